@@ -12,16 +12,16 @@ import sys
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Iterable, Iterator
+    from collections.abc import Callable, Iterator
     from typing import TypeVar
 
     Item = TypeVar("Item")
     Result = TypeVar("Result")
-    Batches = Iterable[tuple[int, list[Item]]]  # numbered
 
 # A library must not fork its host, so only the command line sets this.
 may_fork = False
 _BATCHES = 100  # each is one byte in a pipe, from which both processes take the next
+_NOTICE = 9  # bytes that announce an answer: its batch, and its size
 
 
 def is_available() -> bool:
@@ -29,47 +29,77 @@ def is_available() -> bool:
     return may_fork and not has_threads and len(os.sched_getaffinity(0)) > 1
 
 
-def share(
-    items: list[Item],
-    here: Callable[[Batches[Item]], object],
-    there: Callable[[Batches[Item]], bytes],
-) -> bytes | None:
-    """Each batch goes to whichever is free first. Returns what `there` gave, if it got so far."""
-    global may_fork
-    queue, filling = os.pipe()
-    os.write(filling, bytes(range(_BATCHES)))
-    os.close(filling)
+class _Helper:
+    """The second process. Its answers go into a file in memory, so it never waits for a reader."""
 
-    def batches() -> Iterator[tuple[int, list[Item]]]:
-        while taken := os.read(queue, 1):
-            start, end = (len(items) * n // _BATCHES for n in (taken[0], taken[0] + 1))
-            yield taken[0], items[start:end]
-
-    with open(os.memfd_create("skillc"), "r+b") as answer:
-        child, may_fork = _fork(), False
-        if child == 0:
-            try:
-                answer.write(there(batches()))
-                answer.flush()
-                os._exit(0)
-            finally:
-                os._exit(1)
+    def __init__(self, batches: Iterator[int], answer: Callable[[int], bytes]) -> None:
+        self._answers, self._read_up_to = os.memfd_create("skillc"), 0
+        self._notices, announcing = os.pipe()
         try:
-            here(batches())
-        finally:
-            os.read(queue, _BATCHES)  # after a failure here, the other has no more to do
-            os.close(queue)
-            may_fork = True
-            failed = child is None or os.waitpid(child, 0)[1]
-        answer.seek(0)
-        return None if failed else answer.read()
+            self._process = os.fork()
+        except OSError:
+            self._process = -1
+        if self._process == 0:
+            try:
+                for batch in batches:
+                    if os.write(self._answers, data := answer(batch)) < len(data):
+                        break
+                    os.write(announcing, bytes([batch]) + len(data).to_bytes(_NOTICE - 1))
+            finally:
+                os.close(announcing)
+                os._exit(0)
+        os.close(announcing)
+
+    def answers(self, wait: bool) -> Iterator[tuple[int, bytes]]:
+        os.set_blocking(self._notices, wait)
+        try:
+            while notice := os.read(self._notices, _NOTICE):
+                data = os.pread(self._answers, int.from_bytes(notice[1:]), self._read_up_to)
+                self._read_up_to += len(data)
+                yield notice[0], data
+        except BlockingIOError:
+            return
+
+    def close(self) -> None:
+        if self._process > 0:
+            os.waitpid(self._process, 0)
+        os.close(self._notices)
+        os.close(self._answers)
 
 
-def _fork() -> int | None:
+def share(
+    size: int,
+    here: Callable[[slice], object],
+    there: Callable[[slice], bytes],
+    take: Callable[[slice, bytes], object],
+) -> None:
+    """Each part of a list goes to whichever process is free: `here`, or `there` and then `take`."""
+    global may_fork
+    count = min(size, _BATCHES)
+    due = {n: slice(size * n // count, size * (n + 1) // count) for n in range(count)}
+    queue, filling = os.pipe()
+    os.write(filling, bytes(due))
+    os.close(filling)
+    batches = (taken[0] for taken in iter(lambda: os.read(queue, 1), b""))
+    may_fork = False
+    helper = _Helper(batches, lambda batch: there(due[batch]))
+
+    def take_answers(wait: bool) -> None:
+        for batch, data in helper.answers(wait):
+            take(due.pop(batch), data)
+
     try:
-        return os.fork()
-    except OSError:
-        return None
+        for batch in batches:
+            here(due.pop(batch))
+            take_answers(wait=False)  # now, so that the other works on meanwhile
+        take_answers(wait=True)
+    finally:
+        os.read(queue, _BATCHES)  # after a failure here, the other has no more to do
+        os.close(queue)
+        helper.close()
+        may_fork = True
+    for part in due.values():
+        here(part)
 
 
 def in_parallel(
@@ -80,20 +110,21 @@ def in_parallel(
 ) -> list[Result]:
     """`work(items)`. It must be safe to repeat, and give results that `marshal` can carry.
 
-    `on_results` is other work for this process, to do as soon as a batch has given any.
+    `on_results` is other work for this process, to do as soon as a part has given any.
     """
     if len(items) < worth_it or not is_available():
         return work(items)
     done: dict[int, list[Result]] = {}
 
-    def here(batches: Batches[Item]) -> None:
-        for number, batch in batches:
-            done[number] = work(batch)
-            if on_results and done[number]:
-                on_results()
+    def keep(part: slice, results: list[Result]) -> None:
+        done[part.start] = results
+        if on_results and results:
+            on_results()
 
-    sent = share(items, here, lambda batches: marshal.dumps({n: work(one) for n, one in batches}))
-    if sent is None:
-        return work(items)
-    done |= marshal.loads(sent)
-    return [result for number in sorted(done) for result in done[number]]
+    share(
+        len(items),
+        lambda part: keep(part, work(items[part])),
+        lambda part: marshal.dumps(work(items[part])),
+        lambda part, data: keep(part, marshal.loads(data)),
+    )
+    return [result for start in sorted(done) for result in done[start]]

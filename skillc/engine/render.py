@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from contextlib import suppress
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -86,23 +85,26 @@ class Renderer:
             (key, one) for key, one in keyed if key not in known or known[key].recipe != one.recipe
         ]
 
-        def render(batches: Iterable[tuple[int, list[tuple[str, Order]]]]) -> None:
-            for key, order in (pair for _, batch in batches for pair in batch):
+        def render(part: slice) -> None:
+            for key, order in due[part]:
                 with suppress(SkillcError):  # `built` meets it again
                     self._ahead[key] = self._render(scope, order)
                     self.compilation.release(order.skill)
 
-        def render_there(batches: Iterable[tuple[int, list[tuple[str, Order]]]]) -> bytes:
-            self.contents = {}
-            render(batches)
+        def render_there(part: slice) -> bytes:
+            self._ahead, self.contents = {}, {}
+            render(part)
             return msgpack.encode((self._ahead, self.contents))
 
-        if len(due) < _WORTH_TWO_PROCESSES:
-            return
-        if sent := parallel.share(due, render, render_there):
-            ahead, contents = msgpack.decode(sent, type=tuple[dict[str, Built], dict[str, bytes]])
+        def take(part: slice, data: bytes) -> None:
+            for _, order in due[part]:
+                self.compilation.release(order.skill)
+            ahead, contents = msgpack.decode(data, type=tuple[dict[str, Built], dict[str, bytes]])
             self._ahead |= ahead
             self.contents |= contents
+
+        if len(due) >= _WORTH_TWO_PROCESSES:
+            parallel.share(len(due), render, render_there, take)
 
     def _reason(self, skill: Skill, old: Built | None, recipe: Recipe) -> str:
         if old is None:

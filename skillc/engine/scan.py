@@ -1,6 +1,6 @@
 """Walking the sources. A unit is a top-most skill folder or a lone file, and is cached whole."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -26,7 +26,7 @@ from skillc.engine.recognise import (
 )
 from skillc.engine.sources import Source, SourceReader
 from skillc.frontends.sources import is_data
-from skillc.ir import SKILL_FILE, Asset, Origin, Skill
+from skillc.ir import SKILL_FILE, Asset, Origin
 
 _WORTH_TWO_PROCESSES = 80  # units
 
@@ -39,11 +39,11 @@ class Unit(Struct, gc=False):
 class _Read(Struct):
     """What a second process read."""
 
-    units: dict[str, Unit]
-    wholes: dict[str, Skill]
-    keys: dict[str, int]
-    probes: dict[str, tuple[str, str]]
-    kept: dict[str, bytes]
+    units: dict[str, Unit] = {}
+    wholes: dict[str, bytes] = {}
+    keys: dict[str, int] = {}
+    probes: dict[str, tuple[str, str]] = {}
+    kept: dict[str, bytes] = {}
 
 
 class _Entry(NamedTuple):
@@ -130,27 +130,29 @@ class Scanner:
         if len(unread) < _WORTH_TWO_PROCESSES or not parallel.is_available():
             return
 
-        def read(batches: Iterable[tuple[int, list[_Entry]]]) -> None:
-            for _, batch in batches:
-                for entry in batch:
+        def read(part: slice) -> None:
+            for entry in unread[part]:
+                with suppress(SkillcError):  # the walk meets it again, in its turn
                     list(self._visit(entry, walk, set()))
 
-        def read_here(batches: Iterable[tuple[int, list[_Entry]]]) -> None:
+        def read_here(part: slice) -> None:
             warm_up()  # now, while the other process is at work, and not in both of them later
-            read(batches)
+            read(part)
 
-        def read_there(batches: Iterable[tuple[int, list[_Entry]]]) -> bytes:
-            self.units, self.reader.wholes, self.files.kept = {}, {}, {}
-            read(batches)
-            files = self.files
-            found = _Read(self.units, self.reader.wholes, files.keys, files.probes, files.kept)
+        def read_there(part: slice) -> bytes:
+            found, files = _Read(), self.files
+            self.units, self.reader.wholes = found.units, found.wholes
+            files.keys, files.probes, files.kept = found.keys, found.probes, found.kept
+            read(part)
             return msgpack.encode(found)
 
-        if sent := parallel.share(unread, read_here, read_there):
-            found = msgpack.decode(sent, type=_Read)
+        def take(_: slice, data: bytes) -> None:
+            found = msgpack.decode(data, type=_Read)
             self.units |= found.units
             self.reader.wholes |= found.wholes
             self.files.absorb(found.keys, found.probes, found.kept)
+
+        parallel.share(len(unread), read_here, read_there, take)
 
     def _load(self, entry: _Entry, walk: _Walk, old: Unit | None, listing: dict[str, str]) -> Unit:
         skills = [skill for source in old.sources for skill in source.skills] if old else []

@@ -35,7 +35,8 @@ class Source(Struct, omit_defaults=True, gc=False):
 class SourceReader:
     def __init__(self, files: Files, exclusions: Exclusions) -> None:
         self.files, self.exclusions = files, exclusions
-        self.wholes: dict[str, Skill] = {}  # by digest
+        # By digest. Encoded, they take half the memory, and pass between processes as they are.
+        self.wholes: dict[str, bytes] = {}
 
     def load(self, source: Source, assets: tuple[Asset, ...], found: list[Diagnostic]) -> Source:
         origin = source.origin
@@ -48,8 +49,9 @@ class SourceReader:
         found = [*found, *parsed.diagnostics]
         for skill in parsed.skills:
             skill = self._completed(broken(skill) if failed else skill, assets, source, found)
-            self.wholes[skill.origin.digest] = skill
-            outlines.append(skill.outline())
+            whole = msgpack.encode(skill)
+            outlines.append(outline := sealed(skill.outline(), whole))
+            self.wholes[outline.origin.digest] = whole
             borrowed += [passage.span.path for passage in skill.fragments]
         borrowed += [
             asset.source for asset in assets if asset.source != f"{origin.folder}/{asset.path}"
@@ -63,7 +65,8 @@ class SourceReader:
             self.load(source, assets, [])
         if outline.origin.digest not in self.wholes:
             raise changed_meanwhile(source.origin.path)
-        return self.wholes[outline.origin.digest]
+        whole = self.wholes[outline.origin.digest]
+        return _with_digest(msgpack.decode(whole, type=Skill), outline.origin.digest)
 
     def release(self, outline: Skill) -> None:
         self.wholes.pop(outline.origin.digest, None)
@@ -91,7 +94,7 @@ class SourceReader:
             skill = broken(skill)
         if skill.variables:
             found += near_misses(skill)
-        return sealed(skill)
+        return skill
 
     def _fragment(self, boundary: str, path: str, span: Span) -> tuple[str, str]:
         kind, real, reason = self.exclusions.resolve(path, boundary, span)
@@ -121,8 +124,13 @@ class SourceReader:
             yield OuterLink(path, real if exists else None, link.path, place)
 
 
-def sealed(skill: Skill) -> Skill:
-    return replace(skill, origin=replace(skill.origin, digest=digest(msgpack.encode(skill))))
+def sealed(skill: Skill, whole: bytes = b"") -> Skill:
+    """With the digest of the whole skill, which an outline must be given."""
+    return _with_digest(skill, digest(whole or msgpack.encode(skill)))
+
+
+def _with_digest(skill: Skill, found: str) -> Skill:
+    return replace(skill, origin=replace(skill.origin, digest=found))
 
 
 def _texts(skill: Skill) -> list[tuple[str, Span, str]]:
