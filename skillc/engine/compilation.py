@@ -40,6 +40,7 @@ class Compilation:
         self.exclusions = Exclusions(files, self.source_folders)
         units = cache.units if cache.source_folders == self.source_folders else {}
         self.scanner = Scanner(files, self.exclusions, units, lambda: request.progress("reading"))
+        self.scanner.read_ahead([root for found in roots.values() for root in found])
         self.sources: dict[str, Source] = {}
         self.scopes: list[CompiledScope] = []
         self.indexes: dict[str, Output] = {}  # by scope

@@ -29,6 +29,7 @@ class Exclusions:
         """`roots` are all the source folders of the project: `.gitignore` counts inside them."""
         self.files, self.roots = files, roots
         self._specs: dict[str, GitIgnoreSpec] = {}
+        self._above: dict[str, tuple[Rules, list[str]]] = {}  # by folder, with what was read
 
     def with_file(self, rules: Rules, folder: str) -> Rules:
         path = paths.join(folder, IGNORE_FILE)
@@ -40,10 +41,15 @@ class Exclusions:
         return (*rules, (folder, self._specs[path]))
 
     def rules_above(self, path: str) -> Rules:
-        rules: Rules = ()
-        for folder in reversed(list(paths.parents(path))):
-            if any(paths.is_within(folder, root) for root in self.roots):
-                rules = self.with_file(rules, folder)
+        if (parent := paths.parent(path)) in self._above:
+            rules, inputs = self._above[parent]
+            self.files.touched += inputs
+            return rules
+        with self.files.noting([]) as inputs:
+            rules = self.rules_above(parent) if parent else ()
+            if parent and any(paths.is_within(parent, root) for root in self.roots):
+                rules = self.with_file(rules, parent)
+        self._above[parent] = rules, inputs
         return rules
 
     def reason(self, path: str, is_folder: bool, rules: Rules) -> str | None:

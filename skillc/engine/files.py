@@ -4,8 +4,6 @@ import os
 import re
 import stat
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import NamedTuple
 
 from skillc import limits, paths
@@ -44,6 +42,17 @@ def changed_meanwhile(path: str) -> SkillcError:
     return SkillcError(error("changed-meanwhile", message, Span(path), "run it again"))
 
 
+class _Noting:
+    def __init__(self, touched: list[str], inputs: list[str]) -> None:
+        self._touched, self._inputs, self._start = touched, inputs, len(touched)
+
+    def __enter__(self) -> list[str]:
+        return self._inputs
+
+    def __exit__(self, *_: object) -> None:
+        self._inputs += self._touched[self._start :]
+
+
 class Files:
     def __init__(
         self, root: str, before: Snapshot | None = None, changed: set[str] | None = None
@@ -72,15 +81,9 @@ class Files:
                 del known[path]
         return found
 
-    @contextmanager
-    def noting(self) -> Iterator[list[str]]:
-        """Collects what one piece of work depends on."""
-        outer, self.touched = self.touched, []
-        try:
-            yield self.touched
-        finally:
-            outer += self.touched
-            self.touched = outer
+    def noting(self, inputs: list[str]) -> "_Noting":
+        """Adds to `inputs` what one piece of work depends on."""
+        return _Noting(self.touched, inputs)
 
     def _note(self, path: str, status: os.stat_result | None) -> None:
         self._note_key(path, settled_key(status) if status else DOUBT)

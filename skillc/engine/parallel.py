@@ -20,6 +20,9 @@ if TYPE_CHECKING:
 
 # A library must not fork its host, so only the command line sets this.
 may_fork = False
+# One step for this many skills, and then the next, is a quarter quicker than all the steps for
+# each skill: the processor's caches hold one step's code.
+RUN = 24
 _BATCHES = 100  # each is one byte in a pipe, from which both processes take the next
 _NOTICE = 9  # bytes that announce an answer: its batch, and its size
 
@@ -72,10 +75,11 @@ def share(
     here: Callable[[slice], object],
     there: Callable[[slice], bytes],
     take: Callable[[slice, bytes], object],
+    least: int = 1,
 ) -> None:
     """Each part of a list goes to whichever process is free: `here`, or `there` and then `take`."""
     global may_fork
-    count = min(size, _BATCHES)
+    count = min(size // least or 1, _BATCHES)
     due = {n: slice(size * n // count, size * (n + 1) // count) for n in range(count)}
     queue, filling = os.pipe()
     os.write(filling, bytes(due))

@@ -91,7 +91,7 @@ def _verify(config: Config, number: int, pin: Pin, scanner: Scanner) -> None:
     if unit and files.changed.isdisjoint(unit.inputs):
         files.touched += unit.inputs
     else:
-        with files.noting() as inputs:
+        with files.noting([]) as inputs:
             cause = difference(files, pin)
         if cause:
             message = f"the copy of {pin.git} is not what {LOCK_FILE} pins: {cause}"

@@ -12,13 +12,13 @@ from skillc import paths
 from skillc.backends import blocks
 from skillc.backends.body import Surroundings
 from skillc.backends.deliver import Courier, Delivery
-from skillc.diagnostics import SkillcError, has_errors
+from skillc.diagnostics import Diagnostic, SkillcError, has_errors
 from skillc.engine import parallel
 from skillc.engine.cache import Built, Output, Recipe
 from skillc.engine.checks import check_skill
 from skillc.engine.digests import content_digest
 from skillc.engine.files import changed_meanwhile
-from skillc.ir import Skill
+from skillc.ir import Asset, Skill
 from skillc.resolve.specialize import specialize
 from skillc.smoke.outputs import links_read_back
 from skillc.text import estimate_tokens
@@ -53,13 +53,15 @@ class Renderer:
 
     def built(self, scope: CompiledScope, order: Order) -> Built:
         key = paths.join(scope.folder, order.skill.name)
-        built = self.known.get(key)
-        if built is None or built.recipe != order.recipe:
-            self.reasons[key] = self._reason(order.skill, built, order.recipe)
-            built = self._ahead.pop(key, None) or self._render(scope, order)
-            self.compilation.release(order.skill)
+        if not (built := self._standing(scope, order)):
+            self.reasons[key] = self._reason(order.skill, self.known.get(key), order.recipe)
+            built = self._ahead.pop(key, None) or self._render(scope, [order])[0]
         self.kept[key] = built
         return built
+
+    def _standing(self, scope: CompiledScope, order: Order) -> Built | None:
+        built = self.known.get(paths.join(scope.folder, order.skill.name))
+        return built if built and built.recipe == order.recipe else None
 
     def last_sound(self, scope: CompiledScope) -> dict[str, Built]:
         """What was last built of the skills that are broken now, whose files stay."""
@@ -76,20 +78,16 @@ class Renderer:
         return found
 
     def render_ahead(self, scope: CompiledScope, orders: list[Order]) -> None:
-        """Where there is much to render, a second process takes a share."""
-        if len(orders) < _WORTH_TWO_PROCESSES or not parallel.is_available():
-            return
-        keyed = [(paths.join(scope.folder, order.skill.name), order) for order in orders]
-        known = self.known
-        due = [
-            (key, one) for key, one in keyed if key not in known or known[key].recipe != one.recipe
-        ]
+        """Many at once, and where there is much to render, a second process takes a share."""
+        due = [order for order in orders if not self._standing(scope, order)]
 
         def render(part: slice) -> None:
-            for key, order in due[part]:
+            for start in range(part.start, part.stop, parallel.RUN):
+                run = due[start : min(start + parallel.RUN, part.stop)]
                 with suppress(SkillcError):  # `built` meets it again
-                    self._ahead[key] = self._render(scope, order)
-                    self.compilation.release(order.skill)
+                    for order, built in zip(run, self._render(scope, run), strict=True):
+                        self._ahead[paths.join(scope.folder, order.skill.name)] = built
+                        self.compilation.release(order.skill)
 
         def render_there(part: slice) -> bytes:
             self._ahead, self.contents = {}, {}
@@ -97,14 +95,16 @@ class Renderer:
             return msgpack.encode((self._ahead, self.contents))
 
         def take(part: slice, data: bytes) -> None:
-            for _, order in due[part]:
+            for order in due[part]:
                 self.compilation.release(order.skill)
             ahead, contents = msgpack.decode(data, type=tuple[dict[str, Built], dict[str, bytes]])
             self._ahead |= ahead
             self.contents |= contents
 
-        if len(due) >= _WORTH_TWO_PROCESSES:
-            parallel.share(len(due), render, render_there, take)
+        if len(due) >= _WORTH_TWO_PROCESSES and parallel.is_available():
+            parallel.share(len(due), render, render_there, take, parallel.RUN // 2)
+        else:
+            render(slice(0, len(due)))
 
     def _reason(self, skill: Skill, old: Built | None, recipe: Recipe) -> str:
         if old is None:
@@ -120,6 +120,13 @@ class Renderer:
         self, scope: CompiledScope, outline: Skill, around: Surroundings
     ) -> tuple[Skill, Delivery]:
         """The whole skill as the scope means it, and its texts."""
+        courier = self._courier(scope, outline, around)
+        return courier.skill, courier.deliver(self._read_asset)
+
+    def _read_asset(self, asset: Asset) -> str:
+        return self.compilation.files.read_text(asset.source)
+
+    def _courier(self, scope: CompiledScope, outline: Skill, around: Surroundings) -> Courier:
         compilation, name, folder = self.compilation, outline.name, scope.folder
         skill = specialize(compilation.whole(outline), scope.config, scope.values.get(name, {}))
         if skill.activation != scope.skills[name].activation:
@@ -131,11 +138,24 @@ class Renderer:
         root = files.root.replace("\\", "/") if compilation.request.user else ""
         courier = Courier(skill, around, compilation.project.templates, scope.say, root)
         courier.frame = last.frame if last else None
-        return skill, courier.deliver(lambda asset: files.read_text(asset.source))
+        return courier
 
-    def _render(self, scope: CompiledScope, order: Order) -> Built:
+    def _render(self, scope: CompiledScope, orders: list[Order]) -> list[Built]:
+        couriers = [self._courier(scope, order.skill, order.around) for order in orders]
+        made = [(courier.skill, courier.deliver(self._read_asset)) for courier in couriers]
+        checked = [
+            (*delivery.diagnostics, *check_skill(skill, order.around.site, delivery))
+            for order, (skill, delivery) in zip(orders, made, strict=True)
+        ]
+        return [
+            self._built(order, *pair, found)
+            for order, pair, found in zip(orders, made, checked, strict=True)
+        ]
+
+    def _built(
+        self, order: Order, skill: Skill, delivery: Delivery, found: tuple[Diagnostic, ...]
+    ) -> Built:
         self.compilation.request.progress("rendering")
-        skill, delivery = self.deliver(scope, order.skill, order.around)
         outputs, place = self._outputs(delivery), order.around.site.text_place()
         return Built(
             order.recipe,
@@ -148,7 +168,7 @@ class Renderer:
                 if text.place.form.kind == "block"
             },
             self._links_to_others(delivery, order.around, outputs),
-            (*delivery.diagnostics, *check_skill(skill, order.around.site, delivery)),
+            found,
             delivery.frame,
             skill.origin.path,
             place.file(skill.name) if place and skill.activation != "manual" else "",
@@ -198,7 +218,7 @@ class Renderer:
         """The bytes of a generated file, rendered again if the cache only knew their digest."""
         if output.digest not in self.contents and entry:
             self._holds_contents = True
-            self._render(scope, Order(entry.declared, entry.around, entry.built.recipe))
+            self._render(scope, [Order(entry.declared, entry.around, entry.built.recipe)])
         if output.digest not in self.contents:
             raise changed_meanwhile(entry.skill.origin.path if entry else output.path)
         return self.contents[output.digest]

@@ -32,18 +32,27 @@ class Source(Struct, omit_defaults=True, gc=False):
     diagnostics: list[Diagnostic] = []
 
 
+class Unparsed(Struct, gc=False):
+    source: Source
+    assets: tuple[Asset, ...]
+    diagnostics: list[Diagnostic]  # of its folder
+
+
 class SourceReader:
     def __init__(self, files: Files, exclusions: Exclusions) -> None:
         self.files, self.exclusions = files, exclusions
         # By digest. Encoded, they take half the memory, and pass between processes as they are.
         self.wholes: dict[str, bytes] = {}
 
-    def load(self, source: Source, assets: tuple[Asset, ...], found: list[Diagnostic]) -> Source:
-        origin = source.origin
+    def parse(self, unparsed: Unparsed) -> Parsed:
+        source, origin = unparsed.source, unparsed.source.origin
         if origin.path == origin.folder:  # its main file was refused, or left out
-            parsed = Parsed([placeholder(origin)] if has_errors(found) else [], [])
-        else:
-            parsed = parse_source(origin, self._read, source.name, source.manifest)
+            return Parsed([placeholder(origin)] if has_errors(unparsed.diagnostics) else [], [])
+        return parse_source(origin, self._read, source.name, source.manifest)
+
+    def complete(self, unparsed: Unparsed, parsed: Parsed) -> Source:
+        source, assets, found = unparsed.source, unparsed.assets, unparsed.diagnostics
+        origin = source.origin
         outlines, borrowed = [], [origin.path] if source.linked else []
         failed = has_errors(found)
         found = [*found, *parsed.diagnostics]
@@ -62,7 +71,8 @@ class SourceReader:
         """The skill with its text, read again unless this run has just read it."""
         if outline.origin.digest not in self.wholes:
             assets = next((skill.assets for skill in source.skills if skill.assets), ())
-            self.load(source, assets, [])
+            again = Unparsed(source, assets, [])
+            self.complete(again, self.parse(again))
         if outline.origin.digest not in self.wholes:
             raise changed_meanwhile(source.origin.path)
         whole = self.wholes[outline.origin.digest]

@@ -1,0 +1,107 @@
+"""What a skill's folder holds: its main files, its assets, and any skills inside it."""
+
+from collections.abc import Iterator
+
+from skillc import limits
+from skillc.diagnostics import Diagnostic, SkillcError, Span, over_limit
+from skillc.engine.recognise import (
+    MAIN_FILES,
+    has_main,
+    makes_inner_skill,
+    name_problems,
+    origin_of,
+)
+from skillc.engine.sources import Source, Unparsed
+from skillc.engine.walk import Entry, Walk, Walker
+from skillc.frontends.sources import is_data
+from skillc.ir import SKILL_FILE, Asset, Origin
+
+
+class SkillFolder:
+    """For one top-most folder."""
+
+    def __init__(self, walker: Walker, earlier: list[Source]) -> None:
+        """`earlier` is what the last build found here, whose unchanged assets are not read."""
+        self.walker, self.files = walker, walker.files
+        self._old_assets = {
+            asset.source: asset for one in earlier for skill in one.skills for asset in skill.assets
+        }
+        self._entries_seen = 0
+
+    def read(self, folder: Entry, walk: Walk, listing: dict[str, str]) -> Iterator[Unparsed]:
+        found: list[Diagnostic] = []
+        assets: list[Asset] = []
+        nested: list[Unparsed] = []
+        origin, manifest = Origin(folder.real, folder.real), ""
+        linked = walk.linked or folder.linked
+        try:
+            walk = self.walker.into(folder, walk, listing)
+            entries = list(self.walker.entries(folder.real, listing, walk, found))
+            mains = [e for e in entries if e.kind == "file" and e.name.lower() in MAIN_FILES]
+            self._collect([e for e in entries if e not in mains], "", walk, assets, nested, found)
+            mains = [self._main_file(main, walk) for main in mains]
+            origin = origin_of(folder.real, {main.name: main.real for main in mains})
+            linked = linked or any(main.linked for main in mains)
+            if origin.companion or is_data(origin.path):
+                manifest = next((e.real for e in entries if e.name == "manifest.json"), "")
+        except SkillcError as problem:
+            found += problem.diagnostics
+        found += name_problems(assets, folder.real)
+        source = Source(origin, folder.name, manifest, walk.boundary, linked)
+        yield Unparsed(source, tuple(assets), found)
+        yield from nested
+
+    def _main_file(self, entry: Entry, walk: Walk) -> Entry:
+        self.files.kept[entry.real] = self.files.read_bytes(entry.real)
+        return self.walker.if_link_as_text(entry, walk)
+
+    def _collect(
+        self,
+        entries: list[Entry],
+        prefix: str,
+        walk: Walk,
+        assets: list[Asset],
+        nested: list[Unparsed],
+        found: list[Diagnostic],
+    ) -> None:
+        """Inside a skill: everything is its asset, but for another skill."""
+        for entry in entries:
+            self._entries_seen += 1
+            if self._entries_seen > limits.FILES_PER_SKILL:
+                message = f"this skill has more than {limits.FILES_PER_SKILL:,} files"
+                raise over_limit(message, Span(walk.above[-1]))
+            if entry.kind == "file":
+                asset = self._asset(prefix, entry)
+                if entry.real in self.files.kept:
+                    entry = self.walker.if_link_as_text(entry, walk)
+                if entry.kind == "file":
+                    assets.append(
+                        asset if entry.real == asset.source else self._asset(prefix, entry)
+                    )
+            if entry.kind != "folder":
+                continue
+            if self._is_inner_skill(entry.real, listing := self.files.listing(entry.real)):
+                nested += self.read(entry, walk, listing)
+            else:
+                inner = self.walker.into(entry, walk, listing)
+                children = list(self.walker.entries(entry.real, listing, inner, found))
+                self._collect(children, f"{prefix}{entry.name}/", inner, assets, nested, found)
+
+    def _is_inner_skill(self, folder: str, listing: dict[str, str]) -> bool:
+        if not has_main(listing):
+            return False
+        for name, kind in listing.items():
+            if name == SKILL_FILE or (name.lower() in MAIN_FILES and kind == "link"):
+                return True
+            if name.lower() in MAIN_FILES and kind == "file":
+                data = self.files.read_if_under(limits.SOURCE_BYTES, f"{folder}/{name}")
+                if makes_inner_skill(name, data):
+                    return True
+        return False
+
+    def _asset(self, prefix: str, entry: Entry) -> Asset:
+        path, old = prefix + entry.name, self._old_assets.get(entry.real)
+        if old is None or entry.real in self.files.changed:
+            return Asset(path, entry.real, *self.files.hash_asset(entry.real))
+        self.files.touched.append(entry.real)
+        return Asset(path, entry.real, old.digest, old.executable)
