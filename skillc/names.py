@@ -11,7 +11,7 @@ _REQUIREMENT = lazy.pattern(
     r"(\w[\w.-]*)(?:\s*@\s*|\s+|(?=[<>=!~^])|$)([<>=!~^\d][\w\s.,*<>=!~^+-]*)?"
 )
 _WINDOWS_RESERVED = lazy.pattern(
-    r'(?:^|/)(?:con|prn|aux|nul|com[1-9]|lpt[1-9])(?:[./]|$)|[<>:"|?*]|[. ](?:/|$)', re.IGNORECASE
+    r'/(?:con|prn|aux|nul|com[1-9]|lpt[1-9])[./]|<|>|:|"|\||\?|\*|\./| /'
 )
 
 
@@ -45,7 +45,7 @@ def split_requirement(text: str) -> tuple[str, str]:
 
 
 def is_reserved_on_windows(path: str) -> bool:
-    return bool(_WINDOWS_RESERVED.search(path))
+    return bool(_WINDOWS_RESERVED.search(f"/{path.lower()}/"))
 
 
 def folded(path: str) -> str:

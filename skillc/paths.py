@@ -1,7 +1,7 @@
 """Arithmetic on project paths, which are relative and written with `/` on every system."""
 
 import posixpath
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 
 def join(folder: str, path: str) -> str:
@@ -26,6 +26,14 @@ def parents(path: str) -> Iterator[str]:
     """The folders above a path, nearest first, without the project's own."""
     while path := parent(path):
         yield path
+
+
+def folders_above(files: Iterable[str]) -> set[str]:
+    """The `parents` of them all."""
+    found: set[str] = set()
+    while files := {path.rpartition("/")[0] for path in files} - found - {""}:
+        found |= files
+    return found
 
 
 def is_absolute(path: str) -> bool:

@@ -22,7 +22,9 @@ class Limit(Record, frozen=True):
     unit: str
 
     def cuts(self, text: str) -> bool:
-        return 4 * len(text) > self.amount and self.measure(text) > self.amount
+        """A character takes one to four bytes, so most texts need no encoding."""
+        may_be_cut = 4 * len(text) > self.amount
+        return may_be_cut and (len(text) > self.amount or self.measure(text) > self.amount)
 
     def measure(self, text: str) -> int:
         return size(text) if self.unit == "bytes" else len(text)

@@ -103,7 +103,7 @@ def check_links(scopes: list[CompiledScope]) -> None:
     for scope, entry in linking:
         for path in entry.built.links:
             if path not in written and not folders:
-                folders = {folder for file in written for folder in paths.parents(file)}
+                folders = paths.folders_above(written)
             if path not in written and path not in folders:
                 message = (
                     f"a link in `{entry.skill.name}` would lead to {path}, which is not written"

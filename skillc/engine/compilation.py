@@ -1,5 +1,6 @@
 """A whole project, compiled in memory. Nothing is written here."""
 
+from collections.abc import Callable
 from functools import cached_property
 
 from skillc import paths
@@ -27,10 +28,14 @@ from skillc.resolve.model import Names
 class Compilation:
     """Errors in skills end up in `diagnostics`. Those that leave nothing to go on are raised."""
 
-    def __init__(self, files: Files, request: Request, records: Records, cache: Cache) -> None:
+    def __init__(
+        self, files: Files, request: Request, records: Records, cache: Cache, postpone: bool = False
+    ) -> None:
+        """With `postpone`, the checks that can only warn wait for a call of `catch_up`."""
         self.files, self.request, self.records = files, request, records
         self.project = project = Project(files)
         self.diagnostics: list[Diagnostic] = []
+        self.postponed: list[Callable[[], None]] = []
         self.memos = Memos(cache.memos)
         self.renderer = Renderer(self, cache.built)
         self.requested = self._requested_tools()
@@ -52,6 +57,12 @@ class Compilation:
             self.scopes.append(CompiledScope(self, scope, declared, *self._sites(scope), parent))
             self.scopes[-1].compile()
         self._finish()
+        if not postpone:
+            self.catch_up()
+
+    def catch_up(self) -> None:
+        while self.postponed:
+            self.postponed.pop(0)()
 
     def _requested_tools(self) -> list[Tool]:
         try:

@@ -23,19 +23,11 @@ from skillc.smoke.patterns import Patterns
 _DANGERS = ("secret", "hidden-unicode", "runs-at-load")
 
 
-class _Rehearsal(Session):
-    compilation: Compilation | None = None
-
-    def compile(self) -> Compilation:
-        self.compilation = super().compile()
-        return self.compilation
-
-
 def check_project(root: str, request: Request) -> tuple[int, list[Diagnostic]]:
     """The number of skills, and all that a dry run and the lints find."""
     with working_on(root, request):
         before = last_snapshot(root)
-        session = _Rehearsal(before, request, before.changed())
+        session = Session(before, request, before.changed())
         report = session.build()
         found = [from_json(item) for item in report["diagnostics"]]
         skills = 0

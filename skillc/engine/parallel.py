@@ -110,11 +110,11 @@ def in_parallel(
     work: Callable[[list[Item]], list[Result]],
     items: list[Item],
     worth_it: int,
-    on_results: Callable[[], object] | None = None,
+    meanwhile: Callable[[list[Result]], object] | None = None,
 ) -> list[Result]:
     """`work(items)`. It must be safe to repeat, and give results that `marshal` can carry.
 
-    `on_results` is other work for this process, to do as soon as a part has given any.
+    `meanwhile` sees the results of each part. It may start other work, while the helper goes on.
     """
     if len(items) < worth_it or not is_available():
         return work(items)
@@ -122,8 +122,8 @@ def in_parallel(
 
     def keep(part: slice, results: list[Result]) -> None:
         done[part.start] = results
-        if on_results and results:
-            on_results()
+        if meanwhile:
+            meanwhile(results)
 
     share(
         len(items),

@@ -34,8 +34,7 @@ def after_build(
 def _allow_for_own_writes(after: Snapshot, plan: Plan, compilation: Compilation) -> None:
     """Placement looks at the very files and folders that the build goes on to make or remove."""
     shared = {change.path for change in plan.changes if change.output is None}
-    made = {paths.parent(change.path) for change in plan.changes} | {paths.parent(SHARED_RECORD)}
-    made.update([above for folder in made for above in paths.parents(folder)], shared)
+    made = paths.folders_above([SHARED_RECORD, *[change.path for change in plan.changes]]) | shared
     found = {path: snapshot.probe(after.root, path) for path in after.probes.keys() & made}
     moved = {path for path in found if found[path] != after.probes[path]}
     if touched := moved | (shared & after.inputs.keys()):

@@ -157,10 +157,11 @@ class Renderer:
     ) -> Built:
         self.compilation.request.progress("rendering")
         outputs, place = self._outputs(delivery), order.around.site.text_place()
+        bodies = {id(text.body): text.body for text in delivery.texts}  # twins share theirs
         return Built(
             order.recipe,
             delivery.listed,
-            max((estimate_tokens(text.body) for text in delivery.texts), default=0),
+            max(map(estimate_tokens, bodies.values()), default=0),
             outputs,
             {
                 text.path: blocks.as_section(text.content)

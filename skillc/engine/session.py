@@ -1,8 +1,9 @@
 """One run of the engine, as its named steps."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import cache
 from typing import Any
 
 from msgspec import msgpack
@@ -51,18 +52,20 @@ class Session:
         self.records = Records(self.root, before.state, travels=not request.user)
         self.cache = cache or decode_cache(before.cache)
         self.after = before
+        self.compilation: Compilation | None = None
         self.source_folders: list[str] = []
         self.diagnostics: list[Diagnostic] = []
         self.report: Report = {"version": 1, "ok": False, "skills": 0, "targets": []}
         self.report |= {"applied": False, **_nothing_done()}
 
-    def compile(self) -> Compilation:
-        return Compilation(self.files, self.request, self.records, self.cache)
+    def compile(self, postpone: bool = False) -> Compilation:
+        self.compilation = Compilation(self.files, self.request, self.records, self.cache, postpone)
+        return self.compilation
 
     def build(self) -> Report:
         with self._reporting():
             state = self._state()
-            compilation = self.compile()
+            compilation = self.compile(postpone=True)
             self._describe(compilation)
             settled = dict(self.before.outputs)
             for path in self.changed:
@@ -70,7 +73,7 @@ class Session:
             planner = Planner(compilation.project, self.records, self.request, compilation)
             if self._accept(plan := planner.run(settled)):
                 with state:
-                    self._save(compilation, plan, self._write(plan, state), state)
+                    self._write_and_save(compilation, plan, state)
         return self._finished()
 
     def clean(self) -> Report:
@@ -100,7 +103,6 @@ class Session:
             self.diagnostics.append(io_error(problem, self.root))
 
     def _describe(self, compilation: Compilation) -> None:
-        self.diagnostics += compilation.diagnostics
         self.source_folders, scopes = compilation.source_folders, compilation.scopes
         tools = compilation.requested or [tool for scope in scopes for tool in scope.sites.tools]
         self.report["skills"] = sum(not e.inherited for s in scopes for e in s.entries.values())
@@ -110,7 +112,7 @@ class Session:
     def _accept(self, plan: Plan) -> bool:
         """Report a plan, and say whether to carry it out."""
         self.diagnostics += plan.diagnostics
-        if has_errors(self.diagnostics) and not self.request.keep_going:
+        if has_errors(self._found()) and not self.request.keep_going:
             return False
         changes = {(change.path, change.action): change for change in plan.changes}
         self.report["written"] = [path for path, action in changes if action != "remove"]
@@ -125,28 +127,40 @@ class Session:
             self.report["diff"] = as_diff(list(changes.values()), self.files)
         return self.request.writes
 
-    def _write(self, plan: Plan, state: State) -> Writer:
+    def _write(
+        self, plan: Plan, state: State, meanwhile: Callable[[], object] | None = None
+    ) -> Writer:
         writer = Writer(self.files, state, self.records, lambda: self.request.progress("writing"))
         self.report["backups"] = writer.backups
-        writer.apply(plan, user.home_folder() if self.request.user else "")
+        writer.apply(plan, user.home_folder() if self.request.user else "", meanwhile)
         self.report["applied"] = True
         return writer
 
-    def _save(self, compilation: Compilation, plan: Plan, writer: Writer, state: State) -> None:
-        after = after_build(self.before, compilation, plan, writer.keys)
-        if not has_errors(self.diagnostics):
-            report = self._finished()
+    def _write_and_save(self, compilation: Compilation, plan: Plan, state: State) -> None:
+        @cache
+        def encoded_cache() -> bytes:
+            compilation.catch_up()
+            return msgpack.encode(compilation.cache())
+
+        writer = self._write(plan, state, encoded_cache)
+        encoded, after = encoded_cache(), after_build(self.before, compilation, plan, writer.keys)
+        if (report := self._finished())["ok"]:
             lasting = [one for one in report["diagnostics"] if one["code"] not in _ONCE]
             after.request = self.request.key
             after.report = report | _nothing_done() | {"diagnostics": lasting}
         self.cache = compilation.cache()
         path = os.path.join(state.folder, CACHE_FILE)
-        state.replace(path, *after.encoded(msgpack.encode(self.cache)))
+        state.replace(path, *after.encoded(encoded))
         writer.outlast_tick(path)
         self.after = after
 
+    def _found(self) -> list[Diagnostic]:
+        return [*(self.compilation.diagnostics if self.compilation else ()), *self.diagnostics]
+
     def _finished(self) -> Report:
+        if self.compilation:
+            self.compilation.catch_up()
         drift = self.request.check and bool(self.report["changes"])
-        self.report["ok"] = not has_errors(self.diagnostics) and not drift
-        self.report["diagnostics"] = [as_json(one) for one in in_order(self.diagnostics)]
+        self.report["ok"] = not has_errors(found := self._found()) and not drift
+        self.report["diagnostics"] = [as_json(one) for one in in_order(found)]
         return self.report

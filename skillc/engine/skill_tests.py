@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from functools import partial
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
@@ -13,6 +14,7 @@ from skillc.backends.deliver import Delivery
 from skillc.diagnostics import Diagnostic, SkillcError, error, warning
 from skillc.engine.catalog import cards_of
 from skillc.engine.gather import LIBRARIES
+from skillc.engine.parallel import in_parallel
 from skillc.ir import Asset, Record, Skill
 from skillc.smoke.cards import Card, Case, Verdict
 from skillc.smoke.results import Result, Status
@@ -23,6 +25,7 @@ if TYPE_CHECKING:
 
 TRIGGER_TEST, CONTAINS_TEST = TEST_FAILURES = ("trigger-test", "contains-test")
 _TIER = "offline"
+_WORTH_TWO_PROCESSES = 400  # prompts
 _EVAL_FILE = lazy.pattern(r"(?:[^/]+/)?[^/]*(?:eval|trigger|quer)[^/]*|evals?/[^/]+", re.IGNORECASE)
 
 
@@ -61,6 +64,13 @@ def check_prompts(scope: CompiledScope, cards: list[Card] | None = None) -> None
                 scope.report(evals.diagnostics, skill)
             if skill.tests or evals.cases:
                 cases += _routable(skill, _own_cases(skill) + evals.cases)
+    if all(case.advisory for case in cases):
+        scope.compilation.postponed.append(lambda: _check_cases(scope, cases, cards))
+    else:
+        _check_cases(scope, cases, cards)
+
+
+def _check_cases(scope: CompiledScope, cases: list[Case], cards: list[Card] | None) -> None:
     verdicts, given_up = _judged(scope, cases, cards)
     for case, verdict in zip(cases, verdicts, strict=True):
         if verdict.problem:
@@ -185,7 +195,7 @@ def _judged(
     def judge() -> tuple[list[Verdict], list[str]]:
         from skillc.smoke import triggers
 
-        return triggers.judge(known, cases)
+        return triggers.judge(known, cases, partial(in_parallel, worth_it=_WORTH_TWO_PROCESSES))
 
     inputs = (known, [(case.skill, case.test) for case in cases])
     kind = tuple[list[Verdict], list[str]]

@@ -73,8 +73,12 @@ def changed_paths(
                 found.append(path)
         return found
 
+    def on_found(found: list[str]) -> None:
+        if found and on_change:
+            on_change()
+
     try:
-        return set(in_parallel(changed, list(keys), _WORTH_TWO_PROCESSES, on_change))
+        return set(in_parallel(changed, list(keys), _WORTH_TWO_PROCESSES, on_found))
     finally:
         if folder is not None:
             os.close(folder)

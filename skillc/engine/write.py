@@ -40,10 +40,14 @@ class Writer:
         self._tree = os.path.join(state.staging, "tree", "")
         self._folders = {""}  # made in there
 
-    def apply(self, plan: Plan, top: str = "") -> None:
-        """No folder at or above `top` is removed for being empty."""
+    def apply(self, plan: Plan, top: str, meanwhile: Callable[[], object] | None) -> None:
+        """No folder at or above `top` is removed for being empty.
+
+        `meanwhile` is other work, called at will while a second process stages files: two that
+        create files hold each other up in the file system.
+        """
         writes = [change for change in plan.changes if change.action == "write"]
-        self._stage_all(writes)
+        self._stage_all(writes, meanwhile)
         for change in plan.changes:
             self._check_unchanged(change)
         for path in dict.fromkeys(change.path for change in plan.changes if change.backup):
@@ -59,10 +63,21 @@ class Writer:
                 self._set_mode(change)
         self._record(plan)
 
-    def _stage_all(self, writes: list[Change]) -> None:
+    def _stage_all(self, writes: list[Change], meanwhile: Callable[[], object] | None) -> None:
         os.mkdir(self._tree)
-        keys = in_parallel(lambda part: list(map(self._stage, part)), writes, _WORTH_TWO_PROCESSES)
-        self.keys = dict(zip((change.path for change in writes), keys, strict=True))
+        keys = in_parallel(
+            self._stage, writes, _WORTH_TWO_PROCESSES, lambda _: meanwhile and meanwhile()
+        )
+        self.keys = dict(zip([change.path for change in writes], keys, strict=True))
+
+    def _stage(self, writes: list[Change]) -> list[int]:
+        places = [unanchored(change.path) for change in writes]
+        for folder in dict.fromkeys(map(paths.parent, places)):
+            self._make_folder(folder)
+        statuses = [
+            self._create(self._tree + path, one) for path, one in zip(places, writes, strict=True)
+        ]
+        return [settled_key(status, 0) for status in statuses]
 
     def _make_folder(self, folder: str) -> None:
         if folder not in self._folders:
@@ -71,11 +86,9 @@ class Writer:
             with suppress(FileExistsError):  # the other process made it
                 os.mkdir(self._tree + folder)
 
-    def _stage(self, change: Change) -> int:
+    def _create(self, staged: str, change: Change) -> os.stat_result:
         self.tick()
-        output, path = change.output, unanchored(change.path)
-        staged = self._tree + path
-        self._make_folder(paths.parent(path))
+        output = change.output
         descriptor = os.open(staged, CREATE, 0o777 if output and output.executable else 0o666)
         try:
             if change.content:
@@ -87,7 +100,7 @@ class Writer:
             if change.shared_mode is not None:
                 os.chmod(staged, change.shared_mode)
                 os.fsync(descriptor)  # a person's text must survive a power cut too
-            return settled_key(os.fstat(descriptor), 0)
+            return os.fstat(descriptor)
         finally:
             os.close(descriptor)
 
@@ -129,8 +142,7 @@ class Writer:
         self.keys[change.path] = settled_key(os.lstat(full), 0)
 
     def _prune(self, dropped: list[str], top: str) -> None:
-        folders = {folder for path in dropped for folder in paths.parents(path)}
-        for folder in sorted(folders, reverse=True):
+        for folder in sorted(paths.folders_above(dropped), reverse=True):
             if folder != top and paths.is_within(folder, top):
                 with suppress(OSError):  # it holds something else, or is gone
                     os.rmdir(self.files.full(folder))

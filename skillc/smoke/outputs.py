@@ -24,7 +24,7 @@ def check_delivery(skill: Skill, site: Site, delivery: Delivery) -> Iterator[Dia
     if skill.name in site.reserved:
         message = f"{site.reserved[skill.name]} reserves the name `{skill.name}`"
         yield error("bad-name", message, span, "choose another")
-    folders = {folder for path in delivery.generated for folder in paths.parents(path)}
+    folders = paths.folders_above(delivery.generated)
     for asset in delivery.assets if folders else ():
         if asset.path in folders:
             message = f"`{skill.name}` has a file `{asset.path}`, where skillc needs a folder"
