@@ -52,6 +52,15 @@ class Planner:
             raise SkillcError(*self.plan.diagnostics)
         return self.plan
 
+    def run_for(self, groups: list[Group], settled: dict[str, int]) -> Plan:
+        """Only the writes of these. Such a plan has no record, and is carried out without one."""
+        self._check_places()
+        changed = (set(group.outputs) - set(group.earlier) for group in groups)
+        self.records.narrow_to([output.path for found in changed for output in found])
+        for group in groups:
+            self._plan_writes(group, settled)
+        return self.plan
+
     @cached_property
     def _errors(self) -> list[Diagnostic]:
         found = self.compilation.diagnostics if self.compilation else []

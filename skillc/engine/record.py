@@ -128,6 +128,10 @@ class Records:
                 found[line[1]].append(line)
         return found
 
+    def narrow_to(self, paths: list[str]) -> None:
+        """Nothing will be asked about any other path."""
+        self.by_path = {path: lines for path in paths if (lines := self._find(path))}
+
     def _find(self, path: str) -> list[Line]:
         journalled = (line for line in self.journal.lines if line[1] == path)
         return [*self.local.find(path), *journalled, *self.shared.find(path)]

@@ -55,7 +55,7 @@ class Renderer:
         key = paths.join(scope.folder, order.skill.name)
         if not (built := self._standing(scope, order)):
             self.reasons[key] = self._reason(order.skill, self.known.get(key), order.recipe)
-            built = self._ahead.pop(key, None) or self._render(scope, [order])[0]
+            built = self._ahead.pop(key, None) or self.render(scope, [order])[0]
         self.kept[key] = built
         return built
 
@@ -81,17 +81,17 @@ class Renderer:
         """Many at once, and where there is much to render, a second process takes a share."""
         due = [order for order in orders if not self._standing(scope, order)]
 
-        def render(part: slice) -> None:
+        def render_here(part: slice) -> None:
             for start in range(part.start, part.stop, parallel.RUN):
                 run = due[start : min(start + parallel.RUN, part.stop)]
                 with suppress(SkillcError):  # `built` meets it again
-                    for order, built in zip(run, self._render(scope, run), strict=True):
+                    for order, built in zip(run, self.render(scope, run), strict=True):
                         self._ahead[paths.join(scope.folder, order.skill.name)] = built
                         self.compilation.release(order.skill)
 
         def render_there(part: slice) -> bytes:
             self._ahead, self.contents = {}, {}
-            render(part)
+            render_here(part)
             return msgpack.encode((self._ahead, self.contents))
 
         def take(part: slice, data: bytes) -> None:
@@ -102,9 +102,9 @@ class Renderer:
             self.contents |= contents
 
         if len(due) >= _WORTH_TWO_PROCESSES and parallel.is_available():
-            parallel.share(len(due), render, render_there, take, parallel.RUN // 2)
+            parallel.share(len(due), render_here, render_there, take, parallel.RUN // 2)
         else:
-            render(slice(0, len(due)))
+            render_here(slice(0, len(due)))
 
     def _reason(self, skill: Skill, old: Built | None, recipe: Recipe) -> str:
         if old is None:
@@ -140,7 +140,7 @@ class Renderer:
         courier.frame = last.frame if last else None
         return courier
 
-    def _render(self, scope: CompiledScope, orders: list[Order]) -> list[Built]:
+    def render(self, scope: CompiledScope, orders: list[Order]) -> list[Built]:
         couriers = [self._courier(scope, order.skill, order.around) for order in orders]
         made = [(courier.skill, courier.deliver(self._read_asset)) for courier in couriers]
         checked = [
@@ -219,7 +219,7 @@ class Renderer:
         """The bytes of a generated file, rendered again if the cache only knew their digest."""
         if output.digest not in self.contents and entry:
             self._holds_contents = True
-            self._render(scope, [Order(entry.declared, entry.around, entry.built.recipe)])
+            self.render(scope, [Order(entry.declared, entry.around, entry.built.recipe)])
         if output.digest not in self.contents:
             raise changed_meanwhile(entry.skill.origin.path if entry else output.path)
         return self.contents[output.digest]

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache
 from typing import Any
 
@@ -19,7 +19,7 @@ from skillc.diagnostics import (
 )
 from skillc.engine import user
 from skillc.engine.cache import Cache, decode_cache
-from skillc.engine.changes import Plan
+from skillc.engine.changes import Change, Plan
 from skillc.engine.compilation import Compilation
 from skillc.engine.files import Files
 from skillc.engine.plan import Planner
@@ -53,6 +53,7 @@ class Session:
         self.cache = cache or decode_cache(before.cache)
         self.after = before
         self.compilation: Compilation | None = None
+        self._written_early: list[Change] = []
         self.source_folders: list[str] = []
         self.diagnostics: list[Diagnostic] = []
         self.report: Report = {"version": 1, "ok": False, "skills": 0, "targets": []}
@@ -75,6 +76,21 @@ class Session:
                 with state:
                     self._write_and_save(compilation, plan, state)
         return self._finished()
+
+    def write_early(self, last: Compilation, saved: set[str]) -> None:
+        """Before `build`, which meets again whatever stands in the way here."""
+        from skillc.engine.early import NotAlone, redone
+
+        records = Records(self.root, self.before.state, self.records.travels)
+        with suppress(NotAlone, SkillcError, OSError):
+            groups = list(redone(last, saved))
+            planner = Planner(last.project, records, self.request, last)
+            plan = planner.run_for(groups, self.before.outputs)
+            if plan.changes and not plan.diagnostics and not any(c.backup for c in plan.changes):
+                self.changed |= {change.path for change in plan.changes}
+                with self._state() as state:
+                    Writer(last.files, state, records, lambda: None).apply(plan, "", None)
+                self._written_early = plan.changes
 
     def clean(self) -> Report:
         with self._reporting():
@@ -114,7 +130,8 @@ class Session:
         self.diagnostics += plan.diagnostics
         if has_errors(self._found()) and not self.request.keep_going:
             return False
-        changes = {(change.path, change.action): change for change in plan.changes}
+        done = (*self._written_early, *plan.changes)
+        changes = {(change.path, change.action): change for change in done}
         self.report["written"] = [path for path, action in changes if action != "remove"]
         self.report["removed"] = [path for path, action in changes if action == "remove"]
         self.report["changes"] = [
@@ -133,6 +150,7 @@ class Session:
         writer = Writer(self.files, state, self.records, lambda: self.request.progress("writing"))
         self.report["backups"] = writer.backups
         writer.apply(plan, user.home_folder() if self.request.user else "", meanwhile)
+        writer.record(plan)
         self.report["applied"] = True
         return writer
 

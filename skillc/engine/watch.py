@@ -14,6 +14,7 @@ from skillc import paths
 from skillc.engine import parallel, snapshot
 from skillc.engine.build import last_snapshot, working_on
 from skillc.engine.cache import Cache
+from skillc.engine.compilation import Compilation
 from skillc.engine.files import Files
 from skillc.engine.request import BuildResult, Request
 from skillc.engine.session import Session
@@ -27,8 +28,9 @@ def watch(
     root: str, request: Request, stop: threading.Event | None = None
 ) -> Iterator[BuildResult]:
     parallel.may_fork = False  # watchfiles has threads that Python does not know of
-    watcher = _Watcher(root, request)
-    yield watcher.build()
+    watcher = Watcher(root, request)
+    if first := watcher.build():
+        yield first
     while not (stop and stop.is_set()):
         folders, unverified = watcher.folders, True
         # With no source folder to watch, the project's top is watched, without its depths.
@@ -49,13 +51,13 @@ def watch(
                 result, unverified = watcher.build(), False
             else:
                 continue
-            if watcher.has_news:
+            if result:
                 yield result
             if watcher.folders != folders:
                 break
 
 
-class _Watcher:
+class Watcher:
     def __init__(self, root: str, request: Request) -> None:
         self.root, self.request = root, request
         self.before = last_snapshot(root, request.user)
@@ -65,30 +67,35 @@ class _Watcher:
         self.suspects: set[str] = set()  # since the last build that could save its snapshot
         self.polled = snapshot.Snapshot(root, self.before.state)
         self.findings: object = None
-        self.has_news = True
+        self.sound: Compilation | None = None  # the last one, if it was written without errors
 
-    def build(self, saved: set[str] | None = None) -> BuildResult:
+    def build(self, saved: set[str] | None = None) -> BuildResult | None:
+        """Nothing, where there is nothing new to tell."""
         with working_on(self.root, self.request):
-            if saved is None:
-                changed = self.before.changed()
-            else:
-                named = {os.path.relpath(path, self.root).replace(os.sep, "/") for path in saved}
+            named = {os.path.relpath(path, self.root).replace(os.sep, "/") for path in saved or ()}
+            if named:
                 changed = self.suspects | named | {paths.parent(path) for path in named}
+            elif not (changed := self.before.changed()) and self.sound:
+                return None
             session = Session(self.before, self.request, changed, self.cache)
+            if named and self.sound:
+                session.write_early(self.sound, named)
             report = session.build()
         self.suspects = changed if session.after is self.before else set()
+        self.sound = session.compilation if report["ok"] and report["applied"] else None
         self.before, self.cache, self.files = session.after, session.cache, session.files
         self._follow(session)
-        self.has_news = bool(report["changes"]) or report["diagnostics"] != self.findings
+        has_news = report["changes"] or report["diagnostics"] != self.findings
         self.findings = report["diagnostics"]
-        return BuildResult(self.root, report)
+        return BuildResult(self.root, report) if has_news else None
 
     def _follow(self, session: Session) -> None:
         folders = session.source_folders or self.folders
         self.folders = [folder for folder in folders if os.path.isdir(self.files.full(folder))]
         inside = tuple(f"{folder}/" for folder in self.folders)
         others = {path for path in self.files.touched if not path.startswith(inside)}
-        probes, keys = self.files.probes, self.files.keys
+        seen = session.after if self.sound else self.files.seen(self.before.state)
+        probes, keys = seen.probes, seen.inputs
         self.polled.probes = {path: probes[path] for path in others if path in probes}
         self.polled.inputs = {path: keys[path] for path in others if path in keys}
 

@@ -41,7 +41,9 @@ class Writer:
         self._folders = {""}  # made in there
 
     def apply(self, plan: Plan, top: str, meanwhile: Callable[[], object] | None) -> None:
-        """No folder at or above `top` is removed for being empty.
+        """Makes the changes, which are then on the journal until `record` is called.
+
+        No folder at or above `top` is removed for being empty.
 
         `meanwhile` is other work, called at will while a second process stages files: two that
         create files hold each other up in the file system.
@@ -61,7 +63,6 @@ class Writer:
         for change in plan.changes:
             if change.action == "chmod":
                 self._set_mode(change)
-        self._record(plan)
 
     def _stage_all(self, writes: list[Change], meanwhile: Callable[[], object] | None) -> None:
         os.mkdir(self._tree)
@@ -147,7 +148,7 @@ class Writer:
                 with suppress(OSError):  # it holds something else, or is gone
                     os.rmdir(self.files.full(folder))
 
-    def _record(self, plan: Plan) -> None:
+    def record(self, plan: Plan) -> None:
         records, state = self.records, self.state
         body = plan.record()
         if records.travels and body:

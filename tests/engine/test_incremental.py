@@ -4,15 +4,11 @@ import json
 import os
 import subprocess
 import sys
-import threading
 import time
 
 import pytest
 
-from skillc.engine.request import Request
-from skillc.engine.watch import watch
-from tests.bench import library
-from tests.support import REPOSITORY, Project, codes, compiled, outputs
+from tests.support import REPOSITORY, compiled
 
 CLOCK_STEP = 0.02  # seconds, within which a file is read again to be sure
 HEAVY = {"yaml", "jinja2", "lark", "networkx", "msgspec", "argparse"}
@@ -173,44 +169,3 @@ def test_output_does_not_depend_on_hash_seed_locale_or_listing_order(project, mo
         env = {"PYTHONHASHSEED": seed, "LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
         assert project.spawn("build", env=env).status == 0
         assert project.tree() == expected
-
-
-def test_watch_follows_saves_errors_and_configuration(project):
-    stop = threading.Event()
-    deadline = threading.Timer(60, stop.set)
-    deadline.start()
-    results = watch(str(project.skill("a").root.resolve()), Request(), stop)
-
-    def until(condition):
-        assert any(condition(result) for result in results)
-
-    try:
-        assert next(results).ok
-        project.write({"skill-src/a/SKILL.md": "---\n: ["})
-        until(lambda result: not result.ok)
-        project.skill("a", body="Mended.").skill("new")
-        until(lambda result: result.ok and result.skills == 2)
-        assert compiled(project, "a")[1] == "Mended."
-        project.skill("new", body="Saved.")
-        until(lambda result: result.ok and compiled(project, "new")[1] == "Saved.")
-        project.write({"skillc.yaml": "targets: [kiro]"})
-        until(lambda result: result.data["targets"] == ["kiro"])
-    finally:
-        deadline.cancel()
-        results.close()
-    assert sorted(outputs(project)) == [
-        ".agents/skills-index.md",
-        ".kiro/skills/a/SKILL.md",
-        ".kiro/skills/new/SKILL.md",
-    ]
-
-
-def test_a_build_in_two_processes_gives_the_same_as_in_one(project, tmp_path):
-    alone = Project(tmp_path / "alone")
-    for one in (project, alone):
-        library.plain(one.root / "skill-src", 320)
-        one.skill("odd", body="[gone](x.md) [next](../skill-0-2/SKILL.md)", requires="skill-0-1")
-    assert project.spawn("build", "--json").json == alone.build()
-    assert project.tree() == alone.tree()
-    project.write({f"skill-src/skill-0-{n}/SKILL.md": "---\n: [" for n in range(100)})
-    assert codes(project.spawn("build", "--json").json, "error") == ["yaml-syntax"] * 100

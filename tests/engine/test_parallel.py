@@ -1,0 +1,75 @@
+"""A second process changes how long a build takes, and nothing else."""
+
+import json
+import subprocess
+import sys
+
+import pytest
+
+from tests.bench import library
+from tests.support import REPOSITORY, Project, codes
+
+SHARER = """
+import os, signal, sys, time
+from skillc.engine import parallel
+parallel.is_available, first = lambda: True, os.getpid()
+def refuse():
+    raise BlockingIOError
+def work(part):
+    if os.getpid() == first:
+        time.sleep(0.002)
+    elif part[0] > 100 and sys.argv[1] == "killed":
+        os.kill(os.getpid(), signal.SIGKILL)
+    elif part[0] > 100 and sys.argv[1] == "fails":
+        raise ValueError
+    return [2 * number for number in part]
+if sys.argv[1] == "no fork":
+    os.fork = refuse
+print(parallel.in_parallel(work, list(range(777)), 1))
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only there is work shared")
+@pytest.mark.parametrize("fate", ["lives", "killed", "fails", "no fork"])
+def test_results_are_whole_and_in_order_whatever_befalls_the_helper(fate):
+    command = [sys.executable, "-c", SHARER, fate]
+    done = subprocess.run(command, cwd=REPOSITORY, capture_output=True, check=True)
+    assert (json.loads(done.stdout), done.stderr) == (list(range(0, 2 * 777, 2)), b"")
+
+
+def test_a_build_in_two_processes_gives_the_same_as_in_one(project, tmp_path):
+    alone = Project(tmp_path / "alone")
+    for one in (project, alone):
+        library.plain(one.root / "skill-src", 320)
+        one.skill("odd", body="[gone](x.md) [next](../skill-0-2/SKILL.md)", requires="skill-0-1")
+    assert project.spawn("build", "--json").json == alone.build()
+    assert project.tree() == alone.tree()
+    project.write({f"skill-src/skill-0-{n}/SKILL.md": "---\n: [" for n in range(100)})
+    assert codes(project.spawn("build", "--json").json, "error") == ["yaml-syntax"] * 100
+
+
+def test_shelves_packages_and_tests_give_the_same_in_two_processes(project, tmp_path):
+    alone, evals = (
+        Project(tmp_path / "alone"),
+        '[{"query": "nothing alike", "should_trigger": true}]',
+    )
+    for one in (project, alone):
+        library.structured(one.root / "apps/tested/skill-src", 420, "yaml")
+        for shelf in range(4):
+            library.plain(one.root / f"skill-src/shelf-{shelf}", 30, shelf)
+        one.write(
+            {
+                "skillc.yaml": "packages: [apps/*]",
+                "skill-src/shelf-1/.gitignore": "5.md",
+                "skill-src/shelf-2/stray.md": "---\ndescription: Lost.\n---\n",
+                "skill-src/shelf-3/skill-3-1/eval_queries.json": evals,
+            }
+        )
+    report = project.spawn("build", "--json").json
+    assert report == alone.build()
+    assert {"left-out", "not-a-skill", "trigger-eval"} <= {*codes(report)}
+    assert project.tree() == alone.tree()
+    for one in (project, alone):
+        one.write({"skill-src/shelf-1/.gitignore": "4.md"})
+    assert project.spawn("build", "--json").json == alone.build()
+    assert project.tree() == alone.tree()

@@ -1,0 +1,138 @@
+"""`build --watch`, and the files that it writes ahead of a whole build."""
+
+import shutil
+import threading
+import time
+
+import pytest
+
+from skillc.engine.request import Request
+from skillc.engine.session import Session
+from skillc.engine.watch import Watcher, watch
+from tests.support import Project, codes, compiled, outputs, skill_md
+
+SOURCE, OUTPUT = "skill-src/a/SKILL.md", ".claude/skills/a/SKILL.md"
+LINKS = "[b](../b/SKILL.md) [notes](notes.md)"
+
+
+def test_watch_follows_saves_errors_and_configuration(project):
+    stop = threading.Event()
+    deadline = threading.Timer(60, stop.set)
+    deadline.start()
+    results = watch(str(project.skill("a").root.resolve()), Request(), stop)
+
+    def until(condition):
+        assert any(condition(result) for result in results)
+
+    try:
+        assert next(results).ok
+        project.write({"skill-src/a/SKILL.md": "---\n: ["})
+        until(lambda result: not result.ok)
+        project.skill("a", body="Mended.").skill("new")
+        until(lambda result: result.ok and result.skills == 2)
+        assert compiled(project, "a")[1] == "Mended."
+        project.skill("new", body="Saved.")
+        until(lambda result: result.ok and compiled(project, "new")[1] == "Saved.")
+        project.write({"skillc.yaml": "targets: [kiro]"})
+        until(lambda result: result.data["targets"] == ["kiro"])
+    finally:
+        deadline.cancel()
+        results.close()
+    assert sorted(outputs(project)) == [
+        ".agents/skills-index.md",
+        ".kiro/skills/a/SKILL.md",
+        ".kiro/skills/new/SKILL.md",
+    ]
+
+
+@pytest.fixture
+def save(project, monkeypatch):
+    """Saves files under a watcher. Gives the result, and the files that were written early."""
+    project.skill("a", body=LINKS, requires="b").skill("b", "Bake bread.")
+    project.skill("rule", activation="always")
+    project.write(
+        {"skill-src/a/notes.md": "Old.", "skill-src/y.yaml": "description: Y.\nsteps: [x]"}
+    )
+    watcher, seen, whole = Watcher(str(project.root.resolve()), Request()), [], Session.build
+    monkeypatch.setattr(Session, "build", lambda self: seen.append(outputs(project)) or whole(self))
+    watcher.build()
+
+    def save(files):
+        before = outputs(project)
+        project.write(files)
+        result = watcher.build({str(project.root.resolve() / name) for name in files})
+        return result, sorted(path for path in seen[-1] if seen[-1][path] != before.get(path))
+
+    save.watcher = watcher
+    return save
+
+
+def built_afresh(project):
+    fresh = Project(project.root.with_name("fresh"))
+    shutil.copytree(project.root / "skill-src", fresh.root / "skill-src")
+    fresh.build()
+    return fresh.tree()
+
+
+@pytest.mark.parametrize(
+    ("files", "early"),
+    [
+        ({SOURCE: skill_md(body=f"New.\n\n{LINKS}", requires="b")}, "a/SKILL.md"),
+        ({SOURCE: skill_md("Newly said.", LINKS, requires="b")}, "a/SKILL.md"),
+        ({"skill-src/a/notes.md": "New."}, "a/notes.md"),
+        ({"skill-src/y.yaml": "description: Y.\nsteps: [x, z]"}, "y/SKILL.md"),
+        ({SOURCE: skill_md(body=LINKS)}, None),
+        ({SOURCE: skill_md(body=LINKS, requires="b", name="c")}, None),
+        ({SOURCE: skill_md(body="No links.", requires="b")}, None),
+        ({"skill-src/a/notes.md": None}, None),
+        ({"skill-src/a/more.md": "More."}, None),
+        ({"skill-src/rule/SKILL.md": skill_md(body="New.", activation="always")}, None),
+        ({"skill-src/a/notes.md": "New.", "skill-src/c/SKILL.md": skill_md()}, None),
+    ],
+)
+def test_a_save_ends_as_a_clean_build_does(project, save, files, early):
+    result, written = save(files)
+    assert written == [f"{top}/skills/{early}" for top in (".agents", ".claude") if early]
+    assert result.ok and {*written} <= {*result.written}
+    assert project.tree() == built_afresh(project)
+    assert project.build()["changes"] == []
+
+
+def test_an_edit_that_fails_a_test_writes_nothing(project, save):
+    save({"skill-src/b/SKILL.md": skill_md("Bake bread.", tests="[bake bread, {contains: work}]")})
+    for text, code in [
+        (("Fly.", "The work."), "trigger-test"),
+        (("Bake bread.", "x"), "contains-test"),
+    ]:
+        before, tests = outputs(project), "[bake bread, {contains: work}]"
+        result, _ = save({"skill-src/b/SKILL.md": skill_md(*text, tests=tests)})
+        assert (codes(result.data, "error"), outputs(project)) == ([code], before)
+        assert save({"skill-src/b/SKILL.md": skill_md("Bake bread.", tests=tests)})[0].ok
+
+
+def test_nothing_is_written_early_while_another_skill_is_broken(save):
+    save({"skill-src/b/SKILL.md": "---\n: ["})
+    assert save({"skill-src/a/notes.md": "New."}) == (None, [])
+
+
+def test_a_save_does_not_replace_an_edited_output(project, save):
+    project.write({OUTPUT: "Mine."})
+    result, written = save({SOURCE: skill_md(body=f"New. {LINKS}", requires="b")})
+    assert (codes(result.data, "error"), written) == (["edited-output"], [])
+    assert project.read(OUTPUT) == "Mine."
+
+
+def test_a_watcher_that_dies_after_an_early_write_leaves_no_hand_edit(project, save, monkeypatch):
+    with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
+        patch.setattr(Session, "build", lambda _: 1 / 0)
+        save({"skill-src/a/notes.md": "Second."})
+    assert project.read(".claude/skills/a/notes.md") == "Second."
+    project.write({"skill-src/a/notes.md": "Third."}).build()
+    assert project.tree() == built_afresh(project)
+
+
+def test_its_own_writes_are_no_changes_to_a_watcher(save):
+    save({"skill-src/rule/SKILL.md": skill_md(body="New.", activation="always")})
+    time.sleep(0.02)  # a file younger than a step of the clock is always in doubt
+    save.watcher.build()
+    assert not save.watcher.has_other_changes()
