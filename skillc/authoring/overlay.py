@@ -10,6 +10,7 @@ from skillc.engine.compilation import Compilation
 from skillc.engine.digests import content_digest
 from skillc.engine.disk import Disk
 from skillc.engine.files import Files, Probe
+from skillc.engine.parallel import MANY_FILES, in_parallel
 from skillc.engine.record import Line, Records
 from skillc.engine.request import Request
 from skillc.engine.root import STATE_FOLDER
@@ -122,9 +123,14 @@ class Overlay(Files):
             return []
         self.check_paths()
         with State(self.root) as state:
-            backups = [state.back_up(path) for path in dict.fromkeys(self.to_back_up)]
-            for path, original in self.copied.items():
-                state.copy(self.full(original), os.path.join(self.root, path))
+            backups = state.back_up(self.to_back_up)
+
+            def copy(part: list[str]) -> list[str]:
+                for path in part:
+                    state.copy(self.full(path), os.path.join(self.root, path))
+                return part
+
+            in_parallel(copy, list(self.copied), MANY_FILES)
             for path, data in self.written.items():
                 state.replace(self.full(path), data)
             state.journal(Records(self.root, state.folder), self.claims)

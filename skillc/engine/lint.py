@@ -4,13 +4,16 @@ import os
 from bisect import bisect_right
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import partial
 
+from msgspec import msgpack
 from msgspec.structs import replace
 
 from skillc import paths
 from skillc.diagnostics import Diagnostic, SkillcError, Span, from_json, in_order
 from skillc.engine.build import last_snapshot, working_on
 from skillc.engine.compilation import Compilation
+from skillc.engine.parallel import in_parallel
 from skillc.engine.request import Request
 from skillc.engine.scope import CompiledScope
 from skillc.engine.session import Session
@@ -21,6 +24,8 @@ from skillc.smoke.patterns import Patterns
 
 # Of a git library's skills, which this project cannot edit, only what endangers it is reported.
 _DANGERS = ("secret", "hidden-unicode", "runs-at-load")
+_WORTH_TWO_PROCESSES = 60  # skills
+_Findings = tuple[list[Diagnostic], set[tuple[str, int]]]  # with the lines that hold secrets
 
 
 def check_project(root: str, request: Request) -> tuple[int, list[Diagnostic]]:
@@ -62,9 +67,17 @@ class _Linter:
                 found = choosing.overlap(skill, other)
                 if skill.name in editable and found.code not in other.silence:
                     yield from _heard(scope, skill, [found])
-            for skill in own:
-                self.progress("checking")
-                yield from _heard(scope, skill, list(self._skill(scope, skill)))
+            for data in in_parallel(partial(self._some, scope), own, _WORTH_TWO_PROCESSES):
+                findings, secret_lines = msgpack.decode(data, type=_Findings)
+                self.secret_lines |= secret_lines
+                yield from findings
+
+    def _some(self, scope: CompiledScope, skills: list[Skill]) -> list[bytes]:
+        found: list[Diagnostic] = []
+        for skill in skills:
+            self.progress("checking")
+            found += _heard(scope, skill, list(self._skill(scope, skill)))
+        return [msgpack.encode((found, self.secret_lines))]
 
     def discreet(self, found: list[Diagnostic]) -> list[Diagnostic]:
         """No diagnostic quotes a line that holds a secret, even if that lint is silenced."""

@@ -26,6 +26,25 @@ def has_merge_conflict(data: bytes) -> bool:
     return bool(found)
 
 
+def _has_content(there: str, output: Output) -> bool:
+    return there == output.digest or (not output.asset and loosely(there) == loosely(output.digest))
+
+
+def _has_mode(status: os.stat_result, output: Output) -> bool:
+    return os.name == "nt" or bool(status.st_mode & stat.S_IXUSR) == output.executable
+
+
+def already_right(disk: Disk, outputs: list[Output]) -> list[tuple[str, int]]:
+    """The paths and keys of those that need no change."""
+    right = []
+    for output in outputs:
+        found = disk.look(output.path)
+        status = found.status if found.kind == "file" else None
+        if status and _has_mode(status, output) and _has_content(disk.digest(found), output):
+            right.append((output.path, settled_key(status)))
+    return right
+
+
 class Ownership:
     def __init__(
         self, disk: Disk, records: Records, recorded: RecordedPaths, plan: Plan, force: bool
@@ -47,10 +66,8 @@ class Ownership:
             aside = self._set_aside(found, path)
             return [aside, Change("write", path, "it is new", output, content)]
         there, key = self.disk.digest(found), key_of(found.status)
-        if there == output.digest or (
-            not output.asset and loosely(there) == loosely(output.digest)
-        ):
-            if os.name != "nt" and bool(found.status.st_mode & stat.S_IXUSR) != output.executable:
+        if _has_content(there, output):
+            if not _has_mode(found.status, output):
                 return [Change("chmod", path, "its mode differs", output, content, key)]
             self.plan.keys[path] = settled_key(found.status)
             return []

@@ -23,6 +23,7 @@ may_fork = False
 # One step for this many skills, and then the next, is a quarter quicker than all the steps for
 # each skill: the processor's caches hold one step's code.
 RUN = 24
+MANY_FILES = 600  # to read or write, for which a second process pays
 _BATCHES = 100  # each is one byte in a pipe, from which both processes take the next
 _NOTICE = 9  # bytes that announce an answer: its batch, and its size
 

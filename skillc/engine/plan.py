@@ -5,14 +5,14 @@ from functools import cached_property, partial
 
 from skillc import paths
 from skillc.diagnostics import Diagnostic, SkillcError
-from skillc.engine import outputs, user
+from skillc.engine import outputs, parallel, user
 from skillc.engine.boundaries import RecordedPaths, overlaps, through_link
 from skillc.engine.cache import Output
 from skillc.engine.changes import Change, Plan
 from skillc.engine.compilation import Compilation
 from skillc.engine.disk import Disk
 from skillc.engine.outputs import Group, Requested
-from skillc.engine.ownership import Ownership
+from skillc.engine.ownership import Ownership, already_right
 from skillc.engine.plan_parts import PartsPlanner
 from skillc.engine.project import Project, missing_sources
 from skillc.engine.record import SHARED_RECORD, Line, Records, paragraph, whole_files
@@ -44,6 +44,9 @@ class Planner:
         quiet = [self._if_quiet(group, settled) for group in groups]
         self.records.pass_over(set(quiet))
         self._plan_removals(groups)
+        self._look_ahead(
+            [group for group, text in zip(groups, quiet, strict=True) if not text], settled
+        )
         for group, text in zip(groups, quiet, strict=True):
             self.plan.paragraphs.append(text or self._plan_writes(group, settled))
         parts = PartsPlanner(self.project, self.records, self.request, self.disk, self.plan)
@@ -87,6 +90,20 @@ class Planner:
         except KeyError:
             return ""
         return paragraph(group.lines())
+
+    def _look_ahead(self, groups: list[Group], settled: dict[str, int]) -> None:
+        """In a fresh clone every output must be read, and a second process can take a share."""
+        recorded = self.records.by_path
+        due = [
+            output
+            for group in (groups if recorded and parallel.is_available() else ())
+            for output in group.outputs
+            if output.path in recorded
+            and output.path not in settled
+            and output.path in self.requested
+        ]
+        if len(due) >= parallel.MANY_FILES:
+            self.plan.keys |= parallel.in_parallel(partial(already_right, self.disk), due, 0)
 
     def _plan_removals(self, groups: list[Group]) -> None:
         planned = {output.path for group in groups for output in group.outputs}
@@ -142,7 +159,7 @@ class Planner:
             elif path not in self.requested:
                 lines += self.records.by_path.get(path, ())
                 continue
-            else:
+            elif path not in plan.keys:
                 try:
                     source, content = output.asset or group.source, _content(group, output)
                     if needed := self.ownership.changes_for(output, source, content):

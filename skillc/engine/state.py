@@ -4,12 +4,14 @@ import errno
 import os
 import shutil
 import time
+from collections.abc import Iterable
 from contextlib import suppress
 from functools import cached_property
 from itertools import count
 
 from skillc import paths
 from skillc.diagnostics import SkillcError, Span, error
+from skillc.engine.parallel import MANY_FILES, in_parallel
 from skillc.engine.record import JOURNAL, LOCAL_RECORD, Line, Records, header, paragraph
 from skillc.engine.root import STATE_FOLDER
 from skillc.engine.snapshot import SEAL_FILE, seal
@@ -87,9 +89,12 @@ class State:
         if os.listdir(self.folder) == [SEAL_FILE]:
             remove_tree(self.folder)
 
+    def _aside(self) -> str:
+        return os.path.join(self.staging, f"{os.getpid()}-{next(self._names)}")
+
     def replace(self, path: str, *parts: bytes) -> None:
         """Write a whole file or none of it. One that exists keeps its permissions."""
-        staged = os.path.join(self.staging, str(next(self._names)))
+        staged = self._aside()
         descriptor = os.open(staged, CREATE, 0o666)
         try:
             for part in parts:
@@ -103,7 +108,7 @@ class State:
 
     def copy(self, original: str, path: str) -> None:
         """Copy a whole file, with its permissions, or none of it."""
-        staged = shutil.copy(original, os.path.join(self.staging, str(next(self._names))))
+        staged = shutil.copy(original, self._aside())
         os.makedirs(os.path.dirname(path), exist_ok=True)
         move_into_place(staged, path)
 
@@ -122,15 +127,23 @@ class State:
         os.makedirs(folder)
         return folder
 
-    def back_up(self, path: str) -> str:
-        """Copy a file, link or folder of the project, and say where to."""
+    def back_up(self, originals: Iterable[str]) -> list[str]:
+        """Copy files, links or folders of the project, and say where to."""
+        if not (due := list(dict.fromkeys(originals))):
+            return []
+        folder = self.backups
+        return in_parallel(
+            lambda part: [self._back_up(one, folder) for one in part], due, MANY_FILES
+        )
+
+    def _back_up(self, path: str, folder: str) -> str:
         source = os.path.join(self.root, path)
-        staged = os.path.join(self.staging, str(next(self._names)))
+        staged = self._aside()
         if os.path.isdir(source) and not os.path.islink(source):
             shutil.copytree(source, staged, symlinks=True)
         else:
             shutil.copy2(source, staged, follow_symlinks=False)
-        copy = os.path.join(self.backups, unanchored(path))
+        copy = os.path.join(folder, unanchored(path))
         os.makedirs(os.path.dirname(copy), exist_ok=True)
         os.replace(staged, copy)
         return copy.removeprefix(os.path.join(self.root, "")).replace(os.sep, "/")

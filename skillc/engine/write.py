@@ -15,7 +15,7 @@ from skillc.engine.changes import Change, Plan
 from skillc.engine.digests import chunks_of, stream_digest
 from skillc.engine.disk import Disk
 from skillc.engine.files import TICK_NS, Files, changed_meanwhile, settled_key
-from skillc.engine.parallel import in_parallel
+from skillc.engine.parallel import MANY_FILES, in_parallel
 from skillc.engine.record import (
     JOURNAL,
     LOCAL_RECORD,
@@ -26,8 +26,6 @@ from skillc.engine.record import (
 )
 from skillc.engine.snapshot import key_of, seal
 from skillc.engine.state import CREATE, State, move_into_place, remove_tree, unanchored, write_all
-
-_WORTH_TWO_PROCESSES = 600  # files
 
 
 class Writer:
@@ -52,8 +50,7 @@ class Writer:
         self._stage_all(writes, meanwhile)
         for change in plan.changes:
             self._check_unchanged(change)
-        for path in dict.fromkeys(change.path for change in plan.changes if change.backup):
-            self.backups.append(self.state.back_up(path))
+        self.backups += self.state.back_up(change.path for change in plan.changes if change.backup)
         self.state.journal(self.records, plan.intended)
         for change in plan.changes:
             if change.action == "remove":
@@ -66,9 +63,7 @@ class Writer:
 
     def _stage_all(self, writes: list[Change], meanwhile: Callable[[], object] | None) -> None:
         os.mkdir(self._tree)
-        keys = in_parallel(
-            self._stage, writes, _WORTH_TWO_PROCESSES, lambda _: meanwhile and meanwhile()
-        )
+        keys = in_parallel(self._stage, writes, MANY_FILES, lambda _: meanwhile and meanwhile())
         self.keys = dict(zip([change.path for change in writes], keys, strict=True))
 
     def _stage(self, writes: list[Change]) -> list[int]:

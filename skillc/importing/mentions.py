@@ -13,6 +13,7 @@ from skillc.frontends.native import NOT_CARRIED
 from skillc.markdown import Code
 
 _PATH = re.compile(r"(?<![\w.-])(?=[\w-]*+[./][\w./])[\w.-]+(?:/[\w.-]+)*")
+_SIGN_TO_LINE_END = re.compile(r"[./][\w./].*")
 
 
 def check_pulled_in(text: str, path: str, files: Files) -> None:
@@ -45,7 +46,11 @@ class Mentions:
                 return match[0]
             return paths.relative(self.gone[old], scope) + match[0].removeprefix(written)
 
-        self.overlay.write(path, _PATH.sub(moved, self.overlay.written[path].decode()).encode())
+        text, pieces, position = self.overlay.written[path].decode(), [], 0
+        for match in _paths_in(text):
+            pieces += [text[position : match.start()], moved(match)]
+            position = match.end()
+        self.overlay.write(path, "".join([*pieces, text[position:]]).encode())
 
     def stale(self, path: str, scope: str, origin: str) -> Iterator[Diagnostic]:
         """A path may start at the package, or at `origin`, where the text was written."""
@@ -53,7 +58,7 @@ class Mentions:
         with suppress(SkillcError):  # what cannot be read names nothing
             text = self.overlay.read_text(path)
         last: dict[str, tuple[int, int]] = {}  # not the first, which a made description may repeat
-        for match in _PATH.finditer(text):
+        for match in _paths_in(text):
             written = match[0].rstrip(".")
             if "." not in written or _is_continued(match):
                 continue
@@ -68,6 +73,12 @@ class Mentions:
             message = f"{path} names {old}, which the next build removes"
             span = _span(path, text, start, length)
             yield warning("stale-path", message, span, f"it is now {self.gone[old]}")
+
+
+def _paths_in(text: str) -> Iterator[re.Match[str]]:
+    """Trying `_PATH` at every word of a library is slow, and few lines can hold one."""
+    for sign in _SIGN_TO_LINE_END.finditer(text):
+        yield from _PATH.finditer(text, text.rfind("\n", 0, sign.start()) + 1, sign.end())
 
 
 def _is_continued(match: re.Match[str]) -> bool:

@@ -110,12 +110,9 @@ class Reading:
             reason = f"a link in it leads to another skill, {folder}"
             raise SkillcError(error(NOT_CARRIED, reason, Span(spot.path), "remove the link"))
         reached = spot.path + folder.removeprefix(spot.real)
-        for name in self.files.listing(folder):
+        for name in (one for one in self.files.listing(folder) if one.lower().startswith("skill.")):
             real = self.files.probe(f"{folder}/{name}").real
-            if name.lower().startswith("skill.") and real in (
-                source.origin.path,
-                source.origin.companion,
-            ):
+            if real in (source.origin.path, source.origin.companion):
                 find.files[f"{reached}/{name}"] = (real, False)
         for asset in (asset for skill in skills for asset in skill.assets):
             find.files[f"{reached}/{asset.path}"] = (asset.source, asset.executable)

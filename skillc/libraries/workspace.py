@@ -197,7 +197,7 @@ class Workspace:
         is_known = self.files.probe(marker) == ("file", marker)
         now = contents_of(self.files, pin.folder).digest([""]).encode()
         if not is_known or self.files.read_bytes(marker) != now:
-            backup = self.state.back_up(pin.folder)
+            [backup] = self.state.back_up([pin.folder])
             message = f"the copy of {pin.git} was edited, so it is kept in {backup}"
             self.diagnostics.append(note("edited-library", message))
 

@@ -1,6 +1,7 @@
 """A second process changes how long a build takes, and nothing else."""
 
 import json
+import shutil
 import subprocess
 import sys
 
@@ -46,6 +47,32 @@ def test_a_build_in_two_processes_gives_the_same_as_in_one(project, tmp_path):
     assert project.tree() == alone.tree()
     project.write({f"skill-src/skill-0-{n}/SKILL.md": "---\n: [" for n in range(100)})
     assert codes(project.spawn("build", "--json").json, "error") == ["yaml-syntax"] * 100
+
+
+def test_a_fresh_clone_is_checked_and_imported_alike_in_two_processes(project, tmp_path):
+    alone, secret = (
+        Project(tmp_path / "alone"),
+        "[ghp_aB3dE5gH7jK9mN1pQ3sT5vW7yZ9bC1dE3fG5](gone.md)",
+    )
+    for one in (project, alone):
+        library.plain(one.root / ".claude/skills", 320)
+    assert project.spawn("import").status == alone.run("import").status == 0
+    assert project.tree() == alone.tree()
+    [backups] = (project.root / ".skillc/backups").iterdir()
+    assert project.tree(backups / ".claude") == project.tree(".claude")
+    for one in (project, alone):
+        for number in range(0, 320, 20):
+            one.skill(f"skill-0-{number}", body=secret)
+        one.build()
+        shutil.rmtree(one.root / ".skillc")
+        one.write({".claude/skills/skill-0-300/references/1.md": "Mine."})
+        one.write({".agents/skills/skill-0-30/references/1.md": None})
+        (one.root / ".agents/skills/skill-0-7/SKILL.md").chmod(0o755)
+    for command in (["check"], ["build", "--keep-going", "--check"]):
+        report = project.spawn(*command, "--json").json
+        assert report == alone.run(*command, "--json").json
+        assert codes(report, "error") == ["edited-output"]
+    assert ".agents/skills/skill-0-30/references/1.md" in report["written"]
 
 
 def test_shelves_packages_and_tests_give_the_same_in_two_processes(project, tmp_path):
