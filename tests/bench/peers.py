@@ -6,6 +6,7 @@ rulesync needs Node 22 or later on PATH.
 
 import argparse
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -15,6 +16,7 @@ from pathlib import Path
 from statistics import median
 from typing import NamedTuple
 
+from skillc.names import slug
 from tests.bench import library
 from tests.bench.timing import SKILLC, print_heading, print_row, sizes, timed
 
@@ -82,6 +84,13 @@ def one_round(folder, contender, edited, env, cases):
     return seconds
 
 
+def is_named_like_its_folder(skill):
+    """Then every contender writes it to the same place."""
+    line = rf"""^name: *["']?{re.escape(skill.name)}["']? *$"""
+    text = (skill / "SKILL.md").read_text("utf-8")
+    return slug(skill.name) == skill.name and re.search(line, text, re.MULTILINE)
+
+
 def compare(skills, peers, rounds):
     everyone = contenders(peers)
     with tempfile.TemporaryDirectory() as scratch:
@@ -90,9 +99,7 @@ def compare(skills, peers, rounds):
         times = {name: [] for name in everyone}
         for name, contender in everyone.items():
             prepare(folders[name], contender, skills)
-        edited = next(
-            s.name for s in skills if f"name: {s.name}\n" in (s / "SKILL.md").read_text()[:200]
-        )
+        edited = next(skill.name for skill in skills if is_named_like_its_folder(skill))
         for _ in range(rounds):
             for name, contender in everyone.items():
                 cases = CASES[:1] if name == "cp -r" else CASES
@@ -116,7 +123,12 @@ def main():
         "--skills", type=sizes, default=[20, 400, 2000], help="sizes of the samples"
     )
     parser.add_argument("--rounds", type=int, default=5)
-    parser.add_argument("--peers", type=Path, required=True, help="where to install the peers")
+    parser.add_argument(
+        "--peers",
+        type=lambda path: Path(path).resolve(),
+        required=True,
+        help="where to install the peers",
+    )
     parser.add_argument("--isolated", action="store_true", help=argparse.SUPPRESS)
     args = parser.parse_args()
     if not args.isolated:
@@ -128,6 +140,8 @@ def main():
         if not args.folder:
             library.plain(generated, max(args.skills))
         skills = sorted(path.parent for path in Path(args.folder or generated).glob("*/SKILL.md"))
+        if not skills:
+            parser.error(f"{args.folder} has no NAME/SKILL.md")
         print_heading(
             "Skills", "Build", "skillc", "ruler", "rulesync", "`cp -r`", "Fastest peer / skillc"
         )

@@ -49,7 +49,7 @@ def watch_latency(folder, source, output):
     with child:
         start = time.perf_counter()
         child.stdout.readline()
-        pause, delays = 1 + 4 * (time.perf_counter() - start), []
+        pause, delays = 0.5 + 2 * (time.perf_counter() - start), []
         for _ in range(5):
             time.sleep(pause)
             mark, start = edit(folder / source), time.perf_counter()
@@ -91,7 +91,9 @@ def plain(folder, count):
 def structured(form):
     def scenario(folder, count):
         library.structured(folder / "skill-src", count, form)
-        yield from builds(f"{form} with relations and tests", folder, f"skill-src/s1.{form}")
+        label, edited = f"{form} with relations and tests", f"skill-src/s1.{form}"
+        yield from builds(label, folder, edited)
+        yield f"{label}: `--watch`", watch_latency(folder, edited, ".claude/skills/s1/SKILL.md")
 
     return scenario
 
@@ -115,24 +117,32 @@ def imported(folder, count):
     yield "`import`", skillc(folder, "import")
 
 
+def measured(scenario, counts, rounds):
+    """The costs of each step, by label and size. The sizes take turns, each in a new folder."""
+    rows = {}
+    for count in counts * rounds:
+        with tempfile.TemporaryDirectory() as scratch:
+            for label, cost in scenario(Path(scratch, "project"), count):
+                rows.setdefault(label, {}).setdefault(count, []).append(cost)
+    return rows
+
+
 def main():
     scenarios = {"plain": plain, "yaml": structured("yaml"), "skl": structured("skl")}
     scenarios |= {"sixteen": sixteen, "packages": packages, "import": imported}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--skills", type=sizes, default=[20, 2000, 20_000])
     parser.add_argument("--only", nargs="+", choices=scenarios, default=scenarios)
+    parser.add_argument("--rounds", type=int, default=3)
     args = parser.parse_args()
-    print_heading("Seconds", *(f"{count:,} skills" for count in args.skills), "Peak MB")
+    print_heading("Seconds", *(f"{count:,} skills" for count in args.skills), "Growth", "Peak MB")
     for name in args.only:
-        rows = {}
-        with tempfile.TemporaryDirectory() as scratch:
-            for count in args.skills:
-                for label, cost in scenarios[name](Path(scratch, str(count)), count):
-                    rows.setdefault(label, []).append(cost)
-        for label, costs in rows.items():
-            peak = max(cost.megabytes for cost in costs)
+        for label, by_size in measured(scenarios[name], args.skills, args.rounds).items():
+            seconds = [median(cost.seconds for cost in costs) for costs in by_size.values()]
+            growth = f"{seconds[-1] / seconds[-2]:.1f}x" if seconds[1:] else ""
+            peak = max(cost.megabytes for costs in by_size.values() for cost in costs)
             print_row(
-                label, *(f"{cost.seconds:.2f}" for cost in costs), f"{peak:.0f}" if peak else ""
+                label, *(f"{one:.2f}" for one in seconds), growth, f"{peak:.0f}" if peak else ""
             )
 
 
