@@ -6,7 +6,7 @@ The frontends, the error messages, the JSON Schema and the converter all read th
 from collections.abc import Callable
 from functools import cache
 from types import NoneType, UnionType
-from typing import Annotated, Any, Literal, NamedTuple, get_args, get_origin, get_type_hints
+from typing import Annotated, Any, Literal, get_args, get_origin, get_type_hints
 
 from msgspec import Struct, msgpack
 from msgspec.structs import replace
@@ -43,14 +43,14 @@ class Key(Struct, eq=False):
     check: Callable[[Any], Any] | None = None
 
 
-class Shape(NamedTuple):
+class Shape(Struct, frozen=True):
     kind: Kind
     item: "Shape | None" = None  # of a list or a map
     record: Any = None
     choices: tuple[str, ...] = ()
 
 
-class Declared(NamedTuple):
+class Declared(Struct, frozen=True):
     attribute: str
     name: str
     shape: Shape

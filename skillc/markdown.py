@@ -6,7 +6,8 @@ A full parse of a large library takes longer than the rest of a build, so these 
 import re
 from bisect import bisect_right
 from collections.abc import Callable
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from skillc import lazy
 
@@ -21,7 +22,7 @@ _DEFINITION_LABEL = lazy.pattern(r" {0,3}\[(?!\^)[^\]\n]+")
 _PLACEHOLDER = lazy.pattern(r"[{}$*|\[\]]|^\.{3}$|^www\.")
 
 
-class Link(NamedTuple):
+class Link(Struct, frozen=True):
     start: int  # of the target, without its `#fragment`
     end: int
     path: str  # with percent escapes decoded

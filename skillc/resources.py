@@ -21,8 +21,9 @@ def listing(folder: str) -> list[str]:
 def installed_files() -> list[str]:
     """Everything that decides what a build gives, so that an upgrade invalidates the cache."""
     found = []
-    for top in {PACKAGE, *(os.path.join(DATA, name) for name in ("grammar", "targets"))}:
+    beside = [] if DATA == PACKAGE else ["grammar", "targets"]
+    for top in (PACKAGE, *(os.path.join(DATA, name) for name in beside)):
         for folder, folders, names in os.walk(top):
             folders[:] = [name for name in folders if name != "__pycache__"]
-            found += [os.path.join(folder, name) for name in names]
-    return sorted(set(found))
+            found += [folder + os.sep + name for name in names]
+    return found

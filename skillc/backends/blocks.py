@@ -5,7 +5,8 @@ that change different sections merge. All of it works on bytes: a person's text 
 """
 
 import re
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from skillc import lazy
 from skillc.diagnostics import SkillcError, Span, error
@@ -18,7 +19,7 @@ _BEGIN = b"<!-- skillc:begin v"
 _ADVICE = "generated: edit the sources, then run `skillc build`"
 
 
-class Block(NamedTuple):
+class Block(Struct, frozen=True):
     start: int
     end: int
     sections: dict[str, str]

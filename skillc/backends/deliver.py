@@ -1,9 +1,9 @@
 """One skill, as the files and shared sections of every place that it goes to."""
 
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import Any
 
-from msgspec import msgpack
+from msgspec import Struct, msgpack
 from msgspec.structs import replace
 
 from skillc import paths
@@ -22,7 +22,7 @@ from skillc.text import digest
 _NOWHERE = Origin()
 
 
-class Text(NamedTuple):
+class Text(Struct, frozen=True):
     """A file that holds a skill's text, or its section of a shared one."""
 
     place: Place
@@ -39,7 +39,7 @@ class Frame(Record, frozen=True, array_like=True):
     head: str
 
 
-class Delivery(NamedTuple):
+class Delivery(Struct, frozen=True):
     texts: list[Text]
     folders: list[str]  # each gets the files below
     assets: list[Asset]
@@ -97,7 +97,7 @@ class Courier:
                     for link in twin.links
                 }
                 texts.append(
-                    twin._replace(place=place, path=place.file(self.skill.name), links=links)
+                    replace(twin, place=place, path=place.file(self.skill.name), links=links)
                 )
             else:
                 texts.append(self._fitted(place))

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from skillc.backends.filters import Words
 from skillc.diagnostics import Diagnostic, warning
@@ -14,7 +15,7 @@ DESCRIPTION_LIMIT = 1024
 COMPATIBILITY_LIMIT = 500
 
 
-class Heading(NamedTuple):
+class Heading(Struct, frozen=True):
     description: str  # for a rule or a command, which the tool starts by itself
     listed: str  # for a skills folder and the index, where the model chooses
     compatibility: str

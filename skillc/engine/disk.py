@@ -2,7 +2,9 @@
 
 import os
 import stat
-from typing import NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from skillc import paths
 from skillc.engine.digests import CHUNK, chunks_of, content_digest, stream_digest
@@ -10,7 +12,7 @@ from skillc.engine.files import Files, is_link
 from skillc.names import folded
 
 
-class Found(NamedTuple):
+class Found(Struct, frozen=True):
     kind: str  # "missing", "file", or what is in the way: "link", "folder" or "other"
     path: str  # of that thing, which may be a folder on the way
     status: os.stat_result | None = None
@@ -44,7 +46,7 @@ class Disk:
             found = self.folder(paths.parent(path))
             if found.kind == "folder":
                 found = self._lstat(path)
-            self._folders[path] = found._replace(kind="other") if found.kind == "file" else found
+            self._folders[path] = replace(found, kind="other") if found.kind == "file" else found
         return self._folders[path]
 
     def _lstat(self, path: str) -> Found:

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import re
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
+
+from msgspec import Struct
 
 from skillc import lazy, limits, paths
 from skillc.diagnostics import Diagnostic, SkillcError, Span, error, over_limit, warning
@@ -19,7 +21,7 @@ _SECRET = lazy.pattern(r"\.env(?!.*\.(?:example|sample|template|tmpl|tpl|dist)$)
 Rules = tuple[tuple[str, "GitIgnoreSpec"], ...]  # by folder, the innermost last
 
 
-class SourceRoot(NamedTuple):
+class SourceRoot(Struct, frozen=True):
     path: str
     boundary: str = ""  # no link or include may leave this folder
 

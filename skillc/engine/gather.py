@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from skillc import paths
@@ -24,7 +25,7 @@ if TYPE_CHECKING:
 LIBRARIES = f"{STATE_FOLDER}/libraries"
 
 
-class Declared(NamedTuple):
+class Declared(Struct, frozen=True):
     skills: dict[str, Skill]
     sources: list[Source]
     on_request: set[str]  # built only when another skill requires them
@@ -58,7 +59,7 @@ def by_name(skills: list[Skill]) -> tuple[dict[str, Skill], list[Diagnostic]]:
     return dict(sorted(named.items())), found
 
 
-class _Offer(NamedTuple):
+class _Offer(Struct, frozen=True):
     skill: Skill
     library: Library
     by_name: bool

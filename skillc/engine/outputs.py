@@ -2,7 +2,8 @@
 
 import os
 from collections.abc import Iterator
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from skillc import paths
 from skillc.engine import shared
@@ -15,7 +16,7 @@ from skillc.engine.scope import CompiledScope, Entry
 INDEX_SOURCE = "all skills"
 
 
-class Group(NamedTuple):
+class Group(Struct, frozen=True):
     """The files of one skill, which are written together or not at all."""
 
     scope: CompiledScope

@@ -77,8 +77,12 @@ def share(
     there: Callable[[slice], bytes],
     take: Callable[[slice, bytes], object],
     least: int = 1,
+    first: Callable[[], object] | None = None,
 ) -> None:
-    """Each part of a list goes to whichever process is free: `here`, or `there` and then `take`."""
+    """Each part of a list goes to whichever process is free: `here`, or `there` and then `take`.
+
+    A part has at `least` so many items. This process does `first` before it takes any.
+    """
     global may_fork
     count = min(size // least or 1, _BATCHES)
     due = {n: slice(size * n // count, size * (n + 1) // count) for n in range(count)}
@@ -94,6 +98,8 @@ def share(
             take(due.pop(batch), data)
 
     try:
+        if first:
+            first()
         for batch in batches:
             here(due.pop(batch))
             take_answers(wait=False)  # now, so that the other works on meanwhile

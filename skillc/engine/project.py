@@ -1,6 +1,6 @@
 """A project as its configuration describes it: the root, its packages, and their tools."""
 
-from typing import NamedTuple
+from msgspec import Struct
 
 from skillc import paths
 from skillc.backends.registry import PROJECT_FOLDER, Registry
@@ -20,7 +20,7 @@ _INHERITED = ("targets", "variables", "locale", "max_risk_level", "index", "sile
 _ROOT_ONLY = ("packages", "libraries")
 
 
-class Scope(NamedTuple):
+class Scope(Struct, frozen=True):
     """The root, or one package."""
 
     folder: str

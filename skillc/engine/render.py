@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from contextlib import suppress
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
-from msgspec import msgpack
+from msgspec import Struct, msgpack
 from msgspec.structs import replace
 
 from skillc import paths
@@ -36,7 +36,7 @@ _REASONS = {
 _WORTH_TWO_PROCESSES = 200  # skills
 
 
-class Order(NamedTuple):
+class Order(Struct, frozen=True):
     skill: Skill  # an outline, as its author wrote it
     around: Surroundings
     recipe: Recipe

@@ -18,6 +18,7 @@ from skillc.engine.walk import Entry, Walk, Walker
 from skillc.ir import Origin
 
 _WORTH_TWO_PROCESSES = 80  # units
+_WORTH_IT_AT_FIRST = 10  # with no cache, when the first process has Jinja to load meanwhile
 
 _Place = tuple[Entry, Walk]  # outside any skill
 
@@ -136,8 +137,9 @@ class Scanner:
         is_little = self.known and len(self.files.changed) < _WORTH_TWO_PROCESSES
         if is_little or not parallel.is_available():
             return
+        least = _WORTH_TWO_PROCESSES if self.known else _WORTH_IT_AT_FIRST
         with suppress(SkillcError):  # `scan` meets it again, in its turn
-            if len(places := self._unread(roots)) >= _WORTH_TWO_PROCESSES:
+            if len(places := self._unread(roots)) >= least:
                 self._share(places)
 
     def _unread(self, roots: list[SourceRoot]) -> list[_Place]:
@@ -156,7 +158,6 @@ class Scanner:
 
     def _share(self, places: list[_Place]) -> None:
         def read_here(part: slice) -> None:
-            warm_up()  # now, while the other process is at work, and not in both of them later
             self._read(places[part])
 
         def read_there(part: slice) -> bytes:
@@ -172,4 +173,5 @@ class Scanner:
             self.reader.wholes |= found.wholes
             self.files.absorb(found.keys, found.probes, found.kept)
 
-        parallel.share(len(places), read_here, read_there, take, parallel.RUN // 2)
+        # Jinja is loaded while the other process is at work, and not in both of them later.
+        parallel.share(len(places), read_here, read_there, take, parallel.RUN // 2, warm_up)

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from skillc import paths
@@ -39,13 +40,13 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 
-class Placed(NamedTuple):
+class Placed(Struct, frozen=True):
     layout: Layout
     site: Site
     key: str
 
 
-class Entry(NamedTuple):
+class Entry(Struct, frozen=True):
     """A skill that a tool started in this scope can use."""
 
     skill: Skill  # an outline, as this scope means it

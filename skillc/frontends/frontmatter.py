@@ -1,7 +1,8 @@
 """Markdown files that start with YAML between `---` lines."""
 
 import re
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from skillc.diagnostics import SkillcError, Span, error
 from skillc.frontends.nodes import Node
@@ -14,7 +15,7 @@ _BLANK = re.compile(r"\s*")
 _CLOSING = re.compile(r"\n(?:---|\.\.\.)[ \t]*(?:\n|\Z)")
 
 
-class Parts(NamedTuple):
+class Parts(Struct, frozen=True):
     header: str | None  # padded with empty lines, so that line numbers are the file's
     body: str
     body_line: int

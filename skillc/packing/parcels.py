@@ -159,7 +159,7 @@ class Parcels:
             )
         if signs := [sign for sign in strict.replace if sign in listed]:
             listed = listed.translate(str.maketrans(strict.replace))
-            courier.heading = courier.heading._replace(listed=listed)
+            courier.heading = replace(courier.heading, listed=listed)
             stand_ins = quoted(strict.replace[sign] for sign in signs)
             losses.append(
                 f"has {stand_ins} in its description, since an upload refuses {quoted(signs)}"

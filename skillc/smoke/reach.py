@@ -3,7 +3,8 @@
 from bisect import bisect_right
 from collections.abc import Iterator
 from itertools import accumulate
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from skillc.backends.defuse import MENTION
 from skillc.backends.placement import Layout, Purpose
@@ -22,7 +23,7 @@ _WHAT = {
 }
 
 
-class Listing(NamedTuple):
+class Listing(Struct, frozen=True):
     """The skills that a tool lists to its model."""
 
     skills: int
