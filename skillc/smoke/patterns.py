@@ -29,7 +29,7 @@ class Patterns:
         """As in a `.gitignore`: `*.py` is at any depth, and `!` takes paths out again."""
         covered = False
         for glob in globs:
-            if any(self._search(one, path) for one in self._translated(glob.removeprefix("!"))):
+            if any(self._search(one, path) for one in self.translated(glob.removeprefix("!"))):
                 covered = not glob.startswith("!")
         return covered
 
@@ -48,7 +48,7 @@ class Patterns:
             self.given_up.append(pattern)
             return False
 
-    def _translated(self, glob: str) -> list[str]:
+    def translated(self, glob: str) -> list[str]:
         if glob not in self._globs:
             from skillc.globs import expand_globs
 
@@ -81,5 +81,9 @@ def _unrolled_size(node: Any) -> int:
 def _is_too_large(pattern: str) -> bool:
     # `regex` takes `{1 000}` for a number in a verbose pattern, where `re` sees only text.
     plain = re.sub(r"\{[0-9,\s]{1,40}\}", lambda found: "".join(found[0].split()), pattern)
+    return _unrolled_size(parsed(plain)) > _LARGEST
+
+
+def parsed(pattern: str) -> Any:
     with warnings.catch_warnings(action="ignore"):
-        return _unrolled_size(_parser.parse(plain)) > _LARGEST
+        return _parser.parse(pattern)

@@ -18,6 +18,8 @@ _CHARACTER_WEIGHT = 0.5
 # A search also credits words that begin alike, as `simplify` and `simplification` do.
 _FAMILY_WEIGHT, _FAMILY_LETTERS = 0.3, 5
 _SATURATION, _LENGTH_EFFECT = 2.0, 0.75  # BM25's k1 and b
+_ROUNDING = 1e-9
+_WORTH_KEEPING = 20  # skills with each word of a pair
 
 _SENTENCE_END = re.compile(r"[.;!?]\s|[。；！？]")
 _DISCLAIMER = re.compile(
@@ -28,6 +30,7 @@ _CHINESE_DISCLAIMER = re.compile("不适用|不适合|不要?用于|[不请][要
 _REFERRAL = re.compile(r" (?:use|see|to|prefer) (?:the )?[`/]?([a-z0-9]++(?:-[a-z0-9]++)+)")
 
 Weights = Mapping[int, float]  # by a card's position
+_Scored = tuple[float, Weights, float]  # as in a `Part`
 
 
 class Part(NamedTuple):
@@ -36,6 +39,7 @@ class Part(NamedTuple):
     word: str  # empty for a pair or a family
     most: float
     scores: Weights
+    best: float  # of those
 
 
 class Ranking:
@@ -60,12 +64,12 @@ class Ranking:
 
     def contenders(self, floor: float) -> Iterator[int]:
         """All that may reach a score, some more than once. Common words alone seldom can."""
-        left = 1.0
+        left = sum(part.best for part in self._parts) * self._scale + _ROUNDING
         for part in sorted(self._parts, key=lambda part: len(part.scores)):
             if left < floor:
                 return
             yield from part.scores
-            left -= part.most * self._scale
+            left -= part.best * self._scale
 
     def words(self, position: int) -> tuple[str, ...]:
         found = [part for part in self._parts if part.word and position in part.scores]
@@ -129,7 +133,8 @@ class Ranker:
             self.described.append(leading + terms(" ".join(rest)) if rest else leading)
         self._name = _Field([terms(card.spelling or card.name) for card in cards], NAME_WEIGHT)
         self._description = _Field(self.described, 1.0)
-        self._known: dict[str, tuple[float, Weights]] = {}
+        self._known: dict[str, _Scored] = {}
+        self._known_pairs: dict[tuple[str, str], Part | None] = {}
 
     def rank(
         self, query: str, in_bodies: Callable[[list[str]], dict[str, Weights]] | None = None
@@ -177,9 +182,9 @@ class Ranker:
     def _family(self, start: str) -> Part:
         found = self._occurrences(self._families.get(start, ()))
         most = _FAMILY_WEIGHT * self._rarity(len(found))
-        return Part("", most, _saturated(found, most))
+        return Part("", *_scored(found, most))
 
-    def _term(self, term: str, body: Weights | None) -> tuple[float, Weights]:
+    def _term(self, term: str, body: Weights | None) -> _Scored:
         if body is None and term in self._known:
             return self._known[term]
         found = self._occurrences([term])
@@ -193,21 +198,25 @@ class Ranker:
             # A word in most bodies may still be rare in descriptions, and there it tells.
             most = (most + self._rarity(len(found))) / 2
         most *= 1 if is_telling(term) else _CHARACTER_WEIGHT
-        scored = most, _saturated(found, most)
+        scored = _scored(found, most)
         if body is None and found:
             self._known[term] = scored
         return scored
 
     def _pair(self, pair: tuple[str, str]) -> Part | None:
+        if pair in self._known_pairs:
+            return self._known_pairs[pair]
         first, second = (self._term(term, None)[1] for term in pair)
-        both = first.keys() & second.keys()
-        if not both:
+        if not (first and second):
             return None
-        weights = self._description.weights
+        weights, both = self._description.weights, first.keys() & second.keys()
         found = {at: weights[at] for at in both if pair in pairwise(self.described[at])}
-        most = _PAIR_WEIGHT * self._rarity(len(found))
-        return Part("", most, _saturated(found, most)) if found else None
+        part = Part("", *_scored(found, _PAIR_WEIGHT * self._rarity(len(found)))) if found else None
+        if min(len(first), len(second)) > _WORTH_KEEPING:
+            self._known_pairs[pair] = part
+        return part
 
 
-def _saturated(found: Weights, most: float) -> Weights:
-    return {at: most * amount / (amount + _SATURATION) for at, amount in found.items()}
+def _scored(found: Weights, most: float) -> _Scored:
+    scores = {at: most * amount / (amount + _SATURATION) for at, amount in found.items()}
+    return most, scores, max(scores.values(), default=0)

@@ -1,6 +1,7 @@
 """Which skills an agent would load for a prompt, judged by what it sees before loading any."""
 
 import re
+from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import chain, islice
@@ -10,6 +11,7 @@ from skillc.ir import Trigger
 from skillc.smoke.cards import Card, Hit
 from skillc.smoke.patterns import Patterns
 from skillc.smoke.ranker import Ranker, Ranking, leaders
+from skillc.smoke.sieve import Sieve
 from skillc.smoke.words import folded, is_telling, phrase_form, terms
 
 USUAL_HITS = 5
@@ -45,6 +47,16 @@ class Prompt:
 
 def _bare(command: str) -> str:
     return " ".join(folded(command).split()).lstrip("/$")
+
+
+def _command_words(text: str) -> list[str]:
+    return [word.lstrip("/$") for word in folded(text).split()]
+
+
+def _globs_of(trigger: Trigger) -> tuple[str, ...]:
+    from skillc.backends.heading import file_glob
+
+    return tuple(map(file_glob, trigger.file_types))
 
 
 class Signal(NamedTuple):
@@ -124,26 +136,39 @@ class Router:
             folded(card.spelling): at for at, card in enumerate(cards) if card.spelling
         }
         self.most_factor = max([1, *self.factors.values()])
-        self._phrases: dict[str, str] = {}
-        # The skills that a prompt may set off: by one of its words, by any file, or by any text.
-        self._by_word: dict[str, list[int]] = {}
-        self._by_file: list[int] = []
-        self._by_pattern: list[int] = []
-        for at, card in enumerate(cards):
-            if card.activation == "files":
-                self._by_file.append(at)
-            for trigger in card.triggers:
-                self._index(at, trigger)
+        self._triggers = [(at, one) for at, card in enumerate(cards) for one in card.triggers]
+        self._phrases = {one.phrase: phrase_form(one.phrase) for _, one in self._triggers}
+        # The skills that a prompt may set off: by one of its words, by its text, or by a file.
+        self._by_word = self._index_words()
+        self._by_pattern = Sieve((at, one.pattern) for at, one in self._triggers if one.pattern)
 
-    def _index(self, at: int, trigger: Trigger) -> None:
-        phrase = self._phrases[trigger.phrase] = phrase_form(trigger.phrase)
-        longest = sorted(phrase.split(), key=len)[-1:]
-        for word in (*longest, *_bare(trigger.command).split()[:1]):
-            self._by_word.setdefault(word, []).append(at)
-        if trigger.file_types:
-            self._by_file.append(at)
-        if trigger.pattern:
-            self._by_pattern.append(at)
+    def _index_words(self) -> dict[str, list[int]]:
+        """Each phrase and command, under the word that fewest others have."""
+        wordings = [
+            (at, words)
+            for at, one in self._triggers
+            for words in (self._phrases[one.phrase].split(), _command_words(one.command))
+            if words
+        ]
+        shared = Counter(word for _, words in wordings for word in words)
+        found: dict[str, list[int]] = {}
+        for at, words in wordings:
+            found.setdefault(min(words, key=lambda w: (shared[w], -len(w))), []).append(at)
+        return found
+
+    @cached_property
+    def _by_file(self) -> Sieve:
+        globs = [
+            (at, card.globs) for at, card in enumerate(self.cards) if card.activation == "files"
+        ]
+        globs += [(at, _globs_of(one)) for at, one in self._triggers if one.file_types]
+        return Sieve(
+            (at, pattern)
+            for at, some in globs
+            for glob in some
+            if not glob.startswith("!")
+            for pattern in self.patterns.translated(glob)
+        )
 
     def match(self, prompt: Prompt, limit: int | None = None) -> list[Hit]:
         """The best skills, then those that come with them: required ones, and always-on ones."""
@@ -162,10 +187,14 @@ class Router:
         named = (self._find(name) for name in prompt.named)
         asked |= {at for at in named if at is not None and self.cards[at].activation == "manual"}
         signals = {at: [Signal(_ASKED_FOR, "asked for")] for at in asked if at is not None}
-        words = {*prompt.phrase.split(), *map(_bare, prompt.typed.split())}
-        words.update(command.partition(" ")[0] for command in prompt.commands)
+        words = {
+            *prompt.phrase.split(),
+            *_command_words(" ".join([prompt.typed, *prompt.commands])),
+        }
         declaring = {at for word in words for at in self._by_word.get(word, ())}
-        for at in sorted(declaring.union(self._by_pattern, self._by_file if prompt.files else ())):
+        declaring.update(self._by_pattern.owners(prompt.text))
+        declaring.update(*(self._by_file.owners(path) for path in prompt.files))
+        for at in sorted(declaring):
             if found := list(self._signals(self.cards[at], prompt)):
                 signals.setdefault(at, []).extend(found)
         return Routing(self, prompt, self.ranker.rank(prompt.text), signals)
@@ -197,11 +226,12 @@ class Router:
             found.append(Signal(1.0, f'phrase "{trigger.phrase}"'))
         if trigger.pattern and self.patterns.finds(trigger.pattern, prompt.text):
             found.append(Signal(1.0, f"pattern /{trigger.pattern}/"))
-        if trigger.file_types and prompt.files:
-            from skillc.backends.heading import file_glob
-
-            if path := self._covered(tuple(map(file_glob, trigger.file_types)), prompt):
-                found.append(Signal(_FILE_TYPE, f"file {path}"))
+        if (
+            trigger.file_types
+            and prompt.files
+            and (path := self._covered(_globs_of(trigger), prompt))
+        ):
+            found.append(Signal(_FILE_TYPE, f"file {path}"))
         score = trigger.weight * sum(signal.score for signal in found)
         return Signal(score, ", ".join(signal.reason for signal in found)) if found else None
 
