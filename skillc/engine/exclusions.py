@@ -18,7 +18,13 @@ if TYPE_CHECKING:
 IGNORE_FILE = ".gitignore"
 LITTER = frozenset((".git", "node_modules", "__pycache__", ".ds_store", STATE_FOLDER))
 _SECRET = lazy.pattern(r"\.env(?!.*\.(?:example|sample|template|tmpl|tpl|dist)$)(?:\..*)?", re.I)
+# Vim's swap file and Emacs's lock and auto-save hold unsaved text, and the user's and host's names.
+_EDITORS_OWN = lazy.pattern(r"\..+\.sw[a-px]|\.#.+|#.+#")
 Rules = tuple[tuple[str, "GitIgnoreSpec"], ...]  # by folder, the innermost last
+
+
+def is_litter(name: str) -> bool:
+    return name.lower() in LITTER or (name[:1] in ".#" and bool(_EDITORS_OWN.fullmatch(name)))
 
 
 class SourceRoot(Struct, frozen=True):
@@ -57,7 +63,7 @@ class Exclusions:
     def reason(self, path: str, is_folder: bool, rules: Rules) -> str | None:
         """Why a path is left out, judging its last part. Empty where that goes without saying."""
         name = paths.base(path)
-        if name.lower() in LITTER:
+        if is_litter(name):
             return ""
         if name[0] == "." and _SECRET.fullmatch(name):
             return "it may hold secrets"

@@ -36,23 +36,32 @@ def is_available() -> bool:
 class _Helper:
     """The second process. Its answers go into a file in memory, so it never waits for a reader."""
 
-    def __init__(self, batches: Iterator[int], answer: Callable[[int], bytes]) -> None:
-        self._answers, self._read_up_to = os.memfd_create("skillc"), 0
-        self._notices, announcing = os.pipe()
-        try:
-            self._process = os.fork()
-        except OSError:
-            self._process = -1
+    def __init__(self) -> None:
+        self._process = self._read_up_to = 0
+        self._descriptors: list[int] = []
+
+    def start(self, count: int, answer: Callable[[int], bytes]) -> None:
+        self._descriptors += os.pipe()
+        self._descriptors += os.pipe()
+        self._descriptors.append(os.memfd_create("skillc"))
+        self._queue, filling, self._notices, announcing, self._answers = self._descriptors
+        os.write(filling, bytes(range(count)))
+        self._close(filling)
+        self._process = os.fork()
         if self._process == 0:
             try:
-                for batch in batches:
+                for batch in self.batches():
                     if os.write(self._answers, data := answer(batch)) < len(data):
                         break
                     os.write(announcing, bytes([batch]) + len(data).to_bytes(_NOTICE - 1))
             finally:
-                os.close(announcing)
                 os._exit(0)
-        os.close(announcing)
+        self._close(announcing)
+
+    def batches(self) -> Iterator[int]:
+        """Those that the other process has not taken."""
+        while taken := os.read(self._queue, 1):
+            yield taken[0]
 
     def answers(self, wait: bool) -> Iterator[tuple[int, bytes]]:
         os.set_blocking(self._notices, wait)
@@ -64,11 +73,19 @@ class _Helper:
         except BlockingIOError:
             return
 
-    def close(self) -> None:
-        if self._process > 0:
-            os.waitpid(self._process, 0)
-        os.close(self._notices)
-        os.close(self._answers)
+    def stop(self) -> None:
+        try:
+            if self._process:
+                os.read(self._queue, _BATCHES)  # after a failure here, it has no more to do
+                os.waitpid(self._process, 0)
+        except ChildProcessError:  # it has ended, under a caller that ignores SIGCHLD
+            pass
+        for descriptor in [*self._descriptors]:
+            self._close(descriptor)
+
+    def _close(self, descriptor: int) -> None:
+        self._descriptors.remove(descriptor)
+        os.close(descriptor)
 
 
 def share(
@@ -86,28 +103,25 @@ def share(
     global may_fork
     count = min(size // least or 1, _BATCHES)
     due = {n: slice(size * n // count, size * (n + 1) // count) for n in range(count)}
-    queue, filling = os.pipe()
-    os.write(filling, bytes(due))
-    os.close(filling)
-    batches = (taken[0] for taken in iter(lambda: os.read(queue, 1), b""))
-    may_fork = False
-    helper = _Helper(batches, lambda batch: there(due[batch]))
+    helper, may_fork = _Helper(), False
 
     def take_answers(wait: bool) -> None:
         for batch, data in helper.answers(wait):
             take(due.pop(batch), data)
 
     try:
+        helper.start(count, lambda batch: there(due[batch]))
+    except OSError:  # no more processes, or open files
+        pass
+    else:
         if first:
             first()
-        for batch in batches:
+        for batch in helper.batches():
             here(due.pop(batch))
-            take_answers(wait=False)  # now, so that the other works on meanwhile
+            take_answers(wait=False)  # now, while the other works on
         take_answers(wait=True)
     finally:
-        os.read(queue, _BATCHES)  # after a failure here, the other has no more to do
-        os.close(queue)
-        helper.close()
+        helper.stop()
         may_fork = True
     for part in due.values():
         here(part)

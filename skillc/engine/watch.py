@@ -15,6 +15,7 @@ from skillc.engine import parallel, snapshot
 from skillc.engine.build import last_snapshot, working_on
 from skillc.engine.cache import Cache
 from skillc.engine.compilation import Compilation
+from skillc.engine.exclusions import is_litter
 from skillc.engine.files import Files
 from skillc.engine.request import BuildResult, Request
 from skillc.engine.session import Session
@@ -37,7 +38,7 @@ def watch(
         for events in watchfiles.watch(
             *[watcher.files.full(folder) for folder in folders] or [root],
             recursive=bool(folders),
-            watch_filter=None,
+            watch_filter=lambda _, path: not is_litter(os.path.basename(path)),
             debounce=_LONGEST_BURST_MS,
             step=_QUIET_MS,
             rust_timeout=_POLL_MS,

@@ -14,7 +14,7 @@ SHARER = """
 import os, signal, sys, time
 from skillc.engine import parallel
 parallel.is_available, first = lambda: True, os.getpid()
-def refuse():
+def refuse(*_):
     raise BlockingIOError
 def work(part):
     if os.getpid() == first:
@@ -24,14 +24,16 @@ def work(part):
     elif part[0] > 100 and sys.argv[1] == "fails":
         raise ValueError
     return [2 * number for number in part]
-if sys.argv[1] == "no fork":
-    os.fork = refuse
+if sys.argv[1] in ("fork", "memfd_create"):
+    setattr(os, sys.argv[1], refuse)
+if sys.argv[1] == "reaped":
+    signal.signal(signal.SIGCHLD, signal.SIG_IGN)
 print(parallel.in_parallel(work, list(range(777)), 1))
 """
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only there is work shared")
-@pytest.mark.parametrize("fate", ["lives", "killed", "fails", "no fork"])
+@pytest.mark.parametrize("fate", ["lives", "killed", "fails", "reaped", "fork", "memfd_create"])
 def test_results_are_whole_and_in_order_whatever_befalls_the_helper(fate):
     command = [sys.executable, "-c", SHARER, fate]
     done = subprocess.run(command, cwd=REPOSITORY, capture_output=True, check=True)

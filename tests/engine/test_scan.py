@@ -154,3 +154,10 @@ def test_an_ignore_pattern_that_could_take_for_ever(project):
     project.skill("a").write({"skill-src/.gitignore": "# * * * * *\n**/*secret*key*"}).build()
     project.write({"skill-src/.gitignore": "*a" * 40 + "b", "skill-src/a/" + "a" * 100: ""})
     assert project.refused() == ["limit-exceeded"]
+
+
+def test_the_files_of_an_open_editor_are_not_copied(project):
+    names = [".SKILL.md.swp", ".#SKILL.md", "#SKILL.md#", "docs/.a.md.swo", "movie.swf", "#1.md"]
+    project.skill("a").write({f"skill-src/a/{name}": "unsaved" for name in names})
+    assert codes(project.build()) == []
+    assert sorted(project.tree(".claude/skills/a")) == ["#1.md", "SKILL.md", "movie.swf"]

@@ -13,6 +13,8 @@ from hypothesis import HealthCheck, Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, rule
 
+from skillc.engine.request import Request
+from skillc.engine.watch import Watcher
 from tests.support import Project, codes, skill_md
 
 NAMES = st.sampled_from(["a", "b", "c", "d"])
@@ -83,6 +85,19 @@ class Team(RuleBasedStateMachine):
         self.change(name, keys)
         if only:
             self.project.build("-t", ",".join(only))
+        self.settle()
+
+    @rule(name=NAMES, saves=st.lists(KINDS, min_size=1, max_size=2))
+    def save_under_a_watcher(self, name, saves):
+        root = self.project.root.resolve()
+        watcher = Watcher(str(root), Request())
+        watcher.build()
+        for keys in (keys for keys in saves for _ in range(2)):  # the second changes only the text
+            self.change(name, keys)
+            watcher.build({str(root / f"skill-src/{name}/SKILL.md")})
+            assert watcher.sound
+        watcher.build()
+        assert self.project.build()["changes"] == []
         self.settle()
 
     @rule(name=NAMES, path=st.sampled_from(["x", "x/y", "docs/z.md"]))
