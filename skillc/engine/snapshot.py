@@ -21,7 +21,7 @@ from skillc.resources import PACKAGE
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
+    from collections.abc import Callable, Iterator
 
 FORMAT = 1
 CACHE_FILE = "cache/build"
@@ -145,6 +145,12 @@ class Snapshot:
     def changed(self, on_change: Callable[[], object] | None = None) -> set[str]:
         """`on_change` is work that can start at the first sign, while another process looks on."""
         return self._moved() | changed_paths(self.root, self.inputs | self.outputs, on_change)
+
+    def changed_in_steps(self, size: int) -> Iterator[set[str]]:
+        yield self._moved()
+        keys = [*self.inputs.items(), *self.outputs.items()]
+        for start in range(0, len(keys), size):
+            yield changed_paths(self.root, dict(keys[start : start + size]))
 
     def _moved(self) -> set[str]:
         return {path for path, found in self.probes.items() if probe(self.root, path) != found}

@@ -23,6 +23,7 @@ from skillc.engine.session import Session
 _QUIET_MS = 8  # saves closer together than this are one burst
 _LONGEST_BURST_MS = 1000
 _POLL_MS = 80  # for the few inputs outside the source folders, such as the configuration
+_PATHS_PER_POLL = 4000
 
 
 def watch(
@@ -33,7 +34,8 @@ def watch(
     if first := watcher.build():
         yield first
     while not (stop and stop.is_set()):
-        folders, unverified = watcher.folders, True
+        folders = watcher.folders
+        watcher.compare_again()  # for what was saved before the watching began
         # With no source folder to watch, the project's top is watched, without its depths.
         for events in watchfiles.watch(
             *[watcher.files.full(folder) for folder in folders] or [root],
@@ -47,9 +49,9 @@ def watch(
             ignore_permission_denied=True,
         ):
             if saved := {path for _, path in events if folders}:
-                result, unverified = watcher.build(saved), True
-            elif unverified or watcher.has_other_changes():
-                result, unverified = watcher.build(), False
+                result = watcher.build(saved)
+            elif watcher.has_other_changes():
+                result = watcher.build()
             else:
                 continue
             if result:
@@ -67,6 +69,7 @@ class Watcher:
         self.folders: list[str] = []
         self.suspects: set[str] = set()  # since the last build that could save its snapshot
         self.polled = snapshot.Snapshot(root, self.before.state)
+        self._comparison: Iterator[object] = iter(())
         self.findings: object = None
         self.sound: Compilation | None = None  # the last one, if it was written without errors
 
@@ -76,7 +79,9 @@ class Watcher:
             named = {os.path.relpath(path, self.root).replace(os.sep, "/") for path in saved or ()}
             if named:
                 changed = self.suspects | named | {paths.parent(path) for path in named}
-            elif not (changed := self.before.changed()) and self.sound:
+            else:
+                self._comparison, changed = iter(()), self.before.changed()
+            if not changed and self.sound:
                 return None
             session = Session(self.before, self.request, changed, self.cache)
             if named and self.sound:
@@ -86,6 +91,8 @@ class Watcher:
         self.sound = session.compilation if report["ok"] and report["applied"] else None
         self.before, self.cache, self.files = session.after, session.cache, session.files
         self._follow(session)
+        if named:
+            self.compare_again()
         has_news = report["changes"] or report["diagnostics"] != self.findings
         self.findings = report["diagnostics"]
         return BuildResult(self.root, report) if has_news else None
@@ -101,4 +108,9 @@ class Watcher:
         self.polled.inputs = {path: keys[path] for path in others if path in keys}
 
     def has_other_changes(self) -> bool:
-        return bool(self.polled.changed_inputs())
+        return bool(self.polled.changed_inputs() or next(self._comparison, None))
+
+    def compare_again(self) -> None:
+        """A step at each poll, so that no save has to wait for all of it."""
+        in_steps = self.before.changed_in_steps(_PATHS_PER_POLL)
+        self._comparison = in_steps if self.sound else iter([True])

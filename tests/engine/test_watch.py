@@ -131,8 +131,18 @@ def test_a_watcher_that_dies_after_an_early_write_leaves_no_hand_edit(project, s
     assert project.tree() == built_afresh(project)
 
 
+def test_a_save_that_the_system_did_not_report_is_found_soon_after(project, save):
+    time.sleep(0.02)  # so that nothing is in doubt
+    save.watcher.build()
+    project.skill("b", "Bake bread.", "Unreported.")
+    save({"skill-src/a/notes.md": "New."})
+    assert any(save.watcher.has_other_changes() for _ in range(2))
+    assert ".claude/skills/b/SKILL.md" in save.watcher.build().written
+
+
 def test_its_own_writes_are_no_changes_to_a_watcher(save):
     save({"skill-src/rule/SKILL.md": skill_md(body="New.", activation="always")})
     time.sleep(0.02)  # a file younger than a step of the clock is always in doubt
     save.watcher.build()
-    assert not save.watcher.has_other_changes()
+    save.watcher.compare_again()
+    assert not any(save.watcher.has_other_changes() for _ in range(3))
