@@ -28,6 +28,7 @@ CACHE_FILE = "cache/build"
 SEAL_FILE = ".gitignore"
 DOUBT = 0
 _WORTH_TWO_PROCESSES = 2500  # paths
+_DEEPEST_SHARED = 50  # folders, each of which takes a level of recursion
 
 
 def key_of(status: os.stat_result) -> int:
@@ -43,9 +44,23 @@ def seal(state: str) -> str:
     return f"{status.st_ino:x}-{status.st_ctime_ns:x}"
 
 
-def probe(root: str, path: str) -> tuple[str, str]:
+class _RealPaths(dict[str, str]):
+    """`realpath` for many paths, which looks at each folder on their way only once."""
+
+    def __missing__(self, path: str) -> str:
+        folder, name = os.path.split(path)
+        if os.name == "nt" or name in ("", ".", "..") or path.count("/") > _DEEPEST_SHARED:
+            return os.path.realpath(path)
+        real = os.path.join(self[folder], name)
+        self[path] = os.path.realpath(real) if os.path.islink(real) else real
+        return self[path]
+
+
+def probe(
+    root: str, path: str, realpath: Callable[[str], str] = os.path.realpath
+) -> tuple[str, str]:
     """What a path leads to, and where that really is: relative if it is in the project."""
-    real = os.path.realpath(os.path.join(root, path))
+    real = realpath(os.path.join(root, path))
     try:
         mode = os.stat(real).st_mode
         kind = "folder" if stat.S_ISDIR(mode) else "file" if stat.S_ISREG(mode) else "other"
@@ -153,4 +168,5 @@ class Snapshot:
             yield changed_paths(self.root, dict(keys[start : start + size]))
 
     def _moved(self) -> set[str]:
-        return {path for path, found in self.probes.items() if probe(self.root, path) != found}
+        root, realpath = self.root, _RealPaths().__getitem__
+        return {path for path, found in self.probes.items() if probe(root, path, realpath) != found}

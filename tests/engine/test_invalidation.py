@@ -8,6 +8,7 @@ import time
 import pytest
 
 from skillc import resources
+from skillc.engine.snapshot import Snapshot, probe
 from tests.support import Project, skill_md
 
 CLOCK_STEP = 0.012  # seconds, within which a file is read again whatever the cache says
@@ -118,3 +119,21 @@ def test_an_upgrade_starts_cold(project, tmp_path, monkeypatch):
     assert project.build()["rebuilt"] == {}
     installed.write_text("newer")
     assert project.build()["rebuilt"] == {"a": "there is no cache"}
+
+
+@pytest.mark.skipif(os.name == "nt", reason="it makes symbolic links")
+def test_a_link_that_moves_anywhere_on_a_path_is_noticed(project):
+    rng, root = random.Random(0), str(project.root.resolve())
+    project.write({f"{folder}/{name}/f": "" for folder in "ab" for name in "ab"})
+    parts = ["a", "b", "link", "f", "..", "none"]
+    asked = ["/".join(rng.choices(parts, k=rng.randint(1, 4))) for _ in range(400)]
+    before, noticed = Snapshot(root, root), 0
+    for _ in range(20):
+        before.probes = {path: probe(root, path) for path in asked}
+        link = project.root / rng.choice(["", "a", "b", "a/b"]) / "link"
+        link.unlink(missing_ok=True)
+        link.symlink_to(rng.choice(["a", "b/f", "../b", "none", f"{root}/b/a", ".."]))
+        moved = {path for path in asked if probe(root, path) != before.probes[path]}
+        assert before.changed_inputs() == moved
+        noticed += len(moved)
+    assert noticed > 100
