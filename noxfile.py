@@ -18,7 +18,8 @@ def install_for_development(session):
 
 def install_from_wheel(session, *others):
     """As a user gets it: the wheel is built from the sdist, and nothing points at the checkout."""
-    dist = Path(session.create_tmp()).resolve() / "dist"
+    # Not `create_tmp`, which would replace the TMPDIR that a benchmark was given.
+    dist = Path(session.virtualenv.location).resolve() / "dist"
     shutil.rmtree(dist, ignore_errors=True)
     session.install("--quiet", "build", *others)
     session.run("python", "-m", "build", "--outdir", dist, HERE, silent=True)

@@ -26,11 +26,12 @@ def skillc(folder, *args):
 
 
 def edit(path):
-    """Changes the last word of the text, in any form."""
+    """Adds a word to the text, in any form."""
     text = path.read_text()
     mark = f"{MARK}{time.time_ns()}"
+    is_markdown = path.suffix == ".md"
     path.write_text(
-        text.replace("Ask ", f"Ask {mark} ", 1) if "Ask {{" in text else f"{text}{mark}\n"
+        f"{text}{mark}\n" if is_markdown else text.replace("{{ who", f"{mark} {{{{ who")
     )
     return mark
 
@@ -53,7 +54,10 @@ def watch_latency(folder, source, output):
         for _ in range(5):
             time.sleep(pause)
             mark, start = edit(folder / source), time.perf_counter()
-            while mark not in (folder / output).read_text() and time.perf_counter() < start + 30:
+            while mark not in (folder / output).read_text():
+                if time.perf_counter() > start + 30:
+                    child.terminate()
+                    sys.exit(f"--watch never wrote {output}")
                 time.sleep(0.002)
             delays.append(time.perf_counter() - start)
         child.terminate()
