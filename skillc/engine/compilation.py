@@ -108,7 +108,11 @@ class Compilation:
         return self.scanner.reader.whole(outline, source) if source else outline
 
     def release(self, outline: Skill) -> None:
-        if len(self.scopes) == len(self.project.scopes) == 1:
+        """Its text is done with, unless a package may yet render it in its own way."""
+        if (
+            len(self.project.scopes) == 1
+            or self.scopes[0].declared.get(outline.name) is not outline
+        ):
             self.scanner.reader.release(outline)
 
     @cached_property

@@ -22,7 +22,7 @@ def stream_digest(chunks: Iterable[bytes]) -> str:
         exact.update(chunk)
         chunk = held + chunk
         held = b"\r" if chunk.endswith(b"\r") else b""
-        loose.update(chunk.removesuffix(held).replace(b"\r\n", b"\n"))
+        loose.update(chunk.removesuffix(held).replace(b"\r\n", b"\n") if b"\r" in chunk else chunk)
     loose.update(held)
     whole, same = loose.hexdigest()[:DIGEST_LENGTH], exact.digest() == loose.digest()
     return whole if same else f"{whole}+{exact.hexdigest()[:DIGEST_LENGTH]}"

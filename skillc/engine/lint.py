@@ -92,7 +92,7 @@ class _Linter:
         whole = skill
         if skill.name in scope.entries:
             whole = self.compilation.whole(scope.declared[skill.name])
-            self.compilation.release(whole)
+            self.compilation.release(scope.declared[skill.name])
         sources = list(self._sources(whole))
         for text, span in sources:
             yield from self._contents(text, span)

@@ -9,10 +9,12 @@ import stat
 import time
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from functools import lru_cache
 
 from skillc import paths
+from skillc.engine.cache import Output
 from skillc.engine.changes import Change, Plan
-from skillc.engine.digests import chunks_of, stream_digest
+from skillc.engine.digests import CHUNK, chunks_of, content_digest, stream_digest
 from skillc.engine.disk import Disk
 from skillc.engine.files import TICK_NS, Files, changed_meanwhile, settled_key
 from skillc.engine.parallel import MANY_FILES, in_parallel
@@ -37,6 +39,8 @@ class Writer:
         self.backups: list[str] = []
         self._tree = os.path.join(state.staging, "tree", "")
         self._folders = {""}  # made in there
+        # The copies of one asset are made close together, and one reading serves them all.
+        self._if_small = lru_cache(maxsize=64)(self._read_if_small)
 
     def apply(self, plan: Plan, top: str, meanwhile: Callable[[], object] | None) -> None:
         """Makes the changes, which are then on the journal until `record` is called.
@@ -89,16 +93,26 @@ class Writer:
         try:
             if change.content:
                 write_all(descriptor, change.content())
-            elif output and output.asset in self.files.kept:
-                write_all(descriptor, self.files.kept[output.asset])
-            elif output and stream_digest(self._copied(output.asset, descriptor)) != output.digest:
-                raise changed_meanwhile(output.asset)
+            elif output:
+                self._copy(output, descriptor)
             if change.shared_mode is not None:
                 os.chmod(staged, change.shared_mode)
                 os.fsync(descriptor)  # a person's text must survive a power cut too
             return os.fstat(descriptor)
         finally:
             os.close(descriptor)
+
+    def _copy(self, output: Output, descriptor: int) -> None:
+        asset, digest = output.asset, output.digest
+        if data := self.files.kept.get(asset) or self._if_small(asset, digest):
+            write_all(descriptor, data)
+        elif stream_digest(self._copied(asset, descriptor)) != digest:
+            raise changed_meanwhile(asset)
+
+    def _read_if_small(self, asset: str, digest: str) -> bytes:
+        with open(self.files.full(asset), "rb", buffering=0) as file:
+            data = file.read() if os.fstat(file.fileno()).st_size < CHUNK else b""
+        return data if content_digest(data) == digest else b""
 
     def _copied(self, asset: str, descriptor: int) -> Iterator[bytes]:
         for chunk in chunks_of(self.files.full(asset)):
