@@ -15,7 +15,7 @@ from skillc.engine.exclusions import Exclusions, SourceRoot
 from skillc.engine.files import Files
 from skillc.engine.outputs import Group
 from skillc.engine.render import Order
-from skillc.engine.scan import Scanner
+from skillc.engine.scan import Scanner, Unit
 from skillc.engine.scope import CompiledScope
 from skillc.ir import Skill
 
@@ -31,21 +31,11 @@ class NotAlone(Exception):
 def redone(last: Compilation, saved: set[str]) -> Iterator[Group]:
     """The new files of the skills that were saved. `last` had no errors, and is used up."""
     files = Files(last.files.root, None, saved)
-    due = {
-        key: unit for key, unit in last.scanner.units.items() if not saved.isdisjoint(unit.inputs)
-    }
-    unknown = saved.difference(*(unit.inputs for unit in due.values()))
-    if len(due) > parallel.RUN or any(files.probe(path).kind for path in unknown):
-        raise NotAlone
-    if not unknown.isdisjoint(last.files.touched):  # and not just an editor's passing file
-        raise NotAlone
+    due = _units_of(last, saved, files)
     scanner = Scanner(files, Exclusions(files, last.source_folders), due, lambda: None)
-    scanner.reader.wholes = last.scanner.reader.wholes
-    last.files.kept = files.kept
+    scanner.reader.wholes, last.files.kept = last.scanner.reader.wholes, files.kept
     has_tests = any(skill.tests for scope in last.scopes for skill in scope.skills.values())
     for key, unit in due.items():
-        if "\n" in key or not files.probe(key).kind:
-            raise NotAlone
         sources = scanner.scan([SourceRoot(key)])
         old, new = ([s for one in found for s in one.skills] for found in (unit.sources, sources))
         if any(has_errors(source.diagnostics) for source in sources):
@@ -56,6 +46,19 @@ def redone(last: Compilation, saved: set[str]) -> Iterator[Group]:
             for scope in last.scopes:
                 if before != after and scope.declared.get(before.name) is before:
                     yield from _rendered(scope, after)
+
+
+def _units_of(last: Compilation, saved: set[str], files: Files) -> dict[str, Unit]:
+    units, touched = last.scanner.units, last.files.touched
+    due = {key: unit for key, unit in units.items() if not saved.isdisjoint(unit.inputs)}
+    others = saved.difference(*(unit.inputs for unit in due.values()))
+    # An editor's temporary file is gone by now, and was never an input.
+    matter = any(files.probe(path).kind for path in others) or others.intersection(touched)
+    # Only the whole walk knows where a link may lead.
+    in_place = all(files.probe(key) in (("folder", key), ("file", key)) for key in due)
+    if matter or not in_place or len(due) > parallel.RUN:
+        raise NotAlone
+    return due
 
 
 def _public(skill: Skill, has_tests: bool) -> object:

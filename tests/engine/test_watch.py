@@ -1,5 +1,6 @@
 """`build --watch`, and the files that it writes ahead of a whole build."""
 
+import os
 import shutil
 import threading
 import time
@@ -120,6 +121,16 @@ def test_a_save_does_not_replace_an_edited_output(project, save):
     result, written = save({SOURCE: skill_md(body=f"New. {LINKS}", requires="b")})
     assert (codes(result.data, "error"), written) == (["edited-output"], [])
     assert project.read(OUTPUT) == "Mine."
+
+
+@pytest.mark.skipif(os.name == "nt", reason="it makes a symbolic link")
+def test_a_source_that_becomes_a_link_out_is_not_written_early(project, save, tmp_path):
+    (tmp_path / "private.yaml").write_text("description: Y.\nsteps: [secret]")
+    source, before = project.root.resolve() / "skill-src/y.yaml", outputs(project)
+    source.unlink()
+    source.symlink_to(tmp_path / "private.yaml")
+    assert codes(save.watcher.build({str(source)}).data, "error") == ["unsafe-path"]
+    assert outputs(project) == before
 
 
 def test_a_watcher_that_dies_after_an_early_write_leaves_no_hand_edit(project, save, monkeypatch):
