@@ -20,6 +20,7 @@ _STYLES = {
     "dim": "2",
 }
 _PROGRESS_DELAY, _PROGRESS_STEP = 0.5, 0.1  # seconds
+_PROGRESS_PAIRS = 65_536  # so many that no two stages share one
 
 
 def paint(text: str, style: str, stream: TextIO | None = None) -> str:
@@ -82,14 +83,27 @@ class Progress:
     """A counter on standard error, shown only on a terminal and only once work is long."""
 
     def __init__(self) -> None:
-        self._next = time.monotonic() + _PROGRESS_DELAY if sys.stderr.isatty() else float("inf")
-        self._stage, self._done, self._shown = "", 0, False
+        self._next, self._shown, self._owner = (
+            time.monotonic() + _PROGRESS_DELAY,
+            False,
+            os.getpid(),
+        )
+        self._counts: memoryview | None = None
+        if sys.stderr.isatty():
+            import mmap
+
+            # A forked helper counts in the same memory: a pair of numbers for each stage.
+            self._counts = memoryview(mmap.mmap(-1, 16 * _PROGRESS_PAIRS)).cast("Q")
 
     def __call__(self, stage: str) -> None:
-        self._stage, self._done = stage, self._done + 1 if stage == self._stage else 1
-        if time.monotonic() > self._next:
+        if self._counts is None:
+            return
+        pair, is_helper = 2 * (hash(stage) % _PROGRESS_PAIRS), os.getpid() != self._owner
+        self._counts[pair + is_helper] += 1
+        if not is_helper and time.monotonic() > self._next:
             self._next, self._shown = time.monotonic() + _PROGRESS_STEP, True
-            print(f"\r{stage} {self._done:,}\x1b[K", end="", file=sys.stderr, flush=True)
+            done = self._counts[pair] + self._counts[pair + 1]
+            print(f"\r{stage} {done:,}\x1b[K", end="", file=sys.stderr, flush=True)
 
     def __enter__(self) -> Progress:
         return self

@@ -1,6 +1,7 @@
 """A second process changes how long a build takes, and nothing else."""
 
 import json
+import re
 import shutil
 import subprocess
 import sys
@@ -10,6 +11,17 @@ import pytest
 from tests.bench import library
 from tests.support import REPOSITORY, Project, codes
 
+COUNTER = """
+import sys, time
+from skillc.cli import terminal
+from skillc.engine import parallel
+sys.stderr.isatty = parallel.is_available = lambda: True
+terminal._PROGRESS_DELAY = terminal._PROGRESS_STEP = -1
+progress = terminal.Progress()
+work = lambda part: [time.sleep(0.001) or progress("working") for _ in part]
+parallel.in_parallel(work, list(range(200)), 1)
+progress("working")
+"""
 SHARER = """
 import os, signal, sys, time
 from skillc.engine import parallel
@@ -38,6 +50,13 @@ def test_results_are_whole_and_in_order_whatever_befalls_the_helper(fate):
     command = [sys.executable, "-c", SHARER, fate]
     done = subprocess.run(command, cwd=REPOSITORY, capture_output=True, check=True)
     assert (json.loads(done.stdout), done.stderr) == (list(range(0, 2 * 777, 2)), b"")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only there is work shared")
+def test_one_counter_shows_the_progress_of_both():
+    done = subprocess.run([sys.executable, "-c", COUNTER], cwd=REPOSITORY, capture_output=True)
+    shown = [int(number) for number in re.findall(rb"working (\d+)", done.stderr)]
+    assert shown == sorted(set(shown)) and shown[-1] == 201
 
 
 def test_a_build_in_two_processes_gives_the_same_as_in_one(project, tmp_path):
