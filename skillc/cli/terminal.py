@@ -20,7 +20,7 @@ _STYLES = {
     "dim": "2",
 }
 _PROGRESS_DELAY, _PROGRESS_STEP = 0.5, 0.1  # seconds
-_PROGRESS_PAIRS = 65_536  # so many that no two stages share one
+_PROGRESS_PAIRS = 65_536  # found by hash; two stages that share one would only add up
 
 
 def paint(text: str, style: str, stream: TextIO | None = None) -> str:
@@ -83,11 +83,8 @@ class Progress:
     """A counter on standard error, shown only on a terminal and only once work is long."""
 
     def __init__(self) -> None:
-        self._next, self._shown, self._owner = (
-            time.monotonic() + _PROGRESS_DELAY,
-            False,
-            os.getpid(),
-        )
+        self._next = time.monotonic() + _PROGRESS_DELAY
+        self._shown, self._owner = False, os.getpid()
         self._counts: memoryview | None = None
         if sys.stderr.isatty():
             import mmap

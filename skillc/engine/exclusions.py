@@ -53,10 +53,11 @@ class Exclusions:
             rules, inputs = self._above[parent]
             self.files.touched += inputs
             return rules
+        rules = ()
         with self.files.noting([]) as inputs:
-            rules = self.rules_above(parent) if parent else ()
-            if parent and any(paths.is_within(parent, root) for root in self.roots):
-                rules = self.with_file(rules, parent)
+            for folder in reversed(list(paths.parents(path))):
+                if any(paths.is_within(folder, root) for root in self.roots):
+                    rules = self.with_file(rules, folder)
         self._above[parent] = rules, inputs
         return rules
 

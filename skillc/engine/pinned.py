@@ -87,8 +87,7 @@ def _verify(config: Config, number: int, pin: Pin, scanner: Scanner) -> None:
     if not is_fetched(files, pin):
         message = "the library {} has not been fetched"
         raise SkillcError(about_entry(config, number, "missing-library", message, _RESTORE))
-    unit = scanner.known.get(key)
-    if unit and files.changed.isdisjoint(unit.inputs):
+    if unit := scanner.unchanged(key):
         files.touched += unit.inputs
     else:
         with files.noting([]) as inputs:

@@ -71,7 +71,7 @@ class Scanner:
     def _visit(self, entry: Entry, walk: Walk, visited: set[str]) -> Iterator[Unit]:
         """Outside any skill: look for skills."""
         key = f"{entry.real}\n{entry.name}" if walk.linked or entry.linked else entry.real
-        if unit := self.units.get(key) or self._unchanged(key):
+        if unit := self.units.get(key) or self.unchanged(key):
             self.files.touched += unit.inputs
         elif entry.kind == "file":
             unit = self._load(entry, walk, key, {})
@@ -86,7 +86,7 @@ class Scanner:
         self.units[key] = unit
         yield unit
 
-    def _unchanged(self, key: str) -> Unit | None:
+    def unchanged(self, key: str) -> Unit | None:
         unit = self.known.get(key)
         return unit if unit and self.files.changed.isdisjoint(unit.inputs) else None
 
@@ -153,7 +153,7 @@ class Scanner:
                     units.append((entry, walk))
                 else:
                     below += self._children(entry, walk, listing)
-            level = [one for one in below if not (one[0].linked or self._unchanged(one[0].real))]
+            level = [one for one in below if not (one[0].linked or self.unchanged(one[0].real))]
         return units + level
 
     def _share(self, places: list[_Place]) -> None:

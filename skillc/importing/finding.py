@@ -11,7 +11,7 @@ from skillc.backends.registry import Registry
 from skillc.diagnostics import Diagnostic, SkillcError, Span, error, over_limit, quoted, warning
 from skillc.engine.compilation import Compilation
 from skillc.engine.digests import content_digest, loosely
-from skillc.engine.exclusions import LITTER, Exclusions
+from skillc.engine.exclusions import Exclusions, is_litter
 from skillc.engine.recognise import LONE_ENDINGS, MAIN_FILES, UNWRITABLE
 from skillc.frontends.native import IGNORED, NOT_CARRIED
 from skillc.frontends.native_dialects import Place, imports
@@ -195,7 +195,7 @@ class Finder:
             path = f"{spot.path}/{name}"
             inner = f"{place.path}/{path.removeprefix(spot.base + '/')}"
             is_other = inner in self.places or inner.removeprefix(f"{place.path}/") in place.skip
-            if not is_other and name.lower() not in LITTER:
+            if not is_other and not is_litter(name):
                 self._visit(spot._replace(path=path), depth + 1)
 
     def _report_added(self, folder: str, source: str) -> None:
