@@ -28,7 +28,7 @@ class Find:
 
     spot: Spot
     skills: list[Skill]  # the outermost first
-    files: dict[str, tuple[str, bool]]  # by the path that reaches each: the real one, and its mode
+    files: dict[str, str]  # the real path of each, by the path that reaches it
     warnings: list[Diagnostic] = field(default_factory=list)
     # What becomes of it:
     copies: list["Find"] = field(default_factory=list)
@@ -60,7 +60,7 @@ class Reading:
             return self._source(spot)
         rule = self._rule(spot, spot.real, _name(spot))
         check_pulled_in(self.files.read_text(spot.real), spot.real, self.files)
-        return Find(spot, [rule], {spot.path: (spot.real, False)})
+        return Find(spot, [rule], {spot.path: spot.real})
 
     def _rule(self, spot: Spot, path: str, name: str) -> Skill:
         skill = read_rule(self.files.read_text(path), path, dialect(spot.place.dialect), name)
@@ -104,7 +104,7 @@ class Reading:
     def _add_files(self, find: Find, source: Source, skills: list[Skill]) -> None:
         spot, folder = find.spot, source.origin.folder
         if folder is None:
-            find.files[spot.path] = (spot.real, False)
+            find.files[spot.path] = spot.real
             return
         if not paths.is_within(folder, spot.real):
             reason = f"a link in it leads to another skill, {folder}"
@@ -113,9 +113,9 @@ class Reading:
         for name in (one for one in self.files.listing(folder) if one.lower().startswith("skill.")):
             real = self.files.probe(f"{folder}/{name}").real
             if real in (source.origin.path, source.origin.companion):
-                find.files[f"{reached}/{name}"] = (real, False)
+                find.files[f"{reached}/{name}"] = real
         for asset in (asset for skill in skills for asset in skill.assets):
-            find.files[f"{reached}/{asset.path}"] = (asset.source, asset.executable)
+            find.files[f"{reached}/{asset.path}"] = asset.source
 
 
 def _name(spot: Spot) -> str:

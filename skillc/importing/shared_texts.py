@@ -61,7 +61,7 @@ class SharedTexts:
                 with suppress(SkillcError):  # what cannot be read repeats nothing
                     text = decode(blocks.persons_text(self.files.read_bytes(path)), path)
                     spot = Spot(path, path, Place(), path, scope)
-                    yield Find(spot, [Skill(instructions=text)], {path: (path, False)})
+                    yield Find(spot, [Skill(instructions=text)], {path: path})
 
     def _takes_as_output(self, find: Find, generated: list[Find]) -> bool:
         parts = _held_in(find, generated)

@@ -71,9 +71,7 @@ class Stage:
         spot = find.spot
         if find.exists or not spot.place.skills:
             return find.home if find.exists else f"{find.home}/{SKILL_FILE}"
-        reached = next(
-            path for path, file in find.files.items() if file[0] == find.skill.origin.path
-        )
+        reached = next(path for path, real in find.files.items() if real == find.skill.origin.path)
         return find.home + reached.removeprefix(spot.path)
 
     def fill(self, staying: list[str]) -> None:
@@ -104,7 +102,7 @@ class Stage:
     def _write(self, find: Find) -> None:
         spot, main = find.spot, self.main_file(find)
         texts = {skill.origin.path for skill in find.skills}
-        for path, (real, _) in find.files.items():
+        for path, real in find.files.items():
             new = main if path == spot.path else find.home + path.removeprefix(spot.path)
             if real in texts:
                 self.overlay.write(new, self._source(find, real, new, is_main=new == main))
