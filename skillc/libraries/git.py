@@ -6,48 +6,22 @@ Without a working tree no hook, filter, attribute or submodule of a library has 
 import os
 import re
 import shutil
-import subprocess
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import IO
 
+from skillc import git
 from skillc.config import LibrarySource
 from skillc.diagnostics import SkillcError, error, suggest
 from skillc.engine.pins import without_credentials
 from skillc.libraries import addresses
 
-_SETTINGS = (
-    "protocol.ext.allow=never",
-    f"core.hooksPath={os.devnull}",
-    "gc.auto=0",
-    "maintenance.auto=false",
-)
-# Set while a hook runs, these would turn git to the project's own repository.
-_OF_ANOTHER_REPOSITORY = re.compile(
-    r"GIT_(?:DIR|COMMON_DIR|WORK_TREE|NAMESPACE|QUARANTINE_PATH|(?:INDEX|SHALLOW|GRAFT)_FILE"
-    r"|(?:ALTERNATE_)?OBJECT_DIRECTOR(?:Y|IES))"
-)
 _COMMIT = re.compile(r"[0-9a-f]{4,64}")
-
-
-def _start(folder: str, *arguments: str) -> "subprocess.Popen[bytes]":
-    # Windows would look in the working folder first, where a project could keep its own `git`.
-    name = "git.exe" if os.name == "nt" else "git"
-    places = (os.path.join(place, name) for place in os.get_exec_path() if os.path.isabs(place))
-    program = next(filter(shutil.which, places), None)
-    if not program:
-        message = "libraries are fetched with git, which is not installed"
-        raise SkillcError(error("fetch-failed", message, None, "install git"))
-    settings = [word for setting in _SETTINGS for word in ("-c", setting)]
-    environment = {k: v for k, v in os.environ.items() if not _OF_ANOTHER_REPOSITORY.fullmatch(k)}
-    pipe = subprocess.PIPE
-    command = [program, "-C", folder, *settings, *arguments]
-    return subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=pipe, env=environment)
 
 
 def _run(folder: str, *arguments: str) -> tuple[str | None, str]:
     """Its output, or None if it failed, and its complaints."""
-    with _start(folder, *arguments) as process:
+    with git.start(folder, *arguments) as process:
         out, complaints = (data.decode(errors="replace").strip() for data in process.communicate())
     return None if process.returncode else out, complaints
 
@@ -102,7 +76,7 @@ class Repository:
     @contextmanager
     def talking(self, *arguments: str) -> Iterator[tuple[IO[bytes], IO[bytes]]]:
         """The input and the output of a command."""
-        with _start(self.folder, "--git-dir=.", "--no-replace-objects", *arguments) as process:
+        with git.start(self.folder, "--git-dir=.", "--no-replace-objects", *arguments) as process:
             assert process.stdin and process.stdout and process.stderr
             yield process.stdin, process.stdout
             complaints = process.communicate()[1]

@@ -1,0 +1,57 @@
+"""Starting the user's git, in a way that runs nothing of the repository's own."""
+
+import os
+import re
+import shutil
+import subprocess
+
+from skillc.diagnostics import SkillcError, error
+
+_SETTINGS = (
+    "protocol.ext.allow=never",
+    f"core.hooksPath={os.devnull}",
+    "core.fsmonitor=false",
+    "gc.auto=0",
+    "maintenance.auto=false",
+)
+# Set while a hook runs, these would turn git to the hook's repository.
+_OF_ANOTHER_REPOSITORY = (
+    r"GIT_(?:DIR|COMMON_DIR|WORK_TREE|NAMESPACE|QUARANTINE_PATH|(?:INDEX|SHALLOW|GRAFT)_FILE"
+    r"|(?:ALTERNATE_)?OBJECT_DIRECTOR(?:Y|IES)|\w+_PATHSPECS)"
+)
+
+
+def start(folder: str, *arguments: str, **variables: str) -> "subprocess.Popen[bytes]":
+    """With a pipe for each stream. `variables` are added to its environment."""
+    # Windows would look in the working folder first, where a project could keep its own `git`.
+    name = "git.exe" if os.name == "nt" else "git"
+    places = (os.path.join(place, name) for place in os.get_exec_path() if os.path.isabs(place))
+    program = next(filter(shutil.which, places), None)
+    if not program:
+        raise SkillcError(error("git-failed", "git is not installed", None, "install git"))
+    settings = [word for setting in _SETTINGS for word in ("-c", setting)]
+    environment = {
+        name: value
+        for name, value in os.environ.items()
+        if not (name.startswith("GIT_") and re.fullmatch(_OF_ANOTHER_REPOSITORY, name))
+    }
+    pipe = subprocess.PIPE
+    command = [program, "-C", folder, *settings, *arguments]
+    return subprocess.Popen(
+        command, stdin=pipe, stdout=pipe, stderr=pipe, env=environment | variables
+    )
+
+
+def output(folder: str, *arguments: str, given: bytes = b"", **variables: str) -> bytes:
+    """What a command prints. If it fails, the error has git's own complaint."""
+    with start(folder, *arguments, **variables) as process:
+        printed, complaints = process.communicate(given)
+    if process.returncode:
+        complaint = complaints.decode(errors="replace").strip().partition("\n")[0]
+        raise SkillcError(error("git-failed", f"git failed: {complaint}"))
+    return printed
+
+
+def names(printed: bytes) -> list[str]:
+    """The items that a command printed under `-z`."""
+    return os.fsdecode(printed).split("\0")[:-1]
