@@ -9,8 +9,10 @@ from typing import Any
 from lark import Lark
 
 from skillc import resources
-from skillc.authoring.tree import Bare, Value, from_data, record_tree, skill_tree
-from skillc.authoring.yaml_form import WIDTH, spaced
+from skillc.authoring.tree import Value, from_data, record_tree, skill_tree
+from skillc.authoring.yaml_form import spaced
+from skillc.edit import Bare
+from skillc.edit.yaml_writer import WIDTH
 from skillc.frontends.dsl_builder import SINGULARS
 from skillc.frontends.dsl_text import long_text
 from skillc.frontends.nodes import scalar

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from skillc.backends.filters import number
 from skillc.declare import Key, Shape, declared
+from skillc.edit import Bare
 from skillc.frontends.nodes import Node
 from skillc.frontends.yaml_tree import parse_yaml
 from skillc.ir import Skill
@@ -16,10 +17,6 @@ from skillc.scalars import INTEGER
 Value: TypeAlias = str | tuple["Value", ...] | list["Value"] | dict[str, "Value"]
 # As lone `triggers`, these words are Devin's roles.
 _AMBIGUOUS_ALONE = ("user", "model")
-
-
-class Bare(str):
-    """A number, flag, date or null, which quotes would turn into text."""
 
 
 def skill_tree(skill: Skill) -> dict[str, Value]:

@@ -6,6 +6,7 @@ from typing import Any
 
 from skillc import lazy
 from skillc.contracts import REFERENCE, WORKFLOW_INPUTS, type_name
+from skillc.edit.yaml_writer import line
 from skillc.frontends.nodes import quote, scalar
 from skillc.globs import expand_globs
 from skillc.ir import Field
@@ -14,16 +15,10 @@ from skillc.text import one_line
 
 Words = dict[str, str]
 _CONTROL = lazy.pattern(r"[\x00-\x08\x0b-\x1f\x7f\ufffe\uffff]")
-_BARE_LINE = lazy.pattern(r"[^\W\d_](?!.*(?::\s|\s#|---|:$)).* .*\S")
 
 
 def to_json(value: Any) -> str:
     return json.dumps(value, ensure_ascii=False)
-
-
-def line(text: str) -> str:
-    """For frontmatter that is read line by line: bare wherever YAML would read it the same."""
-    return text if text.isprintable() and _BARE_LINE.fullmatch(text) else quote(text)
 
 
 def toml(text: str) -> str:

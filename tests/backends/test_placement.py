@@ -120,7 +120,7 @@ def test_where_that_cannot_be_done_the_description_says_so(project):
 def test_an_authors_openai_yaml_gets_only_the_one_key(project):
     own = "# ours\ninterface:\n  display_name: X\npolicy:\n  other: 1\n"
     placed(project.write({"skill-src/x/agents/openai.yaml": own}), "[codex]", activation="manual")
-    expected = own.replace("policy:\n", "policy:\n  allow_implicit_invocation: false\n")
+    expected = own + "  allow_implicit_invocation: false\n"
     assert project.read(".agents/skills/x/agents/openai.yaml") == expected
 
 

@@ -62,6 +62,7 @@ def test_sections_come_after_what_they_need(project):
 GEMINI, AIDER = ".gemini/settings.json", ".aider.conf.yml"
 SETTINGS = [
     (GEMINI, "{}"),
+    (GEMINI, "// todo"),
     (GEMINI, '{\r\n\t// "context": no\r\n\t"url": "http://x/*y*/", /* c */\r\n}\r\n'),
     (GEMINI, '\ufeff{"context": {"other": 1}}'),
     (GEMINI, '{"context": {"fileName": "OURS.md"}}'),
@@ -105,8 +106,15 @@ def test_an_entry_that_a_person_made_is_theirs(project):
     assert {path: project.read(path) for path in theirs} == theirs
 
 
+def test_a_refusal_says_what_to_list(project):
+    run = with_rule(project.write({GEMINI: '{"context": "none"}'})).run("build")
+    assert "`context` is not a mapping" in run.text
+    assert "list `AGENTS.md` under `context.fileName` yourself" in run.text
+    assert (run.status, project.read(GEMINI)) == (1, '{"context": "none"}')
+
+
 def test_broken_settings_are_left_alone(project):
-    assert with_rule(project.write({GEMINI: '{"a": [1'})).refused() == ["yaml-syntax"]
+    assert with_rule(project.write({GEMINI: '{"a": [1'})).refused() == ["bad-settings"]
 
 
 @pytest.mark.parametrize("other_side", ["", "BLOCK", "Theirs.\n"])
