@@ -157,16 +157,15 @@ class Syntax(ABC):
             return
         comma = self._comma_after(last)
         at = last.end if comma is None else comma + 1
+        indent = buffer.indentation(last.start)
+        new = indent + self.written_entry(keys, value, indent) + ("" if comma is None else ",")
         line_end = self._skip(at, "[ \t]")
         if buffer.text.startswith("\n", line_end):  # a comment stays on the line that it is about
-            at = line_end
-        indent = buffer.indentation(last.start)
-        new = "\n" + indent + self.written_entry(keys, value, indent)
-        if comma is None:
-            buffer.insert(at, new)
-            buffer.insert(last.end, ",")
+            buffer.add_below(line_end, new)
         else:
-            buffer.insert(at, new + ",")
+            buffer.insert(at, "\n" + new)
+        if comma is None:
+            buffer.insert(last.end, ",")
 
     def delete(self, keys: Keys) -> None:
         """Every entry that gives this key: JSON may repeat one, and TOML may spread one out."""

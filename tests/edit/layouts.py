@@ -136,7 +136,8 @@ def as_saved(text, chance):
     """By editors that differ."""
     if chance.random() < 0.3 and not text.endswith("lines\n"):
         text = text.removesuffix("\n")
-    return chance.choice(["", "\ufeff"]) + text.replace("\n", chance.choice(["\n", "\r\n"]))
+    endings = chance.choice([["\n"], ["\r\n"], ["\n", "\r\n"]])
+    return chance.choice(["", "\ufeff"]) + re.sub("\n", lambda _: chance.choice(endings), text)
 
 
 def children(value):

@@ -49,8 +49,22 @@ class Case:
         plain = text.removeprefix("\ufeff").replace("\r\n", "\n")
         assert canonical(self.parse(plain)) == canonical(self.data), text
         assert text.startswith("\ufeff") == self.text.startswith("\ufeff")
-        assert not ("\r\n" in self.text and re.search("(?<!\r)\n", text))
-        assert "\r" in self.text or "\r" not in text
+        assert line_endings(text) <= (line_endings(self.text) or {"\n"})
+        if self.document.format == "json" and suits_gemini(self.text):
+            assert suits_gemini(text)
+
+
+def line_endings(text):
+    return set(re.findall("\r?\n", text))
+
+
+def suits_gemini(text):
+    """Gemini CLI strips comments, and then wants plain JSON: no trailing comma."""
+    try:
+        json.loads(re.sub(r"/[/*] note.*", "", text).removeprefix("\ufeff"))
+    except ValueError:
+        return False
+    return True
 
 
 def places(value, keys=()):
@@ -114,8 +128,8 @@ def test_a_removal_only_takes_bytes(path, draws):
 
 
 def without_comments(text):
-    """Those of a removed entry may change their order or indentation."""
-    return re.sub(r" *# note[^\r\n]*", "", text)
+    """Those of a removed entry may change their order, indentation or line ending."""
+    return re.sub(" *# note.*", "", text.replace("\r", ""))
 
 
 def own_line_comments(text):
