@@ -110,6 +110,16 @@ def corpus(session):
 
 
 @nox.session
+def prettier(session):
+    """Prettier and skillc reach a fixed point: nox -s prettier -- FOLDER_OR_ARCHIVE..."""
+    install_from_wheel(session)
+    folder = session.cache_dir.resolve() / "prettier"
+    session.run("npm", "install", "--silent", "--prefix", folder, "prettier@3", external=True)
+    program = folder / "node_modules/.bin/prettier"
+    session.run("python", "-I", "tests/acceptance/prettier.py", program, *session.posargs)
+
+
+@nox.session
 def bench(session):
     """skillc against ruler, rulesync and cp -r: nox -s bench -- [FOLDER] [--skills 20,400]"""
     install_from_wheel(session)

@@ -4,8 +4,10 @@ from collections.abc import Iterable
 from typing import Any, Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 Severity = Literal["error", "warning", "note"]
+_MOST_ALIKE = 4
 
 
 class Span(Struct, frozen=True, array_like=True, gc=False):
@@ -117,6 +119,23 @@ def in_order(diagnostics: Iterable[Diagnostic]) -> list[Diagnostic]:
         return one.severity == "error", span.path, span.line, span.column
 
     return sorted(dict.fromkeys(diagnostics), key=position)
+
+
+def one_for_each_cause(diagnostics: Iterable[Diagnostic]) -> list[Diagnostic]:
+    """Where the same is said of many files, the first is kept, with a count of the others."""
+    groups: dict[tuple[str, str], list[Diagnostic]] = {}
+    for one in dict.fromkeys(diagnostics):
+        words = (word for word in one.message.split() if "/" not in word)
+        groups.setdefault((one.code, " ".join(words)), []).append(one)
+    found = []
+    for group in groups.values():
+        if len(group) <= _MOST_ALIKE:
+            found += group
+            continue
+        others = [one.span.path for one in group[1:] if one.span]
+        count = f"the same holds for {len(group) - 1:,} more, such as {', '.join(others[:2])}"
+        found.append(replace(group[0], notes=(*group[0].notes, count)))
+    return found
 
 
 def io_error(problem: OSError, root: str) -> Diagnostic:

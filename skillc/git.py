@@ -46,12 +46,7 @@ def output(folder: str, *arguments: str, given: bytes = b"", **variables: str) -
     """What a command prints. If it fails, the error has git's own complaint."""
     with start(folder, *arguments, **variables) as process:
         printed, complaints = process.communicate(given)
-    if process.returncode:
+    if process.returncode and complaints:  # `check-ignore` fails in silence to say "none"
         complaint = complaints.decode(errors="replace").strip().partition("\n")[0]
         raise SkillcError(error("git-failed", f"git failed: {complaint}"))
     return printed
-
-
-def names(printed: bytes) -> list[str]:
-    """The items that a command printed under `-z`."""
-    return os.fsdecode(printed).split("\0")[:-1]

@@ -158,6 +158,7 @@ class OuterLink(Record, frozen=True):
     real: str | None  # with symbolic links resolved; None where nothing is there
     written: str
     span: Span
+    is_ignored: bool = False  # something is there, but only in this checkout
 
 
 class Asset(Record, frozen=True, array_like=True):
@@ -165,6 +166,15 @@ class Asset(Record, frozen=True, array_like=True):
     source: str  # from the project's root, with symbolic links resolved
     digest: str
     executable: bool
+    private: int = 0  # the permission bits that no copy may have
+    is_key: bool = False  # a private key, which ships only while git tracks it
+
+
+class TypedEntry(Record, frozen=True, array_like=True):
+    """One key of a source's frontmatter."""
+
+    text: str  # its lines
+    value: str  # as `nodes.as_yaml` writes it
 
 
 class Origin(Record, frozen=True):
@@ -175,6 +185,7 @@ class Origin(Record, frozen=True):
     companion: str = ""  # the `skill.yaml` beside a `SKILL.md`
     marks: dict[str, Span] = {}  # by key, as in `requires.0`
     digest: str = ""  # of all that was read: text, fragments and files
+    private: int = 0  # the permission bits that no file with its text may have
     broken: bool = False  # it had errors, and is known only so that they do not cascade
 
     def span(self, mark: str = "name") -> Span:
@@ -259,6 +270,7 @@ class Skill(Record, frozen=True):
 
     kind: Literal["skill", "combination", "workflow"] = "skill"
     spelling: str = ""  # the author's name for it, where that is not the written one
+    typed: dict[str, TypedEntry] = {}
     flow: tuple[FlowStep, ...] = ()
     fragments: tuple[Passage, ...] = ()
     links: tuple[OuterLink, ...] = ()
@@ -272,4 +284,4 @@ class Skill(Record, frozen=True):
 
     def outline(self) -> "Skill":
         """Without its bulk: what is kept between builds, and all that other skills may see."""
-        return replace(self, instructions="", fragments=(), extra={}, examples=())
+        return replace(self, instructions="", fragments=(), extra={}, examples=(), typed={})

@@ -1,5 +1,6 @@
 """Rewriting sources in another form. Nothing is written unless the output stays the same."""
 
+import os
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
@@ -8,8 +9,11 @@ from skillc.authoring.comments import has_comments
 from skillc.authoring.forms import MAIN_FILES, Form, differing_keys, form_of, printed, source_text
 from skillc.authoring.overlay import Overlay
 from skillc.authoring.relocate import Whither, relinked, relocated
+from skillc.authoring.sharing import sharing_changes
 from skillc.diagnostics import Diagnostic, SkillcError, Span, error, quoted
 from skillc.engine.compilation import Compilation
+from skillc.engine.files import denied_permissions
+from skillc.formatting import likeness
 from skillc.frontends.sources import parse_source
 from skillc.ir import SKILL_FILE, Origin, Skill
 
@@ -38,6 +42,7 @@ class Conversion:
         self._folders = {source.origin.folder for source in before.sources.values()}
         self._problems: list[Diagnostic] = []
         self._new: dict[str, dict[str, str]] = {}  # by old file and name
+        self._made_of: dict[str, str] = {}  # the old file, by each new one
         self._renamed: dict[str, tuple[Skill, str]] = {}  # by each file that goes
         for skill in skills:
             if self._is_convertible(skill):
@@ -45,6 +50,7 @@ class Conversion:
         for path in self._new:
             self._rewrite(path)
         self._mend_links()
+        self._check_sharing()
         if self.moves and not self._problems:
             self.overlay.check_paths()
             self._problems += self._differences(self.overlay.compiled(before))
@@ -54,6 +60,14 @@ class Conversion:
     def _refuse(self, skill: Skill, reason: str, advice: str) -> None:
         message = f"`{skill.name}` cannot be converted: {reason}"
         self._problems.append(error(_CODE, message, skill.origin.span(), advice))
+
+    def _check_sharing(self) -> None:
+        moves = {new: old for new, old in self._made_of.items() if new != old}
+        for change in sharing_changes(self.before.files, moves).values():
+            message = f"the conversion would change what git shares: {change}"
+            self._problems.append(error(_CODE, message, None, "change that rule first"))
+        for new, old in moves.items():
+            self.overlay.private[new] = denied_permissions(os.stat(self.overlay.full(old)))
 
     def _is_convertible(self, skill: Skill) -> bool:
         origin, source = skill.origin, self.before.sources.get(skill.origin.path)
@@ -88,6 +102,7 @@ class Conversion:
             self._refuse(skill, f"{place} is in the way", "move it, or rename the skill")
             return
         self._new.setdefault(origin.path, {})[skill.name] = path
+        self._made_of[path] = origin.path
         self.moves.append(Move(skill.name, origin.path, path))
         if is_alone or origin.folder is not None:
             self._renamed |= {old: (skill, path) for old in _files_of(origin) if old != path}
@@ -157,6 +172,7 @@ class Conversion:
             path = paths.join(self._shelf(old), f"{first}.skl")
             if self.overlay.probe(path).kind:
                 self._refuse(self._renamed[old][0], f"{path} is in the way", "move it")
+            self._made_of[path] = old
             self.overlay.remove(old)
         declarations: list[Any] = grammar().parse(text).children
         for skill, node in zip(source.skills, declarations, strict=True):
@@ -189,9 +205,16 @@ class Conversion:
             yield error(_CODE, f"after the conversion, {one.message}", span, one.help)
         old, new = _products(self.before), _products(after)
         for path in sorted(old.keys() | new.keys()) if not fresh else ():
-            if old.get(path) != new.get(path):
+            if old.get(path) != new.get(path) and not self._means_the_same(path, after):
                 advice = "something there names a converted file, or has the new file's name"
                 yield error(_CODE, f"the conversion would change {path}", None, advice)
+
+    def _means_the_same(self, path: str, after: Compilation) -> bool:
+        """Only a SKILL.md source has frontmatter whose quotes and line breaks an output keeps."""
+        if not path.endswith(".md"):
+            return False
+        old, new = self.before.content_at(path), after.content_at(path)
+        return bool(old and new and likeness(old, new, path) == "same")
 
 
 def _files_of(origin: Origin) -> list[str]:

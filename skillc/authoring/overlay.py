@@ -83,17 +83,16 @@ class Overlay(Files):
             return super().read_if_under(size, path)
         return self.read_bytes(path) if len(self.written[path]) < size else b""
 
-    def hash_asset(self, path: str) -> tuple[str, bool]:
+    def hash_asset(self, path: str) -> tuple[str, bool, bytes]:
         if path not in self.written:
             return super().hash_asset(path)
         self.kept[path] = self.read_bytes(path)
-        return content_digest(self.written[path]), False
+        return content_digest(self.written[path]), False, self.written[path]
 
     def records(self) -> Records:
-        """The record of ownership, as it will read once the claims are in its journal."""
+        """The record of ownership, as it will read with the claims."""
         records = Records(self.root, os.path.join(self.root, STATE_FOLDER))
-        records.vouched.update(self.claims)
-        records.journal.lines += self.claims
+        records.add_pending(self.claims)
         return records
 
     def compiled(self, before: Compilation | None = None) -> Compilation:
@@ -127,13 +126,15 @@ class Overlay(Files):
 
             def copy(part: list[str]) -> list[str]:
                 for path in part:
-                    state.copy(self.full(path), os.path.join(self.root, path))
+                    state.copy(
+                        self.full(path), os.path.join(self.root, path), self.private.get(path, 0)
+                    )
                 return part
 
             in_parallel(copy, list(self.copied), MANY_FILES)
             for path, data in self.written.items():
-                state.replace(self.full(path), data)
-            state.journal(Records(self.root, state.folder), self.claims)
+                state.replace(self.full(path), data, private=self.private.get(path, 0))
+            state.claim(Records(self.root, state.folder), self.claims)
             for path in self.removed:
                 os.unlink(self.full(path))
         return backups

@@ -9,7 +9,7 @@ from skillc import paths, scalars
 from skillc.config import Config
 from skillc.declare import Key, Shape, declared
 from skillc.engine.files import Files
-from skillc.frontends.skills import MANUAL_KEY
+from skillc.frontends.activation_keys import MANUAL_KEY
 from skillc.ir import Skill
 
 Schema = dict[str, Any]

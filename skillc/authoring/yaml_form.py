@@ -7,7 +7,7 @@ import re
 import textwrap
 
 from skillc.authoring.tree import Bare, Value, skill_tree
-from skillc.backends.filters import line
+from skillc.backends.filters import plain
 from skillc.declare import spellings
 from skillc.frontends.nodes import quote, scalar
 from skillc.ir import Skill
@@ -91,4 +91,4 @@ def _text(text: str, indent: str, room: int | None) -> str:
             text, WIDTH - len(indent), break_long_words=False, break_on_hyphens=False
         )
         return ">-" + "".join(f"\n{indent}{one}" for one in lines)
-    return line(text) if " " in text else scalar(text)
+    return plain(text)

@@ -12,7 +12,7 @@ from skillc import lazy
 from skillc.diagnostics import SkillcError, Span, error
 from skillc.text import digest
 
-FORMAT = 1
+FORMAT = 2
 _SECTION = lazy.pattern(rb"^<!-- skillc:section (\S+) ([0-9a-f]{8}) -->\n", re.MULTILINE)
 _END = lazy.pattern(rb"^<!-- skillc:end -->[ \t]*(?:\r?\n|\Z)", re.MULTILINE)
 _BEGIN = b"<!-- skillc:begin v"
@@ -24,11 +24,16 @@ class Block(Struct, frozen=True):
     end: int
     sections: dict[str, str]
     edited: list[str]  # the sections that are not as skillc wrote them; "" is text above the first
+    marks: dict[str, str]  # by section: the start of the digest of what skillc wrote
+    format: int
+
+    def is_marked_as(self, name: str, text: str) -> bool:
+        return self.marks.get(name) == _mark(text.encode(), self.format)
 
 
-def _fingerprint(text: bytes) -> str:
-    # Formatters and editors change white space, which is nobody's writing.
-    return digest(b" ".join(text.split()))[:8]
+def _mark(text: bytes, format: int = FORMAT) -> str:
+    """Format 1 left all white space out, so it does not show a change of indentation."""
+    return digest(b" ".join(text.split()) if format == 1 else text.strip(b"\n"))[:8]
 
 
 def find(data: bytes, path: str, label: str = "") -> Block | None:
@@ -59,11 +64,12 @@ def find(data: bytes, path: str, label: str = "") -> Block | None:
     edited = [
         name.decode(errors="replace")
         for name, mark, text in found
-        if _fingerprint(text) != mark.decode()
+        if _mark(text, int(begins[0][2])) != mark.decode()
     ]
     if lead.strip():
         edited.append("")
-    return Block(begins[0].start(1), end.end(), sections, edited)
+    marks = {name.decode(errors="replace"): mark.decode() for name, mark, _ in found}
+    return Block(begins[0].start(1), end.end(), sections, edited, marks, int(begins[0][2]))
 
 
 def as_section(text: str) -> str:
@@ -84,7 +90,7 @@ def with_sections(
         return before.removesuffix(newline if before.endswith(newline) else b"\n") + after
     lines = [f"<!-- skillc:begin v{FORMAT} {label and label + ' '}({_ADVICE}) -->\n"]
     for name, text in sections.items():
-        lines.append(f"<!-- skillc:section {name} {_fingerprint(text.encode())} -->\n{text}\n")
+        lines.append(f"<!-- skillc:section {name} {_mark(text.encode())} -->\n{text}\n")
     new = "\n".join([*lines, "<!-- skillc:end -->\n"]).encode().replace(b"\n", newline)
     if block:
         return data[: block.start] + new + data[block.end :]

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from skillc import paths
 from skillc.backends import settings
+from skillc.backends.as_typed import mapping_value, text_value, with_typed_entries
 from skillc.backends.body import Body, Surroundings
 from skillc.backends.defuse import defused, escaped
 from skillc.backends.filters import Words
@@ -15,7 +16,7 @@ from skillc.backends.heading import heading
 from skillc.backends.sites import Limit, Place
 from skillc.backends.templates import SKILL_TEMPLATE, Templates
 from skillc.diagnostics import Diagnostic, warning
-from skillc.frontends.skills import MANUAL_KEY
+from skillc.frontends.activation_keys import MANUAL_KEY
 from skillc.ir import Asset, Origin, Record, Skill
 from skillc.text import digest
 
@@ -134,7 +135,17 @@ class Courier:
         if not self.frame or self.frame.values != given:
             text = self.templates.render(SKILL_TEMPLATE, values | {"skill": keys, "body": "."})
             self.frame = Frame(given, text.removesuffix(".\n"))
-        return self.frame.head
+        if not self.skill.typed:
+            return self.frame.head
+        return with_typed_entries(self.frame.head, self._entry_values(values), self.skill.typed)
+
+    def _entry_values(self, values: dict[str, Any]) -> dict[str, str]:
+        texts = {key: values[key] for key in ("name", "description", "compatibility")}
+        texts |= {"license": self.skill.license, "allowed-tools": self.skill.allowed_tools}
+        found = {key: text_value(text) for key, text in texts.items() if key in self.skill.typed}
+        found["metadata"] = mapping_value(values["metadata"])
+        extra: dict[str, str] = values["extra"]
+        return found | extra
 
     def _cut_by(self, text: Text) -> Limit | None:
         over = (limit for limit in text.place.limits if limit.cuts(text.content))

@@ -26,6 +26,11 @@ def line(text: str) -> str:
     return text if text.isprintable() and _BARE_LINE.fullmatch(text) else quote(text)
 
 
+def plain(text: str) -> str:
+    """A YAML string as a person would type it: with quotes only where it needs them."""
+    return line(text) if " " in text else scalar(text)
+
+
 def toml(text: str) -> str:
     if "\n" not in text:
         return to_json(text).replace("\x7f", "\\u007f")
@@ -102,6 +107,6 @@ def wired(value: Any, say: Words) -> str:
 
 FILTERS = {
     **{one.__name__: one for one in (quote, scalar, line, toml, printable, xml, comma_globs)},
-    **{one.__name__: one for one in (code, fenced, item, number, field, wired)},
+    **{one.__name__: one for one in (plain, code, fenced, item, number, field, wired)},
     "json": to_json,
 }

@@ -12,7 +12,6 @@ from skillc.backends.sites import STORE
 from skillc.diagnostics import Diagnostic, SkillcError, Span, error
 from skillc.engine.disk import Found
 from skillc.engine.project import Project
-from skillc.engine.record import SHARED_RECORD
 from skillc.engine.snapshot import probe
 from skillc.names import PORTABLE_NAME, folded
 
@@ -44,15 +43,15 @@ def through_link(link: Found, root: str) -> SkillcError:
 class RecordedPaths:
     """Judges the paths in a record that this checkout did not write itself."""
 
-    def __init__(self, project: Project) -> None:
-        self.project = project
+    def __init__(self, project: Project, record: str) -> None:
+        self.project, self.record = project, record
         self._nested = {"": False}
 
     def check(self, path: str) -> None:
         if not is_safe_place(path.replace(":", "_") if path[1:2] != ":" else path):
             message = f"the record of ownership names {path}, which skillc would never write"
             advice = "it was tampered with: remove that line"
-            raise SkillcError(error("unsafe-path", message, Span(SHARED_RECORD), advice))
+            raise SkillcError(error("unsafe-path", message, Span(self.record), advice))
 
     def is_output(self, path: str) -> bool:
         return bool(self._pattern.fullmatch(path)) and not self.is_nested(path)

@@ -19,6 +19,7 @@ class Output(Record, frozen=True, array_like=True):
     digest: str
     executable: bool = False
     asset: str = ""  # the file that it is a copy of
+    private: int = 0  # the permission bits that it may not have
 
 
 class Recipe(Record, frozen=True, array_like=True):
@@ -49,7 +50,7 @@ class Built(Record, frozen=True):
 
 
 class Cache(Struct, gc=False):
-    source_folders: list[str] = []  # a `.gitignore` counts only inside them
+    source_folders: list[str] = []
     units: dict[str, Unit] = {}
     built: dict[str, Built] = {}  # by project or package, and name
     memos: dict[str, tuple[str, Raw]] = {}

@@ -20,6 +20,7 @@ class Change(Struct, gc=False):
     before: int | None = None  # the key of what is there, which must not change meanwhile
     shared_mode: int | None = None  # a person's file, which keeps its permissions
     backup: bool = False
+    is_cosmetic: bool = False  # what is there means the same, so this is no drift
 
 
 class Plan(Struct):
@@ -29,6 +30,8 @@ class Plan(Struct):
     intended: list[Line] = []  # what must be journalled first
     dropped: list[str] = []  # no longer skillc's; their folders go if they are empty
     keys: dict[str, int] = {}  # of the outputs that are already right
+    # With their digests: texts that are in a block, or on the disk as a formatter left them.
+    accepted: list[tuple[str, bytes]] = []
     diagnostics: list[Diagnostic] = []
 
     def record(self) -> str:

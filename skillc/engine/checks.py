@@ -19,6 +19,7 @@ from skillc.smoke import reach
 from skillc.smoke.outputs import check_delivery
 
 if TYPE_CHECKING:
+    from skillc.engine.compilation import Compilation
     from skillc.engine.scope import CompiledScope
 
 
@@ -82,12 +83,31 @@ def _personal_files(scope: CompiledScope) -> Iterator[Diagnostic]:
     for tool in scope.sites.tools if written else ():
         reads = scope.ground.reads(tool)
         served = {entry.layout.served.get(tool.name) for entry in scope.entries.values()}
-        for path in reads.personal:
+        for path in reads.hides:
             for hidden in sorted(written & served & set(reads.hides.get(path, ()))):
-                if scope.ground.has_text(path) and hidden not in scope.ground.imported(path):
+                if scope.ground.hides_for_one_person(path, hidden, path in reads.personal):
                     message = f"{tool.title} does not read {hidden} while {path} exists"
                     span = Span(paths.join(scope.folder, path))
                     yield warning("hidden-file", message, span, f"add a line `@{hidden}` to it")
+
+
+def shared_by_building(compilation: Compilation) -> Iterator[Diagnostic]:
+    """Sources that git ignores as a whole are built, which may make their text stageable."""
+    if compilation.request.user:
+        return
+    for root, rule in compilation.exclusions.ignored_roots.items():
+        written = [
+            path
+            for scope in compilation.scopes
+            for entry in scope.entries.values()
+            if paths.is_within(entry.skill.origin.path, root)
+            for path in (*(output.path for output in entry.built.outputs), *entry.built.sections)
+        ]
+        ignored = compilation.files.repositories.ignored(written)
+        if shared := [path for path in written if path not in ignored]:
+            message = f"git ignores {root}, by {rule}, but not its outputs, such as {shared[0]}"
+            advice = "ignore those too if the skills are private, or install them with `--user`"
+            yield warning("ignored-sources", message, Span(root), advice)
 
 
 def check_links(scopes: list[CompiledScope]) -> None:

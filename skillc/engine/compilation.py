@@ -19,7 +19,7 @@ from skillc.engine.record import Records
 from skillc.engine.render import Renderer
 from skillc.engine.request import Request
 from skillc.engine.scan import Scanner
-from skillc.engine.scope import CompiledScope
+from skillc.engine.scope import CompiledScope, Entry
 from skillc.engine.sources import Source
 from skillc.ir import Skill
 from skillc.resolve.model import Names
@@ -43,7 +43,9 @@ class Compilation:
         roots = {scope.folder: project.source_roots(scope) for scope in wanted}
         self.source_folders = [root.path for found in roots.values() for root in found]
         self.exclusions = Exclusions(files, self.source_folders)
-        units = cache.units if cache.source_folders == self.source_folders else {}
+        have_same_rules = files.changed.isdisjoint(self.exclusions.inputs_of_roots())
+        have_same_roots = cache.source_folders == self.source_folders
+        units = cache.units if have_same_rules and have_same_roots else {}
         self.scanner = Scanner(files, self.exclusions, units, lambda: request.progress("reading"))
         self.scanner.read_ahead([root for found in roots.values() for root in found])
         self.sources: dict[str, Source] = {}
@@ -81,7 +83,8 @@ class Compilation:
 
     def _finish(self) -> None:
         root = self.scopes[0]
-        root.report([*self.project.diagnostics, *self.scanner.diagnostics])
+        root.report([*self.project.diagnostics, *self.scanner.findings.diagnostics()])
+        root.report([*self.files.repositories.diagnostics, *checks.shared_by_building(self)])
         everywhere = root.names
         if self.scopes[1:]:
             everywhere = Names({n: s for scope in self.scopes for n, s in scope.own.skills.items()})
@@ -134,6 +137,25 @@ class Compilation:
             if not any(paths.parent(other) == path for other in changed[:20])
         ]
         return files[:3] or [skill.origin.path]
+
+    @cached_property
+    def _outputs(self) -> dict[str, tuple[CompiledScope, Entry | None, Output]]:
+        found: dict[str, tuple[CompiledScope, Entry | None, Output]] = {}
+        for scope in self.scopes:
+            for entry in scope.entries.values():
+                found |= {output.path: (scope, entry, output) for output in entry.built.outputs}
+            if index := self.indexes.get(scope.folder):
+                found[index.path] = scope, None, index
+        return found
+
+    def content_at(self, path: str) -> bytes | None:
+        """What a build would write to a path."""
+        if path not in self._outputs:
+            return None
+        scope, entry, output = self._outputs[path]
+        if output.asset:
+            return self.files.read_bytes(output.asset)
+        return self.renderer.content(scope, entry, output)
 
     def scope_at(self, folder: str) -> CompiledScope:
         """The package that a folder of the project lies in, or else the root."""

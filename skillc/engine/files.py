@@ -4,18 +4,21 @@ import os
 import re
 import stat
 import time
+from functools import cached_property
 from typing import NamedTuple
 
 from skillc import limits, paths
 from skillc.diagnostics import SkillcError, Span, error, over_limit
 from skillc.engine import snapshot
 from skillc.engine.digests import CHUNK, content_digest, stream_digest
+from skillc.engine.repository import LINK_MODE, Repositories
 from skillc.engine.snapshot import DOUBT, Snapshot, key_of
 
 # A file system's clock moves in steps, and a second change within one step leaves no trace.
 TICK_NS = 16_000_000 if os.name == "nt" else 10_000_000
 _COARSE_TICK_NS = 2_000_000_000
 _READ = os.O_RDONLY | getattr(os, "O_BINARY", 0) | getattr(os, "O_NONBLOCK", 0)
+LONGEST_LINK = 256  # bytes
 _KEPT_BYTES = 48 * 1024 * 1024  # of small assets, between hashing and writing them
 
 
@@ -30,6 +33,13 @@ def settled_key(status: os.stat_result, tick: int = TICK_NS) -> int:
     if changed % 10_000_000 == 0:
         tick = _COARSE_TICK_NS
     return key_of(status) if not tick or changed + tick <= time.time_ns() else DOUBT
+
+
+def denied_permissions(status: os.stat_result) -> int:
+    """All the bits of the group, and of others, if they cannot read this file or folder."""
+    needed = 0o011 if stat.S_ISDIR(status.st_mode) else 0o044
+    lacking = needed & ~status.st_mode
+    return (0o070 if lacking & 0o070 else 0) | (0o007 if lacking & 0o007 else 0)
 
 
 def unreadable(path: str, problem: OSError) -> SkillcError:
@@ -58,6 +68,7 @@ class Files:
         self, root: str, before: Snapshot | None = None, changed: set[str] | None = None
     ) -> None:
         self.root = root
+        self.is_committed = False  # these are a commit's files, so all of them are tracked
         self.changed = changed or set()
         self.keys = dict(before.inputs) if before else {}
         self.probes = dict(before.probes) if before else {}
@@ -66,8 +77,13 @@ class Files:
             self.probes.pop(path, None)
         self.touched: list[str] = []
         self.kept: dict[str, bytes] = {}
+        self.private: dict[str, int] = {}  # by path: its `denied_permissions`, if there are any
         self._room = _KEPT_BYTES
         self._prefix = os.path.join(root, "")
+
+    @cached_property
+    def repositories(self) -> Repositories:
+        return Repositories(self)
 
     def full(self, path: str) -> str:
         return path if paths.is_absolute(path) else self._prefix + path
@@ -88,6 +104,16 @@ class Files:
     def _note(self, path: str, status: os.stat_result | None) -> None:
         self._note_key(path, settled_key(status) if status else DOUBT)
         self.touched.append(path)
+        if status and status.st_mode & 0o055 != 0o055 and (denied := denied_permissions(status)):
+            self.private[path] = denied
+
+    def depend_on(self, path: str) -> None:
+        """Note a file that another program reads on the build's behalf. It need not exist."""
+        kind, real = self.probe_disk(path)
+        if kind == "file" and real in self.keys:
+            self.touched.append(real)
+        elif kind == "file":
+            self._note(real, os.stat(self.full(real)))
 
     def _note_key(self, path: str, key: int) -> None:
         if self.keys.setdefault(path, key) != key:
@@ -107,6 +133,32 @@ class Files:
             self._room -= size
 
     def probe(self, path: str) -> Probe:
+        """With links followed, also those that git had to check out as text files."""
+        found = self.probe_disk(path)
+        for _ in range(limits.NESTING):
+            if found.kind == "folder" or paths.is_outside(found.real):
+                break
+            steps = [found.real] if found.kind else paths.parents(found.real)
+            link = next((step for step in steps if os.path.lexists(self.full(step))), None)
+            if link is None or (target := self.link_in_text(link)) is None:
+                break
+            found = self.probe_disk(paths.normal(target, found.real[len(link) + 1 :]))
+        return found
+
+    def link_in_text(self, path: str) -> str | None:
+        """Where a file leads that git tracks as a link."""
+        status = os.lstat(self.full(path))
+        if not stat.S_ISREG(status.st_mode) or not 0 < status.st_size < LONGEST_LINK:
+            return None
+        with open(self.full(path), "rb") as file:
+            written = os.fsdecode(file.read())
+        repository = None if "\n" in written else self.repositories.of(path)
+        if not repository or repository.has_links or repository.mode(path) != LINK_MODE:
+            return None
+        self._note(path, status)
+        return paths.normal(paths.parent(path), written)
+
+    def probe_disk(self, path: str) -> Probe:
         if path not in self.probes:
             self.probes[path] = snapshot.probe(self.root, path)
         self.touched.append(path)
@@ -157,11 +209,12 @@ class Files:
     def read_text(self, path: str) -> str:
         return decode(self.read_bytes(path), path)
 
-    def hash_asset(self, path: str) -> tuple[str, bool]:
-        """Its digest, and whether it is executable."""
+    def hash_asset(self, path: str) -> tuple[str, bool, bytes]:
+        """Its digest, whether it is executable, and its bytes unless it is large."""
         descriptor, status = self._open(path)
         try:
             if status.st_size > CHUNK:
+                data = b""
                 found = stream_digest(iter(lambda: os.read(descriptor, CHUNK), b""))
             else:
                 found = content_digest(data := _read_all(descriptor, status.st_size))
@@ -170,7 +223,7 @@ class Files:
                     self._room -= len(data)
         finally:
             os.close(descriptor)
-        return found, bool(status.st_mode & stat.S_IXUSR) and os.name != "nt"
+        return found, bool(status.st_mode & stat.S_IXUSR) and os.name != "nt", data
 
 
 def _read_all(descriptor: int, size: int) -> bytes:

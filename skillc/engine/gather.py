@@ -11,7 +11,6 @@ from skillc import paths
 from skillc.diagnostics import Diagnostic, error, warning
 from skillc.engine.exclusions import SourceRoot
 from skillc.engine.project import Project, Scope
-from skillc.engine.root import STATE_FOLDER
 from skillc.engine.scan import Scanner
 from skillc.engine.sources import Source
 from skillc.frontends.skills import broken
@@ -21,8 +20,6 @@ from skillc.resolve.model import Names
 
 if TYPE_CHECKING:
     from skillc.engine.pinned import Library
-
-LIBRARIES = f"{STATE_FOLDER}/libraries"
 
 
 class Declared(Struct, frozen=True):

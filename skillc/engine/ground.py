@@ -48,10 +48,19 @@ def moved(reads: Reads, move: Callable[[str], str], usable: Callable[[str, str],
     )
 
 
+def _imports(data: bytes, path: str) -> set[str]:
+    """The files that a text pulls in with `@path`."""
+    text = data.decode(errors="replace")
+    mentions = list(re.finditer(r"(?<!\S)@([\w./-]+\.md)\b", text))
+    code = Code(text) if mentions else ()
+    return {paths.normal(paths.parent(path), m[1]) for m in mentions if m.start() not in code}
+
+
 class FolderGround:
     def __init__(self, files: Files, folder: str, registry: Registry, records: Records) -> None:
         self.files, self.folder, self.registry, self.records = files, folder, registry, records
         self._texts: dict[str, bytes] = {}
+        self._ignored: dict[str, bool] = {}
         self._reads: dict[str, Reads] = {}
         self._lists: dict[str, list[str]] = {}
 
@@ -108,21 +117,35 @@ class FolderGround:
             self._texts[path] = b"" if is_imported else blocks.persons_text(data)
         return self._texts[path]
 
+    def _shared_text(self, path: str) -> bytes:
+        """A file that git ignores is one person's, and may not change what everybody gets."""
+        text = self._text(path)
+        return b"" if text and self._is_ignored(path) else text
+
+    def _is_ignored(self, path: str) -> bool:
+        if path not in self._ignored:
+            self._ignored[path] = bool(self.files.repositories.ignored([path]))
+        return self._ignored[path]
+
     def has_text(self, path: str) -> bool:
-        return bool(self._text(paths.join(self.folder, path)))
+        return bool(self._shared_text(paths.join(self.folder, path)))
 
     def size(self, path: str) -> int:
         """Of a person's text, by its path from the root."""
         return len(self._text(path).replace(b"\r\n", b"\n"))
 
     def has_text_above(self, path: str) -> bool:
-        return bool(self.folder and self._text(path))
+        return bool(self.folder and self._shared_text(path))
 
     def imported(self, path: str) -> set[str]:
-        text = self._text(paths.join(self.folder, path)).decode(errors="replace")
-        mentions = list(re.finditer(r"(?<!\S)@([\w./-]+\.md)\b", text))
-        code = Code(text) if mentions else ()
-        return {paths.normal(paths.parent(path), m[1]) for m in mentions if m.start() not in code}
+        return _imports(self._shared_text(paths.join(self.folder, path)), path)
+
+    def hides_for_one_person(self, hider: str, hidden: str, is_personal: bool) -> bool:
+        path = paths.join(self.folder, hider)
+        text = self._text(path)
+        if not text or not (is_personal or self._is_ignored(path)):
+            return False
+        return hidden not in _imports(text, hider)
 
     def settings_text(self, path: str) -> str:
         kind, real = self.files.probe(path)

@@ -4,34 +4,41 @@ import os
 import stat
 from collections.abc import Callable
 
-from skillc import paths
+from skillc import limits, paths
 from skillc.diagnostics import SkillcError, Span, error, warning
 from skillc.engine.boundaries import RecordedPaths, through_link
 from skillc.engine.cache import Output
 from skillc.engine.changes import Change, Plan
-from skillc.engine.digests import CHUNK, loosely
+from skillc.engine.digests import loosely
 from skillc.engine.disk import Disk, Found
 from skillc.engine.files import settled_key
-from skillc.engine.gather import LIBRARIES
+from skillc.engine.history import History
+from skillc.engine.merge_markers import has_merge_conflict
 from skillc.engine.record import Line, Records, whole_files
+from skillc.engine.repository import EXECUTABLE_MODE, Repository
+from skillc.engine.request import Request
+from skillc.engine.root import LIBRARIES
 from skillc.engine.snapshot import key_of, probe
+from skillc.formatting import Likeness, likeness, may_be_formatted
 
 KEEP_A_COPY = "`--force` keeps a copy in .skillc/backups/ first"
-
-
-def has_merge_conflict(data: bytes) -> bool:
-    rest = b"\n" + data
-    for marker in (b"\n<<<<<<< ", b"\n=======", b"\n>>>>>>> "):
-        _, found, rest = rest.partition(marker)
-    return bool(found)
+Content = Callable[[], bytes] | None  # None: the output is a copy of its asset
 
 
 def _has_content(there: str, output: Output) -> bool:
     return there == output.digest or (not output.asset and loosely(there) == loosely(output.digest))
 
 
-def _has_mode(status: os.stat_result, output: Output) -> bool:
+def _has_executable_bit(status: os.stat_result, output: Output) -> bool:
     return os.name == "nt" or bool(status.st_mode & stat.S_IXUSR) == output.executable
+
+
+def _has_mode(status: os.stat_result, output: Output) -> bool:
+    return _has_executable_bit(status, output) and not status.st_mode & output.private
+
+
+def _is_small(found: Found) -> bool:
+    return bool(found.status and found.status.st_size <= limits.SOURCE_BYTES)
 
 
 def already_right(disk: Disk, outputs: list[Output]) -> list[tuple[str, int]]:
@@ -47,44 +54,93 @@ def already_right(disk: Disk, outputs: list[Output]) -> list[tuple[str, int]]:
 
 class Ownership:
     def __init__(
-        self, disk: Disk, records: Records, recorded: RecordedPaths, plan: Plan, force: bool
+        self,
+        disk: Disk,
+        records: Records,
+        recorded: RecordedPaths,
+        history: History,
+        plan: Plan,
+        request: Request,
     ) -> None:
-        self.disk, self.records, self.recorded, self.plan = disk, records, recorded, plan
-        self.force = force
+        self.disk, self.records, self.recorded = disk, records, recorded
+        self.history, self.plan, self.request = history, plan, request
         self.places: set[str] = set()  # a link at or above one is never moved aside
         # By digest and path: which of the user's other projects installed it.
         self.others: dict[tuple[str, str], str] = {}
 
-    def changes_for(
-        self, output: Output, source: str, content: Callable[[], bytes] | None
-    ) -> list[Change]:
+    def _repository(self) -> Repository | None:
+        return self.disk.files.repositories.around("") if self.records.travels else None
+
+    def changes_for(self, output: Output, source: str, content: Content) -> list[Change]:
         path, found = output.path, self.disk.look(output.path)
         if found.kind == "missing":
             reason = "it was missing" if path in self.records.by_path else "it is new"
             return [Change("write", path, reason, output, content)]
         if found.kind != "file" or not found.status:
-            aside = self._set_aside(found, path)
-            return [aside, Change("write", path, "it is new", output, content)]
-        there, key = self.disk.digest(found), key_of(found.status)
-        if _has_content(there, output):
-            if not _has_mode(found.status, output):
-                return [Change("chmod", path, "its mode differs", output, content, key)]
-            self.plan.keys[path] = settled_key(found.status)
-            return []
-        backup = self._needs_backup(found, there, source, loosely(output.digest))
-        return [Change("write", path, "its content differs", output, content, key, backup=backup)]
+            return [self._set_aside(found), Change("write", path, "it is new", output, content)]
+        there = self.disk.digest(found)
+        if _has_content(there, output) or self._is_converted(there, output):
+            return self._mode_changes(found.status, output)
+        recorded = [line[0] for line in self.records.by_path.get(path, ())]
+        is_as_written = loosely(there) in (*recorded, loosely(output.digest))
+        near: Likeness = "different"
+        if self.request.check or not is_as_written:
+            near = self._likeness(found, output, content)
+        is_source_unchanged = loosely(output.digest) in recorded
+        if not is_as_written and (near == "same" or (near == "similar" and is_source_unchanged)):
+            self.plan.accepted.append((output.digest, self._planned(output, content)))
+            return self._mode_changes(found.status, output)
+        change = Change("write", path, "its content differs", output, content, key_of(found.status))
+        change.backup = self._needs_backup(found, there, source, loosely(output.digest))
+        change.is_cosmetic = near != "different"
+        return [change]
 
-    def _set_aside(self, found: Found, path: str) -> Change:
+    def _is_converted(self, there: str, output: Output) -> bool:
+        """Git checked it out with CRLF, and will store it with LF again."""
+        repository = self._repository() if loosely(there) == output.digest else None
+        return bool(repository and output.path in repository.converted_to_crlf)
+
+    def _planned(self, output: Output, content: Content) -> bytes:
+        if content:
+            return content()
+        return self.disk.files.read_if_under(limits.SOURCE_BYTES, output.asset)
+
+    def _likeness(self, found: Found, output: Output, content: Content) -> Likeness:
+        if not may_be_formatted(found.path) or not _is_small(found):
+            return "different"
+        return likeness(self.disk.read(found.path), self._planned(output, content), found.path)
+
+    def _mode_changes(self, status: os.stat_result, output: Output) -> list[Change]:
+        """For a file whose content is right."""
+        path, has_bit = output.path, _has_executable_bit(status, output)
+        repository = self._repository()
+        if repository and not repository.has_modes and (mode := repository.mode(path)):
+            has_bit = True  # no change on the disk would reach git
+            if (mode == EXECUTABLE_MODE) != output.executable:
+                self._tell_mode_in_git(output)
+        if has_bit and not status.st_mode & output.private:
+            self.plan.keys[path] = settled_key(status)
+            return []
+        change = Change("chmod", path, "its mode differs", output, before=key_of(status))
+        change.is_cosmetic = has_bit or bool(repository and not repository.has_modes)
+        return [change]
+
+    def _tell_mode_in_git(self, output: Output) -> None:
+        message = f"{output.path} has another executable bit in git than its source has"
+        advice = f"run `git update-index --chmod={'+' if output.executable else '-'}x` on it"
+        self.plan.diagnostics.append(warning("mode-in-git", message, Span(output.path), advice))
+
+    def _set_aside(self, found: Found) -> Change:
         root = self.disk.files.root
         is_above = any(paths.is_within(place, found.path) for place in self.places)
         if found.kind == "link" and (is_above or self._leaves_project(found)):
             raise through_link(found, root)
-        if not self.force:
-            raise self._in_the_way(found.path, "" if found.path == path else f" of {path}")
+        if not self.request.force:
+            raise self._in_the_way(found.path)
         return Change("remove", found.path, "it is in the way", backup=True)
 
-    def _in_the_way(self, path: str, of: str = "") -> SkillcError:
-        message = f"{path} is in the way{of}, and skillc did not write it"
+    def _in_the_way(self, path: str) -> SkillcError:
+        message = f"{path} is in the way, and skillc did not write it"
         advice = f"`skillc import` makes a source of it; {KEEP_A_COPY}"
         return SkillcError(error("foreign-file", message, Span(path), advice))
 
@@ -92,11 +148,11 @@ class Ownership:
         """Raises where the file is a person's work, unless that is to be overridden."""
         path = found.path
         lines = self.records.by_path.get(path, [])
-        known = {planned, *(line[0] for line in lines)}
+        recorded = [line[0] for line in lines]
         owner = self.others.get((loosely(there), path))
-        if loosely(there) in known and not owner:
+        if loosely(there) in (planned, *recorded) and not owner:
             return False
-        if self.force:
+        if self.request.force:
             return True
         if owner:
             message = f"{path} was installed by another project, {owner}"
@@ -104,8 +160,10 @@ class Ownership:
             raise SkillcError(error("foreign-file", message, Span(path), advice))
         if not whole_files(lines):
             raise self._in_the_way(path)
-        is_small = bool(found.status and found.status.st_size < 16 * CHUNK)
-        if self.records.was_merged(path) or (is_small and has_merge_conflict(self.disk.read(path))):
+        data = self.disk.read(path) if _is_small(found) else b""
+        if data and (near := self.history.likeness(data, path, recorded)) != "different":
+            return near == "similar"
+        if has_merge_conflict(data) or self._is_merged_by_git(path):
             message = f"{path} came out of a merge, so it is built again; a copy is kept"
             self.plan.diagnostics.append(warning("merged-output", message, Span(path)))
             return True
@@ -116,6 +174,12 @@ class Ownership:
         if not planned:
             message, advice = f"{message}, which no longer gives it", f"move it away; {KEEP_A_COPY}"
         raise SkillcError(error("edited-output", message, Span(path), advice))
+
+    def _is_merged_by_git(self, path: str) -> bool:
+        if not self.records.was_merged(path):
+            return False
+        repository = self._repository()
+        return not repository or path not in repository.modified
 
     def plan_removal(self, path: str, lines: list[Line]) -> None:
         if self.records.travels:
@@ -132,15 +196,35 @@ class Ownership:
             return
         if found.status:
             there = self.disk.digest(found)
-            is_edited = loosely(there) not in [line[0] for line in lines]
-            if (loosely(there), path) in self.others or (
-                is_edited and self.records.was_given_up(path)
-            ):
+            if (loosely(there), path) in self.others or self._is_a_persons(found, there, lines):
                 return
             backup, key = self._needs_backup(found, there, lines[0][2]), key_of(found.status)
             reason = "nothing gives it any more"
             self.plan.changes.append(Change("remove", path, reason, before=key, backup=backup))
         self.plan.dropped.append(path)
+
+    def _is_a_persons(self, found: Found, there: str, lines: list[Line]) -> bool:
+        """A claim that was made on another branch, or before a stash or a reset, has lapsed."""
+        path, repository = found.path, self._repository()
+        is_tracked = bool(repository and repository.tracks(path))
+        if self.records.was_given_up(path):
+            if is_tracked:
+                return True
+            recorded = [line[0] for line in lines]
+            if loosely(there) in recorded:
+                return False
+            data = self.disk.read(path) if _is_small(found) else b""
+            return self.history.likeness(data, path, recorded) == "different"
+        if not repository or not is_tracked or repository.tracks(self.records.shared_path):
+            return False
+        # Git does not move this record with the branch, so the source must vouch for it.
+        return not any(self._was_a_source(line[2], repository) for line in lines)
+
+    def _was_a_source(self, source: str, repository: Repository) -> bool:
+        if paths.is_outside(source) or paths.is_within(source, LIBRARIES):
+            return True
+        is_there = self.disk.files.probe(source).kind or repository.tracks(source)
+        return bool(is_there or repository.last_commit(source))
 
     def _may_remove(self, path: str, lines: list[Line]) -> bool:
         if self.records.vouched.isdisjoint(lines):

@@ -33,6 +33,18 @@ def is_available() -> bool:
     return may_fork and not has_threads and len(os.sched_getaffinity(0)) > 1
 
 
+class alone:
+    """Within this context there is no second process."""
+
+    def __enter__(self) -> None:
+        global may_fork
+        self._before, may_fork = may_fork, False
+
+    def __exit__(self, *_: object) -> None:
+        global may_fork
+        may_fork = self._before
+
+
 class _Helper:
     """The second process. Its answers go into a file in memory, so it never waits for a reader."""
 

@@ -1,23 +1,63 @@
 """Files that are a person's, of which skillc keeps one block or one entry."""
 
 import stat
+from collections.abc import Iterable
+
+from msgspec.structs import replace
 
 from skillc.backends import blocks, settings
 from skillc.backends.tools import Setting
 from skillc.diagnostics import SkillcError, Span, error, warning
 from skillc.engine.boundaries import through_link
 from skillc.engine.changes import Change, Plan
+from skillc.engine.digests import content_digest
 from skillc.engine.disk import Disk, Found
 from skillc.engine.files import decode_as_is
-from skillc.engine.ownership import KEEP_A_COPY, has_merge_conflict
+from skillc.engine.history import History
+from skillc.engine.merge_markers import has_merge_conflict
+from skillc.engine.ownership import KEEP_A_COPY
 from skillc.engine.record import BLOCK, Entry, Records
+from skillc.engine.request import Request
 from skillc.engine.snapshot import key_of
+from skillc.formatting import Likeness, likeness
+
+
+def _with_indentation_edits(block: blocks.Block, planned: dict[str, str]) -> blocks.Block:
+    """An old block's marks do not show them, but a section whose source is unchanged does."""
+    unchanged = [name for name, text in planned.items() if block.is_marked_as(name, text)]
+    return replace(block, edited=[*block.edited, *unchanged])
+
+
+def _differing(block: blocks.Block, planned: dict[str, str], is_check: bool) -> dict[str, Likeness]:
+    """The sections that a build would replace, and how near each is to what it would write."""
+    found: dict[str, Likeness] = {"": "different"} if "" in block.edited else {}
+    for name, text in block.sections.items():
+        wanted = planned.get(name, "")
+        if text != wanted and (is_check or name in block.edited):
+            found[name] = likeness(text.encode(), wanted.encode(), "section.md")
+        elif text != wanted:
+            found[name] = "different"
+    return found
+
+
+def _stands(block: blocks.Block, name: str, planned: str, near: Likeness) -> bool:
+    """Whether a section is what a formatter made of the planned text."""
+    is_current = block.is_marked_as(name, planned)
+    return is_current or (near == "same" and name in block.edited)
 
 
 class Parts:
-    def __init__(self, disk: Disk, records: Records, plan: Plan, force: bool, label: str) -> None:
-        self.disk, self.records, self.plan = disk, records, plan
-        self.force, self.label = force, label
+    def __init__(
+        self,
+        disk: Disk,
+        records: Records,
+        history: History,
+        plan: Plan,
+        request: Request,
+        label: str,
+    ) -> None:
+        self.disk, self.records, self.history, self.plan = disk, records, history, plan
+        self.request, self.label = request, label
 
     def _read(self, path: str, wanted: bool) -> tuple[Found, bytes]:
         found = self.disk.look(path)
@@ -44,20 +84,48 @@ class Parts:
             sections = {name: both[name] for name in both if name in sections or name not in spared}
         if sections:
             self.plan.lines.append((BLOCK, path, "-"))
-        edited = [n for n in block.edited if old.get(n) != sections.get(n, "")] if block else []
-        is_same = list(old.items()) == list(sections.items()) and bool(block) == bool(sections)
-        if is_same and not edited and not settled:
+        if not (block or sections or settled):
+            return
+        if block and block.format == 1:
+            block = _with_indentation_edits(block, sections)
+        differing = _differing(block, sections, self.request.check) if block else {}
+        is_in_order = list(old) == list(sections) and bool(block) == bool(sections)
+        is_alike = is_in_order and not settled and "different" not in differing.values()
+        if (
+            is_alike
+            and block
+            and all(_stands(block, n, sections[n], differing[n]) for n in differing)
+        ):
+            self._keep_texts(sections[name] for name in differing)
             return
         if settled:
             self._tell_merged(Span(path))
-        elif block and edited:
-            self._check_edit(path, data, block, edited[0])
+            differing = {}  # the whole file is backed up
+        needs = [self._needs_backup(path, data, block, n, differing[n]) for n in differing if block]
         new = blocks.with_sections(data, block, sections, self.label)
         if sections:
             self.plan.intended.append((BLOCK, path, "-"))
+            self._keep_texts(sections.values())
         is_left_empty = not new and bool(block and block.start == 0)
-        backup = bool(edited or settled)
+        backup = any(needs) or bool(settled)
         self._change(found, path, None if is_left_empty else new, "its block differs", backup)
+        self.plan.changes[-1].is_cosmetic = is_alike
+
+    def _keep_texts(self, texts: Iterable[str]) -> None:
+        self.plan.accepted += [(content_digest(data), data) for data in map(str.encode, texts)]
+
+    def _needs_backup(
+        self, path: str, data: bytes, block: blocks.Block, name: str, near: Likeness
+    ) -> bool:
+        """For a section that is to be replaced. Raises where it holds a person's work."""
+        if near == "same" or (name not in block.edited and block.format > 1):
+            return False
+        if name:
+            text = block.sections[name].encode()
+            near = self.history.likeness(text, path, [block.marks[name]], name)
+        if near == "different" and name in block.edited:
+            self._check_edit(path, data, block, name)
+        return near != "same"
 
     def _tell_merged(self, span: Span) -> None:
         message = f"the block in {span.path} came out of a merge and is built again; a copy is kept"
@@ -67,7 +135,7 @@ class Parts:
         span = Span(path, data.count(b"\n", 0, block.start) + 1)
         if has_merge_conflict(data[block.start : block.end]):
             self._tell_merged(span)
-        elif not self.force:
+        elif not self.request.force:
             source = f", in the part that is generated from `{name}`" if name else ""
             message = f"skillc's block in {path} was edited by hand{source}"
             advice = f"make the edit in the skill's source, or outside the block; {KEEP_A_COPY}"

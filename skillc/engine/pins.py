@@ -20,7 +20,7 @@ from skillc.config import Config, LibrarySource
 from skillc.diagnostics import Diagnostic, SkillcError, Span, error
 from skillc.engine.digests import chunks_of
 from skillc.engine.files import Files
-from skillc.engine.gather import LIBRARIES
+from skillc.engine.root import LIBRARIES
 from skillc.ir import Record, Texts
 from skillc.names import slug
 

@@ -4,18 +4,20 @@ from collections.abc import Callable
 from functools import cached_property, partial
 
 from skillc import paths
-from skillc.diagnostics import Diagnostic, SkillcError
-from skillc.engine import outputs, parallel, user
+from skillc.diagnostics import Diagnostic, SkillcError, one_for_each_cause
+from skillc.engine import outputs, parallel, sharing, user
 from skillc.engine.boundaries import RecordedPaths, overlaps, through_link
 from skillc.engine.cache import Output
 from skillc.engine.changes import Change, Plan
 from skillc.engine.compilation import Compilation
 from skillc.engine.disk import Disk
+from skillc.engine.history import History
+from skillc.engine.moved_packages import lines_after_moves
 from skillc.engine.outputs import Group, Requested
 from skillc.engine.ownership import Ownership, already_right
 from skillc.engine.plan_parts import PartsPlanner
 from skillc.engine.project import Project, missing_sources
-from skillc.engine.record import SHARED_RECORD, Line, Records, paragraph, whole_files
+from skillc.engine.record import SHARED_RECORDS, Line, Records, paragraph, whole_files
 from skillc.engine.request import Request
 
 # With these, not even `--keep-going` writes anything.
@@ -32,15 +34,29 @@ class Planner:
         self.compilation = compilation
         self.scopes = compilation.scopes if compilation else []
         self.plan, self.disk = Plan(), Disk(project.files)
-        self.recorded, self.requested = RecordedPaths(project), Requested(compilation)
-        self.ownership = Ownership(self.disk, records, self.recorded, self.plan, request.force)
+        self.recorded = RecordedPaths(project, records.shared_path)
+        self.requested, self.history = Requested(compilation), History(project.files, records)
+        self.ownership = Ownership(
+            self.disk, records, self.recorded, self.history, self.plan, request
+        )
         if request.user:
             self.ownership.others = user.owned_by_others(project.files.root)
 
     def run(self, settled: dict[str, int]) -> Plan:
         """`settled` are the keys of the outputs that nothing has touched since the last build."""
+        with self.history:
+            self._plan_all(settled)
+        if any(diagnostic.code in _FATAL for diagnostic in self.plan.diagnostics):
+            raise SkillcError(*self.plan.diagnostics)
+        self.plan.diagnostics = one_for_each_cause(self.plan.diagnostics)
+        return self.plan
+
+    def _plan_all(self, settled: dict[str, int]) -> None:
         groups = list(outputs.groups(self.compilation)) if self.compilation else []
         self._check_places()
+        packages = [scope.folder for scope in self.project.scopes if scope.folder]
+        if self.records.travels and (moved := lines_after_moves(self.records, self.disk, packages)):
+            self.records.add_pending(moved)
         quiet = [self._if_quiet(group, settled) for group in groups]
         self.records.pass_over(set(quiet))
         self._plan_removals(groups)
@@ -49,19 +65,19 @@ class Planner:
         )
         for group, text in zip(groups, quiet, strict=True):
             self.plan.paragraphs.append(text or self._plan_writes(group, settled))
-        parts = PartsPlanner(self.project, self.records, self.request, self.disk, self.plan)
+        parts = PartsPlanner(
+            self.project, self.records, self.request, self.disk, self.history, self.plan
+        )
         parts.run(self.scopes, self.requested, bool(self._errors))
-        if any(diagnostic.code in _FATAL for diagnostic in self.plan.diagnostics):
-            raise SkillcError(*self.plan.diagnostics)
-        return self.plan
 
     def run_for(self, groups: list[Group], settled: dict[str, int]) -> Plan:
         """Only the writes of these. Such a plan has no record, and is carried out without one."""
         self._check_places()
         changed = (set(group.outputs) - set(group.earlier) for group in groups)
         self.records.narrow_to([output.path for found in changed for output in found])
-        for group in groups:
-            self._plan_writes(group, settled)
+        with self.history:
+            for group in groups:
+                self._plan_writes(group, settled)
         return self.plan
 
     @cached_property
@@ -71,9 +87,9 @@ class Planner:
 
     def _check_places(self) -> None:
         places, root = self.ownership.places, self.project.files.root
-        if self.records.travels:
-            places.add(paths.parent(SHARED_RECORD))
-            if (found := self.disk.folder(paths.parent(SHARED_RECORD))).kind == "link":
+        for folder in map(paths.parent, SHARED_RECORDS if self.records.travels else ()):
+            places.add(folder)
+            if (found := self.disk.folder(folder)).kind == "link":
                 raise through_link(found, root)
         if compilation := self.compilation:
             places |= outputs.places(compilation)
@@ -115,6 +131,7 @@ class Planner:
                     self.plan.lines += lines
                 elif not self._is_source(path):
                     self.ownership.plan_removal(path, lines)
+        sharing.keep_needed_ignore_files(self.plan, self.project.files, self.records)
         self.disk.plan_removal([change.path for change in self.plan.changes])
 
     def _is_source(self, path: str) -> bool:

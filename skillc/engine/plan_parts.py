@@ -7,6 +7,7 @@ from skillc.engine.boundaries import RecordedPaths
 from skillc.engine.changes import Plan
 from skillc.engine.disk import Disk
 from skillc.engine.ground import FolderGround
+from skillc.engine.history import History
 from skillc.engine.outputs import Requested
 from skillc.engine.parts import Parts
 from skillc.engine.project import Project
@@ -17,12 +18,18 @@ from skillc.engine.scope import CompiledScope
 
 class PartsPlanner:
     def __init__(
-        self, project: Project, records: Records, request: Request, disk: Disk, plan: Plan
+        self,
+        project: Project,
+        records: Records,
+        request: Request,
+        disk: Disk,
+        history: History,
+        plan: Plan,
     ) -> None:
         self.project, self.records, self.plan = project, records, plan
-        self.recorded = RecordedPaths(project)
+        self.recorded = RecordedPaths(project, records.shared_path)
         label = user.label(project.files.root) if request.user else ""
-        self.parts = Parts(disk, records, plan, request.force, label)
+        self.parts = Parts(disk, records, history, plan, request, label)
         kind = user.UserGround if request.user else FolderGround
         folders = (scope.folder for scope in project.scopes)
         self.grounds = {f: kind(project.files, f, project.registry, records) for f in folders}

@@ -9,7 +9,8 @@ from skillc.backends.tools import Tool
 from skillc.config import Config
 from skillc.diagnostics import Diagnostic, SkillcError, Span, error
 from skillc.engine.exclusions import LITTER, SourceRoot
-from skillc.engine.files import Files
+from skillc.engine.files import Files, decode
+from skillc.engine.merge_markers import unresolved_merge
 from skillc.engine.packages import find_packages
 from skillc.engine.root import CONFIG_FILE
 from skillc.engine.sources import sealed
@@ -67,8 +68,14 @@ class Project:
     def _scope(self, folder: str, config: Config) -> Scope:
         path, groups = paths.join(folder, CONFIG_FILE), []
         kind, real = self._inside(path)
+        if not kind and real != path:
+            message = f"{path} is a link to {real}, which does not exist"
+            raise SkillcError(error("bad-config", message, Span(path), "mend or remove the link"))
         if kind:
-            config, parsed = parse_config(self.files.read_text(real), path, config)
+            data = self.files.read_bytes(real)
+            if problems := unresolved_merge(self.files, real, data):
+                raise SkillcError(*problems)
+            config, parsed = parse_config(decode(data, real), path, config)
             self.diagnostics += parsed.diagnostics
             groups = [sealed(skill) for skill in parsed.skills]
         elif self.files.probe(misnamed := path.replace(".yaml", ".yml")).kind:
@@ -98,6 +105,8 @@ class Project:
                 raise SkillcError(error("output-overlaps-source", message, span, advice))
             if kind == "folder":
                 roots.append(SourceRoot(real))
+            elif not kind and real != path:
+                raise missing_sources(f"{real}, which {path} links to,", span)
             elif span or kind or not (scope.folder or config.origin.marks.keys() & _ROOT_ONLY):
                 raise missing_sources(path, span)
         return roots

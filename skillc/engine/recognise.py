@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from skillc import lazy, paths
 from skillc.diagnostics import Diagnostic, SkillcError, Span, error, warning
+from skillc.engine.files import LONGEST_LINK
 from skillc.frontends.sources import is_data, is_skill
 from skillc.ir import SKILL_FILE, Asset, Origin
 from skillc.names import folded, is_reserved_on_windows
@@ -14,7 +15,11 @@ LONE_ENDINGS = (".yaml", ".yml", ".skl")
 UNWRITABLE = lazy.pattern(r"[\x00-\x1f\\\ud800-\udfff]")
 # Where git cannot make a link, it writes the link's target into a file, with no line end.
 _LINK_AS_TEXT = lazy.pattern(rb"[\w.][\w./ @+-]*")
-LONGEST_LINK = 256
+_NEARLY_MAIN = lazy.pattern(
+    r"(?i)\s*(?:skills?|skil|sklll|skiil)\s*(?:\(\d+\)|copy)?\s*"
+    r"(?:\.(?:md|markdown|mdx|mdc|txt|rtf|docx?|ya?ml|json|skl)\s*){2,}"
+    r"|\s*skill\s*(?:\(\d+\)|copy)?\s*(?:\.(?:md|markdown|mdx|mdc|txt|rtf|docx?)\s*)?"
+)
 _HEAD = 10_000  # bytes, within which a description starts
 _DESCRIBED = lazy.pattern(rb"(?:\xef\xbb\xbf)?\s*---[ \t\r]*\n(?:(?!---).*\n)*?description:")
 
@@ -36,6 +41,15 @@ def stray_skill(path: str, data: bytes) -> Iterator[Diagnostic]:
         folder = path.rpartition(".")[0]
         message = "this file has a `description`, but a lone Markdown file is no skill"
         yield warning("not-a-skill", message, Span(path, 1), f"move it to {folder}/{SKILL_FILE}")
+
+
+def misnamed_skill(folder: str, listing: dict[str, str]) -> Iterator[Diagnostic]:
+    """For a folder with no main file. Notepad adds `.txt`, and Windows then hides it."""
+    for name in filter(_NEARLY_MAIN.fullmatch, listing):
+        if listing[name] != "folder":
+            message = f"{folder} is no skill, because its file is named `{name}`"
+            meant = next((main for main in MAIN_FILES - {_MARKDOWN} if main in name), SKILL_FILE)
+            yield warning("not-a-skill", message, Span(f"{folder}/{name}"), f"rename it `{meant}`")
 
 
 def link_as_text(name: str, data: bytes) -> str | None:

@@ -1,14 +1,17 @@
 """The record of what skillc wrote, which alone lets it replace or remove a file.
 
 Constraints:
-- It must travel with committed outputs. So one copy lies in `.agents/`, is ignored when they are,
-  and merges by line: each line stands alone, and git is told to keep both sides.
+- It must travel with committed outputs. So one copy lies in `.agents/` or, where git ignores
+  that but not every output, in a folder of its own. It merges by line: each line stands alone,
+  and git is told to keep both sides.
 - It must also know this checkout's ignored outputs after a pull. So a second copy stays local.
 - A build can die at any point. So what it is about to write goes into a journal first.
+- `import` claims a person's files for the next build. Such a claim counts only while its source
+  exists, so that a branch switch, a stash or a reset takes it away too.
 - A clone is untrusted. Only a local copy with this checkout's seal may name files that are not
   in some tool's folder.
 
-Reading takes all three together, and passes over any line that it cannot use, merge markers too.
+Reading takes them all together, and passes over any line that it cannot use, merge markers too.
 """
 
 import os
@@ -22,9 +25,8 @@ from skillc.diagnostics import SkillcError, Span, error
 from skillc.engine.snapshot import seal
 
 FORMAT = 1
-SHARED_RECORD = ".agents/.skillc/owned"
-MERGE_RULES = ".agents/.skillc/.gitattributes"
-LOCAL_RECORD, JOURNAL = "owned", "journal"
+SHARED_RECORDS = (".agents/.skillc/owned", "skillc-record/owned")
+LOCAL_RECORD, JOURNAL, CLAIMS = "owned", "journal", "claims"
 BLOCK, ENTRY = "block", "entry"  # in place of a digest: only a part of that file is skillc's
 _HEADER = re.compile(r"^skillc-owned (\d{1,9})(?: (\S+))?", re.MULTILINE)
 
@@ -52,7 +54,7 @@ def whole_files(lines: Iterable[Line]) -> list[Line]:
     return [line for line in lines if line[0] not in (BLOCK, ENTRY)]
 
 
-def _parsed(text: str) -> list[Line]:
+def parsed(text: str) -> list[Line]:
     parts = (line.split("\t") for line in text.split("\n"))
     return [(part[0], part[1], part[2]) for part in parts if len(part) == 3]
 
@@ -74,13 +76,13 @@ class _Copy:
     @cached_property
     def lines(self) -> list[Line]:
         paragraphs = self.text.rstrip("\n").split("\n\n")
-        return _parsed("\n".join(text for text in paragraphs if text not in self.passed_over))
+        return parsed("\n".join(text for text in paragraphs if text not in self.passed_over))
 
     def find(self, path: str) -> list[Line]:
         """One path's lines, without parsing all the others."""
         text, found, at = self.text, [], 0
         while (at := text.find(f"\t{path}\t", at + 1)) >= 0:
-            found += _parsed(text[text.rfind("\n", 0, at) + 1 : (text.find("\n", at) + 1 or None)])
+            found += parsed(text[text.rfind("\n", 0, at) + 1 : (text.find("\n", at) + 1 or None)])
         return found
 
 
@@ -97,10 +99,17 @@ def _read(path: str) -> str:
 class Records:
     def __init__(self, root: str, state: str, travels: bool = True) -> None:
         self.root, self.state, self.travels = root, state, travels
+        self._added: list[Line] = []
+
+    @cached_property
+    def shared_path(self) -> str:
+        usual, other = SHARED_RECORDS
+        return other if os.path.lexists(os.path.join(self.root, other)) else usual
 
     @cached_property
     def shared(self) -> _Copy:
-        return _Copy(os.path.join(self.root, SHARED_RECORD) if self.travels else "", SHARED_RECORD)
+        path = os.path.join(self.root, self.shared_path) if self.travels else ""
+        return _Copy(path, self.shared_path)
 
     @cached_property
     def local(self) -> _Copy:
@@ -109,6 +118,28 @@ class Records:
     @cached_property
     def journal(self) -> _Copy:
         return self._local(JOURNAL)
+
+    @cached_property
+    def claims(self) -> _Copy:
+        return self._local(CLAIMS)
+
+    @cached_property
+    def lapsed_claims(self) -> list[Line]:
+        lines = self.claims.lines
+        return [line for line in lines if not os.path.exists(os.path.join(self.root, line[2]))]
+
+    @cached_property
+    def pending(self) -> list[Line]:
+        """What a build that died was writing, and what an import has claimed."""
+        lapsed = set(self.lapsed_claims)
+        return [*self.journal.lines, *(line for line in self.claims.lines if line not in lapsed)]
+
+    def add_pending(self, lines: list[Line]) -> None:
+        """Take these for this checkout's own, as if they were in its journal."""
+        self.pending.extend(lines)
+        self._added += lines
+        for derived in ("by_path", "vouched", "_journalled"):
+            self.__dict__.pop(derived, None)
 
     def _local(self, name: str) -> _Copy:
         path = os.path.join(self.state, name)
@@ -121,7 +152,7 @@ class Records:
     @cached_property
     def by_path(self) -> dict[str, list[Line]]:
         found: dict[str, list[Line]] = {}
-        for line in (*self.local.lines, *self.journal.lines, *self.shared.lines):
+        for line in (*self.local.lines, *self.pending, *self.shared.lines):
             if line[1] not in found:
                 found[line[1]] = [line]
             elif line not in found[line[1]]:
@@ -133,7 +164,7 @@ class Records:
         self.by_path = {path: lines for path in paths if (lines := self._find(path))}
 
     def _find(self, path: str) -> list[Line]:
-        journalled = (line for line in self.journal.lines if line[1] == path)
+        journalled = (line for line in self.pending if line[1] == path)
         return [*self.local.find(path), *journalled, *self.shared.find(path)]
 
     def owns(self, path: str) -> bool:
@@ -154,10 +185,11 @@ class Records:
     def vouched(self) -> set[Line]:
         """What this very checkout is known to have written or adopted."""
         own = seal(self.state)
-        copies = [
-            copy for copy in (self.local, self.journal) if copy.seal == own or not self.travels
-        ]
-        return {line for copy in copies for line in copy.lines}
+        found = set(self._added)
+        for copy in (self.local, self.journal, self.claims):
+            if copy.seal == own or not self.travels:
+                found.update(copy.lines)
+        return found
 
     @cached_property
     def _shared_digests(self) -> dict[str, set[str]]:
@@ -177,4 +209,4 @@ class Records:
 
     @cached_property
     def _journalled(self) -> set[str]:
-        return {line[1] for line in self.journal.lines}
+        return {line[1] for line in self.pending}

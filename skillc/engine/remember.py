@@ -7,7 +7,7 @@ from skillc.engine import snapshot
 from skillc.engine.changes import Plan
 from skillc.engine.compilation import Compilation
 from skillc.engine.files import settled_key
-from skillc.engine.record import JOURNAL, LOCAL_RECORD, SHARED_RECORD
+from skillc.engine.record import CLAIMS, JOURNAL, LOCAL_RECORD, SHARED_RECORDS
 from skillc.engine.snapshot import Snapshot
 
 
@@ -19,22 +19,24 @@ def after_build(
         path: snapshot.key_of(os.lstat(path)) for path in resources.installed_files()
     }
     after.outputs = plan.keys | written
-    records = [os.path.join(before.state, LOCAL_RECORD)]
+    records = [os.path.join(before.state, name) for name in (LOCAL_RECORD, CLAIMS)]
     if compilation.records.travels:
-        records.append(SHARED_RECORD)
+        records.append(compilation.records.shared_path)
     for path in records:
         if os.path.lexists(files.full(path)):
             after.outputs[path] = settled_key(os.lstat(files.full(path)), 0)
     _allow_for_own_writes(after, plan, compilation)
-    journal = os.path.join(before.state, JOURNAL)
-    after.probes[journal] = snapshot.probe(before.root, journal)
+    for path in (os.path.join(before.state, name) for name in (JOURNAL, CLAIMS)):
+        after.probes[path] = snapshot.probe(before.root, path)
     return after
 
 
 def _allow_for_own_writes(after: Snapshot, plan: Plan, compilation: Compilation) -> None:
     """Placement looks at the very files and folders that the build goes on to make or remove."""
     shared = {change.path for change in plan.changes if change.output is None}
-    made = paths.folders_above([SHARED_RECORD, *[change.path for change in plan.changes]]) | shared
+    made = (
+        paths.folders_above([*SHARED_RECORDS, *[change.path for change in plan.changes]]) | shared
+    )
     found = {path: snapshot.probe(after.root, path) for path in after.probes.keys() & made}
     moved = {path for path in found if found[path] != after.probes[path]}
     if touched := moved | (shared & after.inputs.keys()):

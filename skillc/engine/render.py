@@ -156,7 +156,10 @@ class Renderer:
         self, order: Order, skill: Skill, delivery: Delivery, found: tuple[Diagnostic, ...]
     ) -> Built:
         self.compilation.request.progress("rendering")
-        outputs, place = self._outputs(delivery), order.around.site.text_place()
+        outputs, place = (
+            self._outputs(delivery, skill.origin.private),
+            order.around.site.text_place(),
+        )
         bodies = {id(text.body): text.body for text in delivery.texts}  # twins share theirs
         return Built(
             order.recipe,
@@ -176,21 +179,23 @@ class Renderer:
             skill.priority,
         )
 
-    def _outputs(self, delivery: Delivery) -> tuple[Output, ...]:
+    def _outputs(self, delivery: Delivery, private: int) -> tuple[Output, ...]:
         outputs, last, digest = [], None, ""
         for text in delivery.texts:
             if text.place.form.kind != "block":
                 if text.content is not last:
                     last, digest = text.content, self.keep(text.content)
-                outputs.append(Output(text.path, digest))
-        files = [Output(path, self.keep(text)) for path, text in delivery.generated.items()]
-        files += [
-            Output(one.path, one.digest, one.executable, one.source) for one in delivery.assets
+                outputs.append(Output(text.path, digest, private=private))
+        files = [
+            Output(path, self.keep(text), private=private)
+            for path, text in delivery.generated.items()
         ]
+        for asset in delivery.assets:
+            files.append(
+                Output(asset.path, asset.digest, asset.executable, asset.source, asset.private)
+            )
         for folder in delivery.folders:
-            outputs += [
-                Output(f"{folder}/{f.path}", f.digest, f.executable, f.asset) for f in files
-            ]
+            outputs += [replace(file, path=f"{folder}/{file.path}") for file in files]
         return tuple(outputs)
 
     def _links_to_others(

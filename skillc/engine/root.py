@@ -7,6 +7,7 @@ import os
 CONFIG_FILE = "skillc.yaml"
 DEFAULT_SOURCES = "skill-src"
 STATE_FOLDER = ".skillc"
+LIBRARIES = f"{STATE_FOLDER}/libraries"
 
 
 def is_project(folder: str) -> bool:

@@ -7,14 +7,14 @@ from msgspec import Struct, msgpack
 
 from skillc import limits, paths
 from skillc.backends.templates import warm_up
-from skillc.diagnostics import Diagnostic, SkillcError
+from skillc.diagnostics import SkillcError
 from skillc.engine import parallel
 from skillc.engine.exclusions import Exclusions, SourceRoot
 from skillc.engine.files import Files
-from skillc.engine.recognise import LONE_ENDINGS, has_main, stray_skill
+from skillc.engine.recognise import LONE_ENDINGS, has_main, misnamed_skill, stray_skill
 from skillc.engine.skill_folder import SkillFolder
 from skillc.engine.sources import Source, SourceReader, Unparsed
-from skillc.engine.walk import Entry, Walk, Walker
+from skillc.engine.walk import Entry, Findings, Walk, Walker
 from skillc.ir import Origin
 
 _WORTH_TWO_PROCESSES = 80  # units
@@ -45,7 +45,7 @@ class Scanner:
         self.files, self.exclusions, self.known, self.tick = files, exclusions, known, tick
         self.walker, self.reader = Walker(files, exclusions), SourceReader(files, exclusions)
         self.units: dict[str, Unit] = {}
-        self.diagnostics: list[Diagnostic] = []
+        self.findings = Findings()  # outside any skill
         self._unparsed: list[tuple[Unit, Unparsed]] = []
 
     def scan(self, roots: list[SourceRoot]) -> list[Source]:
@@ -60,7 +60,7 @@ class Scanner:
 
     def _top(self, root: SourceRoot) -> _Place:
         top = Entry(paths.base(root.path), self.files.probe(root.path).kind, root.path, False)
-        return top, Walk(root.boundary, self.exclusions.rules_above(root.path))
+        return top, Walk(root.boundary, self.exclusions.rules_in(paths.parent(root.path)))
 
     def _read(self, places: list[_Place]) -> list[Unit]:
         try:
@@ -92,15 +92,18 @@ class Scanner:
 
     def _children(self, folder: Entry, walk: Walk, listing: dict[str, str]) -> Iterator[_Place]:
         walk = self.walker.into(folder, walk, listing)
-        for child in self.walker.entries(folder.real, listing, walk, self.diagnostics):
+        found = self.findings
+        misnamed = [] if walk.rules.only_tracked else list(misnamed_skill(folder.real, listing))
+        found.problems += misnamed
+        for child in self.walker.entries(folder.real, listing, walk, found, self.unchanged):
             if child.kind == "file" and "." not in child.name:
-                child = self.walker.if_link_as_text(child, walk)
+                child = self.walker.if_link_as_text(child, walk, found)
             if child.kind == "folder" or child.name.lower().endswith(LONE_ENDINGS):
                 yield child, walk
-            elif child.name.endswith(".md"):
+            elif child.name.endswith(".md") and not misnamed:
                 with suppress(SkillcError):  # unless it is included, nothing depends on it
                     data = self.files.read_if_under(limits.SOURCE_BYTES, child.real)
-                    self.diagnostics += stray_skill(child.real, data)
+                    found.problems += stray_skill(child.real, data)
 
     def _load(self, entry: Entry, walk: Walk, key: str, listing: dict[str, str]) -> Unit:
         """A unit whose sources `_parse` fills in."""
@@ -108,10 +111,14 @@ class Scanner:
         unit, old = Unit([], []), self.known.get(key)
         with self.files.noting(unit.inputs):
             self.files.touched.append(entry.real)
-            self.exclusions.rules_above(entry.real)
+            # Whatever could leave it out is one of its inputs.
+            rules = self.exclusions.rules_in(paths.parent(entry.real))
+            self.exclusions.reason(entry.real, entry.kind == "folder", rules)
             if entry.kind == "file":
                 name = entry.name.rpartition(".")[0]
-                lone = Source(Origin(entry.real), name, "", walk.boundary, entry.linked)
+                lone = Source(
+                    Origin(entry.real, private=walk.private), name, "", walk.boundary, entry.linked
+                )
                 found = [Unparsed(lone, (), [])]
             else:
                 folder = SkillFolder(self.walker, old.sources if old else [])

@@ -17,7 +17,7 @@ from skillc.diagnostics import (
     in_order,
     io_error,
 )
-from skillc.engine import user
+from skillc.engine import sharing, user
 from skillc.engine.cache import Cache, decode_cache
 from skillc.engine.changes import Change, Plan
 from skillc.engine.compilation import Compilation
@@ -25,6 +25,7 @@ from skillc.engine.files import Files
 from skillc.engine.plan import Planner
 from skillc.engine.project import Project
 from skillc.engine.record import Records
+from skillc.engine.recording import write_records
 from skillc.engine.remember import after_build
 from skillc.engine.request import Request
 from skillc.engine.snapshot import CACHE_FILE, Snapshot
@@ -130,7 +131,9 @@ class Session:
         self.diagnostics += plan.diagnostics
         if has_errors(self._found()) and not self.request.keep_going:
             return False
-        done = (*self._written_early, *plan.changes)
+        done = [*self._written_early, *plan.changes]
+        if self.request.check:
+            done = sharing.drift(plan, self.files, self.records)
         changes = {(change.path, change.action): change for change in done}
         self.report["written"] = [path for path, action in changes if action != "remove"]
         self.report["removed"] = [path for path, action in changes if action == "remove"]
@@ -150,7 +153,9 @@ class Session:
         writer = Writer(self.files, state, self.records, lambda: self.request.progress("writing"))
         self.report["backups"] = writer.backups
         writer.apply(plan, user.home_folder() if self.request.user else "", meanwhile)
-        writer.record(plan)
+        write_records(plan, self.files, state, self.records)
+        if self.request.user and plan.record():
+            user.note_label(self.root, state)
         self.report["applied"] = True
         return writer
 

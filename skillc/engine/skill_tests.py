@@ -13,8 +13,8 @@ from skillc import lazy, paths
 from skillc.backends.deliver import Delivery
 from skillc.diagnostics import Diagnostic, SkillcError, error, warning
 from skillc.engine.catalog import cards_of
-from skillc.engine.gather import LIBRARIES
 from skillc.engine.parallel import in_parallel
+from skillc.engine.root import LIBRARIES
 from skillc.ir import Asset, Record, Skill
 from skillc.smoke.cards import Card, Case, Verdict
 from skillc.smoke.results import Result, Status

@@ -11,6 +11,7 @@ from skillc.declare import map_prose
 from skillc.diagnostics import Diagnostic, SkillcError, Span, error, has_errors, over_limit
 from skillc.engine.exclusions import Exclusions
 from skillc.engine.files import Files, changed_meanwhile, decode
+from skillc.engine.merge_markers import unresolved_merge
 from skillc.frontends import fragments
 from skillc.frontends.skills import broken, placeholder
 from skillc.frontends.sources import Parsed, parse_source
@@ -84,8 +85,10 @@ class SourceReader:
     def _read(self, path: str) -> str:
         data = self.files.kept.pop(path, None)
         if data is None:
-            return self.files.read_text(path)
+            data = self.files.read_bytes(path)
         self.files.touched.append(path)
+        if problems := unresolved_merge(self.files, path, data):
+            raise SkillcError(*problems)
         return decode(data, path)
 
     def _completed(
@@ -102,9 +105,17 @@ class SourceReader:
         except SkillcError as problem:
             found += problem.diagnostics
             skill = broken(skill)
+        if self.files.private:
+            skill = self._as_private_as_its_texts(skill, source)
         if skill.variables:
             found += near_misses(skill)
         return skill
+
+    def _as_private_as_its_texts(self, skill: Skill, source: Source) -> Skill:
+        origin, private = skill.origin, source.origin.private
+        for path in (origin.path, origin.companion, *(one.span.path for one in skill.fragments)):
+            private |= self.files.private.get(path, 0)
+        return replace(skill, origin=replace(origin, private=private))
 
     def _fragment(self, boundary: str, path: str, span: Span) -> tuple[str, str]:
         kind, real, reason = self.exclusions.resolve(path, boundary, span)
@@ -112,7 +123,13 @@ class SourceReader:
             message = f"{path} cannot be included: {reason or 'there is no such file'}"
             advice = "" if reason else "the path starts from the folder of the file that names it"
             raise SkillcError(error("bad-include", message, span, advice))
-        return real, self.files.read_text(real)
+        return real, self._read(real)
+
+    def _is_ignored(self, real: str) -> bool:
+        """No clone has such a file, so a link to it must come out the same as a broken one."""
+        rules = self.exclusions.rules_in(paths.parent(real))
+        is_root = not real or real in self.exclusions.roots
+        return not is_root and bool(rules.repository and rules.repository.is_ignored(real))
 
     def _outer_links(self, skill: Skill, boundary: str) -> Iterator[OuterLink]:
         found: dict[str, tuple[Link, str, Span]] = {}
@@ -129,9 +146,11 @@ class SourceReader:
         for path in outer:
             link, text, span = found[path]
             kind, real = self.files.probe(path) if paths.is_within(path, boundary) else ("", "")
-            exists = kind and paths.is_within(real, boundary)
+            exists = bool(kind) and paths.is_within(real, boundary)
+            is_ignored = exists and self._is_ignored(real)
             place = span.within(text, link.start, link.end)
-            yield OuterLink(path, real if exists else None, link.path, place)
+            target = real if exists and not is_ignored else None
+            yield OuterLink(path, target, link.path, place, is_ignored)
 
 
 def sealed(skill: Skill, whole: bytes = b"") -> Skill:

@@ -3,6 +3,7 @@
 import errno
 import os
 import shutil
+import stat
 import time
 from collections.abc import Iterable
 from contextlib import suppress
@@ -11,11 +12,13 @@ from itertools import count
 
 from skillc import paths
 from skillc.diagnostics import SkillcError, Span, error
+from skillc.engine.files import Files
 from skillc.engine.parallel import MANY_FILES, in_parallel
-from skillc.engine.record import JOURNAL, LOCAL_RECORD, Line, Records, header, paragraph
+from skillc.engine.record import CLAIMS, JOURNAL, LOCAL_RECORD, Line, Records, header, paragraph
 from skillc.engine.root import STATE_FOLDER
 from skillc.engine.snapshot import SEAL_FILE, seal
 
+ROOT_NOTE = "root"  # among the user's records: where their project is
 CREATE = os.O_WRONLY | os.O_CREAT | os.O_TRUNC | getattr(os, "O_BINARY", 0)
 
 
@@ -48,6 +51,14 @@ def remove_tree(path: str) -> None:
         os.unlink(path)
 
 
+def prune(files: Files, dropped: list[str], top: str) -> None:
+    """Remove the folders above these paths that are empty, but none at or above `top`."""
+    for folder in sorted(paths.folders_above(dropped), reverse=True):
+        if folder != top and paths.is_within(folder, top):
+            with suppress(OSError):  # it holds something else, or is gone
+                os.rmdir(files.full(folder))
+
+
 def _check_state_folder(state: str, shown: str) -> None:
     """A clone can ship `.skillc/`, with links in it."""
     inner = [f"{state}/cache", f"{state}/backups"]
@@ -72,7 +83,8 @@ class State:
 
     def __enter__(self) -> "State":
         remove_tree(self.staging)
-        os.makedirs(self.staging)
+        os.makedirs(self.folder, exist_ok=True)
+        os.mkdir(self.staging, 0o700)  # what is staged may be private
         ignore = os.path.join(self.folder, SEAL_FILE)
         if not os.path.exists(ignore):
             self.replace(ignore, b"*\n")
@@ -84,7 +96,7 @@ class State:
 
     def clear(self) -> None:
         """Remove the cache and the record. Backups, and whatever else is here, stay."""
-        for name in ("cache", LOCAL_RECORD):
+        for name in ("cache", LOCAL_RECORD, CLAIMS, ROOT_NOTE):
             remove_tree(os.path.join(self.folder, name))
         if os.listdir(self.folder) == [SEAL_FILE]:
             remove_tree(self.folder)
@@ -92,10 +104,10 @@ class State:
     def _aside(self) -> str:
         return os.path.join(self.staging, f"{os.getpid()}-{next(self._names)}")
 
-    def replace(self, path: str, *parts: bytes) -> None:
+    def replace(self, path: str, *parts: bytes, private: int = 0) -> None:
         """Write a whole file or none of it. One that exists keeps its permissions."""
         staged = self._aside()
-        descriptor = os.open(staged, CREATE, 0o666)
+        descriptor = os.open(staged, CREATE, 0o666 & ~private)
         try:
             for part in parts:
                 write_all(descriptor, part)
@@ -106,9 +118,11 @@ class State:
         os.makedirs(os.path.dirname(path), exist_ok=True)
         move_into_place(staged, path)
 
-    def copy(self, original: str, path: str) -> None:
+    def copy(self, original: str, path: str, private: int = 0) -> None:
         """Copy a whole file, with its permissions, or none of it."""
         staged = shutil.copy(original, self._aside())
+        if private:
+            os.chmod(staged, stat.S_IMODE(os.stat(staged).st_mode) & ~private)
         os.makedirs(os.path.dirname(path), exist_ok=True)
         move_into_place(staged, path)
 
@@ -116,15 +130,27 @@ class State:
         """Claim files before they are written or adopted. The next build settles the claim."""
         if lines:
             earlier = [line for line in records.journal.lines if line in records.vouched]
-            text = header(seal(self.folder)) + paragraph([*earlier, *lines]) + "\n"
-            self.replace(os.path.join(self.folder, JOURNAL), text.encode())
+            self.write_lines(JOURNAL, [*earlier, *lines])
+
+    def claim(self, records: Records, lines: list[Line]) -> None:
+        """Give the next build a person's files, for as long as their sources exist."""
+        if lines:
+            earlier = [line for line in records.claims.lines if line in records.vouched]
+            self.write_lines(CLAIMS, [*earlier, *lines])
+
+    def write_lines(self, name: str, lines: list[Line]) -> None:
+        path = os.path.join(self.folder, name)
+        if lines:
+            self.replace(path, (header(seal(self.folder)) + paragraph(lines) + "\n").encode())
+        else:
+            remove_tree(path)
 
     @cached_property
     def backups(self) -> str:
         """A new folder for this run's copies, so that no earlier one is ever overwritten."""
         stem = os.path.join(self.folder, "backups", time.strftime("%Y%m%d-%H%M%S"))
         folder = next(f for n in count(1) if not os.path.lexists(f := f"{stem}-{n}"))
-        os.makedirs(folder)
+        os.makedirs(folder, 0o700)  # a private file may have lain in a private folder
         return folder
 
     def back_up(self, originals: Iterable[str]) -> list[str]:

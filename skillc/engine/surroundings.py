@@ -10,7 +10,8 @@ from skillc import paths
 from skillc.backends.body import Neighbour, Surroundings
 from skillc.diagnostics import warning
 from skillc.engine.cache import fingerprint
-from skillc.engine.gather import LIBRARIES, unshipped_link
+from skillc.engine.gather import unshipped_link
+from skillc.engine.root import LIBRARIES
 from skillc.ir import OuterLink, Skill
 from skillc.resolve.links import LinkTargets, Target
 from skillc.resolve.model import NO_RELATIONS
@@ -45,6 +46,8 @@ def _target(
         target = links.in_sources(link)
     if not target:
         message = f"`{skill.name}` links to `{link.written}`, which does not exist"
+        if link.is_ignored:
+            message = f"`{skill.name}` links to `{link.written}`, which git ignores"
         advice = "correct it, or add the file"
         scope.report([warning("broken-link", message, link.span, advice)], skill)
     elif not target.skill and paths.is_within(target.path, LIBRARIES):

@@ -2,6 +2,7 @@
 
 import os
 import re
+from contextlib import suppress
 
 from msgspec.structs import replace
 
@@ -10,7 +11,10 @@ from skillc.backends.tools import Reads, Tool
 from skillc.engine.ground import FolderGround, moved
 from skillc.engine.record import Records
 from skillc.engine.root import STATE_FOLDER
+from skillc.engine.state import ROOT_NOTE, State
 from skillc.text import digest
+
+_LABEL_NOTE = f"{STATE_FOLDER}/user-label"
 
 
 def _posix(path: str) -> str:
@@ -30,9 +34,43 @@ def projects_folder() -> str:
 
 
 def label(root: str) -> str:
-    """Names one project's records and blocks among those of the user's others."""
+    """Names one project's records and blocks among those of the user's others.
+
+    A project that was moved keeps its label. A copy of a project gets one of its own.
+    """
     name = re.sub(r"[^A-Za-z0-9]+", "-", os.path.basename(root))[:40]
-    return f"{name}-{digest(os.fsencode(root))[:8]}"
+    by_place = f"{name}-{digest(os.fsencode(root))[:8]}"
+    noted = _note(f"{root}/{_LABEL_NOTE}")
+    if _is_free_for(root, noted, is_noted=True):
+        return noted
+    while not _is_free_for(root, by_place, is_noted=False):
+        by_place += "x"
+    return by_place
+
+
+def _is_free_for(root: str, name: str, is_noted: bool) -> bool:
+    if not re.fullmatch(r"[A-Za-z0-9-]+", name):
+        return False
+    holder = _note(f"{projects_folder()}/{name}/{ROOT_NOTE}")
+    if not holder:
+        return not is_noted
+    return holder == root or (is_noted and _note(f"{holder}/{_LABEL_NOTE}") != name)
+
+
+def _note(path: str) -> str:
+    if not os.path.isfile(path):
+        return ""
+    with open(path, "rb") as file:
+        return os.fsdecode(file.read(4096))
+
+
+def note_label(root: str, state: State) -> None:
+    """The project and its records name each other, so that a move can be told from a copy."""
+    name = os.path.basename(state.folder)
+    state.replace(f"{state.folder}/{ROOT_NOTE}", os.fsencode(root))
+    if _note(f"{root}/{_LABEL_NOTE}") != name:
+        with suppress(OSError), State(root) as own:  # the project may be read-only
+            own.replace(f"{root}/{_LABEL_NOTE}", name.encode())
 
 
 def state_folder(root: str) -> str:
@@ -77,6 +115,9 @@ class UserGround(FolderGround):
 
     def real(self, local: str) -> str:
         return local
+
+    def _is_ignored(self, path: str) -> bool:
+        return False  # these files are all one person's
 
     def listed_path(self, name: str) -> str:
         return expand(name, Tool())

@@ -7,6 +7,7 @@ again a full comparison follows, so a missed event can delay an output but never
 import os
 import threading
 from collections.abc import Iterator
+from contextlib import suppress
 
 import watchfiles
 
@@ -34,30 +35,44 @@ def watch(
     if first := watcher.build():
         yield first
     while not (stop and stop.is_set()):
-        folders = watcher.folders
-        watcher.compare_again()  # for what was saved before the watching began
-        # With no source folder to watch, the project's top is watched, without its depths.
-        for events in watchfiles.watch(
-            *[watcher.files.full(folder) for folder in folders] or [root],
-            recursive=bool(folders),
-            watch_filter=lambda _, path: not is_litter(os.path.basename(path)),
-            debounce=_LONGEST_BURST_MS,
-            step=_QUIET_MS,
-            rust_timeout=_POLL_MS,
-            yield_on_timeout=True,
-            stop_event=stop,
-            ignore_permission_denied=True,
-        ):
-            if saved := {path for _, path in events if folders}:
-                result = watcher.build(saved)
-            elif watcher.has_other_changes():
-                result = watcher.build()
-            else:
-                continue
-            if result:
-                yield result
-            if watcher.folders != folders:
-                break
+        with suppress(FileNotFoundError):  # a folder went away as the watching began
+            yield from _while_folders_last(watcher, stop)
+        if not (stop and stop.is_set()) and (result := watcher.build()):
+            yield result
+
+
+def _while_folders_last(watcher: "Watcher", stop: threading.Event | None) -> Iterator[BuildResult]:
+    """The system watches a folder and not its name, so one that git makes again is not watched."""
+    folders = watcher.folders
+    watched = [watcher.files.full(folder) for folder in folders]
+    inodes = [os.stat(path).st_ino for path in watched]
+    watcher.compare_again()  # for what was saved before the watching began
+    # With no source folder to watch, the project's top is watched, without its depths.
+    for events in watchfiles.watch(
+        *watched or [watcher.root],
+        recursive=bool(folders),
+        watch_filter=lambda _, path: not is_litter(os.path.basename(path)),
+        debounce=_LONGEST_BURST_MS,
+        step=_QUIET_MS,
+        rust_timeout=_POLL_MS,
+        yield_on_timeout=True,
+        stop_event=stop,
+        ignore_permission_denied=True,
+    ):
+        saved = {path for _, path in events if folders}
+        # A new folder often gets the old one's inode, and a renamed one gives no event.
+        if not saved.isdisjoint(watched) or inodes != [os.stat(path).st_ino for path in watched]:
+            return
+        if saved:
+            result = watcher.build(saved)
+        elif watcher.has_other_changes():
+            result = watcher.build()
+        else:
+            continue
+        if result:
+            yield result
+        if watcher.folders != folders:
+            return
 
 
 class Watcher:
@@ -66,7 +81,8 @@ class Watcher:
         self.before = last_snapshot(root, request.user)
         self.cache: Cache | None = None
         self.files = Files(root)
-        self.folders: list[str] = []
+        self._source_folders: list[str] = []
+        self.folders: list[str] = []  # those that exist
         self.suspects: set[str] = set()  # since the last build that could save its snapshot
         self.polled = snapshot.Snapshot(root, self.before.state)
         self._comparison: Iterator[object] = iter(())
@@ -98,7 +114,7 @@ class Watcher:
         return BuildResult(self.root, report) if has_news else None
 
     def _follow(self, session: Session) -> None:
-        folders = session.source_folders or self.folders
+        self._source_folders = folders = session.source_folders or self._source_folders
         self.folders = [folder for folder in folders if os.path.isdir(self.files.full(folder))]
         inside = tuple(f"{folder}/" for folder in self.folders)
         others = {path for path in self.files.touched if not path.startswith(inside)}

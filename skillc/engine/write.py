@@ -18,16 +18,19 @@ from skillc.engine.digests import CHUNK, chunks_of, content_digest, stream_diges
 from skillc.engine.disk import Disk
 from skillc.engine.files import TICK_NS, Files, changed_meanwhile, settled_key
 from skillc.engine.parallel import MANY_FILES, in_parallel
-from skillc.engine.record import (
-    JOURNAL,
-    LOCAL_RECORD,
-    MERGE_RULES,
-    SHARED_RECORD,
-    Records,
-    header,
+from skillc.engine.record import Records
+from skillc.engine.snapshot import key_of
+from skillc.engine.state import (
+    CREATE,
+    State,
+    move_into_place,
+    prune,
+    remove_tree,
+    unanchored,
+    write_all,
 )
-from skillc.engine.snapshot import key_of, seal
-from skillc.engine.state import CREATE, State, move_into_place, remove_tree, unanchored, write_all
+from skillc.engine.text_store import TextStore
+from skillc.formatting import may_be_formatted
 
 
 class Writer:
@@ -37,13 +40,15 @@ class Writer:
         self.files, self.state, self.records, self.tick = files, state, records, tick
         self.keys: dict[str, int] = {}  # of the files that it wrote
         self.backups: list[str] = []
+        self._store = TextStore(state.folder)
+        self._texts: list[tuple[str, bytes]] = []  # for the store
         self._tree = os.path.join(state.staging, "tree", "")
         self._folders = {""}  # made in there
         # The copies of one asset are made close together, and one reading serves them all.
         self._if_small = lru_cache(maxsize=64)(self._read_if_small)
 
     def apply(self, plan: Plan, top: str, meanwhile: Callable[[], object] | None) -> None:
-        """Makes the changes, which are then on the journal until `record` is called.
+        """Makes the changes, which are then on the journal until the records are written.
 
         No folder at or above `top` is removed for being empty.
 
@@ -52,6 +57,7 @@ class Writer:
         """
         writes = [change for change in plan.changes if change.action == "write"]
         self._stage_all(writes, meanwhile)
+        self._store.add(plan.accepted)
         for change in plan.changes:
             self._check_unchanged(change)
         self.backups += self.state.back_up(change.path for change in plan.changes if change.backup)
@@ -59,7 +65,7 @@ class Writer:
         for change in plan.changes:
             if change.action == "remove":
                 remove_tree(self.files.full(change.path))
-        self._prune(plan.dropped, top)
+        prune(self.files, plan.dropped, top)
         self._move_all(writes)
         for change in plan.changes:
             if change.action == "chmod":
@@ -77,6 +83,8 @@ class Writer:
         statuses = [
             self._create(self._tree + path, one) for path, one in zip(places, writes, strict=True)
         ]
+        self._store.add(self._texts)
+        self._texts.clear()
         return [settled_key(status, 0) for status in statuses]
 
     def _make_folder(self, folder: str) -> None:
@@ -89,12 +97,16 @@ class Writer:
     def _create(self, staged: str, change: Change) -> os.stat_result:
         self.tick()
         output = change.output
-        descriptor = os.open(staged, CREATE, 0o777 if output and output.executable else 0o666)
+        mode = 0o777 if output and output.executable else 0o666
+        descriptor = os.open(staged, CREATE, mode & ~output.private if output else mode)
         try:
-            if change.content:
-                write_all(descriptor, change.content())
-            elif output:
-                self._copy(output, descriptor)
+            data = change.content() if change.content else b""
+            if output and output.asset:
+                data = self._copy(output, descriptor)
+            else:
+                write_all(descriptor, data)
+            if data and output and may_be_formatted(output.path):
+                self._texts.append((output.digest, data))
             if change.shared_mode is not None:
                 os.chmod(staged, change.shared_mode)
                 os.fsync(descriptor)  # a person's text must survive a power cut too
@@ -102,12 +114,14 @@ class Writer:
         finally:
             os.close(descriptor)
 
-    def _copy(self, output: Output, descriptor: int) -> None:
+    def _copy(self, output: Output, descriptor: int) -> bytes:
+        """Returns the bytes, unless they are many."""
         asset, digest = output.asset, output.digest
         if data := self.files.kept.get(asset) or self._if_small(asset, digest):
             write_all(descriptor, data)
         elif stream_digest(self._copied(asset, descriptor)) != digest:
             raise changed_meanwhile(asset)
+        return data
 
     def _read_if_small(self, asset: str, digest: str) -> bytes:
         with open(self.files.full(asset), "rb", buffering=0) as file:
@@ -147,33 +161,10 @@ class Writer:
     def _set_mode(self, change: Change) -> None:
         full = self.files.full(change.path)
         mode = stat.S_IMODE(os.lstat(full).st_mode)
-        executable = change.output and change.output.executable
-        os.chmod(full, mode | (mode & 0o444) >> 2 if executable else mode & ~0o111)
+        assert change.output
+        mode = mode | (mode & 0o444) >> 2 if change.output.executable else mode & ~0o111
+        os.chmod(full, mode & ~change.output.private)
         self.keys[change.path] = settled_key(os.lstat(full), 0)
-
-    def _prune(self, dropped: list[str], top: str) -> None:
-        for folder in sorted(paths.folders_above(dropped), reverse=True):
-            if folder != top and paths.is_within(folder, top):
-                with suppress(OSError):  # it holds something else, or is gone
-                    os.rmdir(self.files.full(folder))
-
-    def record(self, plan: Plan) -> None:
-        records, state = self.records, self.state
-        body = plan.record()
-        if records.travels and body:
-            if not os.path.lexists(self.files.full(MERGE_RULES)):
-                state.replace(
-                    self.files.full(MERGE_RULES), b"owned merge=union linguist-generated\n"
-                )
-            if records.shared.text != (text := header() + body):
-                state.replace(self.files.full(SHARED_RECORD), text.encode())
-        elif records.travels and records.shared.text:
-            for path in (MERGE_RULES, SHARED_RECORD):
-                remove_tree(self.files.full(path))
-            self._prune([SHARED_RECORD], "")
-        if records.local.text != (text := header(seal(state.folder)) + body):
-            state.replace(os.path.join(state.folder, LOCAL_RECORD), text.encode())
-        remove_tree(os.path.join(state.folder, JOURNAL))
 
     def outlast_tick(self, last: str) -> None:
         """Wait for the file system's clock to move on from the last file that was written, so

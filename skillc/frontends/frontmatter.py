@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from skillc.diagnostics import SkillcError, Span, error
 from skillc.frontends.nodes import Node
-from skillc.frontends.yaml_tree import parse_yaml
+from skillc.frontends.yaml_tree import parse_with_repairs
 from skillc.text import trim
 
 # People put blank lines and licence comments above the frontmatter.
@@ -45,10 +45,16 @@ def _first_line(text: str, start: int) -> int:
 
 def parse(text: str, path: str) -> tuple[dict[str, Node], Node]:
     """The keys of the frontmatter, and the body."""
+    return parse_with_header(text, path)[:2]
+
+
+def parse_with_header(text: str, path: str) -> tuple[dict[str, Node], Node, str]:
+    """Also the frontmatter's text, provided that it is valid YAML."""
     parts = split(text, path)
-    header = parse_yaml(parts.header or "", path)
+    header, is_repaired = parse_with_repairs(parts.header or "", path)
     if not isinstance(header.value, dict):
         message = f"frontmatter takes `key: value` lines, but has {header.described}"
         advice = "put a space after each colon"
         raise SkillcError(error("yaml-syntax", message, header.span, advice))
-    return header.value, Node(parts.body, Span(path, parts.body_line))
+    valid = "" if is_repaired else parts.header or ""
+    return header.value, Node(parts.body, Span(path, parts.body_line)), valid

@@ -5,10 +5,11 @@ from typing import NoReturn
 from msgspec.structs import replace
 
 from skillc.diagnostics import SkillcError, Span, error, quoted
+from skillc.frontends.activation_keys import MANUAL_KEY
 from skillc.frontends.native_dialects import Dialect, Mode, imports
 from skillc.frontends.native_header import read_parts
 from skillc.frontends.nodes import Node, as_flat_text
-from skillc.frontends.skills import MANUAL_KEY, Draft
+from skillc.frontends.skills import Draft
 from skillc.ir import METADATA_KEYS, Origin, Skill
 from skillc.scalars import FLAGS
 from skillc.text import split_outside_brackets

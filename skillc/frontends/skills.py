@@ -9,7 +9,8 @@ from skillc import paths
 from skillc.config import Combination, Workflow
 from skillc.declare import spellings
 from skillc.diagnostics import Diagnostic, Span, error, has_errors, nearest, warning
-from skillc.frontends import consistency
+from skillc.frontends import activation_keys, consistency
+from skillc.frontends.activation_keys import MANUAL_KEY
 from skillc.frontends.foreign import other_meaning
 from skillc.frontends.nodes import Node
 from skillc.frontends.reader import Reader, passed_on, unknown_key
@@ -19,7 +20,6 @@ from skillc.names import NAME_LIMIT, has_ascii_form, is_reserved_on_windows, slu
 from skillc.scalars import FLAGS
 from skillc.text import one_line, trim
 
-MANUAL_KEY = "disable-model-invocation"
 # strict: only our keys. companion: others too, but no near miss. lenient: written for other tools.
 Strictness = Literal["strict", "companion", "lenient"]
 _SPECIFICATION_KEYS = ("name", "description", "instructions")
@@ -44,6 +44,8 @@ class Draft:
             strictness == "companion" and not entries.keys() <= keys.keys()
         )
         for name, node in entries.items():
+            if strictness == "lenient" and name not in keys:
+                name = self._as_meant(name, node, entries)
             key = keys.get(name)
             if self.reader.gave_up():
                 break
@@ -61,6 +63,14 @@ class Draft:
             elif not node.is_null and key.attribute not in self.values:
                 given[key.name] = node
                 self._add_known(name, node, may_be_foreign)
+
+    def _as_meant(self, name: str, node: Node, entries: dict[str, Node]) -> str:
+        key = activation_keys.respelt(name)
+        if not key or key in entries:
+            return name
+        message, advice = f"`{name}` is read as `{key}`", "tools know only that spelling"
+        self.reader.diagnostics.append(warning("activation-key", message, node.key, advice))
+        return key
 
     def _add_known(self, name: str, node: Node, may_be_foreign: bool) -> None:
         key, found = spellings(Skill)[name], self.reader.diagnostics
@@ -89,7 +99,11 @@ class Draft:
         if name != MANUAL_KEY and (strictness == "strict" or (meant and strictness == "companion")):
             self.reader.diagnostics.append(unknown_key(name, node, Skill))
             return
-        if meant:
+        if instead := activation_keys.meant(name):
+            message = f"`{name}` is no key of a skill, so it does not change when this is loaded"
+            advice = f"did you mean {instead}?"
+            self.reader.diagnostics.append(warning("activation-key", message, node.key, advice))
+        elif meant:
             message = f"`{name}` is passed on as another tool's key"
             advice = f"did you mean `{meant}`?"
             self.reader.diagnostics.append(warning("foreign-key", message, node.key, advice))
@@ -117,6 +131,11 @@ class Draft:
 
     def _settle_activation(self) -> None:
         manual = self.extra.get(MANUAL_KEY)
+        if manual and not manual.is_null and str(manual.value).lower() not in (*FLAGS, "0"):
+            message = f"`{MANUAL_KEY}` takes true or false, but has {manual.described}"
+            self.reader.diagnostics.append(
+                error("wrong-value", message, manual.span, "write `true`")
+            )
         if manual and FLAGS.get(str(manual.value).lower()):
             del self.extra[MANUAL_KEY]
             self.values["activation"] = "manual"

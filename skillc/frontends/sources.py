@@ -12,6 +12,7 @@ from skillc.frontends import frontmatter
 from skillc.frontends.nodes import Node
 from skillc.frontends.reader import Reader
 from skillc.frontends.skills import Draft, default_name, from_group, placeholder
+from skillc.frontends.typed import typed_entries
 from skillc.frontends.yaml_tree import parse_yaml
 from skillc.ir import Origin, Skill
 
@@ -63,7 +64,9 @@ def _parse(origin: Origin, read: Read, name: str, manifest: str) -> Parsed:
 
 def _add_markdown(draft: Draft, read: Read) -> None:
     path, companion = draft.origin.path, draft.origin.companion
-    entries, body = frontmatter.parse(read(path), path)
+    entries, body, header = frontmatter.parse_with_header(read(path), path)
+    if header and entries:
+        draft.values["typed"] = typed_entries(header, entries)
     if body.value:
         if "instructions" in entries:
             draft.extra["instructions"] = entries["instructions"]

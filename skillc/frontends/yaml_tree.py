@@ -26,7 +26,12 @@ _COMMENTS = ("//", "/*")
 def parse_yaml(text: str, path: str) -> Node:
     """Read one document. Sentences that YAML chokes on are read as their author meant them."""
     if path.endswith(".json"):
-        return _parse(_SURROGATE_PAIR.sub(_one_escape, text).replace("\t", " "), path, 0)
+        return _parse(_SURROGATE_PAIR.sub(_one_escape, text).replace("\t", " "), path, 0)[0]
+    return parse_with_repairs(text, path)[0]
+
+
+def parse_with_repairs(text: str, path: str) -> tuple[Node, bool]:
+    """YAML, and whether it took any repair to read it."""
     return _parse(text, path, min(_MOST_REPAIRS, _REPAIR_WORK // (len(text) + 1)))
 
 
@@ -37,11 +42,12 @@ def _one_escape(pair: re.Match[str]) -> str:
     return f"\\U{ord(character):08x}"
 
 
-def _parse(text: str, path: str, repairs: int) -> Node:
-    lines = text.split("\n")
+def _parse(text: str, path: str, repairs: int) -> tuple[Node, bool]:
+    lines, allowed = text.split("\n"), repairs
     while True:
         try:
-            return _Composer(path, _lines_as_yaml_counts(text, lines), Loader(text)).compose()
+            composer = _Composer(path, _lines_as_yaml_counts(text, lines), Loader(text))
+            return composer.compose(), repairs < allowed
         except yaml.MarkedYAMLError as problem:
             if "nesting" in str(problem.problem):  # libyaml reads ahead, and has its own limit
                 raise _too_deep(Span(path, getattr(problem.problem_mark, "line", 0) + 1)) from None

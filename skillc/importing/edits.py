@@ -18,8 +18,10 @@ from skillc.engine.diff import file_diff
 from skillc.engine.digests import chunks_of, content_digest, loosely
 from skillc.engine.disk import Disk
 from skillc.engine.files import decode
-from skillc.engine.gather import LIBRARIES
+from skillc.engine.history import History
+from skillc.engine.root import LIBRARIES
 from skillc.engine.scope import CompiledScope, Entry
+from skillc.formatting import likeness
 from skillc.importing.carry import carried, meaning
 
 CODE = "edit-not-carried"
@@ -60,7 +62,8 @@ class Edits:
     def __init__(self, before: Compilation, within: list[str] | None) -> None:
         """With `within`, only the outputs at or below those paths count."""
         self.before, self.within, self.disk = before, within, Disk(before.files)
-        self.all = [edit for scope in before.scopes for edit in self._edits_in(scope)]
+        with History(before.files, before.records) as self._history:
+            self.all = [edit for scope in before.scopes for edit in self._edits_in(scope)]
         for edit in self.all:
             try:
                 edit.obstacle = edit.obstacle or self._carry(edit)
@@ -92,7 +95,9 @@ class Edits:
                         f"{one.get(name, '')}\n".encode() for one in (sections, block.sections)
                     )
                     form = self.before.project.registry.form("block")
-                    yield Edit(path, scope.folder, name, entry.skill.origin.path, form, old, new)
+                    if not self._is_formatted(new, old, path, [block.marks[name]], name):
+                        source = entry.skill.origin.path
+                        yield Edit(path, scope.folder, name, source, form, old, new)
 
     def _edited_files(self, scope: CompiledScope, entry: Entry) -> Iterator[Edit]:
         name, records = entry.skill.name, self.before.records
@@ -111,9 +116,25 @@ class Edits:
                 path, scope.folder, name, source, forms.get(path), expected, self.disk.read(path)
             )
             edit.is_asset = bool(output.asset)
+            recorded = [line[0] for line in records.by_path[path]]
+            if self._is_formatted(edit.edited, expected, path, recorded):
+                continue
             if all(line[0] != planned for line in records.by_path[path]):
                 edit.obstacle = "its source has changed too"
             yield edit
+
+    def _is_formatted(
+        self,
+        there: bytes,
+        planned: bytes,
+        path: str,
+        digests: list[str],
+        section: str | None = None,
+    ) -> bool:
+        """A formatter's work is nobody's edit."""
+        if likeness(there, planned, "section.md" if section else path) != "different":
+            return True
+        return self._history.likeness(there, path, digests, section) != "different"
 
     def _orphans(self) -> Iterator[Diagnostic]:
         """Files that were named and are edited, but that no sound skill gives."""

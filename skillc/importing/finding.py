@@ -11,7 +11,7 @@ from skillc.backends.registry import Registry
 from skillc.diagnostics import Diagnostic, SkillcError, Span, error, over_limit, quoted, warning
 from skillc.engine.compilation import Compilation
 from skillc.engine.digests import content_digest, loosely
-from skillc.engine.exclusions import Exclusions, is_litter
+from skillc.engine.exclusions import Exclusions, Rules, is_litter
 from skillc.engine.recognise import LONE_ENDINGS, MAIN_FILES, UNWRITABLE
 from skillc.frontends.native import IGNORED, NOT_CARRIED
 from skillc.frontends.native_dialects import Place, imports
@@ -204,7 +204,7 @@ class Finder:
         while folders:
             for name, kind in self.files.listing(folder := folders.pop()).items():
                 path = f"{folder}/{name}"
-                if self.exclusions.reason(path, kind == "folder", ()) is not None:
+                if self.exclusions.reason(path, kind == "folder", Rules()) is not None:
                     continue
                 if kind == "folder":
                     folders.append(path)

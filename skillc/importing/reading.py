@@ -72,7 +72,7 @@ class Reading:
 
     def _source(self, spot: Spot) -> Find:
         """By the scanner of a build, so that links, secrets and `.gitignore` count as they will."""
-        exclusions = Exclusions(self.files, [paths.parent(spot.real)])
+        exclusions = Exclusions(self.files, [paths.parent(spot.real), spot.real])
         scanner = Scanner(self.files, exclusions, {}, lambda: None)
         sources = scanner.scan([SourceRoot(spot.real, spot.boundary)])
         find = Find(spot, [], {})

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from skillc import paths
 from skillc.authoring.overlay import Overlay
+from skillc.authoring.sharing import sharing_changes
 from skillc.authoring.start import folder_around
 from skillc.diagnostics import Diagnostic, SkillcError, Span, error, warning
 from skillc.engine.changes import Plan
@@ -41,6 +42,8 @@ class Import:
         self.merger = Merger(self.before)
         finds = self.shared.sift(self._read())
         self.merger.merge(finds if given else self._without_personal(finds))
+        self._is_named = bool(given)
+        self._newly_shared: dict[Find, Diagnostic] = {}
         self.finds = self.merger.finds
         for find in self.finds:
             if not find.is_rewritten:  # its file is copied, so its text need not be held
@@ -77,9 +80,9 @@ class Import:
         return finds
 
     def _without_personal(self, finds: list[Find]) -> list[Find]:
-        left = dict.fromkeys(personal(finds, self.project.files.root) if finds else ())
-        for path in (find.spot.path for find in left):
-            reason = "git ignores it, so it may be one person's"
+        left = personal(finds, self.project.files)
+        for find, rule in left.items():
+            reason, path = f"git ignores it, by {rule}, so it may be one person's", find.spot.path
             cause = warning(NOT_CARRIED, reason, None, f"to share it, run `skillc import {path}`")
             self.diagnostics.append(left_alone(path, cause))
         return [find for find in finds if find not in left]
@@ -134,6 +137,9 @@ class Import:
         if not self.finds and not self.manifests:
             return False
         overlay = self.stage.overlay
+        if unshared := self._changing_what_git_shares():
+            self._leave_out(unshared)
+            return True
         try:
             after = overlay.compiled(self.before)
         except SkillcError as problem:
@@ -143,11 +149,43 @@ class Import:
         problems, self.removals = _next_build(after)
         errors = [one for one in problems if not one.span or one.span.path not in overlay.removed]
         blamed = self._blamed(after, errors)
-        for find, cause in blamed.items():
+        self._leave_out(blamed)
+        return bool(blamed) or self._drop_manifests(errors)
+
+    def _leave_out(self, causes: dict[Find, Diagnostic]) -> None:
+        for find, cause in causes.items():
             self.finds.remove(find)
             for one in (find, *find.copies)[find.exists :]:
                 self.diagnostics.append(left_alone(one.spot.path, replace(cause, span=None)))
-        return bool(blamed) or self._drop_manifests(errors)
+
+    def _changing_what_git_shares(self) -> dict[Find, Diagnostic]:
+        """Naming an ignored original is the way to share it, and is reported as such."""
+        files, made = self.project.files, self.stage.made_of
+        moves = {new: old for new, (old, _) in made.items()}
+        ignored = files.repositories.ignored(list(moves.values()))
+        causes: dict[Find, Diagnostic] = {}
+        self._newly_shared = {}
+        for new, change in sharing_changes(files, moves).items():
+            old, find = made[new]
+            if old not in ignored:
+                causes[find] = error(NOT_CARRIED, change, None, "change that rule, or rename it")
+            elif self._is_named:
+                self._newly_shared.setdefault(find, warning("now-shared", change, Span(old)))
+            elif not any(copy.skill.origin.path not in ignored for copy in find.copies):
+                causes[find] = error(NOT_CARRIED, change, None, "name it, to share it")
+        return causes | self._kept_only_by_ignored_sources()
+
+    def _kept_only_by_ignored_sources(self) -> dict[Find, Diagnostic]:
+        """A shared copy may not give way to a source that git ignores."""
+        repositories, causes = self.project.files.repositories, {}
+        pairs = [(find, copy) for find in self.finds for copy in find.copies if copy.spot.is_ours]
+        sources = [self.stage.main_file(find) for find, _ in pairs]
+        ignored = repositories.ignored([*sources, *(copy.skill.origin.path for _, copy in pairs)])
+        for source, (find, copy) in zip(sources, pairs, strict=True):
+            if source in ignored and copy.skill.origin.path not in ignored:
+                reason = f"git ignores its source {source}, by {ignored[source]}"
+                causes[find] = error(NOT_CARRIED, reason, None, "change that rule")
+        return causes
 
     def _drop_manifests(self, errors: list[Diagnostic]) -> bool:
         cause = next((e for e in errors if e.span and e.span.path.endswith(CONFIG_FILE)), None)
@@ -206,6 +244,7 @@ class Import:
 
     def _conclude(self, given: list[str] | None) -> None:
         self.diagnostics += self.stage.diagnostics
+        self.diagnostics += [one for find, one in self._newly_shared.items() if find in self.finds]
         self.diagnostics += [one for find in self.finds for one in find.warnings]
         self.diagnostics += self.edits.diagnostics
         for find in (find for find in self.finds if "targets" in find.keys):

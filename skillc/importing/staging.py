@@ -16,7 +16,7 @@ from skillc.engine.project import Project
 from skillc.engine.root import CONFIG_FILE
 from skillc.frontends.native import NOT_CARRIED
 from skillc.frontends.native_summary import summary
-from skillc.importing.finding import Spot, left_alone
+from skillc.importing.finding import left_alone
 from skillc.importing.manifest import Manifest, generator_tools
 from skillc.importing.reading import Find
 from skillc.ir import SKILL_FILE
@@ -42,6 +42,7 @@ class Stage:
         self.added_targets: list[str] = []
         self.disabled: set[str] = set()  # by a manifest
         self._moved: dict[str, str] = {}  # where each original file or folder now is
+        self.made_of: dict[str, tuple[str, Find]] = {}  # by new file: its original
         self._manifests = manifests
         self.originals = {one: find for find in finds for one in (find, *find.copies)} | joined
         self._bases = {one.spot.base for one in self.originals}
@@ -57,6 +58,8 @@ class Stage:
                 paths.join(shelf, paths.base(spot.real)) if spot.place.skills else find.skill.name
             )
             find.home = stem = paths.join(sources_folder(self.project, spot.scope), inner)
+            if find.is_rewritten and self._is_ignored_by_name(stem):
+                find.home = f"{stem}-imported"  # its name is in its frontmatter, and stays
             while self.overlay.probe(find.home).kind:
                 find.home = f"{stem}-imported" if find.home == stem else f"{find.home}-2"
             if self.files.probe(spot.real).kind == "folder" or not spot.place.skills:
@@ -66,6 +69,11 @@ class Stage:
             goal = (find.skill.origin.folder or find.home) if find.exists else find.home
             new = goal if is_folder else self.main_file(find)
             self._moved |= {one.spot.path: new, one.spot.real: new}
+
+    def _is_ignored_by_name(self, home: str) -> bool:
+        """As `coverage` and `build` often are."""
+        asked = [f"{home}/{SKILL_FILE}", f"{home}-imported/{SKILL_FILE}"]
+        return list(self.files.repositories.ignored(asked)) == asked[:1]
 
     def main_file(self, find: Find) -> str:
         spot = find.spot
@@ -102,19 +110,26 @@ class Stage:
     def _write(self, find: Find) -> None:
         spot, main = find.spot, self.main_file(find)
         texts = {skill.origin.path for skill in find.skills}
+        private = {asset.source: asset.private for skill in find.skills for asset in skill.assets}
         for path, real in find.files.items():
             new = main if path == spot.path else find.home + path.removeprefix(spot.path)
+            self.made_of[new] = real, find
+            self.overlay.private[new] = private.get(real, find.skill.origin.private)
+            self.overlay.private[new] |= self.files.private.get(real, 0)
             if real in texts:
                 self.overlay.write(new, self._source(find, real, new, is_main=new == main))
             else:
                 self.overlay.copy(new, real)
         for passage in (passage for skill in find.skills for passage in skill.fragments):
-            self._write_fragment(spot, passage.span.path)
+            self._write_fragment(find, passage.span.path)
 
-    def _write_fragment(self, spot: Spot, path: str) -> None:
+    def _write_fragment(self, find: Find, path: str) -> None:
+        spot = find.spot
         new = sources_folder(self.project, spot.scope) + path.removeprefix(spot.base)
         if paths.is_within(path, spot.base) and not self.overlay.probe(new).kind:
             self.overlay.write(new, self.files.read_bytes(path))
+            self.overlay.private[new] = self.files.private.get(path, 0)
+            self.made_of[new] = path, find
 
     def _source(self, find: Find, old: str, new: str, is_main: bool) -> bytes:
         def change(text: str) -> str:

@@ -13,12 +13,12 @@ from skillc.config import LibrarySource
 from skillc.diagnostics import Diagnostic, SkillcError, Span, error, note
 from skillc.engine.exclusions import Exclusions
 from skillc.engine.files import Files
-from skillc.engine.gather import LIBRARIES, by_name
+from skillc.engine.gather import by_name
 from skillc.engine.lock import Lock
 from skillc.engine.pinned import difference, is_fetched, listed, read_places
 from skillc.engine.pins import LOCK_FILE, Pin, contents_of, encode_lock, key_of, read_lock
 from skillc.engine.project import Project
-from skillc.engine.root import CONFIG_FILE
+from skillc.engine.root import CONFIG_FILE, LIBRARIES
 from skillc.engine.scan import Scanner
 from skillc.engine.snapshot import SEAL_FILE
 from skillc.engine.state import State, remove_tree

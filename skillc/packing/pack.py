@@ -149,7 +149,7 @@ def _stage(form: Format, parcels: Parcels, options: PackOptions, shelf: Shelf) -
         if not parcel.files:
             texts.setdefault(parcel.text.path, []).append(parcel.text.content)
         for path, content in parcel.files.items() if form.folders else ():
-            shelf.add(f"{form.name}/{form.folders}/{parcel.name}/{path}", content)
+            shelf.add(f"{form.name}/{form.folders}/{parcel.name}/{path}", content, parcel.private)
         digest = ""
         if form.archives:
             digest = _archive(form.name, form.archives, parcel, shelf)
@@ -182,5 +182,5 @@ def _archive(folder: str, kind: Archives, parcel: Parcel, shelf: Shelf) -> str:
     top = parcel.name if kind.top_folder else ""
     members = {paths.join(top, path): content for path, content in parcel.files.items()}
     path = paths.normal(folder, paths.join(kind.folder, parcel.name + kind.suffix))
-    with open(shelf.add_archive(path, members), "rb") as file:
+    with open(shelf.add_archive(path, members, parcel.private), "rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()

@@ -25,6 +25,7 @@ class Parcel(NamedTuple):
     description: str
     text: Text
     files: dict[str, bytes | Asset]  # of its folder; none if the text stands alone
+    private: int  # the permission bits that no file with its text may have
 
 
 class Parcels:
@@ -134,7 +135,9 @@ class Parcels:
             generated = {SKILL_FILE: text.content, **delivery.generated}
             files |= {path: content.encode() for path, content in generated.items()}
             files |= {asset.path: asset for asset in delivery.assets}
-        return Parcel(name, delivery.listed, text, dict(sorted(files.items())))
+        return Parcel(
+            name, delivery.listed, text, dict(sorted(files.items())), skill.origin.private
+        )
 
     def _report_activation(self, skill: Skill, site: Site) -> None:
         package = f"the `{self.format.name}` package"

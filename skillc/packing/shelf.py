@@ -18,6 +18,8 @@ from skillc.engine.digests import chunks_of, loosely, stream_digest
 from skillc.engine.disk import Disk, Found
 from skillc.engine.files import Files
 from skillc.engine.state import CREATE, State, move_into_place, unanchored
+from skillc.engine.text_store import TextStore
+from skillc.formatting import likeness, may_be_formatted
 from skillc.ir import Asset
 
 RECORD = ".skillc-pack.json"
@@ -38,6 +40,7 @@ class _Staged(NamedTuple):
     file: str
     digest: str
     executable: bool
+    private: int
 
 
 class Shelf:
@@ -50,6 +53,8 @@ class Shelf:
         self.removed: list[str] = []
         self.backups: list[str] = []
         self._names = count()
+        self._store = TextStore(state.folder)
+        self._doubtful: list[Found] = []  # probably only formatted, so a copy is kept
 
     def _chunks(self, content: Content) -> Iterator[bytes]:
         if isinstance(content, bytes):
@@ -64,23 +69,27 @@ class Shelf:
     def _scratch(self) -> str:
         return os.path.join(self.state.staging, f"packed-{next(self._names)}")
 
-    def add(self, path: str, content: Content) -> None:
+    def add(self, path: str, content: Content, private: int = 0) -> None:
         file, executable = self._scratch(), _is_executable(content)
-        with open(os.open(file, CREATE, 0o777 if executable else 0o666), "wb") as target:
+        private |= _private(content)
+        mode = 0o777 if executable else 0o666
+        with open(os.open(file, CREATE, mode & ~private), "wb") as target:
             target.writelines(self._chunks(content))
-        self.staged[path] = _Staged(file, stream_digest(chunks_of(file)), executable)
+        self.staged[path] = _Staged(file, stream_digest(chunks_of(file)), executable, private)
 
-    def add_archive(self, path: str, members: dict[str, Content]) -> str:
+    def add_archive(self, path: str, members: dict[str, Content], private: int) -> str:
         """Stored and not compressed, since two builds of zlib give different bytes."""
         with zipfile.ZipFile(file := self._scratch(), "x") as archive:
             for name, content in members.items():
                 member = zipfile.ZipInfo(name)
                 member.create_system, member.file_size = _UNIX, self.size(content)
+                private |= _private(content)
                 mode = 0o755 if _is_executable(content) else 0o644
                 member.external_attr = (stat.S_IFREG | mode) << 16
                 with archive.open(member, "w") as target:
                     target.writelines(self._chunks(content))
-        self.staged[path] = _Staged(file, stream_digest(chunks_of(file)), False)
+        os.chmod(file, stat.S_IMODE(os.stat(file).st_mode) & ~private)
+        self.staged[path] = _Staged(file, stream_digest(chunks_of(file)), False, private)
         return file
 
     def _recorded(self) -> dict[str, list[str]]:
@@ -104,26 +113,44 @@ class Shelf:
         for found in (self.disk.look(path) for path in ours if path not in self.staged):
             if found.kind == "file":
                 self.removed.append(found.path)
-                if loosely(self.disk.digest(found)) not in recorded[found.path]:
+                if not self._is_ours(found, self.disk.digest(found), recorded[found.path]):
                     foreign.append(found)
         self.disk.plan_removal(self.removed)
         for path, staged in self.staged.items():
             found = self.disk.look(path)
             digest = self.disk.digest(found) if found.kind == "file" else ""
-            if digest != staged.digest or not _has_mode(found, staged.executable):
+            if digest != staged.digest or not _has_mode(found, staged):
                 self.written.append(path)
-            known = (loosely(staged.digest), *recorded.get(path, ()))
-            if found.kind != "missing" and loosely(digest) not in known:
+            known = [loosely(staged.digest), *recorded.get(path, ())]
+            if found.kind != "missing" and not self._is_ours(found, digest, known):
                 foreign.append(found)
         if refused := [one for one in foreign if not force or one.kind != "file"]:
             raise SkillcError(*(self._in_the_way(one, one.path in recorded) for one in refused))
         if writes:
-            for found in foreign:
+            texts = [path for path in self.written if may_be_formatted(path)]
+            staged_texts = (self.staged[path] for path in texts)
+            self._store.add((one.digest, b"".join(chunks_of(one.file))) for one in staged_texts)
+            for found in (*foreign, *self._doubtful):
                 self._back_up(found.path)
             gone = set(ours)
             kept = {path: digests for path, digests in recorded.items() if path not in gone}
             new = {path: [loosely(staged.digest)] for path, staged in self.staged.items()}
             self._apply(recorded, kept | new)
+
+    def _is_ours(self, found: Found, digest: str, known: list[str]) -> bool:
+        """As `pack` wrote it, or as a formatter has left it since."""
+        if loosely(digest) in known:
+            return True
+        if found.kind != "file" or not may_be_formatted(found.path):
+            return False
+        earlier = [*filter(None, map(self._store.find, known))]
+        if staged := self.staged.get(found.path):
+            earlier.append(b"".join(chunks_of(staged.file)))
+        there = self.disk.read(found.path)
+        near = {likeness(there, text, found.path) for text in earlier}
+        if "similar" in near and "same" not in near:
+            self._doubtful.append(found)
+        return bool(near - {"different"})
 
     def _in_the_way(self, found: Found, is_recorded: bool) -> Diagnostic:
         name = f"{self.shown}/{found.path}"
@@ -172,6 +199,11 @@ def _is_executable(content: Content) -> bool:
     return isinstance(content, Asset) and content.executable
 
 
-def _has_mode(found: Found, executable: bool) -> bool:
-    is_set = bool(found.status and found.status.st_mode & stat.S_IXUSR)
-    return os.name == "nt" or is_set == executable
+def _private(content: Content) -> int:
+    return content.private if isinstance(content, Asset) else 0
+
+
+def _has_mode(found: Found, staged: _Staged) -> bool:
+    mode = found.status.st_mode if found.status else 0
+    is_right = bool(mode & stat.S_IXUSR) == staged.executable and not mode & staged.private
+    return os.name == "nt" or is_right

@@ -37,7 +37,7 @@ def test_text_around_the_block_is_kept(project):
         ("Be kind.", "Be kind. Always.", "edited-output"),
         ("<!-- skillc:section", "Mine.\n<!-- skillc:section", "edited-output"),
         ("<!-- skillc:end -->", "", "broken-block"),
-        ("begin v1", "begin v2", "broken-block"),
+        ("begin v2", "begin v3", "broken-block"),
     ],
 )
 def test_an_edit_inside_the_block_is_not_lost(project, old, new, code):

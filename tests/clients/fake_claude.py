@@ -45,7 +45,9 @@ def listing():
     for path in found(".claude/skills/*/SKILL.md"):
         header = parsed(path)[0]
         if header and "disable-model-invocation" not in header:
-            yield f"- {path.parent.name}: " + re.search('description: "(.*)"', header)[1]
+            yield (
+                f"- {path.parent.name}: " + re.search('description: "?(.*?)"?\n', header + "\n")[1]
+            )
 
 
 def main(prompt):

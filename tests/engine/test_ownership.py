@@ -8,9 +8,11 @@ import pytest
 
 from skillc.engine.build import build
 from skillc.engine.digests import content_digest
-from skillc.engine.record import SHARED_RECORD
+from skillc.engine.record import SHARED_RECORDS
 from skillc.engine.request import Request
 from tests.support import Project, codes, outputs
+
+SHARED_RECORD = SHARED_RECORDS[0]
 
 OUT = ".claude/skills/a/SKILL.md"
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs links and modes")
@@ -229,7 +231,7 @@ def test_clones_and_pulls_raise_no_alarm_and_leave_nothing_stale(
     project.write({".gitignore": ignored, "AGENTS.md": "Mine.\n", "skill-src/a/x.txt": "1\n2\n"})
     project.skill("a").skill("b").skill("rule", activation="always").build()
     copy = clone(project.commit(), tmp_path / "copy", "-c", f"core.autocrlf={autocrlf}")
-    assert copy.run("build", "--check").status == ("skills" in ignored or ".claude" in ignored)
+    assert copy.run("build", "--check").status == 0
     copy.build()
     assert (
         copy.git("status", "--porcelain", "--untracked-files=no").stdout == b""

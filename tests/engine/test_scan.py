@@ -43,7 +43,7 @@ def test_secrets_litter_and_ignored_files_stay_behind(project):
             "skill-src/a/.gitignore": "!keep.log\n/token.txt",
         }
     )
-    assert codes(project.build()) == ["left-out"] * 5
+    assert codes(project.build()) == ["left-out"] * 3  # one for each cause
     kept = [".env.example", ".gitignore", "SKILL.md", "keep.log", "sub/token.txt"]
     assert sorted(project.tree(".claude/skills/a")) == kept
     project.write({"skill-src/.gitignore": "sub/"}).build()

@@ -41,6 +41,12 @@ THEIR_FILES = {
 }
 
 
+def without_record(project):
+    """Where the record lies depends on what git ignores, and its order on merges."""
+    records = (".agents/.skillc/", "skillc-record/")
+    return {path: data for path, data in project.tree().items() if not path.startswith(records)}
+
+
 class Team(RuleBasedStateMachine):
     def __init__(self):
         super().__init__()
@@ -57,8 +63,6 @@ class Team(RuleBasedStateMachine):
         theirs=st.sets(st.sampled_from(sorted(THEIR_FILES))),
     )
     def start(self, ignored, theirs):
-        if ignored == ".*/\n":  # an entry that arrives without the record is taken for a person's
-            theirs -= {".gemini/settings.json"}
         self.theirs = {name: THEIR_FILES[name] for name in theirs} | {".gitignore": ignored}
         self.project.skill("base").write({"skill-src/part.md": "Part.", **self.theirs})
         self.settle()
@@ -72,7 +76,7 @@ class Team(RuleBasedStateMachine):
         if self.project.exists("skillc.yaml"):
             clean.write({"skillc.yaml": self.project.read("skillc.yaml")})
         clean.build()
-        assert self.project.tree() == clean.tree()
+        assert without_record(self.project) == without_record(clean)
         assert self.project.run("build", "--check").status == 0
         shutil.rmtree(clean.root)
 
@@ -178,7 +182,7 @@ class Team(RuleBasedStateMachine):
 
 
 TestTeam = Team.TestCase
-TestTeam.settings = settings(
+SETTINGS = settings(
     max_examples=int(os.environ.get("SKILLC_TEST_EXAMPLES", 12)),
     stateful_step_count=12,
     derandomize=True,
@@ -187,3 +191,4 @@ TestTeam.settings = settings(
     deadline=None,
     suppress_health_check=list(HealthCheck),
 )
+TestTeam.settings = SETTINGS

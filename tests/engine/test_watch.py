@@ -16,6 +16,30 @@ SOURCE, OUTPUT = "skill-src/a/SKILL.md", ".claude/skills/a/SKILL.md"
 LINKS = "[b](../b/SKILL.md) [notes](notes.md)"
 
 
+@pytest.mark.parametrize("how", ["made again", "swapped", "away for a while"])
+def test_watch_outlives_its_folder(project, how):
+    stop = threading.Event()
+    deadline = threading.Timer(30, stop.set)
+    deadline.start()
+    results = watch(str(project.skill("a").root.resolve()), Request(), stop)
+    sources = project.root / "skill-src"
+
+    def until(text):
+        assert any(project.exists(OUTPUT) and text in project.read(OUTPUT) for _ in results)
+
+    until("Do the work.")
+    threading.Timer(0.3, project.skill, ["a"], {"body": "Watched."}).start()
+    until("Watched.")
+    sources.rename(project.root / "old") if how == "swapped" else shutil.rmtree(sources)
+    if how == "away for a while":
+        assert any(not result.ok for result in results)
+    project.skill("a", body="Back.")
+    until("Back.")
+    threading.Timer(1, project.skill, ["a"], {"body": "Saved."}).start()
+    until("Saved.")
+    deadline.cancel()
+
+
 def test_watch_follows_saves_errors_and_configuration(project):
     stop = threading.Event()
     deadline = threading.Timer(60, stop.set)

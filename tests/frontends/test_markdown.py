@@ -23,8 +23,9 @@ SAVED = {
 def test_gives_the_same_as_a_clean_file(project, text):
     project.write({"skill-src/tidy/SKILL.md": CLEAN}).build()
     project.write({"skill-src/tidy/SKILL.md": text})
-    report = project.build()
+    report = project.build("--check")
     assert (report["written"], report["diagnostics"]) == ([], [])
+    assert project.build()["written"] == [] or ">-" in text  # which is kept as typed
 
 
 def test_lower_case_file_name_and_a_comment_above(project):

@@ -66,13 +66,13 @@ def test_what_git_ignores_is_shared_only_when_named(project):
         }
     ).git("init")
     project.write({".git/info/exclude": "diary/\n"})
-    assert sorted(one["name"] for one in imported(project)["imported"]) == ["all", "copy"]
+    assert sorted(one["name"] for one in imported(project)["imported"]) == ["copy"]
     assert holders(project, "Private.") == [
         ".claude/skills/diary/SKILL.md",
         ".cursor/rules/mine.mdc",
     ]
-    assert not project.exists(".cursor/rules/copy.mdc")
-    imported(project, ".cursor/rules/mine.mdc")
+    assert holders(project, "whole folder") == [".windsurf/rules/all.md"]
+    assert codes(imported(project, ".cursor/rules/mine.mdc")) == ["now-shared"]
     assert "Private." in project.read("skill-src/mine/SKILL.md")
 
 

@@ -122,4 +122,4 @@ def test_an_empty_or_oversized_repository_is_refused(project, library, tmp_path,
 
 def test_without_git(project, library, monkeypatch):
     monkeypatch.setenv("PATH", "")
-    assert failed(project, "add", "../team") == ["fetch-failed"]
+    assert failed(project, "add", "../team") == ["git-failed"]

@@ -1,0 +1,189 @@
+"""Git decides what is shared: what it ignores stays private, and what it tracks ships."""
+
+import os
+import stat
+import subprocess
+import sys
+import time
+
+import pytest
+
+from tests.support import Project, codes, skill_md
+
+OUT = ".claude/skills/a"
+KEY = "-----BEGIN PRIVATE KEY-----\n" + "QUJD" * 16 + "\nSECRET\n-----END PRIVATE KEY-----\n"
+posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs permission bits")
+
+
+def leaks(project):
+    """Where the secret is, outside the sources."""
+    found = project.tree().items()
+    return [p for p, data in found if b"SECRET" in data and not p.startswith("skill-src/")]
+
+
+def staged_secrets(project):
+    project.git("add", "-A")
+    return project.git("grep", "--cached", "-l", "SECRET", check=False).stdout.decode().split()
+
+
+def mode(project, path):
+    return stat.S_IMODE((project.root / path).stat().st_mode)
+
+
+@pytest.mark.parametrize(
+    "rules", [".gitignore", "skill-src/.gitignore", ".git/info/exclude", "~/.config/git/ignore"]
+)
+def test_every_kind_of_rule_counts_from_the_next_build_on(project, home, rules):
+    project.skill("a").commit().write({"skill-src/a/deep/token.txt": "SECRET"}).build()
+    assert leaks(project)
+    holder = home if rules.startswith("~") else project
+    holder.write({rules.removeprefix("~/"): "token.txt\n"})
+    assert codes(project.build()) == ["left-out"]
+    assert project.run("pack").status == project.run("report").status == 0
+    assert leaks(project) == []
+
+
+def test_the_rules_above_a_project_in_a_subfolder_count(project):
+    project.write({".gitignore": "/app/skill-src/a/x.txt\n*.log\n"}).commit()
+    inner = Project(project.root / "app").skill("a")
+    inner.write({f"skill-src/a/{name}": "SECRET" for name in ("x.txt", "y.log", "z.log")})
+    project.git("add", "-f", "app/skill-src/a/z.log")
+    inner.build()
+    assert sorted(inner.tree(OUT)) == ["SKILL.md", "z.log"]
+
+
+@pytest.mark.parametrize("name", [".env", "debug.log", "node_modules/x/i.js", "key.pem", "out/a"])
+def test_a_file_ships_for_as_long_as_git_tracks_it(project, name):
+    path = f"skill-src/a/{name}"
+    project.skill("a").write({".gitignore": "*.log\nout/\n", path: KEY, "skill-src/a/out/b": ""})
+    project.git("init")
+    project.build()
+    assert list(project.tree(OUT)) == ["SKILL.md"]
+    project.git("add", "-f", path)
+    project.build()
+    assert sorted(project.tree(OUT)) == sorted([name, "SKILL.md"])
+    project.git("rm", "--cached", path)
+    project.build()
+    assert list(project.tree(OUT)) == ["SKILL.md"]
+
+
+def test_an_ignored_skill_is_neither_built_nor_found(project):
+    project.skill("a").skill("mine", "SECRET plans. Use never.").git("init")
+    project.write({"skill-src/lone.yaml": "description: SECRET"}).build()
+    project.write({".git/info/exclude": "mine/\nlone.yaml\n"})
+    assert "mine" not in project.run("search", "plans").out
+    assert project.build()["skills"] == 1
+    assert leaks(project) == []
+
+
+def test_links_and_includes_do_not_reach_an_ignored_file(project, tmp_path):
+    project.write({".gitignore": "private/\n", "private/notes.md": "SECRET"})
+    project.skill("a", body="[notes](../../private/notes.md)").commit()
+    (project.root / "skill-src/a/copy.md").symlink_to("../../private/notes.md")
+    assert sorted(codes(project.build())) == ["broken-link", "left-out"]
+    project.commit().git("clone", ".", tmp_path / "clone")
+    assert Project(tmp_path / "clone").run("build", "--check").status == 0
+    assert project.skill("b", include="../../private/notes.md").refused() == ["bad-include"]
+
+
+def test_an_ignored_claude_file_does_not_change_what_everybody_gets(project):
+    project.skill("a", activation="always").write({".gitignore": "CLAUDE.md\n"}).commit().build()
+    report = project.write({"CLAUDE.md": "Mine.\n"}).build()
+    assert (report["changes"], codes(report, "warning")) == ([], ["hidden-file"])
+
+
+def test_a_submodule_has_rules_of_its_own(project):
+    inner = Project(project.root / "skill-src/vendor")
+    inner.write({"a/SKILL.md": skill_md(), "a/x.log": "", ".gitignore": "*.txt\n"}).commit()
+    inner.write({"a/token.txt": "SECRET"})
+    project.write({".gitignore": "*.log\n"}).commit().build()
+    assert sorted(project.tree(OUT)) == ["SKILL.md", "x.log"]
+
+
+@pytest.mark.parametrize("rule", ["skill-src/", "skill-src/*", "/skill-src/**", "*"])
+def test_sources_that_are_ignored_as_a_whole_still_build(project, rule):
+    project.write({".gitignore": f"{rule}\n*.log\n", "skill-src/a/x.log": "SECRET"}).git("init")
+    report = project.skill("a").write({"skill-src/a/x.txt": ""}).build()
+    assert sorted(project.tree(OUT)) == ["SKILL.md", "x.txt"]
+    assert ("ignored-sources" in codes(report)) == (rule != "*")
+
+
+@pytest.mark.parametrize("has_git", [True, False])
+def test_credentials_and_environments_stay_behind(project, has_git):
+    names = [".envrc", ".npmrc", "prod.env", "keys/id_ed25519", "venv/pyvenv.cfg", "venv/lib/a.py"]
+    project.skill("a").write({f"skill-src/a/{name}": "SECRET" for name in names})
+    project.write({"skill-src/a/deploy": KEY, "skill-src/a/ca.pem": "-----BEGIN CERTIFICATE-----"})
+    (project.root / "skill-src/a/venv/python").symlink_to(sys.executable)
+    if has_git:
+        project.git("init")
+    assert codes(project.build()) == ["left-out"] * 2
+    assert sorted(project.tree(OUT)) == ["SKILL.md", "ca.pem"]
+
+
+def test_without_a_working_git_the_ignore_files_still_count(project, monkeypatch):
+    project.skill("a").write({".gitignore": "*.log\n", "skill-src/a/x.log": "SECRET"}).commit()
+    monkeypatch.setenv("PATH", "")
+    assert codes(project.build()) == ["git-failed", "left-out"]
+    assert leaks(project) == []
+
+
+def test_a_build_with_nothing_to_do_starts_no_process(project, monkeypatch):
+    project.skill("a", activation="always").write({"AGENTS.md": "Ours.\n", ".gitignore": "*.log"})
+    project.commit()
+    time.sleep(0.05)
+    project.build()
+    project.commit()
+    monkeypatch.setattr(subprocess, "Popen", None)
+    assert project.build()["changes"] == []
+
+
+@posix_only
+@pytest.mark.parametrize("private", ["a/x.txt", "a", "a/SKILL.md"])
+def test_a_copy_is_never_more_readable_than_its_original(project, private):
+    project.skill("a").write({"skill-src/a/x.txt": "x"}).build()
+    path = project.root / "skill-src" / private
+    path.chmod(0o700 if path.is_dir() else 0o600)
+    name = "SKILL.md" if private.endswith(".md") else "x.txt"
+    assert project.run("build", "--check").status == 0
+    project.build()
+    assert project.run("pack", "--format", "skill", "--format", "claude").status == 0
+    packed = next(p for p in project.tree() if p.startswith("skill-dist/") and p.endswith(name))
+    for copy in (f"{OUT}/{name}", packed, "skill-dist/skill/a.skill"):
+        assert mode(project, copy) == 0o600
+
+
+@posix_only
+def test_import_and_convert_keep_a_file_private(project):
+    project.write({".claude/skills/a/SKILL.md": skill_md(), ".claude/skills/a/x.txt": ""})
+    os.chmod(project.root / OUT, 0o700)
+    assert project.run("import").status == project.run("convert", "--to", "yaml", "a").status == 0
+    assert {mode(project, f"skill-src/a/{name}") for name in ("skill.yaml", "x.txt")} == {0o600}
+
+
+@pytest.mark.parametrize("rules", [".gitignore", f"{OUT}/.gitignore", ".git/info/exclude"])
+def test_import_makes_nothing_stageable(project, rules):
+    rule = "config.json" if rules.startswith(OUT) else f"/{OUT}/config.json"
+    project.git("init")
+    project.write({f"{OUT}/SKILL.md": skill_md(), f"{OUT}/config.json": "SECRET", rules: rule})
+    assert project.commit().run("import").status == 0
+    project.build()
+    assert staged_secrets(project) == []
+    project.commit().write({"skillc.yaml": "targets: [codex]"})
+    assert ("still-ignoring" in codes(project.build())) == rules.startswith(OUT)
+    assert staged_secrets(project) == []
+    assert project.read(f"{OUT}/config.json") == "SECRET"
+
+
+def test_import_leaves_what_git_would_lose(project):
+    project.write({".gitignore": "/skill-src/*/data/\ncoverage/\n", f"{OUT}/data/x": "x"})
+    project.write({f"{OUT}/SKILL.md": skill_md(), ".claude/rules/coverage.md": "Above 90.\n"})
+    report = project.commit().run("import", "--json").json
+    assert [one["source"] for one in report["imported"]] == ["skill-src/coverage-imported/SKILL.md"]
+    assert codes(report) == ["not-carried"]
+    assert project.build()["skills"] == 1
+
+
+def test_convert_leaves_what_git_would_lose(project):
+    project.skill("a").write({".gitignore": "*.skl\n"}).commit()
+    assert codes(project.run("convert", "--to", "skl", "a", "--json").json) == ["cannot-convert"]
+    assert project.exists("skill-src/a/SKILL.md")
