@@ -94,7 +94,7 @@ class Compilation:
             if not self.request.user:
                 path = paths.join(scope.folder, INDEX_FILE)
                 self.indexes[scope.folder] = Output(
-                    path, self.renderer.keep(shared.index_file(scope))
+                    path, self.renderer.keep(shared.index_file(scope), always=True)
                 )
             checks.check_scope(scope)
         if not any(scope.unsound for scope in self.scopes):

@@ -213,10 +213,10 @@ class Renderer:
         known |= {output.path for output in outputs}
         return tuple(path for path in dict.fromkeys(links) if path not in known)
 
-    def keep(self, text: str) -> str:
+    def keep(self, text: str, always: bool = False) -> str:
         data = text.encode()
         digest = content_digest(data)
-        if self._holds_contents:
+        if always or self._holds_contents:
             self.contents[digest] = data
         return digest
 

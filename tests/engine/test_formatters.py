@@ -19,7 +19,7 @@ def formatted(project, within=""):
         if path.endswith((".md", ".js")) and path.startswith(within):
             text = data.decode().replace('"', "'").replace(");", ")").replace("*this*", "_this_")
             text = re.sub(r"(?m)^\* ", "- ", text).replace("-->\nDo", "-->\n\nDo")
-            project.write({path: text})
+            project.write({path: text + "\n" * path.endswith("index.md")})
     return project
 
 
