@@ -33,7 +33,10 @@ def run(args: Namespace) -> int:
         from skillc.serving.server import Running, Service
     except ImportError as problem:
         message = f"`skillc serve` needs version 2 of the MCP SDK: {problem}"
-        advice = "run `pip install 'skillc[mcp]'`"
+        advice = (
+            'run `pipx install --force ".[mcp]"` in your clone of skillc, '
+            f'or `"{sys.executable}" -m pip install "mcp>=2,<3"`'
+        )
         raise SkillcError(error("missing-dependency", message, None, advice)) from None
     from skillc.serving.current import Current
 

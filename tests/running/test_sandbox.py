@@ -132,7 +132,11 @@ def test_confirmation_at_a_terminal(project, answer, status):
     os.write(keyboard, answer)
     command = [sys.executable, "-m", "skillc", "-C", project.root, "run", "deploy"]
     assert subprocess.run(command, stdin=terminal, stderr=terminal).returncode == status
-    assert b"risk level 4" in os.read(keyboard, 4096)
+    os.write(terminal, b"THE END")  # a terminal hands its output over in pieces
+    shown = b""
+    while b"THE END" not in shown:
+        shown += os.read(keyboard, 4096)
+    assert b"risk level 4" in shown
     os.close(keyboard), os.close(terminal)
 
 

@@ -23,6 +23,7 @@ from tests.running.scripts import (
     succeeded,
     workflow,
 )
+from tests.support import REPOSITORY
 
 pytestmark = sandboxed
 
@@ -201,7 +202,8 @@ def test_a_test_compares_numbers_by_value(project):
     assert [result.status for result in results] == ["pass", "fail"]
 
 
-def test_a_built_project_runs_without_the_compiler_until_it_changes(project):
+def test_a_built_project_runs_without_the_compiler_until_it_changes(project, monkeypatch):
+    monkeypatch.setenv("PYTHONPATH", str(REPOSITORY))
     workflow(shell(project, "one", "echo 1"), "one")
     time.sleep(0.03)  # a file as new as the build is in doubt, and is read again
     project.build()

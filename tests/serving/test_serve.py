@@ -196,4 +196,5 @@ def test_without_the_extra_it_says_what_to_install(library, monkeypatch):
     monkeypatch.setitem(sys.modules, "mcp", None)
     run = library.run("serve")
     assert run.status == 1
-    assert "pip install 'skillc[mcp]'" in run.err
+    assert 'pipx install --force ".[mcp]"' in run.err
+    assert f'"{sys.executable}" -m pip install "mcp>=2,<3"' in run.err
