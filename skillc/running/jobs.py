@@ -10,7 +10,6 @@ from skillc.ir import Execution, Skill
 from skillc.running.process import Limits
 from skillc.running.programs import shebang
 from skillc.running.sandbox import Access
-from skillc.running.shell import shell_arguments
 from skillc.running.workspace import Job, Workspace
 
 SCRIPT_SECONDS, VALIDATION_SECONDS, MEGABYTES = 60, 300, 2048
@@ -117,6 +116,8 @@ def _declared_programs(skill: Skill, workspace: Workspace) -> list[str]:
 
 
 def validation_job(skill: Skill, number: int, values: dict[str, Any], workspace: Workspace) -> Job:
+    from skillc.running.shell import shell_arguments
+
     check, span = skill.validation[number], skill.origin.span(f"validation.{number}.command")
     shell = workspace.programs.find("bash") or workspace.programs.find("sh")
     if shell is None:

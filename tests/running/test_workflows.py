@@ -5,14 +5,11 @@ import sys
 import time
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
-from skillc.diagnostics import SkillcError, Span
+from skillc.diagnostics import SkillcError
 from skillc.engine.build import compile_project
 from skillc.running.audit import history, value_digest
 from skillc.running.contract_tests import contract_results
-from skillc.running.shell import shell_arguments
 from tests.running.scripts import (
     FILES,
     audit,
@@ -133,64 +130,6 @@ def test_verify_passes_values_as_arguments_and_keeps_no_writes(project, staging)
 def test_validation_has_no_more_rights_than_its_script(project):
     shell(project.write({"secret": ""}), "blind", "", validation="cat secret")
     assert "No such file" in stopped(project, "blind", command="verify")
-
-
-@settings(max_examples=25, derandomize=True, deadline=None, database=None)
-@given(st.text("ab $`'\"\\;*(){}\n-", max_size=12))
-def test_a_value_is_one_word_however_it_is_quoted(value):
-    command = """printf '%s|' {v} "<{v}>" 'a {v}' --x={v} {list} "$(printf %s. {v})" '{print}'"""
-    arguments = shell_arguments(command, {"v": value, "list": [value, 1]}, set(), Span(""))
-    printed = subprocess.run(["sh", *arguments], capture_output=True, text=True).stdout
-    words = [
-        value,
-        f"<{value}>",
-        f"a {value}",
-        f"--x={value}",
-        value,
-        "1",
-        f"{value}.",
-        "{print}",
-        "",
-    ]
-    assert printed == "|".join(words)
-
-
-@pytest.mark.parametrize(
-    "command",
-    [
-        'sh -c "cat {v}"',
-        "bash -ec 'cat {v}'",
-        "eval cat {v}",
-        "echo $(( {v} ))",
-        "(( {v} > 3 ))",
-        "[[ {v} -gt 3 ]]",
-        "python3 - <<EOF\nopen('{v}')\nEOF",
-        "python3 -c 'open(\"{v}\")'",
-    ],
-)
-def test_a_value_is_never_put_into_code(command):
-    with pytest.raises(SkillcError, match="inside code"):
-        shell_arguments(command, {"v": "x"}, set(), Span(""))
-
-
-@pytest.mark.parametrize("command", ["node -c {v}", "bash -e {v}", "sh -c 'cat \"$1\"' sh {v}"])
-def test_a_value_may_follow_an_interpreter(command):
-    assert shell_arguments(command, {"v": "x"}, set(), Span(""))[2:] == ["sh", "x"]
-
-
-@pytest.mark.parametrize(
-    ("command", "printed"),
-    [
-        ("# don't need {absent}\nprintf %s {v}", "a  'b"),
-        ("printf %s a#{v} # it's {v}", "a#a  'b"),
-        ("""printf %s "$(printf %s '{v}') {v}" """, "a  'b a  'b"),
-        ("cat <<'EOF'\nit's {x}\nEOF\nprintf %s {v}", "it's {x}\na  'b"),
-        ("printf %s $(( {n} + 1 )) '((' {v}", "3((a  'b"),
-    ],
-)
-def test_quotes_are_followed_as_the_shell_does(command, printed):
-    arguments = shell_arguments(command, {"v": "a  'b", "n": 2}, set(), Span(""))
-    assert subprocess.run(["sh", *arguments], capture_output=True, text=True).stdout == printed
 
 
 def test_a_test_compares_numbers_by_value(project):

@@ -1,4 +1,4 @@
-"""A validation command, with its `{placeholders}` as positional parameters of the shell.
+"""A validation command, with its `{placeholders}` as variables of the shell.
 
 The shell never parses a value, so no quoting in a value can become part of the command.
 """
@@ -7,22 +7,14 @@ import re
 from typing import Any
 
 from skillc.diagnostics import SkillcError, Span, error
+from skillc.running.shell.places import Place, Unsafe, Value
+from skillc.running.shell.safety import check
 from skillc.running.values import as_text
-from skillc.scalars import NUMBER
+from skillc.scalars import INTEGER
 
 _TOKEN = re.compile(
     r"""\\.|['"`()\n]|\$\(|(?<![^\s;&|(])#|(?<![${%@])\{([A-Za-z_][\w-]*)\}(?!\})""", re.DOTALL
 )
-_QUOTED = r"""(?:\\.|'[^']*'|"(?:\\.|[^"\\])*"|[^\s;&|'"\\])*"""
-# Text that is parsed a second time, as the code of a shell or of another interpreter.
-_OPTIONS = r"\s+(?:-[\w-]+\s+){0,9}?"
-_REPARSED = re.compile(
-    rf"\b(?:(?:ba|da|z|k)?sh|python[\d.]*){_OPTIONS}-[a-zA-Z]*c\s+{_QUOTED}"
-    rf"|\b(?:node|perl|ruby){_OPTIONS}-(?:[a-zA-Z]*e|p|-eval|-print)\s+{_QUOTED}"
-    r"|(?:^|[;&|(\n])\s*eval\s[^;&|\n]*"
-)
-# The shell evaluates a word here, and with it any command in an array's subscript.
-_ARITHMETIC = re.compile(r"(?<![^\s$;&|])\(\([^)]*|\[\[[^\]]{0,200}\s-(?:eq|ne|[lg][te])\s[^\]]*")
 _HERE_DOCUMENT = re.compile(
     r"""(?<!<)<<-?[ \t]*\\?(['"]?)([A-Za-z_]\w*+)\1[^\n]*(.*?)(?:\n\t*\2$|\Z)""", re.DOTALL | re.M
 )
@@ -34,10 +26,15 @@ def shell_arguments(
 ) -> list[str]:
     """What follows `sh`. An array gives one argument for each item."""
     documents = [range(*found.span(3)) for found in _HERE_DOCUMENT.finditer(command)]
-    code = documents + [range(*found.span()) for found in _REPARSED.finditer(command)]
-    sums = [range(*found.span()) for found in _ARITHMETIC.finditer(command)]
-    arguments: list[str] = []
+    variables: dict[str, Value] = {}
     opened = [""]  # the quotes, brackets and comment that the shell is inside, the innermost last
+
+    def expansion(name: str, text: str) -> str:
+        variable = f"_v{len(variables) + 1}"
+        variables[variable] = Value(name, text)
+        if INTEGER.fullmatch(text):
+            return f"${{{variable}}}"  # arithmetic takes no quotes
+        return f'${{{variable}+"${variable}"}}'  # one word, inside or outside double quotes
 
     def replaced(token: re.Match[str]) -> str:
         name, start, end = token[1], token.start(), token.end()
@@ -53,24 +50,24 @@ def shell_arguments(
                 return token[0]  # awk's `{print}`
             message = f"`{command}` needs a value for `{name}`"
             raise SkillcError(error("missing-input", message, span, f"pass `--input {name}=VALUE`"))
-        value, first = values[name], len(arguments) + 1
-        is_number = NUMBER.fullmatch(as_text(value))
-        if any(start in part for part in (code if is_number else code + sums)):
-            message = f"`{{{name}}}` is inside code here, where its value would be run"
-            advice = f"pass it after the code, as in `sh -c 'cat \"$1\"' sh {{{name}}}`"
-            raise SkillcError(error("unsafe-command", message, span, advice))
-        arguments.extend(map(as_text, value if isinstance(value, list) else [value]))
-        if any(start in part for part in sums):
-            return f"${{{first}}}"
-        # This form is one word, both inside and outside double quotes.
-        words = " ".join(f'${{{n}+"${{{n}}}"}}' for n in range(first, len(arguments) + 1))
+        if is_document:
+            raise Unsafe(name, Place.CODE)
+        items = values[name] if isinstance(values[name], list) else [values[name]]
+        words = " ".join(expansion(name, as_text(item)) for item in items)
         return f"'{words}'" if opened[-1] == "'" else words
 
-    line = _TOKEN.sub(replaced, command)
-    if any("\0" in text for text in (line, *arguments)):
-        message = f"`{command}` cannot be given a value with a NUL character"
-        raise SkillcError(error("bad-input", message, span))
-    return ["-c", line, "sh", *arguments]
+    try:
+        line = _TOKEN.sub(replaced, command)
+        arguments = [value.text for value in variables.values()]
+        if any("\0" in text for text in (line, *arguments)):
+            message = f"`{command}` cannot be given a value with a NUL character"
+            raise SkillcError(error("bad-input", message, span))
+        check(line, variables)
+    except Unsafe as problem:
+        raise SkillcError(error("unsafe-command", problem.message, span, problem.advice)) from None
+    # `$1` itself would be another value inside a function, or after `shift`.
+    naming = "".join(f"{name}=${{{number}}};" for number, name in enumerate(variables, 1))
+    return ["-c", naming + line, "sh", *arguments]
 
 
 def _follow(opened: list[str], token: str) -> None:

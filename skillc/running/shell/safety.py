@@ -1,0 +1,397 @@
+"""Following each value through a shell line, to refuse it wherever it could become code.
+
+A value is free only where the program is known to take it as data. Anywhere else it must be plain,
+and so cannot hold the syntax of any language. What a variable, a pipe or a written file holds is
+not worked out: it counts as every value that the line has used by then.
+"""
+
+import re
+
+from skillc import paths
+from skillc.running.shell import known
+from skillc.running.shell.places import (
+    OPTION_STARTS,
+    PLAIN,
+    Argument,
+    Place,
+    Unsafe,
+    Value,
+    any_of,
+    require,
+)
+from skillc.running.shell.syntax import HOLE, Command, NotUnderstood, Word, parse
+from skillc.scalars import NUMBER
+
+_OWN_FOLDER = "/.skill-dir"  # stands for the skill's folder, whatever its path
+_PLAIN_AROUND_VALUES = re.compile(r"[\w./:@,^~+=\0-]*")
+_ASSIGNMENT = re.compile(r"([A-Za-z_]\w*)(\[.*\])?\+?=", re.DOTALL)
+_COMPARISONS = ("-eq", "-ne", "-lt", "-le", "-gt", "-ge")
+_STANDARD_INPUT = re.compile(r"-|.*(?:/stdin|/fd/\d+)")
+
+
+def check(line: str, variables: dict[str, Value]) -> None:
+    """Raises `Unsafe`. The line reads each value from its variable."""
+    constants, inputs, odd_folder = {"SKILL_DIR": _OWN_FOLDER}, {}, False
+    for variable, value in variables.items():
+        if value.name == "skill_dir":
+            constants[variable] = _OWN_FOLDER
+            odd_folder = not PLAIN.fullmatch(value.text)
+        elif NUMBER.fullmatch(value.text):
+            constants[variable] = value.text
+        else:
+            inputs[variable] = value
+    try:
+        _Shell(constants, inputs, odd_folder).follow(line, frozenset(inputs.values()), frozenset())
+    except (NotUnderstood, RecursionError):
+        if inputs:
+            raise Unsafe(min(inputs.values()).name, Place.UNREAD) from None
+
+
+def _program_name(argument: Argument) -> str:
+    return paths.base(argument.text).lower().removesuffix(".exe")
+
+
+def _filled(words: list[Argument], mark: str, values: frozenset[Value]) -> list[Argument]:
+    """As `xargs` and `find` replace a mark."""
+    filled = []
+    for word in words:
+        if mark in word.text:
+            word = word._replace(
+                text=word.text.replace(mark, HOLE), indirect=word.indirect | values
+            )
+        filled.append(word)
+    return filled
+
+
+class _Shell:
+    def __init__(
+        self, constants: dict[str, str], inputs: dict[str, Value], odd_folder: bool
+    ) -> None:
+        self.constants, self.inputs, self.odd_folder = constants, inputs, odd_folder
+        self.parameters = frozenset[Value]()  # what `$1` may be
+        self.used: set[Value] = set()  # and so what any variable or pipe may hold
+        self.assigned: set[Value] = set()  # what the environment may hold
+        self.written: set[str] = set()  # the names of the files that the line has written
+        self.filed: set[Value] = set()  # what these may hold
+        self.has_channel = False
+
+    def follow(self, text: str, parameters: frozenset[Value], fed: frozenset[Value]) -> None:
+        """`fed` is what standard input may hold."""
+        line, outer = parse(text, self.constants), self.parameters
+        self.parameters = parameters
+        for command in line.commands:
+            self._command(command, fed)
+        if line.is_tangled:
+            for command in line.commands:
+                self._command(command, fed | self.used if self.has_channel else fed)
+        self.parameters = outer
+
+    def _argument(self, word: Word, fed: frozenset[Value]) -> Argument:
+        direct, indirect = set(), set[Value]()
+        for name in word.variables:
+            if name in self.inputs:
+                direct.add(self.inputs[name])
+            elif name.isdigit() or name.startswith(("@", "*", "BASH_ARG")):
+                indirect |= self.used | self.parameters
+            else:
+                indirect |= self.used
+        for command in word.commands:
+            indirect |= self._command(command, fed)
+        for inner in word.sums:
+            self._arithmetic(self._argument(inner, fed))
+        self.used |= direct | indirect
+        return Argument(word.text, frozenset(direct), frozenset(indirect), word.is_split)
+
+    def _arithmetic(self, *arguments: Argument) -> None:
+        """It evaluates the variables that it names, and any command in their subscripts."""
+        for argument in arguments:
+            require(Place.CODE, Argument(HOLE, argument.direct))
+            if re.search(r"[A-Za-z_\0]", argument.text):
+                require(Place.UNKNOWN, any_of(self.used))
+
+    def _command(self, command: Command, fed: frozenset[Value]) -> frozenset[Value]:
+        """Gives what its output may hold."""
+        if command.is_piped:
+            self.has_channel = True
+            fed |= self.used
+        fed |= self.filed
+        words = [self._argument(word, fed) for word in command.words]
+        targets = words[1:] if words and _program_name(words[0]) == "tee" else []
+        for operator, word in command.redirections:
+            target = self._argument(word, fed)
+            if operator.endswith("&"):
+                require(Place.CODE, target)  # bash expands it twice
+            if operator.startswith("<"):
+                self.has_channel = True
+                fed |= target.indirect if operator == "<" else target.values
+            if ">" in operator and not re.fullmatch(r"[\d-]|/dev/(?:null|std...)", target.text):
+                targets.append(target)
+        self._start(self._after_assignments(words), fed)
+        self.written.update(paths.base(target.text) for target in targets)
+        if targets or (self.written and command.name in ("echo", "printf")):  # after `exec >`
+            self.filed |= self.used
+        return fed.union(*(word.values for word in words))
+
+    def _after_assignments(self, words: list[Argument]) -> list[Argument]:
+        while words and (found := _ASSIGNMENT.match(words[0].text)):
+            if found[2]:
+                self._arithmetic(words[0])
+            if known.CODE_VARIABLE.fullmatch(found[1]):
+                require(Place.UNKNOWN, words[0]._replace(text=words[0].text[found.end() :]))
+            self.assigned |= words[0].values
+            words = words[1:]
+        return words
+
+    def _start(self, words: list[Argument], fed: frozenset[Value]) -> None:
+        if not words:
+            return
+        program, *rest = words
+        require(Place.PROGRAM, program)
+        name = _program_name(program)
+        if rest and f"{name} {rest[0].text}" in known.TEXT_TOOLS | known.CHECKERS | known.WRAPPERS:
+            name = f"{name} {rest.pop(0).text}"
+        if name in known.TEXT_TOOLS:
+            return
+        for word in rest:
+            if word.is_split and name != "[[":
+                require(Place.UNKNOWN, any_of(word.indirect))
+        if name in known.CHECKERS:
+            self._checker(rest)
+        elif name == "xargs":
+            self._xargs(rest, fed)
+        elif name in known.WRAPPERS:
+            self._wrapper(rest, fed)
+        elif name in known.EVALUATORS:
+            self._evaluator(name, rest, fed)
+        elif name in known.DECLARERS or name == "let":
+            self._declaration(name, rest)
+        elif name in ("test", "[", "[["):
+            self._test(name, rest)
+        elif name == "printf":
+            self._printf(rest)
+        elif name == "find":
+            self._find(rest, fed)
+        elif interpreter := known.interpreter(name):
+            self._interpreter(interpreter, rest, fed)
+            if interpreter is known.PERL and any(known.PERL_OPENS.search(w.text) for w in rest):
+                require(Place.UNKNOWN, *rest)
+        elif re.match(rf"{_OWN_FOLDER}/|(?![/~\0]|(?:.*/)?\.?bin/).*/", program.text):
+            self._script(program, rest, fed)
+        else:
+            self._unknown(rest, fed)
+
+    def _unknown(self, words: list[Argument], fed: frozenset[Value]) -> None:
+        """It may also start an interpreter that is among its arguments."""
+        for at, word in enumerate(words):
+            if interpreter := known.interpreter(_program_name(word)):
+                self._interpreter(interpreter, words[at + 1 :], fed)
+                break
+        require(Place.UNKNOWN, *words, any_of(fed | self.assigned))
+
+    def _code(self, *words: Argument) -> None:
+        require(Place.CODE, *words)
+        if self.odd_folder and any(_OWN_FOLDER in word.text for word in words):
+            raise Unsafe("skill_dir", Place.CODE)
+
+    def _checker(self, words: list[Argument]) -> None:
+        require(Place.UNKNOWN, any_of(self.filed))  # it may load a file that the line wrote
+        self._likely_code(words)
+        for word in words:
+            if word.text == "--":
+                break
+            is_option_name = re.match(r"-[^=]*\0", word.text)
+            require(Place.UNKNOWN if is_option_name else Place.OPERAND, word)
+
+    def _likely_code(self, words: list[Argument]) -> None:
+        previous = ""
+        for word in words:
+            has_option = any(map(known.CODE_OPTION.fullmatch, (previous, word.text)))
+            if has_option or not _PLAIN_AROUND_VALUES.fullmatch(word.text):
+                require(Place.UNKNOWN, word)
+            previous = word.text
+
+    def _script(self, script: Argument, words: list[Argument], fed: frozenset[Value]) -> None:
+        """What a script does with its arguments is its own affair."""
+        if script.text.startswith(f"{_OWN_FOLDER}/") and not script.values:
+            return
+        require(Place.OPERAND, script)
+        if any(_STANDARD_INPUT.fullmatch(value.text) for value in script.values):
+            require(Place.CODE, any_of(fed))
+        if _STANDARD_INPUT.fullmatch(script.text) or paths.base(script.text) in self.written:
+            require(Place.CODE, script, any_of(fed))
+        require(Place.UNKNOWN, any_of(self.filed))
+        if PLAIN.fullmatch(script.text):
+            self._likely_code(words)
+        else:
+            self._unknown(words, fed)
+
+    def _wrapper(self, words: list[Argument], fed: frozenset[Value]) -> None:
+        """The word after an unknown option may be its argument, or the command. Both are tried."""
+        is_after_option = False
+        while words := self._after_assignments(words):
+            word, text = words[0], words[0].text
+            if text == "--":
+                self._start(self._after_assignments(words[1:]), fed)
+                return
+            if known.WRAPPER_FLAG.fullmatch(text):
+                is_after_option = False
+            elif text.startswith("-"):
+                require(Place.CODE, word)
+                self._unknown(words[1:], fed)
+                is_after_option = True
+            else:
+                self._start(words, fed)
+                is_known = _program_name(word) in known.TEXT_TOOLS | known.CHECKERS
+                if is_known or not is_after_option:
+                    return
+                is_after_option = False
+            words = words[1:]
+
+    def _xargs(self, words: list[Argument], fed: frozenset[Value]) -> None:
+        for at, word in enumerate(words):
+            if found := re.fullmatch(r"-\w*?([IiJ])(.*)|--replace=?(.*)", word.text):
+                mark, end = found[2] or found[3] or "{}", at + 1
+                if found[1] in ("I", "J") and not found[2] and words[end:]:
+                    mark, end = words[end].text, end + 1
+                require(Place.CODE, *words[:end])
+                self._wrapper([*words[:at], *_filled(words[end:], mark, fed)], frozenset())
+                return
+            if not word.text.startswith("-") and not word.text.isdigit():
+                break
+        if words:  # alone, it echoes
+            self._wrapper([*words, any_of(fed), any_of(fed)], frozenset())
+
+    def _find(self, words: list[Argument], fed: frozenset[Value]) -> None:
+        found, started = frozenset[Value](), None
+        for word in (*words, Argument(";")):
+            if started is None:
+                require(Place.OPERAND, word)
+                found |= word.values
+                if word.text in ("-exec", "-execdir", "-ok", "-okdir"):
+                    started = list[Argument]()
+            elif word.text in (";", "+"):
+                self._start(_filled(started, "{}", found), fed)
+                started = None
+            else:
+                if any(value.text in (";", "+") for value in word.values):
+                    require(Place.CODE, word)  # it would end the command, and let another begin
+                started.append(word)
+
+    def _evaluator(self, name: str, words: list[Argument], fed: frozenset[Value]) -> None:
+        if name in (".", "source"):
+            require(Place.CODE, *words[:1])
+            self._interpreter(known.SHELL, words, fed)
+            return
+        self._code(*words)
+        if name in ("eval", "trap"):
+            code = words if name == "eval" else words[:-1]
+            self.follow(" ".join(word.text for word in code), self.parameters, fed)
+        else:
+            require(Place.CODE, any_of(fed))
+            self._unknown(words, fed)
+
+    def _declaration(self, name: str, words: list[Argument]) -> None:
+        if name == "let":
+            self._arithmetic(*words)
+        for word in words:
+            if self._after_assignments([word]):
+                require(Place.UNKNOWN, word)
+            if word.text.startswith("-"):  # `-i` and `-n` have later assignments evaluated
+                require(Place.UNKNOWN, any_of(self.parameters | self.used))
+
+    def _printf(self, words: list[Argument]) -> None:
+        """`-v` takes a variable's name, and bash evaluates its subscript."""
+        require(Place.OPERAND, *words[:1])
+        if words and words[0].text.startswith("-v"):
+            require(Place.UNKNOWN, *words)
+
+    def _test(self, name: str, words: list[Argument]) -> None:
+        """It has the `-v` of `printf`, and here a value could supply that too."""
+        for at, word in enumerate(words):
+            if name == "[[" and word.text in _COMPARISONS:
+                self._arithmetic(*words[at - 1 : at + 2 : 2])
+            if word.text == "-v" or any(value.text == "-v" for value in word.values):
+                require(Place.UNKNOWN, *words[at + 1 : at + 2])
+
+    def _interpreter(
+        self, kind: known.Interpreter, words: list[Argument], fed: frozenset[Value]
+    ) -> None:
+        waiting, has_program, has_options = list(words), False, True
+        while waiting:
+            word = waiting.pop(0)
+            text = word.text
+            has_argument = bool(waiting) and not waiting[0].text.startswith(OPTION_STARTS)
+            if has_options and text == "--":
+                has_options = False
+            elif not has_options or text == "-" or not text.startswith(OPTION_STARTS):
+                if not has_program and not kind.script:
+                    self._interpreted(kind, word, waiting, fed)
+                    return
+                if not has_program:
+                    self._inline(kind, word, fed)
+                elif has_options:
+                    require(Place.OPERAND, word)
+                has_program = True
+            elif HOLE in text:
+                self._unknown_option(kind, [word, *waiting], fed)
+                return
+            elif kind is known.PYTHON and re.fullmatch(r"-[BIsSu]*m", text):
+                self._start(waiting, fed)
+                return
+            elif kind is known.SHELL and re.fullmatch(kind.code, text) and has_argument:
+                self._inner_shell(waiting[0], waiting[1:], fed)
+                return
+            elif re.fullmatch(kind.code, text) and has_argument:
+                self._inline(kind, waiting.pop(0), fed)
+                has_program, has_options = True, kind is not known.PYTHON
+            elif re.fullmatch(kind.script, text) and waiting:
+                require(Place.CODE, waiting[0])
+                self._script(waiting.pop(0), [], fed)
+                has_program = True
+            elif re.fullmatch(kind.settings, text):
+                taken = 2 if kind is known.JQ else 1
+                if kind not in (known.JQ, known.AWK):
+                    require(Place.CODE, *waiting[:taken])
+                del waiting[:taken]
+            elif not re.fullmatch(kind.flags, text):
+                self._unknown_option(kind, [word, *waiting], fed)
+                return
+        if not has_program:
+            require(Place.CODE, any_of(fed))
+
+    def _interpreted(
+        self,
+        kind: known.Interpreter,
+        script: Argument,
+        words: list[Argument],
+        fed: frozenset[Value],
+    ) -> None:
+        if kind is known.SHELL and _STANDARD_INPUT.fullmatch(script.text):
+            require(Place.UNKNOWN, *words)
+        self._script(script, words, fed)
+
+    def _unknown_option(
+        self, kind: known.Interpreter, words: list[Argument], fed: frozenset[Value]
+    ) -> None:
+        """Whatever follows an option from here on may be code, and so may standard input."""
+        is_after_option = False
+        for word in words:
+            is_option = word.text.startswith(OPTION_STARTS)
+            is_bare = _PLAIN_AROUND_VALUES.fullmatch(word.text) and kind is not known.SHELL
+            if is_option or is_after_option or not is_bare:
+                require(Place.CODE, word)
+            is_after_option = is_option
+        require(Place.CODE, any_of(fed))
+        require(Place.UNKNOWN, *words, any_of(self.assigned))
+
+    def _inline(self, kind: known.Interpreter, code: Argument, fed: frozenset[Value]) -> None:
+        self._code(code)
+        if HOLE in code.text or (kind is not known.JQ and known.RUNS_TEXT.search(code.text)):
+            require(Place.UNKNOWN, any_of(fed | self.used))
+
+    def _inner_shell(self, code: Argument, words: list[Argument], fed: frozenset[Value]) -> None:
+        self._code(code)
+        parameters = frozenset[Value]().union(*(word.values for word in words))
+        if HOLE in code.text:
+            require(Place.UNKNOWN, any_of(fed | parameters | self.assigned))
+        self.follow(code.text, parameters, fed)
