@@ -22,15 +22,20 @@ from skillc.running.stage import Stage
 from skillc.running.tree import FOLDER, FOLDER_KEY, MISSING, Tree
 
 _UNDO, _JOURNAL, _FORMAT = "undo", "journal", 1
+_MODE = "mode "
 
 
 class Change(NamedTuple):
-    """Its two states are as `tree.describe` gives them."""
+    """Its two states are as `tree.describe` gives them, or else two modes of a folder."""
 
     path: str
     before: str
     after: str
     source: str
+
+    @property
+    def is_of_mode(self) -> bool:
+        return self.after.startswith(_MODE)
 
     @property
     def action(self) -> str:
@@ -47,6 +52,9 @@ def changes_of(stage: Stage) -> list[Change]:
             tree.describe(source) if source else MISSING,
             source or "",
         )
+        if source and change.before == change.after == FOLDER and path in stage.folder_modes:
+            before, after = stage.folder_modes[path], tree.mode_of(source)
+            change = Change(path, f"{_MODE}{before:o}", f"{_MODE}{after:o}", source)
         if change.before != change.after:
             found.append(change)
     gone = [change for change in reversed(found) if not change.after]
@@ -67,12 +75,22 @@ def check_conflicts(stage: Stage, changes: list[Change]) -> None:
         is_adrift = after and parent not in changed and not project.reaches(path)
         inside = os.listdir(project.full(path)) if before == FOLDER else ()
         has_new_files = any(f"{path}/{name}" not in changed for name in inside)
-        if project.key(path) != stage.baseline.get(path) or is_adrift or has_new_files:
+        has_new_mode = before.startswith(_MODE) and _state(project, path, before) != before
+        is_other = project.key(path) != stage.baseline.get(path)
+        if is_other or is_adrift or has_new_files or has_new_mode:
             span = Span(tree.readable(path))
             message = f"{span.path} changed during the run, which changes it too"
             conflicts.append(error("changed-meanwhile", message, span, "run it again"))
     if conflicts:
         raise SkillcError(*conflicts[:20])
+
+
+def _state(project: Tree, path: str, like: str) -> str:
+    """What is at a path now, in the terms of another state."""
+    state = project.describe(path)
+    if state == FOLDER and like.startswith(_MODE):
+        return f"{_MODE}{tree.mode_of(project.full(path)):o}"
+    return state
 
 
 def as_diff(project: Tree, changes: list[Change]) -> str:
@@ -85,6 +103,9 @@ def _lines(project: Tree, change: Change) -> Iterator[str]:
 
     path, before, after, source = change
     old, new = before.split(" ", 2), after.split(" ", 2)
+    if change.is_of_mode:
+        yield f"mode of {path}: {old[1]} -> {new[1]}\n"
+        return
     was_file, is_file = old[0] == "file", new[0] == "file"
     if before and not was_file:
         yield f"remove {path}: {before}\n"
@@ -149,6 +170,9 @@ class Transaction:
 
     def _put(self, path: str, state: str, content: str) -> None:
         full, present = self.project.full(path), self.project.key(path)
+        if state.startswith(_MODE):
+            tree.set_mode(full, int(state.removeprefix(_MODE), 8))
+            return
         if present == FOLDER_KEY:
             os.rmdir(full)
         elif present is not None and state in (MISSING, FOLDER):
@@ -161,7 +185,7 @@ class Transaction:
     def _undo(self) -> None:
         """Only what still is as the run left it goes back: anything else is the user's."""
         for number, (path, before, after) in reversed(list(enumerate(self._recorded()))):
-            present, old = self.project.describe(path), f"{self._folder}/{number}.old"
+            present, old = _state(self.project, path, after), f"{self._folder}/{number}.old"
             is_between = present == MISSING and FOLDER in (before, after) and before
             if (present == after or is_between) and self.project.reaches(path):
                 with suppress(FileNotFoundError):

@@ -8,7 +8,8 @@ from tempfile import mkdtemp
 
 from skillc import paths
 from skillc.engine.state import remove_tree
-from skillc.running import tree
+from skillc.running import git_data, tree
+from skillc.running.hidden import Hidden
 from skillc.running.sandbox import Mounts, read_only
 from skillc.running.stage import Layer, Stage, denied
 from skillc.running.tree import FOLDER_KEY, Tree
@@ -17,8 +18,8 @@ from skillc.running.tree import FOLDER_KEY, Tree
 class CopyStage(Stage):
     """Installed packages are most of a tree, and no run's business: they are shared, not copied."""
 
-    def __init__(self, root: str, scratch: str, sandboxed: bool) -> None:
-        super().__init__(root, scratch)
+    def __init__(self, root: str, scratch: str, hidden: Hidden, sandboxed: bool) -> None:
+        super().__init__(root, scratch, hidden)
         self.folder = os.path.join(mkdtemp(dir=scratch), os.path.basename(root) or "project")
         self._copy = Tree(self.folder)
         self._shared: set[str] = set()
@@ -33,16 +34,29 @@ class CopyStage(Stage):
                 self._shared.add(path)
                 _share(source, target, sandboxed)
             else:
-                self._copy_entry(source, target)
+                self._copy_entry(path, source)
+        self._keys = self._scan()
+
+    def detach_git(self) -> None:
+        """Without a sandbox, a link to `.git` would let a dry run commit, tag or reset."""
+        for path in self._shared:
+            if paths.base(path) == ".git":
+                remove_tree(self._copy.full(path))
+                git_data.copy_to_discard(self.project.full(path), self._copy.full(path))
         self._keys = self._scan()
 
     def _is_shared(self, path: str) -> bool:
         is_installed = paths.base(path) == "node_modules" or f"{path}/pyvenv.cfg" in self.baseline
         return is_installed or tree.is_guarded(path)
 
-    @staticmethod
-    def _copy_entry(source: str, target: str) -> None:
+    def _copy_entry(self, path: str, source: str) -> None:
         """What is gone by now, unreadable or a socket is not there for the run."""
+        target = self._copy.full(path)
+        if path in self.hidden.files:
+            tree.make_empty(target)
+            if not self._is_guarded(path):  # the original is mounted over such a folder
+                self.emptied.add(path)
+            return
         with suppress(FileNotFoundError, PermissionError):
             if stat.S_IFMT(os.lstat(source).st_mode) in (stat.S_IFREG, stat.S_IFLNK, stat.S_IFDIR):
                 tree.copy(source, target)
@@ -52,7 +66,11 @@ class CopyStage(Stage):
         return Mounts(["--bind", self.folder, self.project.top, *read_only(shared)])
 
     def _scan(self) -> dict[str, int]:
-        return {path: tree.key(status) for path, status in tree.walk(self.folder)}
+        """A folder's key is its mode here, since a run can change that."""
+        keys = {}
+        for path, status in tree.walk(self.folder):
+            keys[path] = tree.key(status) or status.st_mode
+        return keys
 
     def _dirty(self, now: dict[str, int]) -> set[str]:
         return {path for path, _ in self._keys.items() ^ now.items()}
@@ -81,11 +99,14 @@ class CopyStage(Stage):
         for path in (ordered := sorted(changed)):
             source, target = self.source(path), self._copy.full(path)
             is_folder = source and stat.S_ISDIR(os.lstat(source).st_mode)
-            if not self._copy.reaches(path) or (is_folder and self._copy.key(path) == FOLDER_KEY):
+            if not self._copy.reaches(path):
+                continue
+            if source and is_folder and self._copy.key(path) == FOLDER_KEY:
+                tree.set_mode(target, tree.mode_of(source) | 0o700)
                 continue
             remove_tree(target)
             if source:
-                self._copy_entry(source, target)
+                self._copy_entry(path, source)
         if ordered:
             self._keys = self._scan()
 

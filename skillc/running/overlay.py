@@ -9,6 +9,7 @@ from tempfile import mkdtemp
 
 from skillc import paths
 from skillc.running import tree
+from skillc.running.hidden import Hidden
 from skillc.running.sandbox import Bubblewrap, Mounts
 from skillc.running.stage import Layer, Stage
 from skillc.running.tree import FOLDER_KEY
@@ -22,29 +23,45 @@ Stacker = Callable[[list[str], str, str], Mounts]
 
 
 class OverlayStage(Stage):
-    def __init__(self, root: str, scratch: str, stack: Stacker) -> None:
-        super().__init__(root, scratch)
+    def __init__(self, root: str, scratch: str, hidden: Hidden, stack: Stacker) -> None:
+        super().__init__(root, scratch, hidden)
         self._stack = stack
         self._folders: list[str] = []  # one for each layer
         self._upper = ""
+        self._lowest = [root]
+        self.emptied = {p for p in hidden.files if p in self.baseline and not self._is_guarded(p)}
+        if self.emptied:
+            self._lowest.append(self._empty_files())
+
+    def _empty_files(self) -> str:
+        """A layer, not mounts, so that a write to one of them is seen and refuses the run."""
+        top = mkdtemp(dir=self.scratch)
+        folders = sorted(paths.folders_above(self.emptied))
+        for folder in folders:
+            os.mkdir(f"{top}/{folder}")
+        for path in self.emptied:
+            tree.make_empty(f"{top}/{path}")
+        for folder in folders:
+            tree.set_mode(f"{top}/{folder}", self.folder_modes[folder])
+        return top
 
     def mount(self) -> Mounts:
         self._upper = mkdtemp(dir=self.scratch)
-        return self._stack([self.project.top, *self._folders], self._upper, self.scratch)
+        return self._stack([*self._lowest, *self._folders], self._upper, self.scratch)
 
     def keep(self) -> None:
         layer: Layer = {}
-        emptied = set()  # nothing below these shows through
+        covered = set()  # nothing below these shows through
         for path, status in tree.walk(self._upper):
             full = f"{self._upper}/{path}"
             is_whiteout = stat.S_ISCHR(status.st_mode)
             layer[path] = None if is_whiteout else full
             if not stat.S_ISDIR(status.st_mode) or _is_opaque(full):
-                emptied.add(path)
+                covered.add(path)
         earlier = self.merged()
-        if any(self.baseline.get(path) == FOLDER_KEY or path in earlier for path in emptied):
+        if any(self.baseline.get(path) == FOLDER_KEY or path in earlier for path in covered):
             for path in (*self.baseline, *earlier):
-                if not emptied.isdisjoint(paths.parents(path)):
+                if not covered.isdisjoint(paths.parents(path)):
                     layer.setdefault(path, None)
         self.layers.append(self._checked(layer))
         self._folders.append(self._upper)

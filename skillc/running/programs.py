@@ -1,12 +1,16 @@
 """Finding programs, and the least that a sandbox must see for them to start."""
 
 import os
+import re
 import shutil
 import subprocess
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from glob import glob
+
+from skillc import paths
+from skillc.diagnostics import SkillcError, error
 
 SYSTEM_FOLDERS = (
     *("/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64"),
@@ -17,6 +21,18 @@ SYSTEM_PATH = ("/usr/local/bin", "/usr/bin", "/bin", "/usr/sbin", "/sbin")
 _ASK_SHIM = {
     "python3": ["-I", "-S", "-c", "import sys; print(sys.executable)"],
     "node": ["-p", "process.execPath"],
+}
+# Where a project pins a version: the file, what precedes it there, and the variable that a version
+# manager takes in its place.
+_PINS = {
+    "python3": (
+        (".python-version", "", "PYENV_VERSION"),
+        (".tool-versions", "python", "ASDF_PYTHON_VERSION"),
+    ),
+    "node": (
+        (".node-version", "", "NODENV_VERSION"),
+        (".tool-versions", "nodejs", "ASDF_NODEJS_VERSION"),
+    ),
 }
 _INSTALLATION_SIGNS = ("pyvenv.cfg", "conda-meta", "include/node", "lib/python3*/os.py")
 _INSTALLATION_PARTS = ("bin", "lib", "lib64", "libexec", "ssl", "pyvenv.cfg")
@@ -32,8 +48,8 @@ def search_path() -> list[str]:
 
 
 class Programs:
-    def __init__(self, root: str) -> None:
-        self._root = root
+    def __init__(self, root: str, folder: str) -> None:
+        self._root, self._folder = root, folder
         self._found: dict[str, str | None] = {}
 
     def find(self, name: str) -> str | None:
@@ -52,18 +68,44 @@ class Programs:
             return None
         if not _is_shim(path) or is_inside(os.path.realpath(path), self._root):
             return path
-        if name in _ASK_SHIM:
-            # Asked away from the project, whose files could steer a version manager.
-            with suppress(OSError, subprocess.SubprocessError):
-                command = [path, *_ASK_SHIM[name]]
-                answer = subprocess.run(
-                    command, cwd="/", input=b"", capture_output=True, timeout=20
-                )
-                if os.path.isfile(real := os.fsdecode(answer.stdout).strip()):
-                    return real
+        if name in _ASK_SHIM and (real := self._ask_shim(name, path)):
+            return real
         behind = [] if name in _ASK_SHIM else filter(None, map(self.find, _ASK_SHIM))
         others = [folder for folder in search_path() if not _is_shim(os.path.join(folder, name))]
         return shutil.which(name, path=os.pathsep.join([*map(os.path.dirname, behind), *others]))
+
+    def _ask_shim(self, name: str, shim: str) -> str | None:
+        """Away from the project, whose files could have a version manager run anything."""
+        pins = self._pins(name)
+        with suppress(OSError, subprocess.SubprocessError):
+            answer = subprocess.run(
+                [shim, *_ASK_SHIM[name]],
+                cwd="/",
+                env=pins | dict(os.environ),
+                input=b"",
+                capture_output=True,
+                timeout=20,
+            )
+            if os.path.isfile(real := os.fsdecode(answer.stdout).strip()):
+                return real
+        if pins:
+            message = (
+                f"the project pins `{name}` to {min(pins.values())}, which {shim} cannot start"
+            )
+            raise SkillcError(error("missing-dependency", message, None, "install that version"))
+        return None
+
+    def _pins(self, name: str) -> dict[str, str]:
+        """The nearest of each. Only the name of a version is taken, never a path."""
+        pins: dict[str, str] = {}
+        for folder in (self._folder, *paths.parents(self._folder), ""):
+            for file_name, label, variable in _PINS[name]:
+                if os.path.isfile(full := os.path.join(self._root, folder, file_name)):
+                    with open(full, encoding="utf-8-sig", errors="replace") as file:
+                        text = file.read(4096)
+                    if found := re.search(rf"(?m)^{label}[ \t]*(\w[\w.-]*)(?!\S)", text):
+                        pins.setdefault(variable, found[1])
+        return pins
 
 
 def _is_shim(path: str) -> bool:

@@ -173,7 +173,7 @@ class _Run:
             self._for_each_member(whole, self._refuse_if_risky)
         self._for_each_member(whole, self._check_dependencies)
         if not self.options.sandbox and self.options.mode != "run":
-            self.workspace.staged()  # nothing else keeps a script from writing
+            self.workspace.stage_to_discard()
 
     def _refuse_if_risky(self, skill: Skill) -> None:
         if skill.risk_level > (most := self.runnables.max_risk_level):

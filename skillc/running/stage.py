@@ -6,12 +6,14 @@ before it. The layers are stacked with overlayfs where that works; elsewhere the
 
 import os
 import stat
+import sys
 from abc import ABC, abstractmethod
 from collections import ChainMap
 
 from skillc import paths
 from skillc.diagnostics import SkillcError, error
 from skillc.running import tree
+from skillc.running.hidden import Hidden
 from skillc.running.sandbox import Mounts
 from skillc.running.tree import Tree
 
@@ -22,14 +24,34 @@ def denied(path: str, reason: str) -> SkillcError:
     return SkillcError(error("permission-denied", tree.readable(f"the run wrote {path}, {reason}")))
 
 
+def _not_read(path: str, reason: str, advice: str) -> SkillcError:
+    message = f"the run would replace or remove {path}, which it could not read: {reason}"
+    return SkillcError(error("permission-denied", tree.readable(message), None, advice))
+
+
+def _is_readable(status: os.stat_result) -> bool:
+    """In a sandbox, where even root has only the rights that a file's mode gives."""
+    if sys.platform == "win32":
+        return True
+    if status.st_uid == os.getuid():
+        return bool(status.st_mode & stat.S_IRUSR)
+    is_member = status.st_gid in (os.getgid(), *os.getgroups())
+    return bool(status.st_mode & (stat.S_IRGRP if is_member else stat.S_IROTH))
+
+
 class Stage(ABC):
-    def __init__(self, root: str, scratch: str) -> None:
-        self.project, self.scratch = Tree(root), scratch
+    def __init__(self, root: str, scratch: str, hidden: Hidden) -> None:
+        self.project, self.scratch, self.hidden = Tree(root), scratch, hidden
+        self.emptied: set[str] = set()  # the hidden files for which the stage has an empty one
         self.folder = root  # where a process works if there is no sandbox
         self.layers: list[Layer] = []
         self._own = os.path.relpath(scratch, root) if scratch.startswith(root) else ""
-        found = tree.walk(root, [self._own])
-        self.baseline = {path: tree.key(status) for path, status in found}
+        self.baseline: dict[str, int] = {}
+        self.folder_modes: dict[str, int] = {}
+        for path, status in tree.walk(root, [self._own]):
+            self.baseline[path] = tree.key(status)
+            if stat.S_ISDIR(status.st_mode):
+                self.folder_modes[path] = status.st_mode & 0o777
         self.guarded = self._guarded_paths()
 
     def _guarded_paths(self) -> list[str]:
@@ -64,6 +86,11 @@ class Stage(ABC):
             is_folder = stat.S_ISDIR(status.st_mode)
             if present and stat.S_ISDIR(os.lstat(present).st_mode) != is_folder:
                 raise denied(path, "but the project has something of another kind there")
+            if present and not is_folder:
+                advice = "give the skill `read_file`, or move the file away"
+                raise _not_read(path, "the skill does not have `read_file`", advice)
+            if present:
+                tree.set_mode(f"{folder}/{path}", tree.mode_of(present))
             layer[path] = f"{folder}/{path}"
         self.layers.append(self._checked(layer))
         self._adopt(folder, layer)
@@ -87,14 +114,27 @@ class Stage(ABC):
         for path, source in layer.items():
             if self._is_guarded(path):
                 raise denied(path, "but `.git` and `.skillc` are never writable")
+            self._check_was_readable(path)
             mode = os.lstat(source).st_mode if source else stat.S_IFREG
+            is_locked = stat.S_ISDIR(mode) and mode & 0o700 != 0o700
             if source and stat.S_ISLNK(mode):
                 self._check_link(path, os.readlink(source))
             elif stat.S_ISDIR(mode) and not os.access(source or "", os.R_OK | os.X_OK):
                 raise denied(path, "a folder that cannot be read")
+            elif is_locked and mode & 0o777 != self.folder_modes.get(path):
+                raise denied(path, "a folder that is closed to its owner")
             elif not (stat.S_ISREG(mode) or stat.S_ISDIR(mode)):
                 raise denied(path, "which is neither a file, a folder nor a link")
         return layer
+
+    def _check_was_readable(self, path: str) -> None:
+        if path in self.hidden.files or path in self.hidden.links:
+            reason = "the sandbox hides credentials, sockets and pipes"
+            raise _not_read(path, reason, "have the script leave it, and its folder, in place")
+        if path in self.baseline and self.project.key(path):
+            status = os.lstat(self.project.full(path))
+            if stat.S_ISREG(status.st_mode) and not _is_readable(status):
+                raise _not_read(path, "its mode forbids that", "make it readable, or move it away")
 
     def _is_guarded(self, path: str) -> bool:
         return tree.is_guarded(path) or any(paths.is_within(path, one) for one in self.guarded)

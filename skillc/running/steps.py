@@ -12,12 +12,13 @@ from skillc.running import jobs
 from skillc.running.audit import Entry
 from skillc.running.process import OUTPUT_BYTES, Finished
 from skillc.running.schemas import Contract
+from skillc.running.tree import readable
 from skillc.running.values import from_json
 from skillc.running.workspace import Job, Workspace
 from skillc.text import count
 
 _MOST_ATTEMPTS = 20
-_SHOWN_LINES, _SHOWN_WIDTH = 15, 300
+_SHOWN_LINES, _SHOWN_WIDTH, _SHOWN_FILES = 15, 300, 5
 _CANNOT_MEND = ("missing-input", "unsafe-command", "missing-dependency", "changed-meanwhile")
 
 
@@ -75,10 +76,11 @@ class Steps:
         if finished.err:
             self.on_stderr(finished.err.decode(errors="replace"))
         outputs = _checked_outputs(skill, finished.out)
-        self.workspace.keep(job)
+        own_files = self.workspace.keep(job)
         values = inputs | (outputs if isinstance(outputs, dict) else {})
         for number in range(len(skill.validation)):
-            self.validate(jobs.validation_job(skill, number, values, self.workspace), number)
+            check = jobs.validation_job(skill, number, values, self.workspace)
+            self.validate(check._replace(own_files=own_files), number)
         return outputs
 
     def validate(self, job: Job, number: int) -> None:
@@ -100,7 +102,14 @@ class Steps:
         )
 
     def _confinement(self, job: Job) -> list[str]:
-        return [f"in the sandbox it {job.access}"] if self.workspace.sandboxed else []
+        if not self.workspace.sandboxed:
+            return []
+        notes = [f"in the sandbox it {job.access}"]
+        if job.access.read and (hidden := sorted(self.workspace.hidden.files)):
+            more = f" and {len(hidden) - _SHOWN_FILES} more" if hidden[_SHOWN_FILES:] else ""
+            names = readable(", ".join(hidden[:_SHOWN_FILES]))
+            notes.append(f"hidden from it, and so empty: {names}{more}")
+        return notes
 
 
 def with_fallback(problem: SkillcError, skill: Skill, attempts: int) -> SkillcError:

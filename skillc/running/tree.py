@@ -87,12 +87,27 @@ def copy(source: str, target: str) -> None:
     """A file, a link, or a folder without its contents. Set-user-ID bits and the like are lost."""
     status = os.lstat(source)
     if stat.S_ISDIR(status.st_mode):
-        os.mkdir(target, status.st_mode & 0o777 | 0o700)
+        os.mkdir(target, 0o700)
+        set_mode(target, status.st_mode | 0o700)
         return
     copyfile(source, target, follow_symlinks=False)
     if not stat.S_ISLNK(status.st_mode):
         os.utime(target, ns=(status.st_atime_ns, status.st_mtime_ns))
         os.chmod(target, status.st_mode & 0o777)
+
+
+def mode_of(full: str) -> int:
+    return os.lstat(full).st_mode & 0o777
+
+
+def set_mode(folder: str, mode: int) -> None:
+    """A set-group-ID bit stays, as the folder got it from its parent."""
+    os.chmod(folder, os.lstat(folder).st_mode & 0o7000 | mode & 0o777)
+
+
+def make_empty(full: str) -> None:
+    with open(full, "xb"):
+        pass
 
 
 def git_folder(dot_git: str) -> str:

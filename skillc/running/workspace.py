@@ -1,7 +1,9 @@
 """Where the processes of one run work: what each sees of the project, and where writes go."""
 
 import os
+import shutil
 from collections.abc import Callable
+from functools import cached_property
 from tempfile import mkdtemp
 from typing import NamedTuple
 
@@ -14,6 +16,7 @@ from skillc.engine.state import remove_tree
 from skillc.ir import Skill
 from skillc.running import sandbox, tree
 from skillc.running.copied import CopyStage
+from skillc.running.hidden import Hidden, credentials_among, hidden_in
 from skillc.running.overlay import OverlayStage, stacker
 from skillc.running.process import Finished, Launch, Limits, run_process
 from skillc.running.programs import SYSTEM_PATH, Programs, is_inside, search_path
@@ -21,6 +24,7 @@ from skillc.running.sandbox import Access, Bubblewrap, Mounts, read_only
 from skillc.running.stage import Stage, denied
 
 _SKILL_FOLDER = "skill"
+_MOST_MOUNTS = 100  # bubblewrap reads the table of mounts anew for each
 _WINDOWS_NEEDS = ("SYSTEMROOT", "COMSPEC", "PATHEXT")
 
 
@@ -31,6 +35,7 @@ class Job(NamedTuple):
     access: Access
     limits: Limits
     given: bytes = b""
+    own_files: str = ""  # a folder with all that it sees of the project, without `read_file`
 
 
 class Workspace:
@@ -39,18 +44,27 @@ class Workspace:
     ) -> None:
         self.root, self.folder, self.scratch = root, folder, os.path.realpath(scratch)
         self.sandboxed, self.pulse = sandboxed, pulse
-        self.programs, self.bubblewrap = Programs(root), Bubblewrap(root, self.scratch)
+        self.programs, self.bubblewrap = Programs(root, folder), Bubblewrap(root, self.scratch)
         self.stage: Stage | None = None  # made when needed: it takes a walk of the project
         self._states: dict[str, str] = {}
         self._unseen = ""
 
+    @cached_property
+    def hidden(self) -> Hidden:
+        return hidden_in(self.root, self.scratch) if self.sandboxed else Hidden()
+
     def staged(self) -> Stage:
         if self.stage is None:
             if self.sandboxed and (stack := stacker(self.bubblewrap)):
-                self.stage = OverlayStage(self.root, self.scratch, stack)
+                self.stage = OverlayStage(self.root, self.scratch, self.hidden, stack)
             else:
-                self.stage = CopyStage(self.root, self.scratch, self.sandboxed)
+                self.stage = CopyStage(self.root, self.scratch, self.hidden, self.sandboxed)
         return self.stage
+
+    def stage_to_discard(self) -> None:
+        """For a run that keeps nothing, where no sandbox stops it from writing."""
+        if isinstance(stage := self.staged(), CopyStage):
+            stage.detach_git()
 
     @property
     def depth(self) -> int:
@@ -72,9 +86,14 @@ class Workspace:
             with open(os.path.join(state, SEAL_FILE), "w", encoding="utf-8") as ignore:
                 ignore.write("*\n")
             os.mkdir(os.path.join(state, _SKILL_FOLDER))
+            sources = [asset.source for asset in skill.assets if self.sandboxed]
+            secret = credentials_among(self.root, sources)
             for asset in skill.assets:
                 target = os.path.join(state, _SKILL_FOLDER, asset.path)
                 os.makedirs(os.path.dirname(target), exist_ok=True)
+                if asset.source in secret:
+                    tree.make_empty(target)
+                    continue
                 tree.copy(os.path.join(self.root, asset.source), target)
                 if os.path.islink(target) or stream_digest(chunks_of(target)) != asset.digest:
                     raise changed_meanwhile(asset.source)
@@ -83,21 +102,30 @@ class Workspace:
 
     def run(self, job: Job) -> Finished:
         """What it writes is lost at the next `rewind`, unless `keep` comes first."""
-        if job.access.write:
+        if self.sandboxed and job.access.read:
+            self._refuse_home()
+        if job.access.write or (job.access.read and len(self.hidden.files) > _MOST_MOUNTS):
             self.staged()
         launch = self._confined(job) if self.sandboxed else self._unconfined(job)
         return run_process(launch, job.given, job.limits, self.pulse)
 
-    def keep(self, job: Job) -> None:
+    def _refuse_home(self) -> None:
+        if is_inside(os.path.realpath(os.path.expanduser("~")), self.root):
+            message = "the project holds your home folder, which a sandbox never shows"
+            raise SkillcError(error("no-sandbox", message, None, "give it a folder of its own"))
+
+    def keep(self, job: Job) -> str:
+        """Gives the `own_files` for its validation."""
         if not self.stage or (self.sandboxed and not job.access.write):
-            return
+            return ""
         if self.sandboxed and not job.access.read:
             self._remove_mount_points(job)
             self.stage.keep_unseen(self._unseen)
-        else:
-            self.stage.keep()
+            return self._unseen
+        self.stage.keep()
         if not job.access.write and (written := self.stage.layers[-1]):
             raise denied(min(written), f"but `{job.skill.name}` does not have `write_file`")
+        return ""
 
     def _remove_mount_points(self, job: Job) -> None:
         mounts = self.bubblewrap.program_mounts(job.programs, in_project=True)
@@ -127,11 +155,10 @@ class Workspace:
         root, access, starter = self.root, job.access, tuple[str, ...]()
         if not access.read:
             self._unseen = mkdtemp(dir=self.scratch)
+            if job.own_files:
+                shutil.copytree(job.own_files, self._unseen, symlinks=True, dirs_exist_ok=True)
             mounts = ["--bind", self._unseen, root, "--dir", folder]
             mounts += self.bubblewrap.program_mounts(job.programs, in_project=True)
-        elif is_inside(os.path.realpath(os.path.expanduser("~")), root):
-            message = "the project holds your home folder, which a sandbox never shows"
-            raise SkillcError(error("no-sandbox", message, None, "give it a folder of its own"))
         elif self.stage:
             guarded = map(self.stage.project.full, self.stage.guarded)
             mounts, starter = self.stage.mount()
@@ -139,9 +166,21 @@ class Workspace:
         else:
             mounts = ["--ro-bind", root, root]
         if access.read:
-            mounts = read_only(tree.worktree_data(root)) + mounts
+            mounts = read_only(tree.worktree_data(root)) + mounts + self._stand_ins()
         mounts += ["--ro-bind", self.state_of(job.skill), os.path.join(root, STATE_FOLDER)]
         return Mounts(mounts if access.write else [*mounts, "--remount-ro", root], starter)
+
+    def _stand_ins(self) -> list[str]:
+        """Mounts over whatever is hidden, and not already empty in the stage."""
+        files = self.hidden.files - (self.stage.emptied if self.stage else set())
+        shown = dict.fromkeys((os.path.join(self.root, path) for path in files), b"")
+        folder, mounts = mkdtemp(dir=self.scratch), []
+        for number, (full, content) in enumerate((shown | self.hidden.git_files).items()):
+            with open(f"{folder}/{number}", "wb") as file:
+                file.write(content)
+            if os.path.lexists(full):
+                mounts += ["--ro-bind", file.name, full]
+        return mounts
 
     def _environment(self, job: Job, path: list[str], home: str, temporary: str) -> dict[str, str]:
         return {

@@ -23,7 +23,7 @@ def test_the_network_needs_its_permission(project):
 
 
 def test_the_project_is_unreadable_and_then_read_only(project, monkeypatch):
-    monkeypatch.delattr("skillc.running.tree.walk")  # a run that only reads never walks
+    monkeypatch.delattr("skillc.running.tree.walk")  # a run that only reads takes no file's status
     project.write({"notes.json": '"private"'})
     shell(project, "blind", "cat notes.json")
     shell(project, "blind-writer", "touch new")
@@ -81,6 +81,19 @@ def test_a_virtual_environment_works_and_shows_nothing_else(project, home, monke
     python(project, "venv", code, permissions="write_file")
     report = succeeded(project, "venv")
     assert (report["outputs"], report["changes"]) == ([5, ["one"]], [])
+
+
+def test_a_shim_gets_the_projects_version_but_no_path(project, home, monkeypatch):
+    shim = '#!/bin/sh\necho "<$PYENV_VERSION>" >> ~/asked\n[ "$PYENV_VERSION" != 2.0 ] || exit 1\n'
+    home.write({"shims/python3": f'{shim}exec {shlex.quote(sys.executable)} "$@"'})
+    (home.root / "shims/python3").chmod(0o755)
+    monkeypatch.setenv("PATH", str(home.root / "shims"), os.pathsep)
+    monkeypatch.delenv("PYENV_VERSION", raising=False)
+    python(project, "idle", "")
+    for pin in ("3.12.1\n", "../../tools\n"):
+        succeeded(project.write({".python-version": pin}), "idle")
+    assert home.read("asked") == "<3.12.1>\n<>\n"
+    assert "pins `python3` to 2.0" in stopped(project.write({".python-version": "2.0"}), "idle")
 
 
 @pytest.mark.parametrize(

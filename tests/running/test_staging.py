@@ -227,6 +227,39 @@ def test_a_private_folder_stays_private(project, staging):
     assert (project.root / "keys").stat().st_mode & 0o777 == 0o700
 
 
+def test_a_folders_new_mode_is_shown_and_kept(project, staging):
+    project.write(START).root.joinpath("d").chmod(0o755)
+    code = "chmod 700 d; mkdir -m 775 d/new"
+    shell(project, "close", code, permissions=FILES, validation="chmod 711 d/e")
+    dry = project.run("run", "close", "--dry-run", *staging)
+    assert dry.out == "mode of d: 755 -> 700\nadd d/new: folder\n"
+    succeeded(project, "close", *staging)
+    assert [(project.root / one).stat().st_mode & 0o777 for one in ("d", "d/new")] == [0o700, 0o775]
+    shell(project, "lock", "chmod 500 d", permissions=FILES)
+    assert "closed to its owner" in stopped(project, "lock", *staging)
+
+
+def test_a_folders_mode_is_put_back_and_the_users_own_stays(project, monkeypatch):
+    folder = project.write(START).root / "d"
+    folder.chmod(0o755)
+    shell(project, "close", "chmod 700 d; touch z", permissions=FILES)
+    with monkeypatch.context() as patch:
+        patch.setattr(commit, "move_into_place", lambda *paths: os.stat("/no/such/disk"))
+        stopped(project, "close", "--no-sandbox")
+    assert folder.stat().st_mode & 0o777 == 0o755
+    meanwhile(monkeypatch, lambda: folder.chmod(0o750))
+    assert stopped(project, "close", "--no-sandbox").startswith("changed-meanwhile")
+    assert folder.stat().st_mode & 0o777 == 0o750
+
+
+def test_a_dry_run_without_a_sandbox_leaves_git_alone(project):
+    code = "touch new; git add new; git -c user.name=a -c user.email=b commit -qm b; git tag v1"
+    shell(project, "tag", f"{code}; git rev-list --count v1", permissions=FILES).commit()
+    before = project.tree(".git")
+    assert succeeded(project, "tag", "--dry-run", "--no-sandbox")["outputs"] == 2
+    assert project.tree(".git") == before
+
+
 def test_an_interrupt_inside_a_finalizer_still_stops_the_run(editor, monkeypatch):
     class Interrupted:
         def __del__(self):
