@@ -348,3 +348,22 @@ def test_verify_says_why_it_refuses(project, command, snapshot):
     source = {"description": "Use to check.", "validation": command}
     project.write({"skill-src/check.yaml": json.dumps(source)})
     assert stopped(project, "check", "--input", "v=-c a; b", command="verify") == snapshot
+
+
+@sandboxed
+def test_harmless_commands_get_any_text(project):
+    text = "-c a; echo $((6*7)) 'b'"
+    commands = [
+        "grep -F -- {v} {file}",
+        "bash -euo pipefail -c 'cat -- \"$1\"' bash {file}",
+        "python {skill_dir}/show.py {v}",
+        "env V={v} timeout 9 python -c 'import os; print(os.environ[\"V\"])'",
+        "awk -v v={v} 'BEGIN { print v }'",
+        'for f in {file}; do cat "$f"; done',
+    ]
+    checks = [{"command": command, "expect_output": text} for command in commands]
+    source = json.dumps({"description": "Use to check.", "validation": checks})
+    own = {"skill.yaml": source, "show.py": "import sys; print(sys.argv[1])"}
+    project.write({"my notes": text, **{f"skill-src/check/{name}": own[name] for name in own}})
+    run = project.run("verify", "check", "--input", f"v={text}", "--input", "file=my notes")
+    assert run.status == 0, run.text
