@@ -77,7 +77,9 @@ def _body(one: str, other: str, depth: int) -> Likeness:
         verdict = _worst(verdict, _fence(code, other_code, label, depth))
     if verdict == "different" or blocks.parse_equals(other_blocks):
         return verdict
-    return _similar_if(blocks.wording() == other_blocks.wording())
+    return _similar_if(
+        blocks.wording() == other_blocks.wording() and blocks.nests_like(other_blocks)
+    )
 
 
 def _split(text: str) -> tuple[str, str]:

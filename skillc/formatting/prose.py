@@ -37,6 +37,7 @@ class Blocks:
         lines, columns = text.split("\n"), 0
         if len(lines) > _MOST_LINES:
             raise ValueError("too many lines")
+        self._lines = lines
         self._definitions: dict[str, Any] = {}
         self._tokens = _Tokens()
         _PARSER.block.parse(text + "\n", _PARSER, self._definitions, self._tokens)
@@ -86,6 +87,29 @@ class Blocks:
                     spans.append(token.markup)
                 text = []
         return [*spans, _unwrapped("".join(text))]
+
+    def nests_like(self, other: "Blocks") -> bool:
+        """Whether their list items are as deep, by either reading. A formatter that takes an item
+        for nested because it is indented at all goes on to indent it as CommonMark asks."""
+        (parsed, seen), (other_parsed, other_seen) = self._depths(), other._depths()
+        if len(parsed) != len(other_parsed):  # a formatter misread where the items are
+            return True
+        pairs = zip(parsed, seen, other_parsed, other_seen, strict=True)
+        return all(a == c or b == d for a, b, c, d in pairs)
+
+    def _depths(self) -> tuple[list[int], list[int]]:
+        """Of each list item: as CommonMark has it, and as its indentation looks."""
+        parsed, seen, indents = [], [], list[int]()
+        for token in self._tokens:
+            if token.level == 0 and token.nesting == 1 and "list" not in token.type:
+                indents = []
+            if token.type == "list_item_open" and token.map:
+                line = self._lines[token.map[0]].expandtabs(4)
+                indent = len(line) - len(line.lstrip(" >"))
+                indents = [*(outer for outer in indents if outer < indent), indent]
+                parsed.append(token.level)
+                seen.append(len(indents))
+        return parsed, seen
 
     def wording(self) -> list[object]:
         """What is left without the structure and the marks that a formatter may misread."""

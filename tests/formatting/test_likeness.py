@@ -244,8 +244,8 @@ def test_an_edit_of_a_formatted_file_is_different(mutation):
         assert verdict(WRITTEN, edited, "SKILL.md") == "different", edited
 
 
-def test_nesting_a_list_item_is_never_the_same():
-    assert verdict(FORMATTED, FORMATTED.replace("- Tag", "  - Tag"), "SKILL.md") != "same"
+def test_nesting_a_list_item_is_an_edit():
+    assert verdict(FORMATTED, FORMATTED.replace("- Tag", "  - Tag"), "SKILL.md") == "different"
 
 
 @pytest.mark.parametrize("ending", ["md", "json", "yaml", "tsx", "css", "gql", "html", "toml"])
