@@ -6,7 +6,7 @@ from typing import Any
 
 from skillc import lazy
 from skillc.contracts import REFERENCE, WORKFLOW_INPUTS, type_name
-from skillc.edit.yaml_writer import line
+from skillc.edit.yaml_writer import line, plain
 from skillc.frontends.nodes import quote, scalar
 from skillc.globs import expand_globs
 from skillc.ir import Field
@@ -97,6 +97,6 @@ def wired(value: Any, say: Words) -> str:
 
 FILTERS = {
     **{one.__name__: one for one in (quote, scalar, line, toml, printable, xml, comma_globs)},
-    **{one.__name__: one for one in (code, fenced, item, number, field, wired)},
+    **{one.__name__: one for one in (plain, code, fenced, item, number, field, wired)},
     "json": to_json,
 }

@@ -29,6 +29,11 @@ def line(text: str) -> str:
     return text if text.isprintable() and _BARE_LINE.fullmatch(text) else quote(text)
 
 
+def plain(text: str) -> str:
+    """A YAML string as a person would type it: with quotes only where it needs them."""
+    return line(text) if " " in text else scalar(text)
+
+
 def mapping(tree: dict[str, Any], indent: str = "", style: Style = Style()) -> str:  # noqa: B008
     lines = []
     for name, value in tree.items():
@@ -96,4 +101,4 @@ def _text(text: str, indent: str, step: str, room: int, style: Style) -> str:
             text, WIDTH - len(indent), break_long_words=False, break_on_hyphens=False
         )
         return ">-" + "".join(f"\n{indent}{one}" for one in lines)
-    return line(text) if " " in text else scalar(text)
+    return plain(text)
