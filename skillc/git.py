@@ -50,3 +50,8 @@ def output(folder: str, *arguments: str, given: bytes = b"", **variables: str) -
         complaint = complaints.decode(errors="replace").strip().partition("\n")[0]
         raise SkillcError(error("git-failed", f"git failed: {complaint}"))
     return printed
+
+
+def names(printed: bytes) -> list[str]:
+    """The items that a command printed under `-z`."""
+    return os.fsdecode(printed).split("\0")[:-1]

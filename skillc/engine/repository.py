@@ -13,7 +13,7 @@ import os
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from skillc import paths
+from skillc import git, paths
 from skillc.diagnostics import Diagnostic, SkillcError, warning
 from skillc.scalars import FLAGS
 
@@ -47,14 +47,12 @@ class Repository:
         self._indexes: dict[str, tuple[dict[str, str], set[str]]] = {}
 
     def run(self, *arguments: str, given: bytes = b"", **variables: str) -> bytes:
-        from skillc import git
-
         # The ceiling keeps git from taking a repository further up for a damaged one.
         variables |= {"LC_ALL": "C", "GIT_CEILING_DIRECTORIES": paths.parent(self._prefix[:-1])}
         return git.output(self._prefix, *arguments, given=given, **variables)
 
     def names(self, *arguments: str, **variables: str) -> list[str]:
-        return os.fsdecode(self.run(*arguments, given=b"", **variables)).split("\0")[:-1]
+        return git.names(self.run(*arguments, given=b"", **variables))
 
     def inner(self, path: str) -> str:
         """A path from the top of the work tree."""
