@@ -21,14 +21,20 @@ _OF_ANOTHER_REPOSITORY = (
 )
 
 
+def _program(folder: str) -> str:
+    """Never a project's own `git`, which Windows, or a PATH with `node_modules/.bin`, would find."""
+    name = "git.exe" if os.name == "nt" else "git"
+    inside = os.path.join(os.path.realpath(folder), "")
+    holds_home = os.path.join(os.path.expanduser("~"), "").startswith(inside)
+    for place in filter(os.path.isabs, os.get_exec_path()):
+        program = shutil.which(os.path.join(place, name))
+        if program and (holds_home or not os.path.realpath(program).startswith(inside)):
+            return program
+    raise SkillcError(error("git-failed", "git is not installed", None, "install git"))
+
+
 def start(folder: str, *arguments: str, **variables: str) -> "subprocess.Popen[bytes]":
     """With a pipe for each stream. `variables` are added to its environment."""
-    # Windows would look in the working folder first, where a project could keep its own `git`.
-    name = "git.exe" if os.name == "nt" else "git"
-    places = (os.path.join(place, name) for place in os.get_exec_path() if os.path.isabs(place))
-    program = next(filter(shutil.which, places), None)
-    if not program:
-        raise SkillcError(error("git-failed", "git is not installed", None, "install git"))
     settings = [word for setting in _SETTINGS for word in ("-c", setting)]
     environment = {
         name: value
@@ -36,7 +42,7 @@ def start(folder: str, *arguments: str, **variables: str) -> "subprocess.Popen[b
         if not (name.startswith("GIT_") and re.fullmatch(_OF_ANOTHER_REPOSITORY, name))
     }
     pipe = subprocess.PIPE
-    command = [program, "-C", folder, *settings, *arguments]
+    command = [_program(folder), "-C", folder, *settings, *arguments]
     return subprocess.Popen(
         command, stdin=pipe, stdout=pipe, stderr=pipe, env=environment | variables
     )

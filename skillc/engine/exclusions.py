@@ -52,9 +52,9 @@ class Rules(Struct, frozen=True, gc=False):
 
 
 class Exclusions:
-    def __init__(self, files: Files, roots: list[str]) -> None:
+    def __init__(self, files: Files, roots: list[str], minds_ignores: bool = True) -> None:
         """`roots` are all the source folders of the project."""
-        self.files, self.roots = files, roots
+        self.files, self.roots, self.minds_ignores = files, roots, minds_ignores
         self.ignored_roots: dict[str, str] = {}  # those that git ignores whole, with the rule
         self._inside: dict[str, tuple[Rules, list[str]]] = {}  # by folder, with what was read
 
@@ -169,7 +169,7 @@ class Exclusions:
         return None if self.is_tracked(path, rules) else reason
 
     def _ignore_rule(self, path: str, is_folder: bool, rules: Rules) -> str:
-        if path in self.roots:
+        if path in self.roots or not self.minds_ignores:
             return ""
         if rules.repository:
             return rules.repository.ignore_rule(path)

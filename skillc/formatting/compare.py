@@ -8,6 +8,8 @@ from skillc.frontends import frontmatter
 
 _MOST_DEPTH = 4  # of Markdown in a fence in Markdown
 _ENTRY_START = re.compile(r"^(?=[A-Za-z_][\w.-]*:)", re.MULTILINE)
+# Tools read these before any Markdown is parsed, so a backslash in front of one counts.
+_EXPANDED = re.compile(r"(?<!\\)\$(?:ARGUMENTS|\{CLAUDE_|\d(?![\d.,]))|(?<!\S)@(?=[A-Za-z./~])")
 
 
 def compare(one: str, other: str, kind: str, depth: int = 0) -> Likeness:
@@ -53,6 +55,10 @@ def _command(one: str, other: str) -> Likeness:
 
 def _markdown(one: str, other: str, depth: int) -> Likeness:
     (header, body), (other_header, other_body) = _split(one), _split(other)
+    if header and one.startswith("---") != other.startswith("---"):
+        return "different"  # tools find frontmatter only on the first line
+    if sorted(_EXPANDED.findall(body)) != sorted(_EXPANDED.findall(other_body)):
+        return "different"
     if bool(header) != bool(other_header):
         # `---` at the top starts no frontmatter until a later `***` is rewritten as `---`.
         return _worst("similar", _body(one, other, depth))

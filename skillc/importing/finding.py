@@ -63,7 +63,8 @@ class Finder:
             for scope in project.scopes
             for path in scope.config.sources
         ]
-        self.exclusions = Exclusions(self.files, [])
+        # What git ignores is found too: it may be named, or be a copy of a shared text.
+        self.exclusions = Exclusions(self.files, [], minds_ignores=False)
         self.spots: dict[str, Spot] = {}
         self.manifests: list[Spot] = []
         self.diagnostics: list[Diagnostic] = []
