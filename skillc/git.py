@@ -22,7 +22,7 @@ _OF_ANOTHER_REPOSITORY = (
 
 
 def _program(folder: str) -> str:
-    """Never a project's own `git`, which Windows, or a PATH with `node_modules/.bin`, would find."""
+    """Never a project's own `git`, which Windows or a PATH with `node_modules/.bin` would find."""
     name = "git.exe" if os.name == "nt" else "git"
     inside = os.path.join(os.path.realpath(folder), "")
     holds_home = os.path.join(os.path.expanduser("~"), "").startswith(inside)

@@ -9,7 +9,7 @@ from skillc.frontends import frontmatter
 _MOST_DEPTH = 4  # of Markdown in a fence in Markdown
 _ENTRY_START = re.compile(r"^(?=[A-Za-z_][\w.-]*:)", re.MULTILINE)
 # Tools read these before any Markdown is parsed, so a backslash in front of one counts.
-_EXPANDED = re.compile(r"(?<!\\)\$(?:ARGUMENTS|\{CLAUDE_|\d(?![\d.,]))|(?<!\S)@(?=[A-Za-z./~])")
+_EXPANDED = re.compile(r"(?<!\\)\$(?:ARGUMENTS|\{CLAUDE_|\d)|(?<!\S)@(?=[A-Za-z./~])")
 
 
 def compare(one: str, other: str, kind: str, depth: int = 0) -> Likeness:
