@@ -15,7 +15,7 @@ from skillc.diagnostics import Diagnostic, SkillcError, Span, error, warning
 from skillc.engine import ignore_files
 from skillc.engine.files import Files
 from skillc.engine.ignore_files import IgnoreFile
-from skillc.engine.repository import EXECUTABLE_MODE, IGNORE_FILE, Repository
+from skillc.engine.repository import ANY_SKILLS_FILE, EXECUTABLE_MODE, IGNORE_FILE, Repository
 from skillc.engine.root import LIBRARIES, STATE_FOLDER
 
 _NEVER = (".git", STATE_FOLDER)
@@ -23,7 +23,6 @@ LITTER = frozenset(("node_modules", "__pycache__", ".ds_store", *_NEVER))
 # Vim's swap file and Emacs's lock and auto-save hold unsaved text, and the user's and host's names.
 _EDITORS_OWN = lazy.pattern(r"\..+\.sw[a-px]|\.#.+|#.+#")
 _ENVIRONMENT_SIGNS = ("pyvenv.cfg", "conda-meta")
-_ANY_SKILL = "any-skill/any-file"  # a rule that ignores this ignores all that a folder holds
 SECRETS = "it may hold secrets"
 VIRTUAL_ENVIRONMENT = "it is a virtual environment"
 
@@ -112,13 +111,14 @@ class Exclusions:
             path = f"{folder}/{IGNORE_FILE}"
             self.files.depend_on(path)
             if not rules.repository and (rules.source_root or rules.ignore_files):
-                own = self._read([(path, folder)])
+                spared = f"{folder}/{ANY_SKILLS_FILE}" if folder in self.ignored_roots else ""
+                own = self._read([(path, folder)], spared)
                 rules = replace(rules, ignore_files=(*rules.ignore_files, *own))
         return rules
 
     def _at_source_root(self, rules: Rules, root: str) -> Rules:
         """Sources that git ignores as a whole still build. Its other rules hold inside them."""
-        repository, probe = rules.repository, f"{root}/{_ANY_SKILL}"
+        repository, probe = rules.repository, f"{root}/{ANY_SKILLS_FILE}"
         rule = repository.ignore_rule(probe) if repository else ""
         if not repository or not rule or self._shares_anything(repository, root):
             return replace(rules, source_root=root, only_tracked=False)

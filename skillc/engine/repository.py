@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from skillc.engine.files import Files
 
 IGNORE_FILE = ".gitignore"
+ANY_SKILLS_FILE = "any-skill/any-file"  # a rule that ignores this ignores all that a folder holds
 EXECUTABLE_MODE, LINK_MODE = "100755", "120000"
 # Past either of these, one listing of the whole folder is quicker than asking path by path.
 _MANY_QUESTIONS, _MANY_PATHS = 6, 100

@@ -187,3 +187,9 @@ def test_convert_leaves_what_git_would_lose(project):
     project.skill("a").write({".gitignore": "*.skl\n"}).commit()
     assert codes(project.run("convert", "--to", "skl", "a", "--json").json) == ["cannot-convert"]
     assert project.exists("skill-src/a/SKILL.md")
+
+
+def test_a_source_folder_that_ignores_itself_still_builds(project):
+    project.write({"skill-src/.gitignore": "*\n*.log\n", "skill-src/a/x.log": "SECRET"}).git("init")
+    assert "ignored-sources" in codes(project.skill("a").build())
+    assert list(project.tree(OUT)) == ["SKILL.md"]
