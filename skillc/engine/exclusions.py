@@ -94,6 +94,8 @@ class Exclusions:
             self.files.depend_on(paths.join(folder, IGNORE_FILE))
         if repository := repositories.around(""):
             return Rules(repository)
+        if repository := repositories.at(upwards[-1]):
+            return Rules(ignore_files=self._other_rules(repository, upwards, ANY_SKILLS_FILE))
         return Rules(ignore_files=self._read([(paths.join(f, IGNORE_FILE), f) for f in upwards]))
 
     def entering(self, outer: Rules, folder: str, listing: Container[str]) -> Rules:
@@ -124,9 +126,15 @@ class Exclusions:
             return replace(rules, source_root=root, only_tracked=False)
         self.ignored_roots[root] = rule
         upwards = self.files.repositories.folders_upwards(root)[1:]
+        return Rules(ignore_files=self._other_rules(repository, upwards, probe), source_root=root)
+
+    def _other_rules(
+        self, repository: Repository, upwards: list[str], spared: str
+    ) -> tuple[IgnoreFile, ...]:
+        """Those that hold in these folders, but for any that ignores the path `spared`."""
         places = [(paths.join(folder, IGNORE_FILE), folder) for folder in upwards]
         places += [(path, repository.top) for path in reversed(repository.exclude_files)]
-        return Rules(ignore_files=self._read(places, probe), source_root=root)
+        return self._read(places, spared)
 
     def _shares_anything(self, repository: Repository, root: str) -> bool:
         """A `.gitkeep` or a README is no source."""

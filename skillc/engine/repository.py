@@ -15,6 +15,7 @@ from typing import TYPE_CHECKING
 
 from skillc import git, paths
 from skillc.diagnostics import Diagnostic, SkillcError, warning
+from skillc.ir import SKILL_FILE
 from skillc.scalars import FLAGS
 
 if TYPE_CHECKING:
@@ -162,6 +163,14 @@ class Repository:
     def is_ignored(self, path: str) -> bool:
         return bool(self.ignore_rule(path)) and not self.tracks(path)
 
+    def disowns_project(self) -> bool:
+        """As a home folder's repository does that ignores all but a few dotfiles."""
+        if self._is_inside:
+            return False
+        samples = [ANY_SKILLS_FILE, f"{paths.parent(ANY_SKILLS_FILE)}/{SKILL_FILE}"]
+        self.ask(samples)
+        return all(map(self.ignore_rule, samples)) and not self._index("")[0]
+
     def is_unmerged(self, path: str) -> bool:
         self.files.depend_on(self._index_file)
         return bool(self.run("ls-files", "--unmerged", "--", self.pathspec(path)))
@@ -212,7 +221,8 @@ class Repositories:
 
     def around(self, folder: str) -> Repository | None:
         top = self.folders_upwards(folder)[-1]
-        return self.at(top) if self.has_git(top) else None
+        repository = self.at(top) if self.has_git(top) else None
+        return None if repository and repository.disowns_project() else repository
 
     def of(self, path: str) -> Repository | None:
         return self.around(paths.parent(path))

@@ -193,3 +193,15 @@ def test_a_source_folder_that_ignores_itself_still_builds(project):
     project.write({"skill-src/.gitignore": "*\n*.log\n", "skill-src/a/x.log": "SECRET"}).git("init")
     assert "ignored-sources" in codes(project.skill("a").build())
     assert list(project.tree(OUT)) == ["SKILL.md"]
+
+
+@pytest.mark.parametrize("rules", ["*", "/*", "*\n!*/", "app/"])
+def test_a_project_that_the_repository_around_it_ignores_is_whole(project, rules):
+    project.write({".gitignore": f"{rules}\n*.log\n"}).git("init")
+    inner = Project(project.root / "app")
+    inner.write({"docs/part.md": "Included.\n", ".claude/skills/hand/SKILL.md": skill_md()})
+    inner.skill("a", body="[part](../../docs/part.md)", include="../../docs/part.md")
+    inner.write({"skill-src/a/x.log": "SECRET"})
+    assert len(inner.run("import", "--json").json["imported"]) == 1
+    assert codes(inner.build()) == ["left-out"]
+    assert "Included." in inner.read(f"{OUT}/SKILL.md") and leaks(inner) == []
