@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from skillc import paths
 from skillc.backends.deliver import Delivery
+from skillc.backends.index import INDEX_FILE
 from skillc.backends.placement import Layout
 from skillc.backends.sites import Site
 from skillc.backends.tools import SKILL_FORM, Tool
@@ -96,13 +97,12 @@ def shared_by_building(compilation: Compilation) -> Iterator[Diagnostic]:
     if compilation.request.user:
         return
     for root, rule in compilation.exclusions.ignored_roots.items():
-        written = [
-            path
-            for scope in compilation.scopes
-            for entry in scope.entries.values()
-            if paths.is_within(entry.skill.origin.path, root)
-            for path in (*(output.path for output in entry.built.outputs), *entry.built.sections)
-        ]
+        written = []
+        for scope in compilation.scopes:
+            for entry in scope.entries.values():
+                if paths.is_within(entry.skill.origin.path, root):
+                    written += [output.path for output in entry.built.outputs]
+                    written += [*entry.built.sections, paths.join(scope.folder, INDEX_FILE)]
         ignored = compilation.files.repositories.ignored(written)
         if shared := [path for path in written if path not in ignored]:
             message = f"git ignores {root}, by {rule}, but not its outputs, such as {shared[0]}"

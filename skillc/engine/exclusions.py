@@ -105,6 +105,8 @@ class Exclusions:
         rules = outer
         if ".git" in listing and (repository := self.files.repositories.at(folder)):
             rules = Rules(repository, source_root=outer.source_root)
+            if outer.repository and outer.repository.is_ignored(folder):
+                self.ignored_roots[folder] = outer.repository.ignore_rule(folder)
         elif is_environment(listing) or is_litter(paths.base(folder)):
             rules = replace(rules, only_tracked=True)
         if folder in self.roots:

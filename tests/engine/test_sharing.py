@@ -205,3 +205,15 @@ def test_a_project_that_the_repository_around_it_ignores_is_whole(project, rules
     assert len(inner.run("import", "--json").json["imported"]) == 1
     assert codes(inner.build()) == ["left-out"]
     assert "Included." in inner.read(f"{OUT}/SKILL.md") and leaks(inner) == []
+
+
+def test_building_an_ignored_clone_says_what_it_shares(project):
+    project.write({".gitignore": "skill-src/\n"}).commit().skill("a")
+    Project(project.root / "skill-src").commit()
+    assert codes(project.build()) == ["ignored-sources"]
+
+
+def test_the_index_shares_the_descriptions_of_ignored_sources(project):
+    project.write({".gitignore": "skill-src/\nskills/\n"}).commit().skill("a")
+    (warning,) = project.build()["diagnostics"]
+    assert "such as .agents/skills-index.md" in warning["message"]
