@@ -91,20 +91,25 @@ class SkillFolder:
                     assets.append(asset)
             if entry.kind != "folder":
                 continue
-            if self._is_inner_skill(entry.real, listing := self.files.listing(entry.real)):
+            listing = self.files.listing(entry.real)
+            inner = self.walker.into(entry, walk, listing)
+            if self._is_inner_skill(entry.real, listing, inner):
                 nested += self.read(entry, walk, listing)
             else:
-                inner = self.walker.into(entry, walk, listing)
                 children = list(self.walker.entries(entry.real, listing, inner, found))
                 self._collect(children, f"{prefix}{entry.name}/", inner, assets, nested, found)
 
-    def _is_inner_skill(self, folder: str, listing: dict[str, str]) -> bool:
+    def _is_inner_skill(self, folder: str, listing: dict[str, str], walk: Walk) -> bool:
         if not has_main(listing):
             return False
         for name, kind in listing.items():
-            if name == SKILL_FILE or (name.lower() in MAIN_FILES and kind == "link"):
+            if name.lower() not in MAIN_FILES:
+                continue
+            if self.exclusions.reason(f"{folder}/{name}", False, walk.rules) is not None:
+                continue  # no clone has it
+            if name == SKILL_FILE or kind == "link":
                 return True
-            if name.lower() in MAIN_FILES and kind == "file":
+            if kind == "file":
                 data = self.files.read_if_under(limits.SOURCE_BYTES, f"{folder}/{name}")
                 if makes_inner_skill(name, data):
                     return True

@@ -217,3 +217,9 @@ def test_the_index_shares_the_descriptions_of_ignored_sources(project):
     project.write({".gitignore": "skill-src/\nskills/\n"}).commit().skill("a")
     (warning,) = project.build()["diagnostics"]
     assert "such as .agents/skills-index.md" in warning["message"]
+
+
+def test_an_ignored_main_file_does_not_hold_back_its_neighbours(project):
+    project.skill("a").skill("a/inner").write({"skill-src/a/inner/x.txt": ""})
+    project.write({".gitignore": "/skill-src/a/inner/SKILL.md\n"}).commit().build()
+    assert sorted(project.tree(OUT)) == ["SKILL.md", "inner/x.txt"]
