@@ -26,6 +26,7 @@ _Place = tuple[Entry, Walk]  # outside any skill
 class Unit(Struct, gc=False):
     inputs: list[str]
     sources: list[Source]
+    private: int = 0  # what the folders above it denied
 
 
 class _Read(Struct):
@@ -71,7 +72,8 @@ class Scanner:
     def _visit(self, entry: Entry, walk: Walk, visited: set[str]) -> Iterator[Unit]:
         """Outside any skill: look for skills."""
         key = f"{entry.real}\n{entry.name}" if walk.linked or entry.linked else entry.real
-        if unit := self.units.get(key) or self.unchanged(key):
+        unit = self.units.get(key) or self.unchanged(key)
+        if unit and unit.private == walk.private:
             self.files.touched += unit.inputs
         elif entry.kind == "file":
             unit = self._load(entry, walk, key, {})
@@ -108,7 +110,7 @@ class Scanner:
     def _load(self, entry: Entry, walk: Walk, key: str, listing: dict[str, str]) -> Unit:
         """A unit whose sources `_parse` fills in."""
         self.tick()
-        unit, old = Unit([], []), self.known.get(key)
+        unit, old = Unit([], [], walk.private), self.known.get(key)
         with self.files.noting(unit.inputs):
             self.files.touched.append(entry.real)
             # Whatever could leave it out is one of its inputs.

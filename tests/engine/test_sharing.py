@@ -138,9 +138,11 @@ def test_a_build_with_nothing_to_do_starts_no_process(project, monkeypatch):
 
 
 @posix_only
-@pytest.mark.parametrize("private", ["a/x.txt", "a", "a/SKILL.md"])
+@pytest.mark.parametrize("private", ["a/x.txt", "a", "a/SKILL.md", "."])
 def test_a_copy_is_never_more_readable_than_its_original(project, private):
-    project.skill("a").write({"skill-src/a/x.txt": "x"}).build()
+    project.skill("a").write({"skill-src/a/x.txt": "x"})
+    time.sleep(0.05)  # so that the cache believes what it saw
+    project.build()
     path = project.root / "skill-src" / private
     path.chmod(0o700 if path.is_dir() else 0o600)
     name = "SKILL.md" if private.endswith(".md") else "x.txt"
