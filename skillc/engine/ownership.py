@@ -215,9 +215,11 @@ class Ownership:
                 return False
             data = self.disk.read(path) if _is_small(found) else b""
             return self.history.likeness(data, path, recorded) == "different"
-        if not repository or not is_tracked or repository.tracks(self.records.shared_path):
+        if not repository or not is_tracked:
             return False
-        # Git does not move this record with the branch, so the source must vouch for it.
+        if repository.tracks(self.records.shared_path) and self.records.is_shared(path):
+            return False
+        # Git does not move these lines with the branch, so the source must vouch for it.
         return not any(self._was_a_source(line[2], repository) for line in lines)
 
     def _was_a_source(self, source: str, repository: Repository) -> bool:

@@ -202,9 +202,13 @@ class Records:
         """Two branches each built it, so git may have made a third version of it."""
         return len(self._shared_digests.get(path, ())) > 1
 
+    def is_shared(self, path: str) -> bool:
+        """The copy that travels with the outputs names it."""
+        return path in self._shared_digests
+
     def was_given_up(self, path: str) -> bool:
         """This checkout once wrote it, but on the present branch it is not skillc's."""
-        claimed = path in self._shared_digests or path in self._journalled
+        claimed = self.is_shared(path) or path in self._journalled
         return self.travels and not claimed
 
     @cached_property

@@ -189,3 +189,16 @@ def test_a_clean_merge_of_one_skill(project):
     assert project.write({path: project.read(path) + "Mine.\n"}).refused() == ["edited-output"]
     report = other.skill("a", body="New.").build()
     assert (codes(report), report["backups"]) == ([], [])
+
+
+@pytest.mark.parametrize("undoing", ["switch", "stash", "reset"])
+def test_an_import_by_the_first_release_lapses_too(project, undoing):
+    """That release kept its claims in the journal."""
+    project.skill("k").write(HAND).build()
+    project.commit().git("checkout", "-b", "try")
+    project.run("import")
+    (project.root / ".skillc/claims").rename(project.root / ".skillc/journal")
+    for command in UNDOINGS[undoing]:
+        project.git(*command)
+    project.build()
+    assert has_hand_written(project)
