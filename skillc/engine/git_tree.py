@@ -6,10 +6,10 @@ from skillc import git, paths
 from skillc.diagnostics import SkillcError, Span, error
 from skillc.engine.digests import content_digest
 from skillc.engine.files import Files, Probe
-from skillc.engine.repository import EXECUTABLE_MODE, LINK_MODE, Repository
+from skillc.engine.repository import EXECUTABLE_MODE, LINK_MODE, SUBMODULE_MODE, Repository
 from skillc.engine.root import STATE_FOLDER
 
-_KINDS = {"040000": "folder", "160000": "folder", LINK_MODE: "link"}
+_KINDS = {"040000": "folder", SUBMODULE_MODE: "folder", LINK_MODE: "link"}
 _MOST_LINKS = 40
 
 

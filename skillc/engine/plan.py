@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import cached_property, partial
 
 from skillc import paths
-from skillc.diagnostics import Diagnostic, SkillcError, one_for_each_cause
+from skillc.diagnostics import Diagnostic, SkillcError, Span, error, one_for_each_cause
 from skillc.engine import outputs, parallel, sharing, user
 from skillc.engine.boundaries import RecordedPaths, overlaps, through_link
 from skillc.engine.cache import Output
@@ -127,12 +127,28 @@ class Planner:
             if path in planned or not (lines := whole_files(recorded)):
                 continue
             with self.plan.reporting(lines):
-                if path not in self.requested or self._is_spared(lines[0]):
+                is_kept = path not in self.requested or self._is_not_checked_out(lines[0])
+                if is_kept or self._is_spared(lines[0]):
                     self.plan.lines += lines
                 elif not self._is_source(path):
                     self.ownership.plan_removal(path, lines)
         sharing.keep_needed_ignore_files(self.plan, self.project.files, self.records)
         self.disk.plan_removal([change.path for change in self.plan.changes])
+
+    def _is_not_checked_out(self, line: Line) -> bool:
+        """Git has left it off this disk. Raises if that is so of its source alone."""
+        _, path, source = line
+        files = self.project.files
+        repository = files.repositories.around("") if self.compilation else None
+        if not repository or paths.is_outside(source):
+            return False
+        if self.disk.look(path).kind == "missing":
+            return self.records.travels and not repository.is_checked_out(path)
+        if files.probe(source).kind or repository.is_checked_out(source):
+            return False
+        message = f"{source} is not checked out, and its outputs would be removed"
+        advice = "run `git submodule update --init`, or widen the sparse checkout"
+        raise SkillcError(error("missing-sources", message, Span(source), advice))
 
     def _is_source(self, path: str) -> bool:
         """Someone has made a source of what was an output."""

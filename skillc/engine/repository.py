@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 IGNORE_FILE = ".gitignore"
 ANY_SKILLS_FILE = "any-skill/any-file"  # a rule that ignores this ignores all that a folder holds
-EXECUTABLE_MODE, LINK_MODE = "100755", "120000"
+EXECUTABLE_MODE, LINK_MODE, SUBMODULE_MODE = "100755", "120000", "160000"
 # Past either of these, one listing of the whole folder is quicker than asking path by path.
 _MANY_QUESTIONS, _MANY_PATHS = 6, 100
 
@@ -79,8 +79,8 @@ class Repository:
                 files.append(origin.removeprefix("file:"))
         return values, list(dict.fromkeys(map(self._from_project, files)))
 
-    def _is_on(self, key: str) -> bool:
-        value = self._settings.get(key, "true").lower()
+    def _is_on(self, key: str, default: str = "true") -> bool:
+        value = self._settings.get(key, default).lower()
         return FLAGS.get(value, value != "0")
 
     @cached_property
@@ -170,6 +170,24 @@ class Repository:
         samples = [ANY_SKILLS_FILE, f"{paths.parent(ANY_SKILLS_FILE)}/{SKILL_FILE}"]
         self.ask(samples)
         return all(map(self.ignore_rule, samples)) and not self._index("")[0]
+
+    def is_checked_out(self, path: str) -> bool:
+        """False for what lies outside a sparse checkout, or in a submodule that is not fetched."""
+        if path in self._outside_sparse_checkout:
+            return False
+        for folder in paths.parents(path):
+            is_empty = self.files.probe(folder).kind == "folder" and not self.files.listing(folder)
+            if is_empty and self.mode(folder) == SUBMODULE_MODE:
+                return False
+        return True
+
+    @cached_property
+    def _outside_sparse_checkout(self) -> set[str]:
+        if not self._is_on("core.sparsecheckout", "false"):
+            return set()
+        lines = self.names("ls-files", "-z", "-t", "--", self.pathspec(""))
+        skipped = [line[2:] for line in lines if line.startswith("S ")]
+        return set(self._in_project("", skipped))
 
     def is_unmerged(self, path: str) -> bool:
         self.files.depend_on(self._index_file)

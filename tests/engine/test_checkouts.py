@@ -202,3 +202,24 @@ def test_an_import_by_the_first_release_lapses_too(project, undoing):
         project.git(*command)
     project.build()
     assert has_hand_written(project)
+
+
+def test_a_clone_without_its_submodule_keeps_the_outputs(project):
+    Project(project.root / "skill-src/vendor").write({"a/SKILL.md": skill_md()}).commit()
+    project.skill("own").build()
+    other = clone(project)
+    assert other.refused() == ["missing-sources"]
+    other.git("rm", "skill-src/vendor", "--cached")
+    assert ".claude/skills/a/SKILL.md" in other.build()["removed"]
+
+
+def test_a_sparse_checkout_gives_up_nothing(project):
+    project.write({"skillc.yaml": "packages: [p/*]"}).skill("a").skill("b")
+    project.write({f"p/{name}/skill-src/{name}/SKILL.md": skill_md() for name in "xy"}).build()
+    other = clone(project)
+    other.git("sparse-checkout", "set", ".agents", ".claude", "skill-src", "p/x")
+    assert is_settled(other)
+    other.skill("a", body="New.").build()
+    assert "p/y/.claude/skills/y/SKILL.md" in other.read(".agents/.skillc/owned")
+    other.commit().git("sparse-checkout", "set", ".agents", ".claude", "skill-src/a", "p/x")
+    assert other.refused() == ["missing-sources"]
