@@ -14,6 +14,8 @@ _SETTINGS = (
     "gc.auto=0",
     "maintenance.auto=false",
 )
+# A partial clone would fetch the objects that it lacks.
+OFFLINE = {"GIT_ALLOW_PROTOCOL": "", "GIT_NO_LAZY_FETCH": "1"}
 # Set while a hook runs, these would turn git to the hook's repository.
 _OF_ANOTHER_REPOSITORY = (
     r"GIT_(?:DIR|COMMON_DIR|WORK_TREE|NAMESPACE|QUARANTINE_PATH|(?:INDEX|SHALLOW|GRAFT)_FILE"

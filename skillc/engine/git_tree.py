@@ -1,6 +1,7 @@
 """A project as one commit has it, read from git's objects without a checkout."""
 
 import os
+from contextlib import suppress
 
 from skillc import git, paths
 from skillc.diagnostics import SkillcError, Span, error
@@ -29,7 +30,7 @@ class GitTree(Files):
             self._objects[path] = mode, name
             listing = self._listings.setdefault(paths.parent(path), {})
             listing[paths.base(path)] = _KINDS.get(mode, "file")
-        self._reader = git.start(self.root, "cat-file", "--batch")
+        self._reader = git.start(self.root, "cat-file", "--batch", **git.OFFLINE)
 
     def close(self) -> None:
         self._reader.communicate()
@@ -63,8 +64,8 @@ class GitTree(Files):
             return super().read_bytes(path)
         asking, answering = self._reader.stdin, self._reader.stdout
         assert asking and answering
-        asking.write(f"{self._objects.get(path, ('', ''))[1]}\n".encode())
-        asking.flush()
+        with suppress(BrokenPipeError):  # git ends at an object that it may not fetch
+            os.write(asking.fileno(), f"{self._objects.get(path, ('', ''))[1]}\n".encode())
         size = answering.readline().split()[-1:]
         if not size or not size[0].isdigit():
             raise SkillcError(error("unreadable", f"git has no copy of {path}", Span(path)))

@@ -179,7 +179,7 @@ class Ownership:
         if not self.records.was_merged(path):
             return False
         repository = self._repository()
-        return not repository or path not in repository.modified
+        return not repository or not repository.is_modified(path, self.disk.read(path))
 
     def plan_removal(self, path: str, lines: list[Line]) -> None:
         if self.records.travels:

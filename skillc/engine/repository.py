@@ -51,6 +51,7 @@ class Repository:
     def run(self, *arguments: str, given: bytes = b"", **variables: str) -> bytes:
         # The ceiling keeps git from taking a repository further up for a damaged one.
         variables |= {"LC_ALL": "C", "GIT_CEILING_DIRECTORIES": paths.parent(self._prefix[:-1])}
+        variables |= git.OFFLINE
         return git.output(self._prefix, *arguments, given=given, **variables)
 
     def names(self, *arguments: str, **variables: str) -> list[str]:
@@ -193,11 +194,12 @@ class Repository:
         self.files.depend_on(self._index_file)
         return bool(self.run("ls-files", "--unmerged", "--", self.pathspec(path)))
 
-    @cached_property
-    def modified(self) -> set[str]:
-        """The tracked files that differ from the index."""
-        options = ("-z", "--modified", "--", self.pathspec(""))
-        return set(self._in_project("", self.names("ls-files", *options)))
+    def is_modified(self, path: str, data: bytes) -> bool:
+        """Whether a tracked file differs from the index. Git would run filters to tell."""
+        if not self.mode(path) or self.is_unmerged(path):
+            return bool(self.mode(path))
+        staged = self.run("cat-file", "blob", f":0:{self.inner(path)}")
+        return staged.replace(b"\r\n", b"\n") != data.replace(b"\r\n", b"\n")
 
     @cached_property
     def converted_to_crlf(self) -> set[str]:

@@ -186,7 +186,10 @@ def test_a_clean_merge_of_one_skill(project):
     other = clone(project)
     assert is_settled(project)
     path = ".claude/skills/a/SKILL.md"
-    assert project.write({path: project.read(path) + "Mine.\n"}).refused() == ["edited-output"]
+    project.write({".git/info/attributes": "*.md filter=mark\n"})
+    project.git("config", "filter.mark.clean", "touch filtered; cat")
+    edited = project.read(path).replace("Line 9", "Mine 9")
+    assert project.write({path: edited}).refused() == ["edited-output"]
     report = other.skill("a", body="New.").build()
     assert (codes(report), report["backups"]) == ([], [])
 
@@ -223,3 +226,15 @@ def test_a_sparse_checkout_gives_up_nothing(project):
     assert "p/y/.claude/skills/y/SKILL.md" in other.read(".agents/.skillc/owned")
     other.commit().git("sparse-checkout", "set", ".agents", ".claude", "skill-src/a", "p/x")
     assert other.refused() == ["missing-sources"]
+
+
+def test_a_partial_clone_fetches_nothing(project, tmp_path):
+    path = ".claude/skills/a/SKILL.md"
+    project.skill("a").build()
+    project.write({path: project.read(path) + "Mine.\n"}).commit().skill("a", body="New.").commit()
+    project.git("config", "uploadpack.allowFilter", "true")
+    project.git("clone", "--filter=blob:none", project.root.as_uri(), tmp_path / "partial")
+    other = Project(tmp_path / "partial")
+    objects = other.tree(".git/objects")
+    assert other.refused() == ["edited-output"]
+    assert other.tree(".git/objects") == objects
