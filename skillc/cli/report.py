@@ -31,7 +31,7 @@ def run(args: Namespace) -> int:
     data = page_data(scope)
     page = render_page(data)
     check_destination(path, root, args.output)
-    save_page(page, path)
+    save_page(page, path, scope.private())
     skills, tests = len(data.overview.skills), len(data.overview.tests)
     facts = f"{count(skills, 'skill')}, {count(tests, 'test')}, {len(page) / 1000:,.0f} kB"
     report = {"path": args.output, "skills": skills, "tests": tests, "bytes": len(page)}

@@ -21,6 +21,7 @@ class Change(Struct, gc=False):
     shared_mode: int | None = None  # a person's file, which keeps its permissions
     backup: bool = False
     is_cosmetic: bool = False  # what is there means the same, so this is no drift
+    private: int = 0  # the permission bits that a person's file loses to the texts in its block
 
 
 class Plan(Struct):

@@ -93,9 +93,8 @@ class Compilation:
             shared.fill_blocks(scope)
             if not self.request.user:
                 path = paths.join(scope.folder, INDEX_FILE)
-                self.indexes[scope.folder] = Output(
-                    path, self.renderer.keep(shared.index_file(scope), always=True)
-                )
+                digest = self.renderer.keep(shared.index_file(scope), always=True)
+                self.indexes[scope.folder] = Output(path, digest, private=scope.private())
             checks.check_scope(scope)
         if not any(scope.unsound for scope in self.scopes):
             checks.check_links(self.scopes)

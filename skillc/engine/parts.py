@@ -111,6 +111,20 @@ class Parts:
         self._change(found, path, None if is_left_empty else new, "its block differs", backup)
         self.plan.changes[-1].is_cosmetic = is_alike
 
+    def keep_private(self, path: str, private: int) -> None:
+        """After `keep_block`: the file becomes as private as the texts in its block."""
+        if not private:
+            return
+        change = next((one for one in self.plan.changes if one.path == path), None)
+        if not change:
+            found, data = self._read(path, False)
+            if not (found.status and found.status.st_mode & private):
+                return
+            self._change(found, path, data, "its mode differs", False)
+            change = self.plan.changes[-1]
+            change.is_cosmetic = True
+        change.private = private
+
     def _keep_texts(self, texts: Iterable[str]) -> None:
         self.plan.accepted += [(content_digest(data), data) for data in map(str.encode, texts)]
 

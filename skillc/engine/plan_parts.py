@@ -38,6 +38,12 @@ class PartsPlanner:
         """With `failed`, there were errors, and what a broken skill put somewhere stays."""
         self.grounds |= {scope.folder: scope.ground for scope in scopes}
         blocks = {path: sections for scope in scopes for path, sections in scope.blocks.items()}
+        private = {}
+        for scope in scopes:
+            for path, sections in scope.blocks.items():
+                private[path] = scope.private(
+                    None if shared.INDEX_SECTION in sections else sections
+                )
         sound = {
             name for scope in scopes if failed for name in scope.entries.keys() - scope.unsound
         }
@@ -46,6 +52,7 @@ class PartsPlanner:
             with self.plan.reporting(lines := self.records.by_path.get(path, [])):
                 if path in requested:
                     self.parts.keep_block(path, blocks.get(path, {}), sound if failed else None)
+                    self.parts.keep_private(path, private.get(path, 0))
                 else:
                     self.plan.lines += lines
         for path, (tool, values) in self._entries(scopes).items():

@@ -100,6 +100,14 @@ class CompiledScope:
             if diagnostic.severity == "error" or diagnostic.code not in silenced:
                 self.compilation.diagnostics.append(diagnostic)
 
+    def private(self, names: Iterable[str] | None = None) -> int:
+        """The permission bits that no file may have which quotes these skills, or all of them."""
+        bits = 0
+        for name in self.entries if names is None else names:
+            if name in self.entries:
+                bits |= self.entries[name].skill.origin.private
+        return bits
+
     def compile(self) -> None:
         self._specialize()
         self._resolve()

@@ -173,7 +173,7 @@ class Session:
             after.report = report | _nothing_done() | {"diagnostics": lasting}
         self.cache = compilation.cache()
         path = os.path.join(state.folder, CACHE_FILE)
-        state.replace(path, *after.encoded(encoded))
+        state.replace(path, *after.encoded(encoded), private=0o077)  # it may hold private texts
         writer.outlast_tick(path)
         self.after = after
 

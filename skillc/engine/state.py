@@ -105,7 +105,7 @@ class State:
         return os.path.join(self.staging, f"{os.getpid()}-{next(self._names)}")
 
     def replace(self, path: str, *parts: bytes, private: int = 0) -> None:
-        """Write a whole file or none of it. One that exists keeps its permissions."""
+        """Write a whole file or none of it. One that exists keeps its other permissions."""
         staged = self._aside()
         descriptor = os.open(staged, CREATE, 0o666 & ~private)
         try:
@@ -114,7 +114,7 @@ class State:
         finally:
             os.close(descriptor)
         if os.path.isfile(path) and not os.path.islink(path):
-            shutil.copymode(path, staged)
+            os.chmod(staged, stat.S_IMODE(os.stat(path).st_mode) & ~private)
         os.makedirs(os.path.dirname(path), exist_ok=True)
         move_into_place(staged, path)
 

@@ -98,7 +98,8 @@ class Writer:
         self.tick()
         output = change.output
         mode = 0o777 if output and output.executable else 0o666
-        descriptor = os.open(staged, CREATE, mode & ~output.private if output else mode)
+        private = output.private if output else change.private
+        descriptor = os.open(staged, CREATE, mode & ~private)
         try:
             data = change.content() if change.content else b""
             if output and output.asset:
@@ -108,7 +109,7 @@ class Writer:
             if data and output and may_be_formatted(output.path):
                 self._texts.append((output.digest, data))
             if change.shared_mode is not None:
-                os.chmod(staged, change.shared_mode)
+                os.chmod(staged, change.shared_mode & ~private)
                 os.fsync(descriptor)  # a person's text must survive a power cut too
             return os.fstat(descriptor)
         finally:

@@ -145,7 +145,9 @@ def _stage(form: Format, parcels: Parcels, options: PackOptions, shelf: Shelf) -
         message = f"the name `{options.name}` is reserved in the `{form.name}` format"
         raise SkillcError(error("bad-package", message, None, "choose another with `--name`"))
     listed, earlier, texts = [], len(shelf.staged), dict[str, list[str]]()
+    private = 0  # of the files that gather the texts or descriptions of several
     for parcel in parcels:
+        private |= parcel.private
         if not parcel.files:
             texts.setdefault(parcel.text.path, []).append(parcel.text.content)
         for path, content in parcel.files.items() if form.folders else ():
@@ -156,7 +158,7 @@ def _stage(form: Format, parcels: Parcels, options: PackOptions, shelf: Shelf) -
             parcels.diagnostics += _too_large(form.name, form.archives, parcel, shelf)
         listed.append(_Listed(parcel.name, parcel.description, list(parcel.files), digest))
     for path, sections in texts.items():
-        shelf.add(f"{form.name}/{path}", "\n".join(sections).encode())
+        shelf.add(f"{form.name}/{path}", "\n".join(sections).encode(), private)
     # Tools take a new version as the sign to install again, so the default follows the contents.
     contents = [(path, one.digest, one.executable) for path, one in shelf.staged.items()][earlier:]
     defaults = {
@@ -166,7 +168,7 @@ def _stage(form: Format, parcels: Parcels, options: PackOptions, shelf: Shelf) -
     }
     values = {key: value or defaults[key] for key, value in asdict(options).items()}
     for path, template in form.manifests.items():
-        shelf.add(f"{form.name}/{path}", manifest(template, {**values, "skills": listed}))
+        shelf.add(f"{form.name}/{path}", manifest(template, {**values, "skills": listed}), private)
 
 
 def _too_large(folder: str, kind: Archives, parcel: Parcel, shelf: Shelf) -> list[Diagnostic]:

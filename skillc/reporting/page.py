@@ -2,7 +2,7 @@
 
 import os
 import re
-import shutil
+import stat
 from base64 import b64encode
 from hashlib import sha256
 from importlib.resources import files
@@ -79,12 +79,12 @@ def check_destination(path: str, root: str, shown: str) -> None:
         raise refusal("newer-format", "was written by a newer skillc", "upgrade skillc")
 
 
-def save_page(page: bytes, path: str) -> None:
-    """Whole or not at all."""
+def save_page(page: bytes, path: str, private: int) -> None:
+    """Whole or not at all, and without the permission bits `private`."""
     os.makedirs(os.path.dirname(path), exist_ok=True)
     with TemporaryDirectory(prefix=".skillc-", dir=os.path.dirname(path)) as folder:
         with open(staged := os.path.join(folder, "report"), "wb") as file:
             file.write(page)
-        if os.path.exists(path):
-            shutil.copymode(path, staged)
+        mode = os.stat(path if os.path.exists(path) else staged).st_mode
+        os.chmod(staged, stat.S_IMODE(mode) & ~private)
         os.replace(staged, path)

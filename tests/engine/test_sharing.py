@@ -225,3 +225,18 @@ def test_an_ignored_main_file_does_not_hold_back_its_neighbours(project):
     project.skill("a").skill("a/inner").write({"skill-src/a/inner/x.txt": ""})
     project.write({".gitignore": "/skill-src/a/inner/SKILL.md\n"}).commit().build()
     assert sorted(project.tree(OUT)) == ["SKILL.md", "inner/x.txt"]
+
+
+@posix_only
+@pytest.mark.parametrize("is_built", [True, False])
+def test_no_readable_file_quotes_a_private_skill(project, is_built):
+    project.skill("a", "SECRET. Use never.").skill("r", body="SECRET", activation="always")
+    if is_built:
+        project.write({"AGENTS.md": "Ours.\n"}).build()
+    for name in "ar":
+        (project.root / f"skill-src/{name}/SKILL.md").chmod(0o600)
+    project.build()
+    assert project.run("pack").status == project.run("report").status == 0
+    assert {"AGENTS.md", "skillc-report.html"} <= set(leaks(project))
+    assert {mode(project, path) for path in [*leaks(project), ".skillc/cache/build"]} == {0o600}
+    assert project.build()["changes"] == []
