@@ -52,8 +52,7 @@ def build(root: str, request: Request) -> BuildResult:
     with working_on(root, request):
         before = last_snapshot(root, request.user)
         changed = before.changed(on_change=_engine)
-        # The user's folders also depend on the environment, and on other projects.
-        if not changed and before.request == request.key and not request.user:
+        if not changed and before.request == request.key:
             return BuildResult(root, before.report | {"applied": request.writes})
         return BuildResult(root, _engine()(before, request, changed).build())
 

@@ -115,6 +115,10 @@ class Files:
         elif kind == "file":
             self._note(real, os.stat(self.full(real)))
 
+    def variable(self, name: str) -> str:
+        """From the environment."""
+        return self.probe_disk(snapshot.VARIABLE + name).real
+
     def _note_key(self, path: str, key: int) -> None:
         if self.keys.setdefault(path, key) != key:
             self.keys[path] = DOUBT

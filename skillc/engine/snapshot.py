@@ -27,6 +27,7 @@ FORMAT = 1
 CACHE_FILE = "cache/build"
 SEAL_FILE = ".gitignore"
 DOUBT = 0
+VARIABLE = "\0"  # starts a probe of the environment, as it starts no path
 _WORTH_TWO_PROCESSES = 2500  # paths
 _DEEPEST_SHARED = 50  # folders, each of which takes a level of recursion
 
@@ -60,6 +61,8 @@ def probe(
     root: str, path: str, realpath: Callable[[str], str] = os.path.realpath
 ) -> tuple[str, str]:
     """What a path leads to, and where that really is: relative if it is in the project."""
+    if path.startswith(VARIABLE):
+        return "variable", os.environ.get(path[1:], "")
     real = realpath(os.path.join(root, path))
     try:
         mode = os.stat(real).st_mode

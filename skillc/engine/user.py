@@ -90,28 +90,26 @@ def owned_by_others(root: str) -> dict[tuple[str, str], str]:
     }
 
 
-def expand(path: str, tool: Tool) -> str:
-    if tool.home and path.startswith("$home"):
-        home = tool.home
-        folder = (
-            os.path.expandvars(home.windows) if os.name == "nt" and home.windows else home.default
-        )
-        if moved_to := os.environ.get(home.variable):
-            folder = os.path.join(moved_to, home.below)
-        path = folder + path.removeprefix("$home")
-    return _posix(os.path.realpath(os.path.expanduser(path)))
-
-
 class UserGround(FolderGround):
     """The user's own links are followed wherever they lead: dotfiles often live elsewhere."""
 
     def described(self, tool: Tool) -> Reads:
-        reads = moved(tool.user, lambda path: expand(path, tool), lambda path, form: True)
+        reads = moved(tool.user, lambda path: self._expand(path, tool), lambda path, form: True)
         if reads.setting:
             return replace(
-                reads, setting=replace(reads.setting, file=expand(reads.setting.file, tool))
+                reads, setting=replace(reads.setting, file=self._expand(reads.setting.file, tool))
             )
         return reads
+
+    def _expand(self, path: str, tool: Tool) -> str:
+        if tool.home and path.startswith("$home"):
+            home, folder = tool.home, tool.home.default
+            if os.name == "nt" and home.windows:
+                folder = os.path.expandvars(home.windows)
+            if moved_to := self.files.variable(home.variable):
+                folder = os.path.join(moved_to, home.below)
+            path = folder + path.removeprefix("$home")
+        return self.files.probe_disk(_posix(os.path.abspath(os.path.expanduser(path)))).real
 
     def real(self, local: str) -> str:
         return local
@@ -120,4 +118,4 @@ class UserGround(FolderGround):
         return False  # these files are all one person's
 
     def listed_path(self, name: str) -> str:
-        return expand(name, Tool())
+        return self._expand(name, Tool())

@@ -240,3 +240,16 @@ def test_no_readable_file_quotes_a_private_skill(project, is_built):
     assert {"AGENTS.md", "skillc-report.html"} <= set(leaks(project))
     assert {mode(project, path) for path in [*leaks(project), ".skillc/cache/build"]} == {0o600}
     assert project.build()["changes"] == []
+
+
+def test_a_build_for_the_user_with_nothing_to_do_starts_no_process(project, home, monkeypatch):
+    project.write({"skillc.yaml": "targets: [claude]"}).skill("a").commit()
+    for _ in range(2):
+        time.sleep(0.05)
+        project.build("--user")
+    with monkeypatch.context() as patch:
+        patch.setattr(subprocess, "Popen", None)
+        assert project.build("--user")["changes"] == []
+    monkeypatch.setenv("CLAUDE_CONFIG_DIR", str(home.root / "moved"))
+    project.build("--user")
+    assert list(home.tree("moved")) == ["skills/a/SKILL.md"]
