@@ -20,7 +20,9 @@ _CELL_BORDER = re.compile(r"(?<!\\)\|")
 _TABLE_RULE = re.compile(r"(?<![^\s|]):?-++:?(?=\s*\|)|\|\s*+:?-++:?(?![^\s|])|\A-+\Z")
 _BRACKETED_TARGET = re.compile(r"(?<=\]\()<([^<>]*)>")
 _INDENT = re.compile(r"^[ \t]+(?=\S)", re.MULTILINE)
-_WORD = re.compile(rf"(?<!`)(`++)(.{{1,2000}}?)(?<!`)\1(?!`)|[^\W_{_UNSPACED}]+|[^\s*_\\|]", re.S)
+_WORD = re.compile(
+    rf"(?<!`)(`++)(.{{1,2000}}?)(?<!`)\1(?!`)|((?:\\?[*_])++)|[^\W_{_UNSPACED}]+|[^\s\\|]", re.S
+)
 
 
 class _Tokens(list[Token]):
@@ -112,7 +114,7 @@ class Blocks:
         return parsed, seen
 
     def wording(self) -> list[object]:
-        """What is left without the structure and the marks that a formatter may misread."""
+        """What is left without the structure, which a formatter may misread."""
         words: list[object] = []
         for token in self._tokens:
             if token.type == "code" or token.markup.startswith("#") or token.attrGet("start"):
@@ -121,8 +123,12 @@ class Blocks:
                 words += _INDENT.findall(token.content)
             text = _BRACKETED_TARGET.sub(r"\1", _TABLE_RULE.sub("|", token.content))
             for word in _WORD.finditer(text.replace("[X]", "[x]")):
-                code_span = word[2]
-                words.append([code_span.replace("\n", " ").strip()] if code_span else word[0])
+                if code_span := word[2]:
+                    words.append([code_span.replace("\n", " ").strip()])
+                elif not word[3]:
+                    words.append(word[0])
+                elif (marks := len(word[3].replace("\\", ""))) < 3:  # more may become a rule
+                    words.append(marks)  # a formatter swaps `*` and `_`, but drops neither
         return words
 
 
