@@ -9,7 +9,8 @@ from skillc.frontends import frontmatter
 _MOST_DEPTH = 4  # of Markdown in a fence in Markdown
 _ENTRY_START = re.compile(r"^(?=[A-Za-z_][\w.-]*:)", re.MULTILINE)
 # Tools read these before any Markdown is parsed, so a backslash in front of one counts.
-_EXPANDED = re.compile(r"(?<!\\)\$(?:ARGUMENTS|\{CLAUDE_|\d)|(?<!\S)@(?=[A-Za-z./~])")
+# Of `@`, the escaped are counted, since a decorator that moves to a new line looks like another.
+_EXPANDED = re.compile(r"(?<!\\)\$(?:ARGUMENTS|\{CLAUDE_|\d)|(?<!\S)\\@(?=[A-Za-z./~])")
 
 
 def compare(one: str, other: str, kind: str, depth: int = 0) -> Likeness:

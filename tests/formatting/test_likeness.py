@@ -44,6 +44,7 @@ SIMILAR = [
     ("a.md", "Match src/*/a/*.ts", "Match src/_/a/_.ts"),
     ("a.md", "- a\n - b", "- a\n  - b"),
     ("a.md", "- [X] a", "- [x] a"),
+    ("a.md", fence("ts", "f(@Body() a)"), fence("ts", "f(\n  @Body() a,\n)")),
     ("a.md", "Name: ________", "Name:\n\n---"),
     ("a.md", "a|b\n-|-\n1|2", "a|b -|- 1|2"),
     ("a.md", "---\n\na\n\n***\n\nb", "---\n\na\n\n---\n\nb"),
