@@ -53,3 +53,8 @@ def relative(path: str, folder: str) -> str:
     to, start = (part.strip("/").split("/") if part.strip("/") else [] for part in (path, folder))
     shared = len(posixpath.commonprefix([to, start]))
     return "/".join([".."] * (len(start) - shared) + to[shared:]) or "."
+
+
+def readable(name: str) -> str:
+    """A file's name need not be UTF-8, but a report must."""
+    return name.encode(errors="surrogateescape").decode(errors="replace")

@@ -20,11 +20,11 @@ from skillc.engine.catalog import Runnables, kept, runnables_of
 from skillc.engine.files import decode
 from skillc.engine.root import find_root
 from skillc.ir import Skill
+from skillc.paths import readable
 from skillc.running import jobs
 from skillc.running.audit import Entry, Mode
 from skillc.running.runner import Options, Outcome, execute, members
 from skillc.running.steps import all_fields
-from skillc.running.tree import readable
 from skillc.running.values import from_json, from_typed
 
 _ENFORCEMENT = """

@@ -221,7 +221,7 @@ def left_out(reasons: dict[str, str]) -> Iterator[Diagnostic]:
     """One warning for all the paths that have the same reason."""
     groups: dict[str, list[str]] = {}
     for path, reason in reasons.items():
-        groups.setdefault(reason, []).append(path)
+        groups.setdefault(paths.readable(reason), []).append(paths.readable(path))
     for reason, (first, *others) in groups.items():
         notes = [f"nor is {path}" for path in others[:3]]
         notes += [f"nor are {len(others) - 3:,} more"] if others[3:] else []

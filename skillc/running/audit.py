@@ -13,7 +13,7 @@ from skillc.engine.lock import Lock
 from skillc.engine.root import STATE_FOLDER
 from skillc.engine.snapshot import seal
 from skillc.engine.state import State
-from skillc.running.tree import readable
+from skillc.paths import readable
 
 FORMAT = 1
 AUDIT_FILE = f"{STATE_FOLDER}/audit.jsonl"

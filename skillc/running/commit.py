@@ -78,7 +78,7 @@ def check_conflicts(stage: Stage, changes: list[Change]) -> None:
         has_new_mode = before.startswith(_MODE) and _state(project, path, before) != before
         is_other = project.key(path) != stage.baseline.get(path)
         if is_other or is_adrift or has_new_files or has_new_mode:
-            span = Span(tree.readable(path))
+            span = Span(paths.readable(path))
             message = f"{span.path} changed during the run, which changes it too"
             conflicts.append(error("changed-meanwhile", message, span, "run it again"))
     if conflicts:
@@ -95,7 +95,7 @@ def _state(project: Tree, path: str, like: str) -> str:
 
 def as_diff(project: Tree, changes: list[Change]) -> str:
     lines = (line for change in worth_naming(changes) for line in _lines(project, change))
-    return tree.readable("".join(lines))
+    return paths.readable("".join(lines))
 
 
 def _lines(project: Tree, change: Change) -> Iterator[str]:

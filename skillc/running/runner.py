@@ -13,12 +13,12 @@ from skillc.diagnostics import Diagnostic, SkillcError, error, io_error, over_li
 from skillc.engine.catalog import Runnables
 from skillc.ir import Skill
 from skillc.limits import NESTING
+from skillc.paths import readable
 from skillc.running import commit, jobs
 from skillc.running.audit import AuditLog, Entry, Mode, value_digest
 from skillc.running.dependencies import missing_dependencies
 from skillc.running.scratch import note_unfinished, scratch_folder
 from skillc.running.steps import Steps, checked_inputs, loosely_checked, with_fallback
-from skillc.running.tree import readable
 from skillc.running.values import wired
 from skillc.running.workspace import Job, Workspace
 

@@ -21,12 +21,14 @@ Layer = dict[str, str | None]  # for each path, where its new content is, or Non
 
 
 def denied(path: str, reason: str) -> SkillcError:
-    return SkillcError(error("permission-denied", tree.readable(f"the run wrote {path}, {reason}")))
+    return SkillcError(
+        error("permission-denied", paths.readable(f"the run wrote {path}, {reason}"))
+    )
 
 
 def _not_read(path: str, reason: str, advice: str) -> SkillcError:
     message = f"the run would replace or remove {path}, which it could not read: {reason}"
-    return SkillcError(error("permission-denied", tree.readable(message), None, advice))
+    return SkillcError(error("permission-denied", paths.readable(message), None, advice))
 
 
 def _is_readable(status: os.stat_result) -> bool:
@@ -108,7 +110,7 @@ class Stage(ABC):
     def files_since(self, depth: int) -> list[str]:
         written = self.merged(depth).items()
         files = (path for path, at in written if not at or not stat.S_ISDIR(os.lstat(at).st_mode))
-        return sorted(map(tree.readable, files))
+        return sorted(map(paths.readable, files))
 
     def _checked(self, layer: Layer) -> Layer:
         for path, source in layer.items():

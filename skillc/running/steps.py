@@ -8,11 +8,11 @@ from msgspec.structs import replace
 
 from skillc.diagnostics import SkillcError, Span, error
 from skillc.ir import Field, Skill
+from skillc.paths import readable
 from skillc.running import jobs
 from skillc.running.audit import Entry
 from skillc.running.process import OUTPUT_BYTES, Finished
 from skillc.running.schemas import Contract
-from skillc.running.tree import readable
 from skillc.running.values import from_json
 from skillc.running.workspace import Job, Workspace
 from skillc.text import count

@@ -21,11 +21,6 @@ def is_guarded(path: str) -> bool:
     return not _GUARDED.isdisjoint(folded(path).split("/"))
 
 
-def readable(name: str) -> str:
-    """A file's name need not be UTF-8, but a report must."""
-    return name.encode(errors="surrogateescape").decode(errors="replace")
-
-
 def key(status: os.stat_result) -> int:
     return FOLDER_KEY if stat.S_ISDIR(status.st_mode) else key_of(status)
 

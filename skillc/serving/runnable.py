@@ -6,10 +6,10 @@ from mcp import types
 
 from skillc.diagnostics import SkillcError
 from skillc.engine.catalog import Runnables
+from skillc.paths import readable
 from skillc.running import jobs
 from skillc.running.runner import Options, execute, members
 from skillc.running.schemas import Contract
-from skillc.running.tree import readable
 from skillc.running.values import as_text
 from skillc.serving.current import Current
 from skillc.serving.reading import text

@@ -253,3 +253,12 @@ def test_a_build_for_the_user_with_nothing_to_do_starts_no_process(project, home
     monkeypatch.setenv("CLAUDE_CONFIG_DIR", str(home.root / "moved"))
     project.build("--user")
     assert list(home.tree("moved")) == ["skills/a/SKILL.md"]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs a name that is not UTF-8")
+def test_an_ignored_file_may_have_any_name(project):
+    names = [b"\xff.log", b"a\nb.log", b":(top).log", b"[a].log"]
+    project.skill("a").write({".gitignore": "*.log\n"}).commit()
+    project.write({f"skill-src/a/z/{os.fsdecode(name)}": "SECRET" for name in names})
+    assert codes(project.build()) == ["left-out"]
+    assert leaks(project) == []
