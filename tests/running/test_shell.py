@@ -94,6 +94,7 @@ sudo -u bob {v}
 timeout -k 1 5s {v}
 timeout 5 nice -n 3 bash -c {v}
 uv run --with x python -c 'print({v})'
+uv run --with {v} pytest
 uv run {v}
 npx -y {v}
 npx -c 'echo {v}'
@@ -218,9 +219,14 @@ a={v}; awk -v n=$a 1
 a={v}; env A=$a true
 echo {v} | sed e
 perl -pe 1 -- src/{v}
-uv run --with x pytest {v}
+bun exec {v}
+deno eval {v}
 """
 ANY_OPERAND = r"""
+uv run --with x pytest {v}
+pdftotext {v} - | grep -q Total
+unzip -t {v}
+curl -fsS {v}
 pytest {v}
 pytest -q -k {v} | tail -1
 python -m pytest {v}
@@ -246,6 +252,9 @@ bash -euo pipefail -c 'grep -F -- "$1" f | wc -l' bash {v}
 python {skill_dir}/check.py -c {v}
 python -W ignore "$SKILL_DIR/check.py" {v}
 {skill_dir}/check.sh {v}
+uv run --with x {skill_dir}/check.py {v}
+deno run {skill_dir}/check.ts {v}
+bun {skill_dir}/check.ts {v}
 ./scripts/check.sh --name={v}
 python -c 'import sys; print(sys.argv[1])' {v}
 NAME={v} python check.py

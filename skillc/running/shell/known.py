@@ -23,6 +23,7 @@ TEXT_TOOLS = _names(
 CHECKERS = _names(
     "black, compileall, eslint, flake8, jest, json.tool, mypy, prettier, py_compile, pyright,"
     "pytest, rg, ruff, shellcheck, sort, tsc, unittest, vitest, xmllint, yamllint,"
+    "curl, ffprobe, gunzip, gzip, markdownlint, pdfinfo, pdftotext, unzip, xz, zipinfo,"
     "cargo test, go test, go vet, git cat-file, git check-ignore, git describe, git diff, git grep,"
     "git log, git ls-files, git rev-parse, git show, git status, git tag"
 )
@@ -32,11 +33,15 @@ WRAPPERS = _names(
     "sudo, time, timeout, uvx, xargs, bundle exec, conda run, npm exec, pdm run, pipenv run,"
     "pipx run, pnpm dlx, pnpm exec, poetry run, uv run"
 )
+# These run the script that follows, but have other commands that take code.
+SCRIPT_RUNNERS = _names("bun, bun run, deno run")
 # What may stand before that command, and surely does not take the next word: also a duration.
 WRAPPER_FLAG = re.compile(
     r"-[0qrtyE]|-[nLP]\d+|-I.+|[\d.]+[smhd]?"
     r"|--(?:frozen|locked|null|quiet|yes|no-[\w-]+|(?!split|call)[\w-]+=[^\s\0]*)"
 )
+# An option of a wrapper that surely takes the next word.
+WRAPPER_SETTING = re.compile(r"--(?:with|with-requirements|python)")
 # Every argument of these is code, or is joined to a line for a shell.
 EVALUATORS = _names("., alias, eval, parallel, runuser, source, ssh, su, trap, watch")
 DECLARERS = _names("declare, export, local, readonly, typeset")

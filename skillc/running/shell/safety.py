@@ -26,6 +26,7 @@ _OWN_FOLDER = "/.skill-dir"  # stands for the skill's folder, whatever its path
 _PLAIN_AROUND_VALUES = re.compile(r"[\w./:@,^~+=\0-]*")
 _ASSIGNMENT = re.compile(r"([A-Za-z_]\w*)(\[.*\])?\+?=", re.DOTALL)
 _COMPARISONS = ("-eq", "-ne", "-lt", "-le", "-gt", "-ge")
+_KNOWN_PROGRAMS = known.TEXT_TOOLS | known.CHECKERS | known.WRAPPERS | known.SCRIPT_RUNNERS
 _STANDARD_INPUT = re.compile(r"-|.*(?:/stdin|/fd/\d+)")
 
 
@@ -148,7 +149,7 @@ class _Shell:
         program, *rest = words
         require(Place.PROGRAM, program)
         name = _program_name(program)
-        if rest and f"{name} {rest[0].text}" in known.TEXT_TOOLS | known.CHECKERS | known.WRAPPERS:
+        if rest and f"{name} {rest[0].text}" in _KNOWN_PROGRAMS:
             name = f"{name} {rest.pop(0).text}"
         if name in known.TEXT_TOOLS:
             return
@@ -161,6 +162,8 @@ class _Shell:
             self._xargs(rest, fed)
         elif name in known.WRAPPERS:
             self._wrapper(rest, fed)
+        elif name in known.SCRIPT_RUNNERS and rest and rest[0].text.startswith(f"{_OWN_FOLDER}/"):
+            self._script(rest[0], rest[1:], fed)
         elif name in known.EVALUATORS:
             self._evaluator(name, rest, fed)
         elif name in known.DECLARERS or name == "let":
@@ -235,6 +238,9 @@ class _Shell:
                 return
             if known.WRAPPER_FLAG.fullmatch(text):
                 is_after_option = False
+            elif known.WRAPPER_SETTING.fullmatch(text):
+                words, is_after_option = words[1:], False
+                require(Place.CODE, *words[:1])
             elif text.startswith("-"):
                 require(Place.CODE, word)
                 self._unknown(words[1:], fed)
