@@ -177,9 +177,8 @@ class Repository:
         if path in self._outside_sparse_checkout:
             return False
         for folder in paths.parents(path):
-            is_empty = self.files.probe(folder).kind == "folder" and not self.files.listing(folder)
-            if is_empty and self.mode(folder) == SUBMODULE_MODE:
-                return False
+            if self.mode(folder) == SUBMODULE_MODE and self.files.probe(folder).kind == "folder":
+                return bool(self.files.listing(folder))
         return True
 
     @cached_property
