@@ -11,7 +11,7 @@ _HOMES = {
     **dict.fromkeys(("build", "load", "Library", "Skill"), "api"),
     **dict.fromkeys(("Diagnostic", "SkillcError"), "diagnostics"),
     "BuildResult": "engine.request",
-    "Hit": "smoke.cards",
+    "Hit": "routing.cards",
 }
 
 TYPE_CHECKING = False
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from skillc.api import Library, Skill, build, load
     from skillc.diagnostics import Diagnostic, SkillcError
     from skillc.engine.request import BuildResult
-    from skillc.smoke.cards import Hit
+    from skillc.routing.cards import Hit
 else:
 
     def __getattr__(name):

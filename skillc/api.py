@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from functools import cached_property
 
-from skillc.engine import build as engine
+from skillc.engine import workspace as engine
 from skillc.engine.request import BuildResult, Request
 from skillc.engine.root import find_root
 
@@ -14,12 +14,12 @@ if TYPE_CHECKING:
     from collections.abc import Iterable, Mapping
 
     from skillc.config import IndexFormat
-    from skillc.engine.scope import CompiledScope
+    from skillc.engine.compile.scopes import CompiledScope
+    from skillc.routing.cards import Card, Hit
+    from skillc.routing.router import Router
+    from skillc.search.opened import Shelf
     from skillc.search.ranking import Searcher
-    from skillc.search.shelf import Shelf
     from skillc.search.texts import Compiled
-    from skillc.smoke.cards import Card, Hit
-    from skillc.smoke.router import Router
 
 
 def build(
@@ -49,7 +49,7 @@ def load(root: str | os.PathLike[str] = ".") -> Library:
 
     Raises `SkillcError` if there is no project, or its sources have errors.
     """
-    from skillc.search.shelf import Shelf
+    from skillc.search.opened import Shelf
 
     return Library(Shelf.at(root))
 
@@ -90,7 +90,7 @@ class Skill:
     @cached_property
     def _scope(self) -> CompiledScope:
         if self.name not in self._shelf.scope.entries:
-            from skillc.engine.files import changed_meanwhile
+            from skillc.fs.disk import changed_meanwhile
 
             raise changed_meanwhile(self.name)
         return self._shelf.scope
@@ -118,7 +118,7 @@ class Library:
 
     @classmethod
     def of(cls, scope: CompiledScope) -> Library:
-        from skillc.search.shelf import Shelf
+        from skillc.search.opened import Shelf
 
         return cls(Shelf.of(scope))
 
@@ -139,14 +139,16 @@ class Library:
 
     def index(self, format: IndexFormat | None = None, budget: int | None = None) -> str:
         """For a system prompt, in at most `budget` tokens. The defaults are the project's."""
-        from skillc.engine import shared
+        from skillc.engine.compile import shared_files
 
         if format not in (None, "markdown", "xml", "json"):
             raise ValueError(f"format must be 'markdown', 'xml' or 'json', not {format!r}")
         scope = self._shelf.scope
-        options, entries = scope.config.index, shared.index_entries(scope)
+        options, entries = scope.config.index, shared_files.index_entries(scope)
         tokens = options.budget if budget is None else _positive("budget", budget)
-        return shared.rendered_index(scope, entries, format or options.format, tokens, "api").text
+        return shared_files.rendered_index(
+            scope, entries, format or options.format, tokens, "api"
+        ).text
 
     def search(self, text: str, limit: int = 10) -> list[Hit]:
         """Find skills by intent, in their bodies too. The best come first."""
@@ -163,7 +165,7 @@ class Library:
 
         With no limit: the best five, what they require, and what is on regardless.
         """
-        from skillc.smoke.router import Prompt
+        from skillc.routing.router import Prompt
 
         paths = [files] if isinstance(files, str | os.PathLike) else files or ()
         asked = Prompt(prompt, map(self._shelf.local, paths), command or "")
@@ -171,7 +173,7 @@ class Library:
 
     @cached_property
     def _router(self) -> Router:
-        from skillc.smoke.router import Router
+        from skillc.routing.router import Router
 
         return Router(self._shelf.catalog.cards)
 

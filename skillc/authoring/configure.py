@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from skillc.authoring.overlay import Overlay
 from skillc.authoring.schema import editor_hint
 from skillc.authoring.tree import Value
 from skillc.edit import Document
-from skillc.engine.files import decode_as_is
+from skillc.fs.disk import decode_as_is
+from skillc.fs.overlay import Overlay
 
 
 def set_key(overlay: Overlay, path: str, key: str, value: Value) -> None:

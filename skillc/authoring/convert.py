@@ -7,14 +7,14 @@ from typing import Any, NamedTuple
 from skillc import paths
 from skillc.authoring.comments import has_comments
 from skillc.authoring.forms import MAIN_FILES, Form, differing_keys, form_of, printed, source_text
-from skillc.authoring.overlay import Overlay
 from skillc.authoring.relocate import Whither, relinked, relocated
 from skillc.authoring.sharing import sharing_changes
 from skillc.diagnostics import Diagnostic, SkillcError, Span, error, quoted
-from skillc.engine.compilation import Compilation
-from skillc.engine.files import denied_permissions
+from skillc.engine.compile.compilation import Compilation
 from skillc.formatting import likeness
 from skillc.frontends.sources import parse_source
+from skillc.fs.disk import denied_permissions
+from skillc.fs.overlay import Overlay
 from skillc.ir import SKILL_FILE, Origin, Skill
 
 _CODE = "cannot-convert"

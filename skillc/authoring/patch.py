@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from skillc.authoring.tree import Value
 from skillc.edit import Document
-from skillc.engine.files import decode
+from skillc.fs.disk import decode
 
 _BOM = b"\xef\xbb\xbf"
 

@@ -1,8 +1,8 @@
 """Moving a text to another path must not change whether git shares it."""
 
 from skillc import paths
-from skillc.engine.files import Files
-from skillc.engine.repository import IGNORE_FILE
+from skillc.fs.disk import Files
+from skillc.fs.repository import IGNORE_FILE
 
 
 def sharing_changes(files: Files, moves: dict[str, str]) -> dict[str, str]:

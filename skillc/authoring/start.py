@@ -7,17 +7,17 @@ from msgspec.structs import replace
 
 from skillc import paths, resources
 from skillc.authoring.forms import MAIN_FILES, Form, source_text
-from skillc.authoring.overlay import Overlay
 from skillc.authoring.schema import editor_hint, schema_files
 from skillc.authoring.workspaces import MANIFESTS, workspace_globs
 from skillc.backends.registry import Registry
 from skillc.config import DEFAULT_TARGETS, Config
 from skillc.diagnostics import Diagnostic, SkillcError, Span, UsageError, error
 from skillc.edit.yaml_writer import on_one_line
-from skillc.engine.packages import matching_folders, nested_repository
-from skillc.engine.project import Project, missing_sources
+from skillc.engine.project.loading import Project, missing_sources
+from skillc.engine.project.packages import matching_folders, nested_repository
 from skillc.engine.root import CONFIG_FILE, DEFAULT_SOURCES, find_root, is_project
 from skillc.frontends.sources import parse_source
+from skillc.fs.overlay import Overlay
 from skillc.ir import SKILL_FILE, Origin
 from skillc.names import has_ascii_form, is_reserved_on_windows, slug
 from skillc.text import one_line

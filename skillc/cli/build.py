@@ -7,9 +7,9 @@ import sys
 from skillc.cli.commands import FAILED, OK
 from skillc.cli.findings import print_briefly
 from skillc.cli.terminal import Progress, paint, print_json, printable
-from skillc.engine.build import build
 from skillc.engine.request import BuildResult, Request
 from skillc.engine.root import find_root
+from skillc.engine.workspace import build
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -4,9 +4,9 @@ from argparse import ArgumentParser, Namespace
 
 from skillc.cli.arguments import add_json
 from skillc.cli.build import report
-from skillc.engine.build import clean
 from skillc.engine.request import Request
 from skillc.engine.root import find_root
+from skillc.engine.workspace import clean
 
 EXAMPLES = [
     "skillc clean --dry-run   list what would go",

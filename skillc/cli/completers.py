@@ -7,7 +7,7 @@ from skillc.backends.registry import Registry
 from skillc.cli.viewing import scope_to_view
 from skillc.diagnostics import SkillcError
 from skillc.explanations import explanations
-from skillc.reporting.catalogue import Catalogue
+from skillc.reporting.inventory import Catalogue
 
 Completer = Callable[..., list[str]]
 

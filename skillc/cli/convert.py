@@ -9,11 +9,11 @@ from skillc.cli.commands import OK
 from skillc.cli.inspecting import compiled, scope_here
 from skillc.cli.terminal import print_json_report, printable
 from skillc.diagnostics import UsageError, error
-from skillc.engine.compilation import Compilation
-from skillc.engine.lock import Lock
+from skillc.engine.compile.compilation import Compilation
 from skillc.engine.root import find_root
+from skillc.fs.lock import Lock
 from skillc.ir import Skill
-from skillc.reporting.catalogue import Catalogue
+from skillc.reporting.inventory import Catalogue
 from skillc.text import count
 
 EXAMPLES = [

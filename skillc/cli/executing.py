@@ -15,10 +15,10 @@ from skillc.cli.commands import FAILED, OK
 from skillc.cli.findings import print_in_full
 from skillc.cli.terminal import paint, print_json, printable
 from skillc.diagnostics import SkillcError, Span, UsageError, as_json, error, over_limit, quoted
-from skillc.engine.build import last_snapshot
 from skillc.engine.catalog import Runnables, kept, runnables_of
-from skillc.engine.files import decode
 from skillc.engine.root import find_root
+from skillc.engine.workspace import last_snapshot
+from skillc.fs.disk import decode
 from skillc.ir import Skill
 from skillc.paths import readable
 from skillc.running import jobs

@@ -9,8 +9,8 @@ from msgspec.structs import asdict
 from skillc.cli.arguments import add_json
 from skillc.cli.terminal import paint, printable
 from skillc.cli.viewing import conclude_in, scope_to_view
-from skillc.reporting.catalogue import Catalogue
 from skillc.reporting.graph import Graph, as_dot, as_mermaid, graph_of
+from skillc.reporting.inventory import Catalogue
 from skillc.reporting.tree import Trees
 
 EXAMPLES = [

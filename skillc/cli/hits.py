@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from skillc.cli.commands import OK
 from skillc.cli.terminal import print_json_report, print_table
-from skillc.smoke.cards import Hit
+from skillc.routing.cards import Hit
 
 
 def print_hits(hits: list[Hit], as_json: bool, heading: str, about: Callable[[Hit], str]) -> int:

@@ -11,8 +11,8 @@ from skillc.cli.commands import FAILED, OK
 from skillc.cli.findings import print_in_full
 from skillc.cli.terminal import print_json, printable
 from skillc.diagnostics import as_json, has_errors, in_order
-from skillc.engine.lock import Lock
 from skillc.engine.root import is_project
+from skillc.fs.lock import Lock
 from skillc.importing.run import Import
 from skillc.text import count
 

@@ -9,7 +9,7 @@ from skillc.cli.arguments import add_json, positive
 from skillc.cli.terminal import printable
 from skillc.cli.viewing import conclude_in, scope_to_view, some
 from skillc.config import IndexFormat
-from skillc.engine.shared import index_entries, rendered_index
+from skillc.engine.compile.shared_files import index_entries, rendered_index
 from skillc.text import count, estimate_tokens
 
 EXAMPLES = [

@@ -11,7 +11,7 @@ from skillc.cli.findings import print_in_full
 from skillc.cli.imports import imported, print_report
 from skillc.cli.terminal import print_json_report, printable
 from skillc.diagnostics import as_json
-from skillc.engine.lock import Lock
+from skillc.fs.lock import Lock
 from skillc.importing.detect import tools_in_use
 
 EXAMPLES = [

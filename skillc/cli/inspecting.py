@@ -6,11 +6,11 @@ from collections.abc import Iterable
 
 from skillc.cli.terminal import Progress
 from skillc.diagnostics import SkillcError, error, has_errors
-from skillc.engine.build import compile_project
-from skillc.engine.compilation import Compilation
+from skillc.engine.compile.compilation import Compilation
+from skillc.engine.compile.scopes import CompiledScope
 from skillc.engine.request import Request
 from skillc.engine.root import find_root
-from skillc.engine.scope import CompiledScope
+from skillc.engine.workspace import compile_project
 
 
 def compiled(args: Namespace, targets: Iterable[str] = ()) -> Compilation:

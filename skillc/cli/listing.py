@@ -5,8 +5,8 @@ from argparse import ArgumentParser, Namespace
 from skillc.cli.arguments import add_json
 from skillc.cli.terminal import paint, print_table
 from skillc.cli.viewing import conclude_in, scope_to_view
-from skillc.reporting.catalogue import Catalogue
 from skillc.reporting.details import Summary, summary
+from skillc.reporting.inventory import Catalogue
 from skillc.text import count, one_line
 
 EXAMPLES = [

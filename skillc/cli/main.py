@@ -6,8 +6,8 @@ import gc
 import os
 import sys
 
+from skillc import parallel
 from skillc.cli.commands import COMMANDS, FAILED, INTERRUPTED, OK, WRONG_USAGE
-from skillc.engine import parallel
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -7,7 +7,7 @@ from skillc.authoring.start import new_skill, project_at
 from skillc.cli.arguments import add_json
 from skillc.cli.commands import OK
 from skillc.cli.terminal import print_json_report, printable
-from skillc.engine.lock import Lock
+from skillc.fs.lock import Lock
 
 EXAMPLES = [
     "skillc new code-review",

@@ -4,8 +4,8 @@ from collections import Counter
 from typing import Any, get_args
 from xml.etree import ElementTree
 
+from skillc.checks.results import Result, Status
 from skillc.cli.terminal import paint, print_table, printable
-from skillc.smoke.results import Result, Status
 from skillc.text import count, one_line, shorten
 
 _MOST_ROWS = 60  # past that, only rows with a failure are shown

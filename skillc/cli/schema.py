@@ -2,13 +2,13 @@
 
 from argparse import ArgumentParser, Namespace
 
-from skillc.authoring.overlay import Overlay
 from skillc.authoring.schema import SUBJECTS, schema, schema_files
 from skillc.cli.arguments import add_json
 from skillc.cli.commands import OK
 from skillc.cli.terminal import print_json, print_json_report
-from skillc.engine.lock import Lock
 from skillc.engine.root import find_root
+from skillc.fs.lock import Lock
+from skillc.fs.overlay import Overlay
 
 EXAMPLES = [
     "skillc schema           the schema of skill.yaml",

@@ -11,8 +11,8 @@ from skillc.cli.terminal import paint, printable
 from skillc.cli.viewing import conclude_in, print_facts, scope_to_view, some
 from skillc.diagnostics import Diagnostic, as_json
 from skillc.reporting.abilities import ACTIVATIONS
-from skillc.reporting.catalogue import Catalogue
 from skillc.reporting.details import Details, Inspector, Related
+from skillc.reporting.inventory import Catalogue
 from skillc.running.audit import History, history
 from skillc.text import count
 

@@ -18,7 +18,7 @@ from skillc.reporting.abilities import (
     home_in_words,
     limits_in_words,
 )
-from skillc.reporting.sight import Sight, sight
+from skillc.reporting.tool_view import Sight, sight
 from skillc.reporting.toolbox import Toolbox, toolbox
 from skillc.text import count
 

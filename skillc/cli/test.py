@@ -11,8 +11,8 @@ from skillc.cli.inspecting import compiled, scope_here, skill_name
 from skillc.cli.terminal import Progress, print_json
 from skillc.cli.tiers import Tiers
 from skillc.diagnostics import SkillcError, UsageError, as_json, error, has_errors, warning
-from skillc.engine.scope import CompiledScope
-from skillc.engine.skill_tests import TEST_FAILURES
+from skillc.engine.compile.scopes import CompiledScope
+from skillc.engine.compile.skill_tests import TEST_FAILURES
 
 EXAMPLES = [
     "skillc test                            each skill's tests, offline",

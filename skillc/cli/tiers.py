@@ -9,10 +9,10 @@ from msgspec.structs import replace
 
 from skillc import paths
 from skillc.backends.tools import Tool
+from skillc.checks.results import Result
 from skillc.diagnostics import Diagnostic, SkillcError, UsageError, error, note, warning
-from skillc.engine.scope import CompiledScope
-from skillc.engine.skill_tests import offline_results
-from skillc.smoke.results import Result
+from skillc.engine.compile.scopes import CompiledScope
+from skillc.engine.compile.skill_tests import offline_results
 
 
 class Tiers:
@@ -107,8 +107,8 @@ class Tiers:
             self.diagnostics.append(note("installed", f"testing with {listed}"))
 
     def _mind_drift(self) -> None:
-        from skillc.engine.build import build
         from skillc.engine.request import Request
+        from skillc.engine.workspace import build
 
         if not build(self.compilation.files.root, Request(check=True)).ok:
             message = "the tools were given the files on disk, which `skillc build` would change"

@@ -17,7 +17,7 @@ from skillc.backends.tools import BLOCK_FORM, Form, ManualFile, Setting
 from skillc.clients.recipes import recipe_names
 from skillc.clients.turn import Tree
 from skillc.diagnostics import SkillcError
-from skillc.engine.files import Files
+from skillc.fs.disk import Files
 from skillc.ir import SKILL_FILE
 
 SHELL_COMMAND = re.compile(r"!`|!\{|(?:```|~~~)\s*!")

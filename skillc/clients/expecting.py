@@ -9,12 +9,12 @@ import bracex
 from skillc import paths
 from skillc.backends.body import is_structured
 from skillc.backends.defuse import defused
-from skillc.backends.deliver import Text
 from skillc.backends.registry import is_safe_place
+from skillc.backends.renderer import Text
 from skillc.backends.tools import Tool
 from skillc.clients.matching import passages, plain
-from skillc.engine.scope import CompiledScope, Entry
-from skillc.engine.shared import INDEX_SECTION, block_size
+from skillc.engine.compile.scopes import CompiledScope, Entry
+from skillc.engine.compile.shared_files import INDEX_SECTION, block_size
 from skillc.ir import SKILL_FILE, Skill
 
 Way = Literal["skill", "always", "files", "manual"]  # how the text reaches the model

@@ -9,6 +9,7 @@ from functools import cached_property
 from pathlib import Path
 
 from skillc.backends.tools import Tool
+from skillc.checks.results import Result
 from skillc.clients import isolation, programs
 from skillc.clients.copying import Copy
 from skillc.clients.expecting import Expectations
@@ -16,8 +17,7 @@ from skillc.clients.judging import TESTS
 from skillc.clients.recipes import recipe, recipe_names
 from skillc.clients.trial import Trial, Turn
 from skillc.clients.turn import Client
-from skillc.engine.scope import CompiledScope
-from skillc.smoke.results import Result
+from skillc.engine.compile.scopes import CompiledScope
 
 _MOST_AT_ONCE = 4  # each tool is a large process
 _ORDER = {test: place for tests in TESTS.values() for place, test in enumerate(tests)}

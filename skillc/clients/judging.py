@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from skillc.backends.tools import Tool
+from skillc.checks.results import Status
 from skillc.clients.expecting import Expected
 from skillc.clients.matching import Sent
 from skillc.clients.recipes import Recipe
-from skillc.smoke.results import Status
 from skillc.text import count
 
 Verdict = tuple[Status, str]

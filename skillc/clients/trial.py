@@ -5,13 +5,13 @@ from functools import partial
 from itertools import chain, zip_longest
 
 from skillc.backends.tools import Tool
+from skillc.checks.results import Result
 from skillc.clients import judging
 from skillc.clients.copying import SHELL_COMMAND, Copy
 from skillc.clients.expecting import Expected
 from skillc.clients.judging import TESTS, Verdict
 from skillc.clients.matching import Sent
 from skillc.clients.turn import Client, Recording, Step, Tree
-from skillc.smoke.results import Result
 
 Turn = Callable[[], list[Result]]
 # Of text in one turn. Much more, and tools start to summarise their history.

@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING, TypeVar
 from msgspec import Raw, Struct, msgpack
 
 from skillc import paths
+from skillc.engine.cache.snapshot import Snapshot
 from skillc.engine.request import Request
-from skillc.engine.snapshot import Snapshot
 from skillc.ir import SKILL_FILE, FlowStep, Record, Skill, Texts
-from skillc.smoke.cards import Card
+from skillc.routing.cards import Card
 
 if TYPE_CHECKING:
-    from skillc.engine.cache import Output
-    from skillc.engine.scope import CompiledScope, Entry
+    from skillc.engine.cache.memo import Output
+    from skillc.engine.compile.scopes import CompiledScope, Entry
 
 # Where a skill's compiled text is: a file and its digest, or no file and the text itself.
 Body = tuple[str, str]

@@ -8,15 +8,15 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
+from skillc import parallel
 from skillc.diagnostics import has_errors
-from skillc.engine import parallel
-from skillc.engine.compilation import Compilation
-from skillc.engine.exclusions import Exclusions, SourceRoot
-from skillc.engine.files import Files
-from skillc.engine.outputs import Group
-from skillc.engine.render import Order
-from skillc.engine.scan import Scanner, Unit
-from skillc.engine.scope import CompiledScope
+from skillc.engine.apply.outputs import Group
+from skillc.engine.compile.compilation import Compilation
+from skillc.engine.compile.rendering import Order
+from skillc.engine.compile.scopes import CompiledScope
+from skillc.engine.scan.exclusions import Exclusions, SourceRoot
+from skillc.engine.scan.scanner import Scanner, Unit
+from skillc.fs.disk import Files
 from skillc.ir import Skill
 
 # What no other skill, and no check of a whole library, reads. An outline has no body anyway.

@@ -10,17 +10,17 @@ from msgspec import msgpack
 from msgspec.structs import replace
 
 from skillc import paths
+from skillc.checks.lints import choosing, contents, loading, places
 from skillc.diagnostics import Diagnostic, SkillcError, Span, from_json, in_order
-from skillc.engine.build import last_snapshot, working_on
-from skillc.engine.compilation import Compilation
-from skillc.engine.parallel import in_parallel
+from skillc.engine.build import Session
+from skillc.engine.compile.compilation import Compilation
+from skillc.engine.compile.scopes import CompiledScope
+from skillc.engine.compile.skill_tests import is_fetched, own_skills, slow_patterns
 from skillc.engine.request import Request
-from skillc.engine.scope import CompiledScope
-from skillc.engine.session import Session
-from skillc.engine.skill_tests import is_fetched, own_skills, slow_patterns
+from skillc.engine.workspace import last_snapshot, working_on
 from skillc.ir import Skill
-from skillc.smoke.lints import choosing, contents, loading, places
-from skillc.smoke.patterns import Patterns
+from skillc.parallel import in_parallel
+from skillc.routing.patterns import Patterns
 
 # Of a git library's skills, which this project cannot edit, only what endangers it is reported.
 _DANGERS = ("secret", "hidden-unicode", "runs-at-load")

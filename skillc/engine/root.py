@@ -30,7 +30,7 @@ def find_root(start: str | os.PathLike[str] = ".") -> str:
         raise SkillcError(error("no-project", message, None, advice))
     for candidate in above[above.index(nearest) + 1 :]:
         if os.path.isfile(os.path.join(candidate, CONFIG_FILE)):
-            from skillc.engine.packages import lists_package
+            from skillc.engine.project.packages import lists_package
 
             if lists_package(candidate, nearest):
                 return candidate

@@ -11,15 +11,15 @@ from contextlib import suppress
 
 import watchfiles
 
-from skillc import paths
-from skillc.engine import parallel, snapshot
-from skillc.engine.build import last_snapshot, working_on
-from skillc.engine.cache import Cache
-from skillc.engine.compilation import Compilation
-from skillc.engine.exclusions import is_litter
-from skillc.engine.files import Files
+from skillc import parallel, paths
+from skillc.engine.build import Session
+from skillc.engine.cache import snapshot
+from skillc.engine.cache.memo import Cache
+from skillc.engine.compile.compilation import Compilation
 from skillc.engine.request import BuildResult, Request
-from skillc.engine.session import Session
+from skillc.engine.scan.exclusions import is_litter
+from skillc.engine.workspace import last_snapshot, working_on
+from skillc.fs.disk import Files
 
 _QUIET_MS = 8  # saves closer together than this are one burst
 _LONGEST_BURST_MS = 1000

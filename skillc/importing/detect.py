@@ -1,8 +1,8 @@
 """The tools that a repository shows signs of."""
 
 from skillc.backends.registry import Registry
-from skillc.engine.files import Files
 from skillc.frontends.native_dialects import imports
+from skillc.fs.disk import Files
 from skillc.importing.finding import known_places
 from skillc.importing.manifest import generator_tools
 

@@ -8,20 +8,20 @@ from dataclasses import dataclass
 
 from skillc import paths
 from skillc.authoring.forms import form_of
-from skillc.authoring.overlay import Overlay
 from skillc.authoring.patch import patched
 from skillc.backends import blocks
 from skillc.backends.tools import Form
 from skillc.diagnostics import Diagnostic, SkillcError, Span, warning
-from skillc.engine.compilation import Compilation
-from skillc.engine.diff import file_diff
-from skillc.engine.digests import chunks_of, content_digest, loosely
-from skillc.engine.disk import Disk
-from skillc.engine.files import decode
-from skillc.engine.history import History
+from skillc.engine.apply.history import History
+from skillc.engine.compile.compilation import Compilation
+from skillc.engine.compile.scopes import CompiledScope, Entry
 from skillc.engine.root import LIBRARIES
-from skillc.engine.scope import CompiledScope, Entry
 from skillc.formatting import likeness
+from skillc.fs.diff import file_diff
+from skillc.fs.digests import chunks_of, content_digest, loosely
+from skillc.fs.disk import decode
+from skillc.fs.lookup import Disk
+from skillc.fs.overlay import Overlay
 from skillc.importing.carry import carried, meaning
 
 CODE = "edit-not-carried"

@@ -10,11 +10,11 @@ from skillc.backends import settings
 from skillc.config import Config
 from skillc.declare import spellings
 from skillc.diagnostics import SkillcError, error
-from skillc.engine.files import Files
 from skillc.frontends.native import NOT_CARRIED
 from skillc.frontends.native_dialects import imports
 from skillc.frontends.nodes import Node, as_flat_text
 from skillc.frontends.yaml_tree import parse_yaml
+from skillc.fs.disk import Files
 from skillc.importing.finding import Spot
 from skillc.scalars import FLAGS
 from skillc.text import split_outside_brackets

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from skillc import paths
-from skillc.authoring.overlay import Overlay
 from skillc.backends.defuse import MENTION
 from skillc.diagnostics import Diagnostic, SkillcError, Span, error, warning
-from skillc.engine.files import Files
 from skillc.frontends.native import NOT_CARRIED
+from skillc.fs.disk import Files
+from skillc.fs.overlay import Overlay
 from skillc.markdown import Code
 
 _PATH = re.compile(r"(?<![\w.-])(?=[\w-]*+[./][\w./])[\w.-]+(?:/[\w.-]+)*")

@@ -10,9 +10,9 @@ from msgspec.structs import replace
 from skillc import paths
 from skillc.declare import declared
 from skillc.diagnostics import Diagnostic, quoted, warning
-from skillc.engine.compilation import Compilation
-from skillc.engine.digests import loosely
+from skillc.engine.compile.compilation import Compilation
 from skillc.frontends.native_dialects import Place
+from skillc.fs.digests import loosely
 from skillc.globs import expand_globs
 from skillc.importing.finding import Spot, left_alone
 from skillc.importing.reading import Find, is_rule

@@ -8,13 +8,13 @@ from skillc import paths
 from skillc.authoring.tree import Value
 from skillc.backends.registry import Registry
 from skillc.diagnostics import Diagnostic, SkillcError, Span, error
-from skillc.engine.exclusions import Exclusions, SourceRoot
-from skillc.engine.files import Files
-from skillc.engine.scan import Scanner
-from skillc.engine.sources import Source
+from skillc.engine.scan.exclusions import Exclusions, SourceRoot
+from skillc.engine.scan.scanner import Scanner
+from skillc.engine.scan.sources import Source
 from skillc.frontends.native import NOT_CARRIED, read_rule
 from skillc.frontends.native_dialects import dialect
 from skillc.frontends.native_summary import summary
+from skillc.fs.disk import Files
 from skillc.importing.finding import Spot
 from skillc.importing.mentions import check_pulled_in
 from skillc.ir import Skill

@@ -6,17 +6,17 @@ from typing import Any
 from msgspec.structs import replace
 
 from skillc import paths
-from skillc.authoring.overlay import Overlay
 from skillc.authoring.sharing import sharing_changes
 from skillc.authoring.start import folder_around
 from skillc.diagnostics import Diagnostic, SkillcError, Span, error, warning
-from skillc.engine.changes import Plan
-from skillc.engine.compilation import Compilation
-from skillc.engine.plan import Planner
+from skillc.engine.apply.plan import Plan
+from skillc.engine.apply.planning import Planner
+from skillc.engine.compile.compilation import Compilation
 from skillc.engine.request import Request
 from skillc.engine.root import CONFIG_FILE, DEFAULT_SOURCES
 from skillc.frontends.native import NOT_CARRIED
 from skillc.frontends.native_dialects import imports
+from skillc.fs.overlay import Overlay
 from skillc.importing.edits import Edits
 from skillc.importing.finding import Finder, left_alone
 from skillc.importing.manifest import Manifest, read_manifest

@@ -7,9 +7,9 @@ from contextlib import suppress
 from skillc import paths
 from skillc.backends import blocks
 from skillc.diagnostics import Diagnostic, SkillcError, Span, warning
-from skillc.engine.files import Files, decode
-from skillc.engine.record import Records
+from skillc.engine.project.record import Records
 from skillc.frontends.native_dialects import Place, imports
+from skillc.fs.disk import Files, decode
 from skillc.importing.finding import Spot, left_alone
 from skillc.importing.reading import Find, is_rule
 from skillc.ir import Skill

@@ -5,17 +5,17 @@ from msgspec.structs import replace
 from skillc import paths
 from skillc.authoring.configure import extend_list, set_key
 from skillc.authoring.forms import form_of, printed
-from skillc.authoring.overlay import Overlay
 from skillc.authoring.patch import patched, with_frontmatter
 from skillc.authoring.relocate import relinked
 from skillc.authoring.start import sources_folder
 from skillc.config import Config
 from skillc.diagnostics import Diagnostic, Span, warning
-from skillc.engine.digests import chunks_of, loosely, stream_digest
-from skillc.engine.project import Project
+from skillc.engine.project.loading import Project
 from skillc.engine.root import CONFIG_FILE
 from skillc.frontends.native import NOT_CARRIED
 from skillc.frontends.native_summary import summary
+from skillc.fs.digests import chunks_of, loosely, stream_digest
+from skillc.fs.overlay import Overlay
 from skillc.importing.finding import left_alone
 from skillc.importing.manifest import Manifest, generator_tools
 from skillc.importing.reading import Find

@@ -6,7 +6,7 @@ import re
 from skillc import paths
 from skillc.config import LibrarySource
 from skillc.diagnostics import SkillcError, error
-from skillc.engine.pins import key_of, without_credentials
+from skillc.lockfile import key_of, without_credentials
 
 _GITHUB = re.compile(r"[A-Za-z0-9][\w-]*/(?!\.\.?$)[\w.-]+")
 _REMOTE = re.compile(r"[^/\\]{2,}:")  # one letter is a drive

@@ -7,17 +7,17 @@ from msgspec.structs import replace
 from skillc import paths
 from skillc.backends.registry import Registry
 from skillc.diagnostics import Diagnostic, SkillcError, Span, error
-from skillc.engine.exclusions import Exclusions, SourceRoot
-from skillc.engine.files import Files
-from skillc.engine.pinned import place_of, read_places
-from skillc.engine.pins import Pin, PinnedSkill
-from skillc.engine.project import Project
+from skillc.engine.project.loading import Project
 from skillc.engine.root import is_project
-from skillc.engine.scan import Scanner
+from skillc.engine.scan.exclusions import Exclusions, SourceRoot
+from skillc.engine.scan.libraries import place_of, read_places
+from skillc.engine.scan.scanner import Scanner
 from skillc.frontends.skills import broken
+from skillc.fs.disk import Files
 from skillc.ir import Skill
 from skillc.libraries.changes import RISK_LEVEL
 from skillc.libraries.export import Export
+from skillc.lockfile import Pin, PinnedSkill
 from skillc.resolve.model import Names, requirements
 from skillc.text import split_outside_brackets
 

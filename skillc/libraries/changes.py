@@ -5,7 +5,7 @@ from typing import Literal
 from msgspec import Struct
 
 from skillc.diagnostics import Diagnostic
-from skillc.engine.pins import Pin, PinnedSkill
+from skillc.lockfile import Pin, PinnedSkill
 
 RISK_LEVEL = "risk level"  # with its number, among a skill's permissions
 

@@ -6,10 +6,10 @@ from msgspec.structs import replace
 
 from skillc import paths
 from skillc.diagnostics import Diagnostic, SkillcError, error, warning
-from skillc.engine.pinned import listed
-from skillc.engine.pins import Pin
+from skillc.engine.scan.libraries import listed
 from skillc.ir import Skill
 from skillc.libraries.catalogue import Catalogue
+from skillc.lockfile import Pin
 from skillc.resolve.closure import with_requirements
 from skillc.resolve.graph import resolve
 from skillc.resolve.model import Resolution

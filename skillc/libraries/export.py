@@ -8,10 +8,10 @@ from typing import IO, NamedTuple
 
 from skillc import limits, paths
 from skillc.diagnostics import over_limit
-from skillc.engine.digests import CHUNK
-from skillc.engine.pins import UNCOUNTED, Blob, Contents
-from skillc.engine.state import CREATE, write_all
+from skillc.fs.digests import CHUNK
+from skillc.fs.state import CREATE, write_all
 from skillc.libraries.git import Repository
+from skillc.lockfile import UNCOUNTED, Blob, Contents
 from skillc.names import folded, is_reserved_on_windows
 
 MOST_FILES = 200_000

@@ -13,8 +13,8 @@ from typing import IO
 from skillc import git
 from skillc.config import LibrarySource
 from skillc.diagnostics import SkillcError, error, suggest
-from skillc.engine.pins import without_credentials
 from skillc.libraries import addresses
+from skillc.lockfile import without_credentials
 
 _COMMIT = re.compile(r"[0-9a-f]{4,64}")
 

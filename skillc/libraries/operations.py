@@ -6,13 +6,13 @@ from msgspec.structs import replace
 
 from skillc.config import LibrarySource
 from skillc.diagnostics import Diagnostic, SkillcError, error, note, suggest, warning
-from skillc.engine.pinned import current_pins, listed
-from skillc.engine.pins import Pin, check_distinct, key_of, repository_name, without_credentials
+from skillc.engine.scan.libraries import current_pins, listed
 from skillc.ir import Skill
 from skillc.libraries import addresses
 from skillc.libraries.changes import Outcome, compare
 from skillc.libraries.config_text import with_library, without_library
-from skillc.libraries.workspace import Workspace, opened
+from skillc.libraries.editing import Workspace, opened
+from skillc.lockfile import Pin, check_distinct, key_of, repository_name, without_credentials
 from skillc.names import slug
 from skillc.resolve.closure import with_requirements
 from skillc.resolve.model import Names

@@ -7,9 +7,9 @@ from typing import Annotated
 import msgspec
 
 from skillc.diagnostics import SkillcError, Span, error
-from skillc.engine.files import Files
-from skillc.engine.lock import Lock
-from skillc.engine.state import State
+from skillc.fs.disk import Files
+from skillc.fs.lock import Lock
+from skillc.fs.state import State
 
 FORMAT = 1
 DEFAULT_FILE = "skillc-baseline.json"

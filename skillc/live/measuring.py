@@ -5,10 +5,10 @@ from collections import Counter
 from collections.abc import Callable
 from typing import NamedTuple
 
+from skillc.checks.results import Result, Status
 from skillc.live.baseline import Rates
 from skillc.live.endpoint import Endpoint, NoAnswer
 from skillc.live.questions import Question
-from skillc.smoke.results import Result, Status
 
 TIER = "live"
 _ENOUGH = 0.5  # of the runs, for a test to pass

@@ -6,9 +6,9 @@ from functools import partial
 from typing import NamedTuple
 
 from skillc import paths
-from skillc.engine import shared
-from skillc.engine.scope import CompiledScope
-from skillc.engine.skill_tests import prompt_cases
+from skillc.engine.compile import shared_files
+from skillc.engine.compile.scopes import CompiledScope
+from skillc.engine.compile.skill_tests import prompt_cases
 from skillc.ir import SkillTest
 from skillc.text import one_line
 
@@ -28,8 +28,10 @@ class Question(NamedTuple):
 
 
 def questions(scope: CompiledScope, names: Collection[str]) -> Iterator[Question]:
-    entries = shared.index_entries(scope)
-    index = shared.rendered_index(scope, entries, "markdown", scope.config.index.budget, "live")
+    entries = shared_files.index_entries(scope)
+    index = shared_files.rendered_index(
+        scope, entries, "markdown", scope.config.index.budget, "live"
+    )
     choosing, offered = f"{_CHOOSE}\n\n{index.text}", {entry.name for entry in entries}
     for name in (n for n, entry in scope.entries.items() if n in names and not entry.inherited):
         label = paths.join(scope.folder, name)

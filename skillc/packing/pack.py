@@ -11,16 +11,16 @@ from msgspec.structs import asdict, replace
 from skillc import paths
 from skillc.config import PackOptions
 from skillc.diagnostics import Diagnostic, SkillcError, Span, error, note, warning
-from skillc.engine.boundaries import overlaps
-from skillc.engine.cache import fingerprint
-from skillc.engine.exclusions import LITTER
-from skillc.engine.lock import Lock
-from skillc.engine.scope import CompiledScope
-from skillc.engine.state import State
+from skillc.engine.apply.boundaries import overlaps
+from skillc.engine.cache.memo import fingerprint
+from skillc.engine.compile.scopes import CompiledScope
+from skillc.engine.scan.exclusions import LITTER
+from skillc.fs.lock import Lock
+from skillc.fs.state import State
 from skillc.names import NAME_LIMIT, PORTABLE_NAME
+from skillc.packing.contents import Parcel, Parcels
 from skillc.packing.formats import Archives, Format, format_names, load_format, manifest
-from skillc.packing.parcels import Parcel, Parcels
-from skillc.packing.shelf import Shelf
+from skillc.packing.output_folder import Shelf
 from skillc.text import shorten
 
 DEFAULT_FOLDER = "skill-dist"

@@ -10,9 +10,9 @@ from msgspec.structs import asdict
 from skillc import paths
 from skillc.backends.sites import Limit, Place
 from skillc.diagnostics import Diagnostic, in_order
+from skillc.engine.compile.scopes import CompiledScope, Entry
 from skillc.engine.root import CONFIG_FILE
-from skillc.engine.scope import CompiledScope, Entry
-from skillc.reporting.catalogue import Catalogue, Member, Status, disabled_by
+from skillc.reporting.inventory import Catalogue, Member, Status, disabled_by
 from skillc.resolve import selection
 from skillc.text import estimate_tokens
 

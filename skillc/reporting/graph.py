@@ -4,7 +4,7 @@ import re
 
 from msgspec import Struct
 
-from skillc.reporting.catalogue import Catalogue, Conflict, Link
+from skillc.reporting.inventory import Catalogue, Conflict, Link
 from skillc.text import one_line
 
 

@@ -12,9 +12,9 @@ from jinja2 import Environment, StrictUndefined
 from markupsafe import Markup
 from msgspec import json, to_builtins
 
+from skillc.checks.lints.contents import secrets
 from skillc.diagnostics import SkillcError, Span, error
 from skillc.reporting.page_data import PageData
-from skillc.smoke.lints.contents import secrets
 
 FORMAT = 1
 _MARK = re.compile(rb"(?:\xef\xbb\xbf)?<!doctype html>\s*<!-- skillc report v(\d{1,9})\b")

@@ -8,13 +8,13 @@ from msgspec.structs import asdict
 
 from skillc import paths
 from skillc.diagnostics import as_json
+from skillc.engine.compile.scopes import CompiledScope
+from skillc.engine.compile.skill_tests import offline_results
 from skillc.engine.lint import lint_diagnostics
-from skillc.engine.scope import CompiledScope
-from skillc.engine.skill_tests import offline_results
-from skillc.reporting.catalogue import Catalogue, Link, Member
 from skillc.reporting.details import Details, Inspector, copies
 from skillc.reporting.graph import graph_of
-from skillc.reporting.sight import Sight, sight
+from skillc.reporting.inventory import Catalogue, Link, Member
+from skillc.reporting.tool_view import Sight, sight
 
 
 class Overview(Struct):

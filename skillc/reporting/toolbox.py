@@ -6,9 +6,9 @@ from typing import NamedTuple
 from skillc import paths
 from skillc.backends.registry import Registry
 from skillc.diagnostics import Diagnostic, SkillcError
-from skillc.engine.files import Files
-from skillc.engine.project import Project
+from skillc.engine.project.loading import Project
 from skillc.engine.root import find_root
+from skillc.fs.disk import Files
 
 
 class Toolbox(NamedTuple):

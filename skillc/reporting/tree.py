@@ -3,8 +3,8 @@
 from collections import deque
 from collections.abc import Iterable, Iterator
 
-from skillc.reporting.catalogue import Link
 from skillc.reporting.graph import Graph
+from skillc.reporting.inventory import Link
 
 # A branch this deep goes on as a tree of its own, or its margin would outgrow the screen.
 DEEPEST = 12

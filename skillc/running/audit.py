@@ -9,10 +9,10 @@ from typing import Any, Literal, NamedTuple
 from msgspec import DecodeError, Struct, field, json
 
 from skillc.diagnostics import SkillcError, Span, error
-from skillc.engine.lock import Lock
+from skillc.engine.cache.snapshot import seal
 from skillc.engine.root import STATE_FOLDER
-from skillc.engine.snapshot import seal
-from skillc.engine.state import State
+from skillc.fs.lock import Lock
+from skillc.fs.state import State
 from skillc.paths import readable
 
 FORMAT = 1

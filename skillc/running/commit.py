@@ -13,10 +13,10 @@ from typing import NamedTuple
 
 from skillc import limits, paths
 from skillc.diagnostics import SkillcError, Span, error
-from skillc.engine.lock import Lock
+from skillc.engine.cache.snapshot import seal
 from skillc.engine.root import STATE_FOLDER
-from skillc.engine.snapshot import seal
-from skillc.engine.state import move_into_place, remove_tree
+from skillc.fs.lock import Lock
+from skillc.fs.state import move_into_place, remove_tree
 from skillc.running import tree
 from skillc.running.stage import Stage
 from skillc.running.tree import FOLDER, FOLDER_KEY, MISSING, Tree
@@ -99,7 +99,7 @@ def as_diff(project: Tree, changes: list[Change]) -> str:
 
 
 def _lines(project: Tree, change: Change) -> Iterator[str]:
-    from skillc.engine.diff import file_diff
+    from skillc.fs.diff import file_diff
 
     path, before, after, source = change
     old, new = before.split(" ", 2), after.split(" ", 2)

@@ -3,14 +3,14 @@
 from collections.abc import Collection, Iterator
 from typing import Any
 
+from skillc.checks.results import Result, Status
 from skillc.contracts import as_typed_fields
 from skillc.engine.catalog import runnables_of
-from skillc.engine.scope import CompiledScope
+from skillc.engine.compile.scopes import CompiledScope
 from skillc.ir import Skill, SkillTest
 from skillc.running.runner import Options, Outcome, execute
 from skillc.running.values import as_text
 from skillc.scalars import NUMBER
-from skillc.smoke.results import Result, Status
 from skillc.text import shorten
 
 TIER = "run"

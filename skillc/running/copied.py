@@ -7,7 +7,7 @@ from contextlib import suppress
 from tempfile import mkdtemp
 
 from skillc import paths
-from skillc.engine.state import remove_tree
+from skillc.fs.state import remove_tree
 from skillc.running import git_data, tree
 from skillc.running.hidden import Hidden
 from skillc.running.sandbox import Mounts, read_only

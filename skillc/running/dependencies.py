@@ -8,7 +8,7 @@ from skillc.ir import Skill
 from skillc.running import jobs
 from skillc.running.process import Limits
 from skillc.running.sandbox import Access
-from skillc.running.workspace import Job, Workspace
+from skillc.running.workdir import Job, Workspace
 
 # A name, pip's extras, and a range. Anything else, such as "a Docker daemon", is for people.
 _DEPENDENCY = re.compile(r"(@?\w[\w.+/-]*)(?:\[[\w, -]*\])?(?:\s*@\s*|\s*)([<>=!~^\d].*)?")

@@ -97,7 +97,7 @@ def _without_logins(text: str) -> str:
 def _address_alone(url: re.Match[str]) -> str:
     if not re.search(r"[@?#]", url[0]):
         return url[0]
-    from skillc.engine.pins import without_credentials
+    from skillc.lockfile import without_credentials
 
     return without_credentials(url[0])
 

@@ -10,7 +10,7 @@ from skillc.ir import Execution, Skill
 from skillc.running.process import Limits
 from skillc.running.programs import shebang
 from skillc.running.sandbox import Access
-from skillc.running.workspace import Job, Workspace
+from skillc.running.workdir import Job, Workspace
 
 SCRIPT_SECONDS, VALIDATION_SECONDS, MEGABYTES = 60, 300, 2048
 ENFORCED = ("read_file", "write_file", "network_call")

@@ -20,7 +20,7 @@ from skillc.running.dependencies import missing_dependencies
 from skillc.running.scratch import note_unfinished, scratch_folder
 from skillc.running.steps import Steps, checked_inputs, loosely_checked, with_fallback
 from skillc.running.values import wired
-from skillc.running.workspace import Job, Workspace
+from skillc.running.workdir import Job, Workspace
 
 
 class Options(Struct):

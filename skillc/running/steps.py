@@ -14,7 +14,7 @@ from skillc.running.audit import Entry
 from skillc.running.process import OUTPUT_BYTES, Finished
 from skillc.running.schemas import Contract
 from skillc.running.values import from_json
-from skillc.running.workspace import Job, Workspace
+from skillc.running.workdir import Job, Workspace
 from skillc.text import count
 
 _MOST_ATTEMPTS = 20

@@ -6,9 +6,9 @@ fraction of the time that splitting them into words would.
 
 from collections.abc import Callable
 
-from skillc.engine.parallel import in_parallel
-from skillc.smoke.ranker import BODY_WEIGHT, Weights, by_length
-from skillc.smoke.words import PLAIN, is_cjk, is_telling, stem
+from skillc.parallel import in_parallel
+from skillc.routing.ranker import BODY_WEIGHT, Weights, by_length
+from skillc.routing.words import PLAIN, is_cjk, is_telling, stem
 
 # What one query may scan: so many whole bodies, and so many bytes of their openings.
 _WHOLE_BODIES, _OPENING_BYTES = 4000, 8_000_000

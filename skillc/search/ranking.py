@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Sequence
 
+from skillc.routing.cards import Card, Hit
+from skillc.routing.ranker import Ranker, leaders
 from skillc.search.bodies import Bodies
-from skillc.smoke.cards import Card, Hit
-from skillc.smoke.ranker import Ranker, leaders
 
 
 class Searcher:

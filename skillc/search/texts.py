@@ -5,7 +5,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from skillc.engine.catalog import writer_of
-from skillc.engine.scope import CompiledScope
+from skillc.engine.compile.scopes import CompiledScope
 
 
 class Compiled(NamedTuple):

@@ -2,12 +2,12 @@
 
 from skillc.api import Library
 from skillc.diagnostics import Diagnostic, SkillcError, io_error
-from skillc.engine.build import last_snapshot
-from skillc.engine.cache import Cache
+from skillc.engine.build import Session
+from skillc.engine.cache.memo import Cache
 from skillc.engine.catalog import Runnables, runnables_of
+from skillc.engine.compile.scopes import CompiledScope
 from skillc.engine.request import Request
-from skillc.engine.scope import CompiledScope
-from skillc.engine.session import Session
+from skillc.engine.workspace import last_snapshot
 
 
 class Current:

@@ -12,10 +12,10 @@ from pathlib import Path
 from msgspec.structs import replace
 
 import skillc
+from skillc.checks.triggers import judge
 from skillc.diagnostics import Span
 from skillc.ir import SkillTest
-from skillc.smoke.cards import Card, Case
-from skillc.smoke.triggers import judge
+from skillc.routing.cards import Card, Case
 
 RUINED = "Helps with various things."
 

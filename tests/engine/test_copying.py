@@ -2,9 +2,9 @@
 
 import pytest
 
-from skillc.engine import files
-from skillc.engine.digests import CHUNK
-from skillc.engine.write import Writer
+from skillc.engine.apply.writing import Writer
+from skillc.fs import disk
+from skillc.fs.digests import CHUNK
 from tests.support import codes
 
 ASSETS = {
@@ -16,7 +16,7 @@ ASSETS = {
 
 @pytest.fixture
 def crowded(project, monkeypatch):
-    monkeypatch.setattr(files, "_KEPT_BYTES", 0)
+    monkeypatch.setattr(disk, "_KEPT_BYTES", 0)
     return project.skill("a").write({f"skill-src/a/{name}": ASSETS[name] for name in ASSETS})
 
 

@@ -159,7 +159,7 @@ def test_output_does_not_depend_on_hash_seed_locale_or_listing_order(project, mo
     assert project.run("clean").status == 0
     with monkeypatch.context() as patch:
         patch.setattr(
-            "skillc.engine.files.os",
+            "skillc.fs.disk.os",
             type("os", (), {**vars(os), "scandir": lambda p: Backwards([*scandir(p)][::-1])}),
         )
         project.build()

@@ -6,10 +6,10 @@ import sys
 
 import pytest
 
-from skillc.engine.build import build
-from skillc.engine.digests import content_digest
-from skillc.engine.record import SHARED_RECORDS
+from skillc.engine.project.record import SHARED_RECORDS
 from skillc.engine.request import Request
+from skillc.engine.workspace import build
+from skillc.fs.digests import content_digest
 from tests.support import Project, codes, outputs
 
 SHARED_RECORD = SHARED_RECORDS[0]

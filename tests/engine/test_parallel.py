@@ -14,7 +14,7 @@ from tests.support import REPOSITORY, Project, codes
 COUNTER = """
 import sys, time
 from skillc.cli import terminal
-from skillc.engine import parallel
+from skillc import parallel
 sys.stderr.isatty = parallel.is_available = lambda: True
 terminal._PROGRESS_DELAY = terminal._PROGRESS_STEP = -1
 progress = terminal.Progress()
@@ -24,7 +24,7 @@ progress("working")
 """
 SHARER = """
 import os, signal, sys, time
-from skillc.engine import parallel
+from skillc import parallel
 parallel.is_available, first = lambda: True, os.getpid()
 def refuse(*_):
     raise BlockingIOError

@@ -7,8 +7,8 @@ import time
 
 import pytest
 
+from skillc.engine.build import Session
 from skillc.engine.request import Request
-from skillc.engine.session import Session
 from skillc.engine.watch import Watcher, watch
 from tests.support import Project, codes, compiled, outputs, skill_md
 

@@ -12,20 +12,20 @@ import atheris
 with atheris.instrument_imports(include=["skillc"]):
     import skillc.frontends.dsl  # noqa: F401
     from skillc.backends.body import Surroundings
-    from skillc.backends.deliver import Courier
     from skillc.backends.registry import Registry
+    from skillc.backends.renderer import Courier
     from skillc.backends.sites import Place, Site
     from skillc.backends.templates import Templates, words
+    from skillc.checks.outputs import check_delivery
     from skillc.config import Config
     from skillc.diagnostics import SkillcError
-    from skillc.engine.files import decode
     from skillc.frontends.native import read_rule
     from skillc.frontends.native_dialects import dialect
     from skillc.frontends.sources import parse_source
+    from skillc.fs.disk import decode
     from skillc.ir import Origin
     from skillc.resolve.specialize import specialize
     from skillc.resolve.variables import values_for
-    from skillc.smoke.outputs import check_delivery
 
 from tests.frontends.test_forms import FORMS
 from tests.frontends.test_markdown import SAVED

@@ -2,9 +2,9 @@
 
 import pytest
 
-from skillc.engine.pins import without_credentials
 from skillc.libraries import export
 from skillc.libraries.addresses import beside
+from skillc.lockfile import without_credentials
 from tests.libraries.helpers import built, done, failed, head, pins
 from tests.support import Project, codes
 

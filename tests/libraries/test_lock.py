@@ -128,6 +128,6 @@ def test_a_build_imports_nothing_that_fetches_or_packs(consumer):
     command = [sys.executable, "-X", "importtime", "-m", "skillc", "build"]
     env = {**os.environ, "PYTHONPATH": str(REPOSITORY)}
     run = subprocess.run(command, cwd=consumer.root, env=env, capture_output=True, check=True)
-    assert b"skillc.engine.pinned" in run.stderr
+    assert b"skillc.engine.scan.libraries" in run.stderr
     assert b"skillc.libraries" not in run.stderr
     assert b"skillc.packing" not in run.stderr

@@ -28,5 +28,5 @@ def staging(request, monkeypatch):
                 pytest.skip(f"no overlay can be mounted here by {wanted.__name__}")
         return wanted
 
-    monkeypatch.setattr("skillc.running.workspace.stacker", stacker)
+    monkeypatch.setattr("skillc.running.workdir.stacker", stacker)
     return []

@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from skillc.engine.build import compile_project
+from skillc.engine.workspace import compile_project
 from skillc.running.contract_tests import contract_results
 from tests.running.scripts import sandboxed, stopped, succeeded
 from tests.support import REPOSITORY

@@ -7,7 +7,7 @@ import time
 import pytest
 
 from skillc.diagnostics import SkillcError
-from skillc.engine.build import compile_project
+from skillc.engine.workspace import compile_project
 from skillc.running.audit import history, value_digest
 from skillc.running.contract_tests import contract_results
 from tests.running.scripts import (

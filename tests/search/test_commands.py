@@ -8,8 +8,8 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 import skillc
-from skillc.engine import parallel
-from skillc.search import bodies, shelf
+from skillc import parallel
+from skillc.search import bodies, opened
 
 SOURCES = {
     "sql-style": "description: House style for SQL.\ninstructions: Prefer window functions.",
@@ -120,7 +120,7 @@ def test_a_built_project_answers_the_same_without_compiling(library, monkeypatch
     unbuilt = [library.run(*query) for query in queries]
     assert not library.exists(".skillc")
     settled_build(library)
-    monkeypatch.delattr(shelf, "compile_project")
+    monkeypatch.delattr(opened, "compile_project")
     assert [library.run(*query) for query in queries] == unbuilt
 
 

@@ -1,0 +1,55 @@
+"""Prompts from the eval files that authors write for models."""
+
+import json
+import re
+from typing import Any
+
+from skillc.checks.lines import Lines
+from skillc.diagnostics import SkillcError, Span, warning
+from skillc.ir import SkillTest
+from skillc.routing.cards import Case
+
+_CERTAIN = ("evals/evals.json", "eval_queries.json")
+_PROMPT_KEY = re.compile(r'(?<!\\)"(?:query|prompt)"\s*:\s*("(?:[^"\\]++|\\.)*+")')
+_SHAPES = "a list of `{query, should_trigger}`, or `evals` with a `prompt` each"
+
+
+def eval_cases(skill: str, path: str, text: str) -> list[Case]:
+    """None from a file that only has a likely name. A malformed one raises a warning."""
+    if not path.endswith(_CERTAIN) and '"should_trigger"' not in text:
+        return []
+    try:
+        items = json.loads(text)
+    except json.JSONDecodeError as problem:
+        raise _malformed(Span(path, problem.lineno, problem.colno), problem.msg) from None
+    except (ValueError, RecursionError):
+        raise _malformed(Span(path), "it is nested too deeply, or has a huge number") from None
+    if isinstance(items, dict):
+        lists = (items[key] for key in ("evals", "queries", "cases", "tests") if key in items)
+        items = next(lists, None)
+    if not isinstance(items, list):
+        raise _malformed(Span(path, 1), "it has no list of tests")
+    tests = [_test(item, number, path) for number, item in enumerate(items, 1)]
+    places = _places(text, path)
+    return [Case(skill, test, places.get(test.prompt, Span(path)), True) for test in tests]
+
+
+def _test(item: Any, number: int, path: str) -> SkillTest:
+    fields = item if isinstance(item, dict) else {}
+    prompt, wanted = fields.get("query", fields.get("prompt")), fields.get("should_trigger", True)
+    if not isinstance(prompt, str) or not prompt.strip():
+        raise _malformed(Span(path), f"test {number} has no `query` or `prompt`")
+    if not isinstance(wanted, bool):
+        raise _malformed(Span(path), f"`should_trigger` of test {number} is not true or false")
+    # An eval's `files` are fixtures for the run, not files that the user has open.
+    return SkillTest(prompt.encode(errors="replace").decode(), wanted)
+
+
+def _places(text: str, path: str) -> dict[str, Span]:
+    lines = Lines(text, Span(path, 1))
+    return {json.loads(one[1]): lines.span(*one.span(1)) for one in _PROMPT_KEY.finditer(text)}
+
+
+def _malformed(span: Span, cause: str) -> SkillcError:
+    message = f"the tests in {span.path} are passed over: {cause}"
+    return SkillcError(warning("bad-evals", message, span, f"it should be JSON with {_SHAPES}"))

@@ -1,0 +1,1 @@
+"""The plan and apply stages: from outputs to changes on the disk."""

@@ -1,0 +1,175 @@
+"""What the last build saw on disk, and so what has changed since.
+
+Constraints:
+- It is read before any heavy import: a build with nothing to do ends here.
+- Keys are compared for equality, never by "newer than". Zero is doubt, and equals nothing.
+- It is disposable. Anything wrong with the file means that there is none.
+- A clone may ship a forged one. It is believed only if it is sealed with the change time of a
+  file in this checkout, which nobody can choose, and only then is it unmarshalled.
+"""
+
+from __future__ import annotations
+
+import marshal
+import os
+import stat
+import sys
+from binascii import crc32
+
+from skillc.parallel import in_parallel
+from skillc.resources import PACKAGE
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterator
+
+FORMAT = 1
+CACHE_FILE = "cache/build"
+SEAL_FILE = ".gitignore"
+DOUBT = 0
+VARIABLE = "\0"  # starts a probe of the environment, as it starts no path
+_WORTH_TWO_PROCESSES = 2500  # paths
+_DEEPEST_SHARED = 50  # folders, each of which takes a level of recursion
+
+
+def key_of(status: os.stat_result) -> int:
+    """The change time is in it, so a new mode shows, and an edit that keeps size and mtime."""
+    return hash((status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino))
+
+
+def seal(state: str) -> str:
+    try:
+        status = os.lstat(os.path.join(state, SEAL_FILE))
+    except OSError:
+        return ""
+    return f"{status.st_ino:x}-{status.st_ctime_ns:x}"
+
+
+class _RealPaths(dict[str, str]):
+    """`realpath` for many paths, which looks at each folder on their way only once."""
+
+    def __missing__(self, path: str) -> str:
+        folder, name = os.path.split(path)
+        if os.name == "nt" or name in ("", ".", "..") or path.count("/") > _DEEPEST_SHARED:
+            return os.path.realpath(path)
+        real = os.path.join(self[folder], name)
+        self[path] = os.path.realpath(real) if os.path.islink(real) else real
+        return self[path]
+
+
+def probe(
+    root: str, path: str, realpath: Callable[[str], str] = os.path.realpath
+) -> tuple[str, str]:
+    """What a path leads to, and where that really is: relative if it is in the project."""
+    if path.startswith(VARIABLE):
+        return "variable", os.environ.get(path[1:], "")
+    real = realpath(os.path.join(root, path))
+    try:
+        mode = os.stat(real).st_mode
+        kind = "folder" if stat.S_ISDIR(mode) else "file" if stat.S_ISREG(mode) else "other"
+    except OSError:
+        kind = ""
+    inside = os.path.join(root, "")
+    if not os.path.isabs(path) and (real + os.sep).startswith(inside):
+        real = real[len(inside) :]
+    return kind, real.replace(os.sep, "/")
+
+
+def changed_paths(
+    root: str, keys: dict[str, int], on_change: Callable[[], object] | None = None
+) -> set[str]:
+    folder = os.open(root, os.O_RDONLY) if os.stat in os.supports_dir_fd else None
+
+    def changed(paths: list[str]) -> list[str]:
+        found = []
+        for path in paths:
+            try:
+                status = os.lstat(path if folder else os.path.join(root, path), dir_fd=folder)
+                if key_of(status) != keys[path]:
+                    found.append(path)
+            except OSError:
+                found.append(path)
+        return found
+
+    def on_found(found: list[str]) -> None:
+        if found and on_change:
+            on_change()
+
+    try:
+        return set(in_parallel(changed, list(keys), _WORTH_TWO_PROCESSES, on_found))
+    finally:
+        if folder is not None:
+            os.close(folder)
+
+
+class Snapshot:
+    def __init__(self, root: str, state: str) -> None:
+        self.root, self.state = root, state
+        self.installed: dict[str, int] = {}  # skillc's own code and data
+        self.inputs: dict[str, int] = {}
+        self.probes: dict[str, tuple[str, str]] = {}
+        self.outputs: dict[str, int] = {}
+        self.request = ""  # the options of a build that ended well, whose report is kept
+        self.report: dict[str, object] = {}
+        self._cache = (0, 0, 0)  # where the engine's part lies, its size and its checksum
+
+    def _header(self) -> bytes:
+        return ascii(
+            ("skillc-cache", FORMAT, seal(self.state), self.root, PACKAGE, sys.version)
+        ).encode()
+
+    def _part(self, start: int, size: int) -> bytes:
+        path = os.path.join(self.state, CACHE_FILE)
+        try:
+            status = os.lstat(path)
+            if not stat.S_ISREG(status.st_mode) or status.st_size < start + size:
+                return b""
+            with open(path, "rb", buffering=0) as file:
+                file.seek(start)
+                return file.read(size)
+        except OSError:
+            return b""
+
+    def read(self) -> Snapshot:
+        header = self._header()
+        start = len(header) + 12
+        top = self._part(0, start)
+        if not seal(self.state) or not top.startswith(header):
+            return self
+        data = self._part(start, int.from_bytes(top[-12:-4]))
+        if data and crc32(data).to_bytes(4) == top[-4:]:
+            installed, cache, *rest = marshal.loads(data)
+            if not changed_paths(self.root, installed):
+                self.installed, self._cache = installed, (start + len(data), cache[0], cache[1])
+                self.inputs, self.probes, self.outputs, self.request, self.report = rest
+        return self
+
+    @property
+    def cache(self) -> bytes:
+        """The engine's part, which a build with nothing to do never reads."""
+        start, size, checksum = self._cache
+        data = self._part(start, size) if size else b""
+        return data if crc32(data) == checksum else b""
+
+    def encoded(self, cache: bytes) -> list[bytes]:
+        parts = (self.inputs, self.probes, self.outputs, self.request, self.report)
+        # Later versions of marshal spend time on finding shared objects.
+        data = marshal.dumps((self.installed, (len(cache), crc32(cache)), *parts), 2)
+        return [self._header(), len(data).to_bytes(8), crc32(data).to_bytes(4), data, cache]
+
+    def changed_inputs(self) -> set[str]:
+        return self._moved() | changed_paths(self.root, self.inputs)
+
+    def changed(self, on_change: Callable[[], object] | None = None) -> set[str]:
+        """`on_change` is work that can start at the first sign, while another process looks on."""
+        return self._moved() | changed_paths(self.root, self.inputs | self.outputs, on_change)
+
+    def changed_in_steps(self, size: int) -> Iterator[set[str]]:
+        yield self._moved()
+        keys = [*self.inputs.items(), *self.outputs.items()]
+        for start in range(0, len(keys), size):
+            yield changed_paths(self.root, dict(keys[start : start + size]))
+
+    def _moved(self) -> set[str]:
+        root, realpath = self.root, _RealPaths().__getitem__
+        return {path for path, found in self.probes.items() if probe(root, path, realpath) != found}

@@ -1,0 +1,172 @@
+"""What a folder already holds, as far as placement must know. skillc's own writing is left out."""
+
+import re
+from collections.abc import Callable
+
+from msgspec.structs import replace
+
+from skillc import paths
+from skillc.backends import blocks, settings
+from skillc.backends.registry import Registry, is_safe_place
+from skillc.backends.tools import Forms, Reads, Tool
+from skillc.engine.project.record import Records
+from skillc.fs.disk import Files
+from skillc.markdown import Code
+
+
+def moved(reads: Reads, move: Callable[[str], str], usable: Callable[[str, str], bool]) -> Reads:
+    """The same places under other paths, without those that cannot be written."""
+
+    def forms(places: Forms) -> Forms:
+        kept: Forms = {}
+        for path, form in places.items():
+            if usable(move(path), form):
+                kept.setdefault(move(path), form)
+        return kept
+
+    def each(group: tuple[str, ...], form: str = "") -> tuple[str, ...]:
+        return tuple(dict.fromkeys(move(p) for p in group if not form or usable(move(p), form)))
+
+    setting = reads.setting
+    if setting:
+        setting = replace(setting, governs=each(setting.governs), adds=each(setting.adds))
+    hides = {
+        move(hider): tuple(v for v in each(victims) if v != move(hider))
+        for hider, victims in reads.hides.items()
+    }
+    return replace(
+        reads,
+        skills=each(reads.skills, "skill"),
+        always=forms(reads.always),
+        files=forms(reads.files),
+        manual=forms(reads.manual),
+        index=each(reads.index, "block"),
+        also=each(reads.also),
+        hides=hides,
+        imports=each(reads.imports),
+        setting=setting,
+    )
+
+
+def _imports(data: bytes, path: str) -> set[str]:
+    """The files that a text pulls in with `@path`."""
+    text = data.decode(errors="replace")
+    mentions = list(re.finditer(r"(?<!\S)@([\w./-]+\.md)\b", text))
+    code = Code(text) if mentions else ()
+    return {paths.normal(paths.parent(path), m[1]) for m in mentions if m.start() not in code}
+
+
+class FolderGround:
+    def __init__(self, files: Files, folder: str, registry: Registry, records: Records) -> None:
+        self.files, self.folder, self.registry, self.records = files, folder, registry, records
+        self._texts: dict[str, bytes] = {}
+        self._ignored: dict[str, bool] = {}
+        self._reads: dict[str, Reads] = {}
+        self._lists: dict[str, list[str]] = {}
+
+    def reads(self, tool: Tool) -> Reads:
+        if tool.name not in self._reads:
+            self._reads[tool.name] = moved(self.described(tool), self.real, self._is_usable)
+        return self._reads[tool.name]
+
+    def described(self, tool: Tool) -> Reads:
+        return tool.project
+
+    def real(self, local: str) -> str:
+        """People link `CLAUDE.md` to `AGENTS.md`, and `.claude/skills` to `.agents/skills`.
+
+        Any other link is not followed here, and writing through it is refused later.
+        """
+        path = paths.join(self.folder, local)
+        real = self.files.probe(path).real
+        if real == path or not paths.is_within(real, self.folder) or not is_safe_place(real):
+            return local
+        target = paths.relative(real, self.folder)
+        if target.endswith(".md") and local.endswith(".md"):
+            return target
+        known = (tool.project.places() for tool in self.registry.all())
+        return target if any(target in places for places in known) else local
+
+    def _is_usable(self, local: str, form: str) -> bool:
+        """A `.clinerules` file, say, is in the way of that folder."""
+        folders = [
+            *paths.parents(local),
+            *([] if self.registry.form(form).kind == "block" else [local]),
+        ]
+        blocked = [
+            f for f in folders if self.files.probe(paths.join(self.folder, f)).kind == "file"
+        ]
+        return not any(self._is_instructions(path) for path in blocked)
+
+    def _is_instructions(self, local: str) -> bool:
+        hidden = (group for tool in self.registry.all() for group in tool.project.hides.values())
+        return any(local in group for group in hidden) and not self.records.owns(
+            paths.join(self.folder, local)
+        )
+
+    def _text(self, path: str) -> bytes:
+        if path not in self._texts:
+            kind, real = self.files.probe(path)
+            if kind != "file":
+                data = b""
+            elif paths.is_absolute(real) != paths.is_absolute(path):
+                data = b"outside"  # a link that leaves the project is never read, but holds text
+            else:
+                data = self.files.read_bytes(real)
+            is_imported = data and self.records.owns(path)  # whole, and about to be removed
+            self._texts[path] = b"" if is_imported else blocks.persons_text(data)
+        return self._texts[path]
+
+    def _shared_text(self, path: str) -> bytes:
+        """A file that git ignores is one person's, and may not change what everybody gets."""
+        text = self._text(path)
+        return b"" if text and self._is_ignored(path) else text
+
+    def _is_ignored(self, path: str) -> bool:
+        if path not in self._ignored:
+            self._ignored[path] = bool(self.files.repositories.ignored([path]))
+        return self._ignored[path]
+
+    def has_text(self, path: str) -> bool:
+        return bool(self._shared_text(paths.join(self.folder, path)))
+
+    def size(self, path: str) -> int:
+        """Of a person's text, by its path from the root."""
+        return len(self._text(path).replace(b"\r\n", b"\n"))
+
+    def has_text_above(self, path: str) -> bool:
+        return bool(self.folder and self._shared_text(path))
+
+    def imported(self, path: str) -> set[str]:
+        return _imports(self._shared_text(paths.join(self.folder, path)), path)
+
+    def hides_for_one_person(self, hider: str, hidden: str, is_personal: bool) -> bool:
+        path = paths.join(self.folder, hider)
+        text = self._text(path)
+        if not text or not (is_personal or self._is_ignored(path)):
+            return False
+        return hidden not in _imports(text, hider)
+
+    def settings_text(self, path: str) -> str:
+        kind, real = self.files.probe(path)
+        if kind != "file" or (real != path and not paths.is_absolute(path)):
+            return ""
+        return self.files.read_text(real)
+
+    def listed(self, tool: Tool) -> list[str]:
+        setting = self.described(tool).setting
+        if setting and tool.name not in self._lists:
+            path = paths.join(self.folder, setting.file)
+            found = settings.listed(self.settings_text(path), path, setting.key)
+            ours = {entry.value for entry in self.records.entries_in(path)}
+            theirs = [
+                name for name in (setting.default if found is None else found) if name not in ours
+            ]
+            own_files = self.reads(tool).index  # only skillc would list these, record or not
+            listed = map(self.listed_path, theirs)
+            self._lists[tool.name] = [path for path in listed if path not in own_files]
+        return self._lists.get(tool.name, [])
+
+    def listed_path(self, name: str) -> str:
+        path = paths.normal("", name)
+        return self.real(path) if is_safe_place(path) else path

@@ -1,0 +1,1 @@
+"""The project stage: the configuration, the packages, and the record of ownership."""

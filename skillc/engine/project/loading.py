@@ -1,0 +1,119 @@
+"""A project as its configuration describes it: the root, its packages, and their tools."""
+
+from msgspec import Struct
+
+from skillc import paths
+from skillc.backends.registry import PROJECT_FOLDER, Registry
+from skillc.backends.templates import Templates
+from skillc.backends.tools import Tool
+from skillc.config import Config
+from skillc.diagnostics import Diagnostic, SkillcError, Span, error
+from skillc.engine.project.packages import find_packages
+from skillc.engine.root import CONFIG_FILE
+from skillc.engine.scan.exclusions import LITTER, SourceRoot
+from skillc.engine.scan.sources import sealed
+from skillc.frontends.sources import parse_config
+from skillc.fs.disk import Files, decode
+from skillc.fs.merge_markers import unresolved_merge
+from skillc.ir import Skill
+
+_INHERITED = ("targets", "variables", "locale", "max_risk_level", "index", "silence")
+_ROOT_ONLY = ("packages", "libraries")
+
+
+class Scope(Struct, frozen=True):
+    """The root, or one package."""
+
+    folder: str
+    config: Config
+    tools: list[Tool]
+    groups: list[Skill]  # the combinations and workflows of its configuration
+
+
+class Project:
+    def __init__(self, files: Files) -> None:
+        self.files = files
+        self.diagnostics: list[Diagnostic] = []
+        self.custom = self._custom_files()
+        self.registry, self.templates = Registry(self.custom), Templates(self.custom)
+        self.scopes = [root := self._scope("", Config())]
+        inherited = Config(**{key: getattr(root.config, key) for key in _INHERITED})
+        problems: list[Diagnostic] = []
+        for folder in find_packages(files, root.config, self.diagnostics):
+            try:
+                self.scopes.append(self._scope(folder, inherited))
+            except SkillcError as problem:
+                problems += problem.diagnostics
+        if problems:
+            raise SkillcError(*problems)
+
+    def _inside(self, path: str, span: Span | None = None) -> tuple[str, str]:
+        kind, real = self.files.probe(path)
+        if paths.is_outside(real) or not LITTER.isdisjoint(real.lower().split("/")[:1]):
+            message = f"{path} leads out of the project"
+            raise SkillcError(error("unsafe-path", message, span, "keep it inside the project"))
+        return kind, real
+
+    def _custom_files(self) -> dict[str, str]:
+        if self._inside(PROJECT_FOLDER)[0] != "folder":
+            return {}
+        names = ["forms.yaml"]
+        for part in ("tools", "templates"):
+            kind, real = self._inside(f"{PROJECT_FOLDER}/{part}")
+            listing = self.files.listing(real) if kind == "folder" else {}
+            names += [f"{part}/{name}" for name in listing if name.endswith((".yaml", ".j2"))]
+        found = {name: self._inside(f"{PROJECT_FOLDER}/{name}") for name in names}
+        return {name: self.files.read_text(real) for name, (kind, real) in found.items() if kind}
+
+    def _scope(self, folder: str, config: Config) -> Scope:
+        path, groups = paths.join(folder, CONFIG_FILE), []
+        kind, real = self._inside(path)
+        if not kind and real != path:
+            message = f"{path} is a link to {real}, which does not exist"
+            raise SkillcError(error("bad-config", message, Span(path), "mend or remove the link"))
+        if kind:
+            data = self.files.read_bytes(real)
+            if problems := unresolved_merge(self.files, real, data):
+                raise SkillcError(*problems)
+            config, parsed = parse_config(decode(data, real), path, config)
+            self.diagnostics += parsed.diagnostics
+            groups = [sealed(skill) for skill in parsed.skills]
+        elif self.files.probe(misnamed := path.replace(".yaml", ".yml")).kind:
+            message = f"the configuration is named {CONFIG_FILE}"
+            raise SkillcError(error("bad-config", message, Span(misnamed), "rename this file"))
+        for key in _ROOT_ONLY if folder else ():
+            if getattr(config, key):
+                message = f"only the root can have `{key}`"
+                raise SkillcError(error("bad-config", message, config.origin.span(key), "move it"))
+        if not config.targets:
+            message, advice = "`targets` names no tool", "to remove all output, run `skillc clean`"
+            raise SkillcError(error("bad-config", message, config.origin.span("targets"), advice))
+        marks = config.origin.marks
+        named = [(name, marks.get(f"targets.{n}")) for n, name in enumerate(config.targets)]
+        return Scope(folder, config, self.registry.tools(named), groups)
+
+    def source_roots(self, scope: Scope) -> list[SourceRoot]:
+        """A missing folder is an error: taking it for empty would remove every output."""
+        config, roots = scope.config, []
+        for number, written in enumerate(config.sources):
+            span = config.origin.marks.get(f"sources.{number}")
+            path = paths.normal(scope.folder, written.replace("\\", "/"))
+            kind, real = self._inside(path, span)
+            if real == scope.folder or not real:
+                message = f"the sources `{written}` hold the folders that skillc writes"
+                advice = "keep the skills in a folder of their own"
+                raise SkillcError(error("output-overlaps-source", message, span, advice))
+            if kind == "folder":
+                roots.append(SourceRoot(real))
+            elif not kind and real != path:
+                raise missing_sources(f"{real}, which {path} links to,", span)
+            elif span or kind or not (scope.folder or config.origin.marks.keys() & _ROOT_ONLY):
+                raise missing_sources(path, span)
+        return roots
+
+
+def missing_sources(path: str, span: Span | None = None) -> SkillcError:
+    advice = "restore it; to remove what was built from it, run `skillc clean`"
+    return SkillcError(
+        error("missing-sources", f"the source folder {path} does not exist", span, advice)
+    )

@@ -1,0 +1,1 @@
+"""The scan stage: from source folders to the skills that they declare."""

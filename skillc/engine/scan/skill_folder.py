@@ -1,0 +1,134 @@
+"""What a skill's folder holds: its main files, its assets, and any skills inside it."""
+
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from skillc import limits, paths
+from skillc.credentials import holds_private_key
+from skillc.diagnostics import SkillcError, Span, over_limit
+from skillc.engine.scan.exclusions import SECRETS
+from skillc.engine.scan.recognise import (
+    MAIN_FILES,
+    has_main,
+    makes_inner_skill,
+    name_problems,
+    origin_of,
+)
+from skillc.engine.scan.sources import Source, Unparsed
+from skillc.engine.scan.walk import Entry, Findings, Walk, Walker
+from skillc.frontends.sources import is_data
+from skillc.fs.merge_markers import unresolved_merge
+from skillc.ir import SKILL_FILE, Asset, Origin
+
+
+class SkillFolder:
+    """For one top-most folder."""
+
+    def __init__(self, walker: Walker, earlier: list[Source]) -> None:
+        """`earlier` is what the last build found here, whose unchanged assets are not read."""
+        self.walker, self.files, self.exclusions = walker, walker.files, walker.exclusions
+        self._old_assets = {
+            asset.source: asset
+            for source in earlier
+            for skill in source.skills
+            for asset in skill.assets
+            if not (asset.source in self.files.changed or asset.private or skill.origin.broken)
+        }
+        self._entries_seen = 0
+
+    def read(self, folder: Entry, walk: Walk, listing: dict[str, str]) -> Iterator[Unparsed]:
+        found = Findings()
+        assets: list[Asset] = []
+        nested: list[Unparsed] = []
+        origin, manifest = Origin(folder.real, folder.real), ""
+        linked = walk.linked or folder.linked
+        try:
+            walk = self.walker.into(folder, walk, listing)
+            entries = list(self.walker.entries(folder.real, listing, walk, found))
+            mains = [e for e in entries if e.kind == "file" and e.name.lower() in MAIN_FILES]
+            self._collect([e for e in entries if e not in mains], "", walk, assets, nested, found)
+            mains = [self._main_file(main, walk, found) for main in mains]
+            origin = origin_of(folder.real, {main.name: main.real for main in mains if main.kind})
+            linked = linked or any(main.linked for main in mains)
+            if origin.companion or is_data(origin.path):
+                manifest = next((e.real for e in entries if e.name == "manifest.json"), "")
+        except SkillcError as problem:
+            found.problems += problem.diagnostics
+        found.problems += name_problems(assets, folder.real)
+        if walk.private:
+            origin = replace(origin, private=walk.private)
+        source = Source(origin, folder.name, manifest, walk.boundary, linked)
+        yield Unparsed(source, tuple(assets), found.diagnostics())
+        yield from nested
+
+    def _main_file(self, entry: Entry, walk: Walk, found: Findings) -> Entry:
+        self.files.kept[entry.real] = self.files.read_bytes(entry.real)
+        return self.walker.if_link_as_text(entry, walk, found)
+
+    def _collect(
+        self,
+        entries: list[Entry],
+        prefix: str,
+        walk: Walk,
+        assets: list[Asset],
+        nested: list[Unparsed],
+        found: Findings,
+    ) -> None:
+        """Inside a skill: everything is its asset, but for another skill."""
+        for entry in entries:
+            self._entries_seen += 1
+            if self._entries_seen > limits.FILES_PER_SKILL:
+                message = f"this skill has more than {limits.FILES_PER_SKILL:,} files"
+                raise over_limit(message, Span(walk.above[-1]))
+            if entry.kind == "file":
+                asset = self._asset(prefix, entry, walk, found)
+                if entry.real in self.files.kept:
+                    entry = self.walker.if_link_as_text(entry, walk, found)
+                if asset and entry.kind == "file" and entry.real != asset.source:
+                    asset = self._asset(prefix, entry, walk, found)
+                if asset and entry.kind == "file":
+                    assets.append(asset)
+            if entry.kind != "folder":
+                continue
+            listing = self.files.listing(entry.real)
+            inner = self.walker.into(entry, walk, listing)
+            if self._is_inner_skill(entry.real, listing, inner):
+                nested += self.read(entry, walk, listing)
+            else:
+                children = list(self.walker.entries(entry.real, listing, inner, found))
+                self._collect(children, f"{prefix}{entry.name}/", inner, assets, nested, found)
+
+    def _is_inner_skill(self, folder: str, listing: dict[str, str], walk: Walk) -> bool:
+        if not has_main(listing):
+            return False
+        for name, kind in listing.items():
+            if name.lower() not in MAIN_FILES:
+                continue
+            if self.exclusions.reason(f"{folder}/{name}", False, walk.rules) is not None:
+                continue  # no clone has it
+            if name == SKILL_FILE or kind == "link":
+                return True
+            if kind == "file":
+                data = self.files.read_if_under(limits.SOURCE_BYTES, f"{folder}/{name}")
+                if makes_inner_skill(name, data):
+                    return True
+        return False
+
+    def _asset(self, prefix: str, entry: Entry, walk: Walk, found: Findings) -> Asset | None:
+        """None for a file that its contents keep out."""
+        real = entry.real
+        rules = self.exclusions.rules_in(paths.parent(real)) if entry.linked else walk.rules
+        if old := self._old_assets.get(real):
+            self.files.touched.append(real)
+            digest, executable, is_key = old.digest, old.executable, old.is_key
+        else:
+            digest, executable, data = self.files.hash_asset(real)
+            is_key = holds_private_key(entry.name, data)
+            found.problems += unresolved_merge(self.files, real, data)
+        if is_key and not self.exclusions.is_tracked(real, rules):
+            found.left_out[real] = SECRETS
+            return None
+        executable = self.exclusions.is_executable(real, executable, rules)
+        private = walk.private | self.files.private.get(real, 0)
+        return Asset(prefix + entry.name, real, digest, executable, private, is_key)

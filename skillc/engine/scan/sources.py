@@ -1,0 +1,179 @@
+"""One source file, read into skills with their fragments, files and links."""
+
+from collections.abc import Iterator
+
+from msgspec import Struct, msgpack
+from msgspec.structs import replace
+
+from skillc import limits, paths
+from skillc.backends.body import is_structured
+from skillc.declare import map_prose
+from skillc.diagnostics import Diagnostic, SkillcError, Span, error, has_errors, over_limit
+from skillc.engine.scan.exclusions import Exclusions
+from skillc.frontends import fragments
+from skillc.frontends.skills import broken, placeholder
+from skillc.frontends.sources import Parsed, parse_source
+from skillc.fs.disk import Files, changed_meanwhile, decode
+from skillc.fs.merge_markers import unresolved_merge
+from skillc.ir import Asset, Origin, OuterLink, Skill
+from skillc.markdown import Link, relative_links
+from skillc.resolve.links import own_link_targets
+from skillc.resolve.variables import near_misses
+from skillc.text import digest
+
+
+class Source(Struct, omit_defaults=True, gc=False):
+    origin: Origin
+    name: str = ""  # of its folder or file, as the author reaches it
+    manifest: str = ""
+    boundary: str = ""
+    linked: bool = False
+    skills: list[Skill] = []  # outlines
+    borrowed: list[str] = []  # files that it takes from outside its own folder
+    diagnostics: list[Diagnostic] = []
+
+
+class Unparsed(Struct, gc=False):
+    source: Source
+    assets: tuple[Asset, ...]
+    diagnostics: list[Diagnostic]  # of its folder
+
+
+class SourceReader:
+    def __init__(self, files: Files, exclusions: Exclusions) -> None:
+        self.files, self.exclusions = files, exclusions
+        # By digest. Encoded, they take half the memory, and pass between processes as they are.
+        self.wholes: dict[str, bytes] = {}
+
+    def parse(self, unparsed: Unparsed) -> Parsed:
+        source, origin = unparsed.source, unparsed.source.origin
+        if origin.path == origin.folder:  # its main file was refused, or left out
+            return Parsed([placeholder(origin)] if has_errors(unparsed.diagnostics) else [], [])
+        return parse_source(origin, self._read, source.name, source.manifest)
+
+    def complete(self, unparsed: Unparsed, parsed: Parsed) -> Source:
+        source, assets, found = unparsed.source, unparsed.assets, unparsed.diagnostics
+        origin = source.origin
+        outlines, borrowed = [], [origin.path] if source.linked else []
+        failed = has_errors(found)
+        found = [*found, *parsed.diagnostics]
+        for skill in parsed.skills:
+            skill = self._completed(broken(skill) if failed else skill, assets, source, found)
+            whole = msgpack.encode(skill)
+            outlines.append(outline := sealed(skill.outline(), whole))
+            self.wholes[outline.origin.digest] = whole
+            borrowed += [passage.span.path for passage in skill.fragments]
+        borrowed += [
+            asset.source for asset in assets if asset.source != f"{origin.folder}/{asset.path}"
+        ]
+        return replace(source, skills=outlines, borrowed=borrowed, diagnostics=found)
+
+    def whole(self, outline: Skill, source: Source) -> Skill:
+        """The skill with its text, read again unless this run has just read it."""
+        if outline.origin.digest not in self.wholes:
+            assets = next((skill.assets for skill in source.skills if skill.assets), ())
+            again = Unparsed(source, assets, [])
+            self.complete(again, self.parse(again))
+        if outline.origin.digest not in self.wholes:
+            raise changed_meanwhile(source.origin.path)
+        whole = self.wholes[outline.origin.digest]
+        return _with_digest(msgpack.decode(whole, type=Skill), outline.origin.digest)
+
+    def release(self, outline: Skill) -> None:
+        self.wholes.pop(outline.origin.digest, None)
+
+    def _read(self, path: str) -> str:
+        data = self.files.kept.pop(path, None)
+        if data is None:
+            data = self.files.read_bytes(path)
+        self.files.touched.append(path)
+        if problems := unresolved_merge(self.files, path, data):
+            raise SkillcError(*problems)
+        return decode(data, path)
+
+    def _completed(
+        self, skill: Skill, assets: tuple[Asset, ...], source: Source, found: list[Diagnostic]
+    ) -> Skill:
+        if assets and skill.origin.folder is not None:
+            skill = replace(skill, assets=assets)
+        try:
+            if skill.include:
+                included = fragments.gather(skill, lambda *at: self._fragment(source.boundary, *at))
+                skill = replace(skill, fragments=included)
+            if links := tuple(self._outer_links(skill, source.boundary)):
+                skill = replace(skill, links=links)
+        except SkillcError as problem:
+            found += problem.diagnostics
+            skill = broken(skill)
+        if self.files.private:
+            skill = self._as_private_as_its_texts(skill, source)
+        if skill.variables:
+            found += near_misses(skill)
+        return skill
+
+    def _as_private_as_its_texts(self, skill: Skill, source: Source) -> Skill:
+        origin, private = skill.origin, source.origin.private
+        for path in (origin.path, origin.companion, *(one.span.path for one in skill.fragments)):
+            private |= self.files.private.get(path, 0)
+        return replace(skill, origin=replace(origin, private=private))
+
+    def _fragment(self, boundary: str, path: str, span: Span) -> tuple[str, str]:
+        kind, real, reason = self.exclusions.resolve(path, boundary, span)
+        if reason is not None or kind != "file":
+            message = f"{path} cannot be included: {reason or 'there is no such file'}"
+            advice = "" if reason else "the path starts from the folder of the file that names it"
+            raise SkillcError(error("bad-include", message, span, advice))
+        return real, self._read(real)
+
+    def _is_ignored(self, real: str) -> bool:
+        """No clone has such a file, so a link to it must come out the same as a broken one."""
+        rules = self.exclusions.rules_in(paths.parent(real))
+        is_root = not real or real in self.exclusions.roots
+        return not is_root and bool(rules.repository and rules.repository.is_ignored(real))
+
+    def _outer_links(self, skill: Skill, boundary: str) -> Iterator[OuterLink]:
+        found: dict[str, tuple[Link, str, Span]] = {}
+        for text, span, folder in _texts(skill):
+            if len(text) > 2 * limits.LINKS and text.count("](") + text.count("]: ") > limits.LINKS:
+                raise over_limit(f"this text has more than {limits.LINKS:,} links", span)
+            for link in relative_links(text):
+                found.setdefault(paths.normal(folder, link.path), (link, text, span))
+        own = own_link_targets(skill) if found else {}
+        outer = [path for path in found if path not in own]
+        if len(outer) > limits.OUTER_LINKS:
+            message = f"`{skill.name}` links to more than {limits.OUTER_LINKS:,} other files"
+            raise over_limit(message, skill.origin.span())
+        for path in outer:
+            link, text, span = found[path]
+            kind, real = self.files.probe(path) if paths.is_within(path, boundary) else ("", "")
+            exists = bool(kind) and paths.is_within(real, boundary)
+            is_ignored = exists and self._is_ignored(real)
+            place = span.within(text, link.start, link.end)
+            target = real if exists and not is_ignored else None
+            yield OuterLink(path, target, link.path, place, is_ignored)
+
+
+def sealed(skill: Skill, whole: bytes = b"") -> Skill:
+    """With the digest of the whole skill, which an outline must be given."""
+    return _with_digest(skill, digest(whole or msgpack.encode(skill)))
+
+
+def _with_digest(skill: Skill, found: str) -> Skill:
+    return replace(skill, origin=replace(skill.origin, digest=found))
+
+
+def _texts(skill: Skill) -> list[tuple[str, Span, str]]:
+    """Each text that may hold links, with its place and the folder that they start from."""
+    origin, folder = skill.origin, paths.parent(skill.origin.path)
+    texts = [(skill.instructions, origin.span("instructions"), folder)]
+    texts += [(part.text, part.span, paths.parent(part.span.path)) for part in skill.fragments]
+
+    def collect(text: str) -> str:
+        texts.append((text, replace(origin.span(), column=2), folder))
+        return text
+
+    if is_structured(skill):
+        map_prose(replace(skill, instructions="", description="", examples=()), collect, "]")
+    if skill.i18n:
+        map_prose(tuple(skill.i18n.values()), collect, "]")
+    return texts

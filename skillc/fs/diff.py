@@ -1,0 +1,47 @@
+"""A plan, as a unified diff."""
+
+import os
+from collections.abc import Iterator
+from difflib import unified_diff
+
+from skillc import limits
+from skillc.engine.apply.plan import Change
+from skillc.fs.disk import Files
+
+
+def as_diff(changes: list[Change], files: Files) -> str:
+    return "".join(line for change in changes for line in _lines(change, files))
+
+
+def _lines(change: Change, files: Files) -> Iterator[str]:
+    path, output = change.path, change.output
+    if change.action == "chmod":
+        yield f"mode of {path}: {'' if output and output.executable else 'not '}executable\n"
+        return
+    old = _small_file(files.full(path)) if change.before is not None else b""
+    new: bytes | None = change.content() if change.content else b""
+    if output and output.asset:
+        new = _small_file(files.full(output.asset))
+    yield from file_diff(path, old, new, change.before is None, change.action == "remove")
+
+
+def file_diff(
+    path: str, old: bytes | None, new: bytes | None, added: bool, removed: bool
+) -> Iterator[str]:
+    """None stands for a file too large to show."""
+    names = ("/dev/null" if added else f"a/{path}", "/dev/null" if removed else f"b/{path}")
+    if old is None or new is None or b"\0" in old or b"\0" in new:
+        yield f"Binary files {names[0]} and {names[1]} differ\n"
+        return
+    before, after = (
+        [line.decode(errors="replace") for line in data.splitlines(True)] for data in (old, new)
+    )
+    for line in unified_diff(before, after, *names):
+        yield line if line.endswith("\n") else f"{line}\n\\ No newline at end of file\n"
+
+
+def _small_file(path: str) -> bytes | None:
+    if os.path.getsize(path) > limits.SOURCE_BYTES:
+        return None
+    with open(path, "rb") as file:
+        return file.read()

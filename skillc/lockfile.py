@@ -1,0 +1,211 @@
+"""`skillc.lock`, and the digests in it.
+
+A lock must stay valid in every later release, so a digest knows nothing of skills. It is the
+SHA-256 of `PATH NUL HASH LF` for each file in and below the listed paths, sorted as UTF-8, where
+HASH is the hexadecimal SHA-256 of the bytes that git stores: for a symbolic link, its target.
+Executable bits are listed beside it, since Windows has none to compare.
+"""
+
+import os
+import re
+from bisect import bisect_left
+from collections.abc import Iterable
+from hashlib import sha256
+from typing import Annotated, NamedTuple
+
+from msgspec import DecodeError, Meta, Struct, json
+
+from skillc import paths
+from skillc.config import Config, LibrarySource
+from skillc.diagnostics import Diagnostic, SkillcError, Span, error
+from skillc.engine.root import LIBRARIES
+from skillc.fs.digests import chunks_of
+from skillc.fs.disk import Files
+from skillc.ir import Record, Texts
+from skillc.names import slug
+
+LOCK_FILE = "skillc.lock"
+FORMAT = 1
+# Left by git, Finder and Python. They are neither fetched nor counted.
+UNCOUNTED = frozenset((".git", ".ds_store", "__pycache__"))
+# A password may hold a `/`, which is told from a path by the port that would precede it.
+_URL = re.compile(r"([A-Za-z][\w+.-]*://)(?:([^/]*|[^/:\[]*:(?!\d*/)[^@]*)@)?([^?#]*).*", re.DOTALL)
+
+
+class PinnedSkill(Record, frozen=True, kw_only=True):
+    source: str  # its folder or file, from the top of the repository
+    version: str = ""
+    required: bool = False  # nobody asked for it, but another skill needs it
+    requires: Texts = ()
+    permissions: Texts = ()
+    also: Texts = ()  # what it includes or links to, outside `source`
+    executable: Texts = ()
+    digest: str
+
+    @property
+    def covered(self) -> Texts:
+        return (self.source, *self.also)
+
+
+class Pin(Record, frozen=True, kw_only=True):
+    git: str
+    ref: str = ""
+    path: str = ""
+    asked: Texts = ()
+    commit: Annotated[str, Meta(pattern=r"^(?:[0-9a-f]{40}|[0-9a-f]{64})\Z")]
+    skills: dict[str, PinnedSkill]
+
+    @property
+    def key(self) -> tuple[str, str]:
+        return self.git, self.path
+
+    @property
+    def folder(self) -> str:
+        """Of the fetched copy. A skill at the top of a repository takes its name from it."""
+        unique = sha256("\0".join(self.key).encode()).hexdigest()[:10]
+        return f"{LIBRARIES}/{unique}/{repository_name(self.git)}"
+
+    def answers(self, library: LibrarySource) -> bool:
+        return self.ref == library.ref and set(self.asked) == set(library.skills)
+
+
+class _Versioned(Struct):
+    version: int
+
+
+class _Lock(_Versioned):
+    libraries: list[Pin]
+
+
+def without_credentials(url: str) -> str:
+    """The account that ssh logs in to is no secret; anywhere else, a user name may be a token."""
+    found = _URL.fullmatch(url)
+    if not found or found[1] == "file://":
+        return url
+    scheme, login, rest = found[1], found[2] or "", found[3]
+    user = login.partition(":")[0] if "ssh" in scheme.lower() else ""
+    return f"{scheme}{user}{'@' * bool(user)}{rest}"
+
+
+def repository_name(url: str) -> str:
+    last = re.split(r"[/:\\]", re.sub(r"[/\\]*(?:\.git)?[/\\]*$", "", url))[-1]
+    return slug(last) or "library"
+
+
+def key_of(library: LibrarySource) -> tuple[str, str]:
+    return without_credentials(library.git), paths.normal("", library.path.replace("\\", "/"))
+
+
+def about_entry(config: Config, number: int, code: str, message: str, advice: str) -> Diagnostic:
+    """An error that points at an entry of `libraries`, and quotes no password."""
+    url, span = config.libraries[number].git, config.origin.span(f"libraries.{number}.git")
+    quotable = all(one.git == without_credentials(one.git) for one in config.libraries)
+    message = message.replace("{}", without_credentials(url), 1)
+    return Diagnostic("error", code, message, span, advice, quotable=quotable)
+
+
+def check_distinct(config: Config) -> None:
+    keys = [key_of(library) for library in config.libraries]
+    for number, key in enumerate(keys):
+        if key in keys[:number]:
+            message, advice = "{} is listed twice with one `path`", "join the two entries"
+            raise SkillcError(about_entry(config, number, "bad-config", message, advice))
+
+
+def read_lock(files: Files) -> dict[tuple[str, str], Pin]:
+    kind, real = files.probe(LOCK_FILE)
+    if not kind:
+        return {}
+    if paths.is_outside(real):
+        raise _damaged("it is a link that leads out of the project")
+    text = files.read_text(real)
+    if re.search("^<{7} ", text, re.MULTILINE):
+        raise _damaged("it has a merge conflict")
+    try:
+        if (version := json.decode(text, type=_Versioned).version) > FORMAT:
+            message = f"{LOCK_FILE} has format {version}, and this skillc reads up to {FORMAT}"
+            raise SkillcError(error("bad-lock", message, Span(LOCK_FILE), "upgrade skillc"))
+        pins = json.decode(text, type=_Lock).libraries
+    except (DecodeError, RecursionError) as problem:
+        raise _damaged(str(problem)) from None
+    for path in (path for pin in pins for skill in pin.skills.values() for path in skill.covered):
+        if path != paths.normal("", path) or paths.is_outside(path) or "\0" in path:
+            raise _damaged(f"the path {path!a} is not inside its library")
+    return {pin.key: pin for pin in pins}
+
+
+def _damaged(cause: str) -> SkillcError:
+    advice = "restore it from git, or delete it and run `skillc update`"
+    return SkillcError(
+        error("bad-lock", f"{LOCK_FILE} is damaged: {cause}", Span(LOCK_FILE), advice)
+    )
+
+
+def encode_lock(pins: Iterable[Pin]) -> bytes:
+    return json.format(json.encode(_Lock(FORMAT, list(pins))), indent=2) + b"\n"
+
+
+class Blob(NamedTuple):
+    sha256: str
+    executable: bool = False
+
+
+class Contents:
+    """The files of a library, by their path in it."""
+
+    def __init__(self, blobs: dict[str, Blob]) -> None:
+        self.blobs = blobs
+        self._sorted = sorted(blobs)
+
+    def below(self, covered: Iterable[str]) -> list[str]:
+        found = set[str]()
+        for path in covered:
+            if not path:
+                return self._sorted
+            first, last = (bisect_left(self._sorted, path + after) for after in "/0")
+            found.update(self._sorted[first:last], [path] * (path in self.blobs))
+        return sorted(found)
+
+    def digest(self, covered: Iterable[str]) -> str:
+        lines = "".join(f"{path}\0{self.blobs[path].sha256}\n" for path in self.below(covered))
+        return "sha256:" + sha256(lines.encode(errors="surrogateescape")).hexdigest()
+
+    def executable(self, covered: Iterable[str]) -> Texts:
+        return tuple(path for path in self.below(covered) if self.blobs[path].executable)
+
+    def of(self, pin: Pin) -> list[str]:
+        return self.below(path for skill in pin.skills.values() for path in skill.covered)
+
+    def differing(self, pin: Pin) -> list[str]:
+        """The skills that are not as they were pinned."""
+        return [
+            name
+            for name, skill in pin.skills.items()
+            if self.digest(skill.covered) != skill.digest
+            or (os.name != "nt" and self.executable(skill.covered) != skill.executable)
+        ]
+
+
+def contents_of(files: Files, folder: str) -> Contents:
+    """Links are read, and never followed."""
+    blobs, waiting = {}, [""]
+    while waiting:
+        inner = waiting.pop()
+        for name, kind in files.listing(paths.join(folder, inner)).items():
+            path = paths.join(inner, name)
+            if name.lower() in UNCOUNTED:
+                continue
+            if kind == "folder":
+                waiting.append(path)
+            else:
+                blobs[path] = _blob(files, f"{folder}/{path}", kind)
+    return Contents(blobs)
+
+
+def _blob(files: Files, path: str, kind: str) -> Blob:
+    if kind == "link":
+        return Blob(sha256(os.fsencode(os.readlink(files.full(path)))).hexdigest())
+    found, executable = sha256(), files.hash_asset(path)[1]
+    for chunk in [files.kept[path]] if path in files.kept else chunks_of(files.full(path)):
+        found.update(chunk)
+    return Blob(found.hexdigest(), executable)

@@ -1,0 +1,173 @@
+"""Each skill as one format holds it. Its links lead only to what is in the same package."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from skillc.backends.body import Neighbour, Surroundings
+from skillc.backends.renderer import Courier, Text
+from skillc.backends.sites import Place, Site
+from skillc.backends.tools import SKILL_FORM, Tool
+from skillc.checks.outputs import check_delivery
+from skillc.diagnostics import Diagnostic, SkillcError, note, quoted, warning
+from skillc.engine.compile.scopes import CompiledScope
+from skillc.ir import SKILL_FILE, Asset, Skill
+from skillc.packing.formats import Format
+from skillc.resolve.closure import with_requirements
+from skillc.resolve.links import LinkTargets, Target
+from skillc.resolve.model import Relations
+from skillc.resolve.specialize import specialize
+
+
+class Parcel(NamedTuple):
+    name: str
+    description: str
+    text: Text
+    files: dict[str, bytes | Asset]  # of its folder; none if the text stands alone
+    private: int  # the permission bits that no file with its text may have
+
+
+class Parcels:
+    def __init__(self, scope: CompiledScope, wanted: list[str], form: Format) -> None:
+        self.scope, self.format, self.registry = scope, form, scope.sites.registry
+        self.tool = self.registry.find(form.tool) or Tool()
+        self.diagnostics: list[Diagnostic] = []
+        self.names = with_requirements(filter(self._is_for_tool, wanted), scope.resolution.needs)
+        self.links = LinkTargets(scope.declared, self.names)
+        folder = form.folders or "skills"
+        self.folder = Place(folder, folder, self.registry.form(SKILL_FORM))
+        self._sites: dict[str, Site] = {}
+        for name in sorted(set(wanted) - self.names):
+            message = f"`{name}` is only for {quoted(scope.skills[name].targets)}"
+            self._report(
+                note("not-packed", f"{message}, so the `{form.name}` package lacks it"), name
+            )
+
+    def __iter__(self) -> Iterator[Parcel]:
+        return map(self._parcel, sorted(self.names))
+
+    def _is_for_tool(self, name: str) -> bool:
+        targets = self.scope.skills[name].targets
+        return not targets or self.tool in self.registry.tools((one, None) for one in targets)
+
+    def _report(self, found: Diagnostic, name: str) -> None:
+        skill = self.scope.skills[name]
+        if found.code not in (*self.scope.config.silence, *skill.silence):
+            self.diagnostics.append(replace(found, span=found.span or skill.origin.span()))
+
+    def _whole(self, name: str) -> Skill:
+        scope = self.scope
+        whole = scope.compilation.whole(scope.declared[name])
+        skill = specialize(whole, scope.config, scope.values.get(name, {}))
+        return replace(skill, activation=scope.skills[name].activation)
+
+    def _site(self, name: str) -> Site:
+        if name not in self._sites:
+            form, tool, place = self.format, self.tool, self._place_alone(name) or self.folder
+            site = Site(
+                "", (place,), self.folder, reserved=dict.fromkeys(tool.reserved, tool.title)
+            )
+            if self.scope.skills[name].activation == "manual" and place is self.folder:
+                is_marked = tool.name and (form.manual_key or tool.manual_file)
+                files = (tool.manual_file,) if tool.manual_file else ()
+                site = replace(site, on_request=not is_marked, manual_files=files)
+            self._sites[name] = site
+        return self._sites[name]
+
+    def _place_alone(self, name: str) -> Place | None:
+        """A command or context file does not know where it is installed, so can name no file."""
+        skill = self.scope.skills[name]
+        if skill.assets or skill.links or self._relations(name).neighbours():
+            return None
+        for path, form in self.format.alone.get(skill.activation, {}).items():
+            place = Place(path, path, self.registry.form(form))
+            around = Surroundings(Site("", (place,), self.folder))
+            delivery = self._courier(self._whole(name), around).deliver(self._read)
+            if len(delivery.texts) == 1 and not delivery.generated:
+                return place
+        return None
+
+    def _relations(self, name: str) -> Relations:
+        relations = self.scope.relations(name)
+        after = tuple(other for other in relations.after if other in self.names)
+        rivals = tuple(rival for rival in relations.rivals if rival.name in self.names)
+        return replace(relations, after=after, rivals=rivals)
+
+    def _surroundings(self, name: str) -> Surroundings:
+        relations, targets = self._relations(name), dict[str, Target]()
+        for link in self.scope.skills[name].links:
+            if (target := self.links.find(link)) and target.skill:
+                targets[link.path] = target
+            else:
+                message = f"`{name}` links to `{link.written}`, which is not in the package"
+                advice = "move it into the skill's folder or, if it is a skill, pack that too"
+                self._report(warning("unshipped-link", message, link.span, advice), name)
+        neighbours = {}
+        for other in relations.neighbours() | {target.skill for target in targets.values()}:
+            skill = self.scope.skills[other]
+            is_manual, is_runnable = skill.activation == "manual", bool(skill.execution_strategy)
+            neighbours[other] = Neighbour(self._site(other), "", is_manual, is_runnable)
+        return Surroundings(self._site(name), relations, neighbours, targets)
+
+    def _courier(self, skill: Skill, around: Surroundings) -> Courier:
+        return Courier(skill, around, self.scope.compilation.project.templates, self.scope.say)
+
+    def _read(self, asset: Asset) -> str:
+        return self.scope.compilation.files.read_text(asset.source)
+
+    def _parcel(self, name: str) -> Parcel:
+        skill, around = self._whole(name), self._surroundings(name)
+        is_folder = around.site.places[0] is self.folder
+        if is_folder:
+            self._report_activation(skill, around.site)
+        if is_folder and skill.activation == "manual" and not self.format.manual_key:
+            skill = replace(skill, activation="auto", triggers=())
+        courier = self._courier(skill, around)
+        self._make_strict(courier)
+        delivery = courier.deliver(self._read)
+        if problems := list(check_delivery(skill, around.site, delivery)):
+            raise SkillcError(*problems)
+        for found in delivery.diagnostics:
+            self._report(found, name)
+        text, files = delivery.texts[0], dict[str, bytes | Asset]()
+        if is_folder:
+            generated = {SKILL_FILE: text.content, **delivery.generated}
+            files |= {path: content.encode() for path, content in generated.items()}
+            files |= {asset.path: asset for asset in delivery.assets}
+        return Parcel(
+            name, delivery.listed, text, dict(sorted(files.items())), skill.origin.private
+        )
+
+    def _report_activation(self, skill: Skill, site: Site) -> None:
+        package = f"the `{self.format.name}` package"
+        if site.on_request:
+            message = f"{package} cannot hide the manual skill `{skill.name}` from every model"
+            advice = (
+                "its description says to wait for a request; pack other skills by name to omit it"
+            )
+            self._report(warning("nearest-form", message, None, advice), skill.name)
+        elif skill.activation in ("always", "files"):
+            message = f"in {package}, only the description of `{skill.name}` says when it applies"
+            self._report(note("nearest-form", message), skill.name)
+
+    def _make_strict(self, courier: Courier) -> None:
+        if not (strict := self.format.strict):
+            return
+        name, listed, losses = courier.skill.name, courier.heading.listed, []
+        if keys := list(courier.skill.extra):
+            courier.values["extra"] = {}
+            losses.append(
+                f"loses {quoted(keys)}, since an upload takes only the specification's keys"
+            )
+        if signs := [sign for sign in strict.replace if sign in listed]:
+            listed = listed.translate(str.maketrans(strict.replace))
+            courier.heading = replace(courier.heading, listed=listed)
+            stand_ins = quoted(strict.replace[sign] for sign in signs)
+            losses.append(
+                f"has {stand_ins} in its description, since an upload refuses {quoted(signs)}"
+            )
+        if words := [word for word in strict.words if word in name]:
+            losses.append(f"will be refused by the API, which reserves {quoted(words)} in names")
+        for loss in losses:
+            self._report(warning("strict-profile", f"the archive of `{name}` {loss}"), name)

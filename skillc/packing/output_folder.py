@@ -1,0 +1,209 @@
+"""The output folder. Packages are staged whole, and replace only what an earlier `pack` wrote."""
+
+import os
+import shutil
+import stat
+import zipfile
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import count
+from typing import NamedTuple
+
+from msgspec import DecodeError, Struct, json
+
+from skillc import paths
+from skillc.backends.registry import is_safe_place
+from skillc.diagnostics import Diagnostic, SkillcError, Span, error
+from skillc.formatting import likeness, may_be_formatted
+from skillc.fs.digests import chunks_of, loosely, stream_digest
+from skillc.fs.disk import Files
+from skillc.fs.lookup import Disk, Found
+from skillc.fs.state import CREATE, State, move_into_place, unanchored
+from skillc.fs.text_store import TextStore
+from skillc.ir import Asset
+
+RECORD = ".skillc-pack.json"
+FORMAT = 1
+_UNIX = 3  # as the system that made a zip, so that its modes count
+Content = bytes | Asset
+
+
+class _Versioned(Struct):
+    version: int
+
+
+class _Record(_Versioned):
+    files: dict[str, list[str]]  # their digests; two while one is being replaced
+
+
+class _Staged(NamedTuple):
+    file: str
+    digest: str
+    executable: bool
+    private: int
+
+
+class Shelf:
+    def __init__(self, state: State, folder: str, shown: str) -> None:
+        """`folder` is absolute, and `shown` is how messages name it."""
+        self.state, self.shown = state, shown
+        self.sources, self.disk = Files(state.root), Disk(Files(folder))
+        self.staged: dict[str, _Staged] = {}
+        self.written: list[str] = []
+        self.removed: list[str] = []
+        self.backups: list[str] = []
+        self._names = count()
+        self._store = TextStore(state.folder)
+        self._doubtful: list[Found] = []  # probably only formatted, so a copy is kept
+
+    def _chunks(self, content: Content) -> Iterator[bytes]:
+        if isinstance(content, bytes):
+            return iter([content])
+        return chunks_of(self.sources.full(content.source))
+
+    def size(self, content: Content) -> int:
+        if isinstance(content, bytes):
+            return len(content)
+        return os.path.getsize(self.sources.full(content.source))
+
+    def _scratch(self) -> str:
+        return os.path.join(self.state.staging, f"packed-{next(self._names)}")
+
+    def add(self, path: str, content: Content, private: int = 0) -> None:
+        file, executable = self._scratch(), _is_executable(content)
+        private |= _private(content)
+        mode = 0o777 if executable else 0o666
+        with open(os.open(file, CREATE, mode & ~private), "wb") as target:
+            target.writelines(self._chunks(content))
+        self.staged[path] = _Staged(file, stream_digest(chunks_of(file)), executable, private)
+
+    def add_archive(self, path: str, members: dict[str, Content], private: int) -> str:
+        """Stored and not compressed, since two builds of zlib give different bytes."""
+        with zipfile.ZipFile(file := self._scratch(), "x") as archive:
+            for name, content in members.items():
+                member = zipfile.ZipInfo(name)
+                member.create_system, member.file_size = _UNIX, self.size(content)
+                private |= _private(content)
+                mode = 0o755 if _is_executable(content) else 0o644
+                member.external_attr = (stat.S_IFREG | mode) << 16
+                with archive.open(member, "w") as target:
+                    target.writelines(self._chunks(content))
+        os.chmod(file, stat.S_IMODE(os.stat(file).st_mode) & ~private)
+        self.staged[path] = _Staged(file, stream_digest(chunks_of(file)), False, private)
+        return file
+
+    def _recorded(self) -> dict[str, list[str]]:
+        found, name = self.disk.look(RECORD), f"{self.shown}/{RECORD}"
+        if found.kind == "missing":
+            return {}
+        cause = "is damaged"
+        with suppress(DecodeError):
+            data = self.disk.read(RECORD) if found.kind == "file" else b""
+            if json.decode(data, type=_Versioned).version > FORMAT:
+                cause = "is from a newer skillc"
+            elif all(map(is_safe_place, files := json.decode(data, type=_Record).files)):
+                return files
+        advice = "delete it; files that differ then count as a person's"
+        raise SkillcError(error("bad-package", f"{name} {cause}", Span(name), advice))
+
+    def settle(self, formats: list[str], force: bool, writes: bool) -> None:
+        """Make the folders of these formats hold what is staged."""
+        recorded, foreign = self._recorded(), list[Found]()
+        ours = [path for path in recorded if path.partition("/")[0] in formats]
+        for found in (self.disk.look(path) for path in ours if path not in self.staged):
+            if found.kind == "file":
+                self.removed.append(found.path)
+                if not self._is_ours(found, self.disk.digest(found), recorded[found.path]):
+                    foreign.append(found)
+        self.disk.plan_removal(self.removed)
+        for path, staged in self.staged.items():
+            found = self.disk.look(path)
+            digest = self.disk.digest(found) if found.kind == "file" else ""
+            if digest != staged.digest or not _has_mode(found, staged):
+                self.written.append(path)
+            known = [loosely(staged.digest), *recorded.get(path, ())]
+            if found.kind != "missing" and not self._is_ours(found, digest, known):
+                foreign.append(found)
+        if refused := [one for one in foreign if not force or one.kind != "file"]:
+            raise SkillcError(*(self._in_the_way(one, one.path in recorded) for one in refused))
+        if writes:
+            texts = [path for path in self.written if may_be_formatted(path)]
+            staged_texts = (self.staged[path] for path in texts)
+            self._store.add((one.digest, b"".join(chunks_of(one.file))) for one in staged_texts)
+            for found in (*foreign, *self._doubtful):
+                self._back_up(found.path)
+            gone = set(ours)
+            kept = {path: digests for path, digests in recorded.items() if path not in gone}
+            new = {path: [loosely(staged.digest)] for path, staged in self.staged.items()}
+            self._apply(recorded, kept | new)
+
+    def _is_ours(self, found: Found, digest: str, known: list[str]) -> bool:
+        """As `pack` wrote it, or as a formatter has left it since."""
+        if loosely(digest) in known:
+            return True
+        if found.kind != "file" or not may_be_formatted(found.path):
+            return False
+        earlier = [*filter(None, map(self._store.find, known))]
+        if staged := self.staged.get(found.path):
+            earlier.append(b"".join(chunks_of(staged.file)))
+        there = self.disk.read(found.path)
+        near = {likeness(there, text, found.path) for text in earlier}
+        if "similar" in near and "same" not in near:
+            self._doubtful.append(found)
+        return bool(near - {"different"})
+
+    def _in_the_way(self, found: Found, is_recorded: bool) -> Diagnostic:
+        name = f"{self.shown}/{found.path}"
+        if found.kind != "file":
+            message = (
+                f"{name} is in the way of a package, which skillc does not write through links"
+            )
+            return error("foreign-file", message, Span(name), "move it away")
+        advice = "move it, choose another folder with `-o`, or pass `--force`, which keeps a copy"
+        if is_recorded:
+            return error("edited-output", f"{name} was edited by hand", Span(name), advice)
+        return error("foreign-file", f"{name} was not written by skillc", Span(name), advice)
+
+    def _back_up(self, path: str) -> None:
+        copy = os.path.join(self.state.backups, unanchored(f"{self.shown}/{path}"))
+        os.makedirs(os.path.dirname(copy), exist_ok=True)
+        shutil.copy2(self.disk.files.full(path), copy)
+        self.backups.append(os.path.relpath(copy, self.state.root).replace(os.sep, "/"))
+
+    def _apply(self, before: dict[str, list[str]], after: dict[str, list[str]]) -> None:
+        """Old and new bytes are both claimed first, so that a killed run can be repeated."""
+        full = self.disk.files.full
+        if before != after:
+            self._record({p: before.get(p, []) + after.get(p, []) for p in before | after})
+        for path in self.removed:
+            os.unlink(full(path))
+            with suppress(OSError):
+                for folder in paths.parents(path):
+                    os.rmdir(full(folder))
+        for path in self.written:
+            os.makedirs(os.path.dirname(full(path)), exist_ok=True)
+            move_into_place(self.staged[path].file, full(path))
+        if before != after:
+            self._record(after)
+
+    def _record(self, files: dict[str, list[str]]) -> None:
+        lines = (
+            f"  {json.encode(path).decode()}: {json.encode(files[path]).decode()}"
+            for path in sorted(files)
+        )
+        text = f'{{"version": {FORMAT}, "files": {{\n' + ",\n".join(lines) + "\n}}\n"
+        self.state.replace(self.disk.files.full(RECORD), text.encode())
+
+
+def _is_executable(content: Content) -> bool:
+    return isinstance(content, Asset) and content.executable
+
+
+def _private(content: Content) -> int:
+    return content.private if isinstance(content, Asset) else 0
+
+
+def _has_mode(found: Found, staged: _Staged) -> bool:
+    mode = found.status.st_mode if found.status else 0
+    is_right = bool(mode & stat.S_IXUSR) == staged.executable and not mode & staged.private
+    return os.name == "nt" or is_right

@@ -1,0 +1,200 @@
+"""Every skill that can be seen from one folder, built or not, and how they relate."""
+
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+from msgspec import Struct
+
+from skillc import paths
+from skillc.diagnostics import SkillcError, error, quoted, suggest
+from skillc.engine.compile.scopes import CompiledScope, Entry
+from skillc.ir import Skill
+from skillc.resolve import selection
+from skillc.resolve.model import requirements
+
+Status = Literal["built", "broken", "disabled", "not enabled"]
+
+
+class Member(NamedTuple):
+    id: str  # its name; seen from the root, a package's skill is `FOLDER/NAME`
+    scope: CompiledScope
+    skill: Skill
+    status: Status
+
+    @property
+    def entry(self) -> Entry | None:
+        return self.scope.entries.get(self.skill.name) if self.status == "built" else None
+
+    @property
+    def is_selected(self) -> bool:
+        return self.status in ("built", "broken")
+
+    @property
+    def package(self) -> str:
+        """The folder that it is built for. What a package takes as it is, is the root's."""
+        is_own = self.skill.name in self.scope.own.skills
+        entry = self.entry
+        return self.scope.folder if is_own or (entry and not entry.inherited) else ""
+
+    @property
+    def description(self) -> str:
+        """A combination or workflow may have only the one that skillc gave it."""
+        return self.skill.description or (self.entry.built.listed if self.entry else "")
+
+
+class Link(Struct, frozen=True):
+    source: str
+    target: str  # as it was typed, where no such skill exists
+    kind: Literal["requires", "member", "step", "after"]
+    range: str = ""
+
+
+class Conflict(Struct, frozen=True):
+    """Where it is settled, the first skill prevails."""
+
+    skills: tuple[str, str]
+    outcome: Literal["priority", "after", "tie", "inactive"]
+
+    def other(self, member: str) -> str:
+        return self.skills[self.skills[0] == member]
+
+
+class Catalogue:
+    """At the root of a monorepo it holds the packages' skills too."""
+
+    def __init__(self, scope: CompiledScope) -> None:
+        self.scope = scope
+        self.scopes = [scope] if scope.parent else scope.compilation.scopes
+        self.members = {member.id: member for one in self.scopes for member in self._members(one)}
+
+    def _members(self, scope: CompiledScope) -> Iterator[Member]:
+        selected, disabled = set(scope.selected), disabled_by(scope)
+        is_viewed = scope is self.scope
+        for name, skill in sorted(scope.skills.items()):
+            status: Status = "disabled" if name in disabled else "not enabled"
+            if name in selected:
+                status = "broken" if name in scope.unsound else "built"
+            member = Member(
+                name if is_viewed else paths.join(scope.folder, name), scope, skill, status
+            )
+            if is_viewed or member.package:
+                yield member
+
+    def id_of(self, scope: CompiledScope, reference: str) -> str:
+        """What a name means to the skills of one scope."""
+        name = scope.names.find(reference) or reference
+        return own if (own := paths.join(scope.folder, name)) in self.members else name
+
+    def find(self, reference: str) -> Member:
+        folder, name = paths.parent(reference), paths.base(reference)
+        scopes = [scope for scope in self.scopes if not folder or scope.folder == folder]
+        meant = dict.fromkeys(self.id_of(scope, name) for scope in scopes)
+        found = [one for one in meant if one in self.members]
+        if len(found) == 1 or (found and "/" not in found[0]):
+            return self.members[found[0]]
+        if found:
+            message = f"several packages have a skill `{reference}`"
+            raise SkillcError(error("ambiguous-skill", message, None, f"name one: {quoted(found)}"))
+        advice = suggest(reference, self.members) or suggest(
+            name, (member.skill.name for member in self.members.values())
+        )
+        message = f"there is no skill `{reference}`"
+        raise SkillcError(
+            error("unknown-skill", message, None, advice or "`skillc list --all` shows them all")
+        )
+
+    @cached_property
+    def links(self) -> dict[str, list[Link]]:
+        """By the skill that declares them, in its order."""
+        return {one: list(self._links(member)) for one, member in self.members.items()}
+
+    def _links(self, member: Member) -> Iterator[Link]:
+        skill, seen = member.skill, set()
+        programs = member.scope.relations(skill.name).programs if member.is_selected else ()
+        for mark, reference, versions in requirements(skill):
+            if f"{reference} {versions}".strip() in programs:
+                continue
+            if (target := self.id_of(member.scope, reference)) not in seen:
+                seen.add(target)
+                if mark.startswith("steps"):
+                    yield Link(member.id, target, "step")
+                else:
+                    is_group = skill.kind == "combination"
+                    yield Link(member.id, target, "member" if is_group else "requires", versions)
+        for target in dict.fromkeys(self.id_of(member.scope, name) for name in skill.after):
+            if target not in seen:
+                yield Link(member.id, target, "after")
+
+    @cached_property
+    def backlinks(self) -> dict[str, list[Link]]:
+        """By the skill that they lead to."""
+        found: dict[str, list[Link]] = {}
+        for links in self.links.values():
+            for link in links:
+                found.setdefault(link.target, []).append(link)
+        return found
+
+    def needed(self, start: str, upwards: bool = False, without: Iterable[str] = ()) -> list[str]:
+        """A skill and all that it needs or, upwards, all that is in the build and needs it."""
+        order, seen = [start], {start, *without}
+        for current in order:
+            for link in (self.backlinks if upwards else self.links).get(current, ()):
+                other = link.source if upwards else link.target
+                counts = not upwards or self.members[other].is_selected
+                if link.kind != "after" and other not in seen and counts:
+                    seen.add(other)
+                    order.append(other)
+        return order
+
+    @cached_property
+    def conflicts(self) -> list[Conflict]:
+        found: dict[frozenset[str], Conflict] = {}
+        for member in self.members.values():
+            rivals = member.scope.relations(member.skill.name).rivals
+            verdicts = {rival.name: rival.verdict for rival in rivals}
+            for reference in member.skill.conflicts:
+                other = self.id_of(member.scope, reference)
+                verdict = verdicts.get(member.scope.names.find(reference) or "")
+                found.setdefault(
+                    frozenset((member.id, other)), self._judged(member.id, other, verdict)
+                )
+        return sorted(found.values(), key=lambda conflict: conflict.skills)
+
+    def _judged(self, one: str, other: str, verdict: str | None) -> Conflict:
+        if verdict is None or verdict == "tie":
+            return Conflict((one, other), "tie" if verdict else "inactive")
+        first, second = (one, other) if verdict == "prevails" else (other, one)
+        scope = self.members[one].scope
+        earlier = {self.id_of(scope, name) for name in self.members[first].skill.after}
+        return Conflict((first, second), "after" if second in earlier else "priority")
+
+    @cached_property
+    def conflicts_of(self) -> dict[str, list[Conflict]]:
+        found: dict[str, list[Conflict]] = {}
+        for conflict in self.conflicts:
+            for one in dict.fromkeys(conflict.skills):
+                found.setdefault(one, []).append(conflict)
+        return found
+
+    def status_of(self, one: str) -> str:
+        return self.members[one].status if one in self.members else "missing"
+
+    def explain(self, conflict: Conflict) -> str:
+        first, second = conflict.skills
+        if conflict.outcome == "inactive":
+            states = ((one, self.status_of(one)) for one in dict.fromkeys(conflict.skills))
+            idle = [f"{one} is {status}" for one, status in states if status != "built"]
+            return "not in force: " + (" and ".join(idle) or "they are not built together")
+        if conflict.outcome == "after":
+            return f"{first} prevails: it comes after {second}"
+        high, low = (self.members[one].skill.priority for one in conflict.skills)
+        if conflict.outcome == "tie":
+            return f"neither prevails: both have priority {high}, so nothing may need both"
+        return f"{first} prevails: priority {high} over {low}"
+
+
+def disabled_by(scope: CompiledScope) -> dict[str, str]:
+    """Each disabled skill, with the pattern that does it."""
+    above = scope.parent.config.disable if scope.parent else ()
+    return selection.matched((*scope.config.disable, *above), scope.names)

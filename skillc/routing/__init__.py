@@ -1,0 +1,1 @@
+"""Which skills a prompt selects: words, the ranker and the router."""

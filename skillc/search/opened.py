@@ -1,0 +1,113 @@
+"""A project or package, opened for questions. It is compiled where the last build cannot say."""
+
+from __future__ import annotations
+
+import os
+from contextlib import suppress
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from skillc.diagnostics import SkillcError
+from skillc.engine.cache.snapshot import key_of
+from skillc.engine.catalog import (
+    Catalog,
+    cards_of,
+    catalog_of,
+    kept,
+    text_output,
+    writer_of,
+)
+from skillc.engine.root import find_root
+from skillc.engine.workspace import compile_project, last_snapshot
+
+if TYPE_CHECKING:
+    from skillc.engine.compile.scopes import CompiledScope
+
+_READ = os.O_RDONLY | getattr(os, "O_BINARY", 0) | getattr(os, "O_NONBLOCK", 0)
+_LARGEST_TEXT = 64 * 1024 * 1024
+
+
+class Shelf:
+    def __init__(self, root: str, folder: str) -> None:
+        self.root, self.folder = root, folder
+        self._keys: dict[str, int] = {}  # of the files that the last build wrote
+
+    @classmethod
+    def at(cls, directory: str | os.PathLike[str]) -> Shelf:
+        """The package that a folder lies in, or else the root. Errors in it are raised."""
+        root = find_root(directory)
+        here = os.path.relpath(os.path.realpath(directory), root).replace(os.sep, "/")
+        catalog = kept(Catalog, before := last_snapshot(root), here)
+        if catalog is None:
+            return cls.of(_sound_scope(root, here))
+        shelf = cls(root, "")
+        shelf.catalog, shelf._keys = catalog, before.outputs
+        return shelf
+
+    @classmethod
+    def of(cls, scope: CompiledScope) -> Shelf:
+        shelf = cls(scope.compilation.files.root, scope.folder)
+        shelf.scope = scope
+        return shelf
+
+    @cached_property
+    def scope(self) -> CompiledScope:
+        return _sound_scope(self.root, self.folder)
+
+    @cached_property
+    def catalog(self) -> Catalog:
+        return catalog_of(self.scope, cards_of(self.scope))
+
+    def local(self, path: str | os.PathLike[str]) -> str:
+        """A file as globs see it. A relative path already starts from this folder."""
+        if os.path.isabs(path):
+            real = os.path.join(os.path.realpath(os.path.dirname(path)), os.path.basename(path))
+            with suppress(ValueError):  # on another drive
+                path = os.path.relpath(real, os.path.join(self.root, self.folder))
+        return os.path.normpath(path).replace(os.sep, "/")
+
+    def body(self, position: int) -> bytes:
+        """A card's compiled text, without its frontmatter."""
+        path, digest = self.catalog.bodies[position]
+        if path:
+            text = self._written(path, digest) or self._rendered(self.catalog.cards[position].name)
+        else:
+            text = digest.encode()
+        return text[text.find(b"\n---\n") + 4 :] if text.startswith(b"---\n") else text
+
+    def _written(self, path: str, digest: str) -> bytes | None:
+        """Reading is quicker than rendering, where the file is just what a build would write."""
+        try:
+            descriptor = os.open(f"{self.root}/{path}", _READ)
+            try:
+                status = os.fstat(descriptor)
+                data = os.read(descriptor, min(status.st_size, _LARGEST_TEXT))
+            finally:
+                os.close(descriptor)
+        except OSError:
+            return None
+        if self._keys.get(path) == key_of(status):
+            return data
+        from skillc.fs.digests import content_digest
+
+        return data if content_digest(data) == digest else None
+
+    def _rendered(self, name: str) -> bytes:
+        if name not in self.scope.entries:  # it was removed since the catalogue was read
+            return b""
+        scope = writer_of(self.scope, name)
+        output = text_output(entry := scope.entries[name])
+        with suppress(SkillcError):  # or edited since
+            return scope.compilation.renderer.content(scope, entry, output) if output else b""
+        return b""
+
+
+def _sound_scope(root: str, folder: str) -> CompiledScope:
+    """A failed trigger test stops nothing here: asking is how one finds out why it failed."""
+    from skillc.engine.compile.skill_tests import TRIGGER_TEST
+
+    compilation = compile_project(root)
+    errors = [one for one in compilation.diagnostics if one.severity == "error"]
+    if errors := [one for one in errors if one.code != TRIGGER_TEST]:
+        raise SkillcError(*errors)
+    return compilation.scope_at(folder)
