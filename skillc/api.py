@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from skillc.engine.compile.scopes import CompiledScope
     from skillc.routing.cards import Card, Hit
     from skillc.routing.router import Router
-    from skillc.search.opened import Shelf
+    from skillc.search.opened import OpenedScope
     from skillc.search.ranking import Searcher
     from skillc.search.texts import Compiled
 
@@ -49,16 +49,16 @@ def load(root: str | os.PathLike[str] = ".") -> Library:
 
     Raises `SkillcError` if there is no project, or its sources have errors.
     """
-    from skillc.search.opened import Shelf
+    from skillc.search.opened import OpenedScope
 
-    return Library(Shelf.at(root))
+    return Library(OpenedScope.at(root))
 
 
 class Skill:
     """One compiled skill. Its text and files are read when first asked for."""
 
-    def __init__(self, shelf: Shelf, card: Card) -> None:
-        self._shelf = shelf
+    def __init__(self, opened: OpenedScope, card: Card) -> None:
+        self._opened = opened
         self.name: str = card.name
         self.description: str = card.description
         self.activation: str = card.activation
@@ -84,16 +84,16 @@ class Skill:
         if path not in self._sources:
             message = f"`{self.name}` has no file `{path}`"
             raise SkillcError(error("unknown-file", message, None, suggest(path, self.files)))
-        with open(os.path.join(self._shelf.root, self._sources[path]), "rb") as file:
+        with open(os.path.join(self._opened.root, self._sources[path]), "rb") as file:
             return file.read()
 
     @cached_property
     def _scope(self) -> CompiledScope:
-        if self.name not in self._shelf.scope.entries:
+        if self.name not in self._opened.scope.entries:
             from skillc.fs.disk import changed_meanwhile
 
             raise changed_meanwhile(self.name)
-        return self._shelf.scope
+        return self._opened.scope
 
     @cached_property
     def _compiled(self) -> Compiled:
@@ -112,15 +112,15 @@ class Skill:
 class Library:
     """What `load` gives. Load again to see later edits."""
 
-    def __init__(self, shelf: Shelf) -> None:
-        self._shelf = shelf
-        self._skills = {card.name: Skill(shelf, card) for card in shelf.catalog.cards}
+    def __init__(self, opened: OpenedScope) -> None:
+        self._opened = opened
+        self._skills = {card.name: Skill(opened, card) for card in opened.catalog.cards}
 
     @classmethod
     def of(cls, scope: CompiledScope) -> Library:
-        from skillc.search.opened import Shelf
+        from skillc.search.opened import OpenedScope
 
-        return cls(Shelf.of(scope))
+        return cls(OpenedScope.of(scope))
 
     @property
     def skills(self) -> list[Skill]:
@@ -129,7 +129,7 @@ class Library:
 
     def get(self, name: str) -> Skill:
         """By its written name or its author's spelling. An unknown one raises `SkillcError`."""
-        found = name if name in self._skills else self._shelf.scope.names.find(name)
+        found = name if name in self._skills else self._opened.scope.names.find(name)
         if found not in self._skills:
             from skillc.diagnostics import SkillcError, error, suggest
 
@@ -143,7 +143,7 @@ class Library:
 
         if format not in (None, "markdown", "xml", "json"):
             raise ValueError(f"format must be 'markdown', 'xml' or 'json', not {format!r}")
-        scope = self._shelf.scope
+        scope = self._opened.scope
         options, entries = scope.config.index, shared_files.index_entries(scope)
         tokens = options.budget if budget is None else _positive("budget", budget)
         return shared_files.rendered_index(
@@ -168,23 +168,23 @@ class Library:
         from skillc.routing.router import Prompt
 
         paths = [files] if isinstance(files, str | os.PathLike) else files or ()
-        asked = Prompt(prompt, map(self._shelf.local, paths), command or "")
+        asked = Prompt(prompt, map(self._opened.local, paths), command or "")
         return self._router.match(asked, None if limit is None else _positive("limit", limit))
 
     @cached_property
     def _router(self) -> Router:
         from skillc.routing.router import Router
 
-        return Router(self._shelf.catalog.cards)
+        return Router(self._opened.catalog.cards)
 
     @cached_property
     def _searcher(self) -> Searcher:
         from skillc.search.ranking import Searcher
 
-        return Searcher(self._shelf.catalog.cards, self._shelf.body)
+        return Searcher(self._opened.catalog.cards, self._opened.body)
 
     def __repr__(self) -> str:
-        return f"Library({self._shelf.root!r}, skills={len(self._skills)})"
+        return f"Library({self._opened.root!r}, skills={len(self._skills)})"
 
 
 def _positive(name: str, number: int) -> int:

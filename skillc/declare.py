@@ -50,7 +50,7 @@ class Shape(Struct, frozen=True):
     choices: tuple[str, ...] = ()
 
 
-class Declared(Struct, frozen=True):
+class DeclaredKey(Struct, frozen=True):
     attribute: str
     name: str
     shape: Shape
@@ -84,18 +84,18 @@ def _shape(hint: Any) -> Shape:
 
 
 @cache
-def declared(record: type[Struct]) -> tuple[Declared, ...]:
+def declared(record: type[Struct]) -> tuple[DeclaredKey, ...]:
     """The keys of a record, in order. Fields without a `Key` are skillc's own."""
     keys = []
     for attribute, hint in get_type_hints(record, include_extras=True).items():
         if get_origin(hint) is Annotated:
             inner, key = get_args(hint)
-            keys.append(Declared(attribute, key.name or attribute, _shape(inner), key))
+            keys.append(DeclaredKey(attribute, key.name or attribute, _shape(inner), key))
     return tuple(keys)
 
 
 @cache
-def spellings(record: type[Struct]) -> dict[str, Declared]:
+def spellings(record: type[Struct]) -> dict[str, DeclaredKey]:
     """The keys of a record, by each name that an author may use."""
     return {name: key for key in declared(record) for name in (key.name, *key.key.aliases)}
 

@@ -93,7 +93,7 @@ class Conversion:
             path = place = f"{origin.folder}/{main}"
         else:
             stem = paths.base(origin.path).rpartition(".")[0] if is_alone else skill.name
-            place = paths.join(self._shelf(origin.path), stem)
+            place = paths.join(self._folder_for_lone_file(origin.path), stem)
             if self.form == "md":
                 path = f"{place}/{main}"
             else:
@@ -107,7 +107,7 @@ class Conversion:
         if is_alone or origin.folder is not None:
             self._renamed |= {old: (skill, path) for old in _files_of(origin) if old != path}
 
-    def _shelf(self, path: str) -> str:
+    def _folder_for_lone_file(self, path: str) -> str:
         """The nearest folder where a lone file is a skill, and not some skill's asset."""
         around = [folder for folder in paths.parents(path) if folder in self._folders]
         return paths.parent(around[-1] if around else path)
@@ -169,7 +169,7 @@ class Conversion:
         path, kept, lost, position = old, [], [], 0
         if old in self._renamed:  # the folder is another form's now
             first = next(skill.name for skill in source.skills if skill.name not in new)
-            path = paths.join(self._shelf(old), f"{first}.skl")
+            path = paths.join(self._folder_for_lone_file(old), f"{first}.skl")
             if self.overlay.probe(path).kind:
                 self._refuse(self._renamed[old][0], f"{path} is in the way", "move it")
             self._made_of[path] = old

@@ -26,7 +26,7 @@ _STARTERS = "targets/starters"
 _FIRST_SKILL = "edit-skills"
 
 
-class Started(NamedTuple):
+class NewProject(NamedTuple):
     written: list[str]
     targets: list[str]
     packages: list[str]
@@ -78,7 +78,7 @@ def sources_folder(project: Project, folder: str) -> str:
     return real
 
 
-def start_project(root: str, chosen: list[str], detected: list[str]) -> Started:
+def start_project(root: str, chosen: list[str], detected: list[str]) -> NewProject:
     """A project that was built without a configuration keeps the default targets."""
     overlay, found = Overlay(root), list[Diagnostic]()
     try:
@@ -99,7 +99,7 @@ def start_project(root: str, chosen: list[str], detected: list[str]) -> Started:
         overlay.write(f"{sources}/{_FIRST_SKILL}/{SKILL_FILE}", text.encode())
     overlay.commit()
     tools = [tool.name for tool in scope.tools]
-    return Started(list(overlay.written), tools, list(scope.config.packages), found)
+    return NewProject(list(overlay.written), tools, list(scope.config.packages), found)
 
 
 def _config(overlay: Overlay, targets: list[str], packages: list[str]) -> bytes:

@@ -29,7 +29,7 @@ class Neighbour(Record, frozen=True):
     runnable: bool = False
 
 
-class Surroundings(Record, frozen=True):
+class RenderContext(Record, frozen=True):
     site: Site
     relations: Relations = NO_RELATIONS
     neighbours: dict[str, Neighbour] = {}
@@ -44,11 +44,11 @@ class Body:
     """Composes one skill's body, for one place after another."""
 
     def __init__(
-        self, skill: Skill, around: Surroundings, templates: Templates, say: Words, root: str
+        self, skill: Skill, context: RenderContext, templates: Templates, say: Words, root: str
     ) -> None:
-        self.skill, self.around, self.templates, self.say = skill, around, templates, say
+        self.skill, self.context, self.templates, self.say = skill, context, templates, say
         self.root = root  # absolute, for the links of a build for the user; otherwise empty
-        self.is_plain = around.relations == NO_RELATIONS and not is_structured(skill)
+        self.is_plain = context.relations == NO_RELATIONS and not is_structured(skill)
         self.moved_sections: set[str] = set()
         self.references: dict[str, str] = {}  # sections that are files of their own, by path
         self.made_links: dict[str, str] = {}  # as written, and the path that each should reach
@@ -56,9 +56,9 @@ class Body:
     @property
     def differs_by_folder(self) -> bool:
         """Not where every link stays among skills that go to the same folders."""
-        around = self.around
-        elsewhere = any(other.site is not around.site for other in around.neighbours.values())
-        return elsewhere or not all(target.skill for target in around.targets.values())
+        context = self.context
+        elsewhere = any(other.site is not context.site for other in context.neighbours.values())
+        return elsewhere or not all(target.skill for target in context.targets.values())
 
     def compose(self, place: Place, preface: list[str]) -> str:
         self.made_links = {}
@@ -77,7 +77,7 @@ class Body:
 
     def _authored(self, place: Place, here: str) -> str:
         skill, own = self.skill, self.skill.instructions
-        if self.around.targets or (skill.assets and place.form.kind != "skill"):
+        if self.context.targets or (skill.assets and place.form.kind != "skill"):
             own = relink(own, self._mover(paths.parent(skill.origin.path), place, here))
         fragments = (
             relink(part.text, self._mover(paths.parent(part.span.path), place, here))
@@ -86,8 +86,8 @@ class Body:
         return "\n\n".join(filter(None, [own, *fragments])) if skill.fragments else own
 
     def _sections(self, place: Place, here: str) -> dict[str, str]:
-        skill, neighbours = self.skill, self.around.neighbours
-        if self.around.targets or skill.assets:
+        skill, neighbours = self.skill, self.context.neighbours
+        if self.context.targets or skill.assets:
             move = self._mover(paths.parent(skill.origin.path), place, here)
             bare = replace(skill, instructions="", description="")
             skill = map_prose(bare, lambda text: relink(text, move), "]")
@@ -95,11 +95,11 @@ class Body:
         def link(name: str) -> str:
             return f"[{name}]({self._link(self._text_of(name, place), here)})"
 
-        steps = self.around.relations.flow
+        steps = self.context.relations.flow
         values = {
             "skill": skill,
-            "relations": self.around.relations,
-            "reads": self.around.relations.reads,
+            "relations": self.context.relations,
+            "reads": self.context.relations.reads,
             "runnable": bool(steps) and all(neighbours[step.skill].runnable for step in steps),
             "own_heading": self.skill.instructions.partition("\n")[0].removeprefix("# "),
             "link": link,
@@ -131,11 +131,11 @@ class Body:
     def shown(self, path: str) -> str:
         """A path as the model needs it: from the folder that the tool was started in."""
         if not paths.is_absolute(path):
-            path = paths.relative(path, self.around.site.folder) + "/" * path.endswith("/")
+            path = paths.relative(path, self.context.site.folder) + "/" * path.endswith("/")
         return code(path)
 
     def _site_of(self, name: str) -> Site:
-        return self.around.site if name == self.skill.name else self.around.neighbours[name].site
+        return self.context.site if name == self.skill.name else self.context.neighbours[name].site
 
     def _folder_of(self, name: str, near: Place) -> str:
         return f"{self._site_of(name).files_place(near.local).path}/{name}"
@@ -144,7 +144,7 @@ class Body:
         if name == self.skill.name:
             return near.file(name)
         place = self._site_of(name).text_place(near.local)
-        return place.file(name) if place else self.around.neighbours[name].source
+        return place.file(name) if place else self.context.neighbours[name].source
 
     def _link(self, path: str, here: str) -> str:
         written = paths.relative(paths.join(self.root, path), paths.join(self.root, here))
@@ -157,7 +157,7 @@ class Body:
 
         def move(written: str) -> str | None:
             path = paths.normal(folder, written)
-            target = self.around.targets.get(path) or own_files.get(path)
+            target = self.context.targets.get(path) or own_files.get(path)
             if target is None:
                 return None
             goal = self._goal(target, place)

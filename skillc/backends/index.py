@@ -13,7 +13,7 @@ _SHORTEST_DESCRIPTION = 30
 _NAMED_IN_NOTICE = 5
 
 
-class Entry(NamedTuple):
+class IndexEntry(NamedTuple):
     name: str
     description: str
     location: str  # from the project's or package's folder
@@ -27,7 +27,11 @@ class Index(NamedTuple):
 
 
 def render_index(
-    entries: list[Entry], format: IndexFormat, budget: int | None, templates: Templates, say: Words
+    entries: list[IndexEntry],
+    format: IndexFormat,
+    budget: int | None,
+    templates: Templates,
+    say: Words,
 ) -> Index:
     """Over its budget of tokens, descriptions shrink evenly, and then the lowest priorities go."""
     by_worth = sorted(entries, key=lambda entry: (-entry.priority, entry.name))

@@ -14,7 +14,7 @@ Purpose = Activation | Literal["index"]
 _MOST_LAYOUTS = 3000  # tried; the best so far is taken after that
 
 
-class Ground(Protocol):
+class ExistingFiles(Protocol):
     """What a folder already holds. Nothing that skillc wrote counts, or builds would differ."""
 
     folder: str  # empty at the root
@@ -58,9 +58,11 @@ class _Cost(NamedTuple):
 
 
 class Placer:
-    def __init__(self, tools: list[Tool], ground: Ground, form: Callable[[str], Form]) -> None:
-        self.tools, self.ground, self.form = tools, ground, form
-        self.reads = {tool.name: ground.reads(tool) for tool in tools}
+    def __init__(
+        self, tools: list[Tool], existing: ExistingFiles, form: Callable[[str], Form]
+    ) -> None:
+        self.tools, self.existing, self.form = tools, existing, form
+        self.reads = {tool.name: existing.reads(tool) for tool in tools}
         self.read_paths = {
             name: {*reads.places(), *reads.also} for name, reads in self.reads.items()
         }
@@ -71,11 +73,11 @@ class Placer:
         audience: Iterable[str],
         fixed: Forms | None = None,
         inherited: Forms | None = None,
-        existing: Iterable[str] = (),
+        occupied: Iterable[str] = (),
     ) -> Layout:
         """`fixed` places are taken as chosen, `inherited` ones are the root's, and `existing`
         files hold other texts that must not be hidden."""
-        search = _Search(self, purpose, set(audience), inherited or {}, set(existing))
+        search = _Search(self, purpose, set(audience), inherited or {}, set(occupied))
         return search.best(fixed or {})
 
 
@@ -86,10 +88,10 @@ class _Search:
         purpose: Purpose,
         audience: set[str],
         inherited: Forms,
-        existing: set[str],
+        occupied: set[str],
     ) -> None:
-        self.placer, self.ground, self.purpose = placer, placer.ground, purpose
-        self.audience, self.inherited, self.existing = audience, inherited, existing
+        self.placer, self.existing, self.purpose = placer, placer.existing, purpose
+        self.audience, self.inherited, self.occupied = audience, inherited, occupied
         self.options: dict[str, Forms] = {}
         self.native: set[str] = set()
         for tool in placer.tools:
@@ -113,7 +115,7 @@ class _Search:
     def _is_root_only(self, tool: Tool, form: str) -> bool:
         """A package's skills are written all the same: such a tool finds them by its index."""
         kind = self.placer.form(form).kind
-        return bool(self.ground.folder) and kind != "skill" and kind in tool.root_only
+        return bool(self.existing.folder) and kind != "skill" and kind in tool.root_only
 
     def best(self, fixed: Forms) -> Layout:
         self._extend(fixed)
@@ -214,13 +216,13 @@ class _Search:
                     is_hidden = self._is_hidden(reads, path, chosen, is_inherited)
                     found += [] if is_hidden else [(path, form)]
                 if kind == "block" and not is_inherited:
-                    importers = (self.ground.imported(file) for file in reads.imports)
+                    importers = (self.existing.imported(file) for file in reads.imports)
                     found += [(path, form) for imported in importers if path in imported]
         return found
 
     def _is_listed(self, tool: Tool, path: str) -> bool:
         setting = self.placer.reads[tool.name].setting
-        return not setting or path not in setting.governs or path in self.ground.listed(tool)
+        return not setting or path not in setting.governs or path in self.existing.listed(tool)
 
     def _is_hidden(
         self, reads: Reads, path: str, chosen: Forms, is_inherited: bool = False
@@ -229,13 +231,13 @@ class _Search:
             if path not in victims or hider in reads.personal:
                 continue
             here = hider in chosen or self._holds_text(hider)
-            above = hider in self.inherited or self.ground.has_text_above(hider)
+            above = hider in self.inherited or self.existing.has_text_above(hider)
             if (here or above) if reads.hides_above else (above if is_inherited else here):
                 return True
         return False
 
     def _holds_text(self, path: str) -> bool:
-        return path in self.existing or self.ground.has_text(path)
+        return path in self.occupied or self.existing.has_text(path)
 
     def _newly_hidden(self, tool: Tool, chosen: Forms) -> list[tuple[str, str, str]]:
         reads = self.placer.reads[tool.name]
@@ -244,6 +246,6 @@ class _Search:
             for hider in chosen
             for victim in reads.hides.get(hider, ())
             if self._holds_text(victim)
-            or (reads.hides_above and self.ground.has_text_above(victim))
+            or (reads.hides_above and self.existing.has_text_above(victim))
             if not self._is_hidden(reads, victim, {})
         ]

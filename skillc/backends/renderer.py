@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from skillc import paths
 from skillc.backends import settings
 from skillc.backends.as_typed import mapping_value, text_value, with_typed_entries
-from skillc.backends.body import Body, Surroundings
+from skillc.backends.body import Body, RenderContext
 from skillc.backends.defuse import defused, escaped
 from skillc.backends.filters import Words
 from skillc.backends.heading import heading
@@ -40,7 +40,7 @@ class Frame(Record, frozen=True, array_like=True):
     head: str
 
 
-class Delivery(Struct, frozen=True):
+class Rendering(Struct, frozen=True):
     texts: list[Text]
     folders: list[str]  # each gets the files below
     assets: list[Asset]
@@ -50,17 +50,17 @@ class Delivery(Struct, frozen=True):
     frame: Frame | None
 
 
-class Courier:
+class SkillRenderer:
     """Renders one skill, which is already in its locale and has its variables."""
 
     def __init__(
-        self, skill: Skill, around: Surroundings, templates: Templates, say: Words, root: str = ""
+        self, skill: Skill, context: RenderContext, templates: Templates, say: Words, root: str = ""
     ) -> None:
-        self.skill, self.site, self.templates, self.say = skill, around.site, templates, say
-        self.heading = heading(skill, self.site.on_request, say, around.relations.programs)
+        self.skill, self.site, self.templates, self.say = skill, context.site, templates, say
+        self.heading = heading(skill, self.site.on_request, say, context.relations.programs)
         self.diagnostics = self.heading.diagnostics
         self.preface = [defused(text) or escaped(text) for text in self.heading.overflow]
-        self.body = Body(skill, around, templates, say, root)
+        self.body = Body(skill, context, templates, say, root)
         self.frame: Frame | None = None  # the last build's, and then this one's
         extra = skill.extra | self.site.manual_keys
         if skill.activation == "manual":
@@ -74,7 +74,7 @@ class Courier:
             "extra": extra,
         }
 
-    def deliver(self, read_asset: Callable[[Asset], str]) -> Delivery:
+    def deliver(self, read_asset: Callable[[Asset], str]) -> Rendering:
         texts = self._texts()
         folders = self.site.folders()
         if not folders and self.site.files_place() == self.site.store:
@@ -82,7 +82,7 @@ class Courier:
         generated = self.body.references | self._manual_files(read_asset)
         assets = [asset for asset in self.skill.assets if asset.path not in generated]
         homes = [f"{place.path}/{self.skill.name}" for place in folders]
-        return Delivery(
+        return Rendering(
             texts, homes, assets, generated, self.heading.listed, self.diagnostics, self.frame
         )
 

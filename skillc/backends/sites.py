@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from msgspec.structs import replace
 
 from skillc import paths
-from skillc.backends.placement import Ground, Layout, Placer, Purpose
+from skillc.backends.placement import ExistingFiles, Layout, Placer, Purpose
 from skillc.backends.registry import Registry
 from skillc.backends.tools import BLOCK_FORM, SKILL_FORM, Form, ManualFile, Tool
 from skillc.ir import SKILL_FILE, Record
@@ -90,7 +90,7 @@ class Sites:
         folder: str,
         tools: list[Tool],
         added: list[Tool],
-        ground: Ground,
+        existing: ExistingFiles,
         registry: Registry,
         inline_index: bool,
         store: str = STORE,
@@ -99,9 +99,9 @@ class Sites:
         self.folder, self.registry, self.inline_index = folder, registry, inline_index
         self.configured, self.tools = tools, [*tools, *added]
         self.store = Place(paths.join(folder, store), store, registry.form(SKILL_FORM))
-        self.placers = [Placer(tools, ground, registry.form)]
+        self.placers = [Placer(tools, existing, registry.form)]
         if added:
-            self.placers.append(Placer(self.tools, ground, registry.form))
+            self.placers.append(Placer(self.tools, existing, registry.form))
         self._layouts: dict[object, list[Layout]] = {}
 
     def layouts(
@@ -118,15 +118,15 @@ class Sites:
         self, purpose: Purpose, only: frozenset[str] | None, above: dict[str, str]
     ) -> list[Layout]:
         inline = {INLINE_INDEX_FILE: BLOCK_FORM} if self.inline_index else {}
-        fixed, existing = (inline, []) if purpose == "index" else ({}, [*inline])
+        fixed, occupied = (inline, []) if purpose == "index" else ({}, [*inline])
         if purpose == "always" and (only is not None or above):
-            existing += self.layouts("always")[0].places
+            occupied += self.layouts("always")[0].places
         layouts = []
         for placer in self.placers:
             audience = [tool.name for tool in placer.tools if only is None or tool.name in only]
             if purpose == "index":
                 audience = [name for name in audience if placer.reads[name].index]
-            layouts.append(placer.place(purpose, audience, fixed, above, existing))
+            layouts.append(placer.place(purpose, audience, fixed, above, occupied))
             fixed = layouts[-1].places
         return layouts
 

@@ -9,7 +9,7 @@ import yaml
 from skillc import paths
 from skillc.backends.filters import comma_globs
 from skillc.backends.heading import COMPATIBILITY_LIMIT, DESCRIPTION_LIMIT
-from skillc.backends.renderer import Delivery, Text
+from skillc.backends.renderer import Rendering, Text
 from skillc.backends.sites import Site
 from skillc.diagnostics import Diagnostic, Span, error, note, quoted
 from skillc.frontends.yaml_tree import Loader
@@ -19,25 +19,25 @@ from skillc.names import NAME_LIMIT, PORTABLE_NAME
 from skillc.text import width
 
 
-def check_delivery(skill: Skill, site: Site, delivery: Delivery) -> Iterator[Diagnostic]:
+def check_rendering(skill: Skill, site: Site, rendering: Rendering) -> Iterator[Diagnostic]:
     span = skill.origin.span()
     if skill.name in site.reserved:
         message = f"{site.reserved[skill.name]} reserves the name `{skill.name}`"
         yield error("bad-name", message, span, "choose another")
-    folders = paths.folders_above(delivery.generated)
-    for asset in delivery.assets if folders else ():
+    folders = paths.folders_above(rendering.generated)
+    for asset in rendering.assets if folders else ():
         if asset.path in folders:
             message = f"`{skill.name}` has a file `{asset.path}`, where skillc needs a folder"
             yield error("bad-file-name", message, Span(asset.source), "rename it")
     checked = None
-    for text in delivery.texts:
+    for text in rendering.texts:
         if text.content is checked:
             continue
         checked = text.content
         for problem in _problems(skill, text):
             advice = "check the project's templates; with none, this is a fault in skillc"
             yield error("bad-output", f"{text.path} would not load: {problem}", span, advice)
-    rules = [text for text in delivery.texts if text.place.form.kind in ("rule", "block")]
+    rules = [text for text in rendering.texts if text.place.form.kind in ("rule", "block")]
     keys = [*skill.extra, "allowed-tools"] if skill.allowed_tools else [*skill.extra]
     if rules and (lost := [k for k in keys if not any(f"\n{k}:" in t.content for t in rules)]):
         message = f"a rule has no place for {quoted(lost)} of `{skill.name}`"

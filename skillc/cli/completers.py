@@ -7,14 +7,14 @@ from skillc.backends.registry import Registry
 from skillc.cli.viewing import scope_to_view
 from skillc.diagnostics import SkillcError
 from skillc.explanations import explanations
-from skillc.reporting.inventory import Catalogue
+from skillc.reporting.inventory import Inventory
 
 Completer = Callable[..., list[str]]
 
 
 def _skills(parsed_args: Namespace, **_: object) -> list[str]:
     try:
-        return list(Catalogue(scope_to_view(parsed_args)).members)
+        return list(Inventory(scope_to_view(parsed_args)).members)
     except SkillcError:
         return []
 

@@ -13,7 +13,7 @@ from skillc.engine.compile.compilation import Compilation
 from skillc.engine.root import find_root
 from skillc.fs.lock import Lock
 from skillc.ir import Skill
-from skillc.reporting.inventory import Catalogue
+from skillc.reporting.inventory import Inventory
 from skillc.text import count
 
 EXAMPLES = [
@@ -58,6 +58,6 @@ def run(args: Namespace) -> int:
 def _chosen(compilation: Compilation, args: Namespace) -> list[Skill]:
     if args.all:
         return own_skills(compilation)
-    catalogue = Catalogue(scope_here(compilation, args))
-    members = {member.id: member for member in map(catalogue.find, args.names)}
+    inventory = Inventory(scope_here(compilation, args))
+    members = {member.id: member for member in map(inventory.find, args.names)}
     return [member.scope.declared[member.skill.name] for member in members.values()]

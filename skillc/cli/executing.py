@@ -22,7 +22,7 @@ from skillc.fs.disk import decode
 from skillc.ir import Skill
 from skillc.paths import readable
 from skillc.running import jobs
-from skillc.running.audit import Entry, Mode
+from skillc.running.audit import AuditEntry, Mode
 from skillc.running.runner import Options, Outcome, execute, members
 from skillc.running.steps import all_fields
 from skillc.running.values import from_json, from_typed
@@ -128,7 +128,7 @@ def _say(text: str) -> None:
     print(printable(text), file=sys.stderr)
 
 
-def _print_step(entry: Entry) -> None:
+def _print_step(entry: AuditEntry) -> None:
     result = paint(f"{entry.result:>7}", "good" if entry.result == "ok" else "error", sys.stderr)
     print(f"{result} {entry.skill} ({entry.seconds:.2f} s)", file=sys.stderr)
 

@@ -10,7 +10,7 @@ from skillc.cli.arguments import add_json
 from skillc.cli.terminal import paint, printable
 from skillc.cli.viewing import conclude_in, scope_to_view
 from skillc.reporting.graph import Graph, as_dot, as_mermaid, graph_of
-from skillc.reporting.inventory import Catalogue
+from skillc.reporting.inventory import Inventory
 from skillc.reporting.tree import Trees
 
 EXAMPLES = [
@@ -30,27 +30,27 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     args.json |= args.format == "json"
-    catalogue = Catalogue(scope := scope_to_view(args))
-    focus = None if args.name is None else catalogue.find(args.name).id
-    graph = graph_of(catalogue, focus)
+    inventory = Inventory(scope := scope_to_view(args))
+    focus = None if args.name is None else inventory.find(args.name).id
+    graph = graph_of(inventory, focus)
 
     def show() -> None:
         if args.format == "tree":
-            _print_trees(catalogue, graph, focus)
+            _print_trees(inventory, graph, focus)
         else:
             print(printable(as_dot(graph) if args.format == "dot" else as_mermaid(graph)))
 
     return conclude_in(args, scope, asdict(graph), show)
 
 
-def _print_trees(catalogue: Catalogue, graph: Graph, focus: str | None) -> None:
+def _print_trees(inventory: Inventory, graph: Graph, focus: str | None) -> None:
     ascii_only = "utf" not in (sys.stdout.encoding or "utf").lower()
     down, up = (Trees(graph, upwards, ascii_only) for upwards in (False, True))
     sections = {"": list(down.lines([focus] if focus else down.tops()))}
     if focus in up.children:
         sections["Needed by"] = list(up.lines([focus]))
     sections["Conflicts"] = [
-        f"{' / '.join(one.skills)}: {catalogue.explain(one)}" for one in graph.conflicts
+        f"{' / '.join(one.skills)}: {inventory.explain(one)}" for one in graph.conflicts
     ]
     if not focus:
         related = {*down.children, *up.children, *(s for c in graph.conflicts for s in c.skills)}

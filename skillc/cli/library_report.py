@@ -6,12 +6,12 @@ from skillc.cli.commands import FAILED, OK
 from skillc.cli.findings import print_in_full
 from skillc.cli.terminal import paint, print_json_report, printable
 from skillc.diagnostics import as_json, in_order
-from skillc.libraries.changes import LibraryChange, Outcome, SkillChange
+from skillc.libraries.changes import LibraryChange, LibraryOutcome, SkillChange
 
 _MOST_LISTED = 30  # of the skills that ask for nothing new
 
 
-def report(outcome: Outcome, root: str, wants_json: bool, check: bool = False) -> int:
+def report(outcome: LibraryOutcome, root: str, wants_json: bool, check: bool = False) -> int:
     changed = any(library.changed for library in outcome.libraries)
     findings = [as_json(one) for one in in_order(outcome.diagnostics)]
     status = FAILED if check and changed else OK

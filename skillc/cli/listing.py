@@ -6,7 +6,7 @@ from skillc.cli.arguments import add_json
 from skillc.cli.terminal import paint, print_table
 from skillc.cli.viewing import conclude_in, scope_to_view
 from skillc.reporting.details import Summary, summary
-from skillc.reporting.inventory import Catalogue
+from skillc.reporting.inventory import Inventory
 from skillc.text import count, one_line
 
 EXAMPLES = [
@@ -24,22 +24,22 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    catalogue = Catalogue(scope := scope_to_view(args))
+    inventory = Inventory(scope := scope_to_view(args))
     if args.conflicts:
         conflicts = [
-            {"skills": one.skills, "outcome": one.outcome, "explanation": catalogue.explain(one)}
-            for one in catalogue.conflicts
+            {"skills": one.skills, "outcome": one.outcome, "explanation": inventory.explain(one)}
+            for one in inventory.conflicts
         ]
-        return conclude_in(args, scope, {"conflicts": conflicts}, lambda: _conflicts(catalogue))
-    members = catalogue.members.values()
+        return conclude_in(args, scope, {"conflicts": conflicts}, lambda: _conflicts(inventory))
+    members = inventory.members.values()
     skills = [summary(member) for member in members if args.all or member.is_selected]
     unlisted = len(members) - len(skills)
     data = {"skills": skills, "unlisted": unlisted}
     return conclude_in(args, scope, data, lambda: _skills(skills, unlisted))
 
 
-def _conflicts(catalogue: Catalogue) -> None:
-    if rows := [[*one.skills, catalogue.explain(one)] for one in catalogue.conflicts]:
+def _conflicts(inventory: Inventory) -> None:
+    if rows := [[*one.skills, inventory.explain(one)] for one in inventory.conflicts]:
         print_table(rows, ["SKILL", "CONFLICTS WITH", "OUTCOME"])
     else:
         print("no conflicts")

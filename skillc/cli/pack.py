@@ -14,7 +14,7 @@ from skillc.config import PackOptions
 from skillc.declare import declared
 from skillc.diagnostics import SkillcError, as_json, error, in_order
 from skillc.packing.formats import format_names
-from skillc.packing.pack import DEFAULT_FOLDER, Order, pack
+from skillc.packing.pack import DEFAULT_FOLDER, PackRequest, pack
 from skillc.text import count
 
 EXAMPLES = [
@@ -46,7 +46,9 @@ def run(args: Namespace) -> int:
     given = {key.name: getattr(args, key.name) for key in declared(PackOptions)}
     options = {key: text for key, text in given.items() if text}
     folder = os.path.abspath(os.path.join(args.directory, args.output)) if args.output else ""
-    packed = pack(scope, Order(skills, args.format, folder, options, args.force, not args.dry_run))
+    packed = pack(
+        scope, PackRequest(skills, args.format, folder, options, args.force, not args.dry_run)
+    )
     # What a build keeps out of a skill is missing from its packages too.
     left_out = [one for one in scope.compilation.diagnostics if one.code == "left-out"]
     findings = [as_json(one) for one in in_order([*left_out, *packed.diagnostics])]

@@ -12,8 +12,8 @@ from skillc.cli.viewing import conclude_in, print_facts, scope_to_view, some
 from skillc.diagnostics import Diagnostic, as_json
 from skillc.reporting.abilities import ACTIVATIONS
 from skillc.reporting.details import Details, Inspector, Related
-from skillc.reporting.inventory import Catalogue
-from skillc.running.audit import History, history
+from skillc.reporting.inventory import Inventory
+from skillc.running.audit import RunHistory, history
 from skillc.text import count
 
 EXAMPLES = [
@@ -30,9 +30,9 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    catalogue = Catalogue(scope := scope_to_view(args))
-    member = catalogue.find(args.name)
-    inspector = Inspector(catalogue, scope.compilation.diagnostics)
+    inventory = Inventory(scope := scope_to_view(args))
+    member = inventory.find(args.name)
+    inspector = Inspector(inventory, scope.compilation.diagnostics)
     skill, found = inspector.details(member), inspector.diagnostics_of(member)
     chain, total = inspector.chain(member), inspector.tokens_with_needs(member)
     past = history(scope.compilation.files.root, skill.name)
@@ -50,7 +50,7 @@ def run(args: Namespace) -> int:
 
 
 def _show(
-    skill: Details, chain: list[str], total: int | None, past: History, found: list[Diagnostic]
+    skill: Details, chain: list[str], total: int | None, past: RunHistory, found: list[Diagnostic]
 ) -> None:
     kind = "" if skill.kind == "skill" else f"({skill.kind})"
     print(paint(printable(" ".join(filter(None, [skill.id, skill.version, kind]))), "bold"))
@@ -118,7 +118,7 @@ def _tokens(skill: Details, total: int | None) -> list[str]:
     return lines
 
 
-def _runs(past: History) -> str:
+def _runs(past: RunHistory) -> str:
     if not past.runs:
         return "none recorded"
     rate = past.successes / past.runs

@@ -18,7 +18,7 @@ from skillc.reporting.abilities import (
     home_in_words,
     limits_in_words,
 )
-from skillc.reporting.tool_view import Sight, sight
+from skillc.reporting.tool_view import ToolView, view
 from skillc.reporting.toolbox import Toolbox, toolbox
 from skillc.text import count
 
@@ -58,7 +58,7 @@ def _run_for_one(args: Namespace, box: Toolbox) -> int:
     if box.root and not problems:
         try:
             scope = scope_to_view(args, [tool.name])
-            seen, problems = sight(scope, tool), scope.compilation.diagnostics
+            seen, problems = view(scope, tool), scope.compilation.diagnostics
         except SkillcError as problem:
             problems = list(problem.diagnostics)
     data: dict[str, Any] = {"target": able, "project": seen}
@@ -90,7 +90,7 @@ def _places(way: Way | None) -> list[str]:
     return [", ".join(f"{path} ({kind})" for path, kind in way.places.items())] if way else []
 
 
-def _show(tool: Abilities, seen: Sight | None) -> None:
+def _show(tool: Abilities, seen: ToolView | None) -> None:
     print(paint(printable(tool.title), "bold"))
     for_user = dict.fromkeys(path for way in tool.user.values() for path in way.places)
     print_facts(
@@ -118,7 +118,7 @@ def _show(tool: Abilities, seen: Sight | None) -> None:
         _show_sight(seen)
 
 
-def _show_sight(seen: Sight) -> None:
+def _show_sight(seen: ToolView) -> None:
     where = f"In {printable(seen.package) or 'this project'}"
     if not seen.configured:
         where += f", after `skillc build -t {seen.tool}`: it is not in `targets`"

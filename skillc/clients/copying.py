@@ -61,7 +61,7 @@ def _places() -> dict[str, Form]:
     return {path: registry.form(form) for path, form in found.items()}
 
 
-class Copy:
+class ProjectCopy:
     def __init__(self, files: Files, folders: Iterable[str], is_sandboxed: bool) -> None:
         """`folders` are the root and, for a package, its folder."""
         self._files, self._is_sandboxed = files, is_sandboxed

@@ -13,7 +13,7 @@ from skillc.backends.registry import is_safe_place
 from skillc.backends.renderer import Text
 from skillc.backends.tools import Tool
 from skillc.clients.matching import passages, plain
-from skillc.engine.compile.scopes import CompiledScope, Entry
+from skillc.engine.compile.scopes import CompiledScope, CompiledSkill
 from skillc.engine.compile.shared_files import INDEX_SECTION, block_size
 from skillc.ir import SKILL_FILE, Skill
 
@@ -65,10 +65,10 @@ class Expectations:
             above = [scope.parent] if scope.parent and scope.entries[name].inherited else []
             for owner in (scope, *above):
                 entry = owner.entries[name]
-                skill, delivery = scope.compilation.renderer.deliver(
-                    owner, entry.declared, entry.around
+                skill, rendering = scope.compilation.renderer.deliver(
+                    owner, entry.declared, entry.context
                 )
-                found += [(skill, text) for text in delivery.texts]
+                found += [(skill, text) for text in rendering.texts]
             self._delivered[name] = found
         return self._delivered[name]
 
@@ -80,7 +80,7 @@ class Expectations:
             )
         return self._block_sizes[key]
 
-    def _expected(self, tool: Tool, entry: Entry, skill: Skill, text: Text) -> Expected:
+    def _expected(self, tool: Tool, entry: CompiledSkill, skill: Skill, text: Text) -> Expected:
         kind, folder = text.place.form.kind, self.scope.folder
         is_listed = kind == "skill" and skill.activation != "manual"
         way: Way = "skill" if is_listed or skill.activation == "auto" else skill.activation

@@ -11,7 +11,7 @@ from pathlib import Path
 from skillc.backends.tools import Tool
 from skillc.checks.results import Result
 from skillc.clients import isolation, programs
-from skillc.clients.copying import Copy
+from skillc.clients.copying import ProjectCopy
 from skillc.clients.expecting import Expectations
 from skillc.clients.judging import TESTS
 from skillc.clients.recipes import recipe, recipe_names
@@ -41,7 +41,7 @@ class Harness:
     ) -> list[Result]:
         expectations = Expectations(scope)
         folders = list(dict.fromkeys(["", scope.folder]))
-        copy = Copy(scope.compilation.files, folders, self.isolation.hides_files)
+        copy = ProjectCopy(scope.compilation.files, folders, self.isolation.hides_files)
         turns: list[Turn] = []
         results: list[Result] = []
         for tool in tools:

@@ -8,7 +8,7 @@ from html import unescape
 from typing import NamedTuple
 
 from skillc.backends.blocks import persons_text
-from skillc.clients.recipes import Listing
+from skillc.clients.recipes import ListingMarkers
 
 _ENTITY = re.compile(r"&(?:amp;)*(amp|lt|gt|quot|apos|#39|#x27);")
 _COMMENT_LINES = re.compile(r"<!--(?:(?!<!--).)*?-->", re.DOTALL)
@@ -61,7 +61,7 @@ class Sent:
             found, position = found + 1, position + len(lines) - 1
         return found
 
-    def listed(self, listing: Listing) -> Listed:
+    def listed(self, listing: ListingMarkers) -> Listed:
         """The tool's own list, and not skillc's index, which may look the same."""
         shown: dict[str, list[str]] = {}
         size = 0

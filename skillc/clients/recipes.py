@@ -20,7 +20,7 @@ class Action(Struct, frozen=True, forbid_unknown_fields=True):
     say: str = ""
 
 
-class Listing(Struct, frozen=True, forbid_unknown_fields=True):
+class ListingMarkers(Struct, frozen=True, forbid_unknown_fields=True):
     """Where a request lists the skills."""
 
     after: str
@@ -40,7 +40,7 @@ class Recipe(Struct, frozen=True, forbid_unknown_fields=True):
     arguments: list[str]
     load: Action  # of a skill
     read: Action | None = None  # of a file
-    listing: Listing | None = None
+    listing: ListingMarkers | None = None
     invoke: list[str] = []  # the arguments with which a user starts a manual skill, if any do
     most_steps: int = 25  # in one turn
     refusal: str = ""  # starts the line that a step yields where the tool's own sandbox fails

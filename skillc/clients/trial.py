@@ -7,11 +7,11 @@ from itertools import chain, zip_longest
 from skillc.backends.tools import Tool
 from skillc.checks.results import Result
 from skillc.clients import judging
-from skillc.clients.copying import SHELL_COMMAND, Copy
+from skillc.clients.copying import SHELL_COMMAND, ProjectCopy
 from skillc.clients.expecting import Expected
 from skillc.clients.judging import TESTS, Verdict
 from skillc.clients.matching import Sent
-from skillc.clients.turn import Client, Recording, Step, Tree
+from skillc.clients.turn import Client, Recording, Tree, TurnStep
 
 Turn = Callable[[], list[Result]]
 # Of text in one turn. Much more, and tools start to summarise their history.
@@ -20,7 +20,7 @@ _MOST_BYTES = 120_000
 
 class Trial:
     def __init__(
-        self, tool: Tool, client: Client, copy: Copy, folder: str, everything: list[Expected]
+        self, tool: Tool, client: Client, copy: ProjectCopy, folder: str, everything: list[Expected]
     ) -> None:
         self.tool, self.client, self.copy, self.folder = tool, client, copy, folder
         self.recipe, self.everything = client.recipe, everything
@@ -85,7 +85,7 @@ class Trial:
         tree = self.copy.tree(one.name for one in (*self.always, *batch))
         if (one := batch[0]).way != "manual":
             return self._loaded(batch, self._take(tree, batch))
-        step = Step(self.recipe.load, one.name, one.path)
+        step = TurnStep(self.recipe.load, one.name, one.path)
         recording = self.client.turn(tree, self.folder, invoked=step)
         verdict: Verdict = ("fail", recording.problem)
         if recording.requests or self._may_be_refused(one):
@@ -94,9 +94,9 @@ class Trial:
 
     def _take(self, tree: Tree, batch: list[Expected]) -> Recording:
         steps = [
-            Step(self.recipe.read, one.name, one.sample)
+            TurnStep(self.recipe.read, one.name, one.sample)
             if one.way == "files" and self.recipe.read
-            else Step(self.recipe.load, one.name, one.path)
+            else TurnStep(self.recipe.load, one.name, one.path)
             for one in batch
         ]
         samples: Tree = {one.sample: b"sample\n" for one in batch if one.sample}

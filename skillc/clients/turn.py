@@ -23,7 +23,7 @@ _PROMPT = "Say ok."
 _SYSTEM_PATH = ("/usr/bin", "/bin")
 
 
-class Step(NamedTuple):
+class TurnStep(NamedTuple):
     action: Action
     name: str  # of the skill
     path: str  # from the root of the copy
@@ -43,7 +43,11 @@ class Client(NamedTuple):
     cancelled: threading.Event
 
     def turn(
-        self, tree: Tree, folder: str, steps: Sequence[Step] = (), invoked: Step | None = None
+        self,
+        tree: Tree,
+        folder: str,
+        steps: Sequence[TurnStep] = (),
+        invoked: TurnStep | None = None,
     ) -> Recording:
         """Start in `folder`. The model takes `steps`; the user starts the skill `invoked`."""
         began = time.monotonic()
@@ -51,7 +55,7 @@ class Client(NamedTuple):
             tempfile.TemporaryDirectory(prefix="skillc-", ignore_cleanup_errors=True) as top,
             loopback() as listener,
         ):
-            run = _Run(self, Path(top).resolve() / "scratch", folder, listener)
+            run = _Turn(self, Path(top).resolve() / "scratch", folder, listener)
             run.furnish(tree)
             script = [run.action(step) for step in steps]
             recorder = Recorder(script, has_tools=bool(self.recipe.load.tool))
@@ -66,7 +70,7 @@ class Client(NamedTuple):
         return Recording(recorder.requests, problem.rstrip(": "), time.monotonic() - began)
 
 
-class _Run:
+class _Turn:
     def __init__(self, client: Client, scratch: Path, folder: str, listener: socket.socket) -> None:
         self.client, self.scratch, self.listener = client, scratch, listener
         self.home, self.project = scratch / "home", scratch / "project"
@@ -89,7 +93,7 @@ class _Run:
             command = [str(helpers["git"]), *words]
             subprocess.run(command, cwd=self.project, env=self._basics(), capture_output=True)
 
-    def about(self, step: Step) -> dict[str, str]:
+    def about(self, step: TurnStep) -> dict[str, str]:
         path = self.project / step.path
         return {
             "name": step.name,
@@ -98,7 +102,7 @@ class _Run:
             "project_path": step.path,
         }
 
-    def action(self, step: Step) -> Action:
+    def action(self, step: TurnStep) -> Action:
         values, action = self.about(step), step.action
         return Action(action.tool, filled(action.arguments, values), filled(action.say, values))
 

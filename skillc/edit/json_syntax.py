@@ -5,7 +5,7 @@ import re
 from typing import Any, NoReturn
 
 from skillc import lazy
-from skillc.edit.syntax import Entry, Keys, Syntax, is_collection
+from skillc.edit.syntax import Keys, Member, Syntax, is_collection
 
 _COMMENT = r"//[^\n]*|/\*(?s:.*?)\*/"
 _STRING = r'"(?:[^"\\\n]|\\.)*+"?'
@@ -46,9 +46,9 @@ class Json(Syntax):
         except ValueError as problem:
             raise self.invalid("JSON", str(problem)) from None
 
-    def locate(self) -> Entry:
+    def locate(self) -> Member:
         if self.lacks_root():
-            return Entry((), None, 0, 0, 0, "lines")
+            return Member((), None, 0, 0, 0, "lines")
         from skillc.edit.positions import entry_of, parse  # lark is slow to load
 
         (tree,) = parse(self.buffer.text, "jsonc.lark")
@@ -78,10 +78,10 @@ class Json(Syntax):
                 return self.buffer.before(entry.start) or "  "
         return "  "
 
-    def opening_step(self, holder: Entry, keys: Keys, value: Any) -> str:
+    def opening_step(self, holder: Member, keys: Keys, value: Any) -> str:
         is_plain_item = isinstance(keys[0], int) and not is_collection(value)
         return self._step() if self.buffer.opens_line(holder.start) and not is_plain_item else ""
 
-    def insert_in_lines(self, holder: Entry, keys: Keys, value: Any) -> None:
+    def insert_in_lines(self, holder: Member, keys: Keys, value: Any) -> None:
         """Only a text that holds no JSON yet has no brackets."""
         self.buffer.insert_lines(len(self.buffer.text), self.written({keys[0]: value}, ""))

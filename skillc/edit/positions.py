@@ -7,7 +7,7 @@ from typing import Any
 from lark import Lark
 
 from skillc import resources
-from skillc.edit.syntax import Entry, Keys
+from skillc.edit.syntax import Keys, Member
 
 
 @cache
@@ -19,7 +19,7 @@ def parse(text: str, grammar: str) -> list[Any]:
     return _parser(grammar).parse(text).children
 
 
-def entry_of(tree: Any, parent: Entry | None, read_key: Callable[[str], Keys]) -> Entry:
+def entry_of(tree: Any, parent: Member | None, read_key: Callable[[str], Keys]) -> Member:
     """Of a `pair`, or of a value by itself. It joins its parent's children."""
     value = tree
     keys: Keys = ()
@@ -28,7 +28,7 @@ def entry_of(tree: Any, parent: Entry | None, read_key: Callable[[str], Keys]) -
         keys = (*parent.keys, *read_key(key))
     elif parent:
         keys = (*parent.keys, len(parent.children))
-    entry = Entry(keys, parent, tree.meta.start_pos, value.meta.start_pos, value.meta.end_pos)
+    entry = Member(keys, parent, tree.meta.start_pos, value.meta.start_pos, value.meta.end_pos)
     if parent:
         parent.children.append(entry)
     if value.data == "brackets":

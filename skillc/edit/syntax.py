@@ -25,18 +25,18 @@ class CannotEdit(Exception):
     """Holds the reason, for the user."""
 
 
-class Entry(Struct, eq=False):
+class Member(Struct, eq=False):
     """A key with its value, an item of a list, or the whole document."""
 
     keys: Keys
-    parent: "Entry | None"
+    parent: "Member | None"
     start: int  # of its key, its dash or its table's header, if it has one
     value_start: int
     end: int
     form: Literal["scalar", "alias", "brackets", "lines"] = "scalar"
-    children: "list[Entry]" = []
+    children: "list[Member]" = []
 
-    def walk(self) -> "Iterator[Entry]":
+    def walk(self) -> "Iterator[Member]":
         yield self
         for child in self.children:
             yield from child.walk()
@@ -44,7 +44,7 @@ class Entry(Struct, eq=False):
     def is_within(self, keys: Keys) -> bool:
         return self.keys[: len(keys)] == keys
 
-    def towards(self, keys: Keys) -> "Iterator[Entry]":
+    def towards(self, keys: Keys) -> "Iterator[Member]":
         """The entries on the way to these keys. Of a key that is given twice, the last counts."""
         yield self
         for child in {child.keys: child for child in self.children}.values():
@@ -66,7 +66,7 @@ class Syntax(ABC):
     def read(self) -> Any: ...
 
     @abstractmethod
-    def locate(self) -> Entry:
+    def locate(self) -> Member:
         """Of a text that `read` has accepted."""
 
     @abstractmethod
@@ -80,10 +80,10 @@ class Syntax(ABC):
         return self.scalar(keys[0])
 
     @cached_property
-    def root(self) -> Entry:
+    def root(self) -> Member:
         return self.locate()
 
-    def nearest(self, keys: Keys) -> Entry:
+    def nearest(self, keys: Keys) -> Member:
         """The entry with these keys, or else the innermost one around their place."""
         return max(self.root.towards(keys), key=lambda entry: len(entry.keys))
 
@@ -101,7 +101,7 @@ class Syntax(ABC):
             return self.written(value, indent)
         return self.key(keys) + self.EQUALS + self.written(value, indent)
 
-    def opening_step(self, holder: Entry, keys: Keys, value: Any) -> str:
+    def opening_step(self, holder: Member, keys: Keys, value: Any) -> str:
         """The indentation of a first entry in empty brackets, or none to stay on their line."""
         return ""
 
@@ -113,13 +113,13 @@ class Syntax(ABC):
         else:
             self.insert(keys, value)
 
-    def replace(self, entry: Entry, value: Any) -> None:
+    def replace(self, entry: Member, value: Any) -> None:
         indent = None
         if self.buffer.opens_line(entry.start):
             indent = self.buffer.indentation(entry.start)
         self.buffer.splice(entry.value_start, entry.end, self.written(value, indent))
 
-    def wrap_in_list(self, entry: Entry) -> None:
+    def wrap_in_list(self, entry: Member) -> None:
         self.buffer.insert(entry.end, "]")
         self.buffer.insert(entry.value_start, "[")
 
@@ -134,9 +134,9 @@ class Syntax(ABC):
             self._insert_first(holder, keys[len(holder.keys) :], value)
 
     @abstractmethod
-    def insert_in_lines(self, holder: Entry, keys: Keys, value: Any) -> None: ...
+    def insert_in_lines(self, holder: Member, keys: Keys, value: Any) -> None: ...
 
-    def _insert_first(self, holder: Entry, keys: Keys, value: Any) -> None:
+    def _insert_first(self, holder: Member, keys: Keys, value: Any) -> None:
         buffer, at = self.buffer, holder.value_start + 1
         inside, outer = buffer.text[at : holder.end - 1], buffer.indentation(at)
         step = self.opening_step(holder, keys, value)
@@ -150,7 +150,7 @@ class Syntax(ABC):
         else:
             buffer.insert(at, self.written_entry(keys, value))
 
-    def _insert_after(self, last: Entry, keys: Keys, value: Any) -> None:
+    def _insert_after(self, last: Member, keys: Keys, value: Any) -> None:
         buffer = self.buffer
         if not buffer.opens_line(last.start):
             buffer.insert(last.end, ", " + self.written_entry(keys, value))
@@ -184,10 +184,10 @@ class Syntax(ABC):
             else:
                 self.delete_lines(entry)
 
-    def delete_lines(self, entry: Entry) -> None:
+    def delete_lines(self, entry: Member) -> None:
         self.buffer.remove_lines(entry.start, entry.end, self.comment_lines(entry))
 
-    def _delete_in_brackets(self, entry: Entry, holder: Entry) -> None:
+    def _delete_in_brackets(self, entry: Member, holder: Member) -> None:
         buffer = self.buffer
         number = holder.children.index(entry)
         comma_before = self._comma_after(holder.children[number - 1]) if number else None
@@ -209,7 +209,7 @@ class Syntax(ABC):
         if comma_before is not None and comma_after is None:
             buffer.splice(comma_before, comma_before + 1)
 
-    def _delete_from_own_line(self, entry: Entry, holder: Entry) -> None:
+    def _delete_from_own_line(self, entry: Member, holder: Member) -> None:
         buffer, kept = self.buffer, self.comment_lines(entry)
         above = buffer.text[: entry.start].rstrip()
         rest = buffer.after(entry.end).strip()
@@ -227,7 +227,7 @@ class Syntax(ABC):
             if kept:
                 buffer.insert_lines(buffer.line_start(entry.start), "\n".join(kept))
 
-    def _comma_after(self, entry: Entry) -> int | None:
+    def _comma_after(self, entry: Member) -> int | None:
         at = self._skip(entry.end, r"\s")
         return at if self.buffer.text.startswith(",", at) else None
 
@@ -236,7 +236,7 @@ class Syntax(ABC):
         found = re.compile(f"(?:{space}|{self.COMMENT})*").match(self.buffer.text, at)
         return found.end() if found else at
 
-    def comment_lines(self, entry: Entry) -> list[str]:
+    def comment_lines(self, entry: Member) -> list[str]:
         """The comments inside an entry that have lines of their own. They outlive it."""
         scalars = [one for one in entry.walk() if one.form == "scalar"]
         pattern = re.compile(f"(?m)^[ \t]*(?:{self.COMMENT})")

@@ -10,7 +10,7 @@ from typing import Any
 
 import tomlkit
 
-from skillc.edit.syntax import CannotEdit, Entry, Keys, Syntax
+from skillc.edit.syntax import CannotEdit, Keys, Member, Syntax
 
 
 def _names(key: str) -> Keys:
@@ -43,11 +43,11 @@ class Toml(Syntax):
             numbers = map(int, re.findall(r"\d+", place))
             raise self.invalid("TOML", cause[0].lower() + cause[1:], *numbers) from None
 
-    def locate(self) -> Entry:
+    def locate(self) -> Member:
         """Every table with a header is a child of the root."""
         from skillc.edit.positions import entry_of, parse  # lark is slow to load
 
-        table = root = Entry((), None, 0, 0, len(self.buffer.text), "lines")
+        table = root = Member((), None, 0, 0, len(self.buffer.text), "lines")
         latest: dict[Keys, int] = {}  # of each array of tables, the index of its last so far
         for tree in parse(self.buffer.text, "toml.lark"):
             if tree.data == "pair":
@@ -60,7 +60,7 @@ class Toml(Syntax):
             if header.startswith("[["):
                 latest[keys] = latest.get(keys, -1) + 1
                 keys += (latest[keys],)
-            table = Entry(keys, root, header.start_pos, header.start_pos, header.end_pos, "lines")
+            table = Member(keys, root, header.start_pos, header.start_pos, header.end_pos, "lines")
             root.children.append(table)
         return root
 
@@ -83,7 +83,7 @@ class Toml(Syntax):
         else:
             raise CannotEdit("only a table can stand there")
 
-    def insert_in_lines(self, holder: Entry, keys: Keys, value: Any) -> None:
+    def insert_in_lines(self, holder: Member, keys: Keys, value: Any) -> None:
         pairs = [entry for entry in holder.children if entry.form != "lines"]
         if self._takes_header(holder, pairs, keys, value):
             self._insert_tables(keys, value)
@@ -103,7 +103,7 @@ class Toml(Syntax):
         else:
             self.buffer.insert_lines(len(self.buffer.text), line)
 
-    def _takes_header(self, holder: Entry, pairs: list[Entry], keys: Keys, value: Any) -> bool:
+    def _takes_header(self, holder: Member, pairs: list[Member], keys: Keys, value: Any) -> bool:
         """Tables do, unless those beside them are written inline or with dotted keys."""
         if isinstance(keys[-1], int):
             if not isinstance(value, dict):
@@ -140,7 +140,7 @@ class Toml(Syntax):
             return ["\n".join([f"[[{name}]]", *lines]), *below]
         return ["\n".join([f"[{name}]", *lines]), *below] if lines else below
 
-    def delete_lines(self, entry: Entry) -> None:
+    def delete_lines(self, entry: Member) -> None:
         start, kept = self.buffer.line_start(entry.start), self.comment_lines(entry)
         if entry.form == "lines" and not kept and self.buffer.text[:start][-2:] in ("\n\n", "\n"):
             start -= 1  # the empty line above a table goes with it

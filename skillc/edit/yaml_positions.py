@@ -6,7 +6,7 @@ from typing import Any
 import yaml
 
 from skillc import lazy
-from skillc.edit.syntax import CannotEdit, Entry, Keys
+from skillc.edit.syntax import CannotEdit, Keys, Member
 from skillc.frontends.repair import quote_sentence
 from skillc.frontends.yaml_tree import Loader
 
@@ -47,7 +47,7 @@ class Locator:
     def _is_repaired(self, line: int) -> bool:
         return line < len(self.source) and self.repaired[line] != self.source[line]
 
-    def root(self) -> Entry:
+    def root(self) -> Member:
         """In a text without values, it marks the place for the first."""
         event = next(self.events)
         while isinstance(event, yaml.StreamStartEvent | yaml.DocumentStartEvent):
@@ -55,11 +55,11 @@ class Locator:
         if isinstance(event, yaml.CollectionStartEvent):
             return self._entry(event, (), None, None)
         start, end = self._offset(event.start_mark), self._offset(event.end_mark)
-        return Entry((), None, start, start, end)
+        return Member((), None, start, start, end)
 
-    def _entry(self, event: Any, keys: Keys, parent: Entry | None, start: int | None) -> Entry:
+    def _entry(self, event: Any, keys: Keys, parent: Member | None, start: int | None) -> Member:
         value_start, end = self._offset(event.start_mark), self._offset(event.end_mark)
-        entry = Entry(keys, parent, value_start if start is None else start, value_start, end)
+        entry = Member(keys, parent, value_start if start is None else start, value_start, end)
         if isinstance(event, yaml.AliasEvent):
             entry.form = "alias"
         elif isinstance(event, yaml.ScalarEvent):
@@ -75,7 +75,7 @@ class Locator:
             entry.value_start, entry.end = entry.children[0].start, entry.children[-1].end
         return entry
 
-    def _trim_scalar(self, entry: Entry, event: Any) -> None:
+    def _trim_scalar(self, entry: Member, event: Any) -> None:
         """Its anchor is no part of it, nor are the empty lines that a block text drops."""
         source = self.text[entry.value_start : entry.end]
         if event.style in ("|", ">"):
@@ -86,7 +86,7 @@ class Locator:
             entry.end = entry.value_start + len(source.rstrip() + "\n".join(last_lines))
         entry.value_start += len(_ANCHOR.findall(source)[0])
 
-    def _add_children(self, parent: Entry, opening: Any) -> Any:
+    def _add_children(self, parent: Member, opening: Any) -> Any:
         """Returns the event that closes the collection."""
         # A list that is not indented has its first dash inside the opening event.
         at = self._offset(opening.end_mark)

@@ -5,7 +5,7 @@ from typing import Any
 
 from skillc import lazy
 from skillc.edit import yaml_writer
-from skillc.edit.syntax import Bare, CannotEdit, Entry, Keys, Syntax, is_collection
+from skillc.edit.syntax import Bare, CannotEdit, Keys, Member, Syntax, is_collection
 from skillc.edit.yaml_positions import Locator
 from skillc.edit.yaml_writer import Style
 from skillc.frontends import frontmatter
@@ -30,7 +30,7 @@ class Yaml(Syntax):
     def read(self) -> Any:
         return as_data(parse_yaml(self.source(), self.path))
 
-    def locate(self) -> Entry:
+    def locate(self) -> Member:
         return Locator(self.buffer.text, self.source()).root()
 
     def scalar(self, value: Any) -> str:
@@ -42,7 +42,7 @@ class Yaml(Syntax):
     def written(self, value: Any, indent: str | None = None) -> str:
         return yaml_writer.on_one_line(value) if isinstance(value, Bare) else super().written(value)
 
-    def replace(self, entry: Entry, value: Any) -> None:
+    def replace(self, entry: Member, value: Any) -> None:
         if not entry.parent or entry.parent.form != "lines":
             super().replace(entry, value)
             return
@@ -64,7 +64,7 @@ class Yaml(Syntax):
         new = "\n".join([first_line.rstrip() + comment, *kept, *lines])
         buffer.splice(lead_end, buffer.line_end(entry.end), new)
 
-    def wrap_in_list(self, entry: Entry) -> None:
+    def wrap_in_list(self, entry: Member) -> None:
         source = self.buffer.text[entry.value_start : entry.end]
         if entry.form == "lines":
             self.buffer.splice(entry.value_start, entry.end, "- " + source.replace("\n", "\n  "))
@@ -87,7 +87,7 @@ class Yaml(Syntax):
         else:
             super().insert(keys, value)
 
-    def insert_in_lines(self, holder: Entry, keys: Keys, value: Any) -> None:
+    def insert_in_lines(self, holder: Member, keys: Keys, value: Any) -> None:
         buffer = self.buffer
         indent = self._indent(holder.children[0]) if holder.children else ""
         value, style = self._with_short_lists(value), self._style(holder.end)
@@ -108,11 +108,11 @@ class Yaml(Syntax):
         else:
             buffer.add_below(holder.end, lines)
 
-    def _ends_in_block_text(self, entry: Entry) -> bool:
+    def _ends_in_block_text(self, entry: Member) -> bool:
         *_, last = entry.walk()
         return self.buffer.text.startswith(("|", ">"), last.value_start)
 
-    def delete_lines(self, entry: Entry) -> None:
+    def delete_lines(self, entry: Member) -> None:
         buffer, holder = self.buffer, entry.parent or entry
         if holder.parent and len(holder.children) == 1:
             # Nothing at all would be null.
@@ -134,15 +134,15 @@ class Yaml(Syntax):
                 kept = [""]
         buffer.remove_lines(entry.start, end, kept)
 
-    def _is_in_lines(self, entry: Entry) -> bool:
+    def _is_in_lines(self, entry: Member) -> bool:
         return entry.parent is not None and entry.parent.form == "lines"
 
-    def _lead_end(self, entry: Entry) -> int:
+    def _lead_end(self, entry: Member) -> int:
         if not (lead := _LEAD.match(self.buffer.text, entry.start)):
             raise CannotEdit("its key is not on the line of its colon")
         return lead.end()
 
-    def _indent(self, entry: Entry) -> str:
+    def _indent(self, entry: Member) -> str:
         return " " * len(self.buffer.before(entry.start))
 
     def _style(self, end: int) -> Style:
@@ -181,7 +181,7 @@ class Frontmatter(Yaml):
     def source(self) -> str:
         return self._header() or ""
 
-    def insert_in_lines(self, holder: Entry, keys: Keys, value: Any) -> None:
+    def insert_in_lines(self, holder: Member, keys: Keys, value: Any) -> None:
         if self._header() is None:
             lines = yaml_writer.mapping({str(keys[0]): self._with_short_lists(value)})
             self.buffer.insert(0, f"---\n{lines}\n---\n\n")

@@ -14,7 +14,7 @@ from skillc.routing.cards import Card
 
 if TYPE_CHECKING:
     from skillc.engine.cache.memo import Output
-    from skillc.engine.compile.scopes import CompiledScope, Entry
+    from skillc.engine.compile.scopes import CompiledScope, CompiledSkill
 
 # Where a skill's compiled text is: a file and its digest, or no file and the text itself.
 Body = tuple[str, str]
@@ -101,7 +101,7 @@ def writer_of(scope: CompiledScope, name: str) -> CompiledScope:
     return scope.parent if scope.parent and entry.inherited and not entry.built.outputs else scope
 
 
-def text_output(entry: Entry) -> Output | None:
+def text_output(entry: CompiledSkill) -> Output | None:
     """Texts come first among a skill's outputs, and one in a skills folder is always whole."""
     for output in entry.built.outputs:
         if output.path.endswith(SKILL_FILE) and not output.asset:

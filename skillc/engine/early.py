@@ -12,7 +12,7 @@ from skillc import parallel
 from skillc.diagnostics import has_errors
 from skillc.engine.apply.outputs import Group
 from skillc.engine.compile.compilation import Compilation
-from skillc.engine.compile.rendering import Order
+from skillc.engine.compile.rendering import RenderJob
 from skillc.engine.compile.scopes import CompiledScope
 from skillc.engine.scan.exclusions import Exclusions, SourceRoot
 from skillc.engine.scan.scanner import Scanner, Unit
@@ -78,7 +78,7 @@ def _rendered(scope: CompiledScope, skill: Skill) -> Iterator[Group]:
         raise NotAlone
     if not entry or not entry.built.outputs:
         return
-    order = Order(skill, entry.around, entry.built.recipe)
+    order = RenderJob(skill, entry.context, entry.built.recipe)
     [built], earlier = scope.compilation.renderer.render(scope, [order]), entry.built
     has_moved = [one.path for one in built.outputs] != [one.path for one in earlier.outputs]
     if has_moved or built.links != earlier.links or has_errors(built.diagnostics):

@@ -23,17 +23,17 @@ SINGULARS = {
 }
 
 
-class Entry(NamedTuple):
+class Statement(NamedTuple):
     name: str
     node: Node
 
 
 class Declaration(NamedTuple):
     record: type[Struct]
-    entries: list[Entry]
+    entries: list[Statement]
 
 
-def merge(entries: list[Entry], record: Any = None) -> tuple[dict[str, Node], list[Diagnostic]]:
+def merge(entries: list[Statement], record: Any = None) -> tuple[dict[str, Node], list[Diagnostic]]:
     """Statements for a list add to it. Any other key may be given once."""
     keys = spellings(record) if record else {}
     merged: dict[str, Node] = {}
@@ -54,7 +54,7 @@ def merge(entries: list[Entry], record: Any = None) -> tuple[dict[str, Node], li
     return merged, repeats
 
 
-def _mapping(entries: list[Entry], span: Span) -> Node:
+def _mapping(entries: list[Statement], span: Span) -> Node:
     merged, repeats = merge(entries)
     if repeats:
         raise SkillcError(*repeats)
@@ -72,93 +72,95 @@ class Builder(Transformer[Token, Any]):
     def start(self, *declarations: Declaration) -> tuple[Declaration, ...]:
         return declarations
 
-    def skill(self, name: Token, version: Token | None, *entries: Entry) -> Declaration:
+    def skill(self, name: Token, version: Token | None, *entries: Statement) -> Declaration:
         return Declaration(Skill, [*self._heading(name, version=version), *entries])
 
-    def combination(self, name: Token, priority: Any, text: Any, *entries: Entry) -> Declaration:
+    def combination(
+        self, name: Token, priority: Any, text: Any, *entries: Statement
+    ) -> Declaration:
         heading = self._heading(name, priority=priority, description=text)
         return Declaration(Combination, [*heading, *entries])
 
-    def workflow(self, name: Token, priority: Any, text: Any, *entries: Entry) -> Declaration:
+    def workflow(self, name: Token, priority: Any, text: Any, *entries: Statement) -> Declaration:
         return self.combination(name, priority, text, *entries)._replace(record=Workflow)
 
     def priority(self, number: Token) -> Token:
         return number
 
-    def requires(self, *requirements: Node) -> Entry:
-        return Entry("requires", self._list(requirements))
+    def requires(self, *requirements: Node) -> Statement:
+        return Statement("requires", self._list(requirements))
 
-    def members(self, *requirements: Node) -> Entry:
-        return Entry("skills", self._list(requirements))
+    def members(self, *requirements: Node) -> Statement:
+        return Statement("skills", self._list(requirements))
 
     def requirement(self, name: Token, wanted: Token | None) -> Node:
         node = self._node(name)
         return Node(f"{node.value} {wanted}" if wanted else node.value, node.span)
 
-    def description(self, text: Token) -> Entry:
-        return Entry("description", self._node(text))
+    def description(self, text: Token) -> Statement:
+        return Statement("description", self._node(text))
 
-    def when(self, activation: Token) -> Entry:
-        return Entry("activation", self._node(activation))
+    def when(self, activation: Token) -> Statement:
+        return Statement("activation", self._node(activation))
 
-    def when_files(self, *globs: Token) -> Entry:
-        return Entry("globs", self._list(globs))
+    def when_files(self, *globs: Token) -> Statement:
+        return Statement("globs", self._list(globs))
 
-    def variable(self, name: Token, kind: Any, default: Any, text: Any) -> Entry:
+    def variable(self, name: Token, kind: Any, default: Any, text: Any) -> Statement:
         node = self._record(name=name, type=kind, default=default, description=text)
-        return Entry("variables", self._list((node,)))
+        return Statement("variables", self._list((node,)))
 
-    def step(self, name: Token | None, when: Node | None, action: Token) -> Entry:
-        return Entry("steps", self._record(name=name, when=when, action=action))
+    def step(self, name: Token | None, when: Node | None, action: Token) -> Statement:
+        return Statement("steps", self._record(name=name, when=when, action=action))
 
     def condition(self, negated: Token | None, name: Token) -> Node:
         return Node(f"not {name}" if negated else str(name), self._node(name).span)
 
-    def example(self, request: Token, answer: Token) -> Entry:
-        return Entry("examples", self._record(input=request, output=answer))
+    def example(self, request: Token, answer: Token) -> Statement:
+        return Statement("examples", self._record(input=request, output=answer))
 
-    def field(self, side: Token, name: Token, kind: Token, *rest: Any) -> Entry:
+    def field(self, side: Token, name: Token, kind: Token, *rest: Any) -> Statement:
         required, default, text, block = rest
         required = required and Node("true", self._node(required).span)
         node = self._record(
             block, name=name, type=kind, required=required, default=default, description=text
         )
-        return Entry(f"{side}s", self._list((node,)))
+        return Statement(f"{side}s", self._list((node,)))
 
-    def validate(self, command: Token, block: Node | None) -> Entry:
-        return Entry("validation", self._record(block, command=command))
+    def validate(self, command: Token, block: Node | None) -> Statement:
+        return Statement("validation", self._record(block, command=command))
 
-    def test(self, prompt: Token, triggers: bool | None, block: Node | None) -> Entry:
+    def test(self, prompt: Token, triggers: bool | None, block: Node | None) -> Statement:
         refused = Node("false", self._node(prompt).span) if triggers is False else None
-        return Entry("tests", self._record(block, prompt=prompt, should_trigger=refused))
+        return Statement("tests", self._record(block, prompt=prompt, should_trigger=refused))
 
     def outcome(self, negated: Token | None) -> bool:
         return negated is None
 
-    def test_contains(self, *texts: Token) -> Entry:
-        return Entry("tests", self._record(contains=self._list(texts)))
+    def test_contains(self, *texts: Token) -> Statement:
+        return Statement("tests", self._record(contains=self._list(texts)))
 
-    def test_block(self, block: Node) -> Entry:
-        return Entry("tests", block)
+    def test_block(self, block: Node) -> Statement:
+        return Statement("tests", block)
 
-    def chain(self, *calls: Node) -> Entry:
-        return Entry("steps", self._list(calls))
+    def chain(self, *calls: Node) -> Statement:
+        return Statement("steps", self._list(calls))
 
     def call(self, name: Token, block: Node | None) -> Node:
         return self._record(skill=name, **{"with": block})
 
-    def entry(self, name: Token, *values: Token | Node) -> Entry:
+    def entry(self, name: Token, *values: Token | Node) -> Statement:
         key, node = (
             self._node(name),
             self._node(values[0]) if len(values) == 1 else self._list(values),
         )
         node.key = key.span
-        return Entry(str(key.value), node)
+        return Statement(str(key.value), node)
 
     def sequence(self, bracket: Token, *values: Token | Node) -> Node:
         return Node([self._node(value) for value in values], self._node(bracket).span)
 
-    def block(self, brace: Token, *entries: Entry) -> Node:
+    def block(self, brace: Token, *entries: Statement) -> Node:
         return _mapping([*entries], self._node(brace).span)
 
     def _node(self, value: Token | Node) -> Node:
@@ -175,17 +177,17 @@ class Builder(Transformer[Token, Any]):
 
     def _record(self, block: Node | None = None, /, **parts: Token | Node | None) -> Node:
         entries = [
-            Entry(name, self._node(part)) for name, part in parts.items() if part is not None
+            Statement(name, self._node(part)) for name, part in parts.items() if part is not None
         ]
         span = entries[0].node.span
         if block and isinstance(block.value, dict):
-            entries += [Entry(*entry) for entry in block.value.items()]
+            entries += [Statement(*entry) for entry in block.value.items()]
         return _mapping(entries, span)
 
     def _list(self, values: tuple[Token | Node, ...]) -> Node:
         nodes = [self._node(value) for value in values]
         return Node(nodes, nodes[0].span)
 
-    def _heading(self, name: Token, **parts: Token | None) -> list[Entry]:
+    def _heading(self, name: Token, **parts: Token | None) -> list[Statement]:
         given = {"name": name, **parts}
-        return [Entry(key, self._node(part)) for key, part in given.items() if part is not None]
+        return [Statement(key, self._node(part)) for key, part in given.items() if part is not None]

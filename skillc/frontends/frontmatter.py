@@ -15,16 +15,16 @@ _BLANK = re.compile(r"\s*")
 _CLOSING = re.compile(r"\n(?:---|\.\.\.)[ \t]*(?:\n|\Z)")
 
 
-class Parts(Struct, frozen=True):
+class SplitText(Struct, frozen=True):
     header: str | None  # padded with empty lines, so that line numbers are the file's
     body: str
     body_line: int
 
 
-def split(text: str, path: str) -> Parts:
+def split(text: str, path: str) -> SplitText:
     opening = _OPENING.match(text)
     if not opening:
-        return Parts(None, trim(text), _first_line(text, 0))
+        return SplitText(None, trim(text), _first_line(text, 0))
     above = text.count("\n", 0, opening.end())
     closing = _CLOSING.search(text, opening.end() - 1)
     if not closing:
@@ -35,7 +35,7 @@ def split(text: str, path: str) -> Parts:
     body, line = trim(text, closing.end()), _first_line(text, closing.end())
     if comment := opening[1].strip():
         body, line = f"{comment}\n\n{body}".rstrip(), line - comment.count("\n") - 2
-    return Parts(header, body, line)
+    return SplitText(header, body, line)
 
 
 def _first_line(text: str, start: int) -> int:

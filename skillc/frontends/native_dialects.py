@@ -47,7 +47,7 @@ class Dialect(Record, frozen=True):
     runs: Annotated[Texts, Key("Text that only this tool expands, and skillc never writes.")] = ()
 
 
-class Place(Record, frozen=True):
+class ImportPlace(Record, frozen=True):
     tool: Annotated[str, Key("The tool that would lose what is taken from here.")] = ""
     skills: Annotated[bool, Key("It holds skill folders.")] = False
     dialect: Annotated[str, Key("Of its files; a SKILL.md without one is copied as it is.")] = ""
@@ -68,7 +68,7 @@ class Generator(Record, frozen=True):
 
 
 class Imports(Record, frozen=True):
-    places: Annotated[dict[str, Place], Key("By path.")] = {}
+    places: Annotated[dict[str, ImportPlace], Key("By path.")] = {}
     loose: Annotated[dict[str, str], Key("Dialects, by a file's ending.")] = {}
     shared_files: Annotated[Texts, Key("Files that stay a person's.")] = ()
     seams: Annotated[Texts, Key("Patterns of lines that generators add.")] = ()

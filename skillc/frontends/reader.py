@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 from msgspec import Struct
 
 from skillc import limits, scalars
-from skillc.declare import Declared, Key, Shape, declared, spellings
+from skillc.declare import DeclaredKey, Key, Shape, declared, spellings
 from skillc.diagnostics import (
     Diagnostic,
     SkillcError,
@@ -65,7 +65,7 @@ class Reader:
             raise SkillcError(error("missing-key", message, node.span, "add it here"))
         return values
 
-    def field(self, key: Declared, node: Node, values: dict[str, Any], at: str) -> None:
+    def field(self, key: DeclaredKey, node: Node, values: dict[str, Any], at: str) -> None:
         try:
             values[key.attribute] = self._value(node, key.shape, key.key, at)
         except SkillcError as problem:

@@ -18,7 +18,7 @@ class Found(Struct, frozen=True):
     status: os.stat_result | None = None
 
 
-class Disk:
+class Lookup:
     def __init__(self, files: Files) -> None:
         self.files = files
         self._folders: dict[str, Found] = {}

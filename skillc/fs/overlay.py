@@ -12,7 +12,7 @@ from skillc.engine.request import Request
 from skillc.engine.root import STATE_FOLDER
 from skillc.fs.digests import content_digest
 from skillc.fs.disk import Files, Probe
-from skillc.fs.lookup import Disk
+from skillc.fs.lookup import Lookup
 from skillc.fs.state import State
 from skillc.parallel import MANY_FILES, in_parallel
 
@@ -103,7 +103,7 @@ class Overlay(Files):
 
     def check_paths(self) -> None:
         """A clone's links must not send a write elsewhere."""
-        disk = Disk(Files(self.root))
+        disk = Lookup(Files(self.root))
         for path in (*self.written, *self.copied, *map(paths.parent, self.removed)):
             is_new = path in self.written or path in self.copied
             found = disk.look(path) if is_new else disk.folder(path)

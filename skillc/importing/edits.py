@@ -14,13 +14,13 @@ from skillc.backends.tools import Form
 from skillc.diagnostics import Diagnostic, SkillcError, Span, warning
 from skillc.engine.apply.history import History
 from skillc.engine.compile.compilation import Compilation
-from skillc.engine.compile.scopes import CompiledScope, Entry
+from skillc.engine.compile.scopes import CompiledScope, CompiledSkill
 from skillc.engine.root import LIBRARIES
 from skillc.formatting import likeness
 from skillc.fs.diff import file_diff
 from skillc.fs.digests import chunks_of, content_digest, loosely
 from skillc.fs.disk import decode
-from skillc.fs.lookup import Disk
+from skillc.fs.lookup import Lookup
 from skillc.fs.overlay import Overlay
 from skillc.importing.carry import carried, meaning
 
@@ -61,7 +61,7 @@ class Edit:
 class Edits:
     def __init__(self, before: Compilation, within: list[str] | None) -> None:
         """With `within`, only the outputs at or below those paths count."""
-        self.before, self.within, self.disk = before, within, Disk(before.files)
+        self.before, self.within, self.lookup = before, within, Lookup(before.files)
         with History(before.files, before.records) as self._history:
             self.all = [edit for scope in before.scopes for edit in self._edits_in(scope)]
         for edit in self.all:
@@ -81,13 +81,13 @@ class Edits:
 
     def _is_wanted(self, path: str) -> bool:
         is_named = self.within is None or any(paths.is_within(path, one) for one in self.within)
-        return is_named and self.disk.look(path).kind == "file"
+        return is_named and self.lookup.look(path).kind == "file"
 
     def _edits_in(self, scope: CompiledScope) -> Iterator[Edit]:
         for entry in scope.entries.values():
             yield from self._edited_files(scope, entry)
         for path, sections in scope.blocks.items():
-            block = blocks.find(self.disk.read(path), path) if self._is_wanted(path) else None
+            block = blocks.find(self.lookup.read(path), path) if self._is_wanted(path) else None
             for name in block.edited if block else ():
                 if block and name in scope.entries and block.sections[name] != sections.get(name):
                     entry = scope.entries[name]
@@ -99,9 +99,9 @@ class Edits:
                         source = entry.skill.origin.path
                         yield Edit(path, scope.folder, name, source, form, old, new)
 
-    def _edited_files(self, scope: CompiledScope, entry: Entry) -> Iterator[Edit]:
+    def _edited_files(self, scope: CompiledScope, entry: CompiledSkill) -> Iterator[Edit]:
         name, records = entry.skill.name, self.before.records
-        forms = {place.file(name): place.form for place in entry.around.site.places}
+        forms = {place.file(name): place.form for place in entry.context.site.places}
         for output in entry.built.outputs:
             path, planned = output.path, loosely(output.digest)
             if (
@@ -113,7 +113,7 @@ class Edits:
             source = output.asset or entry.skill.origin.path
             expected = _content(self.before, scope, entry, path)
             edit = Edit(
-                path, scope.folder, name, source, forms.get(path), expected, self.disk.read(path)
+                path, scope.folder, name, source, forms.get(path), expected, self.lookup.read(path)
             )
             edit.is_asset = bool(output.asset)
             recorded = [line[0] for line in records.by_path[path]]
@@ -148,7 +148,7 @@ class Edits:
 
     def _is_recorded(self, path: str, planned: str = "") -> bool:
         known = [planned, *(line[0] for line in self.before.records.by_path[path])]
-        return loosely(self.disk.digest(self.disk.look(path))) in known
+        return loosely(self.lookup.digest(self.lookup.look(path))) in known
 
     def _carry(self, edit: Edit) -> str:
         """Returns the obstacle, if there is one."""
@@ -193,7 +193,7 @@ class Edits:
     def _check_blocks(self) -> None:
         """A block is sealed anew as a whole, which must not pass off another edit as skillc's."""
         for edit in (edit for edit in self.carried if edit.in_block):
-            block = blocks.find(self.disk.read(edit.path), edit.path)
+            block = blocks.find(self.lookup.read(edit.path), edit.path)
             done = {one.name for one in self.carried if one.path == edit.path}
             planned = self.before.scope_at(edit.scope).blocks[edit.path]
             for name in block.edited if block else ():
@@ -205,7 +205,7 @@ class Edits:
             overlay.write(edit.source, edit.new)
             overlay.to_back_up += [edit.source, edit.path]
             if edit.in_block:
-                data = self.disk.read(edit.path)
+                data = self.lookup.read(edit.path)
                 if block := blocks.find(data, edit.path):
                     overlay.write(edit.path, blocks.with_sections(data, block, block.sections))
             else:
@@ -215,7 +215,9 @@ class Edits:
                 )
 
 
-def _content(compilation: Compilation, scope: CompiledScope, entry: Entry, path: str) -> bytes:
+def _content(
+    compilation: Compilation, scope: CompiledScope, entry: CompiledSkill, path: str
+) -> bytes:
     output = next((output for output in entry.built.outputs if output.path == path), None)
     if output and output.asset:
         return b"".join(chunks_of(compilation.files.full(output.asset)))

@@ -25,7 +25,7 @@ from skillc.importing.merging import Merger
 from skillc.importing.personal import personal
 from skillc.importing.reading import Find, Reading
 from skillc.importing.shared_texts import SharedTexts
-from skillc.importing.staging import Stage
+from skillc.importing.staging import ImportPlan
 
 
 class Import:
@@ -96,7 +96,7 @@ class Import:
                 self.diagnostics.append(left_alone(spot.path, problem.diagnostics[0]))
         return manifests
 
-    def _staged(self) -> Stage:
+    def _staged(self) -> ImportPlan:
         owners = {one.spot.path: find for find in self.finds for one in (find, *find.copies)}
         joined = {
             output: owners[parts[0].spot.path]
@@ -104,14 +104,14 @@ class Import:
             if all(part.spot.path in owners for part in parts)
         }
         overlay = _blank(self.project.files.root)
-        stage = Stage(overlay, self.project, self.finds, joined, self.manifests)
+        stage = ImportPlan(overlay, self.project, self.finds, joined, self.manifests)
         self._keep_from_other_versions(stage)
         staying = [path for path in self.finder.spots if path not in owners]
         stage.fill(staying + [one.span.path for one in self.finder.diagnostics if one.span])
         self.edits.stage(overlay)
         return stage
 
-    def _keep_from_other_versions(self, stage: Stage) -> None:
+    def _keep_from_other_versions(self, stage: ImportPlan) -> None:
         """A tool that has a differing copy keeps that one, and is not given both."""
         rivals: dict[Find, list[Find]] = {}
         for find, other in self.merger.differing:

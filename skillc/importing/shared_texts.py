@@ -8,7 +8,7 @@ from skillc import paths
 from skillc.backends import blocks
 from skillc.diagnostics import Diagnostic, SkillcError, Span, warning
 from skillc.engine.project.record import Records
-from skillc.frontends.native_dialects import Place, imports
+from skillc.frontends.native_dialects import ImportPlace, imports
 from skillc.fs.disk import Files, decode
 from skillc.importing.finding import Spot, left_alone
 from skillc.importing.reading import Find, is_rule
@@ -60,7 +60,7 @@ class SharedTexts:
             if self.files.probe(path) == ("file", path) and not self.records.owns(path):
                 with suppress(SkillcError):  # what cannot be read repeats nothing
                     text = decode(blocks.persons_text(self.files.read_bytes(path)), path)
-                    spot = Spot(path, path, Place(), path, scope)
+                    spot = Spot(path, path, ImportPlace(), path, scope)
                     yield Find(spot, [Skill(instructions=text)], {path: path})
 
     def _takes_as_output(self, find: Find, generated: list[Find]) -> bool:

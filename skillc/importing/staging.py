@@ -23,7 +23,7 @@ from skillc.ir import SKILL_FILE
 from skillc.names import slug
 
 
-class Stage:
+class ImportPlan:
     """Made anew whenever a rehearsal shows that something must be left out."""
 
     def __init__(
@@ -53,9 +53,11 @@ class Stage:
     def _choose_home(self, find: Find) -> None:
         spot = find.spot
         if not find.exists:
-            shelf = paths.parent(spot.path.removeprefix(f"{spot.base}/")) if spot.base else ""
+            subfolder = paths.parent(spot.path.removeprefix(f"{spot.base}/")) if spot.base else ""
             inner = (
-                paths.join(shelf, paths.base(spot.real)) if spot.place.skills else find.skill.name
+                paths.join(subfolder, paths.base(spot.real))
+                if spot.place.skills
+                else find.skill.name
             )
             find.home = stem = paths.join(sources_folder(self.project, spot.scope), inner)
             if find.is_rewritten and self._is_ignored_by_name(stem):

@@ -24,7 +24,7 @@ from skillc.text import split_outside_brackets
 _MOST_LINKS = 40  # on the way to one file, as in Linux
 
 
-class Catalogue:
+class LibraryContents:
     def __init__(self, stage: str, pin: Pin, export: Export, registry: Registry) -> None:
         """`stage` stands in for the project: the commit lies in it where its copy will lie."""
         self.pin, self.export, self.folder = pin, export, pin.folder

@@ -30,7 +30,7 @@ class LibraryChange(Struct):
     restored: bool = False
 
 
-class Outcome(Struct):
+class LibraryOutcome(Struct):
     libraries: list[LibraryChange]
     diagnostics: list[Diagnostic]
 

@@ -8,7 +8,7 @@ from skillc import paths
 from skillc.diagnostics import Diagnostic, SkillcError, error, warning
 from skillc.engine.scan.libraries import listed
 from skillc.ir import Skill
-from skillc.libraries.catalogue import Catalogue
+from skillc.libraries.catalogue import LibraryContents
 from skillc.lockfile import Pin
 from skillc.resolve.closure import with_requirements
 from skillc.resolve.graph import resolve
@@ -17,7 +17,7 @@ from skillc.resolve.selection import matching
 
 
 def choose(
-    catalogue: Catalogue, own: dict[str, Skill], elsewhere: dict[str, Skill]
+    catalogue: LibraryContents, own: dict[str, Skill], elsewhere: dict[str, Skill]
 ) -> tuple[Pin, list[Diagnostic]]:
     """`own` skills override the library's, and those `elsewhere` meet what it lacks.
 
@@ -54,13 +54,13 @@ def _as_given(own: dict[str, Skill]) -> dict[str, Skill]:
     }
 
 
-def offered(catalogue: Catalogue) -> dict[str, Skill]:
+def offered(catalogue: LibraryContents) -> dict[str, Skill]:
     """The most that a project will take of a library."""
     names = with_requirements(_asked(catalogue), catalogue.needs)
     return {name: catalogue.skills[name] for name in sorted(names)}
 
 
-def _asked(catalogue: Catalogue) -> list[str]:
+def _asked(catalogue: LibraryContents) -> list[str]:
     pin, names, whole = catalogue.pin, catalogue.names, set(catalogue.whole_library())
     if not pin.asked:
         return sorted(whole)
@@ -80,7 +80,7 @@ def _asked(catalogue: Catalogue) -> list[str]:
 class _Reasons:
     """Why a skill cannot be built, which may lie in one that it needs."""
 
-    def __init__(self, catalogue: Catalogue, resolution: Resolution) -> None:
+    def __init__(self, catalogue: LibraryContents, resolution: Resolution) -> None:
         self.catalogue, self.needs = catalogue, resolution.needs
         self.findings: dict[str, list[Diagnostic]] = {}
         for finding in resolution.findings:
@@ -103,7 +103,7 @@ def _left_out(pin: Pin, name: str, reasons: _Reasons) -> Diagnostic:
     return replace(cause, severity="warning", code="unusable-skill", message=message)
 
 
-def _caveats(catalogue: Catalogue, pin: Pin) -> Iterator[Diagnostic]:
+def _caveats(catalogue: LibraryContents, pin: Pin) -> Iterator[Diagnostic]:
     for name, skill in pin.skills.items():
         if twin := catalogue.twins.get(name):
             message = f"{pin.git} has `{name}` twice: {skill.source} is taken, and {twin} is not"

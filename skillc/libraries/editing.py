@@ -22,24 +22,24 @@ from skillc.fs.disk import Files
 from skillc.fs.lock import Lock
 from skillc.fs.state import State, remove_tree
 from skillc.ir import Skill
-from skillc.libraries.catalogue import Catalogue
+from skillc.libraries.catalogue import LibraryContents
 from skillc.libraries.choice import choose, offered
 from skillc.libraries.export import Export, export
-from skillc.libraries.git import Repository
+from skillc.libraries.git import RemoteRepository
 from skillc.lockfile import LOCK_FILE, Pin, contents_of, encode_lock, key_of, read_lock
 
 _AS_FETCHED = ".digest"  # beside a copy: tells a person's edits from another branch's copy
 
 
 @contextmanager
-def opened(root: str) -> Iterator["Workspace"]:
+def opened(root: str) -> Iterator["LibraryEditor"]:
     with Lock(root):
         state = State(root)
         is_new = not os.path.exists(state.folder)
         try:
             with state:
                 try:
-                    yield Workspace(state)
+                    yield LibraryEditor(state)
                 finally:
                     _make_removable(state.staging)
         finally:
@@ -54,7 +54,7 @@ def _make_removable(folder: str) -> None:
             os.chmod(os.path.join(top, name), stat.S_IWRITE)
 
 
-class Workspace:
+class LibraryEditor:
     def __init__(self, state: State) -> None:
         self.state, self.root = state, state.root
         self.files = Files(self.root)
@@ -96,14 +96,14 @@ class Workspace:
             pins.append(pin)
         return pins
 
-    def _catalogue(self, library: LibrarySource, commit: str) -> Catalogue:
+    def _catalogue(self, library: LibrarySource, commit: str) -> LibraryContents:
         git, path = key_of(library)
-        repository = Repository(library, self.root, self._scratch())
+        repository = RemoteRepository(library, self.root, self._scratch())
         commit = repository.fetch(library.ref, commit)
         pin = Pin(
             git=git, ref=library.ref, path=path, asked=library.skills, commit=commit, skills={}
         )
-        return Catalogue(
+        return LibraryContents(
             self.stage, pin, self._export(repository, pin, None), self.project.registry
         )
 
@@ -111,7 +111,7 @@ class Workspace:
         """Stage exactly what is pinned, unless that is here already."""
         if self.is_intact(pin):
             return False
-        repository = Repository(library, self.root, self._scratch())
+        repository = RemoteRepository(library, self.root, self._scratch())
         repository.fetch(pin.ref, pin.commit)
         self._export(repository, pin, [p for skill in pin.skills.values() for p in skill.covered])
         self._keep(pin)
@@ -130,7 +130,7 @@ class Workspace:
     def _scratch(self) -> str:
         return os.path.join(self.state.staging, f"library-{next(self._names)}")
 
-    def _export(self, repository: Repository, pin: Pin, only: list[str] | None) -> Export:
+    def _export(self, repository: RemoteRepository, pin: Pin, only: list[str] | None) -> Export:
         return export(repository, pin.commit, os.path.join(self.stage, pin.folder), only)
 
     def _locked_skills(self, moving: set[tuple[str, str]]) -> dict[str, Skill]:

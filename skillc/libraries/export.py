@@ -10,7 +10,7 @@ from skillc import limits, paths
 from skillc.diagnostics import over_limit
 from skillc.fs.digests import CHUNK
 from skillc.fs.state import CREATE, write_all
-from skillc.libraries.git import Repository
+from skillc.libraries.git import RemoteRepository
 from skillc.lockfile import UNCOUNTED, Blob, Contents
 from skillc.names import folded, is_reserved_on_windows
 
@@ -35,7 +35,9 @@ class Export(NamedTuple):
     absent: dict[str, str]  # what is kept elsewhere than in the repository, and what that is
 
 
-def export(repository: Repository, commit: str, folder: str, only: list[str] | None) -> Export:
+def export(
+    repository: RemoteRepository, commit: str, folder: str, only: list[str] | None
+) -> Export:
     """Links are made last, so that nothing is written through one."""
     blobs, links, absent = {}, {}, {}
     entries, wanted = _entries(repository, commit), set(only or [""])
@@ -66,7 +68,7 @@ def export(repository: Repository, commit: str, folder: str, only: list[str] | N
     return Export(Contents(blobs), links, absent)
 
 
-def _entries(repository: Repository, commit: str) -> list[_Entry]:
+def _entries(repository: RemoteRepository, commit: str) -> list[_Entry]:
     with repository.talking("ls-tree", "-r", "-l", "-z", "--full-tree", commit) as (_, answers):
         listing = answers.read(_LISTING_BYTES)
         if len(listing) == _LISTING_BYTES or listing.count(b"\0") > MOST_FILES:

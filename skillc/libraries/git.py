@@ -38,7 +38,7 @@ def _address(url: str, root: str) -> str:
     return place
 
 
-class Repository:
+class RemoteRepository:
     """A scratch repository, for one commit of one library."""
 
     def __init__(self, library: LibrarySource, root: str, folder: str) -> None:

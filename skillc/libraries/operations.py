@@ -9,9 +9,9 @@ from skillc.diagnostics import Diagnostic, SkillcError, error, note, suggest, wa
 from skillc.engine.scan.libraries import current_pins, listed
 from skillc.ir import Skill
 from skillc.libraries import addresses
-from skillc.libraries.changes import Outcome, compare
+from skillc.libraries.changes import LibraryOutcome, compare
 from skillc.libraries.config_text import with_library, without_library
-from skillc.libraries.editing import Workspace, opened
+from skillc.libraries.editing import LibraryEditor, opened
 from skillc.lockfile import Pin, check_distinct, key_of, repository_name, without_credentials
 from skillc.names import slug
 from skillc.resolve.closure import with_requirements
@@ -22,7 +22,7 @@ _IS_LOCKED = "that is the locked commit; for a newer skill, run `skillc update` 
 _IS_GONE = "if the library has dropped it, `skillc remove` it and update again"
 
 
-def add(root: str, wanted: LibrarySource) -> Outcome:
+def add(root: str, wanted: LibrarySource) -> LibraryOutcome:
     """More skills from a library that is pinned come from the same commit."""
     addresses.check(wanted)
     with opened(root) as space:
@@ -46,10 +46,10 @@ def add(root: str, wanted: LibrarySource) -> Outcome:
             advice = "give them to git's credential helper, for `skillc update`"
             space.diagnostics.append(warning("credentials-in-url", message, None, advice))
         added = [skill.name for skill in change.skills if skill.change == "added"]
-        return Outcome([change], [*space.diagnostics, *_not_built(space, pin, added)])
+        return LibraryOutcome([change], [*space.diagnostics, *_not_built(space, pin, added)])
 
 
-def _merged(space: Workspace, wanted: LibrarySource) -> tuple[int, LibrarySource]:
+def _merged(space: LibraryEditor, wanted: LibrarySource) -> tuple[int, LibrarySource]:
     """The entry that a request amounts to, and its place in `libraries`."""
     libraries, (git, path) = space.config.libraries, key_of(wanted)
     same = [n for n, one in enumerate(libraries) if addresses.is_same(one.git, git, space.root)]
@@ -85,7 +85,7 @@ def _check_taken(pin: Pin, references: tuple[str, ...]) -> None:
             raise SkillcError(error("unknown-skill", message, None, advice))
 
 
-def _check_names(space: Workspace, pin: Pin, pins: list[Pin]) -> None:
+def _check_names(space: LibraryEditor, pin: Pin, pins: list[Pin]) -> None:
     named = set(_names(pin).found(pin.asked)) - space.own_skills.keys()
     for other in pins:
         if other is not pin and (both := sorted(named & set(_names(other).found(other.asked)))):
@@ -98,7 +98,7 @@ def _names(pin: Pin) -> Names:
     return Names({name: Skill(name=name) for name in pin.skills})
 
 
-def _not_built(space: Workspace, pin: Pin, added: list[str]) -> Iterator[Diagnostic]:
+def _not_built(space: LibraryEditor, pin: Pin, added: list[str]) -> Iterator[Diagnostic]:
     if local := [name for name in added if name in space.own_skills]:
         yield note("shadowed-skill", f"the project's own {listed(local)} overrides the library's")
     enable = space.config.enable
@@ -111,14 +111,14 @@ def _not_built(space: Workspace, pin: Pin, added: list[str]) -> Iterator[Diagnos
             )
 
 
-def _in_order(space: Workspace, *new: Pin) -> list[Pin]:
+def _in_order(space: LibraryEditor, *new: Pin) -> list[Pin]:
     """The lock, with these pins in it and without those that the configuration has dropped."""
     pins = space.locked | {pin.key: pin for pin in new}
     keys = dict.fromkeys([*map(key_of, space.config.libraries), *(pin.key for pin in new)])
     return [pins[key] for key in keys if key in pins]
 
 
-def update(root: str, directory: str, chosen: list[str], check: bool) -> Outcome:
+def update(root: str, directory: str, chosen: list[str], check: bool) -> LibraryOutcome:
     with opened(root) as space:
         check_distinct(space.config)
         libraries = space.config.libraries
@@ -135,10 +135,10 @@ def update(root: str, directory: str, chosen: list[str], check: bool) -> Outcome
             for change, pin in zip(changes, new, strict=False):
                 change.restored = not change.changed and not space.is_intact(pin)
             space.commit(pins)
-        return Outcome(changes, space.diagnostics)
+        return LibraryOutcome(changes, space.diagnostics)
 
 
-def restore(root: str) -> Outcome:
+def restore(root: str) -> LibraryOutcome:
     """The lock is never written, and git is needed only for what is missing."""
     with opened(root) as space:
         changes = []
@@ -146,10 +146,10 @@ def restore(root: str) -> Outcome:
         for library, pin in zip(space.config.libraries, pins, strict=True):
             changes.append(replace(compare(pin, pin), restored=space.restore(library, pin)))
         space.commit(list(space.locked.values()))
-        return Outcome(changes, space.diagnostics)
+        return LibraryOutcome(changes, space.diagnostics)
 
 
-def _find(space: Workspace, word: str, directory: str) -> tuple[list[int], str]:
+def _find(space: LibraryEditor, word: str, directory: str) -> tuple[list[int], str]:
     """The libraries that a word means, and the skill in them if it is the name of one."""
     libraries, typed = space.config.libraries, addresses.as_configured(word, directory, space.root)
     pins = [space.locked.get(key_of(library)) for library in libraries]
@@ -178,7 +178,7 @@ def _find(space: Workspace, word: str, directory: str) -> tuple[list[int], str]:
     return by_skill, slug(word)
 
 
-def remove(root: str, directory: str, words: list[str]) -> Outcome:
+def remove(root: str, directory: str, words: list[str]) -> LibraryOutcome:
     """Nothing is fetched. After a library come the skills to drop from it; alone, it goes whole."""
     with opened(root) as space:
         check_distinct(space.config)
@@ -198,10 +198,10 @@ def remove(root: str, directory: str, words: list[str]) -> Outcome:
                 text = without_library(text, number, keep_key=not has_sources)
                 changes += [compare(pins.pop(old.key), None)] if old else []
         space.commit(list(pins.values()), text)
-        return Outcome(changes[::-1], space.diagnostics)
+        return LibraryOutcome(changes[::-1], space.diagnostics)
 
 
-def _to_drop(space: Workspace, directory: str, words: list[str]) -> dict[int, set[str]]:
+def _to_drop(space: LibraryEditor, directory: str, words: list[str]) -> dict[int, set[str]]:
     """By library, its skills to drop; none stands for all of it."""
     found = [_find(space, word, directory) for word in words]
     whole = {number for numbers, skill in found if not skill for number in numbers}

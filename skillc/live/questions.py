@@ -57,8 +57,8 @@ def _loaded(scope: CompiledScope, name: str) -> str:
     for other in dict.fromkeys([*always, *needed, name]):
         owner = scope.parent if scope.parent and scope.entries[other].inherited else scope
         entry = owner.entries[other]
-        delivery = scope.compilation.renderer.deliver(owner, entry.declared, entry.around)[1]
-        body = max((text.body for text in delivery.texts), key=len, default="")
+        rendering = scope.compilation.renderer.deliver(owner, entry.declared, entry.context)[1]
+        body = max((text.body for text in rendering.texts), key=len, default="")
         texts.append(f'<skill name="{other}">\n{body}\n</skill>')
     return "\n\n".join(texts)
 

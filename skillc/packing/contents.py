@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from skillc.backends.body import Neighbour, Surroundings
-from skillc.backends.renderer import Courier, Text
+from skillc.backends.body import Neighbour, RenderContext
+from skillc.backends.renderer import SkillRenderer, Text
 from skillc.backends.sites import Place, Site
 from skillc.backends.tools import SKILL_FORM, Tool
-from skillc.checks.outputs import check_delivery
+from skillc.checks.outputs import check_rendering
 from skillc.diagnostics import Diagnostic, SkillcError, note, quoted, warning
 from skillc.engine.compile.scopes import CompiledScope
 from skillc.ir import SKILL_FILE, Asset, Skill
@@ -20,7 +20,7 @@ from skillc.resolve.model import Relations
 from skillc.resolve.specialize import specialize
 
 
-class Parcel(NamedTuple):
+class PackedSkill(NamedTuple):
     name: str
     description: str
     text: Text
@@ -28,7 +28,7 @@ class Parcel(NamedTuple):
     private: int  # the permission bits that no file with its text may have
 
 
-class Parcels:
+class PackageContents:
     def __init__(self, scope: CompiledScope, wanted: list[str], form: Format) -> None:
         self.scope, self.format, self.registry = scope, form, scope.sites.registry
         self.tool = self.registry.find(form.tool) or Tool()
@@ -44,8 +44,8 @@ class Parcels:
                 note("not-packed", f"{message}, so the `{form.name}` package lacks it"), name
             )
 
-    def __iter__(self) -> Iterator[Parcel]:
-        return map(self._parcel, sorted(self.names))
+    def __iter__(self) -> Iterator[PackedSkill]:
+        return map(self._packed, sorted(self.names))
 
     def _is_for_tool(self, name: str) -> bool:
         targets = self.scope.skills[name].targets
@@ -82,9 +82,9 @@ class Parcels:
             return None
         for path, form in self.format.alone.get(skill.activation, {}).items():
             place = Place(path, path, self.registry.form(form))
-            around = Surroundings(Site("", (place,), self.folder))
-            delivery = self._courier(self._whole(name), around).deliver(self._read)
-            if len(delivery.texts) == 1 and not delivery.generated:
+            context = RenderContext(Site("", (place,), self.folder))
+            rendering = self._renderer(self._whole(name), context).deliver(self._read)
+            if len(rendering.texts) == 1 and not rendering.generated:
                 return place
         return None
 
@@ -94,7 +94,7 @@ class Parcels:
         rivals = tuple(rival for rival in relations.rivals if rival.name in self.names)
         return replace(relations, after=after, rivals=rivals)
 
-    def _surroundings(self, name: str) -> Surroundings:
+    def _context(self, name: str) -> RenderContext:
         relations, targets = self._relations(name), dict[str, Target]()
         for link in self.scope.skills[name].links:
             if (target := self.links.find(link)) and target.skill:
@@ -108,35 +108,37 @@ class Parcels:
             skill = self.scope.skills[other]
             is_manual, is_runnable = skill.activation == "manual", bool(skill.execution_strategy)
             neighbours[other] = Neighbour(self._site(other), "", is_manual, is_runnable)
-        return Surroundings(self._site(name), relations, neighbours, targets)
+        return RenderContext(self._site(name), relations, neighbours, targets)
 
-    def _courier(self, skill: Skill, around: Surroundings) -> Courier:
-        return Courier(skill, around, self.scope.compilation.project.templates, self.scope.say)
+    def _renderer(self, skill: Skill, context: RenderContext) -> SkillRenderer:
+        return SkillRenderer(
+            skill, context, self.scope.compilation.project.templates, self.scope.say
+        )
 
     def _read(self, asset: Asset) -> str:
         return self.scope.compilation.files.read_text(asset.source)
 
-    def _parcel(self, name: str) -> Parcel:
-        skill, around = self._whole(name), self._surroundings(name)
-        is_folder = around.site.places[0] is self.folder
+    def _packed(self, name: str) -> PackedSkill:
+        skill, context = self._whole(name), self._context(name)
+        is_folder = context.site.places[0] is self.folder
         if is_folder:
-            self._report_activation(skill, around.site)
+            self._report_activation(skill, context.site)
         if is_folder and skill.activation == "manual" and not self.format.manual_key:
             skill = replace(skill, activation="auto", triggers=())
-        courier = self._courier(skill, around)
-        self._make_strict(courier)
-        delivery = courier.deliver(self._read)
-        if problems := list(check_delivery(skill, around.site, delivery)):
+        renderer = self._renderer(skill, context)
+        self._make_strict(renderer)
+        rendering = renderer.deliver(self._read)
+        if problems := list(check_rendering(skill, context.site, rendering)):
             raise SkillcError(*problems)
-        for found in delivery.diagnostics:
+        for found in rendering.diagnostics:
             self._report(found, name)
-        text, files = delivery.texts[0], dict[str, bytes | Asset]()
+        text, files = rendering.texts[0], dict[str, bytes | Asset]()
         if is_folder:
-            generated = {SKILL_FILE: text.content, **delivery.generated}
+            generated = {SKILL_FILE: text.content, **rendering.generated}
             files |= {path: content.encode() for path, content in generated.items()}
-            files |= {asset.path: asset for asset in delivery.assets}
-        return Parcel(
-            name, delivery.listed, text, dict(sorted(files.items())), skill.origin.private
+            files |= {asset.path: asset for asset in rendering.assets}
+        return PackedSkill(
+            name, rendering.listed, text, dict(sorted(files.items())), skill.origin.private
         )
 
     def _report_activation(self, skill: Skill, site: Site) -> None:
@@ -151,18 +153,18 @@ class Parcels:
             message = f"in {package}, only the description of `{skill.name}` says when it applies"
             self._report(note("nearest-form", message), skill.name)
 
-    def _make_strict(self, courier: Courier) -> None:
+    def _make_strict(self, renderer: SkillRenderer) -> None:
         if not (strict := self.format.strict):
             return
-        name, listed, losses = courier.skill.name, courier.heading.listed, []
-        if keys := list(courier.skill.extra):
-            courier.values["extra"] = {}
+        name, listed, losses = renderer.skill.name, renderer.heading.listed, []
+        if keys := list(renderer.skill.extra):
+            renderer.values["extra"] = {}
             losses.append(
                 f"loses {quoted(keys)}, since an upload takes only the specification's keys"
             )
         if signs := [sign for sign in strict.replace if sign in listed]:
             listed = listed.translate(str.maketrans(strict.replace))
-            courier.heading = replace(courier.heading, listed=listed)
+            renderer.heading = replace(renderer.heading, listed=listed)
             stand_ins = quoted(strict.replace[sign] for sign in signs)
             losses.append(
                 f"has {stand_ins} in its description, since an upload refuses {quoted(signs)}"

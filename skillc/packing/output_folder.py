@@ -17,7 +17,7 @@ from skillc.diagnostics import Diagnostic, SkillcError, Span, error
 from skillc.formatting import likeness, may_be_formatted
 from skillc.fs.digests import chunks_of, loosely, stream_digest
 from skillc.fs.disk import Files
-from skillc.fs.lookup import Disk, Found
+from skillc.fs.lookup import Found, Lookup
 from skillc.fs.state import CREATE, State, move_into_place, unanchored
 from skillc.fs.text_store import TextStore
 from skillc.ir import Asset
@@ -43,11 +43,11 @@ class _Staged(NamedTuple):
     private: int
 
 
-class Shelf:
+class OutputFolder:
     def __init__(self, state: State, folder: str, shown: str) -> None:
         """`folder` is absolute, and `shown` is how messages name it."""
         self.state, self.shown = state, shown
-        self.sources, self.disk = Files(state.root), Disk(Files(folder))
+        self.sources, self.lookup = Files(state.root), Lookup(Files(folder))
         self.staged: dict[str, _Staged] = {}
         self.written: list[str] = []
         self.removed: list[str] = []
@@ -93,12 +93,12 @@ class Shelf:
         return file
 
     def _recorded(self) -> dict[str, list[str]]:
-        found, name = self.disk.look(RECORD), f"{self.shown}/{RECORD}"
+        found, name = self.lookup.look(RECORD), f"{self.shown}/{RECORD}"
         if found.kind == "missing":
             return {}
         cause = "is damaged"
         with suppress(DecodeError):
-            data = self.disk.read(RECORD) if found.kind == "file" else b""
+            data = self.lookup.read(RECORD) if found.kind == "file" else b""
             if json.decode(data, type=_Versioned).version > FORMAT:
                 cause = "is from a newer skillc"
             elif all(map(is_safe_place, files := json.decode(data, type=_Record).files)):
@@ -110,15 +110,15 @@ class Shelf:
         """Make the folders of these formats hold what is staged."""
         recorded, foreign = self._recorded(), list[Found]()
         ours = [path for path in recorded if path.partition("/")[0] in formats]
-        for found in (self.disk.look(path) for path in ours if path not in self.staged):
+        for found in (self.lookup.look(path) for path in ours if path not in self.staged):
             if found.kind == "file":
                 self.removed.append(found.path)
-                if not self._is_ours(found, self.disk.digest(found), recorded[found.path]):
+                if not self._is_ours(found, self.lookup.digest(found), recorded[found.path]):
                     foreign.append(found)
-        self.disk.plan_removal(self.removed)
+        self.lookup.plan_removal(self.removed)
         for path, staged in self.staged.items():
-            found = self.disk.look(path)
-            digest = self.disk.digest(found) if found.kind == "file" else ""
+            found = self.lookup.look(path)
+            digest = self.lookup.digest(found) if found.kind == "file" else ""
             if digest != staged.digest or not _has_mode(found, staged):
                 self.written.append(path)
             known = [loosely(staged.digest), *recorded.get(path, ())]
@@ -146,7 +146,7 @@ class Shelf:
         earlier = [*filter(None, map(self._store.find, known))]
         if staged := self.staged.get(found.path):
             earlier.append(b"".join(chunks_of(staged.file)))
-        there = self.disk.read(found.path)
+        there = self.lookup.read(found.path)
         near = {likeness(there, text, found.path) for text in earlier}
         if "similar" in near and "same" not in near:
             self._doubtful.append(found)
@@ -167,12 +167,12 @@ class Shelf:
     def _back_up(self, path: str) -> None:
         copy = os.path.join(self.state.backups, unanchored(f"{self.shown}/{path}"))
         os.makedirs(os.path.dirname(copy), exist_ok=True)
-        shutil.copy2(self.disk.files.full(path), copy)
+        shutil.copy2(self.lookup.files.full(path), copy)
         self.backups.append(os.path.relpath(copy, self.state.root).replace(os.sep, "/"))
 
     def _apply(self, before: dict[str, list[str]], after: dict[str, list[str]]) -> None:
         """Old and new bytes are both claimed first, so that a killed run can be repeated."""
-        full = self.disk.files.full
+        full = self.lookup.files.full
         if before != after:
             self._record({p: before.get(p, []) + after.get(p, []) for p in before | after})
         for path in self.removed:
@@ -192,7 +192,7 @@ class Shelf:
             for path in sorted(files)
         )
         text = f'{{"version": {FORMAT}, "files": {{\n' + ",\n".join(lines) + "\n}}\n"
-        self.state.replace(self.disk.files.full(RECORD), text.encode())
+        self.state.replace(self.lookup.files.full(RECORD), text.encode())
 
 
 def _is_executable(content: Content) -> bool:

@@ -18,9 +18,9 @@ from skillc.engine.scan.exclusions import LITTER
 from skillc.fs.lock import Lock
 from skillc.fs.state import State
 from skillc.names import NAME_LIMIT, PORTABLE_NAME
-from skillc.packing.contents import Parcel, Parcels
+from skillc.packing.contents import PackageContents, PackedSkill
 from skillc.packing.formats import Archives, Format, format_names, load_format, manifest
-from skillc.packing.output_folder import Shelf
+from skillc.packing.output_folder import OutputFolder
 from skillc.text import shorten
 
 DEFAULT_FOLDER = "skill-dist"
@@ -29,7 +29,7 @@ _NUMBER, _LABEL = r"(?:0|[1-9][0-9]*)", r"[0-9A-Za-z-]+(?:\.[0-9A-Za-z-]+)*"
 _SEMANTIC_VERSION = re.compile(rf"{_NUMBER}\.{_NUMBER}\.{_NUMBER}(?:-{_LABEL})?(?:\+{_LABEL})?")
 
 
-class Order(NamedTuple):
+class PackRequest(NamedTuple):
     skills: list[str]  # none: all
     formats: list[str]  # none: all
     folder: str  # absolute; empty for the default
@@ -63,7 +63,7 @@ class _Listed(NamedTuple):
     sha256: str  # of its archive
 
 
-def pack(scope: CompiledScope, order: Order) -> Packed:
+def pack(scope: CompiledScope, order: PackRequest) -> Packed:
     skills, root = sorted(set(order.skills or scope.entries)), scope.compilation.files.root
     configured = replace(scope.config.pack, **order.options)
     options = replace(
@@ -77,18 +77,18 @@ def pack(scope: CompiledScope, order: Order) -> Packed:
     folder, shown = _output(scope, order, formats)
     packages, found = [], list[Diagnostic]()
     with Lock(root), State(root) as state:
-        shelf = Shelf(state, folder, shown)
+        output = OutputFolder(state, folder, shown)
         for form in formats:
-            parcels = Parcels(scope, skills, form)
-            if parcels.names:
-                _stage(form, parcels, options, shelf)
+            contents = PackageContents(scope, skills, form)
+            if contents.names:
+                _stage(form, contents, options, output)
                 path = f"{shown}/{form.name}"
-                packages.append(Package(form.name, form.title, path, sorted(parcels.names)))
-            found += parcels.diagnostics
+                packages.append(Package(form.name, form.title, path, sorted(contents.names)))
+            found += contents.diagnostics
         if not packages:
             message, advice = "there is no skill to pack", "`skillc list` shows what is built"
             raise SkillcError(*found, error("bad-package", message, None, advice))
-        shelf.settle([form.name for form in formats], order.force, order.writes)
+        output.settle([form.name for form in formats], order.force, order.writes)
     if options.name == DEFAULT_NAME != configured.name and any(
         form.tool and form.manifests for form in formats
     ):
@@ -97,12 +97,12 @@ def pack(scope: CompiledScope, order: Order) -> Packed:
         )
         found.append(note("unnamed-package", message))
     written, removed = (
-        [f"{shown}/{path}" for path in one] for one in (shelf.written, shelf.removed)
+        [f"{shown}/{path}" for path in one] for one in (output.written, output.removed)
     )
-    return Packed(options.name, packages, written, removed, shelf.backups, found)
+    return Packed(options.name, packages, written, removed, output.backups, found)
 
 
-def _check_options(scope: CompiledScope, options: PackOptions, order: Order) -> None:
+def _check_options(scope: CompiledScope, options: PackOptions, order: PackRequest) -> None:
     name, version = options.name, options.version
     if len(name) > NAME_LIMIT or not PORTABLE_NAME.fullmatch(name):
         key, advice = "name", f"use up to {NAME_LIMIT} lowercase letters, digits and single hyphens"
@@ -115,7 +115,7 @@ def _check_options(scope: CompiledScope, options: PackOptions, order: Order) -> 
     raise SkillcError(error("bad-package", message, span, advice))
 
 
-def _output(scope: CompiledScope, order: Order, formats: list[Format]) -> tuple[str, str]:
+def _output(scope: CompiledScope, order: PackRequest, formats: list[Format]) -> tuple[str, str]:
     """The folder, and its name in messages. Only the user can send it out of the project."""
     compilation = scope.compilation
     root, default = compilation.files.root, paths.join(scope.folder, DEFAULT_FOLDER)
@@ -140,49 +140,53 @@ def _output(scope: CompiledScope, order: Order, formats: list[Format]) -> tuple[
     return folder, shown
 
 
-def _stage(form: Format, parcels: Parcels, options: PackOptions, shelf: Shelf) -> None:
+def _stage(
+    form: Format, contents: PackageContents, options: PackOptions, output: OutputFolder
+) -> None:
     if options.name in form.reserved:
         message = f"the name `{options.name}` is reserved in the `{form.name}` format"
         raise SkillcError(error("bad-package", message, None, "choose another with `--name`"))
-    listed, earlier, texts = [], len(shelf.staged), dict[str, list[str]]()
+    listed, earlier, texts = [], len(output.staged), dict[str, list[str]]()
     private = 0  # of the files that gather the texts or descriptions of several
-    for parcel in parcels:
-        private |= parcel.private
-        if not parcel.files:
-            texts.setdefault(parcel.text.path, []).append(parcel.text.content)
-        for path, content in parcel.files.items() if form.folders else ():
-            shelf.add(f"{form.name}/{form.folders}/{parcel.name}/{path}", content, parcel.private)
+    for packed in contents:
+        private |= packed.private
+        if not packed.files:
+            texts.setdefault(packed.text.path, []).append(packed.text.content)
+        for path, content in packed.files.items() if form.folders else ():
+            output.add(f"{form.name}/{form.folders}/{packed.name}/{path}", content, packed.private)
         digest = ""
         if form.archives:
-            digest = _archive(form.name, form.archives, parcel, shelf)
-            parcels.diagnostics += _too_large(form.name, form.archives, parcel, shelf)
-        listed.append(_Listed(parcel.name, parcel.description, list(parcel.files), digest))
+            digest = _archive(form.name, form.archives, packed, output)
+            contents.diagnostics += _too_large(form.name, form.archives, packed, output)
+        listed.append(_Listed(packed.name, packed.description, list(packed.files), digest))
     for path, sections in texts.items():
-        shelf.add(f"{form.name}/{path}", "\n".join(sections).encode(), private)
+        output.add(f"{form.name}/{path}", "\n".join(sections).encode(), private)
     # Tools take a new version as the sign to install again, so the default follows the contents.
-    contents = [(path, one.digest, one.executable) for path, one in shelf.staged.items()][earlier:]
+    staged = [(path, one.digest, one.executable) for path, one in output.staged.items()][earlier:]
     defaults = {
-        "version": f"0.0.0+{fingerprint(contents)[:10]}",
+        "version": f"0.0.0+{fingerprint(staged)[:10]}",
         "description": shorten(f"Agent skills: {', '.join(one.name for one in listed)}.", 200),
         "author": options.name,
     }
     values = {key: value or defaults[key] for key, value in asdict(options).items()}
     for path, template in form.manifests.items():
-        shelf.add(f"{form.name}/{path}", manifest(template, {**values, "skills": listed}), private)
+        output.add(f"{form.name}/{path}", manifest(template, {**values, "skills": listed}), private)
 
 
-def _too_large(folder: str, kind: Archives, parcel: Parcel, shelf: Shelf) -> list[Diagnostic]:
-    size = sum(map(shelf.size, parcel.files.values()))
-    if not (0 < kind.most_files < len(parcel.files) or 0 < kind.most_bytes < size):
+def _too_large(
+    folder: str, kind: Archives, packed: PackedSkill, output: OutputFolder
+) -> list[Diagnostic]:
+    size = sum(map(output.size, packed.files.values()))
+    if not (0 < kind.most_files < len(packed.files) or 0 < kind.most_bytes < size):
         return []
     most = f"{kind.most_files:,} files or {kind.most_bytes >> 20} MB"
-    message = f"readers of the `{folder}` format refuse `{parcel.name}`, which has over {most}"
+    message = f"readers of the `{folder}` format refuse `{packed.name}`, which has over {most}"
     return [warning("over-limit", message, None, "make it smaller")]
 
 
-def _archive(folder: str, kind: Archives, parcel: Parcel, shelf: Shelf) -> str:
-    top = parcel.name if kind.top_folder else ""
-    members = {paths.join(top, path): content for path, content in parcel.files.items()}
-    path = paths.normal(folder, paths.join(kind.folder, parcel.name + kind.suffix))
-    with open(shelf.add_archive(path, members, parcel.private), "rb") as file:
+def _archive(folder: str, kind: Archives, packed: PackedSkill, output: OutputFolder) -> str:
+    top = packed.name if kind.top_folder else ""
+    members = {paths.join(top, path): content for path, content in packed.files.items()}
+    path = paths.normal(folder, paths.join(kind.folder, packed.name + kind.suffix))
+    with open(output.add_archive(path, members, packed.private), "rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()

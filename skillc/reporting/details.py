@@ -10,9 +10,9 @@ from msgspec.structs import asdict
 from skillc import paths
 from skillc.backends.sites import Limit, Place
 from skillc.diagnostics import Diagnostic, in_order
-from skillc.engine.compile.scopes import CompiledScope, Entry
+from skillc.engine.compile.scopes import CompiledScope, CompiledSkill
 from skillc.engine.root import CONFIG_FILE
-from skillc.reporting.inventory import Catalogue, Member, Status, disabled_by
+from skillc.reporting.inventory import Inventory, Member, Status, disabled_by
 from skillc.resolve import selection
 from skillc.text import estimate_tokens
 
@@ -45,7 +45,7 @@ class Written(Struct):
     limit: Limit | None  # the tightest, past which a tool cuts the file
 
 
-class Value(Struct):
+class VariableValue(Struct):
     name: str
     value: str | None
     type: str
@@ -65,18 +65,18 @@ class Details(Summary):
     conflicts: list[Related]
     written: list[Written]
     files: list[str]
-    variables: list[Value]
+    variables: list[VariableValue]
     permissions: tuple[str, ...]
     risk_level: int | None
     listing_tokens: int | None  # of its name and description
     has: dict[str, bool]
 
 
-class Copy(NamedTuple):
+class WrittenCopy(NamedTuple):
     """One place that holds a skill's text, with the tools that find it there."""
 
     scope: CompiledScope
-    entry: Entry
+    entry: CompiledSkill
     place: Place
     tools: list[str]
 
@@ -98,36 +98,36 @@ def summary(member: Member) -> Summary:
     )
 
 
-def copies(scope: CompiledScope, entry: Entry) -> Iterator[Copy]:
+def copies(scope: CompiledScope, entry: CompiledSkill) -> Iterator[WrittenCopy]:
     """In a package, the root's copies come first."""
     seen = entry.layout.seen
     builds = [(scope, entry)]
     if entry.inherited and scope.parent:
         builds.insert(0, (scope.parent, scope.parent.entries[entry.skill.name]))
     for owner, built in builds:
-        for place in built.around.site.places:
+        for place in built.context.site.places:
             readers = [
                 tool.name
                 for tool in scope.sites.tools
                 if place.local in seen.get(tool.name, ())
                 and (owner is scope or place.form.kind in tool.inherits)
             ]
-            yield Copy(owner, built, place, readers)
+            yield WrittenCopy(owner, built, place, readers)
 
 
 class Inspector:
     """Keeps what the skills share, so that describing them all takes linear time."""
 
-    def __init__(self, catalogue: Catalogue, diagnostics: list[Diagnostic]) -> None:
-        self.catalogue, self.diagnostics = catalogue, in_order(diagnostics)
-        self._disabled = {scope: disabled_by(scope) for scope in catalogue.scopes}
+    def __init__(self, inventory: Inventory, diagnostics: list[Diagnostic]) -> None:
+        self.inventory, self.diagnostics = inventory, in_order(diagnostics)
+        self._disabled = {scope: disabled_by(scope) for scope in inventory.scopes}
         self._enabled = {
             scope: selection.matched(scope.config.enable or (), scope.names)
-            for scope in catalogue.scopes
+            for scope in inventory.scopes
         }
 
     def details(self, member: Member) -> Details:
-        skill, entry, catalogue = member.skill, member.entry, self.catalogue
+        skill, entry, inventory = member.skill, member.entry, self.inventory
         values = member.scope.values.get(skill.name, {})
         return Details(
             **asdict(summary(member)),
@@ -138,21 +138,21 @@ class Inspector:
             priority=skill.priority,
             needs=[
                 self._related(link.target, link.kind, link.range)
-                for link in catalogue.links[member.id]
+                for link in inventory.links[member.id]
             ],
             left_out=self._left_out(member),
             needed_by=[
                 self._related(link.source, link.kind, link.range)
-                for link in catalogue.backlinks.get(member.id, ())
+                for link in inventory.backlinks.get(member.id, ())
             ],
             conflicts=[
-                self._related(one.other(member.id), one.outcome, catalogue.explain(one))
-                for one in catalogue.conflicts_of.get(member.id, ())
+                self._related(one.other(member.id), one.outcome, inventory.explain(one))
+                for one in inventory.conflicts_of.get(member.id, ())
             ],
             written=[_written(copy) for copy in copies(member.scope, entry)] if entry else [],
             files=[asset.path for asset in skill.assets],
             variables=[
-                Value(v.name, values.get(v.name), v.kind, v.default, v.description)
+                VariableValue(v.name, values.get(v.name), v.kind, v.default, v.description)
                 for v in skill.variables
             ],
             permissions=skill.permissions,
@@ -167,11 +167,11 @@ class Inspector:
         )
 
     def _related(self, one: str, kind: str, note: str) -> Related:
-        return Related(one, kind, self.catalogue.status_of(one), note)
+        return Related(one, kind, self.inventory.status_of(one), note)
 
     def _left_out(self, member: Member) -> list[str]:
         lost = member.scope.relations(member.skill.name).skipped
-        return [self.catalogue.id_of(member.scope, name) for name in lost]
+        return [self.inventory.id_of(member.scope, name) for name in lost]
 
     def _why(self, member: Member) -> str:
         scope, name = member.scope, member.skill.name
@@ -182,7 +182,7 @@ class Inspector:
                 return "its library offers it, but nothing asks for it"
             return "`enable` does not match it, and nothing in the build needs it"
         if name in scope.resolution.brought:
-            return f"`{self.catalogue.id_of(scope, scope.resolution.brought[name])}` needs it"
+            return f"`{self.inventory.id_of(scope, scope.resolution.brought[name])}` needs it"
         if pattern := self._enabled[scope].get(name):
             return f"`enable` has `{pattern}`"
         if name not in scope.own.skills:
@@ -196,14 +196,14 @@ class Inspector:
         brought, names = member.scope.resolution.brought, [member.skill.name]
         while names[-1] in brought:
             names.append(brought[names[-1]])
-        chain = [self.catalogue.id_of(member.scope, name) for name in reversed(names)]
+        chain = [self.inventory.id_of(member.scope, name) for name in reversed(names)]
         return chain if chain[1:] else []
 
     def tokens_with_needs(self, member: Member) -> int | None:
         if not member.entry:
             return None
-        members = self.catalogue.members
-        needed = self.catalogue.needed(member.id, without=self._left_out(member))
+        members = self.inventory.members
+        needed = self.inventory.needed(member.id, without=self._left_out(member))
         entries = (members[one].entry for one in needed if one in members)
         return sum(entry.built.tokens for entry in entries if entry)
 
@@ -212,7 +212,7 @@ class Inspector:
         """For each diagnostic, the skills that it is about."""
         by_path: dict[str, list[str]] = {}
         by_line: dict[tuple[str, int], list[str]] = {}
-        for member in self.catalogue.members.values():
+        for member in self.inventory.members.values():
             origin = member.skill.origin
             for path in {origin.path, origin.folder or origin.path}:
                 by_path.setdefault(path, []).append(member.id)
@@ -232,7 +232,7 @@ class Inspector:
         return [diagnostic for diagnostic, owners in pairs if member.id in owners]
 
 
-def _written(copy: Copy) -> Written:
+def _written(copy: WrittenCopy) -> Written:
     place, kind = copy.place, copy.place.form.kind
     readers = {tool.title for tool in copy.scope.sites.tools if tool.name in copy.tools}
     # A block's limit is for the whole of the shared file.

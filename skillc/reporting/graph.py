@@ -4,11 +4,11 @@ import re
 
 from msgspec import Struct
 
-from skillc.reporting.inventory import Catalogue, Conflict, Link
+from skillc.reporting.inventory import Conflict, Inventory, Relation
 from skillc.text import one_line
 
 
-class Node(Struct):
+class Vertex(Struct):
     id: str
     kind: str
     status: str  # a skill's, or `missing`
@@ -21,42 +21,42 @@ class Node(Struct):
 
 
 class Graph(Struct):
-    nodes: list[Node]
-    edges: list[Link]
+    nodes: list[Vertex]
+    edges: list[Relation]
     conflicts: list[Conflict]
 
 
-def graph_of(catalogue: Catalogue, focus: str | None = None) -> Graph:
+def graph_of(inventory: Inventory, focus: str | None = None) -> Graph:
     """The skills of the build, or one with all that it needs and all that needs it."""
     if focus is None:
-        core = [one for one, member in catalogue.members.items() if member.is_selected]
-        edges = [link for one in core for link in catalogue.links[one]]
+        core = [one for one, member in inventory.members.items() if member.is_selected]
+        edges = [link for one in core for link in inventory.links[one]]
         chosen = set(core)
-        conflicts = [c for c in catalogue.conflicts if not chosen.isdisjoint(c.skills)]
+        conflicts = [c for c in inventory.conflicts if not chosen.isdisjoint(c.skills)]
     else:
-        core = [*catalogue.needed(focus), *catalogue.needed(focus, upwards=True)[1:]]
+        core = [*inventory.needed(focus), *inventory.needed(focus, upwards=True)[1:]]
         chosen = set(core)
-        inner = (link for one in sorted(chosen) for link in catalogue.links.get(one, ()))
+        inner = (link for one in sorted(chosen) for link in inventory.links.get(one, ()))
         edges = [link for link in inner if link.target in chosen or link.source == focus]
         conflicts = [
-            c for c in catalogue.conflicts if focus in c.skills or chosen.issuperset(c.skills)
+            c for c in inventory.conflicts if focus in c.skills or chosen.issuperset(c.skills)
         ]
     chosen.update(link.target for link in edges)
     chosen.update(one for conflict in conflicts for one in conflict.skills)
-    return Graph([_node(catalogue, one) for one in sorted(chosen)], edges, conflicts)
+    return Graph([_node(inventory, one) for one in sorted(chosen)], edges, conflicts)
 
 
-def _node(catalogue: Catalogue, one: str) -> Node:
-    if member := catalogue.members.get(one):
-        return Node(one, member.skill.kind, member.status, member.description)
-    return Node(one, "skill", "missing", "")
+def _node(inventory: Inventory, one: str) -> Vertex:
+    if member := inventory.members.get(one):
+        return Vertex(one, member.skill.kind, member.status, member.description)
+    return Vertex(one, "skill", "missing", "")
 
 
-def _label(node: Node) -> str:
+def _label(node: Vertex) -> str:
     return f"{node.id} ({node.remark})" if node.remark else node.id
 
 
-def _edge_label(link: Link) -> str:
+def _edge_label(link: Relation) -> str:
     return link.range or ("" if link.kind == "requires" else link.kind)
 
 

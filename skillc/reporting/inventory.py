@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from skillc import paths
 from skillc.diagnostics import SkillcError, error, quoted, suggest
-from skillc.engine.compile.scopes import CompiledScope, Entry
+from skillc.engine.compile.scopes import CompiledScope, CompiledSkill
 from skillc.ir import Skill
 from skillc.resolve import selection
 from skillc.resolve.model import requirements
@@ -23,7 +23,7 @@ class Member(NamedTuple):
     status: Status
 
     @property
-    def entry(self) -> Entry | None:
+    def entry(self) -> CompiledSkill | None:
         return self.scope.entries.get(self.skill.name) if self.status == "built" else None
 
     @property
@@ -43,7 +43,7 @@ class Member(NamedTuple):
         return self.skill.description or (self.entry.built.listed if self.entry else "")
 
 
-class Link(Struct, frozen=True):
+class Relation(Struct, frozen=True):
     source: str
     target: str  # as it was typed, where no such skill exists
     kind: Literal["requires", "member", "step", "after"]
@@ -60,7 +60,7 @@ class Conflict(Struct, frozen=True):
         return self.skills[self.skills[0] == member]
 
 
-class Catalogue:
+class Inventory:
     """At the root of a monorepo it holds the packages' skills too."""
 
     def __init__(self, scope: CompiledScope) -> None:
@@ -105,11 +105,11 @@ class Catalogue:
         )
 
     @cached_property
-    def links(self) -> dict[str, list[Link]]:
+    def links(self) -> dict[str, list[Relation]]:
         """By the skill that declares them, in its order."""
         return {one: list(self._links(member)) for one, member in self.members.items()}
 
-    def _links(self, member: Member) -> Iterator[Link]:
+    def _links(self, member: Member) -> Iterator[Relation]:
         skill, seen = member.skill, set()
         programs = member.scope.relations(skill.name).programs if member.is_selected else ()
         for mark, reference, versions in requirements(skill):
@@ -118,18 +118,20 @@ class Catalogue:
             if (target := self.id_of(member.scope, reference)) not in seen:
                 seen.add(target)
                 if mark.startswith("steps"):
-                    yield Link(member.id, target, "step")
+                    yield Relation(member.id, target, "step")
                 else:
                     is_group = skill.kind == "combination"
-                    yield Link(member.id, target, "member" if is_group else "requires", versions)
+                    yield Relation(
+                        member.id, target, "member" if is_group else "requires", versions
+                    )
         for target in dict.fromkeys(self.id_of(member.scope, name) for name in skill.after):
             if target not in seen:
-                yield Link(member.id, target, "after")
+                yield Relation(member.id, target, "after")
 
     @cached_property
-    def backlinks(self) -> dict[str, list[Link]]:
+    def backlinks(self) -> dict[str, list[Relation]]:
         """By the skill that they lead to."""
-        found: dict[str, list[Link]] = {}
+        found: dict[str, list[Relation]] = {}
         for links in self.links.values():
             for link in links:
                 found.setdefault(link.target, []).append(link)

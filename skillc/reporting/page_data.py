@@ -13,16 +13,16 @@ from skillc.engine.compile.skill_tests import offline_results
 from skillc.engine.lint import lint_diagnostics
 from skillc.reporting.details import Details, Inspector, copies
 from skillc.reporting.graph import graph_of
-from skillc.reporting.inventory import Catalogue, Link, Member
-from skillc.reporting.tool_view import Sight, sight
+from skillc.reporting.inventory import Inventory, Member, Relation
+from skillc.reporting.tool_view import ToolView, view
 
 
 class Overview(Struct):
     project: str
     skills: list[Details]
-    edges: list[Link]
+    edges: list[Relation]
     conflicts: list[dict[str, Any]]
-    tools: list[Sight]
+    tools: list[ToolView]
     diagnostics: list[dict[str, Any]]
     tests: list[dict[str, Any]]
 
@@ -40,23 +40,23 @@ class PageData(NamedTuple):
 
 
 def page_data(scope: CompiledScope) -> PageData:
-    compilation, catalogue = scope.compilation, Catalogue(scope)
-    inspector = Inspector(catalogue, [*compilation.diagnostics, *lint_diagnostics(compilation)])
-    graph, members = graph_of(catalogue), catalogue.members.values()
+    compilation, inventory = scope.compilation, Inventory(scope)
+    inspector = Inspector(inventory, [*compilation.diagnostics, *lint_diagnostics(compilation)])
+    graph, members = graph_of(inventory), inventory.members.values()
     found = zip(inspector.diagnostics, inspector.owners, strict=True)
     tests = [
-        asdict(result) | {"skill": catalogue.id_of(owner, result.skill)}
-        for owner in catalogue.scopes
+        asdict(result) | {"skill": inventory.id_of(owner, result.skill)}
+        for owner in inventory.scopes
         for result in offline_results(owner)
-        if owner is scope or paths.join(owner.folder, result.skill) in catalogue.members
+        if owner is scope or paths.join(owner.folder, result.skill) in inventory.members
     ]
     folder = os.fsencode(os.path.basename(compilation.files.root)).decode(errors="replace")
     overview = Overview(
         paths.join(folder, scope.folder),
         [inspector.details(member) for member in members],
         graph.edges,
-        [asdict(one) | {"note": catalogue.explain(one)} for one in graph.conflicts],
-        [sight(owner, tool) for owner in catalogue.scopes for tool in owner.sites.tools],
+        [asdict(one) | {"note": inventory.explain(one)} for one in graph.conflicts],
+        [view(owner, tool) for owner in inventory.scopes for tool in owner.sites.tools],
         [as_json(diagnostic) | {"skills": owners} for diagnostic, owners in found],
         tests,
     )
@@ -68,8 +68,8 @@ def _texts(member: Member) -> Texts:
     files, rendered = [], {}
     for scope, entry, place, _ in copies(member.scope, member.entry) if member.entry else ():
         if scope not in rendered:
-            _, delivery = scope.compilation.renderer.deliver(scope, entry.declared, entry.around)
-            rendered[scope] = {text.place.path: text for text in delivery.texts}
+            _, rendering = scope.compilation.renderer.deliver(scope, entry.declared, entry.context)
+            rendered[scope] = {text.place.path: text for text in rendering.texts}
         text = rendered[scope][place.path]
         parts = text.content.partition(text.body) if text.body else (text.content,)
         files.append([pieces.setdefault(part, len(pieces)) for part in parts if part])

@@ -10,7 +10,7 @@ from skillc import paths
 from skillc.backends.placement import Layout
 from skillc.backends.tools import Tool
 from skillc.engine.compile import checking, shared_files
-from skillc.engine.compile.scopes import CompiledScope, Entry
+from skillc.engine.compile.scopes import CompiledScope, CompiledSkill
 from skillc.reporting.details import copies
 from skillc.text import count, estimate_tokens
 
@@ -42,7 +42,7 @@ class Budget(Struct):
     unit: str
 
 
-class Sight(Struct):
+class ToolView(Struct):
     tool: str
     title: str
     package: str
@@ -56,8 +56,8 @@ class Sight(Struct):
     context: int
 
 
-def sight(scope: CompiledScope, tool: Tool) -> Sight:
-    return _Observer(scope, tool).sight()
+def view(scope: CompiledScope, tool: Tool) -> ToolView:
+    return _Observer(scope, tool).view()
 
 
 class _Observer:
@@ -68,7 +68,7 @@ class _Observer:
         self.budgets: list[Budget] = []
         self.tokens = {"listing": 0, "index": 0, "always": 0}
 
-    def sight(self) -> Sight:
+    def view(self) -> ToolView:
         scope, tool = self.scope, self.tool
         for name in scope.selected:
             entry = None if name in scope.unsound else scope.entries.get(name)
@@ -80,7 +80,7 @@ class _Observer:
         index = self._index()
         self._listing("".join(index.values()))
         self._blocks()
-        return Sight(
+        return ToolView(
             tool.name,
             tool.title,
             scope.folder,
@@ -94,7 +94,7 @@ class _Observer:
             tool.limits.context,
         )
 
-    def _follow(self, entry: Entry) -> list[Remark]:
+    def _follow(self, entry: CompiledSkill) -> list[Remark]:
         skill, tool = entry.skill, self.tool
         found = [copy for copy in copies(self.scope, entry) if tool.name in copy.tools]
         remarks = list(self._of_layout(entry.layout, [copy.place.path for copy in found]))
@@ -109,10 +109,10 @@ class _Observer:
                 self.tokens["always"] += entry.built.tokens
             limits = [limit for limit in place.limits if limit.tool == tool.title]
             if limits and any(one.code == "over-limit" for one in built.built.diagnostics):
-                _, delivery = owner.compilation.renderer.deliver(
-                    owner, built.declared, built.around
+                _, rendering = owner.compilation.renderer.deliver(
+                    owner, built.declared, built.context
                 )
-                text = next(text.content for text in delivery.texts if text.place == place)
+                text = next(text.content for text in rendering.texts if text.place == place)
                 if limits[0].measure(text) > limits[0].amount:
                     cut = f"cut past {limits[0].amount:,} {limits[0].unit}"
                     remarks.append(("lost", f"{cut}; the first line says where the whole text is"))
@@ -139,11 +139,11 @@ class _Observer:
     def _left_at_the_root(self) -> Iterator[tuple[str, Remark]]:
         """A package that overrides or disables a skill cannot take the root's files away."""
         scope, tool = self.scope, self.tool
-        readable = scope.ground.reads(tool).places()
+        readable = scope.existing.reads(tool).places()
         for name, above in scope.parent.entries.items() if scope.parent else ():
             if (entry := scope.entries.get(name)) and entry.inherited:
                 continue
-            for place in above.around.site.places:
+            for place in above.context.site.places:
                 if place.local in readable and place.form.kind in tool.inherits:
                     is_merged = place.form.kind == "skill" and tool.merges_copies
                     effect: Effect = "twice" if entry and not is_merged else "changed"

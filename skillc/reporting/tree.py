@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 
 from skillc.reporting.graph import Graph
-from skillc.reporting.inventory import Link
+from skillc.reporting.inventory import Relation
 
 # A branch this deep goes on as a tree of its own, or its margin would outgrow the screen.
 DEEPEST = 12
@@ -16,7 +16,7 @@ class Trees:
     def __init__(self, graph: Graph, upwards: bool = False, ascii_only: bool = False) -> None:
         self.nodes = {node.id: node for node in graph.nodes}
         self.branches = _ASCII_BRANCHES if ascii_only else _BRANCHES
-        self.children: dict[str, list[tuple[str, Link]]] = {}
+        self.children: dict[str, list[tuple[str, Relation]]] = {}
         for link in graph.edges:
             parent, child = (link.target, link.source) if upwards else (link.source, link.target)
             self.children.setdefault(parent, []).append((child, link))

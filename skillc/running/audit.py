@@ -31,7 +31,7 @@ def _user() -> str:
         return str(os.getuid())
 
 
-class Entry(Struct, kw_only=True):
+class AuditEntry(Struct, kw_only=True):
     format: int = FORMAT
     time: str = field(default_factory=_now)
     user: str = field(default_factory=_user)
@@ -51,7 +51,7 @@ class Entry(Struct, kw_only=True):
     code: str | None = None  # of the diagnostic: its message may quote a value
 
 
-class History(NamedTuple):
+class RunHistory(NamedTuple):
     runs: int
     successes: int
 
@@ -81,16 +81,16 @@ class AuditLog:
             if file.read(1) not in (b"", b"\n"):  # a line that a full disk or a crash cut short
                 file.write(b"\n")
 
-    def append(self, entry: Entry) -> None:
+    def append(self, entry: AuditEntry) -> None:
         with open(self._path, "ab", buffering=0) as file:
             file.write(json.encode(entry) + b"\n")
 
 
-def history(root: str, name: str) -> History:
+def history(root: str, name: str) -> RunHistory:
     """A skill's real runs. Dry runs, tests and runs that were refused say nothing about it."""
     path = os.path.join(root, AUDIT_FILE)
     if os.path.islink(path) or not os.path.isfile(path):
-        return History(0, 0)
+        return RunHistory(0, 0)
     decoder, results = json.Decoder(_Line), []
     with open(path, "rb") as file:
         for number, text in enumerate(file, 1):
@@ -104,4 +104,4 @@ def history(root: str, name: str) -> History:
                 raise SkillcError(error("newer-format", message, span, "upgrade skillc"))
             if (line.skill, line.mode) == (name, "run") and line.result != "refused":
                 results.append(line.result)
-    return History(len(results), results.count("ok"))
+    return RunHistory(len(results), results.count("ok"))

@@ -18,14 +18,14 @@ from skillc.engine.root import STATE_FOLDER
 from skillc.fs.lock import Lock
 from skillc.fs.state import move_into_place, remove_tree
 from skillc.running import tree
-from skillc.running.stage import Stage
+from skillc.running.stage import StagingArea
 from skillc.running.tree import FOLDER, FOLDER_KEY, MISSING, Tree
 
 _UNDO, _JOURNAL, _FORMAT = "undo", "journal", 1
 _MODE = "mode "
 
 
-class Change(NamedTuple):
+class RunChange(NamedTuple):
     """Its two states are as `tree.describe` gives them, or else two modes of a folder."""
 
     path: str
@@ -42,11 +42,11 @@ class Change(NamedTuple):
         return "remove" if not self.after else "change" if self.before else "add"
 
 
-def changes_of(stage: Stage) -> list[Change]:
+def changes_of(stage: StagingArea) -> list[RunChange]:
     """In the order to make them: what goes, deepest first; then what comes, parents first."""
     found = []
     for path, source in sorted(stage.merged().items()):
-        change = Change(
+        change = RunChange(
             path,
             stage.project.describe(path),
             tree.describe(source) if source else MISSING,
@@ -54,20 +54,20 @@ def changes_of(stage: Stage) -> list[Change]:
         )
         if source and change.before == change.after == FOLDER and path in stage.folder_modes:
             before, after = stage.folder_modes[path], tree.mode_of(source)
-            change = Change(path, f"{_MODE}{before:o}", f"{_MODE}{after:o}", source)
+            change = RunChange(path, f"{_MODE}{before:o}", f"{_MODE}{after:o}", source)
         if change.before != change.after:
             found.append(change)
     gone = [change for change in reversed(found) if not change.after]
     return gone + [change for change in found if change.after]
 
 
-def worth_naming(changes: list[Change]) -> list[Change]:
+def worth_naming(changes: list[RunChange]) -> list[RunChange]:
     """A folder goes without saying, unless it is empty."""
     parents = {paths.parent(change.path) for change in changes}
     return sorted(c for c in changes if c.path not in parents or {c.before, c.after} - {FOLDER, ""})
 
 
-def check_conflicts(stage: Stage, changes: list[Change]) -> None:
+def check_conflicts(stage: StagingArea, changes: list[RunChange]) -> None:
     project, changed = stage.project, {change.path for change in changes}
     conflicts = []
     for path, before, after, _ in changes:
@@ -93,12 +93,12 @@ def _state(project: Tree, path: str, like: str) -> str:
     return state
 
 
-def as_diff(project: Tree, changes: list[Change]) -> str:
+def as_diff(project: Tree, changes: list[RunChange]) -> str:
     lines = (line for change in worth_naming(changes) for line in _lines(project, change))
     return paths.readable("".join(lines))
 
 
-def _lines(project: Tree, change: Change) -> Iterator[str]:
+def _lines(project: Tree, change: RunChange) -> Iterator[str]:
     from skillc.fs.diff import file_diff
 
     path, before, after, source = change
@@ -140,7 +140,7 @@ class Transaction:
             with Lock(self.project.top):
                 self._undo()
 
-    def commit(self, stage: Stage, changes: list[Change]) -> None:
+    def commit(self, stage: StagingArea, changes: list[RunChange]) -> None:
         with Lock(self.project.top):
             self._undo()
             try:
@@ -158,7 +158,7 @@ class Transaction:
         """A clone can ship a journal, but cannot know the seal."""
         return f"skillc-undo {_FORMAT} {seal(self._state)}\n".encode()
 
-    def _prepare(self, changes: list[Change]) -> None:
+    def _prepare(self, changes: list[RunChange]) -> None:
         os.mkdir(self._folder)
         for number, (path, before, after, source) in enumerate(changes):
             if before != MISSING:

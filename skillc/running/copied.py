@@ -11,11 +11,11 @@ from skillc.fs.state import remove_tree
 from skillc.running import git_data, tree
 from skillc.running.hidden import Hidden
 from skillc.running.sandbox import Mounts, read_only
-from skillc.running.stage import Layer, Stage, denied
+from skillc.running.stage import Layer, StagingArea, denied
 from skillc.running.tree import FOLDER_KEY, Tree
 
 
-class CopyStage(Stage):
+class CopyStage(StagingArea):
     """Installed packages are most of a tree, and no run's business: they are shared, not copied."""
 
     def __init__(self, root: str, scratch: str, hidden: Hidden, sandboxed: bool) -> None:

@@ -6,14 +6,14 @@ from collections.abc import Iterator
 from skillc.diagnostics import Diagnostic, error
 from skillc.ir import Skill
 from skillc.running import jobs
-from skillc.running.process import Limits
+from skillc.running.process import ProcessLimits
 from skillc.running.sandbox import Access
-from skillc.running.workdir import Job, Workspace
+from skillc.running.workdir import Job, Workdir
 
 # A name, pip's extras, and a range. Anything else, such as "a Docker daemon", is for people.
 _DEPENDENCY = re.compile(r"(@?\w[\w.+/-]*)(?:\[[\w, -]*\])?(?:\s*@\s*|\s*)([<>=!~^\d].*)?")
 _VERSION = re.compile(rb"\d+(?:\.\d+)+")
-_LIMITS = Limits(30, jobs.MEGABYTES)
+_LIMITS = ProcessLimits(30, jobs.MEGABYTES)
 # Each prints the version of the package that is its argument, or fails.
 _ASK_PACKAGE = {
     "python": [
@@ -32,27 +32,27 @@ _ASK_PACKAGE = {
 }
 
 
-def missing_dependencies(skill: Skill, workspace: Workspace) -> Iterator[Diagnostic]:
+def missing_dependencies(skill: Skill, workdir: Workdir) -> Iterator[Diagnostic]:
     for mark, text in jobs.dependencies(skill):
         parts = _DEPENDENCY.fullmatch(text)
-        if parts and (problem := _problem(skill, parts[1], parts[2] or "", workspace)):
+        if parts and (problem := _problem(skill, parts[1], parts[2] or "", workdir)):
             message = f"`{skill.name}` needs `{text}`, but {problem}"
             yield error("missing-dependency", message, skill.origin.span(mark), "install it")
 
 
-def _problem(skill: Skill, name: str, wanted: str, workspace: Workspace) -> str | None:
+def _problem(skill: Skill, name: str, wanted: str, workdir: Workdir) -> str | None:
     engine = skill.execution_strategy and jobs.engine_of(skill.execution_strategy)
-    program = jobs.find_program(name, workspace) or workspace.programs.find(name.lower())
+    program = jobs.find_program(name, workdir) or workdir.programs.find(name.lower())
     if program and not wanted:
         return None
     if program:
         command = [program, "--version"]
-    elif engine in _ASK_PACKAGE and (interpreter := jobs.find_program(engine, workspace)):
+    elif engine in _ASK_PACKAGE and (interpreter := jobs.find_program(engine, workdir)):
         command = [interpreter, *_ASK_PACKAGE[engine], name]
     else:
         return "it is not on PATH"
     access = Access("read_file" in skill.permissions and engine == "node", False, False)
-    answer = workspace.run(Job(skill, command, command[:1], access, _LIMITS))
+    answer = workdir.run(Job(skill, command, command[:1], access, _LIMITS))
     if answer.status and not program:
         return f"it is neither on PATH nor a package of {command[0]}"
     version = _VERSION.search(answer.out + answer.err)

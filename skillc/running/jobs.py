@@ -7,10 +7,10 @@ from typing import Any
 from skillc import paths
 from skillc.diagnostics import SkillcError, error, suggest
 from skillc.ir import Execution, Skill
-from skillc.running.process import Limits
+from skillc.running.process import ProcessLimits
 from skillc.running.programs import shebang
 from skillc.running.sandbox import Access
-from skillc.running.workdir import Job, Workspace
+from skillc.running.workdir import Job, Workdir
 
 SCRIPT_SECONDS, VALIDATION_SECONDS, MEGABYTES = 60, 300, 2048
 ENFORCED = ("read_file", "write_file", "network_call")
@@ -39,7 +39,7 @@ def validation_access(skill: Skill) -> Access:
     return own if skill.execution_strategy else Access(True, True, own.network and own.read)
 
 
-def script_job(skill: Skill, workspace: Workspace) -> Job:
+def script_job(skill: Skill, workdir: Workdir) -> Job:
     execution, span = skill.execution_strategy, skill.origin.span
     if not execution or not execution.entry_point:
         message = f"`{skill.name}` has nothing to execute"
@@ -55,17 +55,17 @@ def script_job(skill: Skill, workspace: Workspace) -> Job:
         message = f"`{execution.entry_point}` is not among the files of `{skill.name}`"
         advice = suggest(execution.entry_point, assets, "put it in the skill's folder")
         raise SkillcError(error("not-runnable", message, place, advice))
-    source = os.path.join(workspace.root, asset.source)
+    source = os.path.join(workdir.root, asset.source)
     if problem := _flaw(source, engine, asset.executable):
         raise SkillcError(error("not-runnable", f"{asset.source} {problem[0]}", place, problem[1]))
-    starter, programs = _interpreter(engine, source, workspace)
+    starter, programs = _interpreter(engine, source, workdir)
     if None in programs:
         wanted = (shebang(source) or [engine])[-1] if engine == "executable" else engine
         message = f"`{skill.name}` needs `{wanted}`, which is not on PATH"
         raise SkillcError(error("missing-dependency", message, place, "install it"))
-    command = [*starter, os.path.join(workspace.skill_folder(skill), asset.path)]
-    needed = [*filter(None, programs), *_declared_programs(skill, workspace)]
-    limits = Limits(execution.timeout or SCRIPT_SECONDS, execution.memory or MEGABYTES)
+    command = [*starter, os.path.join(workdir.skill_folder(skill), asset.path)]
+    needed = [*filter(None, programs), *_declared_programs(skill, workdir)]
+    limits = ProcessLimits(execution.timeout or SCRIPT_SECONDS, execution.memory or MEGABYTES)
     return Job(skill, command, needed, script_access(skill), limits)
 
 
@@ -83,17 +83,15 @@ def _flaw(source: str, engine: str, executable: bool) -> tuple[str, str] | None:
     return None
 
 
-def _interpreter(
-    engine: str, source: str, workspace: Workspace
-) -> tuple[list[str], list[str | None]]:
+def _interpreter(engine: str, source: str, workdir: Workdir) -> tuple[list[str], list[str | None]]:
     """What goes before the script in its command, and the programs that this takes."""
-    find = workspace.programs.find
+    find = workdir.programs.find
     if engine == "executable":
         first, *rest = shebang(source) or [""]
         names = [word for word in rest if not word.startswith("-") and "=" not in word]
         return [], [find(names[0])] if first.endswith("/env") and names else []
     if engine == "python":
-        return [python := workspace.programs.python()], [python]
+        return [python := workdir.programs.python()], [python]
     program = find("node") if engine == "node" else find("bash") or find("sh")
     return [program or ""], [program]
 
@@ -105,29 +103,29 @@ def dependencies(skill: Skill) -> list[tuple[str, str]]:
     return [(f"{key}.{n}", text) for key, texts in lists.items() for n, text in enumerate(texts)]
 
 
-def find_program(name: str, workspace: Workspace) -> str | None:
-    programs = workspace.programs
+def find_program(name: str, workdir: Workdir) -> str | None:
+    programs = workdir.programs
     return programs.python() if name.lower() == "python" else programs.find(name)
 
 
-def _declared_programs(skill: Skill, workspace: Workspace) -> list[str]:
+def _declared_programs(skill: Skill, workdir: Workdir) -> list[str]:
     names = (found[0] for _, text in dependencies(skill) if (found := _NAME.match(text)))
-    return [program for name in names if (program := find_program(name, workspace))]
+    return [program for name in names if (program := find_program(name, workdir))]
 
 
-def validation_job(skill: Skill, number: int, values: dict[str, Any], workspace: Workspace) -> Job:
+def validation_job(skill: Skill, number: int, values: dict[str, Any], workdir: Workdir) -> Job:
     from skillc.running.shell import shell_arguments
 
     check, span = skill.validation[number], skill.origin.span(f"validation.{number}.command")
-    shell = workspace.programs.find("bash") or workspace.programs.find("sh")
+    shell = workdir.programs.find("bash") or workdir.programs.find("sh")
     if shell is None:
         message = "validation commands need `bash` or `sh`, and neither is on PATH"
         raise SkillcError(error("missing-dependency", message, span, "install one"))
     declared = {field.name for field in (*skill.inputs, *skill.outputs)}
-    values = values | {"skill_dir": workspace.skill_folder(skill)}
+    values = values | {"skill_dir": workdir.skill_folder(skill)}
     command = [shell, *shell_arguments(check.command, values, declared, span)]
-    named = (find_program(word, workspace) for word in _NAME.findall(check.command))
-    programs = [*filter(None, named), *_declared_programs(skill, workspace), shell]
+    named = (find_program(word, workdir) for word in _NAME.findall(check.command))
+    programs = [*filter(None, named), *_declared_programs(skill, workdir), shell]
     memory = skill.execution_strategy.memory if skill.execution_strategy else None
-    limits = Limits(check.timeout or VALIDATION_SECONDS, max(memory or 0, MEGABYTES))
+    limits = ProcessLimits(check.timeout or VALIDATION_SECONDS, max(memory or 0, MEGABYTES))
     return Job(skill, command, programs, validation_access(skill), limits)

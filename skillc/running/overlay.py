@@ -11,7 +11,7 @@ from skillc import paths
 from skillc.running import tree
 from skillc.running.hidden import Hidden
 from skillc.running.sandbox import Bubblewrap, Mounts
-from skillc.running.stage import Layer, Stage
+from skillc.running.stage import Layer, StagingArea
 from skillc.running.tree import FOLDER_KEY
 
 _OPAQUE = "user.overlay.opaque"  # on a folder that was removed and made again
@@ -22,7 +22,7 @@ _MOUNT_FIRST = 'cd "$1" && /bin/mount -n -t overlay -o "$2" overlay "$3" && shif
 Stacker = Callable[[list[str], str, str], Mounts]
 
 
-class OverlayStage(Stage):
+class OverlayStage(StagingArea):
     def __init__(self, root: str, scratch: str, hidden: Hidden, stack: Stacker) -> None:
         super().__init__(root, scratch, hidden)
         self._stack = stack

@@ -15,7 +15,7 @@ _MOST_PROCESSES = 512
 _POLL_SECONDS = 0.05
 
 
-class Limits(NamedTuple):
+class ProcessLimits(NamedTuple):
     seconds: float
     megabytes: int
 
@@ -35,7 +35,7 @@ class Finished(NamedTuple):
 
 
 def run_process(
-    launch: Launch, given: bytes, limits: Limits, pulse: Callable[[], None]
+    launch: Launch, given: bytes, limits: ProcessLimits, pulse: Callable[[], None]
 ) -> Finished:
     """`pulse` is called all the while, and stops the process by raising."""
     deadline, pipe = time.monotonic() + limits.seconds, subprocess.PIPE
@@ -88,7 +88,7 @@ def _drain(stream: IO[bytes], into: bytearray) -> None:
             into += chunk
 
 
-def _overgrown(pid: int, limits: Limits) -> str:
+def _overgrown(pid: int, limits: ProcessLimits) -> str:
     """Memory is sampled: a limit on address space stops Node and the JVM from starting at all."""
     import psutil
 

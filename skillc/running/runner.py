@@ -15,12 +15,12 @@ from skillc.ir import Skill
 from skillc.limits import NESTING
 from skillc.paths import readable
 from skillc.running import commit, jobs
-from skillc.running.audit import AuditLog, Entry, Mode, value_digest
+from skillc.running.audit import AuditEntry, AuditLog, Mode, value_digest
 from skillc.running.dependencies import missing_dependencies
 from skillc.running.scratch import note_unfinished, scratch_folder
 from skillc.running.steps import Steps, checked_inputs, loosely_checked, with_fallback
 from skillc.running.values import wired
-from skillc.running.workdir import Job, Workspace
+from skillc.running.workdir import Job, Workdir
 
 
 class Options(Struct):
@@ -30,7 +30,7 @@ class Options(Struct):
     sandbox: bool = True
     confirm: Callable[[list[Skill]], bool] = lambda risky: False
     pulse: Callable[[], None] = lambda: None  # called often; raising stops the run
-    on_step: Callable[[Entry], None] = lambda entry: None
+    on_step: Callable[[AuditEntry], None] = lambda entry: None
     on_stderr: Callable[[str], None] = lambda text: None
 
 
@@ -42,8 +42,8 @@ class Check(NamedTuple):
 
 class Outcome(Struct):
     outputs: Any = None  # of a workflow: by step
-    entries: list[Entry] = []  # as logged; the last is the whole run's
-    changes: list[commit.Change] = []
+    entries: list[AuditEntry] = []  # as logged; the last is the whole run's
+    changes: list[commit.RunChange] = []
     applied: bool = False
     diff: str = ""
     checks: list[Check] = []
@@ -74,8 +74,8 @@ def execute(
     log = AuditLog(root)
     commit.Transaction(root).recover()
     with scratch_folder(root, log) as scratch:
-        workspace = Workspace(root, runnables.folder, scratch, options.sandbox, options.pulse)
-        run = _Run(runnables, options, workspace, log)
+        workdir = Workdir(root, runnables.folder, scratch, options.sandbox, options.pulse)
+        run = _Run(runnables, options, workdir, log)
         try:
             run.start(runnables.skills[name], inputs)
         except SkillcError as problem:
@@ -85,13 +85,13 @@ def execute(
 
 class _Run:
     def __init__(
-        self, runnables: Runnables, options: Options, workspace: Workspace, log: AuditLog
+        self, runnables: Runnables, options: Options, workdir: Workdir, log: AuditLog
     ) -> None:
-        self.runnables, self.options, self.workspace, self.log = runnables, options, workspace, log
-        self.steps = Steps(workspace, options.on_stderr)
+        self.runnables, self.options, self.workdir, self.log = runnables, options, workdir, log
+        self.steps = Steps(workdir, options.on_stderr)
         self.outcome = Outcome()
         self.jobs: dict[str, Job] = {}
-        self.unfinished: list[Entry] = []
+        self.unfinished: list[AuditEntry] = []
         self.id = os.urandom(6).hex()
 
     def start(self, skill: Skill, given: dict[str, Any]) -> None:
@@ -109,8 +109,8 @@ class _Run:
             self._finish(entry)
 
     @contextmanager
-    def _logged(self, skill: Skill, inputs: object, workflow: str | None) -> Iterator[Entry]:
-        entry = Entry(
+    def _logged(self, skill: Skill, inputs: object, workflow: str | None) -> Iterator[AuditEntry]:
+        entry = AuditEntry(
             run=self.id,
             mode=self.options.mode,
             skill=skill.name,
@@ -126,7 +126,7 @@ class _Run:
             try:
                 yield entry
             except OSError as problem:
-                raise SkillcError(io_error(problem, self.workspace.root)) from None
+                raise SkillcError(io_error(problem, self.workdir.root)) from None
             entry.result = "ok"
         except SkillcError as problem:
             entry.result = "failed" if entry.attempts else "refused"
@@ -135,7 +135,7 @@ class _Run:
         finally:
             entry.seconds = round(time.monotonic() - started, 3)
             self.log.append(self.unfinished.pop())
-            note_unfinished(self.workspace.scratch, self.unfinished)
+            note_unfinished(self.workdir.scratch, self.unfinished)
             self.outcome.entries.append(entry)
             if workflow:
                 self.options.on_step(entry)
@@ -159,21 +159,21 @@ class _Run:
 
     def _find_scripts(self, whole: Skill) -> None:
         def find(skill: Skill) -> None:
-            self.jobs[skill.name] = jobs.script_job(skill, self.workspace)
+            self.jobs[skill.name] = jobs.script_job(skill, self.workdir)
 
         self._for_each_member(whole, find)
 
     def _get_ready(self, whole: Skill) -> None:
         """Everything that can refuse a run does so before its first step."""
         if self.options.sandbox:
-            self.workspace.bubblewrap.require()
+            self.workdir.bubblewrap.require()
         most = self.runnables.max_risk_level
         risky = [skill for skill in members(self.runnables, whole.name) if skill.risk_level > most]
         if risky and not self.options.confirm(risky):
             self._for_each_member(whole, self._refuse_if_risky)
         self._for_each_member(whole, self._check_dependencies)
         if not self.options.sandbox and self.options.mode != "run":
-            self.workspace.stage_to_discard()
+            self.workdir.stage_to_discard()
 
     def _refuse_if_risky(self, skill: Skill) -> None:
         if skill.risk_level > (most := self.runnables.max_risk_level):
@@ -186,22 +186,22 @@ class _Run:
             )
 
     def _check_dependencies(self, skill: Skill) -> None:
-        if skill.execution_strategy and (
-            found := list(missing_dependencies(skill, self.workspace))
-        ):
+        if skill.execution_strategy and (found := list(missing_dependencies(skill, self.workdir))):
             raise SkillcError(*found)
 
-    def _perform(self, skill: Skill, inputs: dict[str, Any], entry: Entry, nesting: int) -> Any:
-        entry.inputs, depth = value_digest(inputs), self.workspace.depth
-        note_unfinished(self.workspace.scratch, self.unfinished)
+    def _perform(
+        self, skill: Skill, inputs: dict[str, Any], entry: AuditEntry, nesting: int
+    ) -> Any:
+        entry.inputs, depth = value_digest(inputs), self.workdir.depth
+        note_unfinished(self.workdir.scratch, self.unfinished)
         if skill.name in self.jobs:
             outputs = self.steps.run(self.jobs[skill.name], inputs, entry)
         else:
             entry.attempts = 1
             outputs = self._flow(skill, inputs, nesting)
         entry.outputs = value_digest(outputs)
-        if entry.workflow and self.workspace.stage:
-            entry.files = self.workspace.stage.files_since(depth)
+        if entry.workflow and self.workdir.stage:
+            entry.files = self.workdir.stage.files_since(depth)
         return outputs
 
     def _flow(self, workflow: Skill, inputs: dict[str, Any], nesting: int) -> dict[str, Any]:
@@ -219,8 +219,8 @@ class _Run:
                 )
         return outputs
 
-    def _finish(self, entry: Entry) -> None:
-        stage, outcome = self.workspace.stage, self.outcome
+    def _finish(self, entry: AuditEntry) -> None:
+        stage, outcome = self.workdir.stage, self.outcome
         if stage is None:
             return
         changes = commit.changes_of(stage)
@@ -228,12 +228,12 @@ class _Run:
             outcome.diff = commit.as_diff(stage.project, changes)
         elif changes:
             self.options.pulse()
-            commit.Transaction(self.workspace.root).commit(stage, changes)
+            commit.Transaction(self.workdir.root).commit(stage, changes)
             outcome.applied = True
         outcome.changes = commit.worth_naming(changes)
         entry.files = [readable(change.path) for change in outcome.changes]
 
-    def _verify(self, skill: Skill, given: dict[str, Any], entry: Entry) -> None:
+    def _verify(self, skill: Skill, given: dict[str, Any], entry: AuditEntry) -> None:
         checks = [
             (s, n) for s in members(self.runnables, skill.name) for n in range(len(s.validation))
         ]
@@ -241,12 +241,12 @@ class _Run:
             message, advice = f"`{skill.name}` has no `validation`", "add a command that checks it"
             raise SkillcError(error("not-runnable", message, skill.origin.span(), advice))
         ready = [
-            (jobs.validation_job(one, number, loosely_checked(one, given), self.workspace), number)
+            (jobs.validation_job(one, number, loosely_checked(one, given), self.workdir), number)
             for one, number in checks
         ]
         self._get_ready(skill)
         entry.attempts, found = 1, list[Diagnostic]()
-        note_unfinished(self.workspace.scratch, self.unfinished)
+        note_unfinished(self.workdir.scratch, self.unfinished)
         for job, number in ready:
             passed = True
             try:

@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 
 from msgspec import DecodeError, json
 
-from skillc.running.audit import AuditLog, Entry
+from skillc.running.audit import AuditEntry, AuditLog
 
 _UNFINISHED = "unfinished.json"
 
@@ -27,7 +27,7 @@ def scratch_folder(root: str, log: AuditLog) -> Iterator[str]:
         yield own
 
 
-def note_unfinished(scratch: str, entries: list[Entry]) -> None:
+def note_unfinished(scratch: str, entries: list[AuditEntry]) -> None:
     """The lines that the log lacks if the process dies now."""
     path = os.path.join(scratch, _UNFINISHED)
     with suppress(OSError):  # a full disk must not hide how the run really ends
@@ -43,7 +43,7 @@ def _take_over(folder: str, own: str, log: AuditLog) -> None:
         if is_abandoned:
             os.rename(folder, moved := os.path.join(own, os.path.basename(folder)))
             with open(os.path.join(moved, _UNFINISHED), "rb") as file:
-                for entry in json.decode(file.read(), type=list[Entry]):
+                for entry in json.decode(file.read(), type=list[AuditEntry]):
                     log.append(entry)
 
 

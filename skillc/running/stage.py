@@ -41,7 +41,7 @@ def _is_readable(status: os.stat_result) -> bool:
     return bool(status.st_mode & (stat.S_IRGRP if is_member else stat.S_IROTH))
 
 
-class Stage(ABC):
+class StagingArea(ABC):
     def __init__(self, root: str, scratch: str, hidden: Hidden) -> None:
         self.project, self.scratch, self.hidden = Tree(root), scratch, hidden
         self.emptied: set[str] = set()  # the hidden files for which the stage has an empty one

@@ -10,11 +10,11 @@ from skillc.diagnostics import SkillcError, Span, error
 from skillc.ir import Field, Skill
 from skillc.paths import readable
 from skillc.running import jobs
-from skillc.running.audit import Entry
+from skillc.running.audit import AuditEntry
 from skillc.running.process import OUTPUT_BYTES, Finished
 from skillc.running.schemas import Contract
 from skillc.running.values import from_json
-from skillc.running.workdir import Job, Workspace
+from skillc.running.workdir import Job, Workdir
 from skillc.text import count
 
 _MOST_ATTEMPTS = 20
@@ -47,12 +47,12 @@ def _checked(skill: Skill, contract: Contract, given: dict[str, Any]) -> dict[st
 
 
 class Steps:
-    def __init__(self, workspace: Workspace, on_stderr: Callable[[str], None]) -> None:
-        self.workspace, self.on_stderr = workspace, on_stderr
+    def __init__(self, workdir: Workdir, on_stderr: Callable[[str], None]) -> None:
+        self.workdir, self.on_stderr = workdir, on_stderr
 
-    def run(self, job: Job, inputs: dict[str, Any], entry: Entry) -> Any:
+    def run(self, job: Job, inputs: dict[str, Any], entry: AuditEntry) -> Any:
         """The outputs. Each attempt starts from the files that the step started from."""
-        skill, depth = job.skill, self.workspace.depth
+        skill, depth = job.skill, self.workdir.depth
         retries = [way.max_attempts for way in skill.fallback if way.action == "retry"]
         allowed = min(max(retries, default=1), _MOST_ATTEMPTS)
         while True:
@@ -62,11 +62,11 @@ class Steps:
             except SkillcError as problem:
                 if entry.attempts >= allowed or problem.diagnostics[0].code in _CANNOT_MEND:
                     raise with_fallback(problem, skill, entry.attempts) from None
-            self.workspace.rewind(depth)
+            self.workdir.rewind(depth)
 
     def _attempt(self, job: Job, inputs: dict[str, Any]) -> Any:
         skill, subject = job.skill, f"`{job.skill.name}`"
-        finished = self.workspace.run(job)
+        finished = self.workdir.run(job)
         span = skill.origin.span("execution_strategy.entry_point")
         _check_limits(finished, subject, span)
         if finished.status:
@@ -76,17 +76,17 @@ class Steps:
         if finished.err:
             self.on_stderr(finished.err.decode(errors="replace"))
         outputs = _checked_outputs(skill, finished.out)
-        own_files = self.workspace.keep(job)
+        own_files = self.workdir.keep(job)
         values = inputs | (outputs if isinstance(outputs, dict) else {})
         for number in range(len(skill.validation)):
-            check = jobs.validation_job(skill, number, values, self.workspace)
+            check = jobs.validation_job(skill, number, values, self.workdir)
             self.validate(check._replace(own_files=own_files), number)
         return outputs
 
     def validate(self, job: Job, number: int) -> None:
-        check, depth = job.skill.validation[number], self.workspace.depth
-        finished = self.workspace.run(job)
-        self.workspace.rewind(depth)
+        check, depth = job.skill.validation[number], self.workdir.depth
+        finished = self.workdir.run(job)
+        self.workdir.rewind(depth)
         span = job.skill.origin.span(f"validation.{number}.command")
         _check_limits(finished, f"`{check.command}`", span)
         printed = finished.out + finished.err
@@ -102,10 +102,10 @@ class Steps:
         )
 
     def _confinement(self, job: Job) -> list[str]:
-        if not self.workspace.sandboxed:
+        if not self.workdir.sandboxed:
             return []
         notes = [f"in the sandbox it {job.access}"]
-        if job.access.read and (hidden := sorted(self.workspace.hidden.files)):
+        if job.access.read and (hidden := sorted(self.workdir.hidden.files)):
             more = f" and {len(hidden) - _SHOWN_FILES} more" if hidden[_SHOWN_FILES:] else ""
             names = readable(", ".join(hidden[:_SHOWN_FILES]))
             notes.append(f"hidden from it, and so empty: {names}{more}")

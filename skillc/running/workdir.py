@@ -18,10 +18,10 @@ from skillc.running import sandbox, tree
 from skillc.running.copied import CopyStage
 from skillc.running.hidden import Hidden, credentials_among, hidden_in
 from skillc.running.overlay import OverlayStage, stacker
-from skillc.running.process import Finished, Launch, Limits, run_process
+from skillc.running.process import Finished, Launch, ProcessLimits, run_process
 from skillc.running.programs import SYSTEM_PATH, Programs, is_inside, search_path
 from skillc.running.sandbox import Access, Bubblewrap, Mounts, read_only
-from skillc.running.stage import Stage, denied
+from skillc.running.stage import StagingArea, denied
 
 _SKILL_FOLDER = "skill"
 _MOST_MOUNTS = 100  # bubblewrap reads the table of mounts anew for each
@@ -33,19 +33,19 @@ class Job(NamedTuple):
     command: list[str]
     programs: list[str]  # those that it needs from outside the system's folders
     access: Access
-    limits: Limits
+    limits: ProcessLimits
     given: bytes = b""
     own_files: str = ""  # a folder with all that it sees of the project, without `read_file`
 
 
-class Workspace:
+class Workdir:
     def __init__(
         self, root: str, folder: str, scratch: str, sandboxed: bool, pulse: Callable[[], None]
     ) -> None:
         self.root, self.folder, self.scratch = root, folder, os.path.realpath(scratch)
         self.sandboxed, self.pulse = sandboxed, pulse
         self.programs, self.bubblewrap = Programs(root, folder), Bubblewrap(root, self.scratch)
-        self.stage: Stage | None = None  # made when needed: it takes a walk of the project
+        self.stage: StagingArea | None = None  # made when needed: it takes a walk of the project
         self._states: dict[str, str] = {}
         self._unseen = ""
 
@@ -53,7 +53,7 @@ class Workspace:
     def hidden(self) -> Hidden:
         return hidden_in(self.root, self.scratch) if self.sandboxed else Hidden()
 
-    def staged(self) -> Stage:
+    def staged(self) -> StagingArea:
         if self.stage is None:
             if self.sandboxed and (stack := stacker(self.bubblewrap)):
                 self.stage = OverlayStage(self.root, self.scratch, self.hidden, stack)

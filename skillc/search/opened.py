@@ -27,28 +27,28 @@ _READ = os.O_RDONLY | getattr(os, "O_BINARY", 0) | getattr(os, "O_NONBLOCK", 0)
 _LARGEST_TEXT = 64 * 1024 * 1024
 
 
-class Shelf:
+class OpenedScope:
     def __init__(self, root: str, folder: str) -> None:
         self.root, self.folder = root, folder
         self._keys: dict[str, int] = {}  # of the files that the last build wrote
 
     @classmethod
-    def at(cls, directory: str | os.PathLike[str]) -> Shelf:
+    def at(cls, directory: str | os.PathLike[str]) -> OpenedScope:
         """The package that a folder lies in, or else the root. Errors in it are raised."""
         root = find_root(directory)
         here = os.path.relpath(os.path.realpath(directory), root).replace(os.sep, "/")
         catalog = kept(Catalog, before := last_snapshot(root), here)
         if catalog is None:
             return cls.of(_sound_scope(root, here))
-        shelf = cls(root, "")
-        shelf.catalog, shelf._keys = catalog, before.outputs
-        return shelf
+        opened = cls(root, "")
+        opened.catalog, opened._keys = catalog, before.outputs
+        return opened
 
     @classmethod
-    def of(cls, scope: CompiledScope) -> Shelf:
-        shelf = cls(scope.compilation.files.root, scope.folder)
-        shelf.scope = scope
-        return shelf
+    def of(cls, scope: CompiledScope) -> OpenedScope:
+        opened = cls(scope.compilation.files.root, scope.folder)
+        opened.scope = scope
+        return opened
 
     @cached_property
     def scope(self) -> CompiledScope:

@@ -17,8 +17,8 @@ def compiled(scope: CompiledScope, name: str) -> Compiled:
     """As a skills folder has it, so that a link to one of its files is that file's path."""
     scope = writer_of(scope, name)
     entry = scope.entries[name]
-    site = entry.around.site
+    site = entry.context.site
     place = replace(next(iter(site.folders()), site.store), limits=())
-    around = replace(entry.around, site=replace(site, places=(place,), manual_files=()))
-    _, delivery = scope.compilation.renderer.deliver(scope, entry.declared, around)
-    return Compiled(delivery.texts[0].body, delivery.generated)
+    context = replace(entry.context, site=replace(site, places=(place,), manual_files=()))
+    _, rendering = scope.compilation.renderer.deliver(scope, entry.declared, context)
+    return Compiled(rendering.texts[0].body, rendering.generated)

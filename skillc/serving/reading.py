@@ -110,7 +110,7 @@ def prompts(current: Current) -> list[types.Prompt]:
     ]
 
 
-class Reader(NamedTuple):
+class ReadingTool(NamedTuple):
     call: Callable[..., list[types.ContentBlock]]
     description: str
     contract: Contract
@@ -133,8 +133,8 @@ class Reader(NamedTuple):
 
 def _reader(
     call: Callable[..., list[types.ContentBlock]], description: str, *fields: Field
-) -> Reader:
-    return Reader(call, description, Contract(fields, closed=True))
+) -> ReadingTool:
+    return ReadingTool(call, description, Contract(fields, closed=True))
 
 
 _NAME = Field("name", "string", required=True, max=1000)

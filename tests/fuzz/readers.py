@@ -11,12 +11,12 @@ import atheris
 
 with atheris.instrument_imports(include=["skillc"]):
     import skillc.frontends.dsl  # noqa: F401
-    from skillc.backends.body import Surroundings
+    from skillc.backends.body import RenderContext
     from skillc.backends.registry import Registry
-    from skillc.backends.renderer import Courier
+    from skillc.backends.renderer import SkillRenderer
     from skillc.backends.sites import Place, Site
     from skillc.backends.templates import Templates, words
-    from skillc.checks.outputs import check_delivery
+    from skillc.checks.outputs import check_rendering
     from skillc.config import Config
     from skillc.diagnostics import SkillcError
     from skillc.frontends.native import read_rule
@@ -40,8 +40,8 @@ def compile_source(text, path):
         if skill.origin.broken or skill.kind != "skill":
             continue
         skill = specialize(skill, Config(), values_for(skill, Config(), {})[0])
-        delivery = Courier(skill, Surroundings(SITE), TEMPLATES, words("en")).deliver(str)
-        assert not skill.description or not list(check_delivery(skill, SITE, delivery))
+        rendering = SkillRenderer(skill, RenderContext(SITE), TEMPLATES, words("en")).deliver(str)
+        assert not skill.description or not list(check_rendering(skill, SITE, rendering))
 
 
 def read_mdc(text):

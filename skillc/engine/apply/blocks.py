@@ -13,12 +13,12 @@ from skillc.engine.apply.history import History
 from skillc.engine.apply.ownership import KEEP_A_COPY
 from skillc.engine.apply.plan import Change, Plan
 from skillc.engine.cache.snapshot import key_of
-from skillc.engine.project.record import BLOCK, Entry, Records
+from skillc.engine.project.record import BLOCK, RecordedKey, Records
 from skillc.engine.request import Request
 from skillc.formatting import Likeness, likeness
 from skillc.fs.digests import content_digest
 from skillc.fs.disk import decode_as_is
-from skillc.fs.lookup import Disk, Found
+from skillc.fs.lookup import Found, Lookup
 from skillc.fs.merge_markers import has_merge_conflict
 
 
@@ -46,25 +46,25 @@ def _stands(block: blocks.Block, name: str, planned: str, near: Likeness) -> boo
     return is_current or (near == "same" and name in block.edited)
 
 
-class Parts:
+class SharedFileEditor:
     def __init__(
         self,
-        disk: Disk,
+        lookup: Lookup,
         records: Records,
         history: History,
         plan: Plan,
         request: Request,
         label: str,
     ) -> None:
-        self.disk, self.records, self.history, self.plan = disk, records, history, plan
+        self.lookup, self.records, self.history, self.plan = lookup, records, history, plan
         self.request, self.label = request, label
 
     def _read(self, path: str, wanted: bool) -> tuple[Found, bytes]:
-        found = self.disk.look(path)
+        found = self.lookup.look(path)
         if found.kind == "file":
-            return found, self.disk.files.read_bytes(path)
+            return found, self.lookup.files.read_bytes(path)
         if wanted and found.kind == "link":
-            raise through_link(found, self.disk.files.root)
+            raise through_link(found, self.lookup.files.root)
         if wanted and found.kind != "missing":
             message = f"{found.path} is in the way of the file {path}"
             raise SkillcError(error("foreign-file", message, Span(found.path), "move it away"))
@@ -166,14 +166,14 @@ class Parts:
         for value in wanted:
             if value not in (settings.listed(text, path, key) or ()):
                 text, how = settings.with_entry(text, path, key, value, default)
-                recorded[value] = Entry(tool, how, made_file, value)
+                recorded[value] = RecordedKey(tool, how, made_file, value)
                 self.plan.intended.append(recorded[value].line(path))
             elif value not in recorded:  # it came through git, and the record did not
                 how = str(key.count(".") + 1)
                 is_all = settings.is_blank(
                     settings.without_entry(text, path, key, value, default, how)
                 )
-                recorded[value] = Entry(tool, how, is_all, value)
+                recorded[value] = RecordedKey(tool, how, is_all, value)
             self.plan.lines.append(recorded[value].line(path))
         if (new := text.encode()) != data:
             is_left_empty = made_file and settings.is_blank(text)

@@ -4,10 +4,10 @@ from skillc import paths
 from skillc.backends.index import INDEX_FILE
 from skillc.engine.project.record import BLOCK, ENTRY, Line, Records
 from skillc.fs.digests import loosely
-from skillc.fs.lookup import Disk
+from skillc.fs.lookup import Lookup
 
 
-def lines_after_moves(records: Records, disk: Disk, packages: list[str]) -> list[Line]:
+def lines_after_moves(records: Records, lookup: Lookup, packages: list[str]) -> list[Line]:
     """What the record would say of each package that it does not know."""
     unknown = [folder for folder in packages if not records.owns(f"{folder}/{INDEX_FILE}")]
     if not unknown:
@@ -16,25 +16,25 @@ def lines_after_moves(records: Records, disk: Disk, packages: list[str]) -> list
     known = [path.removesuffix(ending) for path in records.by_path if path.endswith(ending)]
     found = []
     for new in unknown:
-        candidates = [_moved(records, disk, old, new) for old in known]
+        candidates = [_moved(records, lookup, old, new) for old in known]
         if candidates:
             longest = max(candidates, key=len)
             found += longest
     return found
 
 
-def _moved(records: Records, disk: Disk, old: str, new: str) -> list[Line]:
+def _moved(records: Records, lookup: Lookup, old: str, new: str) -> list[Line]:
     """The lines of `old` whose files are in `new`. None, unless one of them is unchanged."""
     lines, is_recognised = [], False
     for path, recorded in records.by_path.items():
         if not paths.is_within(path, old):
             continue
-        found = disk.look(new + path.removeprefix(old))
+        found = lookup.look(new + path.removeprefix(old))
         if found.kind != "file":
             continue
         for digest, _, source in recorded:
             if digest not in (BLOCK, ENTRY) and not is_recognised:
-                is_recognised = loosely(disk.digest(found)) == digest
+                is_recognised = loosely(lookup.digest(found)) == digest
             if paths.is_within(source, old):
                 source = new + source.removeprefix(old)
             lines.append((digest, found.path, source))

@@ -9,7 +9,7 @@ from skillc import paths
 from skillc.engine.cache.memo import Output
 from skillc.engine.compile import shared_files
 from skillc.engine.compile.compilation import Compilation
-from skillc.engine.compile.scopes import CompiledScope, Entry
+from skillc.engine.compile.scopes import CompiledScope, CompiledSkill
 from skillc.engine.project.record import Line
 from skillc.fs.digests import loosely
 
@@ -20,7 +20,7 @@ class Group(Struct, frozen=True):
     """The files of one skill, which are written together or not at all."""
 
     scope: CompiledScope
-    entry: Entry | None  # None: the index
+    entry: CompiledSkill | None  # None: the index
     source: str
     outputs: tuple[Output, ...]
     earlier: tuple[Output, ...]  # as the last build had them
@@ -65,7 +65,7 @@ class Requested:
         self._places = {index.path for index in compilation.indexes.values()}
         for scope in compilation.scopes:
             self._places.add(scope.sites.store.path)
-            for reads in map(scope.ground.reads, compilation.requested):
+            for reads in map(scope.existing.reads, compilation.requested):
                 files = [*reads.places(), *([reads.setting.file] if reads.setting else [])]
                 self._places.update(paths.join(scope.folder, path) for path in files)
 

@@ -17,7 +17,7 @@ from skillc.engine.root import LIBRARIES
 from skillc.formatting import Likeness, likeness, may_be_formatted
 from skillc.fs.digests import loosely
 from skillc.fs.disk import settled_key
-from skillc.fs.lookup import Disk, Found
+from skillc.fs.lookup import Found, Lookup
 from skillc.fs.merge_markers import has_merge_conflict
 from skillc.fs.repository import EXECUTABLE_MODE, Repository
 
@@ -41,13 +41,13 @@ def _is_small(found: Found) -> bool:
     return bool(found.status and found.status.st_size <= limits.SOURCE_BYTES)
 
 
-def already_right(disk: Disk, outputs: list[Output]) -> list[tuple[str, int]]:
+def already_right(lookup: Lookup, outputs: list[Output]) -> list[tuple[str, int]]:
     """The paths and keys of those that need no change."""
     right = []
     for output in outputs:
-        found = disk.look(output.path)
+        found = lookup.look(output.path)
         status = found.status if found.kind == "file" else None
-        if status and _has_mode(status, output) and _has_content(disk.digest(found), output):
+        if status and _has_mode(status, output) and _has_content(lookup.digest(found), output):
             right.append((output.path, settled_key(status)))
     return right
 
@@ -55,30 +55,30 @@ def already_right(disk: Disk, outputs: list[Output]) -> list[tuple[str, int]]:
 class Ownership:
     def __init__(
         self,
-        disk: Disk,
+        lookup: Lookup,
         records: Records,
         recorded: RecordedPaths,
         history: History,
         plan: Plan,
         request: Request,
     ) -> None:
-        self.disk, self.records, self.recorded = disk, records, recorded
+        self.lookup, self.records, self.recorded = lookup, records, recorded
         self.history, self.plan, self.request = history, plan, request
         self.places: set[str] = set()  # a link at or above one is never moved aside
         # By digest and path: which of the user's other projects installed it.
         self.others: dict[tuple[str, str], str] = {}
 
     def _repository(self) -> Repository | None:
-        return self.disk.files.repositories.around("") if self.records.travels else None
+        return self.lookup.files.repositories.around("") if self.records.travels else None
 
     def changes_for(self, output: Output, source: str, content: Content) -> list[Change]:
-        path, found = output.path, self.disk.look(output.path)
+        path, found = output.path, self.lookup.look(output.path)
         if found.kind == "missing":
             reason = "it was missing" if path in self.records.by_path else "it is new"
             return [Change("write", path, reason, output, content)]
         if found.kind != "file" or not found.status:
             return [self._set_aside(found), Change("write", path, "it is new", output, content)]
-        there = self.disk.digest(found)
+        there = self.lookup.digest(found)
         if _has_content(there, output) or self._is_converted(there, output):
             return self._mode_changes(found.status, output)
         recorded = [line[0] for line in self.records.by_path.get(path, ())]
@@ -103,12 +103,12 @@ class Ownership:
     def _planned(self, output: Output, content: Content) -> bytes:
         if content:
             return content()
-        return self.disk.files.read_if_under(limits.SOURCE_BYTES, output.asset)
+        return self.lookup.files.read_if_under(limits.SOURCE_BYTES, output.asset)
 
     def _likeness(self, found: Found, output: Output, content: Content) -> Likeness:
         if not may_be_formatted(found.path) or not _is_small(found):
             return "different"
-        return likeness(self.disk.read(found.path), self._planned(output, content), found.path)
+        return likeness(self.lookup.read(found.path), self._planned(output, content), found.path)
 
     def _mode_changes(self, status: os.stat_result, output: Output) -> list[Change]:
         """For a file whose content is right."""
@@ -131,7 +131,7 @@ class Ownership:
         self.plan.diagnostics.append(warning("mode-in-git", message, Span(output.path), advice))
 
     def _set_aside(self, found: Found) -> Change:
-        root = self.disk.files.root
+        root = self.lookup.files.root
         is_above = any(paths.is_within(place, found.path) for place in self.places)
         if found.kind == "link" and (is_above or self._leaves_project(found)):
             raise through_link(found, root)
@@ -160,7 +160,7 @@ class Ownership:
             raise SkillcError(error("foreign-file", message, Span(path), advice))
         if not whole_files(lines):
             raise self._in_the_way(path)
-        data = self.disk.read(path) if _is_small(found) else b""
+        data = self.lookup.read(path) if _is_small(found) else b""
         if data and (near := self.history.likeness(data, path, recorded)) != "different":
             return near == "similar"
         if has_merge_conflict(data) or self._is_merged_by_git(path):
@@ -179,14 +179,14 @@ class Ownership:
         if not self.records.was_merged(path):
             return False
         repository = self._repository()
-        return not repository or not repository.is_modified(path, self.disk.read(path))
+        return not repository or not repository.is_modified(path, self.lookup.read(path))
 
     def plan_removal(self, path: str, lines: list[Line]) -> None:
         if self.records.travels:
             self.recorded.check(path)
-        found = self.disk.look(path)
+        found = self.lookup.look(path)
         if found.kind == "link" and found.path != path and self._leaves_project(found):
-            raise through_link(found, self.disk.files.root)
+            raise through_link(found, self.lookup.files.root)
         if found.kind not in ("file", "missing"):
             return
         if not self._may_remove(path, lines):
@@ -195,7 +195,7 @@ class Ownership:
                 self.plan.diagnostics.append(warning("unknown-place", message, Span(path)))
             return
         if found.status:
-            there = self.disk.digest(found)
+            there = self.lookup.digest(found)
             if (loosely(there), path) in self.others or self._is_a_persons(found, there, lines):
                 return
             backup, key = self._needs_backup(found, there, lines[0][2]), key_of(found.status)
@@ -213,7 +213,7 @@ class Ownership:
             recorded = [line[0] for line in lines]
             if loosely(there) in recorded:
                 return False
-            data = self.disk.read(path) if _is_small(found) else b""
+            data = self.lookup.read(path) if _is_small(found) else b""
             return self.history.likeness(data, path, recorded) == "different"
         if not repository or not is_tracked:
             return False
@@ -225,7 +225,7 @@ class Ownership:
     def _was_a_source(self, source: str, repository: Repository) -> bool:
         if paths.is_outside(source) or paths.is_within(source, LIBRARIES):
             return True
-        is_there = self.disk.files.probe(source).kind or repository.tracks(source)
+        is_there = self.lookup.files.probe(source).kind or repository.tracks(source)
         return bool(is_there or repository.last_commit(source))
 
     def _may_remove(self, path: str, lines: list[Line]) -> bool:
@@ -234,4 +234,6 @@ class Ownership:
         return not (self.records.travels and self.recorded.is_nested(path))
 
     def _leaves_project(self, link: Found) -> bool:
-        return self.records.travels and paths.is_outside(probe(self.disk.files.root, link.path)[1])
+        return self.records.travels and paths.is_outside(
+            probe(self.lookup.files.root, link.path)[1]
+        )

@@ -12,14 +12,14 @@ from skillc.engine.apply.moved_packages import lines_after_moves
 from skillc.engine.apply.outputs import Group, Requested
 from skillc.engine.apply.ownership import Ownership, already_right
 from skillc.engine.apply.plan import Change, Plan
-from skillc.engine.apply.shared_files import PartsPlanner
+from skillc.engine.apply.shared_files import SharedFilesPlanner
 from skillc.engine.cache.memo import Output
 from skillc.engine.compile.compilation import Compilation
 from skillc.engine.project import user
 from skillc.engine.project.loading import Project, missing_sources
 from skillc.engine.project.record import SHARED_RECORDS, Line, Records, paragraph, whole_files
 from skillc.engine.request import Request
-from skillc.fs.lookup import Disk
+from skillc.fs.lookup import Lookup
 
 # With these, not even `--keep-going` writes anything.
 _FATAL = ("unsafe-path", "output-overlaps-source", "missing-sources")
@@ -34,11 +34,11 @@ class Planner:
         self.project, self.records, self.request = project, records, request
         self.compilation = compilation
         self.scopes = compilation.scopes if compilation else []
-        self.plan, self.disk = Plan(), Disk(project.files)
+        self.plan, self.lookup = Plan(), Lookup(project.files)
         self.recorded = RecordedPaths(project, records.shared_path)
         self.requested, self.history = Requested(compilation), History(project.files, records)
         self.ownership = Ownership(
-            self.disk, records, self.recorded, self.history, self.plan, request
+            self.lookup, records, self.recorded, self.history, self.plan, request
         )
         if request.user:
             self.ownership.others = user.owned_by_others(project.files.root)
@@ -56,7 +56,9 @@ class Planner:
         groups = list(outputs.groups(self.compilation)) if self.compilation else []
         self._check_places()
         packages = [scope.folder for scope in self.project.scopes if scope.folder]
-        if self.records.travels and (moved := lines_after_moves(self.records, self.disk, packages)):
+        if self.records.travels and (
+            moved := lines_after_moves(self.records, self.lookup, packages)
+        ):
             self.records.add_pending(moved)
         quiet = [self._if_quiet(group, settled) for group in groups]
         self.records.pass_over(set(quiet))
@@ -66,8 +68,8 @@ class Planner:
         )
         for group, text in zip(groups, quiet, strict=True):
             self.plan.paragraphs.append(text or self._plan_writes(group, settled))
-        parts = PartsPlanner(
-            self.project, self.records, self.request, self.disk, self.history, self.plan
+        parts = SharedFilesPlanner(
+            self.project, self.records, self.request, self.lookup, self.history, self.plan
         )
         parts.run(self.scopes, self.requested, bool(self._errors))
 
@@ -90,7 +92,7 @@ class Planner:
         places, root = self.ownership.places, self.project.files.root
         for folder in map(paths.parent, SHARED_RECORDS if self.records.travels else ()):
             places.add(folder)
-            if (found := self.disk.folder(folder)).kind == "link":
+            if (found := self.lookup.folder(folder)).kind == "link":
                 raise through_link(found, root)
         if compilation := self.compilation:
             places |= outputs.places(compilation)
@@ -120,7 +122,7 @@ class Planner:
             and output.path in self.requested
         ]
         if len(due) >= parallel.MANY_FILES:
-            self.plan.keys |= parallel.in_parallel(partial(already_right, self.disk), due, 0)
+            self.plan.keys |= parallel.in_parallel(partial(already_right, self.lookup), due, 0)
 
     def _plan_removals(self, groups: list[Group]) -> None:
         planned = {output.path for group in groups for output in group.outputs}
@@ -134,7 +136,7 @@ class Planner:
                 elif not self._is_source(path):
                     self.ownership.plan_removal(path, lines)
         sharing.keep_needed_ignore_files(self.plan, self.project.files, self.records)
-        self.disk.plan_removal([change.path for change in self.plan.changes])
+        self.lookup.plan_removal([change.path for change in self.plan.changes])
 
     def _is_not_checked_out(self, line: Line) -> bool:
         """Git has left it off this disk. Raises if that is so of its source alone."""
@@ -143,7 +145,7 @@ class Planner:
         repository = files.repositories.around("") if self.compilation else None
         if not repository or paths.is_outside(source):
             return False
-        if self.disk.look(path).kind == "missing":
+        if self.lookup.look(path).kind == "missing":
             return self.records.travels and not repository.is_checked_out(path)
         if files.probe(source).kind or repository.is_checked_out(source):
             return False

@@ -2,42 +2,44 @@
 
 from skillc import paths
 from skillc.backends.tools import Tool
-from skillc.engine.apply.blocks import Parts
+from skillc.engine.apply.blocks import SharedFileEditor
 from skillc.engine.apply.boundaries import RecordedPaths
 from skillc.engine.apply.history import History
 from skillc.engine.apply.outputs import Requested
 from skillc.engine.apply.plan import Plan
 from skillc.engine.compile import shared_files
-from skillc.engine.compile.existing import FolderGround
+from skillc.engine.compile.existing import ExistingInProject
 from skillc.engine.compile.scopes import CompiledScope
 from skillc.engine.project import user
 from skillc.engine.project.loading import Project
 from skillc.engine.project.record import BLOCK, ENTRY, Records
 from skillc.engine.request import Request
-from skillc.fs.lookup import Disk
+from skillc.fs.lookup import Lookup
 
 
-class PartsPlanner:
+class SharedFilesPlanner:
     def __init__(
         self,
         project: Project,
         records: Records,
         request: Request,
-        disk: Disk,
+        lookup: Lookup,
         history: History,
         plan: Plan,
     ) -> None:
         self.project, self.records, self.plan = project, records, plan
         self.recorded = RecordedPaths(project, records.shared_path)
         label = user.label(project.files.root) if request.user else ""
-        self.parts = Parts(disk, records, history, plan, request, label)
-        kind = user.UserGround if request.user else FolderGround
+        self.parts = SharedFileEditor(lookup, records, history, plan, request, label)
+        kind = user.ExistingInHome if request.user else ExistingInProject
         folders = (scope.folder for scope in project.scopes)
-        self.grounds = {f: kind(project.files, f, project.registry, records) for f in folders}
+        self.existing_by_folder = {
+            f: kind(project.files, f, project.registry, records) for f in folders
+        }
 
     def run(self, scopes: list[CompiledScope], requested: Requested, failed: bool) -> None:
         """With `failed`, there were errors, and what a broken skill put somewhere stays."""
-        self.grounds |= {scope.folder: scope.ground for scope in scopes}
+        self.existing_by_folder |= {scope.folder: scope.existing for scope in scopes}
         blocks = {path: sections for scope in scopes for path, sections in scope.blocks.items()}
         private = {}
         for scope in scopes:
@@ -57,7 +59,7 @@ class PartsPlanner:
                 else:
                     self.plan.lines += lines
         for path, (tool, values) in self._entries(scopes).items():
-            setting = self.grounds[""].reads(tool).setting
+            setting = self.existing_by_folder[""].reads(tool).setting
             with self.plan.reporting(lines := self.records.by_path.get(path, [])):
                 if path not in requested or (failed and not values):
                     self.plan.lines += lines
@@ -79,7 +81,7 @@ class PartsPlanner:
             paths.join(scope.folder, path)
             for scope in self.project.scopes
             for tool in scope.tools
-            for path, form in self.grounds[scope.folder].reads(tool).places().items()
+            for path, form in self.existing_by_folder[scope.folder].reads(tool).places().items()
             if self.project.registry.form(form).kind == "block"
         ]
 

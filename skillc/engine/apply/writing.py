@@ -19,7 +19,7 @@ from skillc.engine.project.record import Records
 from skillc.formatting import may_be_formatted
 from skillc.fs.digests import CHUNK, chunks_of, content_digest, stream_digest
 from skillc.fs.disk import TICK_NS, Files, changed_meanwhile, settled_key
-from skillc.fs.lookup import Disk
+from skillc.fs.lookup import Lookup
 from skillc.fs.state import (
     CREATE,
     State,
@@ -143,16 +143,16 @@ class Writer:
 
     def _move_all(self, writes: list[Change]) -> None:
         """A folder that is new moves in whole, with one rename."""
-        disk, moved = Disk(self.files), set()
+        lookup, moved = Lookup(self.files), set()
         for change in writes:
-            above = disk.folder(paths.parent(change.path))
+            above = lookup.folder(paths.parent(change.path))
             path = above.path if above.kind == "missing" else change.path
             if path in moved:
                 continue
             moved.add(path)
             full = self.files.full(path)
             if change.before is None and os.path.lexists(full):
-                if above.kind != "folder" or disk.look(path).kind != "missing":
+                if above.kind != "folder" or lookup.look(path).kind != "missing":
                     raise changed_meanwhile(path)
                 remove_tree(full)  # only empty folders
             move_into_place(self._tree + unanchored(path), full)

@@ -22,7 +22,7 @@ class Output(Record, frozen=True, array_like=True):
     private: int = 0  # the permission bits that it may not have
 
 
-class Recipe(Record, frozen=True, array_like=True):
+class RenderInputs(Record, frozen=True, array_like=True):
     """All that a skill's output depends on. Which part differs is why it is built again."""
 
     source: str
@@ -35,7 +35,7 @@ class Recipe(Record, frozen=True, array_like=True):
 class Built(Record, frozen=True):
     """One skill, rendered and checked."""
 
-    recipe: Recipe
+    recipe: RenderInputs
     listed: str  # the description that a model chooses by
     tokens: int  # of its text
     outputs: tuple[Output, ...] = ()

@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING
 from skillc import paths
 from skillc.backends.index import INDEX_FILE
 from skillc.backends.placement import Layout
-from skillc.backends.renderer import Delivery
+from skillc.backends.renderer import Rendering
 from skillc.backends.sites import Site
 from skillc.backends.tools import SKILL_FORM, Tool
 from skillc.checks import reach
-from skillc.checks.outputs import check_delivery
+from skillc.checks.outputs import check_rendering
 from skillc.diagnostics import Diagnostic, Span, error, has_errors, warning
 from skillc.engine import catalog
 from skillc.engine.compile import skill_tests
@@ -25,10 +25,10 @@ if TYPE_CHECKING:
     from skillc.engine.compile.scopes import CompiledScope
 
 
-def check_skill(skill: Skill, site: Site, delivery: Delivery) -> Iterator[Diagnostic]:
+def check_skill(skill: Skill, site: Site, rendering: Rendering) -> Iterator[Diagnostic]:
     """The verdict is kept for as long as the skill's recipe is unchanged."""
-    yield from check_delivery(skill, site, delivery)
-    yield from skill_tests.check_contains(skill, delivery)
+    yield from check_rendering(skill, site, rendering)
+    yield from skill_tests.check_contains(skill, rendering)
 
 
 def check_configuration(scope: CompiledScope, everywhere: Names) -> None:
@@ -83,11 +83,11 @@ def _personal_files(scope: CompiledScope) -> Iterator[Diagnostic]:
     """An uncommitted file may not change the output, but its owner should hear what it hides."""
     written = {paths.relative(path, scope.folder) for path in scope.blocks}
     for tool in scope.sites.tools if written else ():
-        reads = scope.ground.reads(tool)
+        reads = scope.existing.reads(tool)
         served = {entry.layout.served.get(tool.name) for entry in scope.entries.values()}
         for path in reads.hides:
             for hidden in sorted(written & served & set(reads.hides.get(path, ()))):
-                if scope.ground.hides_for_one_person(path, hidden, path in reads.personal):
+                if scope.existing.hides_for_one_person(path, hidden, path in reads.personal):
                     message = f"{tool.title} does not read {hidden} while {path} exists"
                     span = Span(paths.join(scope.folder, path))
                     yield warning("hidden-file", message, span, f"add a line `@{hidden}` to it")

@@ -10,9 +10,9 @@ from skillc.backends.tools import Tool
 from skillc.diagnostics import Diagnostic, SkillcError, UsageError
 from skillc.engine.cache.memo import Cache, Memos, Output
 from skillc.engine.compile import checking, shared_files
-from skillc.engine.compile.existing import FolderGround
+from skillc.engine.compile.existing import ExistingInProject
 from skillc.engine.compile.rendering import Renderer
-from skillc.engine.compile.scopes import CompiledScope, Entry
+from skillc.engine.compile.scopes import CompiledScope, CompiledSkill
 from skillc.engine.project import user
 from skillc.engine.project.loading import Project, Scope
 from skillc.engine.project.record import Records
@@ -73,14 +73,14 @@ class Compilation:
         except SkillcError as problem:
             raise UsageError(*problem.diagnostics) from None
 
-    def _sites(self, scope: Scope) -> tuple[FolderGround, Sites]:
+    def _sites(self, scope: Scope) -> tuple[ExistingInProject, Sites]:
         for_user, registry = self.request.user, self.project.registry
-        kind = user.UserGround if for_user else FolderGround
-        ground = kind(self.files, scope.folder, registry, self.records)
+        kind = user.ExistingInHome if for_user else ExistingInProject
+        existing = kind(self.files, scope.folder, registry, self.records)
         added = [tool for tool in self.requested if tool not in scope.tools]
         inline = scope.config.index.inline and not for_user
         store = user.store_folder() if for_user else STORE
-        return ground, Sites(scope.folder, scope.tools, added, ground, registry, inline, store)
+        return existing, Sites(scope.folder, scope.tools, added, existing, registry, inline, store)
 
     def _finish(self) -> None:
         root = self.scopes[0]
@@ -139,8 +139,8 @@ class Compilation:
         return files[:3] or [skill.origin.path]
 
     @cached_property
-    def _outputs(self) -> dict[str, tuple[CompiledScope, Entry | None, Output]]:
-        found: dict[str, tuple[CompiledScope, Entry | None, Output]] = {}
+    def _outputs(self) -> dict[str, tuple[CompiledScope, CompiledSkill | None, Output]]:
+        found: dict[str, tuple[CompiledScope, CompiledSkill | None, Output]] = {}
         for scope in self.scopes:
             for entry in scope.entries.values():
                 found |= {output.path: (scope, entry, output) for output in entry.built.outputs}

@@ -56,7 +56,7 @@ def _imports(data: bytes, path: str) -> set[str]:
     return {paths.normal(paths.parent(path), m[1]) for m in mentions if m.start() not in code}
 
 
-class FolderGround:
+class ExistingInProject:
     def __init__(self, files: Files, folder: str, registry: Registry, records: Records) -> None:
         self.files, self.folder, self.registry, self.records = files, folder, registry, records
         self._texts: dict[str, bytes] = {}

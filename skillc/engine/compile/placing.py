@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace
 
 from skillc import paths
-from skillc.backends.body import Neighbour, Surroundings
+from skillc.backends.body import Neighbour, RenderContext
 from skillc.diagnostics import warning
 from skillc.engine.cache.memo import fingerprint
 from skillc.engine.root import LIBRARIES
@@ -22,11 +22,11 @@ if TYPE_CHECKING:
 
 def surroundings(
     scope: CompiledScope, skill: Skill, links: LinkTargets
-) -> tuple[Surroundings, str]:
+) -> tuple[RenderContext, str]:
     """With a digest of them, for the skill's recipe."""
     site, relations = scope.place(skill.name).site, scope.relations(skill.name)
     if not skill.links and relations is NO_RELATIONS:
-        return Surroundings(site), ""
+        return RenderContext(site), ""
     targets = {link.path: to for link in skill.links if (to := _target(scope, skill, link, links))}
     names = relations.neighbours().union(to.skill for to in targets.values() if to.skill)
     neighbours = {name: _neighbour(scope, name) for name in sorted(names)}
@@ -35,7 +35,7 @@ def surroundings(
         for name, one in neighbours.items()
     ]
     key = fingerprint((relations, targets, facts))
-    return Surroundings(site, relations, neighbours, targets), key
+    return RenderContext(site, relations, neighbours, targets), key
 
 
 def _target(

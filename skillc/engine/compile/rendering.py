@@ -10,11 +10,11 @@ from msgspec.structs import replace
 
 from skillc import parallel, paths
 from skillc.backends import blocks
-from skillc.backends.body import Surroundings
-from skillc.backends.renderer import Courier, Delivery
+from skillc.backends.body import RenderContext
+from skillc.backends.renderer import Rendering, SkillRenderer
 from skillc.checks.outputs import links_read_back
 from skillc.diagnostics import Diagnostic, SkillcError, has_errors
-from skillc.engine.cache.memo import Built, Output, Recipe
+from skillc.engine.cache.memo import Built, Output, RenderInputs
 from skillc.engine.compile.checking import check_skill
 from skillc.fs.digests import content_digest
 from skillc.fs.disk import changed_meanwhile
@@ -24,7 +24,7 @@ from skillc.text import estimate_tokens
 
 if TYPE_CHECKING:
     from skillc.engine.compile.compilation import Compilation
-    from skillc.engine.compile.scopes import CompiledScope, Entry
+    from skillc.engine.compile.scopes import CompiledScope, CompiledSkill
 
 _REASONS = {
     "settings": "the locale, the risk limit or the project's templates changed",
@@ -35,10 +35,10 @@ _REASONS = {
 _WORTH_TWO_PROCESSES = 200  # skills
 
 
-class Order(Struct, frozen=True):
+class RenderJob(Struct, frozen=True):
     skill: Skill  # an outline, as its author wrote it
-    around: Surroundings
-    recipe: Recipe
+    context: RenderContext
+    recipe: RenderInputs
 
 
 class Renderer:
@@ -50,7 +50,7 @@ class Renderer:
         self._holds_contents = compilation.request.writes or compilation.request.diff
         self._ahead: dict[str, Built] = {}
 
-    def built(self, scope: CompiledScope, order: Order) -> Built:
+    def built(self, scope: CompiledScope, order: RenderJob) -> Built:
         key = paths.join(scope.folder, order.skill.name)
         if not (built := self._standing(scope, order)):
             self.reasons[key] = self._reason(order.skill, self.known.get(key), order.recipe)
@@ -58,7 +58,7 @@ class Renderer:
         self.kept[key] = built
         return built
 
-    def _standing(self, scope: CompiledScope, order: Order) -> Built | None:
+    def _standing(self, scope: CompiledScope, order: RenderJob) -> Built | None:
         built = self.known.get(paths.join(scope.folder, order.skill.name))
         return built if built and built.recipe == order.recipe else None
 
@@ -76,7 +76,7 @@ class Renderer:
                 self.kept[key] = found[name] = built
         return found
 
-    def render_ahead(self, scope: CompiledScope, orders: list[Order]) -> None:
+    def render_ahead(self, scope: CompiledScope, orders: list[RenderJob]) -> None:
         """Many at once, and where there is much to render, a second process takes a share."""
         due = [order for order in orders if not self._standing(scope, order)]
 
@@ -105,7 +105,7 @@ class Renderer:
         else:
             render_here(slice(0, len(due)))
 
-    def _reason(self, skill: Skill, old: Built | None, recipe: Recipe) -> str:
+    def _reason(self, skill: Skill, old: Built | None, recipe: RenderInputs) -> str:
         if old is None:
             return "it is new" if self.known else "there is no cache"
         if old.recipe.source != recipe.source:
@@ -116,16 +116,18 @@ class Renderer:
         return _REASONS[next(differing)]
 
     def deliver(
-        self, scope: CompiledScope, outline: Skill, around: Surroundings
-    ) -> tuple[Skill, Delivery]:
+        self, scope: CompiledScope, outline: Skill, context: RenderContext
+    ) -> tuple[Skill, Rendering]:
         """The whole skill as the scope means it, and its texts."""
-        courier = self._courier(scope, outline, around)
-        return courier.skill, courier.deliver(self._read_asset)
+        renderer = self._renderer(scope, outline, context)
+        return renderer.skill, renderer.deliver(self._read_asset)
 
     def _read_asset(self, asset: Asset) -> str:
         return self.compilation.files.read_text(asset.source)
 
-    def _courier(self, scope: CompiledScope, outline: Skill, around: Surroundings) -> Courier:
+    def _renderer(
+        self, scope: CompiledScope, outline: Skill, context: RenderContext
+    ) -> SkillRenderer:
         compilation, name, folder = self.compilation, outline.name, scope.folder
         skill = specialize(compilation.whole(outline), scope.config, scope.values.get(name, {}))
         if skill.activation != scope.skills[name].activation:
@@ -135,16 +137,16 @@ class Renderer:
             skill = replace(skill, globs=globs)
         files, last = compilation.files, self.known.get(paths.join(folder, name))
         root = files.root.replace("\\", "/") if compilation.request.user else ""
-        courier = Courier(skill, around, compilation.project.templates, scope.say, root)
-        courier.frame = last.frame if last else None
-        return courier
+        renderer = SkillRenderer(skill, context, compilation.project.templates, scope.say, root)
+        renderer.frame = last.frame if last else None
+        return renderer
 
-    def render(self, scope: CompiledScope, orders: list[Order]) -> list[Built]:
-        couriers = [self._courier(scope, order.skill, order.around) for order in orders]
-        made = [(courier.skill, courier.deliver(self._read_asset)) for courier in couriers]
+    def render(self, scope: CompiledScope, orders: list[RenderJob]) -> list[Built]:
+        renderers = [self._renderer(scope, order.skill, order.context) for order in orders]
+        made = [(renderer.skill, renderer.deliver(self._read_asset)) for renderer in renderers]
         checked = [
-            (*delivery.diagnostics, *check_skill(skill, order.around.site, delivery))
-            for order, (skill, delivery) in zip(orders, made, strict=True)
+            (*rendering.diagnostics, *check_skill(skill, order.context.site, rendering))
+            for order, (skill, rendering) in zip(orders, made, strict=True)
         ]
         return [
             self._built(order, *pair, found)
@@ -152,60 +154,60 @@ class Renderer:
         ]
 
     def _built(
-        self, order: Order, skill: Skill, delivery: Delivery, found: tuple[Diagnostic, ...]
+        self, order: RenderJob, skill: Skill, rendering: Rendering, found: tuple[Diagnostic, ...]
     ) -> Built:
         self.compilation.request.progress("rendering")
         outputs, place = (
-            self._outputs(delivery, skill.origin.private),
-            order.around.site.text_place(),
+            self._outputs(rendering, skill.origin.private),
+            order.context.site.text_place(),
         )
-        bodies = {id(text.body): text.body for text in delivery.texts}  # twins share theirs
+        bodies = {id(text.body): text.body for text in rendering.texts}  # twins share theirs
         return Built(
             order.recipe,
-            delivery.listed,
+            rendering.listed,
             max(map(estimate_tokens, bodies.values()), default=0),
             outputs,
             {
                 text.path: blocks.as_section(text.content)
-                for text in delivery.texts
+                for text in rendering.texts
                 if text.place.form.kind == "block"
             },
-            self._links_to_others(delivery, order.around, outputs),
+            self._links_to_others(rendering, order.context, outputs),
             found,
-            delivery.frame,
+            rendering.frame,
             skill.origin.path,
             place.file(skill.name) if place and skill.activation != "manual" else "",
             skill.priority,
         )
 
-    def _outputs(self, delivery: Delivery, private: int) -> tuple[Output, ...]:
+    def _outputs(self, rendering: Rendering, private: int) -> tuple[Output, ...]:
         outputs, last, digest = [], None, ""
-        for text in delivery.texts:
+        for text in rendering.texts:
             if text.place.form.kind != "block":
                 if text.content is not last:
                     last, digest = text.content, self.keep(text.content)
                 outputs.append(Output(text.path, digest, private=private))
         files = [
             Output(path, self.keep(text), private=private)
-            for path, text in delivery.generated.items()
+            for path, text in rendering.generated.items()
         ]
-        for asset in delivery.assets:
+        for asset in rendering.assets:
             files.append(
                 Output(asset.path, asset.digest, asset.executable, asset.source, asset.private)
             )
-        for folder in delivery.folders:
+        for folder in rendering.folders:
             outputs += [replace(file, path=f"{folder}/{file.path}") for file in files]
         return tuple(outputs)
 
     def _links_to_others(
-        self, delivery: Delivery, around: Surroundings, outputs: tuple[Output, ...]
+        self, rendering: Rendering, context: RenderContext, outputs: tuple[Output, ...]
     ) -> tuple[str, ...]:
         """What only the whole build can tell is there. Files of the project are known to be."""
-        links = [path for text in delivery.texts for path in links_read_back(text)]
+        links = [path for text in rendering.texts for path in links_read_back(text)]
         if not links:
             return ()
-        known = {target.path for target in around.targets.values() if not target.skill}
-        known |= {neighbour.source for neighbour in around.neighbours.values()}
+        known = {target.path for target in context.targets.values() if not target.skill}
+        known |= {neighbour.source for neighbour in context.neighbours.values()}
         known |= {
             paths.join(self.compilation.files.root.replace("\\", "/"), path) for path in known
         }
@@ -219,11 +221,11 @@ class Renderer:
             self.contents[digest] = data
         return digest
 
-    def content(self, scope: CompiledScope, entry: Entry | None, output: Output) -> bytes:
+    def content(self, scope: CompiledScope, entry: CompiledSkill | None, output: Output) -> bytes:
         """The bytes of a generated file, rendered again if the cache only knew their digest."""
         if output.digest not in self.contents and entry:
             self._holds_contents = True
-            self.render(scope, [Order(entry.declared, entry.around, entry.built.recipe)])
+            self.render(scope, [RenderJob(entry.declared, entry.context, entry.built.recipe)])
         if output.digest not in self.contents:
             raise changed_meanwhile(entry.skill.origin.path if entry else output.path)
         return self.contents[output.digest]

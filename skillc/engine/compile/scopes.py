@@ -9,17 +9,17 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from skillc import paths
-from skillc.backends.body import Surroundings
+from skillc.backends.body import RenderContext
 from skillc.backends.placement import Layout
 from skillc.backends.sites import Site, Sites
 from skillc.backends.templates import words
 from skillc.diagnostics import Diagnostic, SkillcError
-from skillc.engine.cache.memo import Built, Recipe, fingerprint
-from skillc.engine.compile.existing import FolderGround
+from skillc.engine.cache.memo import Built, RenderInputs, fingerprint
+from skillc.engine.compile.existing import ExistingInProject
 from skillc.engine.compile.placing import surroundings
-from skillc.engine.compile.rendering import Order
+from skillc.engine.compile.rendering import RenderJob
 from skillc.engine.project.loading import Scope
-from skillc.engine.scan.declarations import Declared
+from skillc.engine.scan.declarations import Declarations
 from skillc.frontends.skills import broken
 from skillc.ir import Skill
 from skillc.resolve import selection, variables
@@ -46,19 +46,19 @@ class Placed(Struct, frozen=True):
     key: str
 
 
-class Entry(Struct, frozen=True):
+class CompiledSkill(Struct, frozen=True):
     """A skill that a tool started in this scope can use."""
 
     skill: Skill  # an outline, as this scope means it
     declared: Skill  # an outline, as its author wrote it
     layout: Layout
-    around: Surroundings
+    context: RenderContext
     built: Built
     inherited: bool  # the root's, seen from a package
 
     def location(self, near: str = "") -> str:
         """The file that holds its text, from the root."""
-        place = self.around.site.text_place(near)
+        place = self.context.site.text_place(near)
         return place.file(self.skill.name) if place else self.skill.origin.path
 
 
@@ -67,14 +67,14 @@ class CompiledScope:
         self,
         compilation: Compilation,
         scope: Scope,
-        declared: Declared,
-        ground: FolderGround,
+        declared: Declarations,
+        existing: ExistingInProject,
         sites: Sites,
         parent: CompiledScope | None,
     ) -> None:
         self.compilation, self.parent = compilation, parent
         self.folder, self.config = scope.folder, scope.config
-        self.own, self.ground, self.sites = declared, ground, sites
+        self.own, self.existing, self.sites = declared, existing, sites
         self.say = words(self.config.locale)
         self.settings_key = fingerprint(
             (compilation.project.custom, self.config.locale, self.config.max_risk_level)
@@ -86,7 +86,7 @@ class CompiledScope:
         self.resolution = Resolution()
         self.selected: list[str] = []
         self.unsound: set[str] = set()
-        self.entries: dict[str, Entry] = {}
+        self.entries: dict[str, CompiledSkill] = {}
         self.blocks: dict[str, dict[str, str]] = {}  # by shared file: its sections
         self._problems: dict[str, list[Diagnostic]] = {}
         self._placed: dict[str, Placed] = {}
@@ -201,7 +201,7 @@ class CompiledScope:
     def relations(self, name: str) -> Relations:
         return self.resolution.relations.get(name, NO_RELATIONS)
 
-    def _from_root(self, name: str) -> Entry | None:
+    def _from_root(self, name: str) -> CompiledSkill | None:
         """The root's build of a skill, unless this package means something else by it."""
         if not self.parent or name in self.own.skills or self.parent.say is not self.say:
             return None
@@ -212,7 +212,7 @@ class CompiledScope:
     def place(self, name: str) -> Placed:
         if name not in self._placed:
             skill, above = self.skills[name], self._from_root(name)
-            inherited = above.around.site if above else None
+            inherited = above.context.site if above else None
             kind = (skill.activation, skill.targets, id(inherited))
             if kind not in self._kinds:
                 named = [
@@ -225,27 +225,27 @@ class CompiledScope:
             self._placed[name] = self._kinds[kind]
         return self._placed[name]
 
-    def _order(self, name: str, links: LinkTargets) -> Order | None:
+    def _order(self, name: str, links: LinkTargets) -> RenderJob | None:
         """None where every tool finds the root's build of the skill."""
         skill, placed = self.skills[name], self.place(name)
         if not placed.site.places and self._from_root(name):
             return None
-        around, key = surroundings(self, skill, links)
+        context, key = surroundings(self, skill, links)
         values = self.values.get(name, {})
-        recipe = Recipe(skill.origin.digest, self.settings_key, placed.key, values, key)
-        return Order(self.declared[name], around, recipe)
+        recipe = RenderInputs(skill.origin.digest, self.settings_key, placed.key, values, key)
+        return RenderJob(self.declared[name], context, recipe)
 
-    def _entry(self, name: str, order: Order | None) -> Entry:
+    def _entry(self, name: str, order: RenderJob | None) -> CompiledSkill:
         skill, placed, above = self.skills[name], self._placed[name], self._from_root(name)
         if order:
-            around, built = order.around, self.compilation.renderer.built(self, order)
+            context, built = order.context, self.compilation.renderer.built(self, order)
         else:
             assert above
-            around = Surroundings(placed.site, self.relations(name))
+            context = RenderContext(placed.site, self.relations(name))
             built = Built(above.built.recipe, above.built.listed, above.built.tokens)
         if built.diagnostics:
             self.report(built.diagnostics, skill)
-        return Entry(skill, self.declared[name], placed.layout, around, built, bool(above))
+        return CompiledSkill(skill, self.declared[name], placed.layout, context, built, bool(above))
 
     def relative(self, path: str) -> str:
         return (

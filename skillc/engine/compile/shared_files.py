@@ -10,7 +10,7 @@ from skillc.backends.tools import SKILL_FORM, Tool
 from skillc.checks.reach import check_layout
 from skillc.config import IndexFormat
 from skillc.diagnostics import Span, warning
-from skillc.engine.compile.scopes import CompiledScope, Entry
+from skillc.engine.compile.scopes import CompiledScope, CompiledSkill
 from skillc.ir import SKILL_FILE
 from skillc.text import count
 
@@ -25,34 +25,34 @@ class WantedEntry(NamedTuple):
     value: str
 
 
-def index_entries(scope: CompiledScope) -> list[index.Entry]:
+def index_entries(scope: CompiledScope) -> list[index.IndexEntry]:
     entries = [
         _index_entry(scope, entry)
         for entry in scope.entries.values()
-        if entry.skill.activation != "manual" and entry.around.site.all_places()
+        if entry.skill.activation != "manual" and entry.context.site.all_places()
     ]
     return entries + _broken_entries(scope)
 
 
-def _broken_entries(scope: CompiledScope) -> list[index.Entry]:
+def _broken_entries(scope: CompiledScope) -> list[index.IndexEntry]:
     """A broken skill keeps its last outputs, and so its place in the index."""
     return [
-        index.Entry(name, built.listed, scope.relative(built.location), built.priority)
+        index.IndexEntry(name, built.listed, scope.relative(built.location), built.priority)
         for name, built in sorted(scope.compilation.renderer.last_sound(scope).items())
         if built.location
     ]
 
 
-def _index_entry(scope: CompiledScope, entry: Entry, near: str = "") -> index.Entry:
+def _index_entry(scope: CompiledScope, entry: CompiledSkill, near: str = "") -> index.IndexEntry:
     skill = entry.skill
-    return index.Entry(
+    return index.IndexEntry(
         skill.name, entry.built.listed, scope.relative(entry.location(near)), skill.priority
     )
 
 
 def rendered_index(
     scope: CompiledScope,
-    entries: list[index.Entry],
+    entries: list[index.IndexEntry],
     format: IndexFormat,
     budget: int | None,
     memo: str,
@@ -108,7 +108,7 @@ def fill_blocks(scope: CompiledScope) -> None:
     _mind_limits(scope)
 
 
-def _reading_order(scope: CompiledScope, entry: Entry) -> tuple[int, int, str]:
+def _reading_order(scope: CompiledScope, entry: CompiledSkill) -> tuple[int, int, str]:
     """After what it needs or follows; otherwise the most important first, where no tool cuts."""
     depth, wave = 0, {entry.skill.name}
     while wave := {o for name in wave for o in _earlier(scope, name) if _has_section(scope, o)}:
@@ -150,8 +150,8 @@ def _add_indexes(scope: CompiledScope) -> None:
         scope.report(check_layout(layout, "index", titles, None))
 
 
-def _inherited_form(entry: Entry, local: str) -> str:
-    return next((p.form.name for p in entry.around.site.all_places() if p.local == local), "")
+def _inherited_form(entry: CompiledSkill, local: str) -> str:
+    return next((p.form.name for p in entry.context.site.all_places() if p.local == local), "")
 
 
 def _mind_limits(scope: CompiledScope) -> None:
@@ -184,7 +184,7 @@ def _size(scope: CompiledScope, path: str) -> int:
     sections = scope.blocks.get(path, {})
     markers = 130 + 40 * len(sections) if sections else 0
     own = sum(len(name) + len(text.encode()) for name, text in sections.items())
-    return scope.ground.size(path) + own + markers
+    return scope.existing.size(path) + own + markers
 
 
 def wanted_entries(scope: CompiledScope) -> list[WantedEntry]:
@@ -192,6 +192,6 @@ def wanted_entries(scope: CompiledScope) -> list[WantedEntry]:
     for name, value in sorted(
         {pair for layout in layouts(scope) for pair in layout.entries.items()}
     ):
-        if setting := scope.ground.reads(tools[name]).setting:
+        if setting := scope.existing.reads(tools[name]).setting:
             found.append(WantedEntry(paths.join(scope.folder, setting.file), tools[name], value))
     return found

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace
 
 from skillc import lazy, paths
-from skillc.backends.renderer import Delivery
+from skillc.backends.renderer import Rendering
 from skillc.checks.results import Result, Status
 from skillc.diagnostics import Diagnostic, SkillcError, error, warning
 from skillc.engine.catalog import cards_of
@@ -39,12 +39,12 @@ def is_fetched(skill: Skill) -> bool:
     return paths.is_within(skill.origin.path, LIBRARIES)
 
 
-def check_contains(skill: Skill, delivery: Delivery) -> Iterator[Diagnostic]:
+def check_contains(skill: Skill, rendering: Rendering) -> Iterator[Diagnostic]:
     """In a tool's file, or in one that skillc made beside it. Wrapping does not count."""
     if not any(test.contains for test in skill.tests):
         return
-    written = [part for text in delivery.texts for part in (text.body, text.content)]
-    whole = [one_line(text) for text in (*written, delivery.listed, *delivery.generated.values())]
+    written = [part for text in rendering.texts for part in (text.body, text.content)]
+    whole = [one_line(text) for text in (*written, rendering.listed, *rendering.generated.values())]
     for number, test in enumerate(skill.tests if written else ()):
         for position, wanted in enumerate(test.contains):
             if not any(one_line(wanted) in text for text in whole):

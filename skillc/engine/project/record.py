@@ -33,7 +33,7 @@ _HEADER = re.compile(r"^skillc-owned (\d{1,9})(?: (\S+))?", re.MULTILINE)
 Line = tuple[str, str, str]  # a digest, the path, and the source that it was built from
 
 
-class Entry(NamedTuple):
+class RecordedKey(NamedTuple):
     """An item that skillc put into a tool's settings."""
 
     tool: str
@@ -174,10 +174,12 @@ class Records:
     def has_source(self, path: str) -> bool:
         return any(f"\t{path}\n" in copy.text for copy in (self.local, self.shared))
 
-    def entries_in(self, path: str) -> list[Entry]:
+    def entries_in(self, path: str) -> list[RecordedKey]:
         parts = (line[2].split(" ", 3) for line in self._find(path) if line[0] == ENTRY)
         found = (
-            Entry(part[0], part[1], part[2] == "1", part[3]) for part in parts if len(part) == 4
+            RecordedKey(part[0], part[1], part[2] == "1", part[3])
+            for part in parts
+            if len(part) == 4
         )
         return list({entry.value: entry for entry in found}.values())
 

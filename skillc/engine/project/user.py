@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from skillc.backends.sites import STORE
 from skillc.backends.tools import Reads, Tool
-from skillc.engine.compile.existing import FolderGround, moved
+from skillc.engine.compile.existing import ExistingInProject, moved
 from skillc.engine.project.record import Records
 from skillc.engine.root import STATE_FOLDER
 from skillc.fs.state import ROOT_NOTE, State
@@ -90,7 +90,7 @@ def owned_by_others(root: str) -> dict[tuple[str, str], str]:
     }
 
 
-class UserGround(FolderGround):
+class ExistingInHome(ExistingInProject):
     """The user's own links are followed wherever they lead: dotfiles often live elsewhere."""
 
     def described(self, tool: Tool) -> Reads:

@@ -19,22 +19,24 @@ from skillc.resolve.links import Target, own_link_targets
 from skillc.resolve.model import Names
 
 if TYPE_CHECKING:
-    from skillc.engine.scan.libraries import Library
+    from skillc.engine.scan.libraries import PinnedLibrary
 
 
-class Declared(Struct, frozen=True):
+class Declarations(Struct, frozen=True):
     skills: dict[str, Skill]
     sources: list[Source]
     on_request: set[str]  # built only when another skill requires them
     diagnostics: list[Diagnostic]
 
 
-def gather(project: Project, scope: Scope, roots: list[SourceRoot], scanner: Scanner) -> Declared:
+def gather(
+    project: Project, scope: Scope, roots: list[SourceRoot], scanner: Scanner
+) -> Declarations:
     sources = scanner.scan(roots)
     skills, found = by_name(
         [*(skill for source in sources for skill in source.skills), *scope.groups]
     )
-    own = Declared(skills, sources, set(), found)
+    own = Declarations(skills, sources, set(), found)
     if not scope.config.libraries:
         return own
     from skillc.engine.scan.libraries import pinned_libraries
@@ -58,11 +60,11 @@ def by_name(skills: list[Skill]) -> tuple[dict[str, Skill], list[Diagnostic]]:
 
 class _Offer(Struct, frozen=True):
     skill: Skill
-    library: Library
+    library: PinnedLibrary
     by_name: bool
 
 
-def _joined(own: Declared, libraries: list[Library]) -> Declared:
+def _joined(own: Declarations, libraries: list[PinnedLibrary]) -> Declarations:
     """A name is the project's own, else the library's that was asked for it, else the first's."""
     offers = []
     for library in libraries:
@@ -84,7 +86,7 @@ def _joined(own: Declared, libraries: list[Library]) -> Declared:
     asked = {
         n for library in libraries for n, pin in library.pin.skills.items() if not pin.required
     }
-    return Declared(
+    return Declarations(
         dict(sorted(skills.items())), [*own.sources, *sources], taken.keys() - asked, found
     )
 

@@ -27,13 +27,13 @@ from skillc.lockfile import (
 _RESTORE = "run `skillc update --locked`"
 
 
-class Library(NamedTuple):
+class PinnedLibrary(NamedTuple):
     pin: Pin
     skills: list[Skill]
     sources: list[Source]
 
 
-def pinned_libraries(config: Config, scanner: Scanner) -> list[Library]:
+def pinned_libraries(config: Config, scanner: Scanner) -> list[PinnedLibrary]:
     """A library that is missing is an error: taking it for empty would remove its outputs."""
     libraries, found = [], list[Diagnostic]()
     for number, pin in enumerate(current_pins(config, scanner.files)):
@@ -121,7 +121,7 @@ def read_places(
     return [*(skill for source in sources for skill in source.skills), *groups], sources
 
 
-def _read(pin: Pin, scanner: Scanner) -> Library:
+def _read(pin: Pin, scanner: Scanner) -> PinnedLibrary:
     folder = pin.folder
     places = {name: paths.join(folder, skill.source) for name, skill in pin.skills.items()}
     declared, sources = read_places(scanner, folder, places.values())
@@ -130,4 +130,6 @@ def _read(pin: Pin, scanner: Scanner) -> Library:
         message = f"{LOCK_FILE} pins {listed(lost)}, which {pin.git} does not declare there"
         raise SkillcError(error("stale-lock", message, Span(LOCK_FILE), "run `skillc update`"))
     origins = {skill.origin.path for skill in skills}
-    return Library(pin, skills, [source for source in sources if source.origin.path in origins])
+    return PinnedLibrary(
+        pin, skills, [source for source in sources if source.origin.path in origins]
+    )

@@ -12,14 +12,14 @@ from skillc.engine.scan.exclusions import Exclusions, SourceRoot
 from skillc.engine.scan.recognise import LONE_ENDINGS, has_main, misnamed_skill, stray_skill
 from skillc.engine.scan.skill_folder import SkillFolder
 from skillc.engine.scan.sources import Source, SourceReader, Unparsed
-from skillc.engine.scan.walk import Entry, Findings, Walk, Walker
+from skillc.engine.scan.walk import Findings, FolderEntry, Walk, Walker
 from skillc.fs.disk import Files
 from skillc.ir import Origin
 
 _WORTH_TWO_PROCESSES = 80  # units
 _WORTH_IT_AT_FIRST = 10  # with no cache, when the first process has Jinja to load meanwhile
 
-_Place = tuple[Entry, Walk]  # outside any skill
+_Place = tuple[FolderEntry, Walk]  # outside any skill
 
 
 class Unit(Struct, gc=False):
@@ -59,7 +59,7 @@ class Scanner:
         return list(found.values())
 
     def _top(self, root: SourceRoot) -> _Place:
-        top = Entry(paths.base(root.path), self.files.probe(root.path).kind, root.path, False)
+        top = FolderEntry(paths.base(root.path), self.files.probe(root.path).kind, root.path, False)
         return top, Walk(root.boundary, self.exclusions.rules_in(paths.parent(root.path)))
 
     def _read(self, places: list[_Place]) -> list[Unit]:
@@ -68,7 +68,7 @@ class Scanner:
         finally:
             self._parse()
 
-    def _visit(self, entry: Entry, walk: Walk, visited: set[str]) -> Iterator[Unit]:
+    def _visit(self, entry: FolderEntry, walk: Walk, visited: set[str]) -> Iterator[Unit]:
         """Outside any skill: look for skills."""
         key = f"{entry.real}\n{entry.name}" if walk.linked or entry.linked else entry.real
         unit = self.units.get(key) or self.unchanged(key)
@@ -91,7 +91,9 @@ class Scanner:
         unit = self.known.get(key)
         return unit if unit and self.files.changed.isdisjoint(unit.inputs) else None
 
-    def _children(self, folder: Entry, walk: Walk, listing: dict[str, str]) -> Iterator[_Place]:
+    def _children(
+        self, folder: FolderEntry, walk: Walk, listing: dict[str, str]
+    ) -> Iterator[_Place]:
         walk = self.walker.into(folder, walk, listing)
         found = self.findings
         misnamed = [] if walk.rules.only_tracked else list(misnamed_skill(folder.real, listing))
@@ -106,7 +108,7 @@ class Scanner:
                     data = self.files.read_if_under(limits.SOURCE_BYTES, child.real)
                     found.problems += stray_skill(child.real, data)
 
-    def _load(self, entry: Entry, walk: Walk, key: str, listing: dict[str, str]) -> Unit:
+    def _load(self, entry: FolderEntry, walk: Walk, key: str, listing: dict[str, str]) -> Unit:
         """A unit whose sources `_parse` fills in."""
         self.tick()
         unit, old = Unit([], [], walk.private), self.known.get(key)

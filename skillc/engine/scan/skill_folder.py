@@ -16,7 +16,7 @@ from skillc.engine.scan.recognise import (
     origin_of,
 )
 from skillc.engine.scan.sources import Source, Unparsed
-from skillc.engine.scan.walk import Entry, Findings, Walk, Walker
+from skillc.engine.scan.walk import Findings, FolderEntry, Walk, Walker
 from skillc.frontends.sources import is_data
 from skillc.fs.merge_markers import unresolved_merge
 from skillc.ir import SKILL_FILE, Asset, Origin
@@ -37,7 +37,7 @@ class SkillFolder:
         }
         self._entries_seen = 0
 
-    def read(self, folder: Entry, walk: Walk, listing: dict[str, str]) -> Iterator[Unparsed]:
+    def read(self, folder: FolderEntry, walk: Walk, listing: dict[str, str]) -> Iterator[Unparsed]:
         found = Findings()
         assets: list[Asset] = []
         nested: list[Unparsed] = []
@@ -62,13 +62,13 @@ class SkillFolder:
         yield Unparsed(source, tuple(assets), found.diagnostics())
         yield from nested
 
-    def _main_file(self, entry: Entry, walk: Walk, found: Findings) -> Entry:
+    def _main_file(self, entry: FolderEntry, walk: Walk, found: Findings) -> FolderEntry:
         self.files.kept[entry.real] = self.files.read_bytes(entry.real)
         return self.walker.if_link_as_text(entry, walk, found)
 
     def _collect(
         self,
-        entries: list[Entry],
+        entries: list[FolderEntry],
         prefix: str,
         walk: Walk,
         assets: list[Asset],
@@ -115,7 +115,7 @@ class SkillFolder:
                     return True
         return False
 
-    def _asset(self, prefix: str, entry: Entry, walk: Walk, found: Findings) -> Asset | None:
+    def _asset(self, prefix: str, entry: FolderEntry, walk: Walk, found: Findings) -> Asset | None:
         """None for a file that its contents keep out."""
         real = entry.real
         rules = self.exclusions.rules_in(paths.parent(real)) if entry.linked else walk.rules

@@ -17,7 +17,7 @@ from skillc.engine.scan.recognise import UNWRITABLE, link_as_text
 from skillc.fs.disk import LONGEST_LINK, Files
 
 
-class Entry(Struct, gc=False):
+class FolderEntry(Struct, gc=False):
     name: str
     kind: str
     real: str
@@ -46,7 +46,7 @@ class Walker:
     def __init__(self, files: Files, exclusions: Exclusions) -> None:
         self.files, self.exclusions = files, exclusions
 
-    def into(self, folder: Entry, walk: Walk, listing: dict[str, str]) -> Walk:
+    def into(self, folder: FolderEntry, walk: Walk, listing: dict[str, str]) -> Walk:
         if len(walk.above) > limits.NESTING:
             raise over_limit(
                 f"these folders nest more than {limits.NESTING} deep", Span(folder.real)
@@ -67,7 +67,7 @@ class Walker:
         walk: Walk,
         found: Findings,
         is_known: Callable[[str], object] | None = None,
-    ) -> Iterator[Entry]:
+    ) -> Iterator[FolderEntry]:
         """`is_known` says of a path that it was not left out, and that nothing has changed."""
         rules = walk.rules
         by_path = {f"{folder}/{name}": name for name in listing}
@@ -79,7 +79,7 @@ class Walker:
             asked = [path for path, name in by_path.items() if path not in known and name != ".git"]
             rules.repository.ask(asked, rules.source_root)
         for path, name in by_path.items():
-            entry = Entry(name, listing[name], path, False)
+            entry = FolderEntry(name, listing[name], path, False)
             reason = None
             if path not in known:
                 reason = self.exclusions.reason(path, entry.kind == "folder", rules)
@@ -100,18 +100,20 @@ class Walker:
             elif reason:
                 found.left_out[path] = reason
 
-    def _is_link(self, entry: Entry, rules: Rules) -> bool:
+    def _is_link(self, entry: FolderEntry, rules: Rules) -> bool:
         if entry.kind == "file" and rules.repository and not rules.repository.has_links:
             return self.files.link_in_text(entry.real) is not None
         return entry.kind == "link"
 
-    def _follow(self, name: str, link: str, target: str, walk: Walk) -> tuple[Entry, str | None]:
+    def _follow(
+        self, name: str, link: str, target: str, walk: Walk
+    ) -> tuple[FolderEntry, str | None]:
         kind, real, reason = self.exclusions.resolve(target, walk.boundary, Span(link))
         if (kind == "folder" and paths.is_within(link, real)) or real in walk.above:
             reason = "it links back to a folder above it"
-        return Entry(name, kind, real, True), reason
+        return FolderEntry(name, kind, real, True), reason
 
-    def if_link_as_text(self, entry: Entry, walk: Walk, found: Findings) -> Entry:
+    def if_link_as_text(self, entry: FolderEntry, walk: Walk, found: Findings) -> FolderEntry:
         """For a file that some other checkout made of a link, which git here cannot tell."""
         data = self.files.kept.get(entry.real)
         if data is None:

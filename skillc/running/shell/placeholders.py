@@ -7,7 +7,7 @@ import re
 from typing import Any
 
 from skillc.diagnostics import SkillcError, Span, error
-from skillc.running.shell.places import Place, Unsafe, Value
+from skillc.running.shell.places import Placeholder, Position, Unsafe
 from skillc.running.shell.safety import check
 from skillc.running.values import as_text
 from skillc.scalars import INTEGER
@@ -26,12 +26,12 @@ def shell_arguments(
 ) -> list[str]:
     """What follows `sh`. An array gives one argument for each item."""
     documents = [range(*found.span(3)) for found in _HERE_DOCUMENT.finditer(command)]
-    variables: dict[str, Value] = {}
+    variables: dict[str, Placeholder] = {}
     opened = [""]  # the quotes, brackets and comment that the shell is inside, the innermost last
 
     def expansion(name: str, text: str) -> str:
         variable = f"_v{len(variables) + 1}"
-        variables[variable] = Value(name, text)
+        variables[variable] = Placeholder(name, text)
         if INTEGER.fullmatch(text):
             return f"${{{variable}}}"  # arithmetic takes no quotes
         return f'${{{variable}+"${variable}"}}'  # one word, inside or outside double quotes
@@ -51,7 +51,7 @@ def shell_arguments(
             message = f"`{command}` needs a value for `{name}`"
             raise SkillcError(error("missing-input", message, span, f"pass `--input {name}=VALUE`"))
         if is_document:
-            raise Unsafe(name, Place.CODE)
+            raise Unsafe(name, Position.CODE)
         items = values[name] if isinstance(values[name], list) else [values[name]]
         words = " ".join(expansion(name, as_text(item)) for item in items)
         return f"'{words}'" if opened[-1] == "'" else words

@@ -10,12 +10,12 @@ PLAIN = re.compile(r"[\w./:@,^~+-]*")
 OPTION_STARTS = ("-", "+")
 
 
-class Value(NamedTuple):
+class Placeholder(NamedTuple):
     name: str
     text: str
 
 
-class Place(Enum):
+class Position(Enum):
     OPERAND = auto()  # takes any text that is not an option
     UNKNOWN = auto()  # takes plain text
     PROGRAM = auto()
@@ -24,23 +24,23 @@ class Place(Enum):
 
 
 _REFUSALS = {
-    Place.OPERAND: (
+    Position.OPERAND: (
         "starts with `-` or `+`, and would be taken for an option here",
         "put `--` before it, or pass a path as `./PATH`",
     ),
-    Place.UNKNOWN: (
+    Position.UNKNOWN: (
         "is not a plain name or path, and skillc cannot tell that it stays data here",
         "use letters, digits and `_./:@,^~+-`, or pass it to a script in `{{skill_dir}}`",
     ),
-    Place.PROGRAM: (
+    Position.PROGRAM: (
         "would choose the program here, and so would be run",
         "name the program in the command, with `--` after the options of what starts it",
     ),
-    Place.CODE: (
+    Position.CODE: (
         "is inside code here, where its value would be run",
         "pass it after the code, as in `sh -c 'cat \"$1\"' sh {{{name}}}`",
     ),
-    Place.UNREAD: (
+    Position.UNREAD: (
         "is in a command whose syntax skillc cannot follow",
         "mend the command, or move it to a script in `{{skill_dir}}`",
     ),
@@ -48,34 +48,34 @@ _REFUSALS = {
 
 
 class Unsafe(Exception):
-    def __init__(self, name: str, place: Place) -> None:
+    def __init__(self, name: str, place: Position) -> None:
         reason, advice = _REFUSALS[place]
         self.message, self.advice = f"`{{{name}}}` {reason}", advice.format(name=name)
 
 
 class Argument(NamedTuple):
     text: str
-    direct: frozenset[Value] = frozenset()  # each is in it as it was given
-    indirect: frozenset[Value] = frozenset()  # any part of these may be
+    direct: frozenset[Placeholder] = frozenset()  # each is in it as it was given
+    indirect: frozenset[Placeholder] = frozenset()  # any part of these may be
     is_split: bool = False  # so those parts may become several arguments
 
     @property
-    def values(self) -> frozenset[Value]:
+    def values(self) -> frozenset[Placeholder]:
         return self.direct | self.indirect
 
 
-def require(place: Place, *arguments: Argument) -> None:
+def require(place: Position, *arguments: Argument) -> None:
     for argument in arguments:
         for value in sorted(argument.values):
             is_option = argument.text.startswith(HOLE) and value.text.startswith(OPTION_STARTS)
             if value in argument.indirect and re.search(r"(?<!\w)[-+]|\\", value.text):
                 is_option = True  # once it is split, or loses its quotes or escapes
             is_plain = not is_option and PLAIN.fullmatch(value.text)
-            if place == Place.OPERAND and not is_option:
+            if place == Position.OPERAND and not is_option:
                 continue
-            if place != Place.UNKNOWN or not is_plain:
+            if place != Position.UNKNOWN or not is_plain:
                 raise Unsafe(value.name, place)
 
 
-def any_of(values: frozenset[Value] | set[Value]) -> Argument:
+def any_of(values: frozenset[Placeholder] | set[Placeholder]) -> Argument:
     return Argument(HOLE, indirect=frozenset(values))

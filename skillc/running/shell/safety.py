@@ -13,9 +13,9 @@ from skillc.running.shell.places import (
     OPTION_STARTS,
     PLAIN,
     Argument,
-    Place,
+    Placeholder,
+    Position,
     Unsafe,
-    Value,
     any_of,
     require,
 )
@@ -30,7 +30,7 @@ _KNOWN_PROGRAMS = known.TEXT_TOOLS | known.CHECKERS | known.WRAPPERS | known.SCR
 _STANDARD_INPUT = re.compile(r"-|.*(?:/stdin|/fd/\d+)")
 
 
-def check(line: str, variables: dict[str, Value]) -> None:
+def check(line: str, variables: dict[str, Placeholder]) -> None:
     """Raises `Unsafe`. The line reads each value from its variable."""
     constants, inputs, odd_folder = {"SKILL_DIR": _OWN_FOLDER}, {}, False
     for variable, value in variables.items():
@@ -45,14 +45,14 @@ def check(line: str, variables: dict[str, Value]) -> None:
         _Shell(constants, inputs, odd_folder).follow(line, frozenset(inputs.values()), frozenset())
     except (NotUnderstood, RecursionError):
         if inputs:
-            raise Unsafe(min(inputs.values()).name, Place.UNREAD) from None
+            raise Unsafe(min(inputs.values()).name, Position.UNREAD) from None
 
 
 def _program_name(argument: Argument) -> str:
     return paths.base(argument.text).lower().removesuffix(".exe")
 
 
-def _filled(words: list[Argument], mark: str, values: frozenset[Value]) -> list[Argument]:
+def _filled(words: list[Argument], mark: str, values: frozenset[Placeholder]) -> list[Argument]:
     """As `xargs` and `find` replace a mark."""
     filled = []
     for word in words:
@@ -66,17 +66,19 @@ def _filled(words: list[Argument], mark: str, values: frozenset[Value]) -> list[
 
 class _Shell:
     def __init__(
-        self, constants: dict[str, str], inputs: dict[str, Value], odd_folder: bool
+        self, constants: dict[str, str], inputs: dict[str, Placeholder], odd_folder: bool
     ) -> None:
         self.constants, self.inputs, self.odd_folder = constants, inputs, odd_folder
-        self.parameters = frozenset[Value]()  # what `$1` may be
-        self.used: set[Value] = set()  # and so what any variable or pipe may hold
-        self.assigned: set[Value] = set()  # what the environment may hold
+        self.parameters = frozenset[Placeholder]()  # what `$1` may be
+        self.used: set[Placeholder] = set()  # and so what any variable or pipe may hold
+        self.assigned: set[Placeholder] = set()  # what the environment may hold
         self.written: set[str] = set()  # the names of the files that the line has written
-        self.filed: set[Value] = set()  # what these may hold
+        self.filed: set[Placeholder] = set()  # what these may hold
         self.has_channel = False
 
-    def follow(self, text: str, parameters: frozenset[Value], fed: frozenset[Value]) -> None:
+    def follow(
+        self, text: str, parameters: frozenset[Placeholder], fed: frozenset[Placeholder]
+    ) -> None:
         """`fed` is what standard input may hold."""
         line, outer = parse(text, self.constants), self.parameters
         self.parameters = parameters
@@ -87,8 +89,8 @@ class _Shell:
                 self._command(command, fed | self.used if self.has_channel else fed)
         self.parameters = outer
 
-    def _argument(self, word: Word, fed: frozenset[Value]) -> Argument:
-        direct, indirect = set(), set[Value]()
+    def _argument(self, word: Word, fed: frozenset[Placeholder]) -> Argument:
+        direct, indirect = set(), set[Placeholder]()
         for name in word.variables:
             if name in self.inputs:
                 direct.add(self.inputs[name])
@@ -106,11 +108,11 @@ class _Shell:
     def _arithmetic(self, *arguments: Argument) -> None:
         """It evaluates the variables that it names, and any command in their subscripts."""
         for argument in arguments:
-            require(Place.CODE, Argument(HOLE, argument.direct))
+            require(Position.CODE, Argument(HOLE, argument.direct))
             if re.search(r"[A-Za-z_\0]", argument.text):
-                require(Place.UNKNOWN, any_of(self.used))
+                require(Position.UNKNOWN, any_of(self.used))
 
-    def _command(self, command: Command, fed: frozenset[Value]) -> frozenset[Value]:
+    def _command(self, command: Command, fed: frozenset[Placeholder]) -> frozenset[Placeholder]:
         """Gives what its output may hold."""
         if command.is_piped:
             self.has_channel = True
@@ -121,7 +123,7 @@ class _Shell:
         for operator, word in command.redirections:
             target = self._argument(word, fed)
             if operator.endswith("&"):
-                require(Place.CODE, target)  # bash expands it twice
+                require(Position.CODE, target)  # bash expands it twice
             if operator.startswith("<"):
                 self.has_channel = True
                 fed |= target.indirect if operator == "<" else target.values
@@ -138,16 +140,16 @@ class _Shell:
             if found[2]:
                 self._arithmetic(words[0])
             if known.CODE_VARIABLE.fullmatch(found[1]):
-                require(Place.UNKNOWN, words[0]._replace(text=words[0].text[found.end() :]))
+                require(Position.UNKNOWN, words[0]._replace(text=words[0].text[found.end() :]))
             self.assigned |= words[0].values
             words = words[1:]
         return words
 
-    def _start(self, words: list[Argument], fed: frozenset[Value]) -> None:
+    def _start(self, words: list[Argument], fed: frozenset[Placeholder]) -> None:
         if not words:
             return
         program, *rest = words
-        require(Place.PROGRAM, program)
+        require(Position.PROGRAM, program)
         name = _program_name(program)
         if rest and f"{name} {rest[0].text}" in _KNOWN_PROGRAMS:
             name = f"{name} {rest.pop(0).text}"
@@ -155,7 +157,7 @@ class _Shell:
             return
         for word in rest:
             if word.is_split and name != "[[":
-                require(Place.UNKNOWN, any_of(word.indirect))
+                require(Position.UNKNOWN, any_of(word.indirect))
         if name in known.CHECKERS:
             self._checker(rest)
         elif name == "xargs":
@@ -177,58 +179,58 @@ class _Shell:
         elif interpreter := known.interpreter(name):
             self._interpreter(interpreter, rest, fed)
             if interpreter is known.PERL and any(known.PERL_OPENS.search(w.text) for w in rest):
-                require(Place.UNKNOWN, *rest)
+                require(Position.UNKNOWN, *rest)
         elif re.match(rf"{_OWN_FOLDER}/|(?![/~\0]|(?:.*/)?\.?bin/).*/", program.text):
             self._script(program, rest, fed)
         else:
             self._unknown(rest, fed)
 
-    def _unknown(self, words: list[Argument], fed: frozenset[Value]) -> None:
+    def _unknown(self, words: list[Argument], fed: frozenset[Placeholder]) -> None:
         """It may also start an interpreter that is among its arguments."""
         for at, word in enumerate(words):
             if interpreter := known.interpreter(_program_name(word)):
                 self._interpreter(interpreter, words[at + 1 :], fed)
                 break
-        require(Place.UNKNOWN, *words, any_of(fed | self.assigned))
+        require(Position.UNKNOWN, *words, any_of(fed | self.assigned))
 
     def _code(self, *words: Argument) -> None:
-        require(Place.CODE, *words)
+        require(Position.CODE, *words)
         if self.odd_folder and any(_OWN_FOLDER in word.text for word in words):
-            raise Unsafe("skill_dir", Place.CODE)
+            raise Unsafe("skill_dir", Position.CODE)
 
     def _checker(self, words: list[Argument]) -> None:
-        require(Place.UNKNOWN, any_of(self.filed))  # it may load a file that the line wrote
+        require(Position.UNKNOWN, any_of(self.filed))  # it may load a file that the line wrote
         self._likely_code(words)
         for word in words:
             if word.text == "--":
                 break
             is_option_name = re.match(r"-[^=]*\0", word.text)
-            require(Place.UNKNOWN if is_option_name else Place.OPERAND, word)
+            require(Position.UNKNOWN if is_option_name else Position.OPERAND, word)
 
     def _likely_code(self, words: list[Argument]) -> None:
         previous = ""
         for word in words:
             has_option = any(map(known.CODE_OPTION.fullmatch, (previous, word.text)))
             if has_option or not _PLAIN_AROUND_VALUES.fullmatch(word.text):
-                require(Place.UNKNOWN, word)
+                require(Position.UNKNOWN, word)
             previous = word.text
 
-    def _script(self, script: Argument, words: list[Argument], fed: frozenset[Value]) -> None:
+    def _script(self, script: Argument, words: list[Argument], fed: frozenset[Placeholder]) -> None:
         """What a script does with its arguments is its own affair."""
         if script.text.startswith(f"{_OWN_FOLDER}/") and not script.values:
             return
-        require(Place.OPERAND, script)
+        require(Position.OPERAND, script)
         if any(_STANDARD_INPUT.fullmatch(value.text) for value in script.values):
-            require(Place.CODE, any_of(fed))
+            require(Position.CODE, any_of(fed))
         if _STANDARD_INPUT.fullmatch(script.text) or paths.base(script.text) in self.written:
-            require(Place.CODE, script, any_of(fed))
-        require(Place.UNKNOWN, any_of(self.filed))
+            require(Position.CODE, script, any_of(fed))
+        require(Position.UNKNOWN, any_of(self.filed))
         if PLAIN.fullmatch(script.text):
             self._likely_code(words)
         else:
             self._unknown(words, fed)
 
-    def _wrapper(self, words: list[Argument], fed: frozenset[Value]) -> None:
+    def _wrapper(self, words: list[Argument], fed: frozenset[Placeholder]) -> None:
         """The word after an unknown option may be its argument, or the command. Both are tried."""
         is_after_option = False
         while words := self._after_assignments(words):
@@ -240,9 +242,9 @@ class _Shell:
                 is_after_option = False
             elif known.WRAPPER_SETTING.fullmatch(text):
                 words, is_after_option = words[1:], False
-                require(Place.CODE, *words[:1])
+                require(Position.CODE, *words[:1])
             elif text.startswith("-"):
-                require(Place.CODE, word)
+                require(Position.CODE, word)
                 self._unknown(words[1:], fed)
                 is_after_option = True
             else:
@@ -253,13 +255,13 @@ class _Shell:
                 is_after_option = False
             words = words[1:]
 
-    def _xargs(self, words: list[Argument], fed: frozenset[Value]) -> None:
+    def _xargs(self, words: list[Argument], fed: frozenset[Placeholder]) -> None:
         for at, word in enumerate(words):
             if found := re.fullmatch(r"-\w*?([IiJ])(.*)|--replace=?(.*)", word.text):
                 mark, end = found[2] or found[3] or "{}", at + 1
                 if found[1] in ("I", "J") and not found[2] and words[end:]:
                     mark, end = words[end].text, end + 1
-                require(Place.CODE, *words[:end])
+                require(Position.CODE, *words[:end])
                 self._wrapper([*words[:at], *_filled(words[end:], mark, fed)], frozenset())
                 return
             if not word.text.startswith("-") and not word.text.isdigit():
@@ -267,11 +269,11 @@ class _Shell:
         if words:  # alone, it echoes
             self._wrapper([*words, any_of(fed), any_of(fed)], frozenset())
 
-    def _find(self, words: list[Argument], fed: frozenset[Value]) -> None:
-        found, started = frozenset[Value](), None
+    def _find(self, words: list[Argument], fed: frozenset[Placeholder]) -> None:
+        found, started = frozenset[Placeholder](), None
         for word in (*words, Argument(";")):
             if started is None:
-                require(Place.OPERAND, word)
+                require(Position.OPERAND, word)
                 found |= word.values
                 if word.text in ("-exec", "-execdir", "-ok", "-okdir"):
                     started = list[Argument]()
@@ -280,12 +282,12 @@ class _Shell:
                 started = None
             else:
                 if any(value.text in (";", "+") for value in word.values):
-                    require(Place.CODE, word)  # it would end the command, and let another begin
+                    require(Position.CODE, word)  # it would end the command, and let another begin
                 started.append(word)
 
-    def _evaluator(self, name: str, words: list[Argument], fed: frozenset[Value]) -> None:
+    def _evaluator(self, name: str, words: list[Argument], fed: frozenset[Placeholder]) -> None:
         if name in (".", "source"):
-            require(Place.CODE, *words[:1])
+            require(Position.CODE, *words[:1])
             self._interpreter(known.SHELL, words, fed)
             return
         self._code(*words)
@@ -293,7 +295,7 @@ class _Shell:
             code = words if name == "eval" else words[:-1]
             self.follow(" ".join(word.text for word in code), self.parameters, fed)
         else:
-            require(Place.CODE, any_of(fed))
+            require(Position.CODE, any_of(fed))
             self._unknown(words, fed)
 
     def _declaration(self, name: str, words: list[Argument]) -> None:
@@ -301,15 +303,15 @@ class _Shell:
             self._arithmetic(*words)
         for word in words:
             if self._after_assignments([word]):
-                require(Place.UNKNOWN, word)
+                require(Position.UNKNOWN, word)
             if word.text.startswith("-"):  # `-i` and `-n` have later assignments evaluated
-                require(Place.UNKNOWN, any_of(self.parameters | self.used))
+                require(Position.UNKNOWN, any_of(self.parameters | self.used))
 
     def _printf(self, words: list[Argument]) -> None:
         """`-v` takes a variable's name, and bash evaluates its subscript."""
-        require(Place.OPERAND, *words[:1])
+        require(Position.OPERAND, *words[:1])
         if words and words[0].text.startswith("-v"):
-            require(Place.UNKNOWN, *words)
+            require(Position.UNKNOWN, *words)
 
     def _test(self, name: str, words: list[Argument]) -> None:
         """It has the `-v` of `printf`, and here a value could supply that too."""
@@ -317,10 +319,10 @@ class _Shell:
             if name == "[[" and word.text in _COMPARISONS:
                 self._arithmetic(*words[at - 1 : at + 2 : 2])
             if word.text == "-v" or any(value.text == "-v" for value in word.values):
-                require(Place.UNKNOWN, *words[at + 1 : at + 2])
+                require(Position.UNKNOWN, *words[at + 1 : at + 2])
 
     def _interpreter(
-        self, kind: known.Interpreter, words: list[Argument], fed: frozenset[Value]
+        self, kind: known.Interpreter, words: list[Argument], fed: frozenset[Placeholder]
     ) -> None:
         waiting, has_program, has_options = list(words), False, True
         while waiting:
@@ -336,7 +338,7 @@ class _Shell:
                 if not has_program:
                     self._inline(kind, word, fed)
                 elif has_options:
-                    require(Place.OPERAND, word)
+                    require(Position.OPERAND, word)
                 has_program = True
             elif HOLE in text:
                 self._unknown_option(kind, [word, *waiting], fed)
@@ -351,33 +353,33 @@ class _Shell:
                 self._inline(kind, waiting.pop(0), fed)
                 has_program, has_options = True, kind is not known.PYTHON
             elif re.fullmatch(kind.script, text) and waiting:
-                require(Place.CODE, waiting[0])
+                require(Position.CODE, waiting[0])
                 self._script(waiting.pop(0), [], fed)
                 has_program = True
             elif re.fullmatch(kind.settings, text):
                 taken = 2 if kind is known.JQ else 1
                 if kind not in (known.JQ, known.AWK):
-                    require(Place.CODE, *waiting[:taken])
+                    require(Position.CODE, *waiting[:taken])
                 del waiting[:taken]
             elif not re.fullmatch(kind.flags, text):
                 self._unknown_option(kind, [word, *waiting], fed)
                 return
         if not has_program:
-            require(Place.CODE, any_of(fed))
+            require(Position.CODE, any_of(fed))
 
     def _interpreted(
         self,
         kind: known.Interpreter,
         script: Argument,
         words: list[Argument],
-        fed: frozenset[Value],
+        fed: frozenset[Placeholder],
     ) -> None:
         if kind is known.SHELL and _STANDARD_INPUT.fullmatch(script.text):
-            require(Place.UNKNOWN, *words)
+            require(Position.UNKNOWN, *words)
         self._script(script, words, fed)
 
     def _unknown_option(
-        self, kind: known.Interpreter, words: list[Argument], fed: frozenset[Value]
+        self, kind: known.Interpreter, words: list[Argument], fed: frozenset[Placeholder]
     ) -> None:
         """Whatever follows an option from here on may be code, and so may standard input."""
         is_after_option = False
@@ -385,19 +387,21 @@ class _Shell:
             is_option = word.text.startswith(OPTION_STARTS)
             is_bare = _PLAIN_AROUND_VALUES.fullmatch(word.text) and kind is not known.SHELL
             if is_option or is_after_option or not is_bare:
-                require(Place.CODE, word)
+                require(Position.CODE, word)
             is_after_option = is_option
-        require(Place.CODE, any_of(fed))
-        require(Place.UNKNOWN, *words, any_of(self.assigned))
+        require(Position.CODE, any_of(fed))
+        require(Position.UNKNOWN, *words, any_of(self.assigned))
 
-    def _inline(self, kind: known.Interpreter, code: Argument, fed: frozenset[Value]) -> None:
+    def _inline(self, kind: known.Interpreter, code: Argument, fed: frozenset[Placeholder]) -> None:
         self._code(code)
         if HOLE in code.text or (kind is not known.JQ and known.RUNS_TEXT.search(code.text)):
-            require(Place.UNKNOWN, any_of(fed | self.used))
+            require(Position.UNKNOWN, any_of(fed | self.used))
 
-    def _inner_shell(self, code: Argument, words: list[Argument], fed: frozenset[Value]) -> None:
+    def _inner_shell(
+        self, code: Argument, words: list[Argument], fed: frozenset[Placeholder]
+    ) -> None:
         self._code(code)
-        parameters = frozenset[Value]().union(*(word.values for word in words))
+        parameters = frozenset[Placeholder]().union(*(word.values for word in words))
         if HOLE in code.text:
-            require(Place.UNKNOWN, any_of(fed | parameters | self.assigned))
+            require(Position.UNKNOWN, any_of(fed | parameters | self.assigned))
         self.follow(code.text, parameters, fed)
