@@ -5,16 +5,16 @@ from __future__ import annotations
 import os
 from functools import cached_property
 
-from skillc.engine import workspace as engine
 from skillc.engine.request import BuildResult, Request
 from skillc.engine.root import find_root
+from skillc.engine.workspace import Workspace
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable, Mapping
 
     from skillc.config import IndexFormat
-    from skillc.engine.compile.scopes import CompiledScope
+    from skillc.engine.compile import CompiledScope
     from skillc.routing.cards import Card, Hit
     from skillc.routing.router import Router
     from skillc.search.opened import OpenedScope
@@ -41,7 +41,7 @@ def build(
     request = Request(
         tools, values, check=check, dry_run=dry_run, force=force, keep_going=keep_going
     )
-    return engine.build(find_root(root), request)
+    return Workspace(find_root(root), request).build()
 
 
 def load(root: str | os.PathLike[str] = ".") -> Library:
@@ -90,7 +90,7 @@ class Skill:
     @cached_property
     def _scope(self) -> CompiledScope:
         if self.name not in self._opened.scope.entries:
-            from skillc.fs.disk import changed_meanwhile
+            from skillc.fs.files import changed_meanwhile
 
             raise changed_meanwhile(self.name)
         return self._opened.scope
@@ -139,16 +139,12 @@ class Library:
 
     def index(self, format: IndexFormat | None = None, budget: int | None = None) -> str:
         """For a system prompt, in at most `budget` tokens. The defaults are the project's."""
-        from skillc.engine.compile import shared_files
-
         if format not in (None, "markdown", "xml", "json"):
             raise ValueError(f"format must be 'markdown', 'xml' or 'json', not {format!r}")
         scope = self._opened.scope
-        options, entries = scope.config.index, shared_files.index_entries(scope)
+        options = scope.config.index
         tokens = options.budget if budget is None else _positive("budget", budget)
-        return shared_files.rendered_index(
-            scope, entries, format or options.format, tokens, "api"
-        ).text
+        return scope.index(format or options.format, tokens).text
 
     def search(self, text: str, limit: int = 10) -> list[Hit]:
         """Find skills by intent, in their bodies too. The best come first."""

@@ -37,6 +37,7 @@ class Key(Struct, eq=False):
     commas: bool = False  # a list that may be typed as `a, b`
     keyed: bool = False  # a list of named records that may be typed as a mapping
     section: bool = False  # rendered by `sections.md.j2`
+    follows: str = ""  # the key of a base class after which it is written
     # Values of any shape become text: flattened, or as the YAML that the author typed.
     collapse: Literal["", "flat", "yaml"] = ""
     # Returns a scalar's normal form, or raises a ValueError that says what was expected.
@@ -86,11 +87,13 @@ def _shape(hint: Any) -> Shape:
 @cache
 def declared(record: type[Struct]) -> tuple[DeclaredKey, ...]:
     """The keys of a record, in order. Fields without a `Key` are skillc's own."""
-    keys = []
+    keys: list[DeclaredKey] = []
     for attribute, hint in get_type_hints(record, include_extras=True).items():
         if get_origin(hint) is Annotated:
             inner, key = get_args(hint)
-            keys.append(DeclaredKey(attribute, key.name or attribute, _shape(inner), key))
+            names = [earlier.name for earlier in keys]
+            position = names.index(key.follows) + 1 if key.follows else len(keys)
+            keys.insert(position, DeclaredKey(attribute, key.name or attribute, _shape(inner), key))
     return tuple(keys)
 
 

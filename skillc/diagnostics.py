@@ -140,7 +140,7 @@ def one_for_each_cause(diagnostics: Iterable[Diagnostic]) -> list[Diagnostic]:
 
 def io_error(problem: OSError, root: str) -> Diagnostic:
     name = str(problem.filename2 or problem.filename or "").replace("\\", "/")
-    path = name.removeprefix(root.replace("\\", "/") + "/").rpartition("staging/tree/")[2]
+    path = name.removeprefix(root.replace("\\", "/") + "/").rpartition("-tree/")[2]
     message = f"{path or 'a file'} could not be read or written: {problem.strerror or problem}"
     advice = "mend that and run it again; no file was left half written"
     return error("io-error", message, Span(path) if path else None, advice)

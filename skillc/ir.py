@@ -4,16 +4,17 @@ Each key of the language is declared here, once, as a field with a `Key`.
 """
 
 import re
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, TypeVar
 
 from msgspec import Struct
-from msgspec.structs import replace
+from msgspec.structs import astuple
 
 from skillc import scalars
 from skillc.declare import Key
 from skillc.diagnostics import Span
 
 SKILL_FILE = "SKILL.md"
+SKILL_KINDS = ("skill", "combination", "workflow")
 METADATA_KEYS = ("version", "author", "tags", "last_updated")
 Activation = Literal["auto", "always", "files", "manual"]
 Texts = tuple[str, ...]
@@ -199,7 +200,9 @@ def _section(doc: str, *aliases: str) -> Key:
     return Key(doc, aliases=aliases, prose=True, section=True)
 
 
-class Skill(Record, frozen=True):
+class Outline(Record, frozen=True):
+    """A skill without its body: what is kept between builds, and all that other skills may see."""
+
     name: Annotated[str, Key("Defaults to the folder or file name.")] = ""
     title: Annotated[str, Key("A heading for the body.", "heading", prose=True, section=True)] = ""
     description: Annotated[str, Key("What it does, and when to use it.", prose=True)] = ""
@@ -216,7 +219,6 @@ class Skill(Record, frozen=True):
             "Tools approved in advance.", "allowed-tools", collapse="flat", check=scalars.tool_list
         ),
     ] = ""
-    extra: Annotated[dict[str, str], Key("Frontmatter to pass on as it is.", collapse="yaml")] = {}
 
     activation: Annotated[Activation, Key("When a tool loads the skill.")] = "auto"
     globs: Annotated[Texts, Key("The files that it is for.", commas=True, check=scalars.glob)] = ()
@@ -236,13 +238,11 @@ class Skill(Record, frozen=True):
 
     variables: Annotated[tuple[Variable, ...], Key("Values set per project.", keyed=True)] = ()
     include: Annotated[Texts, Key("Markdown fragments, by relative path.")] = ()
-    instructions: Annotated[str, Key("Markdown; the body of a SKILL.md.", prose=True)] = ""
     never_when: Annotated[Texts, _section("When not to use the skill.")] = ()
     preconditions: Annotated[Texts, _section("What must hold first.")] = ()
     steps: Annotated[tuple[Step, ...], _section("What to do, in order.")] = ()
     forbidden: Annotated[Texts, _section("What never to do.")] = ()
     pitfalls: Annotated[Texts, _section("What often goes wrong.")] = ()
-    examples: Annotated[tuple[Example, ...], _section("Requests with good answers.")] = ()
     validation: Annotated[tuple[Validation, ...], _section("Commands that check the work.")] = ()
     fallback: Annotated[tuple[Fallback, ...], _section("What to do when it fails.")] = ()
 
@@ -270,9 +270,7 @@ class Skill(Record, frozen=True):
 
     kind: Literal["skill", "combination", "workflow"] = "skill"
     spelling: str = ""  # the author's name for it, where that is not the written one
-    typed: dict[str, TypedEntry] = {}
     flow: tuple[FlowStep, ...] = ()
-    fragments: tuple[Passage, ...] = ()
     links: tuple[OuterLink, ...] = ()
     assets: tuple[Asset, ...] = ()
     origin: Origin = Origin()
@@ -282,6 +280,30 @@ class Skill(Record, frozen=True):
         values = (self.version, self.author, ", ".join(self.tags), self.last_updated)
         return {key: value for key, value in zip(METADATA_KEYS, values, strict=True) if value}
 
-    def outline(self) -> "Skill":
-        """Without its bulk: what is kept between builds, and all that other skills may see."""
-        return replace(self, instructions="", fragments=(), extra={}, examples=(), typed={})
+    @property
+    def key(self) -> str:
+        """An item is known by its kind and name. These three kinds share the names of skills."""
+        return self.name if self.kind in SKILL_KINDS else f"{self.kind}:{self.name}"
+
+
+class Skill(Outline, frozen=True):
+    extra: Annotated[
+        dict[str, str],
+        Key("Frontmatter to pass on as it is.", collapse="yaml", follows="allowed-tools"),
+    ] = {}
+    instructions: Annotated[
+        str, Key("Markdown; the body of a SKILL.md.", prose=True, follows="include")
+    ] = ""
+    examples: Annotated[
+        tuple[Example, ...],
+        Key("Requests with good answers.", prose=True, section=True, follows="pitfalls"),
+    ] = ()
+
+    typed: dict[str, TypedEntry] = {}
+    fragments: tuple[Passage, ...] = ()
+
+    def outline(self) -> Outline:
+        return Outline(*astuple(self)[: len(Outline.__struct_fields__)])
+
+
+SomeOutline = TypeVar("SomeOutline", bound=Outline)

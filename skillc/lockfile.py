@@ -18,9 +18,9 @@ from msgspec import DecodeError, Meta, Struct, json
 from skillc import paths
 from skillc.config import Config, LibrarySource
 from skillc.diagnostics import Diagnostic, SkillcError, Span, error
-from skillc.engine.root import LIBRARIES
+from skillc.filenames import LIBRARIES
 from skillc.fs.digests import chunks_of
-from skillc.fs.disk import Files
+from skillc.fs.files import Files
 from skillc.ir import Record, Texts
 from skillc.names import slug
 
@@ -205,7 +205,7 @@ def contents_of(files: Files, folder: str) -> Contents:
 def _blob(files: Files, path: str, kind: str) -> Blob:
     if kind == "link":
         return Blob(sha256(os.fsencode(os.readlink(files.full(path)))).hexdigest())
-    found, executable = sha256(), files.hash_asset(path)[1]
-    for chunk in [files.kept[path]] if path in files.kept else chunks_of(files.full(path)):
+    found, (_, executable, data) = sha256(), files.hash(path)
+    for chunk in [data] if data else chunks_of(files.full(path)):
         found.update(chunk)
     return Blob(found.hexdigest(), executable)

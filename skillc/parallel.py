@@ -1,4 +1,4 @@
-"""Sharing long work with a second process. Threads would only trade the GIL.
+"""A map that shares long work with a second process. Threads would only trade the GIL.
 
 The second process is never needed: whatever it fails to deliver, the first does itself, and so
 meets the same error where it can be reported.
@@ -13,18 +13,16 @@ import sys
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterator
-    from typing import TypeVar
+    from typing import Any, TypeVar
 
     Item = TypeVar("Item")
     Result = TypeVar("Result")
 
 # A library must not fork its host, so only the command line sets this.
 may_fork = False
-# One step for this many skills, and then the next, is a quarter quicker than all the steps for
-# each skill: the processor's caches hold one step's code.
-RUN = 24
 MANY_FILES = 600  # to read or write, for which a second process pays
 _BATCHES = 100  # each is one byte in a pipe, from which both processes take the next
+_SMALLEST_BATCH = 12
 _NOTICE = 9  # bytes that announce an answer: its batch, and its size
 
 
@@ -33,16 +31,58 @@ def is_available() -> bool:
     return may_fork and not has_threads and len(os.sched_getaffinity(0)) > 1
 
 
-class alone:
-    """Within this context there is no second process."""
+def parallel_map(
+    work: Callable[[list[Item]], list[Result]],
+    items: list[Item],
+    worth_it: int,
+    result_type: Any = None,
+    meanwhile: Callable[[], object] | None = None,
+) -> list[Result]:
+    """`work(items)`, in two processes if there are `worth_it` items. It must be safe to repeat.
 
-    def __enter__(self) -> None:
-        global may_fork
-        self._before, may_fork = may_fork, False
+    Results pass between them by msgspec as `result_type`, or else by marshal. The first process
+    does `meanwhile` before it takes its share.
+    """
+    global may_fork
+    if len(items) < worth_it or not is_available():
+        return work(items)
+    encode, decode = _codec(result_type)
+    count = min(len(items) // _SMALLEST_BATCH or 1, _BATCHES)
+    batches = [items[len(items) * n // count : len(items) * (n + 1) // count] for n in range(count)]
+    done: dict[int, list[Result]] = {}
+    helper = _Helper()
 
-    def __exit__(self, *_: object) -> None:
-        global may_fork
-        may_fork = self._before
+    def take_answers(wait: bool) -> None:
+        for number, data in helper.answers(wait):
+            done[number] = decode(data)
+
+    may_fork = False
+    try:
+        helper.start(count, lambda number: encode(work(batches[number])))
+    except OSError:  # no more processes, or open files
+        pass
+    else:
+        if meanwhile:
+            meanwhile()
+        for number in helper.batches():
+            done[number] = work(batches[number])
+            take_answers(wait=False)  # now, while the other works on
+        take_answers(wait=True)
+    finally:
+        helper.stop()
+        may_fork = True
+    results: list[Result] = []
+    for number, batch in enumerate(batches):
+        results += done[number] if number in done else work(batch)
+    return results
+
+
+def _codec(result_type: Any) -> tuple[Callable[[Any], bytes], Callable[[bytes], Any]]:
+    if result_type is None:
+        return marshal.dumps, marshal.loads
+    from msgspec import msgpack
+
+    return msgpack.encode, msgpack.Decoder(list[result_type]).decode
 
 
 class _Helper:
@@ -98,70 +138,3 @@ class _Helper:
     def _close(self, descriptor: int) -> None:
         self._descriptors.remove(descriptor)
         os.close(descriptor)
-
-
-def share(
-    size: int,
-    here: Callable[[slice], object],
-    there: Callable[[slice], bytes],
-    take: Callable[[slice, bytes], object],
-    least: int = 1,
-    first: Callable[[], object] | None = None,
-) -> None:
-    """Each part of a list goes to whichever process is free: `here`, or `there` and then `take`.
-
-    A part has at `least` so many items. This process does `first` before it takes any.
-    """
-    global may_fork
-    count = min(size // least or 1, _BATCHES)
-    due = {n: slice(size * n // count, size * (n + 1) // count) for n in range(count)}
-    helper, may_fork = _Helper(), False
-
-    def take_answers(wait: bool) -> None:
-        for batch, data in helper.answers(wait):
-            take(due.pop(batch), data)
-
-    try:
-        helper.start(count, lambda batch: there(due[batch]))
-    except OSError:  # no more processes, or open files
-        pass
-    else:
-        if first:
-            first()
-        for batch in helper.batches():
-            here(due.pop(batch))
-            take_answers(wait=False)  # now, while the other works on
-        take_answers(wait=True)
-    finally:
-        helper.stop()
-        may_fork = True
-    for part in due.values():
-        here(part)
-
-
-def in_parallel(
-    work: Callable[[list[Item]], list[Result]],
-    items: list[Item],
-    worth_it: int,
-    meanwhile: Callable[[list[Result]], object] | None = None,
-) -> list[Result]:
-    """`work(items)`. It must be safe to repeat, and give results that `marshal` can carry.
-
-    `meanwhile` sees the results of each part. It may start other work, while the helper goes on.
-    """
-    if len(items) < worth_it or not is_available():
-        return work(items)
-    done: dict[int, list[Result]] = {}
-
-    def keep(part: slice, results: list[Result]) -> None:
-        done[part.start] = results
-        if meanwhile:
-            meanwhile(results)
-
-    share(
-        len(items),
-        lambda part: keep(part, work(items[part])),
-        lambda part: marshal.dumps(work(items[part])),
-        lambda part, data: keep(part, marshal.loads(data)),
-    )
-    return [result for start in sorted(done) for result in done[start]]

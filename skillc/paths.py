@@ -58,3 +58,8 @@ def relative(path: str, folder: str) -> str:
 def readable(name: str) -> str:
     """A file's name need not be UTF-8, but a report must."""
     return name.encode(errors="surrogateescape").decode(errors="replace")
+
+
+def unanchored(path: str) -> str:
+    """An absolute path, as one that can lie below another folder."""
+    return path.replace(":/", "/", 1).lstrip("/") if is_absolute(path) else path

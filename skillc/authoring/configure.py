@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from skillc.authoring.schema import editor_hint
 from skillc.authoring.tree import Value
 from skillc.edit import Document
-from skillc.fs.disk import decode_as_is
+from skillc.fs.decoding import decode_as_is
 from skillc.fs.overlay import Overlay
 
 

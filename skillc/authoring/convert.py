@@ -10,12 +10,13 @@ from skillc.authoring.forms import MAIN_FILES, Form, differing_keys, form_of, pr
 from skillc.authoring.relocate import Whither, relinked, relocated
 from skillc.authoring.sharing import sharing_changes
 from skillc.diagnostics import Diagnostic, SkillcError, Span, error, quoted
-from skillc.engine.compile.compilation import Compilation
+from skillc.engine.compile import Compilation
+from skillc.engine.workspace import Workspace
 from skillc.formatting import likeness
 from skillc.frontends.sources import parse_source
 from skillc.fs.disk import denied_permissions
 from skillc.fs.overlay import Overlay
-from skillc.ir import SKILL_FILE, Origin, Skill
+from skillc.ir import SKILL_FILE, Origin, Outline, Skill
 
 _CODE = "cannot-convert"
 
@@ -26,24 +27,24 @@ class Move(NamedTuple):
     new: str
 
 
-def own_skills(compilation: Compilation) -> list[Skill]:
+def own_skills(compilation: Compilation) -> list[Outline]:
     """Those with a source that the project's authors may rewrite."""
-    sources = (source for source in compilation.sources.values() if not source.boundary)
+    sources = (source for source in compilation.scan.sources.values() if not source.boundary)
     return [skill for source in sources for skill in source.skills if skill.kind == "skill"]
 
 
 class Conversion:
     """Raises every reason against it. After that, `overlay` holds all the changes."""
 
-    def __init__(self, before: Compilation, skills: list[Skill], form: Form) -> None:
+    def __init__(self, before: Compilation, skills: list[Outline], form: Form) -> None:
         self.before, self.form = before, form
-        self.overlay = Overlay(before.files.root)
+        self.overlay = Overlay(before.files)
         self.moves: list[Move] = []
-        self._folders = {source.origin.folder for source in before.sources.values()}
+        self._folders = {source.origin.folder for source in before.scan.sources.values()}
         self._problems: list[Diagnostic] = []
         self._new: dict[str, dict[str, str]] = {}  # by old file and name
         self._made_of: dict[str, str] = {}  # the old file, by each new one
-        self._renamed: dict[str, tuple[Skill, str]] = {}  # by each file that goes
+        self._renamed: dict[str, tuple[Outline, str]] = {}  # by each file that goes
         for skill in skills:
             if self._is_convertible(skill):
                 self._choose_path(skill)
@@ -53,11 +54,13 @@ class Conversion:
         self._check_sharing()
         if self.moves and not self._problems:
             self.overlay.check_paths()
-            self._problems += self._differences(self.overlay.compiled(before))
+            self._problems += self._differences(
+                Workspace(before.files.root).rehearse(self.overlay, before)
+            )
         if self._problems:
             raise SkillcError(*self._problems)
 
-    def _refuse(self, skill: Skill, reason: str, advice: str) -> None:
+    def _refuse(self, skill: Outline, reason: str, advice: str) -> None:
         message = f"`{skill.name}` cannot be converted: {reason}"
         self._problems.append(error(_CODE, message, skill.origin.span(), advice))
 
@@ -69,8 +72,8 @@ class Conversion:
         for new, old in moves.items():
             self.overlay.private[new] = denied_permissions(os.stat(self.overlay.full(old)))
 
-    def _is_convertible(self, skill: Skill) -> bool:
-        origin, source = skill.origin, self.before.sources.get(skill.origin.path)
+    def _is_convertible(self, skill: Outline) -> bool:
+        origin, source = skill.origin, self.before.scan.sources.get(skill.origin.path)
         if form_of(origin.path) == self.form and source and not origin.companion:
             return False
         if skill.kind != "skill" or not source:
@@ -86,9 +89,9 @@ class Conversion:
             return True
         return False
 
-    def _choose_path(self, skill: Skill) -> None:
+    def _choose_path(self, skill: Outline) -> None:
         origin, main = skill.origin, MAIN_FILES[self.form]
-        is_alone = len(self.before.sources[origin.path].skills) == 1
+        is_alone = len(self.before.scan.sources[origin.path].skills) == 1
         if origin.folder is not None:
             path = place = f"{origin.folder}/{main}"
         else:
@@ -112,7 +115,7 @@ class Conversion:
         around = [folder for folder in paths.parents(path) if folder in self._folders]
         return paths.parent(around[-1] if around else path)
 
-    def _whither(self, skill: Skill, stays: bool) -> Whither:
+    def _whither(self, skill: Outline, stays: bool) -> Whither:
         """`stays`: the text that holds the links keeps its folder."""
         real = {link.path: link.real for link in skill.links}
 
@@ -127,13 +130,13 @@ class Conversion:
 
         return whither
 
-    def _moved(self, outline: Skill, path: str) -> Skill:
+    def _moved(self, outline: Outline, path: str) -> Skill:
         folder = paths.parent(path)
         whither = self._whither(outline, folder == paths.parent(outline.origin.path))
-        return relocated(self.before.whole(outline), folder, whither)
+        return relocated(self.before.scan.whole(outline), folder, whither)
 
     def _rewrite(self, old: str) -> None:
-        source, new = self.before.sources[old], self._new[old]
+        source, new = self.before.scan.sources[old], self._new[old]
         for outline in source.skills:
             if path := new.get(outline.name):
                 skill = self._moved(outline, path)
@@ -165,7 +168,7 @@ class Conversion:
         """Cut the converted skills out of a DSL file. Returns the pieces that were not kept."""
         from skillc.authoring.dsl_form import grammar
 
-        source, new = self.before.sources[old], self._new[old]
+        source, new = self.before.scan.sources[old], self._new[old]
         path, kept, lost, position = old, [], [], 0
         if old in self._renamed:  # the folder is another form's now
             first = next(skill.name for skill in source.skills if skill.name not in new)

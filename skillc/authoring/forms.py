@@ -6,7 +6,7 @@ from skillc import paths
 from skillc.authoring.schema import editor_hint
 from skillc.authoring.yaml_form import as_markdown_source, as_yaml_source
 from skillc.declare import declared
-from skillc.fs.disk import Files
+from skillc.fs.files import Files
 from skillc.ir import SKILL_FILE, Skill
 
 Form = Literal["md", "yaml", "skl"]

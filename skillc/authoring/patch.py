@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from skillc.authoring.tree import Value
 from skillc.edit import Document
-from skillc.fs.disk import decode
+from skillc.fs.decoding import decode
 
 _BOM = b"\xef\xbb\xbf"
 

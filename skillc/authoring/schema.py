@@ -9,7 +9,7 @@ from skillc import paths, scalars
 from skillc.config import Config
 from skillc.declare import Key, Shape, declared
 from skillc.frontends.activation_keys import MANUAL_KEY
-from skillc.fs.disk import Files
+from skillc.fs.files import Files
 from skillc.ir import Skill
 
 Schema = dict[str, Any]

@@ -1,7 +1,7 @@
 """Moving a text to another path must not change whether git shares it."""
 
 from skillc import paths
-from skillc.fs.disk import Files
+from skillc.fs.files import Files
 from skillc.fs.repository import IGNORE_FILE
 
 

@@ -13,10 +13,12 @@ from skillc.backends.registry import Registry
 from skillc.config import DEFAULT_TARGETS, Config
 from skillc.diagnostics import Diagnostic, SkillcError, Span, UsageError, error
 from skillc.edit.yaml_writer import on_one_line
-from skillc.engine.project.loading import Project, missing_sources
-from skillc.engine.project.packages import matching_folders, nested_repository
-from skillc.engine.root import CONFIG_FILE, DEFAULT_SOURCES, find_root, is_project
+from skillc.engine.project import Project, matching_folders, missing_sources, nested_repository
+from skillc.engine.root import find_root, is_project
+from skillc.engine.workspace import Workspace
+from skillc.filenames import CONFIG_FILE, DEFAULT_SOURCES
 from skillc.frontends.sources import parse_source
+from skillc.fs.disk import Disk
 from skillc.fs.overlay import Overlay
 from skillc.ir import SKILL_FILE, Origin
 from skillc.names import has_ascii_form, is_reserved_on_windows, slug
@@ -72,7 +74,7 @@ def sources_folder(project: Project, folder: str) -> str:
         raise SkillcError(error("unsafe-path", message, Span(path), "keep it inside the project"))
     if not os.path.isdir(project.files.full(real)):
         # With a new folder in its place, the next build would remove all that the old one gave.
-        records = Overlay(project.files.root).records().by_path.values()
+        records = Workspace(project.files.root).records().by_path.values()
         if any(paths.is_within(line[2], real) for lines in records for line in lines):
             raise missing_sources(path)
     return real
@@ -80,7 +82,7 @@ def sources_folder(project: Project, folder: str) -> str:
 
 def start_project(root: str, chosen: list[str], detected: list[str]) -> NewProject:
     """A project that was built without a configuration keeps the default targets."""
-    overlay, found = Overlay(root), list[Diagnostic]()
+    overlay, found = Overlay(Disk(root)), list[Diagnostic]()
     try:
         chosen = [tool.name for tool in Registry({}).tools((name, None) for name in chosen)]
     except SkillcError as problem:
@@ -97,7 +99,7 @@ def start_project(root: str, chosen: list[str], detected: list[str]) -> NewProje
     if not overlay.probe(sources).kind:  # git keeps no empty folder
         text = resources.read(f"{_STARTERS}/{_FIRST_SKILL}.md").replace(DEFAULT_SOURCES, sources)
         overlay.write(f"{sources}/{_FIRST_SKILL}/{SKILL_FILE}", text.encode())
-    overlay.commit()
+    Workspace(root).commit(overlay)
     tools = [tool.name for tool in scope.tools]
     return NewProject(list(overlay.written), tools, list(scope.config.packages), found)
 
@@ -122,12 +124,12 @@ def new_skill(root: str, here: str, typed: str, form: Form, description: str) ->
     if not has_ascii_form(typed) or is_reserved_on_windows(name):
         message, advice = f"`{typed}` cannot name a folder for every tool", "use `a-z`, `0-9`, `-`"
         raise UsageError(error("bad-name", message, None, advice))
-    overlay = Overlay(root)
+    overlay = Overlay(Disk(root))
     project = Project(overlay)
     folder = folder_around(here, package_folders(project))
     sources = sources_folder(project, folder)
     overlay.make_folder(sources)
-    scope = overlay.compiled().scope_at(folder)
+    scope = Workspace(root).rehearse(overlay).scope_at(folder)
     home = f"{sources}/{name}"
     twin = scope.own.skills.get(name) if scope.folder == folder else None
     if twin or os.path.lexists(overlay.full(home)):
@@ -146,5 +148,5 @@ def new_skill(root: str, here: str, typed: str, form: Form, description: str) ->
     )
     path = f"{home}/{MAIN_FILES[form]}"
     overlay.write(path, source_text(skill, path, overlay).encode(errors="replace"))
-    overlay.commit()
+    Workspace(root).commit(overlay)
     return name, path

@@ -9,7 +9,7 @@ from skillc import paths
 from skillc.diagnostics import Diagnostic, SkillcError, Span, warning
 from skillc.frontends.nodes import as_data
 from skillc.frontends.yaml_tree import parse_yaml
-from skillc.fs.disk import Files
+from skillc.fs.files import Files
 from skillc.globs import expand_globs
 
 # By file: how to read it, where its members are, and where its exclusions.

@@ -7,14 +7,14 @@ from skillc.ir import TypedEntry
 _ENTRY = lazy.pattern(r"(?m)^([\w.-]+):.*\n(?: .*\n)*|^.*\n")
 
 
-def with_typed_entries(head: str, values: dict[str, str], typed: dict[str, TypedEntry]) -> str:
-    """`head` is what the template gave. `values` are its entries, as `nodes.as_yaml` has them."""
-    pieces = []
-    for entry in _ENTRY.finditer(head):
+def with_typed_entries(content: str, values: dict[str, str], typed: dict[str, TypedEntry]) -> str:
+    """`content` is what the template gave. `values` are its entries, as `nodes.as_yaml` has them."""
+    pieces, end = [], content.index("\n---\n") + 1
+    for entry in _ENTRY.finditer(content, 0, end):
         original = typed.get(entry[1])
         is_unchanged = original and original.value == values.get(entry[1])
         pieces.append(original.text if original and is_unchanged else entry[0])
-    return "".join(pieces)
+    return "".join([*pieces, content[end:]])
 
 
 def text_value(text: str) -> str:

@@ -77,7 +77,7 @@ class Body:
 
     def _authored(self, place: Place, here: str) -> str:
         skill, own = self.skill, self.skill.instructions
-        if self.context.targets or (skill.assets and place.form.kind != "skill"):
+        if self.context.targets or (skill.assets and not place.form.is_folder):
             own = relink(own, self._mover(paths.parent(skill.origin.path), place, here))
         fragments = (
             relink(part.text, self._mover(paths.parent(part.span.path), place, here))
@@ -174,7 +174,7 @@ class Body:
     def _goal(self, target: Target, place: Place) -> str:
         if not target.skill:
             return target.path
-        has_folder = any(p.form.kind == "skill" for p in self._site_of(target.skill).all_places())
+        has_folder = any(p.form.is_folder for p in self._site_of(target.skill).all_places())
         if target.path == SKILL_FILE or not (target.path or has_folder):
             return self._text_of(target.skill, place)
         return paths.join(self._folder_of(target.skill, place), target.path)

@@ -135,7 +135,7 @@ class Registry:
         for path, form in reads.places().items():
             if form not in self._form_nodes:
                 yield f"`{form}` is not a form; the forms are {quoted(self._form_nodes)}"
-            elif self.form(form).kind == "block" and not self._takes_block(path):
+            elif self.form(form).is_shared and not self._takes_block(path):
                 yield f"`{path}` cannot take a block: only a Markdown or text file can"
         if reads.setting and not self._is_shipped_setting(reads):
             yield "only the settings of built-in tools can be edited"

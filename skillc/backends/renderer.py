@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from msgspec import Struct, msgpack
+from msgspec import Struct
 from msgspec.structs import replace
 
 from skillc import paths
@@ -17,10 +17,7 @@ from skillc.backends.sites import Limit, Place
 from skillc.backends.templates import SKILL_TEMPLATE, Templates
 from skillc.diagnostics import Diagnostic, warning
 from skillc.frontends.activation_keys import MANUAL_KEY
-from skillc.ir import Asset, Origin, Record, Skill
-from skillc.text import digest
-
-_NOWHERE = Origin()
+from skillc.ir import Asset, Skill
 
 
 class Text(Struct, frozen=True):
@@ -33,13 +30,6 @@ class Text(Struct, frozen=True):
     links: dict[str, str]  # those that skillc made or moved, and the path that each should reach
 
 
-class Frame(Record, frozen=True, array_like=True):
-    """A SKILL.md without its body. With it, an edit of the body alone has no need to load Jinja."""
-
-    values: str  # a digest of all else that the template was given
-    head: str
-
-
 class Rendering(Struct, frozen=True):
     texts: list[Text]
     folders: list[str]  # each gets the files below
@@ -47,21 +37,26 @@ class Rendering(Struct, frozen=True):
     generated: dict[str, str]
     listed: str  # the description that a model chooses by
     diagnostics: list[Diagnostic]
-    frame: Frame | None
 
 
 class SkillRenderer:
     """Renders one skill, which is already in its locale and has its variables."""
 
     def __init__(
-        self, skill: Skill, context: RenderContext, templates: Templates, say: Words, root: str = ""
+        self,
+        skill: Skill,
+        context: RenderContext,
+        templates: Templates,
+        say: Words,
+        read_text: Callable[[str], str],
+        root: str = "",
     ) -> None:
         self.skill, self.site, self.templates, self.say = skill, context.site, templates, say
         self.heading = heading(skill, self.site.on_request, say, context.relations.programs)
         self.diagnostics = self.heading.diagnostics
         self.preface = [defused(text) or escaped(text) for text in self.heading.overflow]
         self.body = Body(skill, context, templates, say, root)
-        self.frame: Frame | None = None  # the last build's, and then this one's
+        self._read_text = read_text
         extra = skill.extra | self.site.manual_keys
         if skill.activation == "manual":
             extra.pop(MANUAL_KEY, None)
@@ -74,17 +69,15 @@ class SkillRenderer:
             "extra": extra,
         }
 
-    def deliver(self, read_asset: Callable[[Asset], str]) -> Rendering:
+    def render(self) -> Rendering:
         texts = self._texts()
         folders = self.site.folders()
         if not folders and self.site.files_place() == self.site.store:
             folders = [self.site.store]
-        generated = self.body.references | self._manual_files(read_asset)
+        generated = self.body.references | self._manual_files()
         assets = [asset for asset in self.skill.assets if asset.path not in generated]
         homes = [f"{place.path}/{self.skill.name}" for place in folders]
-        return Rendering(
-            texts, homes, assets, generated, self.heading.listed, self.diagnostics, self.frame
-        )
+        return Rendering(texts, homes, assets, generated, self.heading.listed, self.diagnostics)
 
     def _texts(self) -> list[Text]:
         if self.skill.examples and any(self._cut_by(self._text(p)) for p in self._limited()):
@@ -105,39 +98,33 @@ class SkillRenderer:
         return self._with_pointers(texts)
 
     def _limited(self) -> list[Place]:
-        return [place for place in self.site.places if place.limits and place.form.kind != "block"]
+        return [place for place in self.site.places if place.limits and not place.form.is_shared]
 
     def _text(self, place: Place, first_line: str = "") -> Text:
         preface = [first_line, *self.preface] if first_line else [*self.preface]
-        if place.form.kind != "skill" and self.skill.assets:
+        if not place.form.is_folder and self.skill.assets:
             preface.append(self.body.files_notice(place))
         body = self.body.compose(place, preface)
-        if not body and place.form.kind != "skill":  # here no tool shows the description
+        if not body and not place.form.is_folder:  # here no tool shows the description
             body = escaped(self.heading.description)
         return self._rendered(place, body, self.body.made_links)
 
     def _rendered(self, place: Place, body: str, links: dict[str, str]) -> Text:
-        by_model = place.form.kind == "skill"
+        by_model = place.form.is_folder
         description = self.heading.listed if by_model else self.heading.description
         values = {**self.values, "description": description, "body": body}
         if place.glob_prefix:
             values["skill"] = replace(self.skill, globs=place.globs(self.skill.globs))
-        if body and place.form.template == SKILL_TEMPLATE and not self.templates.is_custom:
-            content = f"{self._head(values)}{body}\n"
-        else:
-            content = self.templates.render(place.form.template, values)
+        content = self.templates.render(place.form.template, values)
+        typed = self.skill.typed
+        if (
+            typed
+            and body
+            and place.form.template == SKILL_TEMPLATE
+            and not self.templates.is_custom
+        ):
+            content = with_typed_entries(content, self._entry_values(values), typed)
         return Text(place, place.file(self.skill.name), content, body, links)
-
-    def _head(self, values: dict[str, Any]) -> str:
-        """skillc's own template ends with the body, and puts it nowhere else."""
-        keys = replace(self.skill.outline(), origin=_NOWHERE, links=(), assets=())
-        given = digest(msgpack.encode(values | {"skill": keys, "body": ""}))
-        if not self.frame or self.frame.values != given:
-            text = self.templates.render(SKILL_TEMPLATE, values | {"skill": keys, "body": "."})
-            self.frame = Frame(given, text.removesuffix(".\n"))
-        if not self.skill.typed:
-            return self.frame.head
-        return with_typed_entries(self.frame.head, self._entry_values(values), self.skill.typed)
 
     def _entry_values(self, values: dict[str, Any]) -> dict[str, str]:
         texts = {key: values[key] for key in ("name", "description", "compatibility")}
@@ -154,7 +141,7 @@ class SkillRenderer:
     def _fitted(self, place: Place) -> Text:
         """A text that a tool would cut starts by saying where all of it is."""
         text = self._text(place)
-        if place.form.kind == "block" or not (limit := self._cut_by(text)):
+        if place.form.is_shared or not (limit := self._cut_by(text)):
             return text
         name = self.skill.name
         message = f"{limit.tool} cuts `{name}`, so its first line says where the whole text is"
@@ -162,7 +149,7 @@ class SkillRenderer:
         found = warning("over-limit", message, self.skill.origin.span(), advice)
         if found not in self.diagnostics:
             self.diagnostics.append(found)
-        whole = self.site.folders()[0] if place.form.kind == "skill" else place
+        whole = self.site.folders()[0] if place.form.is_folder else place
         return self._text(place, self.say["whole_text"].format(self.body.shown(whole.file(name))))
 
     def _with_pointers(self, texts: list[Text]) -> list[Text]:
@@ -176,15 +163,15 @@ class SkillRenderer:
         is_missing = whole == self.site.store and all(t.place.path != whole.path for t in texts)
         return [*safe, self._text(whole)] if is_missing else safe
 
-    def _manual_files(self, read_asset: Callable[[Asset], str]) -> dict[str, str]:
+    def _manual_files(self) -> dict[str, str]:
         files = {}
         for marker in self.site.manual_files:
             own = next((asset for asset in self.skill.assets if asset.path == marker.path), None)
-            text, path = (read_asset(own), own.source) if own else ("", marker.path)
+            text, path = (self._read_text(own.source), own.source) if own else ("", marker.path)
             if (marked := settings.with_value(text, path, marker.key, marker.value)) != text:
                 files[marker.path] = marked
         return files
 
 
 def _is_twin(one: Place, other: Place) -> bool:
-    return one.form.kind == "skill" and replace(one, path=other.path, local=other.local) == other
+    return one.form.is_folder and replace(one, path=other.path, local=other.local) == other

@@ -8,7 +8,7 @@ from skillc import paths
 from skillc.backends.placement import ExistingFiles, Layout, Placer, Purpose
 from skillc.backends.registry import Registry
 from skillc.backends.tools import BLOCK_FORM, SKILL_FORM, Form, ManualFile, Tool
-from skillc.ir import SKILL_FILE, Record
+from skillc.ir import Record
 from skillc.text import size
 
 INLINE_INDEX_FILE = "AGENTS.md"
@@ -43,9 +43,7 @@ class Place(Record, frozen=True):
 
     def file(self, name: str) -> str:
         """The file that holds a skill's text here."""
-        if self.form.kind == "skill":
-            return f"{self.path}/{name}/{SKILL_FILE}"
-        return self.path if self.form.kind == "block" else f"{self.path}/{name}{self.form.suffix}"
+        return self.form.file(self.path, name)
 
 
 class Site(Record, frozen=True):
@@ -64,12 +62,12 @@ class Site(Record, frozen=True):
         return self.places + (self.inherited.places if self.inherited else ())
 
     def folders(self) -> list[Place]:
-        return [place for place in self.places if place.form.kind == "skill"]
+        return [place for place in self.places if place.form.is_folder]
 
     def text_place(self, near: str = "") -> Place | None:
         """Where to send a reader: a skills folder, and the one they are reading if possible."""
         places = self.all_places()
-        folders = [place for place in places if place.form.kind == "skill"]
+        folders = [place for place in places if place.form.is_folder]
         same = [place for place in folders if place.local == near]
         readable = [place for place in places if place.form.syntax != "toml"]
         return next(iter(same or folders or readable or places), None)
@@ -77,7 +75,7 @@ class Site(Record, frozen=True):
     def files_place(self, near: str = "") -> Place:
         """Where a skill's own files are."""
         place = self.text_place(near)
-        if place and place.form.kind == "skill":
+        if place and place.form.is_folder:
             return place
         return self.inherited.store if self.inherited and not self.places else self.store
 

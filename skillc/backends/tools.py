@@ -1,10 +1,10 @@
 """What a descriptor may say about a tool. A tool is data: nothing here knows any by name."""
 
 import re
-from typing import Annotated, Literal
+from typing import Annotated, Literal, NamedTuple
 
 from skillc.declare import Key
-from skillc.ir import Record, Texts
+from skillc.ir import SKILL_FILE, Record, Texts
 
 FormKind = Literal["skill", "rule", "command", "block"]
 Forms = dict[str, str]  # a path that the tool reads, and the form of what it finds there
@@ -17,6 +17,23 @@ def _suffix(text: str) -> str:
     return text
 
 
+class FormTraits(NamedTuple):
+    """All that the compiler asks about a kind of form."""
+
+    path: str  # of the file that holds an item's text
+    is_folder: bool = False  # its files lie beside the text, and a model picks it by description
+    is_shared: bool = False  # the text is a section of a file that people write in too
+    is_rule: bool = False  # the tool loads it unasked, and it carries no other keys
+
+
+_TRAITS = {
+    "skill": FormTraits("{place}/{name}/" + SKILL_FILE, is_folder=True),
+    "rule": FormTraits("{place}/{name}{suffix}", is_rule=True),
+    "command": FormTraits("{place}/{name}{suffix}"),
+    "block": FormTraits("{place}", is_shared=True, is_rule=True),
+}
+
+
 class Form(Record, frozen=True):
     kind: Annotated[FormKind, Key("What the place holds.", required=True)] = "rule"
     template: Annotated[str, Key("A file in `templates/`.", required=True)] = ""
@@ -26,6 +43,21 @@ class Form(Record, frozen=True):
     unsafe: Annotated[Texts, Key("Text that the tool would expand or run.")] = ()
 
     name: str = ""
+
+    def file(self, place: str, name: str) -> str:
+        return _TRAITS[self.kind].path.format(place=place, name=name, suffix=self.suffix)
+
+    @property
+    def is_folder(self) -> bool:
+        return _TRAITS[self.kind].is_folder
+
+    @property
+    def is_shared(self) -> bool:
+        return _TRAITS[self.kind].is_shared
+
+    @property
+    def is_rule(self) -> bool:
+        return _TRAITS[self.kind].is_rule
 
 
 class Setting(Record, frozen=True):

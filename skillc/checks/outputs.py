@@ -37,7 +37,7 @@ def check_rendering(skill: Skill, site: Site, rendering: Rendering) -> Iterator[
         for problem in _problems(skill, text):
             advice = "check the project's templates; with none, this is a fault in skillc"
             yield error("bad-output", f"{text.path} would not load: {problem}", span, advice)
-    rules = [text for text in rendering.texts if text.place.form.kind in ("rule", "block")]
+    rules = [text for text in rendering.texts if text.place.form.is_rule]
     keys = [*skill.extra, "allowed-tools"] if skill.allowed_tools else [*skill.extra]
     if rules and (lost := [k for k in keys if not any(f"\n{k}:" in t.content for t in rules)]):
         message = f"a rule has no place for {quoted(lost)} of `{skill.name}`"
@@ -62,7 +62,7 @@ def _problems(skill: Skill, text: Text) -> Iterator[str]:
         return
     if not body.endswith(text.body, 0, -1) and text.body not in body:
         yield "its body is not whole"
-    if form.kind == "skill":
+    if form.is_folder:
         yield from _skill_problems(keys, paths.base(paths.parent(text.path)))
     elif form.globs and skill.activation == "files":
         globs, wanted = keys.get(form.globs), text.place.globs(skill.globs)

@@ -10,7 +10,7 @@ from skillc.backends.defuse import MENTION
 from skillc.backends.placement import Layout, Purpose
 from skillc.backends.tools import Tool
 from skillc.diagnostics import Diagnostic, Span, note, warning
-from skillc.ir import Skill
+from skillc.ir import Outline
 from skillc.markdown import Code
 from skillc.text import count
 
@@ -90,7 +90,7 @@ def check_layout(
         yield warning("hidden-file", message, Span(old), f"move the text of {old} into {new}")
 
 
-def check_mentions(skill: Skill, text: str, tools: list[Tool]) -> Iterator[Diagnostic]:
+def check_mentions(skill: Outline, text: str, tools: list[Tool]) -> Iterator[Diagnostic]:
     """`text` is the skill's section of an always-on file. `@notes.md` is meant as an import."""
     found = [match for match in MENTION.finditer(text) if ".md" not in match[1]]
     code = Code(text) if found else ()
@@ -102,7 +102,7 @@ def check_mentions(skill: Skill, text: str, tools: list[Tool]) -> Iterator[Diagn
             yield warning("dropped-mention", message, skill.origin.span(), "put it in backticks")
 
 
-def check_context(skill: Skill, tools: list[Tool]) -> Iterator[Diagnostic]:
+def check_context(skill: Outline, tools: list[Tool]) -> Iterator[Diagnostic]:
     needed = skill.model_hint.min_context if skill.model_hint else 0
     if small := [tool for tool in tools if tool.limits.context < needed]:
         sizes = ", ".join(f"{tool.title} ({tool.limits.context:,})" for tool in small)

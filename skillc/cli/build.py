@@ -9,7 +9,7 @@ from skillc.cli.findings import print_briefly
 from skillc.cli.terminal import Progress, paint, print_json, printable
 from skillc.engine.request import BuildResult, Request
 from skillc.engine.root import find_root
-from skillc.engine.workspace import build
+from skillc.engine.workspace import Workspace
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -49,7 +49,7 @@ def configure(parser: ArgumentParser) -> None:
 def build_here() -> int:
     with Progress() as progress:
         request = Request(progress=progress)
-        result = build(find_root(), request)
+        result = Workspace(find_root(), request).build()
     return report(result, request)
 
 
@@ -64,7 +64,7 @@ def run(args: Namespace) -> int:
             args.targets, dict(args.var), **modes, progress=None if args.watch else progress
         )
         if not args.watch:
-            result = build(root, request)
+            result = Workspace(root, request).build()
     if not args.watch:
         return report(result, request, args.json, args.explain, args.dry_run)
     from skillc.engine.watch import watch
@@ -93,7 +93,7 @@ def report(
         for skill, reason in data["rebuilt"].items():
             print(f"rebuilt {skill}: {printable(reason)}")
     if request.diff:
-        print(data.get("diff", ""), end="")
+        print(data["diff"], end="")
     elif explain or not request.writes:
         shown = data["changes"] if explain or list_all else data["changes"][:_MOST_LISTED]
         for change in shown:

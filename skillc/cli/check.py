@@ -9,9 +9,10 @@ from skillc.cli.commands import FAILED, OK
 from skillc.cli.findings import print_in_full
 from skillc.cli.terminal import Progress, paint, print_json, print_json_report
 from skillc.diagnostics import as_json
-from skillc.engine.lint import check_project
+from skillc.engine.compile import own_skills
 from skillc.engine.request import Request
 from skillc.engine.root import find_root
+from skillc.engine.workspace import Workspace
 from skillc.text import count
 
 EXAMPLES = [
@@ -37,7 +38,10 @@ def run(args: Namespace) -> int:
     args.json = args.json or args.format == "json"
     root = find_root(args.directory)
     with Progress() as progress:
-        skills, diagnostics = check_project(root, Request(dry_run=True, progress=progress))
+        workspace = Workspace(root, Request(dry_run=True, progress=progress))
+        diagnostics = workspace.lint()
+    scopes = workspace.compilation.scopes if workspace.compilation else []
+    skills = sum(len(own_skills(scope)) for scope in scopes)
     findings = [as_json(one) for one in diagnostics]
     severities = [one.severity for one in diagnostics]
     ok = "error" not in severities and not (args.strict and "warning" in severities)

@@ -6,7 +6,7 @@ from skillc.cli.arguments import add_json
 from skillc.cli.build import report
 from skillc.engine.request import Request
 from skillc.engine.root import find_root
-from skillc.engine.workspace import clean
+from skillc.engine.workspace import Workspace
 
 EXAMPLES = [
     "skillc clean --dry-run   list what would go",
@@ -27,4 +27,6 @@ def run(args: Namespace) -> int:
     request = Request(
         dry_run=args.dry_run, force=args.force, keep_going=args.keep_going, user=args.user
     )
-    return report(clean(find_root(args.directory), request), request, args.json, list_all=True)
+    return report(
+        Workspace(find_root(args.directory), request).clean(), request, args.json, list_all=True
+    )

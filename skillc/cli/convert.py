@@ -9,10 +9,11 @@ from skillc.cli.commands import OK
 from skillc.cli.inspecting import compiled, scope_here
 from skillc.cli.terminal import print_json_report, printable
 from skillc.diagnostics import UsageError, error
-from skillc.engine.compile.compilation import Compilation
+from skillc.engine.compile import Compilation
 from skillc.engine.root import find_root
+from skillc.engine.workspace import Workspace
 from skillc.fs.lock import Lock
-from skillc.ir import Skill
+from skillc.ir import Outline
 from skillc.reporting.inventory import Inventory
 from skillc.text import count
 
@@ -37,7 +38,9 @@ def run(args: Namespace) -> int:
     with Lock(find_root(args.directory)):
         compilation = compiled(args)
         conversion = Conversion(compilation, _chosen(compilation, args), args.to)
-        backups = [] if args.dry_run else conversion.overlay.commit()
+        backups = (
+            [] if args.dry_run else Workspace(compilation.files.root).commit(conversion.overlay)
+        )
     moves = conversion.moves
     others = sorted(conversion.overlay.written.keys() - {move.new for move in moves})
     if args.json:
@@ -55,7 +58,7 @@ def run(args: Namespace) -> int:
     return OK
 
 
-def _chosen(compilation: Compilation, args: Namespace) -> list[Skill]:
+def _chosen(compilation: Compilation, args: Namespace) -> list[Outline]:
     if args.all:
         return own_skills(compilation)
     inventory = Inventory(scope_here(compilation, args))

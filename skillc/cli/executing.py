@@ -15,10 +15,10 @@ from skillc.cli.commands import FAILED, OK
 from skillc.cli.findings import print_in_full
 from skillc.cli.terminal import paint, print_json, printable
 from skillc.diagnostics import SkillcError, Span, UsageError, as_json, error, over_limit, quoted
-from skillc.engine.catalog import Runnables, kept, runnables_of
+from skillc.engine.catalog import RUNNABLES, Runnables
 from skillc.engine.root import find_root
-from skillc.engine.workspace import last_snapshot
-from skillc.fs.disk import decode
+from skillc.engine.workspace import Workspace
+from skillc.fs.decoding import decode
 from skillc.ir import Skill
 from skillc.paths import readable
 from skillc.running import jobs
@@ -78,10 +78,11 @@ def carry_out(args: Namespace, mode: Mode) -> Outcome:
 def _look_up(root: str, args: Namespace) -> tuple[Runnables, str]:
     """Where the last build can say, the compiler is not even imported."""
     here = os.path.relpath(os.path.realpath(args.directory), root).replace(os.sep, "/")
-    runnables = kept(Runnables, last_snapshot(root), here)
+    runnables = Workspace(root).left_by_build(RUNNABLES, here)
     if runnables and args.skill in runnables.skills:
         return runnables, args.skill
     from skillc.cli.inspecting import current_scope, skill_name
+    from skillc.engine.compile import runnables_of
 
     scope = current_scope(args)
     name = skill_name(scope, args.skill)

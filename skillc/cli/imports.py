@@ -60,7 +60,7 @@ def _from_root(path: str, root: str) -> str:
 def imported(root: str, given: list[str] | None, here: str, dry_run: bool) -> Report:
     with Lock(root):
         work = Import(root, given, here)
-        backups = [] if dry_run else work.overlay.commit()
+        backups = [] if dry_run else work.commit()
     return {
         "version": 1,
         "ok": not has_errors(work.diagnostics),

@@ -9,7 +9,7 @@ from skillc.cli.arguments import add_json, positive
 from skillc.cli.terminal import printable
 from skillc.cli.viewing import conclude_in, scope_to_view, some
 from skillc.config import IndexFormat
-from skillc.engine.compile.shared_files import index_entries, rendered_index
+from skillc.engine.compile import index_entries
 from skillc.text import count, estimate_tokens
 
 EXAMPLES = [
@@ -30,7 +30,7 @@ def run(args: Namespace) -> int:
     scope = scope_to_view(args)
     options, entries = scope.config.index, index_entries(scope)
     format, budget = args.format or options.format, args.budget or options.budget
-    index = rendered_index(scope, entries, format, budget, "file")
+    index = scope.index(format, budget)
     left_out = set(index.left_out)
     data = {
         "format": format,

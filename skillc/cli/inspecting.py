@@ -5,25 +5,24 @@ from argparse import Namespace
 from collections.abc import Iterable
 
 from skillc.cli.terminal import Progress
-from skillc.diagnostics import SkillcError, error, has_errors
-from skillc.engine.compile.compilation import Compilation
-from skillc.engine.compile.scopes import CompiledScope
+from skillc.diagnostics import SkillcError, error
+from skillc.engine.compile import Compilation, CompiledScope
 from skillc.engine.request import Request
 from skillc.engine.root import find_root
-from skillc.engine.workspace import compile_project
+from skillc.engine.workspace import Workspace
 
 
 def compiled(args: Namespace, targets: Iterable[str] = ()) -> Compilation:
     """The whole project. Errors in its skills are among its diagnostics."""
     with Progress() as progress:
-        return compile_project(find_root(args.directory), Request(targets, progress=progress))
+        return Workspace(find_root(args.directory), Request(targets, progress=progress)).compile()
 
 
 def current_scope(args: Namespace) -> CompiledScope:
     """The package that the command was started in, or else the root. Errors stop the command."""
     compilation = compiled(args)
-    if has_errors(compilation.diagnostics):
-        raise SkillcError(*(one for one in compilation.diagnostics if one.severity == "error"))
+    if compilation.errors:
+        raise SkillcError(*compilation.errors)
     return scope_here(compilation, args)
 
 

@@ -7,6 +7,8 @@ from skillc.cli.arguments import add_json
 from skillc.cli.commands import OK
 from skillc.cli.terminal import print_json, print_json_report
 from skillc.engine.root import find_root
+from skillc.engine.workspace import Workspace
+from skillc.fs.disk import Disk
 from skillc.fs.lock import Lock
 from skillc.fs.overlay import Overlay
 
@@ -35,11 +37,11 @@ def run(args: Namespace) -> int:
     if not args.write:
         print_json(schema(args.subject))
         return OK
-    overlay = Overlay(find_root(args.directory))
+    overlay = Overlay(Disk(find_root(args.directory)))
     for path, data in schema_files().items():
         overlay.write(path, data)
     with Lock(overlay.root):
-        overlay.commit()
+        Workspace(overlay.root).commit(overlay)
     if args.json:
         print_json_report(written=list(overlay.written))
     else:

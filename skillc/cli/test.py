@@ -3,6 +3,7 @@
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from pathlib import Path
 
+from skillc.checks.contains import TEST_FAILURES
 from skillc.cli import results
 from skillc.cli.arguments import add_json, comma_list, positive
 from skillc.cli.commands import FAILED, OK
@@ -11,8 +12,7 @@ from skillc.cli.inspecting import compiled, scope_here, skill_name
 from skillc.cli.terminal import Progress, print_json
 from skillc.cli.tiers import Tiers
 from skillc.diagnostics import SkillcError, UsageError, as_json, error, has_errors, warning
-from skillc.engine.compile.scopes import CompiledScope
-from skillc.engine.compile.skill_tests import TEST_FAILURES
+from skillc.engine.compile import CompiledScope
 
 EXAMPLES = [
     "skillc test                            each skill's tests, offline",
@@ -96,7 +96,7 @@ def _check_options(args: Namespace) -> None:
 def _chosen(args: Namespace) -> list[tuple[CompiledScope, set[str]]]:
     """Started at the root, it tests the packages too."""
     compilation = compiled(args)
-    errors = [one for one in compilation.diagnostics if one.severity == "error"]
+    errors = compilation.errors
     if any(one.code not in TEST_FAILURES for one in errors):
         raise SkillcError(*errors)
     here = scope_here(compilation, args)

@@ -11,8 +11,7 @@ from skillc import paths
 from skillc.backends.tools import Tool
 from skillc.checks.results import Result
 from skillc.diagnostics import Diagnostic, SkillcError, UsageError, error, note, warning
-from skillc.engine.compile.scopes import CompiledScope
-from skillc.engine.compile.skill_tests import offline_results
+from skillc.engine.compile import CompiledScope, offline_results
 
 
 class Tiers:
@@ -108,9 +107,9 @@ class Tiers:
 
     def _mind_drift(self) -> None:
         from skillc.engine.request import Request
-        from skillc.engine.workspace import build
+        from skillc.engine.workspace import Workspace
 
-        if not build(self.compilation.files.root, Request(check=True)).ok:
+        if not Workspace(self.compilation.files.root, Request(check=True)).build().ok:
             message = "the tools were given the files on disk, which `skillc build` would change"
             self.diagnostics.append(warning("stale-output", message))
 

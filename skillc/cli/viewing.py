@@ -10,7 +10,7 @@ from skillc.cli.findings import print_in_full
 from skillc.cli.inspecting import compiled, scope_here
 from skillc.cli.terminal import paint, print_json_report, printable
 from skillc.diagnostics import Diagnostic, as_json, in_order
-from skillc.engine.compile.scopes import CompiledScope
+from skillc.engine.compile import CompiledScope
 from skillc.text import count
 
 _MOST_ERRORS = 10

@@ -17,7 +17,7 @@ from skillc.backends.tools import BLOCK_FORM, Form, ManualFile, Setting
 from skillc.clients.recipes import recipe_names
 from skillc.clients.turn import Tree
 from skillc.diagnostics import SkillcError
-from skillc.fs.disk import Files
+from skillc.fs.files import Files
 from skillc.ir import SKILL_FILE
 
 SHELL_COMMAND = re.compile(r"!`|!\{|(?:```|~~~)\s*!")
@@ -81,7 +81,7 @@ class ProjectCopy:
             is_link = real != path and real in places and places[real].kind == form.kind
             if is_link and path not in above:
                 self.shared[path] = paths.relative(real, paths.parent(path))
-            elif form.kind == "block":
+            elif form.is_shared:
                 self.shared |= self._text(path, form)
             elif files.probe(path).kind == "folder" and not paths.is_outside(real):
                 self._add_folder(path, form)
@@ -98,10 +98,10 @@ class ProjectCopy:
     def _add_folder(self, folder: str, form: Form) -> None:
         for entry in self._files.listing(folder):
             path, name = f"{folder}/{entry}", entry.removesuffix(form.suffix)
-            if path in self.shared or (name == entry) != (form.kind == "skill"):
+            if path in self.shared or (name == entry) != (form.is_folder):
                 continue
-            found = self._text(f"{path}/{SKILL_FILE}" if form.kind == "skill" else path, form)
-            if found and form.kind == "skill":
+            found = self._text(f"{path}/{SKILL_FILE}" if form.is_folder else path, form)
+            if found and form.is_folder:
                 for marker in self._markers:
                     found |= self._marker(path, marker)
             self.by_skill.setdefault(name, {}).update(found)

@@ -13,8 +13,7 @@ from skillc.backends.registry import is_safe_place
 from skillc.backends.renderer import Text
 from skillc.backends.tools import Tool
 from skillc.clients.matching import passages, plain
-from skillc.engine.compile.scopes import CompiledScope, CompiledSkill
-from skillc.engine.compile.shared_files import INDEX_SECTION, block_size
+from skillc.engine.compile import INDEX_SECTION, CompiledScope, CompiledSkill
 from skillc.ir import SKILL_FILE, Skill
 
 Way = Literal["skill", "always", "files", "manual"]  # how the text reaches the model
@@ -65,9 +64,7 @@ class Expectations:
             above = [scope.parent] if scope.parent and scope.entries[name].inherited else []
             for owner in (scope, *above):
                 entry = owner.entries[name]
-                skill, rendering = scope.compilation.renderer.deliver(
-                    owner, entry.declared, entry.context
-                )
+                skill, rendering = owner.render(entry.declared, entry.context)
                 found += [(skill, text) for text in rendering.texts]
             self._delivered[name] = found
         return self._delivered[name]
@@ -75,8 +72,8 @@ class Expectations:
     def _block_size(self, text: Text, tool: Tool) -> int:
         key = (text.place.local, tool.name)
         if key not in self._block_sizes:
-            self._block_sizes[key] = block_size(
-                self.scope, paths.join(self.scope.folder, key[0]), tool
+            self._block_sizes[key] = self.scope.block_size(
+                paths.join(self.scope.folder, key[0]), tool
             )
         return self._block_sizes[key]
 

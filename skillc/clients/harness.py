@@ -17,7 +17,7 @@ from skillc.clients.judging import TESTS
 from skillc.clients.recipes import recipe, recipe_names
 from skillc.clients.trial import Trial, Turn
 from skillc.clients.turn import Client
-from skillc.engine.compile.scopes import CompiledScope
+from skillc.engine.compile import CompiledScope
 
 _MOST_AT_ONCE = 4  # each tool is a large process
 _ORDER = {test: place for tests in TESTS.values() for place, test in enumerate(tests)}

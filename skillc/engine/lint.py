@@ -6,20 +6,16 @@ from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
 
-from msgspec import msgpack
 from msgspec.structs import replace
 
 from skillc import paths
+from skillc.checks.contains import is_fetched
 from skillc.checks.lints import choosing, contents, loading, places
-from skillc.diagnostics import Diagnostic, SkillcError, Span, from_json, in_order
-from skillc.engine.build import Session
-from skillc.engine.compile.compilation import Compilation
-from skillc.engine.compile.scopes import CompiledScope
-from skillc.engine.compile.skill_tests import is_fetched, own_skills, slow_patterns
-from skillc.engine.request import Request
-from skillc.engine.workspace import last_snapshot, working_on
-from skillc.ir import Skill
-from skillc.parallel import in_parallel
+from skillc.diagnostics import Diagnostic, SkillcError, Span, in_order
+from skillc.engine.compile import Compilation, CompiledScope
+from skillc.engine.compile.skill_tests import own_skills, slow_patterns
+from skillc.ir import Outline, Passage
+from skillc.parallel import parallel_map
 from skillc.routing.patterns import Patterns
 
 # Of a git library's skills, which this project cannot edit, only what endangers it is reported.
@@ -28,24 +24,12 @@ _WORTH_TWO_PROCESSES = 60  # skills
 _Findings = tuple[list[Diagnostic], set[tuple[str, int]]]  # with the lines that hold secrets
 
 
-def check_project(root: str, request: Request) -> tuple[int, list[Diagnostic]]:
-    """The number of skills, and all that a dry run and the lints find."""
-    with working_on(root, request):
-        before = last_snapshot(root)
-        session = Session(before, request, before.changed())
-        report = session.build()
-        found = [from_json(item) for item in report["diagnostics"]]
-        skills = 0
-        if session.compilation:
-            skills = sum(len(own_skills(scope)) for scope in session.compilation.scopes)
-            linter = _Linter(session.compilation)
-            found = linter.discreet([*found, *linter.run()])
-    return skills, in_order(found)
-
-
-def lint_diagnostics(compilation: Compilation) -> list[Diagnostic]:
+def with_lints(compilation: Compilation | None, found: list[Diagnostic]) -> list[Diagnostic]:
+    """These diagnostics and those of the lints, in order."""
+    if not compilation:
+        return in_order(found)
     linter = _Linter(compilation)
-    return in_order(linter.discreet(list(linter.run())))
+    return in_order(linter.discreet([*found, *linter.run()]))
 
 
 class _Linter:
@@ -67,17 +51,17 @@ class _Linter:
                 found = choosing.overlap(skill, other)
                 if skill.name in editable and found.code not in other.silence:
                     yield from _heard(scope, skill, [found])
-            for data in in_parallel(partial(self._some, scope), own, _WORTH_TWO_PROCESSES):
-                findings, secret_lines = msgpack.decode(data, type=_Findings)
+            lint = partial(self._some, scope)
+            for findings, secret_lines in parallel_map(lint, own, _WORTH_TWO_PROCESSES, _Findings):
                 self.secret_lines |= secret_lines
                 yield from findings
 
-    def _some(self, scope: CompiledScope, skills: list[Skill]) -> list[bytes]:
+    def _some(self, scope: CompiledScope, skills: list[Outline]) -> list[_Findings]:
         found: list[Diagnostic] = []
         for skill in skills:
             self.progress("checking")
             found += _heard(scope, skill, list(self._skill(scope, skill)))
-        return [msgpack.encode((found, self.secret_lines))]
+        return [(found, self.secret_lines)]
 
     def discreet(self, found: list[Diagnostic]) -> list[Diagnostic]:
         """No diagnostic quotes a line that holds a secret, even if that lint is silenced."""
@@ -88,12 +72,11 @@ class _Linter:
             for one in found
         ]
 
-    def _skill(self, scope: CompiledScope, skill: Skill) -> Iterator[Diagnostic]:
-        whole = skill
-        if skill.name in scope.entries:
-            whole = self.compilation.whole(scope.declared[skill.name])
-            self.compilation.release(scope.declared[skill.name])
-        sources = list(self._sources(whole))
+    def _skill(self, scope: CompiledScope, skill: Outline) -> Iterator[Diagnostic]:
+        whole = (
+            scope.scan.whole(scope.declared[skill.name]) if skill.name in scope.entries else None
+        )
+        sources = list(self._sources(skill, whole.fragments if whole else ()))
         for text, span in sources:
             yield from self._contents(text, span)
         prose, scripts = [text for text, _ in sources], []
@@ -106,7 +89,7 @@ class _Linter:
                 scripts.append(asset)
         for script in scripts:
             yield from places.not_executable(script, prose)
-        if skill.name not in scope.entries:  # its errors come first
+        if not whole:  # its errors come first
             return
         yield from choosing.check_name(skill)
         yield from choosing.check_description(skill)
@@ -127,18 +110,20 @@ class _Linter:
                 self.secret_lines.add((found.span.path, found.span.line))
             yield found
 
-    def _sources(self, skill: Skill) -> Iterator[tuple[str, Span]]:
+    def _sources(
+        self, skill: Outline, fragments: tuple[Passage, ...]
+    ) -> Iterator[tuple[str, Span]]:
         """The texts that a skill is written in, as they are on disk."""
         origin = skill.origin
-        source = self.compilation.sources.get(origin.path)
+        source = self.compilation.scan.sources.get(origin.path)
         if source and len(source.skills) > 1:
             yield self._share(skill, source.skills)
         elif source:  # and not a combination or workflow in skillc.yaml
             yield self._text(origin.path), Span(origin.path, 1)
-        others = (origin.companion, *(part.span.path for part in skill.fragments))
+        others = (origin.companion, *(part.span.path for part in fragments))
         yield from ((self._text(path), Span(path, 1)) for path in dict.fromkeys(others) if path)
 
-    def _share(self, skill: Skill, together: list[Skill]) -> tuple[str, Span]:
+    def _share(self, skill: Outline, together: list[Outline]) -> tuple[str, Span]:
         """In a file of several, a skill has the lines down to the next one's name."""
         path = skill.origin.path
         if path not in self._split:
@@ -160,6 +145,6 @@ class _Linter:
         return bool(self.compilation.files.probe(path).kind)
 
 
-def _heard(scope: CompiledScope, skill: Skill, found: list[Diagnostic]) -> list[Diagnostic]:
+def _heard(scope: CompiledScope, skill: Outline, found: list[Diagnostic]) -> list[Diagnostic]:
     found = [one for one in found if one.code in _DANGERS] if is_fetched(skill) else found
     return [one for one in found if one.code not in (*scope.config.silence, *skill.silence)]

@@ -37,6 +37,11 @@ class Request:
         return ascii((self.targets, self.variables))
 
 
+def nothing_done() -> dict[str, Any]:
+    """The part of a report that tells of work."""
+    return {"written": [], "removed": [], "backups": [], "rebuilt": {}, "changes": [], "diff": ""}
+
+
 class BuildResult:
     """What a build did or, when it may not write, would do. Paths are relative to `root`."""
 

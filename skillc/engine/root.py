@@ -4,10 +4,7 @@ from __future__ import annotations
 
 import os
 
-CONFIG_FILE = "skillc.yaml"
-DEFAULT_SOURCES = "skill-src"
-STATE_FOLDER = ".skillc"
-LIBRARIES = f"{STATE_FOLDER}/libraries"
+from skillc.filenames import CONFIG_FILE, DEFAULT_SOURCES
 
 
 def is_project(folder: str) -> bool:

@@ -1,4 +1,7 @@
-"""The ways into the engine. A build with nothing to do ends here, before any heavy import."""
+"""The engine's public face: one project, compiled or built again as it changes.
+
+A build with nothing to do ends here, so everything heavy is imported where it is needed.
+"""
 
 from __future__ import annotations
 
@@ -7,64 +10,191 @@ import os
 
 from skillc.engine.cache.snapshot import Snapshot
 from skillc.engine.request import BuildResult, Request
-from skillc.engine.root import STATE_FOLDER
+from skillc.filenames import STATE_FOLDER
 from skillc.fs.lock import Lock
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from skillc.engine.build import Session
-    from skillc.engine.compile.compilation import Compilation
+    from collections.abc import Callable, Sequence
+    from typing import TypeVar
+
+    from skillc.diagnostics import Diagnostic
+    from skillc.engine.apply import History, Plan
+    from skillc.engine.cache.memo import Memo, Saved, Table
+    from skillc.engine.catalog import Catalog, Runnables
+    from skillc.engine.compile import Compilation
+    from skillc.engine.outcome import Outcome
+    from skillc.engine.project import Line, Records
+    from skillc.fs.files import Files
+    from skillc.fs.overlay import Overlay
+
+    T = TypeVar("T")
+    Left = TypeVar("Left", Catalog, Runnables)
 
 
-class _Working(Lock):
-    """Holds the lock, and the garbage collector, which would scan the cache over and over."""
+class Workspace:
+    def __init__(self, root: str, request: Request | None = None) -> None:
+        self.root, self.request = root, request or Request()
+        self.state = os.path.join(root, STATE_FOLDER)
+        if self.request.user:
+            from skillc.engine.project import user
 
-    def __enter__(self) -> None:
-        super().__enter__()
-        self._collecting = gc.isenabled()
+            self.state = user.state_folder(root)
+        self.compilation: Compilation | None = None  # the latest
+        self.seen = Snapshot(root, self.state)  # all that the latest attempt read or wrote
+        self._last: Snapshot | None = None  # of the latest whose results were kept
+        self._saved: Saved | None = None  # those results, once they are decoded
+        self._suspects: set[str] = set()  # what has changed since then
+
+    def lock(self) -> Lock:
+        """`build`, `clean` and `lint` take it themselves."""
+        return Lock(self.root, self.state if self.request.user else None)
+
+    def build(self, changed: set[str] | None = None) -> BuildResult:
+        """With `changed`, no other path is compared with the last build."""
+        return BuildResult(self.root, self._locked(lambda: self._build(changed)))
+
+    def clean(self) -> BuildResult:
+        from skillc.engine.build import clean
+        from skillc.fs.disk import Disk
+
+        outcome = self._locked(lambda: clean(Disk(self.root), self.request, self.records()))
+        return BuildResult(self.root, outcome.report())
+
+    def lint(self) -> list[Diagnostic]:
+        """All that a build and the lints find."""
+        from skillc.engine.lint import with_lints
+
+        outcome = self._locked(lambda: self._run(self._snapshot().changed()))
+        return with_lints(outcome.compilation, outcome.diagnostics)
+
+    def compile(self) -> Compilation:
+        """The project as a build would see it now. Nothing is written."""
+        from skillc.engine.build import compile_project
+
+        files, memo = self._start(self._snapshot().changed_inputs())
+        try:
+            self.compilation = compile_project(files, self.request, self.records(), memo)
+        finally:
+            self.seen = self._snapshot().with_reads(files.log)
+        self._last, self._saved = self.seen, memo.saved
+        return self.compilation
+
+    def is_stale(self) -> bool:
+        """Whether an input has changed since the latest attempt."""
+        return bool(self.seen.changed_inputs())
+
+    def left_by_build(self, table: Table[Left], folder: str) -> Left | None:
+        """For a folder in no package, if the last build ended well and no input has changed."""
+        from skillc.engine.cache.memo import Saved
+
+        last = self._snapshot()
+        if last.request != self.request.key or last.changed_inputs():
+            return None
+        self.seen, self._saved = last, self._saved or Saved.decode(last.cache)
+        found = self._saved.get(table, "")
+        is_in_package = found and any(f"{folder}/".startswith(f"{one}/") for one in found.packages)
+        return None if is_in_package else found
+
+    def rehearse(
+        self, overlay: Overlay, before: Compilation | None = None, claims: Sequence[Line] = ()
+    ) -> Compilation:
+        """The project with these changes. The work that went into `before` is reused."""
+        from skillc.engine.build import compile_project
+        from skillc.engine.cache.memo import Memo
+
+        records = self.records()
+        records.add_pending(list(claims))
+        memo = Memo(overlay.log, before.memo.saved, overlay.changed) if before else None
+        return compile_project(overlay, Request(dry_run=True), records, memo)
+
+    def plan(self, compilation: Compilation) -> Plan:
+        """What a build of it would change."""
+        from skillc.engine.apply import plan_build
+
+        with self.history(compilation) as history:
+            return plan_build(compilation, history, {})
+
+    def history(self, compilation: Compilation) -> History:
+        from skillc.engine.build import history_of
+
+        return history_of(compilation.files, compilation.records)
+
+    def commit(self, overlay: Overlay, claims: Sequence[Line] = ()) -> list[str]:
+        """Make these changes, under the lock. Returns the backups.
+
+        `claims` are a person's files that the next build may replace or remove.
+        """
+        from skillc.engine.apply.recording import claim_change
+        from skillc.fs.state import State
+        from skillc.fs.transaction import Transaction
+
+        if not (changes := overlay.changes()) and not claims:
+            return []
+        with State(self.root) as state:
+            if claims:
+                changes.append(claim_change(state, self.records(), list(claims)))
+            return Transaction(state).commit(changes, overlay.to_back_up).backups
+
+    def records(self) -> Records:
+        from skillc.engine.project import Records
+
+        return Records(self.root, self.state, travels=not self.request.user)
+
+    def _locked(self, work: Callable[[], T]) -> T:
+        """The garbage collector waits too: it would scan the cache over and over."""
+        was_collecting = gc.isenabled()
         gc.disable()
+        try:
+            with self.lock():
+                return work()
+        finally:
+            if was_collecting:
+                gc.enable()
 
-    def __exit__(self, *_: object) -> None:
-        if self._collecting:
-            gc.enable()
-        super().__exit__()
+    def _snapshot(self) -> Snapshot:
+        self._last = self._last or Snapshot(self.root, self.state).read()
+        return self._last
 
+    def _start(self, changed: set[str]) -> tuple[Files, Memo]:
+        from skillc.engine.cache.memo import Memo, Saved
+        from skillc.fs.disk import Disk
+        from skillc.fs.read_log import ReadLog
 
-def working_on(root: str, request: Request) -> Lock:
-    return _Working(os.path.expanduser("~") if request.user else root)
+        last = self._snapshot()
+        log = ReadLog(dict(last.inputs), dict(last.probes))
+        log.forget(changed)
+        self._saved = self._saved or Saved.decode(last.cache)
+        return Disk(self.root, log), Memo(log, self._saved, changed)
 
+    def _run(self, changed: set[str]) -> Outcome:
+        from functools import partial
 
-def last_snapshot(root: str, for_user: bool = False) -> Snapshot:
-    if not for_user:
-        return Snapshot(root, os.path.join(root, STATE_FOLDER)).read()
-    from skillc.engine.project.user import state_folder
+        from skillc.engine import build, reuse
 
-    return Snapshot(root, state_folder(root)).read()
+        last, (files, memo) = self._snapshot(), self._start(changed)
+        known_right = partial(reuse.known_right, last)
+        outcome = build.build(files, self.request, self.records(), memo, known_right)
+        self.compilation, self._suspects = outcome.compilation, changed
+        return outcome
 
+    def _build(self, named: set[str] | None) -> dict[str, object]:
+        last = self._snapshot()
+        changed = last.changed() if named is None else self._suspects | named
+        if not changed and last.request == self.request.key:
+            self.seen = last
+            return last.report | {"applied": self.request.writes}
+        outcome = self._run(changed)
+        from skillc.engine import reuse
 
-def _engine() -> type[Session]:
-    from skillc.engine.build import Session
-
-    return Session
-
-
-def build(root: str, request: Request) -> BuildResult:
-    with working_on(root, request):
-        before = last_snapshot(root, request.user)
-        changed = before.changed(on_change=_engine)
-        if not changed and before.request == request.key:
-            return BuildResult(root, before.report | {"applied": request.writes})
-        return BuildResult(root, _engine()(before, request, changed).build())
-
-
-def clean(root: str, request: Request) -> BuildResult:
-    with working_on(root, request):
-        return BuildResult(
-            root, _engine()(last_snapshot(root, request.user), request, set()).clean()
-        )
-
-
-def compile_project(root: str, request: Request | None = None) -> Compilation:
-    """The project as a build would see it now, with the cache's help and without writing."""
-    before = last_snapshot(root)
-    return _engine()(before, request or Request(), before.changed_inputs()).compile()
+        report = outcome.report()
+        if outcome.compilation and outcome.committed:
+            with outcome.catching():
+                self._last = self.seen = reuse.save(last, outcome, report)
+                self._saved, self._suspects = outcome.compilation.memo.saved, set()
+        if self._last is last:
+            self.seen, report = last.with_reads(outcome.files.log), outcome.report()
+        if outcome.compilation:
+            self.seen.source_folders = outcome.compilation.scan.source_folders
+            report["rebuilt"] = reuse.why_rebuilt(outcome.compilation.memo)
+        return report

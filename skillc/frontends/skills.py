@@ -15,7 +15,7 @@ from skillc.frontends.foreign import other_meaning
 from skillc.frontends.nodes import Node
 from skillc.frontends.reader import Reader, passed_on, unknown_key
 from skillc.frontends.yaml_tree import repeated_key
-from skillc.ir import Origin, Skill
+from skillc.ir import Origin, Skill, SomeOutline
 from skillc.names import NAME_LIMIT, has_ascii_form, is_reserved_on_windows, slug
 from skillc.scalars import FLAGS
 from skillc.text import one_line, trim
@@ -174,7 +174,7 @@ def _devin_roles(node: Node) -> set[str]:
     return roles if roles <= {"user", "model"} else set()
 
 
-def broken(skill: Skill) -> Skill:
+def broken(skill: SomeOutline) -> SomeOutline:
     return replace(skill, origin=replace(skill.origin, broken=True))
 
 

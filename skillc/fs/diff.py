@@ -1,28 +1,29 @@
-"""A plan, as a unified diff."""
+"""Changes, as a unified diff."""
 
 import os
 from collections.abc import Iterator
 from difflib import unified_diff
 
 from skillc import limits
-from skillc.engine.apply.plan import Change
-from skillc.fs.disk import Files
+from skillc.fs.transaction import Change, Copy
 
 
-def as_diff(changes: list[Change], files: Files) -> str:
-    return "".join(line for change in changes for line in _lines(change, files))
+def as_diff(changes: list[Change], root: str) -> str:
+    return "".join(line for change in changes for line in _lines(change, root))
 
 
-def _lines(change: Change, files: Files) -> Iterator[str]:
-    path, output = change.path, change.output
+def _lines(change: Change, root: str) -> Iterator[str]:
+    path, content = change.path, change.content
     if change.action == "chmod":
-        yield f"mode of {path}: {'' if output and output.executable else 'not '}executable\n"
+        yield f"mode of {path}: {'' if change.executable else 'not '}executable\n"
         return
-    old = _small_file(files.full(path)) if change.before is not None else b""
-    new: bytes | None = change.content() if change.content else b""
-    if output and output.asset:
-        new = _small_file(files.full(output.asset))
-    yield from file_diff(path, old, new, change.before is None, change.action == "remove")
+    old = b"" if change.expected is None else small_file(os.path.join(root, path))
+    new = content if isinstance(content, bytes) else None
+    if isinstance(content, Copy):
+        new = small_file(content.original)
+    elif callable(content):
+        new = content()
+    yield from file_diff(path, old, new, change.expected is None, change.action == "remove")
 
 
 def file_diff(
@@ -40,7 +41,7 @@ def file_diff(
         yield line if line.endswith("\n") else f"{line}\n\\ No newline at end of file\n"
 
 
-def _small_file(path: str) -> bytes | None:
+def small_file(path: str) -> bytes | None:
     if os.path.getsize(path) > limits.SOURCE_BYTES:
         return None
     with open(path, "rb") as file:

@@ -2,81 +2,82 @@
 
 import os
 from contextlib import suppress
+from subprocess import Popen
 
-from skillc import git, paths
+from skillc import git, limits, paths
 from skillc.diagnostics import SkillcError, Span, error
-from skillc.engine.root import STATE_FOLDER
+from skillc.filenames import STATE_FOLDER
 from skillc.fs.digests import content_digest
-from skillc.fs.disk import Files, Probe
+from skillc.fs.disk import Disk
+from skillc.fs.files import Files, Hashed, Probe
 from skillc.fs.repository import EXECUTABLE_MODE, LINK_MODE, SUBMODULE_MODE, Repository
 
-_KINDS = {"040000": "folder", SUBMODULE_MODE: "folder", LINK_MODE: "link"}
-_MOST_LINKS = 40
+_FOLDER_MODE = "040000"
+_KINDS = {"": "", _FOLDER_MODE: "folder", SUBMODULE_MODE: "folder", LINK_MODE: "link"}
 
 
 class GitTree(Files):
     """Fetched libraries are in no commit, so skillc's own folder is the one on the disk."""
 
+    is_committed = True
+
     def __init__(self, repository: Repository, commit: str) -> None:
-        super().__init__(repository.files.root)
-        self.is_committed = True
-        self._objects = {"": ("040000", "")}  # by path: its mode and its name in git
+        self._disk = Disk(repository.root)
+        super().__init__(repository.root, self._disk.log)
+        self._modes = {"": _FOLDER_MODE}
+        self._objects: dict[str, str] = {}
         self._listings: dict[str, dict[str, str]] = {}
-        for line in repository.names(
-            "ls-tree", "-r", "-t", "-z", f"{commit}:{repository.inner('')}"
-        ):
+        self._readers: dict[int, Popen[bytes]] = {}  # by process, since two cannot share a pipe
+        tree = f"{commit}:{repository.inner('')}"
+        for line in repository.names("ls-tree", "-r", "-t", "-z", tree):
             about, _, path = line.partition("\t")
-            mode, _, name = about.split()
-            self._objects[path] = mode, name
-            listing = self._listings.setdefault(paths.parent(path), {})
-            listing[paths.base(path)] = _KINDS.get(mode, "file")
-        self._reader = git.start(self.root, "cat-file", "--batch", **git.OFFLINE)
+            self._modes[path], _, self._objects[path] = about.split()
+            self._listings.setdefault(paths.parent(path), {})[paths.base(path)] = self._kind(path)
 
     def close(self) -> None:
-        self._reader.communicate()
+        while self._readers:
+            self._readers.popitem()[1].communicate()
+
+    def _kind(self, path: str) -> str:
+        return _KINDS.get(self._modes.get(path, ""), "file")
 
     def probe(self, path: str) -> Probe:
-        return self.probe_disk(path)
-
-    def probe_disk(self, path: str) -> Probe:
         if paths.is_within(path, STATE_FOLDER):
-            return super().probe_disk(path)
-        for _ in range(_MOST_LINKS):
+            return self._disk.probe(path)
+        for _ in range(limits.NESTING):
             steps = reversed([path, *paths.parents(path)])
-            link = next((step for step in steps if self._mode(step) == LINK_MODE), None)
+            link = next((step for step in steps if self._kind(step) == "link"), None)
             if link is None:
-                mode = self._mode(path)
-                return Probe(mode and _KINDS.get(mode, "file"), path)
-            target = paths.normal(paths.parent(link), os.fsdecode(self.read_bytes(link)))
+                return Probe(self._kind(path), path)
+            target = paths.normal(paths.parent(link), os.fsdecode(self._blob(link)))
             path = paths.normal(target, path[len(link) + 1 :])
         return Probe("", path)
 
-    def _mode(self, path: str) -> str:
-        return self._objects.get(path, ("", ""))[0]
-
     def listing(self, folder: str) -> dict[str, str]:
         if paths.is_within(folder, STATE_FOLDER):
-            return super().listing(folder)
+            return self._disk.listing(folder)
         return dict(sorted(self._listings.get(folder, {}).items()))
 
-    def read_bytes(self, path: str) -> bytes:
+    def read(self, path: str, most: int) -> bytes | None:
         if paths.is_within(path, STATE_FOLDER):
-            return super().read_bytes(path)
-        asking, answering = self._reader.stdin, self._reader.stdout
-        assert asking and answering
+            return self._disk.read(path, most)
+        data = self._blob(path)
+        return data if len(data) <= most else None
+
+    def hash(self, path: str) -> Hashed:
+        if paths.is_within(path, STATE_FOLDER):
+            return self._disk.hash(path)
+        data = self._blob(path)
+        return Hashed(content_digest(data), self._modes[path] == EXECUTABLE_MODE, data)
+
+    def _blob(self, path: str) -> bytes:
+        if os.getpid() not in self._readers:
+            self._readers[os.getpid()] = git.start(self.root, "cat-file", "--batch", **git.OFFLINE)
+        reader = self._readers[os.getpid()]
+        assert reader.stdin and reader.stdout
         with suppress(BrokenPipeError):  # git ends at an object that it may not fetch
-            os.write(asking.fileno(), f"{self._objects.get(path, ('', ''))[1]}\n".encode())
-        size = answering.readline().split()[-1:]
-        if not size or not size[0].isdigit():
+            os.write(reader.stdin.fileno(), f"{self._objects.get(path, '')}\n".encode())
+        size = reader.stdout.readline().rpartition(b" ")[2].strip()
+        if not size.isdigit():
             raise SkillcError(error("unreadable", f"git has no copy of {path}", Span(path)))
-        return answering.read(int(size[0]) + 1)[:-1]
-
-    def read_if_under(self, size: int, path: str) -> bytes:
-        data = self.read_bytes(path)
-        return data if len(data) < size else b""
-
-    def hash_asset(self, path: str) -> tuple[str, bool, bytes]:
-        if paths.is_within(path, STATE_FOLDER):
-            return super().hash_asset(path)
-        data = self.read_bytes(path)
-        return content_digest(data), self._mode(path) == EXECUTABLE_MODE, data
+        return reader.stdout.read(int(size) + 1)[:-1]

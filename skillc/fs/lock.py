@@ -8,6 +8,8 @@ from __future__ import annotations
 import os
 import sys
 
+from skillc.filenames import STATE_FOLDER, UNDO_FOLDER
+
 if sys.platform == "win32":
     import errno
     import msvcrt
@@ -37,13 +39,27 @@ else:
 
 
 class Lock:
-    """Not re-entrant."""
+    """Not re-entrant. Whoever takes it first takes back what a holder that died left half done."""
 
-    def __init__(self, folder: str) -> None:
-        self._folder = folder
+    def __init__(self, root: str, user_state: str | None = None) -> None:
+        """With `user_state`, the lock is on the user's folders, which all projects share."""
+        self._root, self._user_state = root, user_state
+
+    def is_recovery_due(self) -> bool:
+        state = self._user_state or os.path.join(self._root, STATE_FOLDER)
+        return os.path.lexists(os.path.join(state, UNDO_FOLDER))
 
     def __enter__(self) -> None:
-        self._descriptor = _acquire(self._folder)
+        self._descriptor = _acquire(os.path.expanduser("~") if self._user_state else self._root)
+        try:
+            if self.is_recovery_due():
+                from skillc.fs.state import State
+                from skillc.fs.undo import recover
+
+                recover(State(self._root, self._user_state))
+        except BaseException:
+            self.__exit__()
+            raise
 
     def __exit__(self, *_: object) -> None:
         os.close(self._descriptor)

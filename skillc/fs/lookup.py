@@ -1,4 +1,4 @@
-"""What is at an output's path now. No link is ever followed."""
+"""What is at a path that is to be written. No link is ever followed."""
 
 import os
 import stat
@@ -7,8 +7,10 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from skillc import paths
+from skillc.diagnostics import SkillcError, Span, error
 from skillc.fs.digests import CHUNK, chunks_of, content_digest, stream_digest
-from skillc.fs.disk import Files, is_link
+from skillc.fs.disk import is_link
+from skillc.fs.stat_keys import probe
 from skillc.names import folded
 
 
@@ -19,10 +21,13 @@ class Found(Struct, frozen=True):
 
 
 class Lookup:
-    def __init__(self, files: Files) -> None:
-        self.files = files
+    def __init__(self, root: str) -> None:
+        self.root = root
         self._folders: dict[str, Found] = {}
         self._leaving: dict[str, str] = {}
+
+    def full(self, path: str) -> str:
+        return os.path.join(self.root, path)
 
     def plan_removal(self, removed: list[str]) -> None:
         """From now on, answer as if these files were gone."""
@@ -33,7 +38,7 @@ class Lookup:
         above = self.folder(paths.parent(path))
         if above.kind != "folder":
             return above
-        found = self._lstat(path)
+        found = self.lstat(path)
         if found.kind == "folder" and self._empties(path):
             return Found("missing", path)
         return found
@@ -45,13 +50,13 @@ class Lookup:
                 return Found("folder", path)
             found = self.folder(paths.parent(path))
             if found.kind == "folder":
-                found = self._lstat(path)
+                found = self.lstat(path)
             self._folders[path] = replace(found, kind="other") if found.kind == "file" else found
         return self._folders[path]
 
-    def _lstat(self, path: str) -> Found:
+    def lstat(self, path: str) -> Found:
         try:
-            status = os.lstat(self.files.full(path))
+            status = os.lstat(self.full(path))
         except FileNotFoundError:
             return Found("missing", path)
         if is_link(status):
@@ -60,22 +65,29 @@ class Lookup:
             return Found("folder", path, status)
         # Where case does not count, a file that is renamed by case is found under both names.
         leaving = self._leaving.get(folded(path)) if self._leaving else None
-        if leaving and os.path.samestat(status, os.lstat(self.files.full(leaving))):
+        if leaving and os.path.samestat(status, os.lstat(self.full(leaving))):
             return Found("missing", path)
         return Found("file" if stat.S_ISREG(status.st_mode) else "other", path, status)
 
     def _empties(self, folder: str) -> bool:
-        for name in os.listdir(self.files.full(folder)):
-            kind = self._lstat(path := f"{folder}/{name}").kind
+        for name in os.listdir(self.full(folder)):
+            kind = self.lstat(path := f"{folder}/{name}").kind
             if kind != "missing" and not (kind == "folder" and self._empties(path)):
                 return False
         return True
 
     def read(self, path: str) -> bytes:
-        with open(self.files.full(path), "rb", buffering=0) as file:
+        with open(self.full(path), "rb", buffering=0) as file:
             return file.read()
 
     def digest(self, found: Found) -> str:
         if found.status and found.status.st_size > CHUNK:
-            return stream_digest(chunks_of(self.files.full(found.path)))
+            return stream_digest(chunks_of(self.full(found.path)))
         return content_digest(self.read(found.path))
+
+
+def through_link(link: Found, root: str) -> SkillcError:
+    real = probe(root, link.path)[1]
+    where = "out of the project" if paths.is_outside(real) else f"to {real or '.'}"
+    message = f"{link.path} is a link {where}, and skillc would have to write through it"
+    return SkillcError(error("unsafe-path", message, Span(link.path), "remove the link"))

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from skillc import lazy
 from skillc.diagnostics import Diagnostic, Span, error
-from skillc.fs.disk import Files
+from skillc.fs.files import Files
 from skillc.markdown import Code
 
 _OPENING = "<<<<<<< "

@@ -7,19 +7,14 @@ Constraints:
   is read only for a file that would otherwise be left out.
 """
 
-from __future__ import annotations
-
 import os
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 from skillc import git, paths
 from skillc.diagnostics import Diagnostic, SkillcError, warning
+from skillc.fs.read_log import ReadLog
 from skillc.ir import SKILL_FILE
 from skillc.scalars import FLAGS
-
-if TYPE_CHECKING:
-    from skillc.fs.disk import Files
 
 IGNORE_FILE = ".gitignore"
 ANY_SKILLS_FILE = "any-skill/any-file"  # a rule that ignores this ignores all that a folder holds
@@ -31,11 +26,13 @@ _MANY_QUESTIONS, _MANY_PATHS = 6, 100
 class Repository:
     """One work tree. Paths are from the project's root, or absolute outside it."""
 
-    def __init__(self, files: Files, top: str) -> None:
+    def __init__(self, root: str, log: ReadLog, top: str) -> None:
         """Raises if git is missing, or will not read it."""
-        self.files, self.top = files, top
-        self._prefix = os.path.join(os.path.normpath(files.full(top)), "").replace(os.sep, "/")
-        self._root = os.path.join(files.root, "").replace(os.sep, "/")
+        self.root, self.log, self.top = root, log, top
+        self._prefix = os.path.join(os.path.normpath(os.path.join(root, top)), "").replace(
+            os.sep, "/"
+        )
+        self._root = os.path.join(root, "").replace(os.sep, "/")
         asked = ("--git-path", "index", "--git-path", "info/exclude")
         places = os.fsdecode(self.run("rev-parse", *asked)).splitlines()
         self._index_file, exclude_file = map(self._from_project, places)
@@ -127,7 +124,7 @@ class Repository:
     def unignored(self, folder: str) -> list[str]:
         """The files that no rule ignores. To git, with no index, every file is untracked."""
         options = ("-z", "--others", "--exclude-standard", "--", self.pathspec(folder))
-        no_index = self.files.full(self._index_file) + ".absent"
+        no_index = os.path.join(self.root, self._index_file) + ".absent"
         return self._in_project(folder, self.names("ls-files", *options, GIT_INDEX_FILE=no_index))
 
     def _in_project(self, folder: str, inner_paths: list[str]) -> list[str]:
@@ -137,7 +134,7 @@ class Repository:
 
     def _index(self, path: str) -> tuple[dict[str, str], set[str]]:
         """The modes of the tracked files near a path, and their folders."""
-        self.files.depend_on(self._index_file)
+        self.log.depend_on(self.root, self._index_file)
         below_top = paths.relative(path, self.top) if self._is_inside else path
         folder = paths.join(self.top if self._is_inside else "", below_top.partition("/")[0])
         if folder not in self._indexes:
@@ -177,8 +174,9 @@ class Repository:
         if path in self._outside_sparse_checkout:
             return False
         for folder in paths.parents(path):
-            if self.mode(folder) == SUBMODULE_MODE and self.files.probe(folder).kind == "folder":
-                return bool(self.files.listing(folder))
+            if self.mode(folder) == SUBMODULE_MODE and self.log.probe(self.root, folder)[0]:
+                self.log.probe(self.root, f"{folder}/.git")  # which fetching it makes
+                return bool(os.listdir(os.path.join(self.root, folder)))
         return True
 
     @cached_property
@@ -190,7 +188,7 @@ class Repository:
         return set(self._in_project("", skipped))
 
     def is_unmerged(self, path: str) -> bool:
-        self.files.depend_on(self._index_file)
+        self.log.depend_on(self.root, self._index_file)
         return bool(self.run("ls-files", "--unmerged", "--", self.pathspec(path)))
 
     def is_modified(self, path: str, data: bytes) -> bool:
@@ -220,8 +218,8 @@ def _configuration_home() -> str:
 class Repositories:
     """The repository of each folder. A source folder may hold submodules, or lie in none."""
 
-    def __init__(self, files: Files) -> None:
-        self.files = files
+    def __init__(self, root: str, log: ReadLog) -> None:
+        self.root, self.log = root, log
         self.diagnostics: list[Diagnostic] = []
         self._by_top: dict[str, Repository | None] = {}
 
@@ -229,14 +227,14 @@ class Repositories:
         """A folder and those above it, as far as the top of its repository or of the disk."""
         steps = [folder, *paths.parents(folder)]
         if not paths.is_absolute(folder):
-            steps = [*filter(None, steps), "", *paths.parents(self.files.root.replace(os.sep, "/"))]
+            steps = [*filter(None, steps), "", *paths.parents(self.root.replace(os.sep, "/"))]
         for number, step in enumerate(steps):
             if self.has_git(step):
                 return steps[: number + 1]
         return steps
 
     def has_git(self, folder: str) -> bool:
-        return bool(self.files.probe_disk(paths.join(folder, ".git")).kind)
+        return bool(self.log.probe(self.root, paths.join(folder, ".git"))[0])
 
     def around(self, folder: str) -> Repository | None:
         top = self.folders_upwards(folder)[-1]
@@ -250,14 +248,14 @@ class Repositories:
         if top not in self._by_top:
             self._by_top[top] = None
             try:
-                self._by_top[top] = Repository(self.files, top)
+                self._by_top[top] = Repository(self.root, self.log, top)
             except SkillcError as problem:
                 if "not a git repository" not in str(problem):
                     message = f"{problem}, so only the `.gitignore` files say what is private"
                     self.diagnostics.append(warning("git-failed", message))
         repository = self._by_top[top]
         for path in repository.inputs if repository else ():
-            self.files.depend_on(path)
+            self.log.depend_on(self.root, path)
         return repository
 
     def tracks(self, path: str) -> bool:
@@ -274,7 +272,7 @@ class Repositories:
             if repository := self.around(folder):
                 by_repository.setdefault(repository, []).extend(group)
                 for step in self.folders_upwards(folder):
-                    self.files.depend_on(paths.join(step, IGNORE_FILE))
+                    self.log.depend_on(self.root, paths.join(step, IGNORE_FILE))
         found = {}
         for repository, group in by_repository.items():
             repository.ask(group)

@@ -12,21 +12,10 @@ from itertools import count
 
 from skillc import paths
 from skillc.diagnostics import SkillcError, Span, error
-from skillc.engine.cache.snapshot import SEAL_FILE, seal
-from skillc.engine.project.record import (
-    CLAIMS,
-    JOURNAL,
-    LOCAL_RECORD,
-    Line,
-    Records,
-    header,
-    paragraph,
-)
-from skillc.engine.root import STATE_FOLDER
-from skillc.fs.disk import Files
-from skillc.parallel import MANY_FILES, in_parallel
+from skillc.filenames import STATE_FOLDER
+from skillc.fs.stat_keys import SEAL_FILE
+from skillc.parallel import MANY_FILES, parallel_map
 
-ROOT_NOTE = "root"  # among the user's records: where their project is
 CREATE = os.O_WRONLY | os.O_CREAT | os.O_TRUNC | getattr(os, "O_BINARY", 0)
 
 
@@ -59,12 +48,12 @@ def remove_tree(path: str) -> None:
         os.unlink(path)
 
 
-def prune(files: Files, dropped: list[str], top: str) -> None:
-    """Remove the folders above these paths that are empty, but none at or above `top`."""
-    for folder in sorted(paths.folders_above(dropped), reverse=True):
-        if folder != top and paths.is_within(folder, top):
+def prune(root: str, emptied: Iterable[str], floor: str) -> None:
+    """Remove the folders above these paths that are empty, but none at or above `floor`."""
+    for folder in sorted(paths.folders_above(emptied), reverse=True):
+        if folder != floor and paths.is_within(folder, floor):
             with suppress(OSError):  # it holds something else, or is gone
-                os.rmdir(files.full(folder))
+                os.rmdir(os.path.join(root, folder))
 
 
 def _check_state_folder(state: str, shown: str) -> None:
@@ -102,19 +91,20 @@ class State:
         with suppress(OSError):  # the next build clears it
             remove_tree(self.staging)
 
-    def clear(self) -> None:
-        """Remove the cache and the record. Backups, and whatever else is here, stay."""
-        for name in ("cache", LOCAL_RECORD, CLAIMS, ROOT_NOTE):
+    def clear(self, *names: str) -> None:
+        """Remove these, and the folder itself unless it holds backups or anything else."""
+        for name in names:
             remove_tree(os.path.join(self.folder, name))
         if os.listdir(self.folder) == [SEAL_FILE]:
             remove_tree(self.folder)
 
-    def _aside(self) -> str:
-        return os.path.join(self.staging, f"{os.getpid()}-{next(self._names)}")
+    def scratch(self, name: str = "file") -> str:
+        """A path in the staging folder that nothing has yet."""
+        return os.path.join(self.staging, f"{os.getpid()}-{next(self._names)}-{name}")
 
     def replace(self, path: str, *parts: bytes, private: int = 0) -> None:
         """Write a whole file or none of it. One that exists keeps its other permissions."""
-        staged = self._aside()
+        staged = self.scratch()
         descriptor = os.open(staged, CREATE, 0o666 & ~private)
         try:
             for part in parts:
@@ -126,35 +116,8 @@ class State:
         os.makedirs(os.path.dirname(path), exist_ok=True)
         move_into_place(staged, path)
 
-    def copy(self, original: str, path: str, private: int = 0) -> None:
-        """Copy a whole file, with its permissions, or none of it."""
-        staged = shutil.copy(original, self._aside())
-        if private:
-            os.chmod(staged, stat.S_IMODE(os.stat(staged).st_mode) & ~private)
-        os.makedirs(os.path.dirname(path), exist_ok=True)
-        move_into_place(staged, path)
-
-    def journal(self, records: Records, lines: list[Line]) -> None:
-        """Claim files before they are written or adopted. The next build settles the claim."""
-        if lines:
-            earlier = [line for line in records.journal.lines if line in records.vouched]
-            self.write_lines(JOURNAL, [*earlier, *lines])
-
-    def claim(self, records: Records, lines: list[Line]) -> None:
-        """Give the next build a person's files, for as long as their sources exist."""
-        if lines:
-            earlier = [line for line in records.claims.lines if line in records.vouched]
-            self.write_lines(CLAIMS, [*earlier, *lines])
-
-    def write_lines(self, name: str, lines: list[Line]) -> None:
-        path = os.path.join(self.folder, name)
-        if lines:
-            self.replace(path, (header(seal(self.folder)) + paragraph(lines) + "\n").encode())
-        else:
-            remove_tree(path)
-
     @cached_property
-    def backups(self) -> str:
+    def _backups(self) -> str:
         """A new folder for this run's copies, so that no earlier one is ever overwritten."""
         stem = os.path.join(self.folder, "backups", time.strftime("%Y%m%d-%H%M%S"))
         folder = next(f for n in count(1) if not os.path.lexists(f := f"{stem}-{n}"))
@@ -165,24 +128,19 @@ class State:
         """Copy files, links or folders of the project, and say where to."""
         if not (due := list(dict.fromkeys(originals))):
             return []
-        folder = self.backups
-        return in_parallel(
+        folder = self._backups
+        return parallel_map(
             lambda part: [self._back_up(one, folder) for one in part], due, MANY_FILES
         )
 
     def _back_up(self, path: str, folder: str) -> str:
         source = os.path.join(self.root, path)
-        staged = self._aside()
+        staged = self.scratch()
         if os.path.isdir(source) and not os.path.islink(source):
             shutil.copytree(source, staged, symlinks=True)
         else:
             shutil.copy2(source, staged, follow_symlinks=False)
-        copy = os.path.join(folder, unanchored(path))
+        copy = os.path.join(folder, paths.unanchored(path))
         os.makedirs(os.path.dirname(copy), exist_ok=True)
         os.replace(staged, copy)
         return copy.removeprefix(os.path.join(self.root, "")).replace(os.sep, "/")
-
-
-def unanchored(path: str) -> str:
-    """An absolute path, as one that can lie below another folder."""
-    return path.replace(":/", "/", 1).lstrip("/") if paths.is_absolute(path) else path

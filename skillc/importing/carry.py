@@ -8,7 +8,7 @@ from skillc.backends.tools import Form
 from skillc.diagnostics import SkillcError, error
 from skillc.frontends import frontmatter
 from skillc.frontends.native_header import read_parts
-from skillc.ir import Skill
+from skillc.ir import Outline
 from skillc.text import one_line
 
 Keys = dict[str, Value]
@@ -24,7 +24,7 @@ def meaning(text: str, path: str, form: Form) -> tuple[Keys, str]:
     return keys, body
 
 
-def carried(source: str, skill: Skill, form: Form, path: str, expected: str, edited: str) -> str:
+def carried(source: str, skill: Outline, form: Form, path: str, expected: str, edited: str) -> str:
     (old_keys, old_body), (new_keys, new_body) = (
         meaning(t, path, form) for t in (expected, edited)
     )
@@ -43,7 +43,7 @@ def carried(source: str, skill: Skill, form: Form, path: str, expected: str, edi
             changed[key] = value.removeprefix(lead).removesuffix(tail) if found else value
         elif key == form.globs:
             changed["globs"] = value
-        elif form.kind == "skill":
+        elif form.is_folder:
             changed[key] = value
     return with_frontmatter(source, skill.origin.path, changed)
 

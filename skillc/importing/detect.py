@@ -2,13 +2,13 @@
 
 from skillc.backends.registry import Registry
 from skillc.frontends.native_dialects import imports
-from skillc.fs.disk import Files
+from skillc.fs.disk import Disk
 from skillc.importing.finding import known_places
 from skillc.importing.manifest import generator_tools
 
 
 def tools_in_use(root: str) -> list[str]:
-    files, registry = Files(root), Registry({})
+    files, registry = Disk(root), Registry({})
     signs = [(place.tool, path) for path, place in known_places(registry).items()]
     signs += [(tool, path) for tool, group in imports().signs.items() for path in group]
     names = {tool for tool, path in signs if tool and files.probe(path).kind}

@@ -12,14 +12,14 @@ from skillc.authoring.patch import patched
 from skillc.backends import blocks
 from skillc.backends.tools import Form
 from skillc.diagnostics import Diagnostic, SkillcError, Span, warning
-from skillc.engine.apply.history import History
-from skillc.engine.compile.compilation import Compilation
-from skillc.engine.compile.scopes import CompiledScope, CompiledSkill
-from skillc.engine.root import LIBRARIES
+from skillc.engine.compile import Compilation, CompiledScope, CompiledSkill
+from skillc.engine.project import Line
+from skillc.engine.workspace import Workspace
+from skillc.filenames import LIBRARIES
 from skillc.formatting import likeness
+from skillc.fs.decoding import decode
 from skillc.fs.diff import file_diff
 from skillc.fs.digests import chunks_of, content_digest, loosely
-from skillc.fs.disk import decode
 from skillc.fs.lookup import Lookup
 from skillc.fs.overlay import Overlay
 from skillc.importing.carry import carried, meaning
@@ -42,7 +42,7 @@ class Edit:
 
     @property
     def in_block(self) -> bool:
-        return bool(self.form and self.form.kind == "block")
+        return bool(self.form and self.form.is_shared)
 
     @property
     def diff(self) -> str:
@@ -61,8 +61,9 @@ class Edit:
 class Edits:
     def __init__(self, before: Compilation, within: list[str] | None) -> None:
         """With `within`, only the outputs at or below those paths count."""
-        self.before, self.within, self.lookup = before, within, Lookup(before.files)
-        with History(before.files, before.records) as self._history:
+        self.before, self.within, self.lookup = before, within, Lookup(before.files.root)
+        self._workspace = Workspace(before.files.root)
+        with self._workspace.history(before) as self._history:
             self.all = [edit for scope in before.scopes for edit in self._edits_in(scope)]
         for edit in self.all:
             try:
@@ -154,7 +155,7 @@ class Edits:
         """Returns the obstacle, if there is one."""
         scope = self.before.scope_at(edit.scope)
         skill = scope.entries[edit.name].skill
-        source = self.before.sources.get(skill.origin.path)
+        source = self.before.scan.sources.get(skill.origin.path)
         if source and source.boundary:
             return "it comes from a library"
         if edit.is_asset:
@@ -181,10 +182,10 @@ class Edits:
     def _check_results(self) -> None:
         if not self.carried:
             return
-        overlay = Overlay(self.before.files.root)
+        overlay = Overlay(self.before.files)
         for edit in self.carried:
             overlay.write(edit.source, edit.new)
-        after = overlay.compiled(self.before)
+        after = self._workspace.rehearse(overlay, self.before)
         for edit in self.carried:
             scope = after.scope_at(edit.scope)
             if not edit.is_asset and not _gives(after, scope, edit):
@@ -200,7 +201,7 @@ class Edits:
                 if block and name not in done and block.sections.get(name) != planned.get(name, ""):
                     edit.obstacle = "the block has another edit, which cannot be"
 
-    def stage(self, overlay: Overlay) -> None:
+    def stage(self, overlay: Overlay, claims: list[Line]) -> None:
         for edit in self.carried:
             overlay.write(edit.source, edit.new)
             overlay.to_back_up += [edit.source, edit.path]
@@ -210,9 +211,7 @@ class Edits:
                     overlay.write(edit.path, blocks.with_sections(data, block, block.sections))
             else:
                 origin = self.before.scope_at(edit.scope).entries[edit.name].skill.origin
-                overlay.claims.append(
-                    (loosely(content_digest(edit.edited)), edit.path, origin.path)
-                )
+                claims.append((loosely(content_digest(edit.edited)), edit.path, origin.path))
 
 
 def _content(
@@ -222,7 +221,7 @@ def _content(
     if output and output.asset:
         return b"".join(chunks_of(compilation.files.full(output.asset)))
     if output:
-        return compilation.renderer.content(scope, entry, output)
+        return scope.text_of(entry, output)
     return entry.built.sections.get(path, "").encode()
 
 

@@ -9,9 +9,8 @@ from skillc import limits, paths
 from skillc.authoring.start import package_folders
 from skillc.backends.registry import Registry
 from skillc.diagnostics import Diagnostic, SkillcError, Span, error, over_limit, quoted, warning
-from skillc.engine.compile.compilation import Compilation
-from skillc.engine.scan.exclusions import Exclusions, Rules, is_litter
-from skillc.engine.scan.recognise import LONE_ENDINGS, MAIN_FILES, UNWRITABLE
+from skillc.engine.compile import Compilation
+from skillc.engine.scan import LONE_ENDINGS, MAIN_FILES, UNWRITABLE, Exclusions, Rules, is_litter
 from skillc.frontends.native import IGNORED, NOT_CARRIED
 from skillc.frontends.native_dialects import ImportPlace, imports
 from skillc.fs.digests import content_digest, loosely

@@ -14,7 +14,7 @@ from skillc.frontends.native import NOT_CARRIED
 from skillc.frontends.native_dialects import imports
 from skillc.frontends.nodes import Node, as_flat_text
 from skillc.frontends.yaml_tree import parse_yaml
-from skillc.fs.disk import Files
+from skillc.fs.files import Files
 from skillc.importing.finding import Spot
 from skillc.scalars import FLAGS
 from skillc.text import split_outside_brackets

@@ -8,7 +8,7 @@ from skillc import paths
 from skillc.backends.defuse import MENTION
 from skillc.diagnostics import Diagnostic, SkillcError, Span, error, warning
 from skillc.frontends.native import NOT_CARRIED
-from skillc.fs.disk import Files
+from skillc.fs.files import Files
 from skillc.fs.overlay import Overlay
 from skillc.markdown import Code
 

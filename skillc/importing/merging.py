@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from skillc import paths
 from skillc.declare import declared
 from skillc.diagnostics import Diagnostic, quoted, warning
-from skillc.engine.compile.compilation import Compilation
+from skillc.engine.compile import Compilation
 from skillc.frontends.native_dialects import ImportPlace
 from skillc.fs.digests import loosely
 from skillc.globs import expand_globs
@@ -47,7 +47,7 @@ class Merger:
 
     def _holder(self, scope: str, name: str) -> Find | None:
         if (scope, name) not in self._by_name and name in self._declared.get(scope, ()):
-            skill = self.before.whole(self._declared[scope][name])
+            skill = self.before.scan.whole(self._declared[scope][name])
             path = skill.origin.path
             spot = Spot(path, path, ImportPlace(), "", scope, is_ours=False)
             self._by_name[scope, name] = Find(spot, [skill], {}, home=path, exists=True)

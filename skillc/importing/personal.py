@@ -1,6 +1,6 @@
 """Originals that git ignores. Sources and outputs are shared, so these stay out."""
 
-from skillc.fs.disk import Files
+from skillc.fs.files import Files
 from skillc.importing.reading import Find
 
 

@@ -8,13 +8,11 @@ from skillc import paths
 from skillc.authoring.tree import Value
 from skillc.backends.registry import Registry
 from skillc.diagnostics import Diagnostic, SkillcError, Span, error
-from skillc.engine.scan.exclusions import Exclusions, SourceRoot
-from skillc.engine.scan.scanner import Scanner
-from skillc.engine.scan.sources import Source
+from skillc.engine.scan import Scanner, Source, SourceRoot
 from skillc.frontends.native import NOT_CARRIED, read_rule
 from skillc.frontends.native_dialects import dialect
 from skillc.frontends.native_summary import summary
-from skillc.fs.disk import Files
+from skillc.fs.files import Files
 from skillc.importing.finding import Spot
 from skillc.importing.mentions import check_pulled_in
 from skillc.ir import Skill
@@ -72,9 +70,8 @@ class Reading:
 
     def _source(self, spot: Spot) -> Find:
         """By the scanner of a build, so that links, secrets and `.gitignore` count as they will."""
-        exclusions = Exclusions(self.files, [paths.parent(spot.real), spot.real])
-        scanner = Scanner(self.files, exclusions, {}, lambda: None)
-        sources = scanner.scan([SourceRoot(spot.real, spot.boundary)])
+        scanner = Scanner(self.files, [paths.parent(spot.real), spot.real])
+        [sources] = scanner.scan([[SourceRoot(spot.real, spot.boundary)]])
         find = Find(spot, [], {})
         for source in sources:
             skills = [scanner.reader.whole(skill, source) for skill in source.skills]
@@ -84,7 +81,6 @@ class Reading:
                 if one.severity == "error" and not self._is_mended(find, source, one):
                     raise SkillcError(one)
             find.warnings += [one for one in source.diagnostics if one.code == "left-out"]
-        self.files.kept.clear()
         if not find.skills:
             raise SkillcError(*find.warnings, error(NOT_CARRIED, "it holds no skill"))
         if find.is_rewritten:

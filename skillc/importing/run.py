@@ -9,13 +9,13 @@ from skillc import paths
 from skillc.authoring.sharing import sharing_changes
 from skillc.authoring.start import folder_around
 from skillc.diagnostics import Diagnostic, SkillcError, Span, error, warning
-from skillc.engine.apply.plan import Plan
-from skillc.engine.apply.planning import Planner
-from skillc.engine.compile.compilation import Compilation
-from skillc.engine.request import Request
-from skillc.engine.root import CONFIG_FILE, DEFAULT_SOURCES
+from skillc.engine.apply import Plan
+from skillc.engine.compile import Compilation
+from skillc.engine.workspace import Workspace
+from skillc.filenames import CONFIG_FILE, DEFAULT_SOURCES
 from skillc.frontends.native import NOT_CARRIED
 from skillc.frontends.native_dialects import imports
+from skillc.fs.disk import Disk
 from skillc.fs.overlay import Overlay
 from skillc.importing.edits import Edits
 from skillc.importing.finding import Finder, left_alone
@@ -29,12 +29,13 @@ from skillc.importing.staging import ImportPlan
 
 
 class Import:
-    """The caller holds the project's lock. `overlay.commit()` carries it out."""
+    """The caller holds the project's lock. `commit` carries it out."""
 
     def __init__(self, root: str, given: list[str] | None = None, here: str = "") -> None:
         """`given` paths are from the root, or absolute outside it. `here` is the working folder."""
         self.diagnostics: list[Diagnostic] = []
-        self.before = _blank(root).compiled()
+        self.workspace = Workspace(root)
+        self.before = self.workspace.rehearse(_blank(root))
         self.project = self.before.project
         self.finder = self._find(given, here)
         self.manifests = self._read_manifests()
@@ -103,12 +104,12 @@ class Import:
             for parts, output in self.shared.outputs
             if all(part.spot.path in owners for part in parts)
         }
-        overlay = _blank(self.project.files.root)
+        overlay = Overlay(self.before.files)
         stage = ImportPlan(overlay, self.project, self.finds, joined, self.manifests)
         self._keep_from_other_versions(stage)
         staying = [path for path in self.finder.spots if path not in owners]
         stage.fill(staying + [one.span.path for one in self.finder.diagnostics if one.span])
-        self.edits.stage(overlay)
+        self.edits.stage(overlay, stage.claims)
         return stage
 
     def _keep_from_other_versions(self, stage: ImportPlan) -> None:
@@ -141,12 +142,12 @@ class Import:
             self._leave_out(unshared)
             return True
         try:
-            after = overlay.compiled(self.before)
+            after = self.workspace.rehearse(overlay, self.before, self.stage.claims)
         except SkillcError as problem:
             if not self._drop_manifests(list(problem.diagnostics)):
                 raise
             return True
-        problems, self.removals = _next_build(after)
+        problems, self.removals = _next_build(self.workspace, after)
         errors = [one for one in problems if not one.span or one.span.path not in overlay.removed]
         blamed = self._blamed(after, errors)
         self._leave_out(blamed)
@@ -218,7 +219,7 @@ class Import:
         return absent | blamed
 
     def _mind_mentions(self) -> None:
-        stage, claimed = self.stage, {line[1] for line in self.overlay.claims}
+        stage, claimed = self.stage, {line[1] for line in self.stage.claims}
         gone = {
             p: new for p in self.removals if p in claimed and (new := stage.now_at(p)) and new != p
         }
@@ -256,6 +257,10 @@ class Import:
         if given and not (self.finds or self.edits.carried or self.manifests):
             self.diagnostics = [replace(one, severity="error") for one in self.diagnostics]
 
+    def commit(self) -> list[str]:
+        """Returns the backups."""
+        return self.workspace.commit(self.overlay, self.stage.claims)
+
     def report(self) -> dict[str, Any]:
         originals: dict[Find, list[str]] = {find: [] for find in self.finds}
         for original, find in self.stage.originals.items():
@@ -279,7 +284,7 @@ class Import:
             "imported": imported,
             "edits": edits,
             "written": [*self.overlay.written, *self.overlay.copied],
-            "owned": [line[1] for line in self.overlay.claims],
+            "owned": [line[1] for line in self.stage.claims],
             "removed": self.overlay.removed,
             "targets_added": self.stage.added_targets,
         }
@@ -287,16 +292,16 @@ class Import:
 
 def _blank(root: str) -> Overlay:
     """The project as it is, or an empty one where there is none yet."""
-    overlay = Overlay(root)
+    overlay = Overlay(Disk(root))
     if not overlay.probe(DEFAULT_SOURCES).kind:
         overlay.make_folder(DEFAULT_SOURCES)
     return overlay
 
 
-def _next_build(after: Compilation) -> tuple[list[Diagnostic], list[str]]:
+def _next_build(workspace: Workspace, after: Compilation) -> tuple[list[Diagnostic], list[str]]:
     """Its errors, and the files that it removes."""
     try:
-        plan = Planner(after.project, after.records, Request(), after).run({})
+        plan = workspace.plan(after)
     except SkillcError as problem:
         plan = Plan(diagnostics=list(problem.diagnostics))
     errors = [one for one in (*after.diagnostics, *plan.diagnostics) if one.severity == "error"]

@@ -7,9 +7,10 @@ from contextlib import suppress
 from skillc import paths
 from skillc.backends import blocks
 from skillc.diagnostics import Diagnostic, SkillcError, Span, warning
-from skillc.engine.project.record import Records
+from skillc.engine.project import Records
 from skillc.frontends.native_dialects import ImportPlace, imports
-from skillc.fs.disk import Files, decode
+from skillc.fs.decoding import decode
+from skillc.fs.files import Files
 from skillc.importing.finding import Spot, left_alone
 from skillc.importing.reading import Find, is_rule
 from skillc.ir import Skill

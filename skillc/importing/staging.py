@@ -10,8 +10,8 @@ from skillc.authoring.relocate import relinked
 from skillc.authoring.start import sources_folder
 from skillc.config import Config
 from skillc.diagnostics import Diagnostic, Span, warning
-from skillc.engine.project.loading import Project
-from skillc.engine.root import CONFIG_FILE
+from skillc.engine.project import Line, Project
+from skillc.filenames import CONFIG_FILE
 from skillc.frontends.native import NOT_CARRIED
 from skillc.frontends.native_summary import summary
 from skillc.fs.digests import chunks_of, loosely, stream_digest
@@ -42,6 +42,7 @@ class ImportPlan:
         self.added_targets: list[str] = []
         self.disabled: set[str] = set()  # by a manifest
         self._moved: dict[str, str] = {}  # where each original file or folder now is
+        self.claims: list[Line] = []  # the originals, which the next build may replace or remove
         self.made_of: dict[str, tuple[str, Find]] = {}  # by new file: its original
         self._manifests = manifests
         self.originals = {one: find for find in finds for one in (find, *find.copies)} | joined
@@ -155,7 +156,7 @@ class ImportPlan:
             link = next(step for step in steps if self.files.probe(step).real != step)
         if link is None:
             found = loosely(stream_digest(chunks_of(self.files.full(path))))
-            overlay.claims.append((found, path, source))
+            self.claims.append((found, path, source))
             overlay.to_back_up.append(path)
         elif link not in overlay.removed and self._holds_nothing_else(link):
             overlay.to_back_up.append(link)

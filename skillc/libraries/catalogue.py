@@ -7,14 +7,13 @@ from msgspec.structs import replace
 from skillc import paths
 from skillc.backends.registry import Registry
 from skillc.diagnostics import Diagnostic, SkillcError, Span, error
-from skillc.engine.project.loading import Project
+from skillc.engine.project import Project
 from skillc.engine.root import is_project
-from skillc.engine.scan.exclusions import Exclusions, SourceRoot
+from skillc.engine.scan import Scanner, SourceRoot
 from skillc.engine.scan.libraries import place_of, read_places
-from skillc.engine.scan.scanner import Scanner
 from skillc.frontends.skills import broken
-from skillc.fs.disk import Files
-from skillc.ir import Skill
+from skillc.fs.disk import Disk
+from skillc.ir import Outline, Skill
 from skillc.libraries.changes import RISK_LEVEL
 from skillc.libraries.export import Export
 from skillc.lockfile import Pin, PinnedSkill
@@ -28,14 +27,14 @@ class LibraryContents:
     def __init__(self, stage: str, pin: Pin, export: Export, registry: Registry) -> None:
         """`stage` stands in for the project: the commit lies in it where its copy will lie."""
         self.pin, self.export, self.folder = pin, export, pin.folder
-        self.files = files = Files(stage)
+        self.files = files = Disk(stage)
         self.registry = registry
         self.top, self.is_plain = self._top(), True
-        self.scanner = Scanner(files, Exclusions(files, []), {}, lambda: None)
+        self.scanner = Scanner(files, [])
         # A second reading, from the skills' own places, sees them as a build will.
         declared, sources = read_places(self.scanner, self.folder, self._places())
         self.sources = {source.origin.path: source for source in sources}
-        self.skills: dict[str, Skill] = {}
+        self.skills: dict[str, Outline] = {}
         self.twins: dict[str, str] = {}  # by name: the place of another skill that has it
         declared = [broken(one) if self._unknown_targets(one) else one for one in declared]
         for skill in sorted(declared, key=self._preference):
@@ -59,22 +58,22 @@ class LibraryContents:
         if is_project(self.files.full(self.top)):
             self.is_plain = False
             try:
-                project = Project(Files(self.files.full(self.top)))
-                found = [root for scope in project.scopes for root in project.source_roots(scope)]
+                project = Project(Disk(self.files.full(self.top)))
+                found = [root for scope in project.scopes for root in project.source_folders(scope)]
             except SkillcError as problem:
                 raise SkillcError(
                     *(self.shown(one, self.top) for one in problem.diagnostics)
                 ) from None
-            roots = [f"{self.top}/{root.path}" for root in found]
+            roots = [f"{self.top}/{root}" for root in found]
             with_groups = (scope.config.origin.path for scope in project.scopes if scope.groups)
             configurations = [f"{self.top}/{path}" for path in with_groups]
-        sources = self.scanner.scan([SourceRoot(root, self.folder) for root in roots])
+        [sources] = self.scanner.scan([[SourceRoot(root, self.folder) for root in roots]])
         return [*(place_of(skill) for one in sources for skill in one.skills), *configurations]
 
     def inner(self, path: str) -> str:
         return path.removeprefix(self.folder).removeprefix("/")
 
-    def is_aside(self, skill: Skill) -> bool:
+    def is_aside(self, skill: Outline) -> bool:
         """In a plain collection: a tool's own copy, or some other program's YAML."""
         origin = skill.origin
         is_hidden = "/." in place_of(skill).removeprefix(self.top)
@@ -83,7 +82,7 @@ class LibraryContents:
         )
         return self.is_plain and (is_hidden or (is_stray and not origin.path.endswith(".skl")))
 
-    def _preference(self, skill: Skill) -> tuple[bool, bool, bool, int, str]:
+    def _preference(self, skill: Outline) -> tuple[bool, bool, bool, int, str]:
         origin, place = skill.origin, place_of(skill)
         return self.is_aside(skill), origin.broken, origin.folder is None, place.count("/"), place
 
@@ -92,12 +91,12 @@ class LibraryContents:
         in_view = [name for name, skill in self.skills.items() if not self.is_aside(skill)]
         return in_view or [name for name, skill in self.skills.items() if skill.origin.folder]
 
-    def errors(self, skill: Skill) -> list[Diagnostic]:
+    def errors(self, skill: Outline) -> list[Diagnostic]:
         source = self.sources.get(skill.origin.path)
         found = [*(source.diagnostics if source else ()), *self._unknown_targets(skill)]
         return [self.shown(one) for one in found if one.severity == "error"]
 
-    def _unknown_targets(self, skill: Skill) -> tuple[Diagnostic, ...]:
+    def _unknown_targets(self, skill: Outline) -> tuple[Diagnostic, ...]:
         try:
             self.registry.tools((name, skill.origin.span("targets")) for name in skill.targets)
         except SkillcError as problem:
@@ -112,7 +111,7 @@ class LibraryContents:
         message = found.message.replace(f"{self.folder}/", "").replace(self.folder, name)
         return replace(found, message=message, span=span, quotable=False)
 
-    def pinned(self, skill: Skill) -> PinnedSkill:
+    def pinned(self, skill: Outline) -> PinnedSkill:
         place, source = place_of(skill), self.sources.get(skill.origin.path)
         whole = self.scanner.reader.whole(skill, source) if source else skill
         covered = (self.inner(place), *self._also(place))
@@ -127,10 +126,8 @@ class LibraryContents:
 
     def _also(self, place: str) -> list[str]:
         """What reading a skill touches outside its own place."""
-        own, unit = self.inner(place), self.scanner.units.get(place)
-        touched = (
-            [self.inner(p) for p in unit.inputs if paths.is_within(p, self.folder)] if unit else []
-        )
+        own, inputs = self.inner(place), self.scanner.inputs_of(place)
+        touched = [self.inner(path) for path in inputs if paths.is_within(path, self.folder)]
         links = self.export.links
         starts = {path for path in touched if links or not paths.is_within(path, own)}
         found = {step for path in starts for step in self._way_to(path)}
@@ -157,7 +154,7 @@ class LibraryContents:
         yield here
 
 
-def _permissions(skill: Skill) -> Iterator[str]:
+def _permissions(skill: Outline) -> Iterator[str]:
     """All by which a skill may do more than advise."""
     yield from skill.permissions
     yield from (
@@ -165,5 +162,5 @@ def _permissions(skill: Skill) -> Iterator[str]:
     )
     if skill.risk_level > 1:
         yield f"{RISK_LEVEL} {skill.risk_level}"
-    if "hooks" in skill.extra:
+    if isinstance(skill, Skill) and "hooks" in skill.extra:
         yield "hooks"

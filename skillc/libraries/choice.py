@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from skillc import paths
 from skillc.diagnostics import Diagnostic, SkillcError, error, warning
 from skillc.engine.scan.libraries import listed
-from skillc.ir import Skill
+from skillc.ir import Outline
 from skillc.libraries.catalogue import LibraryContents
 from skillc.lockfile import Pin
 from skillc.resolve.closure import with_requirements
@@ -17,7 +17,7 @@ from skillc.resolve.selection import matching
 
 
 def choose(
-    catalogue: LibraryContents, own: dict[str, Skill], elsewhere: dict[str, Skill]
+    catalogue: LibraryContents, own: dict[str, Outline], elsewhere: dict[str, Outline]
 ) -> tuple[Pin, list[Diagnostic]]:
     """`own` skills override the library's, and those `elsewhere` meet what it lacks.
 
@@ -46,7 +46,7 @@ def choose(
     return pin, [*found, *_caveats(catalogue, pin)]
 
 
-def _as_given(own: dict[str, Skill]) -> dict[str, Skill]:
+def _as_given(own: dict[str, Outline]) -> dict[str, Outline]:
     """What is wrong with the project's own skills is for a build to say."""
     return {
         name: replace(skill, requires=(), flow=(), origin=replace(skill.origin, broken=False))
@@ -54,7 +54,7 @@ def _as_given(own: dict[str, Skill]) -> dict[str, Skill]:
     }
 
 
-def offered(catalogue: LibraryContents) -> dict[str, Skill]:
+def offered(catalogue: LibraryContents) -> dict[str, Outline]:
     """The most that a project will take of a library."""
     names = with_requirements(_asked(catalogue), catalogue.needs)
     return {name: catalogue.skills[name] for name in sorted(names)}

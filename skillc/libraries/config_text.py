@@ -5,9 +5,9 @@ from typing import Any
 
 from skillc.config import Config, LibrarySource
 from skillc.edit import Bare, Document
-from skillc.engine.root import CONFIG_FILE
+from skillc.filenames import CONFIG_FILE
 from skillc.frontends.sources import parse_config
-from skillc.fs.disk import decode
+from skillc.fs.decoding import decode
 
 _KEYS = ("libraries",)
 _BARE = re.compile(r"(?:\.{0,2}/|[A-Za-z]+://|\w+@[\w.-]+:)[\w./@-]*\w")

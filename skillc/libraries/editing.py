@@ -3,25 +3,24 @@
 import os
 import shutil
 import stat
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from functools import cached_property
-from itertools import count
 
 from skillc import paths
 from skillc.config import LibrarySource
 from skillc.diagnostics import Diagnostic, SkillcError, Span, error, note
-from skillc.engine.cache.snapshot import SEAL_FILE
-from skillc.engine.project.loading import Project
-from skillc.engine.root import CONFIG_FILE, LIBRARIES
-from skillc.engine.scan.declarations import by_name
-from skillc.engine.scan.exclusions import Exclusions
+from skillc.engine.project import Project
+from skillc.engine.scan import Scanner, SourceRoot, declarations_in
 from skillc.engine.scan.libraries import difference, is_fetched, listed, read_places
-from skillc.engine.scan.scanner import Scanner
-from skillc.fs.disk import Files
+from skillc.filenames import CONFIG_FILE
+from skillc.fs.disk import Disk
 from skillc.fs.lock import Lock
+from skillc.fs.overlay import Overlay
+from skillc.fs.stat_keys import SEAL_FILE
 from skillc.fs.state import State, remove_tree
-from skillc.ir import Skill
+from skillc.fs.transaction import Change, Prepared, Transaction, replacement
+from skillc.ir import Outline, Skill
 from skillc.libraries.catalogue import LibraryContents
 from skillc.libraries.choice import choose, offered
 from skillc.libraries.export import Export, export
@@ -57,14 +56,13 @@ def _make_removable(folder: str) -> None:
 class LibraryEditor:
     def __init__(self, state: State) -> None:
         self.state, self.root = state, state.root
-        self.files = Files(self.root)
+        self.files = Disk(self.root)
         self.project = Project(self.files)
         self.config = self.project.scopes[0].config
         self.locked = read_lock(self.files)
         self.diagnostics: list[Diagnostic] = []
         self.stage = os.path.join(state.staging, "project")
         self._staged: dict[str, Pin] = {}  # by folder
-        self._names = count()
 
     @cached_property
     def config_text(self) -> str:
@@ -72,12 +70,12 @@ class LibraryEditor:
         return self.files.read_bytes(real).decode() if kind else ""
 
     @cached_property
-    def own_skills(self) -> dict[str, Skill]:
-        scope, roots = self.project.scopes[0], []
+    def own_skills(self) -> dict[str, Outline]:
+        scope, folders = self.project.scopes[0], []
         with suppress(SkillcError):  # a build says what is wrong with them
-            roots = self.project.source_roots(scope)
-        sources = _scanner(self.files, [root.path for root in roots]).scan(roots)
-        return by_name([*(skill for one in sources for skill in one.skills), *scope.groups])[0]
+            folders = self.project.source_folders(scope)
+        [sources] = Scanner(self.files, folders).scan([list(map(SourceRoot, folders))])
+        return declarations_in(sources, scope.groups).skills
 
     def pin(self, libraries: list[LibrarySource], commit: str = "") -> list[Pin]:
         """Fetch each `ref`, or else `commit`, and stage the skills that are asked for.
@@ -98,7 +96,7 @@ class LibraryEditor:
 
     def _catalogue(self, library: LibrarySource, commit: str) -> LibraryContents:
         git, path = key_of(library)
-        repository = RemoteRepository(library, self.root, self._scratch())
+        repository = RemoteRepository(library, self.root, self.state.scratch("library"))
         commit = repository.fetch(library.ref, commit)
         pin = Pin(
             git=git, ref=library.ref, path=path, asked=library.skills, commit=commit, skills={}
@@ -111,7 +109,7 @@ class LibraryEditor:
         """Stage exactly what is pinned, unless that is here already."""
         if self.is_intact(pin):
             return False
-        repository = RemoteRepository(library, self.root, self._scratch())
+        repository = RemoteRepository(library, self.root, self.state.scratch("library"))
         repository.fetch(pin.ref, pin.commit)
         self._export(repository, pin, [p for skill in pin.skills.values() for p in skill.covered])
         self._keep(pin)
@@ -127,16 +125,13 @@ class LibraryEditor:
     def is_intact(self, pin: Pin) -> bool:
         return is_fetched(self.files, pin) and not difference(self.files, pin)
 
-    def _scratch(self) -> str:
-        return os.path.join(self.state.staging, f"library-{next(self._names)}")
-
     def _export(self, repository: RemoteRepository, pin: Pin, only: list[str] | None) -> Export:
         return export(repository, pin.commit, os.path.join(self.stage, pin.folder), only)
 
-    def _locked_skills(self, moving: set[tuple[str, str]]) -> dict[str, Skill]:
+    def _locked_skills(self, moving: set[tuple[str, str]]) -> dict[str, Outline]:
         """Those of the libraries that stay. One that is not fetched is known by its pin."""
         staying = {key_of(library) for library in self.config.libraries} - moving
-        skills, scanner = dict[str, Skill](), _scanner(self.files, [])
+        skills, scanner = dict[str, Outline](), Scanner(self.files, [])
         for pin in (pin for key, pin in self.locked.items() if key in staying):
             places = [paths.join(pin.folder, one.source) for one in pin.skills.values()]
             found = read_places(scanner, pin.folder, places)[0] if self.is_intact(pin) else []
@@ -150,7 +145,7 @@ class LibraryEditor:
         """Leave in a staged copy only what the digests cover, and hold it to them."""
         folder = os.path.join(self.stage, pin.folder)
         _prune(folder, {path for skill in pin.skills.values() for path in skill.covered})
-        contents = contents_of(Files(self.stage), pin.folder)
+        contents = contents_of(Disk(self.stage), pin.folder)
         if names := contents.differing(pin):
             message = f"{pin.git} at {pin.commit[:12]} does not give the digest of {listed(names)}"
             advice = f"see who changed {LOCK_FILE}; `skillc update` pins what the library has now"
@@ -165,50 +160,36 @@ class LibraryEditor:
         fresh = [pin for pin in self._staged.values() if not self.is_intact(pin)]
         wanted = {paths.parent(pin.folder) for pin in pins}
         gone = [pin for pin in self.locked.values() if paths.parent(pin.folder) not in wanted]
+        changes = []
         for pin in (*fresh, *gone):
-            self._save_edits(pin)
-        with ExitStack() as undo:
-            for pin in (*fresh, *gone):
-                if os.path.lexists(home := self.files.full(paths.parent(pin.folder))):
-                    _move(home, self._scratch(), undo.callback)
-            for home in (paths.parent(pin.folder) for pin in fresh):
-                os.makedirs(self.files.full(LIBRARIES), exist_ok=True)
-                _move(os.path.join(self.stage, home), self.files.full(home), undo.callback)
-            if pins != list(self.locked.values()):
-                self._write(LOCK_FILE, encode_lock(pins) if pins else None, undo)
-            if config_text not in (None, self.config_text):
-                self._write(CONFIG_FILE, (config_text or "").encode(), undo)
-            undo.pop_all()
-
-    def _write(self, name: str, data: bytes | None, undo: ExitStack) -> None:
-        kind, real = self.files.probe(name)
-        path, before = self.files.full(real), self.files.read_bytes(real) if kind else None
-
-        def put(content: bytes | None) -> None:
-            os.unlink(path) if content is None else self.state.replace(path, content)
-
-        put(data)
-        undo.callback(put, before)
-
-    def _save_edits(self, pin: Pin) -> None:
-        if not is_fetched(self.files, pin):
-            return
-        marker = f"{paths.parent(pin.folder)}/{_AS_FETCHED}"
-        is_known = self.files.probe(marker) == ("file", marker)
-        now = contents_of(self.files, pin.folder).digest([""]).encode()
-        if not is_known or self.files.read_bytes(marker) != now:
-            [backup] = self.state.back_up([pin.folder])
+            if (removal := replacement(self.root, paths.parent(pin.folder), None)).expected:
+                removal.is_recursive = True
+                changes.append(removal)
+        for home in (paths.parent(pin.folder) for pin in fresh):
+            changes.append(Change("write", home, Prepared(os.path.join(self.stage, home))))
+        overlay = Overlay(self.files)
+        if pins != list(self.locked.values()):
+            real = self.files.probe(LOCK_FILE).real
+            if pins:
+                overlay.write(real, encode_lock(pins))
+            else:
+                overlay.remove(real)
+        if config_text is not None and config_text != self.config_text:
+            overlay.write(self.files.probe(CONFIG_FILE).real, config_text.encode())
+        edited = list(filter(self._is_edited, (*fresh, *gone)))
+        copies = [pin.folder for pin in edited]
+        committed = Transaction(self.state).commit([*changes, *overlay.changes()], copies)
+        for pin, backup in zip(edited, committed.backups, strict=True):
             message = f"the copy of {pin.git} was edited, so it is kept in {backup}"
             self.diagnostics.append(note("edited-library", message))
 
-
-def _scanner(files: Files, roots: list[str]) -> Scanner:
-    return Scanner(files, Exclusions(files, roots), {}, lambda: None)
-
-
-def _move(source: str, target: str, on_failure: Callable[..., object]) -> None:
-    os.rename(source, target)
-    on_failure(os.rename, target, source)
+    def _is_edited(self, pin: Pin) -> bool:
+        if not is_fetched(self.files, pin):
+            return False
+        marker = f"{paths.parent(pin.folder)}/{_AS_FETCHED}"
+        is_known = self.files.probe(marker) == ("file", marker)
+        now = contents_of(self.files, pin.folder).digest([""]).encode()
+        return not is_known or self.files.read_bytes(marker) != now
 
 
 def _prune(folder: str, covered: set[str]) -> None:

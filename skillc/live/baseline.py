@@ -7,7 +7,7 @@ from typing import Annotated
 import msgspec
 
 from skillc.diagnostics import SkillcError, Span, error
-from skillc.fs.disk import Files
+from skillc.fs.disk import Disk
 from skillc.fs.lock import Lock
 from skillc.fs.state import State
 
@@ -27,7 +27,7 @@ class _File(_Header):
 class Baseline:
     def __init__(self, root: str, named: str | None, model: str, is_needed: bool) -> None:
         """`named` is the user's choice of file. The project's own may not lead out of it."""
-        self.root, self.model, files = root, model, Files(root)
+        self.root, self.model, files = root, model, Disk(root)
         self.shown = named or DEFAULT_FILE
         self.path = os.path.realpath(named) if named else files.full(DEFAULT_FILE)
         self._models: dict[str, Rates] = {}

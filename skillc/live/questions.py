@@ -6,9 +6,7 @@ from functools import partial
 from typing import NamedTuple
 
 from skillc import paths
-from skillc.engine.compile import shared_files
-from skillc.engine.compile.scopes import CompiledScope
-from skillc.engine.compile.skill_tests import prompt_cases
+from skillc.engine.compile import CompiledScope, index_entries, prompt_cases
 from skillc.ir import SkillTest
 from skillc.text import one_line
 
@@ -28,10 +26,8 @@ class Question(NamedTuple):
 
 
 def questions(scope: CompiledScope, names: Collection[str]) -> Iterator[Question]:
-    entries = shared_files.index_entries(scope)
-    index = shared_files.rendered_index(
-        scope, entries, "markdown", scope.config.index.budget, "live"
-    )
+    entries = index_entries(scope)
+    index = scope.index("markdown", scope.config.index.budget)
     choosing, offered = f"{_CHOOSE}\n\n{index.text}", {entry.name for entry in entries}
     for name in (n for n, entry in scope.entries.items() if n in names and not entry.inherited):
         label = paths.join(scope.folder, name)
@@ -57,7 +53,7 @@ def _loaded(scope: CompiledScope, name: str) -> str:
     for other in dict.fromkeys([*always, *needed, name]):
         owner = scope.parent if scope.parent and scope.entries[other].inherited else scope
         entry = owner.entries[other]
-        rendering = scope.compilation.renderer.deliver(owner, entry.declared, entry.context)[1]
+        rendering = owner.render(entry.declared, entry.context)[1]
         body = max((text.body for text in rendering.texts), key=len, default="")
         texts.append(f'<skill name="{other}">\n{body}\n</skill>')
     return "\n\n".join(texts)

@@ -11,13 +11,12 @@ from skillc.backends.sites import Place, Site
 from skillc.backends.tools import SKILL_FORM, Tool
 from skillc.checks.outputs import check_rendering
 from skillc.diagnostics import Diagnostic, SkillcError, note, quoted, warning
-from skillc.engine.compile.scopes import CompiledScope
+from skillc.engine.compile import CompiledScope, specialized_whole
 from skillc.ir import SKILL_FILE, Asset, Skill
 from skillc.packing.formats import Format
 from skillc.resolve.closure import with_requirements
 from skillc.resolve.links import LinkTargets, Target
 from skillc.resolve.model import Relations
-from skillc.resolve.specialize import specialize
 
 
 class PackedSkill(NamedTuple):
@@ -57,10 +56,7 @@ class PackageContents:
             self.diagnostics.append(replace(found, span=found.span or skill.origin.span()))
 
     def _whole(self, name: str) -> Skill:
-        scope = self.scope
-        whole = scope.compilation.whole(scope.declared[name])
-        skill = specialize(whole, scope.config, scope.values.get(name, {}))
-        return replace(skill, activation=scope.skills[name].activation)
+        return specialized_whole(self.scope, self.scope.declared[name])
 
     def _site(self, name: str) -> Site:
         if name not in self._sites:
@@ -83,7 +79,7 @@ class PackageContents:
         for path, form in self.format.alone.get(skill.activation, {}).items():
             place = Place(path, path, self.registry.form(form))
             context = RenderContext(Site("", (place,), self.folder))
-            rendering = self._renderer(self._whole(name), context).deliver(self._read)
+            rendering = self._renderer(self._whole(name), context).render()
             if len(rendering.texts) == 1 and not rendering.generated:
                 return place
         return None
@@ -111,12 +107,10 @@ class PackageContents:
         return RenderContext(self._site(name), relations, neighbours, targets)
 
     def _renderer(self, skill: Skill, context: RenderContext) -> SkillRenderer:
+        project = self.scope.project
         return SkillRenderer(
-            skill, context, self.scope.compilation.project.templates, self.scope.say
+            skill, context, project.templates, self.scope.say, project.files.read_text
         )
-
-    def _read(self, asset: Asset) -> str:
-        return self.scope.compilation.files.read_text(asset.source)
 
     def _packed(self, name: str) -> PackedSkill:
         skill, context = self._whole(name), self._context(name)
@@ -127,7 +121,7 @@ class PackageContents:
             skill = replace(skill, activation="auto", triggers=())
         renderer = self._renderer(skill, context)
         self._make_strict(renderer)
-        rendering = renderer.deliver(self._read)
+        rendering = renderer.render()
         if problems := list(check_rendering(skill, context.site, rendering)):
             raise SkillcError(*problems)
         for found in rendering.diagnostics:

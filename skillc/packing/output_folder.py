@@ -1,12 +1,10 @@
 """The output folder. Packages are staged whole, and replace only what an earlier `pack` wrote."""
 
 import os
-import shutil
 import stat
 import zipfile
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import count
 from typing import NamedTuple
 
 from msgspec import DecodeError, Struct, json
@@ -16,10 +14,12 @@ from skillc.backends.registry import is_safe_place
 from skillc.diagnostics import Diagnostic, SkillcError, Span, error
 from skillc.formatting import likeness, may_be_formatted
 from skillc.fs.digests import chunks_of, loosely, stream_digest
-from skillc.fs.disk import Files
+from skillc.fs.disk import Disk
 from skillc.fs.lookup import Found, Lookup
-from skillc.fs.state import CREATE, State, move_into_place, unanchored
+from skillc.fs.stat_keys import key_of
+from skillc.fs.state import CREATE, State
 from skillc.fs.text_store import TextStore
+from skillc.fs.transaction import Change, Prepared, Transaction, replacement
 from skillc.ir import Asset
 
 RECORD = ".skillc-pack.json"
@@ -33,7 +33,7 @@ class _Versioned(Struct):
 
 
 class _Record(_Versioned):
-    files: dict[str, list[str]]  # their digests; two while one is being replaced
+    files: dict[str, list[str]]  # their digests; 0.1.0 left two where it was killed
 
 
 class _Staged(NamedTuple):
@@ -47,12 +47,11 @@ class OutputFolder:
     def __init__(self, state: State, folder: str, shown: str) -> None:
         """`folder` is absolute, and `shown` is how messages name it."""
         self.state, self.shown = state, shown
-        self.sources, self.lookup = Files(state.root), Lookup(Files(folder))
+        self.sources, self.lookup = Disk(state.root), Lookup(folder)
         self.staged: dict[str, _Staged] = {}
         self.written: list[str] = []
         self.removed: list[str] = []
         self.backups: list[str] = []
-        self._names = count()
         self._store = TextStore(state.folder)
         self._doubtful: list[Found] = []  # probably only formatted, so a copy is kept
 
@@ -66,11 +65,8 @@ class OutputFolder:
             return len(content)
         return os.path.getsize(self.sources.full(content.source))
 
-    def _scratch(self) -> str:
-        return os.path.join(self.state.staging, f"packed-{next(self._names)}")
-
     def add(self, path: str, content: Content, private: int = 0) -> None:
-        file, executable = self._scratch(), _is_executable(content)
+        file, executable = self.state.scratch(), _is_executable(content)
         private |= _private(content)
         mode = 0o777 if executable else 0o666
         with open(os.open(file, CREATE, mode & ~private), "wb") as target:
@@ -79,7 +75,7 @@ class OutputFolder:
 
     def add_archive(self, path: str, members: dict[str, Content], private: int) -> str:
         """Stored and not compressed, since two builds of zlib give different bytes."""
-        with zipfile.ZipFile(file := self._scratch(), "x") as archive:
+        with zipfile.ZipFile(file := self.state.scratch(), "x") as archive:
             for name, content in members.items():
                 member = zipfile.ZipInfo(name)
                 member.create_system, member.file_size = _UNIX, self.size(content)
@@ -127,15 +123,12 @@ class OutputFolder:
         if refused := [one for one in foreign if not force or one.kind != "file"]:
             raise SkillcError(*(self._in_the_way(one, one.path in recorded) for one in refused))
         if writes:
-            texts = [path for path in self.written if may_be_formatted(path)]
-            staged_texts = (self.staged[path] for path in texts)
-            self._store.add((one.digest, b"".join(chunks_of(one.file))) for one in staged_texts)
-            for found in (*foreign, *self._doubtful):
-                self._back_up(found.path)
             gone = set(ours)
             kept = {path: digests for path, digests in recorded.items() if path not in gone}
             new = {path: [loosely(staged.digest)] for path, staged in self.staged.items()}
-            self._apply(recorded, kept | new)
+            self._commit(
+                None if kept | new == recorded else kept | new, [*foreign, *self._doubtful]
+            )
 
     def _is_ours(self, found: Found, digest: str, known: list[str]) -> bool:
         """As `pack` wrote it, or as a formatter has left it since."""
@@ -164,35 +157,31 @@ class OutputFolder:
             return error("edited-output", f"{name} was edited by hand", Span(name), advice)
         return error("foreign-file", f"{name} was not written by skillc", Span(name), advice)
 
-    def _back_up(self, path: str) -> None:
-        copy = os.path.join(self.state.backups, unanchored(f"{self.shown}/{path}"))
-        os.makedirs(os.path.dirname(copy), exist_ok=True)
-        shutil.copy2(self.lookup.files.full(path), copy)
-        self.backups.append(os.path.relpath(copy, self.state.root).replace(os.sep, "/"))
-
-    def _apply(self, before: dict[str, list[str]], after: dict[str, list[str]]) -> None:
-        """Old and new bytes are both claimed first, so that a killed run can be repeated."""
-        full = self.lookup.files.full
-        if before != after:
-            self._record({p: before.get(p, []) + after.get(p, []) for p in before | after})
-        for path in self.removed:
-            os.unlink(full(path))
-            with suppress(OSError):
-                for folder in paths.parents(path):
-                    os.rmdir(full(folder))
+    def _commit(self, record: dict[str, list[str]] | None, to_back_up: list[Found]) -> None:
+        texts = (self.staged[path] for path in self.written if may_be_formatted(path))
+        self._store.add((one.digest, b"".join(chunks_of(one.file))) for one in texts)
+        root = self.state.root
+        changes = [replacement(root, self._from_root(path), None) for path in self.removed]
+        emptied = [change.path for change in changes]
         for path in self.written:
-            os.makedirs(os.path.dirname(full(path)), exist_ok=True)
-            move_into_place(self.staged[path].file, full(path))
-        if before != after:
-            self._record(after)
+            status = self.lookup.look(path).status
+            content = Prepared(self.staged[path].file)
+            changes.append(
+                Change("write", self._from_root(path), content, key_of(status) if status else None)
+            )
+        if record is not None:
+            changes.append(replacement(root, self._from_root(RECORD), _encoded(record)))
+        copies = [self._from_root(found.path) for found in to_back_up]
+        floor = self._from_root("")
+        self.backups = Transaction(self.state).commit(changes, copies, emptied, floor).backups
 
-    def _record(self, files: dict[str, list[str]]) -> None:
-        lines = (
-            f"  {json.encode(path).decode()}: {json.encode(files[path]).decode()}"
-            for path in sorted(files)
-        )
-        text = f'{{"version": {FORMAT}, "files": {{\n' + ",\n".join(lines) + "\n}}\n"
-        self.state.replace(self.lookup.files.full(RECORD), text.encode())
+    def _from_root(self, path: str) -> str:
+        return paths.normal(self.shown, path)
+
+
+def _encoded(files: dict[str, list[str]]) -> bytes:
+    lines = [b"  %b: %b" % (json.encode(path), json.encode(files[path])) for path in sorted(files)]
+    return b'{"version": %d, "files": {\n%b\n}}\n' % (FORMAT, b",\n".join(lines))
 
 
 def _is_executable(content: Content) -> bool:

@@ -11,10 +11,10 @@ from msgspec.structs import asdict, replace
 from skillc import paths
 from skillc.config import PackOptions
 from skillc.diagnostics import Diagnostic, SkillcError, Span, error, note, warning
-from skillc.engine.apply.boundaries import overlaps
+from skillc.engine.apply import overlaps
 from skillc.engine.cache.memo import fingerprint
-from skillc.engine.compile.scopes import CompiledScope
-from skillc.engine.scan.exclusions import LITTER
+from skillc.engine.compile import CompiledScope
+from skillc.filenames import LITTER
 from skillc.fs.lock import Lock
 from skillc.fs.state import State
 from skillc.names import NAME_LIMIT, PORTABLE_NAME
@@ -131,7 +131,7 @@ def _output(scope: CompiledScope, order: PackRequest, formats: list[Format]) -> 
     # With only libraries, a project need not have its source folder yet.
     sources = [paths.normal(s.folder, one) for s in compilation.scopes for one in s.config.sources]
     if found := list(
-        overlaps(places, [*compilation.source_folders, *sources], compilation.borrowed)
+        overlaps(places, [*compilation.scan.source_folders, *sources], compilation.scan.borrowed)
     ):
         raise SkillcError(replace(found[0], help="choose another folder with `-o`"))
     if os.path.exists(folder) and not os.path.isdir(folder):

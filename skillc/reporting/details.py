@@ -10,8 +10,8 @@ from msgspec.structs import asdict
 from skillc import paths
 from skillc.backends.sites import Limit, Place
 from skillc.diagnostics import Diagnostic, in_order
-from skillc.engine.compile.scopes import CompiledScope, CompiledSkill
-from skillc.engine.root import CONFIG_FILE
+from skillc.engine.compile import CompiledScope, CompiledSkill
+from skillc.filenames import CONFIG_FILE
 from skillc.reporting.inventory import Inventory, Member, Status, disabled_by
 from skillc.resolve import selection
 from skillc.text import estimate_tokens

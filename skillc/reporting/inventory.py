@@ -8,8 +8,8 @@ from msgspec import Struct
 
 from skillc import paths
 from skillc.diagnostics import SkillcError, error, quoted, suggest
-from skillc.engine.compile.scopes import CompiledScope, CompiledSkill
-from skillc.ir import Skill
+from skillc.engine.compile import CompiledScope, CompiledSkill
+from skillc.ir import Outline
 from skillc.resolve import selection
 from skillc.resolve.model import requirements
 
@@ -19,7 +19,7 @@ Status = Literal["built", "broken", "disabled", "not enabled"]
 class Member(NamedTuple):
     id: str  # its name; seen from the root, a package's skill is `FOLDER/NAME`
     scope: CompiledScope
-    skill: Skill
+    skill: Outline
     status: Status
 
     @property

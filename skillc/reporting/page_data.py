@@ -8,9 +8,8 @@ from msgspec.structs import asdict
 
 from skillc import paths
 from skillc.diagnostics import as_json
-from skillc.engine.compile.scopes import CompiledScope
-from skillc.engine.compile.skill_tests import offline_results
-from skillc.engine.lint import lint_diagnostics
+from skillc.engine.compile import CompiledScope, offline_results
+from skillc.engine.lint import with_lints
 from skillc.reporting.details import Details, Inspector, copies
 from skillc.reporting.graph import graph_of
 from skillc.reporting.inventory import Inventory, Member, Relation
@@ -41,7 +40,7 @@ class PageData(NamedTuple):
 
 def page_data(scope: CompiledScope) -> PageData:
     compilation, inventory = scope.compilation, Inventory(scope)
-    inspector = Inspector(inventory, [*compilation.diagnostics, *lint_diagnostics(compilation)])
+    inspector = Inspector(inventory, with_lints(compilation, compilation.diagnostics))
     graph, members = graph_of(inventory), inventory.members.values()
     found = zip(inspector.diagnostics, inspector.owners, strict=True)
     tests = [
@@ -68,7 +67,7 @@ def _texts(member: Member) -> Texts:
     files, rendered = [], {}
     for scope, entry, place, _ in copies(member.scope, member.entry) if member.entry else ():
         if scope not in rendered:
-            _, rendering = scope.compilation.renderer.deliver(scope, entry.declared, entry.context)
+            _, rendering = scope.render(entry.declared, entry.context)
             rendered[scope] = {text.place.path: text for text in rendering.texts}
         text = rendered[scope][place.path]
         parts = text.content.partition(text.body) if text.body else (text.content,)

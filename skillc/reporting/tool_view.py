@@ -9,8 +9,7 @@ from msgspec import Struct
 from skillc import paths
 from skillc.backends.placement import Layout
 from skillc.backends.tools import Tool
-from skillc.engine.compile import checking, shared_files
-from skillc.engine.compile.scopes import CompiledScope, CompiledSkill
+from skillc.engine.compile import INDEX_SECTION, CompiledScope, CompiledSkill, listing
 from skillc.reporting.details import copies
 from skillc.text import count, estimate_tokens
 
@@ -87,7 +86,7 @@ class _Observer:
             tool in scope.sites.configured,
             [Seen(*key, names) for key, names in sorted(self.seen.items())],
             list(index),
-            [f"{w.path}: {w.value}" for w in shared_files.wanted_entries(scope) if w.tool == tool],
+            [f"{w.path}: {w.value}" for w in scope.settings_keys if w.tool == tool],
             [Caveat(*remark, names) for remark, names in self.remarks.items()],
             self.budgets,
             self.tokens,
@@ -105,13 +104,11 @@ class _Observer:
         for owner, built, place, _ in found:
             key = (skill.activation, place.path, place.form.kind)
             self.seen.setdefault(key, []).append(skill.name)
-            if skill.activation == "always" and place.form.kind != "skill":
+            if skill.activation == "always" and not place.form.is_folder:
                 self.tokens["always"] += entry.built.tokens
             limits = [limit for limit in place.limits if limit.tool == tool.title]
             if limits and any(one.code == "over-limit" for one in built.built.diagnostics):
-                _, rendering = owner.compilation.renderer.deliver(
-                    owner, built.declared, built.context
-                )
+                _, rendering = owner.render(built.declared, built.context)
                 text = next(text.content for text in rendering.texts if text.place == place)
                 if limits[0].measure(text) > limits[0].amount:
                     cut = f"cut past {limits[0].amount:,} {limits[0].unit}"
@@ -145,7 +142,7 @@ class _Observer:
                 continue
             for place in above.context.site.places:
                 if place.local in readable and place.form.kind in tool.inherits:
-                    is_merged = place.form.kind == "skill" and tool.merges_copies
+                    is_merged = place.form.is_folder and tool.merges_copies
                     effect: Effect = "twice" if entry and not is_merged else "changed"
                     yield name, (effect, f"the root's version is still found, in {place.path}")
                     break
@@ -158,15 +155,13 @@ class _Observer:
 
     def _index(self) -> dict[str, str]:
         """Each file in which it finds the index, and the text there."""
-        scope, seen = self.scope, shared_files.index_layout(self.scope).seen.get(self.tool.name, ())
+        scope, seen = self.scope, self.scope.sites.layouts("index")[-1].seen.get(self.tool.name, ())
         files = (paths.join(scope.folder, local) for local in seen)
-        texts = {
-            path: scope.blocks.get(path, {}).get(shared_files.INDEX_SECTION, "") for path in files
-        }
+        texts = {path: scope.blocks.get(path, {}).get(INDEX_SECTION, "") for path in files}
         return {path: text for path, text in texts.items() if text}
 
     def _listing(self, index: str) -> None:
-        tool, listed, names = self.tool, checking.listing(self.scope, self.tool), self._in_folders()
+        tool, listed, names = self.tool, listing(self.scope, self.tool), self._in_folders()
         indexed = set(_LOCATION.findall(index))
         self.tokens["index"] = estimate_tokens(index)
         if tool.lists == "descriptions" and listed.skills:
@@ -190,12 +185,12 @@ class _Observer:
             self.remarks["lost", message] = []
 
     def _blocks(self) -> None:
-        scope, tool, layouts = self.scope, self.tool, shared_files.layouts(self.scope)
+        scope, tool, layouts = self.scope, self.tool, self.scope.layouts
         read = {local for layout in layouts for local in layout.seen.get(tool.name, ())}
         above = scope.parent.blocks if scope.parent and "block" in tool.inherits else {}
         for local in sorted(read & {*map(scope.relative, scope.blocks), *above}):
             path = paths.join(scope.folder, local)
-            size, limit = shared_files.block_size(scope, path, tool), tool.limits.block or None
+            size, limit = scope.block_size(path, tool), tool.limits.block or None
             self.budgets.append(Budget(local, size, limit, "bytes"))
             if limit and size > limit:
                 self.remarks["lost", f"what lies past {limit:,} bytes of {local}"] = []

@@ -6,9 +6,9 @@ from typing import NamedTuple
 from skillc import paths
 from skillc.backends.registry import Registry
 from skillc.diagnostics import Diagnostic, SkillcError
-from skillc.engine.project.loading import Project
+from skillc.engine.project import Project
 from skillc.engine.root import find_root
-from skillc.fs.disk import Files
+from skillc.fs.disk import Disk
 
 
 class Toolbox(NamedTuple):
@@ -27,7 +27,7 @@ def toolbox(directory: str) -> Toolbox:
             raise
         return Toolbox("", Registry({}), set(), [])
     try:
-        project = Project(Files(root))
+        project = Project(Disk(root))
         for tool in project.registry.all():
             list(map(project.registry.form, tool.project.places().values()))
     except SkillcError as problem:

@@ -7,7 +7,7 @@ import networkx as nx
 
 from skillc.diagnostics import Diagnostic, error, quoted, warning
 from skillc.frontends.foreign import names_programs
-from skillc.ir import Skill
+from skillc.ir import Outline
 from skillc.resolve.conflicts import Conflicts
 from skillc.resolve.model import (
     NO_RELATIONS,
@@ -24,12 +24,12 @@ from skillc.resolve.workflows import wire
 LONGEST_READING_LIST = 20
 
 
-def resolve(skills: dict[str, Skill], wanted: list[str], disabled: set[str]) -> Resolution:
+def resolve(skills: dict[str, Outline], wanted: list[str], disabled: set[str]) -> Resolution:
     return _Resolver(skills, disabled).run(wanted)
 
 
 class _Resolver:
-    def __init__(self, skills: dict[str, Skill], disabled: set[str]) -> None:
+    def __init__(self, skills: dict[str, Outline], disabled: set[str]) -> None:
         self.skills = skills
         self.disabled = disabled
         self.names = Names(skills)

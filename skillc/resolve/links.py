@@ -3,7 +3,7 @@
 from functools import cached_property
 
 from skillc import paths
-from skillc.ir import SKILL_FILE, OuterLink, Record, Skill
+from skillc.ir import SKILL_FILE, OuterLink, Outline, Record
 
 
 class Target(Record, frozen=True):
@@ -13,7 +13,7 @@ class Target(Record, frozen=True):
     path: str = ""  # in that skill's folder; SKILL.md is its text
 
 
-def own_link_targets(skill: Skill) -> dict[str, Target]:
+def own_link_targets(skill: Outline) -> dict[str, Target]:
     """Each path in the sources that a link can name to reach the skill or one of its files."""
     origin, name = skill.origin, skill.name
     targets = {origin.path: Target(name, SKILL_FILE)}
@@ -27,7 +27,7 @@ def own_link_targets(skill: Skill) -> dict[str, Target]:
 
 
 class LinkTargets:
-    def __init__(self, skills: dict[str, Skill], built: set[str]) -> None:
+    def __init__(self, skills: dict[str, Outline], built: set[str]) -> None:
         self.skills, self.built = skills, built
         self._targets: dict[str, dict[str, Target]] = {}
 

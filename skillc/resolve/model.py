@@ -7,7 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from skillc.diagnostics import Diagnostic, suggest
-from skillc.ir import FlowStep, Record, Skill
+from skillc.ir import FlowStep, Outline, Record
 from skillc.names import has_ascii_form, slug, split_requirement
 
 
@@ -40,7 +40,7 @@ class Finding(Record, frozen=True):
     mark: str
     diagnostic: Diagnostic
 
-    def located(self, skill: Skill) -> Diagnostic:
+    def located(self, skill: Outline) -> Diagnostic:
         return replace(self.diagnostic, span=skill.origin.span(self.mark))
 
 
@@ -57,7 +57,7 @@ class Names:
 
     _MOST_SUGGESTIONS = 30  # each compares with every name
 
-    def __init__(self, skills: dict[str, Skill]) -> None:
+    def __init__(self, skills: dict[str, Outline]) -> None:
         self.skills = skills
         self.spelled = {skill.spelling: name for name, skill in skills.items() if skill.spelling}
         self.suggestions = 0
@@ -78,7 +78,7 @@ class Names:
         return suggest(reference, self.skills, otherwise)
 
 
-def requirements(skill: Skill) -> Iterable[tuple[str, str, str]]:
+def requirements(skill: Outline) -> Iterable[tuple[str, str, str]]:
     """Each skill that this one needs: the key that says so, the reference and the range."""
     for number, text in enumerate(skill.requires):
         yield f"requires.{number}", *split_requirement(text)
@@ -86,16 +86,16 @@ def requirements(skill: Skill) -> Iterable[tuple[str, str, str]]:
         yield f"steps.{number}.skill", step.skill, ""
 
 
-def requires_in_markdown(skill: Skill) -> bool:
+def requires_in_markdown(skill: Outline) -> bool:
     """Then its `requires` may have been written for another tool."""
     return skill.origin.span("requires").path.lower().endswith(".md")
 
 
-def has_relations(skill: Skill) -> bool:
+def has_relations(skill: Outline) -> bool:
     return bool(skill.requires or skill.conflicts or skill.after or skill.flow)
 
 
-def relevant_part(skill: Skill, contracts: bool) -> tuple[object, ...]:
+def relevant_part(skill: Outline, contracts: bool) -> tuple[object, ...]:
     """All that resolution reads of a skill. While these are equal, its result is too."""
     return (
         (skill.name, skill.spelling, skill.kind, skill.version, skill.origin.broken),

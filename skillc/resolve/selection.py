@@ -5,7 +5,7 @@ from fnmatch import fnmatchcase
 
 from skillc.config import Config
 from skillc.diagnostics import Diagnostic, error, warning
-from skillc.ir import Skill
+from skillc.ir import Outline
 from skillc.resolve.model import Names
 
 
@@ -23,7 +23,7 @@ def matching(pattern: str, names: Names) -> list[str]:
     ]
 
 
-def _has_tag(skill: Skill, wanted: str) -> bool:
+def _has_tag(skill: Outline, wanted: str) -> bool:
     tags = (*skill.tags, *skill.metadata.get("tags", "").split(","))
     return any(fnmatchcase(tag.strip().lower(), wanted) for tag in tags if tag)
 

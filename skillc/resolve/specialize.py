@@ -6,7 +6,7 @@ from msgspec.structs import asdict, replace
 
 from skillc.config import Config
 from skillc.declare import map_prose
-from skillc.ir import Passage, Skill, Step
+from skillc.ir import Skill, SomeOutline, Step
 from skillc.resolve.variables import Substitution
 from skillc.text import one_line, trim
 
@@ -20,10 +20,12 @@ def best_locale(wanted: str, offered: Iterable[str]) -> str | None:
     return by_tag.get(tag) or by_tag.get(language) or next(related, None)
 
 
-def specialize(skill: Skill, config: Config, values: dict[str, str]) -> Skill:
+def specialize(skill: SomeOutline, config: Config, values: dict[str, str]) -> SomeOutline:
     if skill.i18n and (locale := best_locale(config.locale, skill.i18n)):
-        texts = {key: text for key, text in asdict(skill.i18n[locale]).items() if text}
-        skill = _tidy(replace(skill, **texts))
+        texts = asdict(skill.i18n[locale]).items()
+        skill = _tidy(
+            replace(skill, **{k: text for k, text in texts if text and hasattr(skill, k)})
+        )
     if skill.variables:
         skill = _tidy(_with_values(skill, values))
     if skill.risk_level > config.max_risk_level:
@@ -31,18 +33,19 @@ def specialize(skill: Skill, config: Config, values: dict[str, str]) -> Skill:
     return skill
 
 
-def _tidy(skill: Skill) -> Skill:
-    description = one_line(skill.description)
-    return replace(skill, description=description, instructions=trim(skill.instructions))
+def _tidy(skill: SomeOutline) -> SomeOutline:
+    body = {"instructions": trim(skill.instructions)} if isinstance(skill, Skill) else {}
+    return replace(skill, description=one_line(skill.description), **body)
 
 
-def _with_values(skill: Skill, values: dict[str, str]) -> Skill:
+def _with_values(skill: SomeOutline, values: dict[str, str]) -> SomeOutline:
     def applies(step: Step) -> bool:
         name, wanted = step.condition
-        return (values.get(name) == "true") == wanted
+        return not step.when or (values.get(name) == "true") == wanted
 
     substitute = Substitution(values, skill.origin.span())
-    steps = tuple(step for step in skill.steps if not step.when or applies(step))
-    fragments = tuple(Passage(substitute(part.text), part.span) for part in skill.fragments)
-    filled: Skill = map_prose(replace(skill, steps=steps, fragments=fragments), substitute, "{{")
+    changes: dict[str, object] = {"steps": tuple(filter(applies, skill.steps))}
+    if isinstance(skill, Skill):
+        changes["fragments"] = tuple(replace(p, text=substitute(p.text)) for p in skill.fragments)
+    filled: SomeOutline = map_prose(replace(skill, **changes), substitute, "{{")
     return filled

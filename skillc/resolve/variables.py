@@ -7,7 +7,7 @@ from skillc import lazy, limits, scalars
 from skillc.config import Config
 from skillc.declare import map_prose
 from skillc.diagnostics import Diagnostic, Span, error, nearest, over_limit, suggest, warning
-from skillc.ir import Skill, Variable
+from skillc.ir import Outline, Skill, Variable
 from skillc.resolve.model import Names
 
 PLACEHOLDER = lazy.pattern(r"(?<!\$)\{\{ *([\w.-]{1,100}) *\}\}")
@@ -16,7 +16,7 @@ _MOST_NEAR_MISSES = 200
 
 
 def values_for(
-    skill: Skill, config: Config, overrides: dict[str, str]
+    skill: Outline, config: Config, overrides: dict[str, str]
 ) -> tuple[dict[str, str], list[Diagnostic]]:
     values, found = {}, []
     for number, variable in enumerate(skill.variables):
@@ -36,7 +36,7 @@ def values_for(
 
 
 def _given(
-    variable: Variable, skill: Skill, config: Config, overrides: dict[str, str]
+    variable: Variable, skill: Outline, config: Config, overrides: dict[str, str]
 ) -> tuple[str | None, Span | None]:
     name, owners = variable.name, [owner for owner in (skill.name, skill.spelling) if owner]
     for key in (*(f"{owner}.{name}" for owner in owners), name):

@@ -5,12 +5,14 @@ from typing import Any
 
 from skillc.contracts import REFERENCE, WORKFLOW_INPUTS, value_problem, wiring_problem
 from skillc.diagnostics import Diagnostic, SkillcError, error, quoted, suggest, warning
-from skillc.ir import Field, FlowStep, Skill
+from skillc.ir import Field, FlowStep, Outline
 from skillc.resolve.conflicts import Report
 from skillc.resolve.model import Names
 
 
-def wire(workflow: Skill, names: Names, skipped: list[str], report: Report) -> tuple[FlowStep, ...]:
+def wire(
+    workflow: Outline, names: Names, skipped: list[str], report: Report
+) -> tuple[FlowStep, ...]:
     """The steps by written name. A required input that is left out is wired by its name."""
     wiring = _Wiring(workflow, names)
     steps = []
@@ -28,17 +30,17 @@ def wire(workflow: Skill, names: Names, skipped: list[str], report: Report) -> t
 
 
 class _Wiring:
-    def __init__(self, workflow: Skill, names: Names) -> None:
+    def __init__(self, workflow: Outline, names: Names) -> None:
         self.names = names
         self.workflow = workflow
         self.offered = {WORKFLOW_INPUTS: {field.name: field for field in workflow.inputs}}
 
-    def offer(self, skill: Skill) -> None:
+    def offer(self, skill: Outline) -> None:
         self.offered.pop(skill.name, None)
         self.offered[skill.name] = {field.name: field for field in skill.outputs}
 
     def connect(
-        self, skill: Skill, given: dict[str, Any], wired: dict[str, Any]
+        self, skill: Outline, given: dict[str, Any], wired: dict[str, Any]
     ) -> Iterator[tuple[str, Diagnostic]]:
         fields = {field.name: field for field in skill.inputs}
         implied = {}

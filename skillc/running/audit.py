@@ -9,9 +9,9 @@ from typing import Any, Literal, NamedTuple
 from msgspec import DecodeError, Struct, field, json
 
 from skillc.diagnostics import SkillcError, Span, error
-from skillc.engine.cache.snapshot import seal
-from skillc.engine.root import STATE_FOLDER
+from skillc.filenames import STATE_FOLDER
 from skillc.fs.lock import Lock
+from skillc.fs.stat_keys import seal
 from skillc.fs.state import State
 from skillc.paths import readable
 

@@ -1,27 +1,18 @@
-"""Moving a run's changes into the project: all of them, or none.
+"""Moving a run's changes into the project: all of them, or none."""
 
-Nothing is touched until every new and old file lies in `.skillc/undo/` with a journal. If the
-process dies after that, the next run finds the journal and puts the old files back.
-"""
-
-import marshal
 import os
-import stat
 from collections.abc import Iterator
-from contextlib import suppress
 from typing import NamedTuple
 
-from skillc import limits, paths
+from skillc import paths
 from skillc.diagnostics import SkillcError, Span, error
-from skillc.engine.cache.snapshot import seal
-from skillc.engine.root import STATE_FOLDER
 from skillc.fs.lock import Lock
-from skillc.fs.state import move_into_place, remove_tree
+from skillc.fs.state import State
+from skillc.fs.transaction import Change, Prepared, Transaction, replacement
 from skillc.running import tree
 from skillc.running.stage import StagingArea
-from skillc.running.tree import FOLDER, FOLDER_KEY, MISSING, Tree
+from skillc.running.tree import FOLDER, MISSING, Tree
 
-_UNDO, _JOURNAL, _FORMAT = "undo", "journal", 1
 _MODE = "mode "
 
 
@@ -99,7 +90,7 @@ def as_diff(project: Tree, changes: list[RunChange]) -> str:
 
 
 def _lines(project: Tree, change: RunChange) -> Iterator[str]:
-    from skillc.fs.diff import file_diff
+    from skillc.fs.diff import file_diff, small_file
 
     path, before, after, source = change
     old, new = before.split(" ", 2), after.split(" ", 2)
@@ -114,91 +105,39 @@ def _lines(project: Tree, change: RunChange) -> Iterator[str]:
     if was_file and is_file and old[1] != new[1]:
         yield f"mode of {path}: {old[1]} -> {new[1]}\n"
     if (was_file or is_file) and old[::2] != new[::2]:
-        texts = _content(project.full(path), was_file), _content(source, is_file)
+        texts = (
+            small_file(project.full(path)) if was_file else b"",
+            small_file(source) if is_file else b"",
+        )
         lines = list(file_diff(path, *texts, not was_file, not is_file))
         yield from lines or [f"{change.action} {path}: empty file\n"]
 
 
-def _content(full: str, is_file: bool) -> bytes | None:
-    if not is_file:
-        return b""
-    with open(full, "rb") as file:
-        data = file.read(limits.SOURCE_BYTES + 1)
-    return data if len(data) <= limits.SOURCE_BYTES else None
+def recover(root: str) -> None:
+    """Undo what a command that was killed left half done."""
+    if (lock := Lock(root)).is_recovery_due():
+        with lock:
+            pass
 
 
-class Transaction:
-    def __init__(self, root: str) -> None:
-        self.project = Tree(root)
-        self._state = os.path.join(root, STATE_FOLDER)
-        self._folder = os.path.join(self._state, _UNDO)
-        self._journal = os.path.join(self._folder, _JOURNAL)
+def commit(stage: StagingArea, changes: list[RunChange]) -> None:
+    root = stage.project.top
+    with Lock(root), State(root) as state:
+        check_conflicts(stage, changes)
+        steps = [step for change in changes for step in _steps(change, state)]
+        check_conflicts(stage, changes)  # copying took a while
+        Transaction(state).commit(steps)
 
-    def recover(self) -> None:
-        """Undo what a run that was killed left half done."""
-        if os.path.lexists(self._folder):
-            with Lock(self.project.top):
-                self._undo()
 
-    def commit(self, stage: StagingArea, changes: list[RunChange]) -> None:
-        with Lock(self.project.top):
-            self._undo()
-            try:
-                check_conflicts(stage, changes)
-                self._prepare(changes)
-                check_conflicts(stage, changes)  # copying took a while
-                os.replace(f"{self._journal}.new", self._journal)
-                for number, change in enumerate(changes):
-                    self._put(change.path, change.after, f"{self._folder}/{number}.new")
-                os.unlink(self._journal)
-            finally:
-                self._undo()
-
-    def _header(self) -> bytes:
-        """A clone can ship a journal, but cannot know the seal."""
-        return f"skillc-undo {_FORMAT} {seal(self._state)}\n".encode()
-
-    def _prepare(self, changes: list[RunChange]) -> None:
-        os.mkdir(self._folder)
-        for number, (path, before, after, source) in enumerate(changes):
-            if before != MISSING:
-                tree.copy(self.project.full(path), f"{self._folder}/{number}.old")
-            if after != MISSING:
-                tree.copy(source, f"{self._folder}/{number}.new")
-        with open(f"{self._journal}.new", "wb") as file:
-            file.write(self._header() + marshal.dumps([change[:3] for change in changes]))
-
-    def _put(self, path: str, state: str, content: str) -> None:
-        full, present = self.project.full(path), self.project.key(path)
-        if state.startswith(_MODE):
-            tree.set_mode(full, int(state.removeprefix(_MODE), 8))
-            return
-        if present == FOLDER_KEY:
-            os.rmdir(full)
-        elif present is not None and state in (MISSING, FOLDER):
-            os.unlink(full)
-        if state == FOLDER:
-            tree.copy(content, full)
-        elif state != MISSING:
-            move_into_place(content, full)
-
-    def _undo(self) -> None:
-        """Only what still is as the run left it goes back: anything else is the user's."""
-        for number, (path, before, after) in reversed(list(enumerate(self._recorded()))):
-            present, old = _state(self.project, path, after), f"{self._folder}/{number}.old"
-            is_between = present == MISSING and FOLDER in (before, after) and before
-            if (present == after or is_between) and self.project.reaches(path):
-                with suppress(FileNotFoundError):
-                    if not (present == FOLDER and os.listdir(self.project.full(path))):
-                        self._put(path, before, old)
-        with suppress(FileNotFoundError):
-            os.unlink(self._journal)
-        remove_tree(self._folder)
-
-    def _recorded(self) -> list[tuple[str, str, str]]:
-        with suppress(FileNotFoundError, NotADirectoryError):
-            if stat.S_ISREG(os.lstat(self._journal).st_mode):
-                with open(self._journal, "rb") as file:
-                    if file.readline() == self._header():
-                        return list(marshal.load(file))
-        return []
+def _steps(change: RunChange, state: State) -> Iterator[Change]:
+    path, before, after, source = change
+    if change.is_of_mode:
+        yield Change("chmod", path, mode=int(after.removeprefix(_MODE), 8))
+        return
+    removal = replacement(state.root, path, None)
+    is_removed = before and (not after or FOLDER in (before, after))
+    if is_removed:
+        yield removal
+    if after:
+        tree.copy(source, copy := state.scratch())
+        yield Change("write", path, Prepared(copy), None if is_removed else removal.expected)

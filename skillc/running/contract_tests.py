@@ -5,8 +5,7 @@ from typing import Any
 
 from skillc.checks.results import Result, Status
 from skillc.contracts import as_typed_fields
-from skillc.engine.catalog import runnables_of
-from skillc.engine.compile.scopes import CompiledScope
+from skillc.engine.compile import CompiledScope, runnables_of
 from skillc.ir import Skill, SkillTest
 from skillc.running.runner import Options, Outcome, execute
 from skillc.running.values import as_text

@@ -7,7 +7,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from skillc import credentials, lazy, paths
-from skillc.engine.root import STATE_FOLDER
+from skillc.filenames import STATE_FOLDER
 from skillc.running import git_data, tree
 from skillc.running.programs import is_inside
 

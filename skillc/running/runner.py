@@ -72,7 +72,7 @@ def execute(
 ) -> Outcome:
     """Run a skill or a workflow or, in the mode `verify`, only the validation of one."""
     log = AuditLog(root)
-    commit.Transaction(root).recover()
+    commit.recover(root)
     with scratch_folder(root, log) as scratch:
         workdir = Workdir(root, runnables.folder, scratch, options.sandbox, options.pulse)
         run = _Run(runnables, options, workdir, log)
@@ -228,7 +228,7 @@ class _Run:
             outcome.diff = commit.as_diff(stage.project, changes)
         elif changes:
             self.options.pulse()
-            commit.Transaction(self.workdir.root).commit(stage, changes)
+            commit.commit(stage, changes)
             outcome.applied = True
         outcome.changes = commit.worth_naming(changes)
         entry.files = [readable(change.path) for change in outcome.changes]

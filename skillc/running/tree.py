@@ -7,8 +7,8 @@ from contextlib import suppress
 from hashlib import file_digest
 from shutil import copyfile
 
-from skillc.engine.cache.snapshot import key_of
-from skillc.engine.root import STATE_FOLDER
+from skillc.filenames import STATE_FOLDER
+from skillc.fs.stat_keys import key_of
 from skillc.names import folded
 
 FOLDER_KEY = 0  # what is in a folder has keys of its own

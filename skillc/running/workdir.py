@@ -8,10 +8,10 @@ from tempfile import mkdtemp
 from typing import NamedTuple
 
 from skillc.diagnostics import SkillcError, error
-from skillc.engine.cache.snapshot import SEAL_FILE
-from skillc.engine.root import STATE_FOLDER
+from skillc.filenames import STATE_FOLDER
 from skillc.fs.digests import chunks_of, stream_digest
-from skillc.fs.disk import changed_meanwhile
+from skillc.fs.files import changed_meanwhile
+from skillc.fs.stat_keys import SEAL_FILE
 from skillc.fs.state import remove_tree
 from skillc.ir import Skill
 from skillc.running import sandbox, tree

@@ -6,7 +6,7 @@ fraction of the time that splitting them into words would.
 
 from collections.abc import Callable
 
-from skillc.parallel import in_parallel
+from skillc.parallel import parallel_map
 from skillc.routing.ranker import BODY_WEIGHT, Weights, by_length
 from skillc.routing.words import PLAIN, is_cjk, is_telling, stem
 
@@ -68,7 +68,7 @@ class Bodies:
                 counted.append((len(text), counts))
             return counted
 
-        return in_parallel(count, list(range(self._size)), _WORTH_TWO_PROCESSES)
+        return parallel_map(count, list(range(self._size)), _WORTH_TWO_PROCESSES)
 
 
 def _scans(word: str) -> list[tuple[int, bytes]]:

@@ -8,20 +8,13 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from skillc.diagnostics import SkillcError
-from skillc.engine.cache.snapshot import key_of
-from skillc.engine.catalog import (
-    Catalog,
-    cards_of,
-    catalog_of,
-    kept,
-    text_output,
-    writer_of,
-)
+from skillc.engine.catalog import CATALOGS, Catalog
 from skillc.engine.root import find_root
-from skillc.engine.workspace import compile_project, last_snapshot
+from skillc.engine.workspace import Workspace
+from skillc.fs.stat_keys import key_of
 
 if TYPE_CHECKING:
-    from skillc.engine.compile.scopes import CompiledScope
+    from skillc.engine.compile import CompiledScope
 
 _READ = os.O_RDONLY | getattr(os, "O_BINARY", 0) | getattr(os, "O_NONBLOCK", 0)
 _LARGEST_TEXT = 64 * 1024 * 1024
@@ -37,11 +30,12 @@ class OpenedScope:
         """The package that a folder lies in, or else the root. Errors in it are raised."""
         root = find_root(directory)
         here = os.path.relpath(os.path.realpath(directory), root).replace(os.sep, "/")
-        catalog = kept(Catalog, before := last_snapshot(root), here)
+        workspace = Workspace(root)
+        catalog = workspace.left_by_build(CATALOGS, here)
         if catalog is None:
             return cls.of(_sound_scope(root, here))
         opened = cls(root, "")
-        opened.catalog, opened._keys = catalog, before.outputs
+        opened.catalog, opened._keys = catalog, workspace.seen.outputs
         return opened
 
     @classmethod
@@ -56,7 +50,9 @@ class OpenedScope:
 
     @cached_property
     def catalog(self) -> Catalog:
-        return catalog_of(self.scope, cards_of(self.scope))
+        from skillc.engine.compile import catalog_of
+
+        return catalog_of(self.scope)
 
     def local(self, path: str | os.PathLike[str]) -> str:
         """A file as globs see it. A relative path already starts from this folder."""
@@ -93,21 +89,22 @@ class OpenedScope:
         return data if content_digest(data) == digest else None
 
     def _rendered(self, name: str) -> bytes:
+        from skillc.engine.compile import text_output, writer_of
+
         if name not in self.scope.entries:  # it was removed since the catalogue was read
             return b""
         scope = writer_of(self.scope, name)
         output = text_output(entry := scope.entries[name])
         with suppress(SkillcError):  # or edited since
-            return scope.compilation.renderer.content(scope, entry, output) if output else b""
+            return scope.text_of(entry, output) if output else b""
         return b""
 
 
 def _sound_scope(root: str, folder: str) -> CompiledScope:
     """A failed trigger test stops nothing here: asking is how one finds out why it failed."""
-    from skillc.engine.compile.skill_tests import TRIGGER_TEST
+    from skillc.checks.contains import TRIGGER_TEST
 
-    compilation = compile_project(root)
-    errors = [one for one in compilation.diagnostics if one.severity == "error"]
-    if errors := [one for one in errors if one.code != TRIGGER_TEST]:
+    compilation = Workspace(root).compile()
+    if errors := [one for one in compilation.errors if one.code != TRIGGER_TEST]:
         raise SkillcError(*errors)
     return compilation.scope_at(folder)

@@ -4,8 +4,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from skillc.engine.catalog import writer_of
-from skillc.engine.compile.scopes import CompiledScope
+from skillc.engine.compile import CompiledScope, writer_of
 
 
 class Compiled(NamedTuple):
@@ -20,5 +19,5 @@ def compiled(scope: CompiledScope, name: str) -> Compiled:
     site = entry.context.site
     place = replace(next(iter(site.folders()), site.store), limits=())
     context = replace(entry.context, site=replace(site, places=(place,), manual_files=()))
-    _, rendering = scope.compilation.renderer.deliver(scope, entry.declared, context)
+    _, rendering = scope.render(entry.declared, context)
     return Compiled(rendering.texts[0].body, rendering.generated)

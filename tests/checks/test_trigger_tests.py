@@ -6,7 +6,7 @@ import pytest
 
 from skillc.checks import triggers
 from skillc.engine.compile.skill_tests import offline_results
-from skillc.engine.workspace import compile_project
+from skillc.engine.workspace import Workspace
 from tests.support import codes
 
 MIGRATE = "Write a reversible schema migration. Use when a table, column or index changes."
@@ -155,7 +155,7 @@ def test_results_have_a_row_for_every_test(library):
     source(library, "lint", "Lint code.", tests=[{"contains": ["the work", "absent"]}, "lint it"])
     source(library, "bake", "Bake bread.", tests=["paint a fence"])
     library.write({"skill-src/review/eval_queries.json": '[{"query": "cake"}]'})
-    results = offline_results(compile_project(str(library.root)).scopes[0])
+    results = offline_results(Workspace(str(library.root)).compile().scopes[0])
     assert [(one.skill, one.test, one.status) for one in results] == [
         ("bake", 'selected by "paint a fence"', "fail"),
         ("lint", 'selected by "lint it"', "not run"),

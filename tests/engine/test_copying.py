@@ -1,9 +1,7 @@
-"""Assets that are not held in memory between hashing and writing."""
+"""Assets are read once to be hashed, and again to be written."""
 
 import pytest
 
-from skillc.engine.apply.writing import Writer
-from skillc.fs import disk
 from skillc.fs.digests import CHUNK
 from tests.support import codes
 
@@ -15,8 +13,7 @@ ASSETS = {
 
 
 @pytest.fixture
-def crowded(project, monkeypatch):
-    monkeypatch.setattr(disk, "_KEPT_BYTES", 0)
+def crowded(project):
     return project.skill("a").write({f"skill-src/a/{name}": ASSETS[name] for name in ASSETS})
 
 
@@ -30,7 +27,7 @@ def test_they_arrive_byte_for_byte(crowded):
 
 @pytest.mark.parametrize("name", ["small", "large"])
 def test_one_that_changes_during_a_build_stops_it(crowded, monkeypatch, name):
-    apply, edit = Writer.apply, {f"skill-src/a/{name}": ASSETS[name] + b"!"}
-    monkeypatch.setattr(Writer, "apply", lambda *given: crowded.write(edit) and apply(*given))
+    apply, edit = Transaction.commit, {f"skill-src/a/{name}": ASSETS[name] + b"!"}
+    monkeypatch.setattr(Transaction, "commit", lambda *given: crowded.write(edit) and apply(*given))
     assert codes(crowded.run("build", "--json").json, "error") == ["changed-meanwhile"]
     assert not crowded.exists(".claude")

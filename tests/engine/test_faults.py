@@ -124,7 +124,7 @@ def test_an_output_folder_on_another_file_system(project, tmp_path, monkeypatch)
     replace = os.replace
 
     def across(source, target):
-        if "staging/tree" in source:
+        if "-tree" in source:
             raise OSError(errno.EXDEV, "Invalid cross-device link")
         replace(source, target)
 

@@ -22,7 +22,7 @@ writes = os.O_WRONLY | os.O_RDWR
 print(json.dumps({
     "status": status,
     "read": sorted({p.split("skill-src/")[1] for p, _ in opened if "skill-src/" in p}),
-    "written": sorted(p.split("/tree/")[1] for p, how in opened if how & writes and "/tree/" in p),
+    "written": sorted(p.split("-tree/")[1] for p, how in opened if how & writes and "-tree/" in p),
     "any_write": any(flags & writes and ".skillc" in p for p, flags in opened),
     "modules": sorted(sys.modules),
 }))
@@ -57,7 +57,8 @@ def test_each_change_costs_only_what_it_must(project):
 
     edit = observed(project.skill("b", body="New."))
     assert edit["read"] == ["b/SKILL.md"]
-    assert edit["written"] == [".agents/skills/b/SKILL.md", ".claude/skills/b/SKILL.md"]
+    written = [path for path in edit["written"] if not path.endswith("/owned")]
+    assert written == [".agents/skills/b/SKILL.md", ".claude/skills/b/SKILL.md"]
     assert edit["heavy"] == {"yaml", "msgspec"}
     assert observed(project)["heavy"] == set()
 

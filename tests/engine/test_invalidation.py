@@ -8,7 +8,8 @@ import time
 import pytest
 
 from skillc import resources
-from skillc.engine.cache.snapshot import Snapshot, probe
+from skillc.engine.cache.snapshot import Snapshot
+from skillc.fs.stat_keys import probe
 from tests.support import Project, skill_md
 
 CLOCK_STEP = 0.012  # seconds, within which a file is read again whatever the cache says

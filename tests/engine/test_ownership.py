@@ -8,7 +8,7 @@ import pytest
 
 from skillc.engine.project.record import SHARED_RECORDS
 from skillc.engine.request import Request
-from skillc.engine.workspace import build
+from skillc.engine.workspace import Workspace
 from skillc.fs.digests import content_digest
 from tests.support import Project, codes, outputs
 
@@ -338,5 +338,5 @@ def test_an_edit_made_during_the_build_is_not_overwritten(project):
         if stage == "writing":
             project.write({OUT: "Typed just now."})
 
-    result = build(str(project.root), Request(progress=edit))
+    result = Workspace(str(project.root), Request(progress=edit)).build()
     assert codes(result.data) == ["changed-meanwhile"] and project.read(OUT) == "Typed just now."

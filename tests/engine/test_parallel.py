@@ -19,7 +19,7 @@ sys.stderr.isatty = parallel.is_available = lambda: True
 terminal._PROGRESS_DELAY = terminal._PROGRESS_STEP = -1
 progress = terminal.Progress()
 work = lambda part: [time.sleep(0.001) or progress("working") for _ in part]
-parallel.in_parallel(work, list(range(200)), 1)
+parallel.parallel_map(work, list(range(200)), 1)
 progress("working")
 """
 SHARER = """
@@ -40,7 +40,7 @@ if sys.argv[1] in ("fork", "memfd_create"):
     setattr(os, sys.argv[1], refuse)
 if sys.argv[1] == "reaped":
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)
-print(parallel.in_parallel(work, list(range(777)), 1))
+print(parallel.parallel_map(work, list(range(777)), 1))
 """
 
 

@@ -99,7 +99,7 @@ class Team(RuleBasedStateMachine):
         for keys in (keys for keys in saves for _ in range(2)):  # the second changes only the text
             self.change(name, keys)
             watcher.build({str(root / f"skill-src/{name}/SKILL.md")})
-            assert watcher.sound
+            assert not watcher.workspace.compilation.errors
         watcher.build()
         assert self.project.build()["changes"] == []
         self.settle()

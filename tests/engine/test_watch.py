@@ -1,4 +1,4 @@
-"""`build --watch`, and the files that it writes ahead of a whole build."""
+"""`build --watch`."""
 
 import os
 import shutil
@@ -7,7 +7,6 @@ import time
 
 import pytest
 
-from skillc.engine.build import Session
 from skillc.engine.request import Request
 from skillc.engine.watch import Watcher, watch
 from tests.support import Project, codes, compiled, outputs, skill_md
@@ -72,21 +71,18 @@ def test_watch_follows_saves_errors_and_configuration(project):
 
 @pytest.fixture
 def save(project, monkeypatch):
-    """Saves files under a watcher. Gives the result, and the files that were written early."""
+    """Saves files under a watcher, and gives the result."""
     project.skill("a", body=LINKS, requires="b").skill("b", "Bake bread.")
     project.skill("rule", activation="always")
     project.write(
         {"skill-src/a/notes.md": "Old.", "skill-src/y.yaml": "description: Y.\nsteps: [x]"}
     )
-    watcher, seen, whole = Watcher(str(project.root.resolve()), Request()), [], Session.build
-    monkeypatch.setattr(Session, "build", lambda self: seen.append(outputs(project)) or whole(self))
+    watcher = Watcher(str(project.root.resolve()), Request())
     watcher.build()
 
     def save(files):
-        before = outputs(project)
         project.write(files)
-        result = watcher.build({str(project.root.resolve() / name) for name in files})
-        return result, sorted(path for path in seen[-1] if seen[-1][path] != before.get(path))
+        return watcher.build({str(project.root.resolve() / name) for name in files})
 
     save.watcher = watcher
     return save
@@ -100,25 +96,23 @@ def built_afresh(project):
 
 
 @pytest.mark.parametrize(
-    ("files", "early"),
+    "files",
     [
-        ({SOURCE: skill_md(body=f"New.\n\n{LINKS}", requires="b")}, "a/SKILL.md"),
-        ({SOURCE: skill_md("Newly said.", LINKS, requires="b")}, "a/SKILL.md"),
-        ({"skill-src/a/notes.md": "New."}, "a/notes.md"),
-        ({"skill-src/y.yaml": "description: Y.\nsteps: [x, z]"}, "y/SKILL.md"),
-        ({SOURCE: skill_md(body=LINKS)}, None),
-        ({SOURCE: skill_md(body=LINKS, requires="b", name="c")}, None),
-        ({SOURCE: skill_md(body="No links.", requires="b")}, None),
-        ({"skill-src/a/notes.md": None}, None),
-        ({"skill-src/a/more.md": "More."}, None),
-        ({"skill-src/rule/SKILL.md": skill_md(body="New.", activation="always")}, None),
-        ({"skill-src/a/notes.md": "New.", "skill-src/c/SKILL.md": skill_md()}, None),
+        {SOURCE: skill_md(body=f"New.\n\n{LINKS}", requires="b")},
+        {SOURCE: skill_md("Newly said.", LINKS, requires="b")},
+        {"skill-src/a/notes.md": "New."},
+        {"skill-src/y.yaml": "description: Y.\nsteps: [x, z]"},
+        {SOURCE: skill_md(body=LINKS)},
+        {SOURCE: skill_md(body=LINKS, requires="b", name="c")},
+        {SOURCE: skill_md(body="No links.", requires="b")},
+        {"skill-src/a/notes.md": None},
+        {"skill-src/a/more.md": "More."},
+        {"skill-src/rule/SKILL.md": skill_md(body="New.", activation="always")},
+        {"skill-src/a/notes.md": "New.", "skill-src/c/SKILL.md": skill_md()},
     ],
 )
-def test_a_save_ends_as_a_clean_build_does(project, save, files, early):
-    result, written = save(files)
-    assert written == [f"{top}/skills/{early}" for top in (".agents", ".claude") if early]
-    assert result.ok and {*written} <= {*result.written}
+def test_a_save_ends_as_a_clean_build_does(project, save, files):
+    assert save(files).ok
     assert project.tree() == built_afresh(project)
     assert project.build()["changes"] == []
 
@@ -130,40 +124,32 @@ def test_an_edit_that_fails_a_test_writes_nothing(project, save):
         (("Bake bread.", "x"), "contains-test"),
     ]:
         before, tests = outputs(project), "[bake bread, {contains: work}]"
-        result, _ = save({"skill-src/b/SKILL.md": skill_md(*text, tests=tests)})
+        result = save({"skill-src/b/SKILL.md": skill_md(*text, tests=tests)})
         assert (codes(result.data, "error"), outputs(project)) == ([code], before)
-        assert save({"skill-src/b/SKILL.md": skill_md("Bake bread.", tests=tests)})[0].ok
+        assert save({"skill-src/b/SKILL.md": skill_md("Bake bread.", tests=tests)}).ok
 
 
-def test_nothing_is_written_early_while_another_skill_is_broken(save):
+def test_nothing_is_written_while_another_skill_is_broken(project, save):
     save({"skill-src/b/SKILL.md": "---\n: ["})
-    assert save({"skill-src/a/notes.md": "New."}) == (None, [])
+    assert save({"skill-src/a/notes.md": "New."}) is None
+    assert project.read(".claude/skills/a/notes.md") == "Old."
 
 
 def test_a_save_does_not_replace_an_edited_output(project, save):
     project.write({OUTPUT: "Mine."})
-    result, written = save({SOURCE: skill_md(body=f"New. {LINKS}", requires="b")})
-    assert (codes(result.data, "error"), written) == (["edited-output"], [])
+    result = save({SOURCE: skill_md(body=f"New. {LINKS}", requires="b")})
+    assert codes(result.data, "error") == ["edited-output"]
     assert project.read(OUTPUT) == "Mine."
 
 
 @pytest.mark.skipif(os.name == "nt", reason="it makes a symbolic link")
-def test_a_source_that_becomes_a_link_out_is_not_written_early(project, save, tmp_path):
+def test_a_source_that_becomes_a_link_out_is_not_written(project, save, tmp_path):
     (tmp_path / "private.yaml").write_text("description: Y.\nsteps: [secret]")
     source, before = project.root.resolve() / "skill-src/y.yaml", outputs(project)
     source.unlink()
     source.symlink_to(tmp_path / "private.yaml")
     assert codes(save.watcher.build({str(source)}).data, "error") == ["unsafe-path"]
     assert outputs(project) == before
-
-
-def test_a_watcher_that_dies_after_an_early_write_leaves_no_hand_edit(project, save, monkeypatch):
-    with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
-        patch.setattr(Session, "build", lambda _: 1 / 0)
-        save({"skill-src/a/notes.md": "Second."})
-    assert project.read(".claude/skills/a/notes.md") == "Second."
-    project.write({"skill-src/a/notes.md": "Third."}).build()
-    assert project.tree() == built_afresh(project)
 
 
 def test_a_save_that_the_system_did_not_report_is_found_soon_after(project, save):

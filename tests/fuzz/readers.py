@@ -22,7 +22,7 @@ with atheris.instrument_imports(include=["skillc"]):
     from skillc.frontends.native import read_rule
     from skillc.frontends.native_dialects import dialect
     from skillc.frontends.sources import parse_source
-    from skillc.fs.disk import decode
+    from skillc.fs.decoding import decode
     from skillc.ir import Origin
     from skillc.resolve.specialize import specialize
     from skillc.resolve.variables import values_for
@@ -40,7 +40,7 @@ def compile_source(text, path):
         if skill.origin.broken or skill.kind != "skill":
             continue
         skill = specialize(skill, Config(), values_for(skill, Config(), {})[0])
-        rendering = SkillRenderer(skill, RenderContext(SITE), TEMPLATES, words("en")).deliver(str)
+        rendering = SkillRenderer(skill, RenderContext(SITE), TEMPLATES, words("en"), str).render()
         assert not skill.description or not list(check_rendering(skill, SITE, rendering))
 
 

@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from skillc.engine.workspace import compile_project
+from skillc.engine.workspace import Workspace
 from skillc.running.contract_tests import contract_results
 from tests.running.scripts import sandboxed, stopped, succeeded
 from tests.support import REPOSITORY
@@ -67,7 +67,7 @@ def test_the_guards_of_a_bump(released):
 
 
 def test_their_own_contract_tests_pass(released):
-    results = contract_results(compile_project(str(released.root)).scopes[0])
+    results = contract_results(Workspace(str(released.root)).compile().scopes[0])
     assert [(one.skill, one.status, one.detail) for one in results] == [
         ("bump-version", "pass", ""),
         ("changelog", "pass", ""),

@@ -1,4 +1,3 @@
-import marshal
 import os
 import random
 import shutil
@@ -7,7 +6,9 @@ import subprocess
 
 import psutil
 import pytest
+from msgspec import msgpack
 
+from skillc.fs import transaction, undo
 from skillc.running import commit
 from tests.running.scripts import (
     FILES,
@@ -244,7 +245,7 @@ def test_a_folders_mode_is_put_back_and_the_users_own_stays(project, monkeypatch
     folder.chmod(0o755)
     shell(project, "close", "chmod 700 d; touch z", permissions=FILES)
     with monkeypatch.context() as patch:
-        patch.setattr(commit, "move_into_place", lambda *paths: os.stat("/no/such/disk"))
+        patch.setattr(transaction, "move_into_place", lambda *paths: os.stat("/no/such/disk"))
         stopped(project, "close", "--no-sandbox")
     assert folder.stat().st_mode & 0o777 == 0o755
     meanwhile(monkeypatch, lambda: folder.chmod(0o750))
@@ -282,17 +283,17 @@ def is_alive(process):
 @pytest.mark.parametrize("survives", [True, False], ids=["disk full", "killed"])
 def test_changes_that_are_half_made_are_undone(editor, monkeypatch, survives):
     shell(editor, "idle", "")
-    before, put, calls = editor.tree(), commit.Transaction._put, iter(range(99))
+    before, move, calls = editor.tree(), transaction.move_into_place, iter(range(99))
 
-    def failing(self, *args):
-        if next(calls) == 7:
+    def failing(*args):
+        if next(calls) == 2:
             if not survives:
-                patch.setattr(commit.Transaction, "_undo", lambda self: None)
+                patch.setattr(undo, "recover", lambda state: None)
             raise OSError(28, "No space left on device")
-        put(self, *args)
+        move(*args)
 
     with monkeypatch.context() as patch:
-        patch.setattr(commit.Transaction, "_put", failing)
+        patch.setattr(transaction, "move_into_place", failing)
         assert editor.run("run", "edit", "--no-sandbox").status == 1
     if not survives:
         assert editor.read("a.txt") == "one\ntwo\n"
@@ -303,7 +304,7 @@ def test_changes_that_are_half_made_are_undone(editor, monkeypatch, survives):
 
 
 def test_a_journal_from_a_clone_is_not_believed(project):
-    journal = b"skillc-undo 1 \n" + marshal.dumps([(".git/hook", "file", "")])
-    project.write({".skillc/undo/journal": journal, ".skillc/undo/0.old": "x", ".git/HEAD": ""})
+    journal = b"skillc-undo 2 \n" + msgpack.encode([("remove", ".git/hook", 0o100755, ".git")])
+    project.write({".skillc/undo/journal": journal, ".skillc/undo/0": "x", ".git/HEAD": ""})
     succeeded(shell(project, "idle", ""), "idle", "--no-sandbox")
     assert not project.exists(".git/hook")

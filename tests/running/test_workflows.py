@@ -7,7 +7,7 @@ import time
 import pytest
 
 from skillc.diagnostics import SkillcError
-from skillc.engine.workspace import compile_project
+from skillc.engine.workspace import Workspace
 from skillc.running.audit import history, value_digest
 from skillc.running.contract_tests import contract_results
 from tests.running.scripts import (
@@ -137,7 +137,7 @@ def test_a_test_compares_numbers_by_value(project):
     source += "tests: [{output: {a: 1.50, b: 2.0}}, {output: {a: 1.51}}]"
     script = """echo '{"a": 1.5, "b": 2}'"""
     project.write({"skill-src/price/skill.yaml": source, "skill-src/price/a.sh": script})
-    results = contract_results(compile_project(str(project.root)).scopes[0])
+    results = contract_results(Workspace(str(project.root)).compile().scopes[0])
     assert [result.status for result in results] == ["pass", "fail"]
 
 
@@ -164,7 +164,7 @@ def test_contract_tests(project):
     code = "open('made', 'w'); out = {'double': given['x'] * 2, 'more': 1}"
     python(project, "double", code, inputs=inputs, tests=tests, permissions=FILES)
     shell(project, "risky", "", risk_level=3, tests=[{"input": {}}])
-    results = contract_results(compile_project(str(project.root)).scopes[0])
+    results = contract_results(Workspace(str(project.root)).compile().scopes[0])
     assert [result.status for result in results] == ["pass", "fail", "fail", "not run"]
     assert results[1].detail == "output.double is 4, not 5"
     assert project.run("test", "risky", "--run", "--yes").status == 0

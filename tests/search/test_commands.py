@@ -9,7 +9,8 @@ from hypothesis import strategies as st
 
 import skillc
 from skillc import parallel
-from skillc.search import bodies, opened
+from skillc.engine.workspace import Workspace
+from skillc.search import bodies
 
 SOURCES = {
     "sql-style": "description: House style for SQL.\ninstructions: Prefer window functions.",
@@ -120,7 +121,7 @@ def test_a_built_project_answers_the_same_without_compiling(library, monkeypatch
     unbuilt = [library.run(*query) for query in queries]
     assert not library.exists(".skillc")
     settled_build(library)
-    monkeypatch.delattr(opened, "compile_project")
+    monkeypatch.delattr(Workspace, "compile")
     assert [library.run(*query) for query in queries] == unbuilt
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from math import log, sqrt
 
 from skillc.diagnostics import Diagnostic, warning
-from skillc.ir import Skill, Trigger
+from skillc.ir import Outline, Trigger
 from skillc.routing.patterns import Patterns
 from skillc.routing.words import is_telling, terms
 
@@ -43,7 +43,7 @@ _ALIKE = 0.85  # the cosine of near-copies
 _RAREST_TERMS, _MOST_COMPARED = 3, 20  # so that the work grows with the library, not its square
 
 
-def check_name(skill: Skill) -> Iterator[Diagnostic]:
+def check_name(skill: Outline) -> Iterator[Diagnostic]:
     words = terms(re.sub(r"(?<![a-z0-9])v?\d+(?![a-z0-9])", " ", skill.name))
     says_nothing = all(word.rstrip("0123456789") in _EMPTY_WORDS for word in words)
     if skill.activation == "auto" and (says_nothing or len(skill.name) < 2):
@@ -52,7 +52,7 @@ def check_name(skill: Skill) -> Iterator[Diagnostic]:
         yield warning("vague-name", message, skill.origin.span(), advice)
 
 
-def check_description(skill: Skill) -> Iterator[Diagnostic]:
+def check_description(skill: Outline) -> Iterator[Diagnostic]:
     if skill.activation != "auto" or not skill.description:
         return
     span = skill.origin.span("description")
@@ -66,7 +66,7 @@ def check_description(skill: Skill) -> Iterator[Diagnostic]:
         yield warning("broad-trigger", message, span, "narrow it, or use `activation: always`")
 
 
-def check_triggers(skill: Skill, patterns: Patterns) -> Iterator[Diagnostic]:
+def check_triggers(skill: Outline, patterns: Patterns) -> Iterator[Diagnostic]:
     for number, trigger in enumerate(skill.triggers if skill.activation != "manual" else ()):
         for key in _broad_keys(trigger, patterns):
             message = (
@@ -88,7 +88,7 @@ def _broad_keys(trigger: Trigger, patterns: Patterns) -> Iterator[str]:
         yield "file_types"
 
 
-def overlaps(skills: Sequence[Skill]) -> Iterator[tuple[Skill, Skill]]:
+def overlaps(skills: Sequence[Outline]) -> Iterator[tuple[Outline, Outline]]:
     """Each skill whose description is a near-copy of an earlier one's, with that one."""
     chosen = [skill for skill in skills if skill.activation == "auto" and skill.description]
     texts = [
@@ -117,7 +117,7 @@ def overlaps(skills: Sequence[Skill]) -> Iterator[tuple[Skill, Skill]]:
             earlier[term].append(at)
 
 
-def _compete(one: Skill, other: Skill, differ: bool) -> bool:
+def _compete(one: Outline, other: Outline, differ: bool) -> bool:
     """Not `sdk-cosmos-rust` and `sdk-cosmos-py`, if each has words of its own to be told by."""
     parts, others = one.name.split("-"), other.name.split("-")
     if differ and len(parts) == len(others) > 2 and len(set(parts) - set(others)) == 1:
@@ -125,7 +125,7 @@ def _compete(one: Skill, other: Skill, differ: bool) -> bool:
     return not (one.targets and other.targets and set(one.targets).isdisjoint(other.targets))
 
 
-def overlap(skill: Skill, other: Skill) -> Diagnostic:
+def overlap(skill: Outline, other: Outline) -> Diagnostic:
     message = f"`{skill.name}` and `{other.name}` have nearly the same description"
     advice = "say in each when it is the right one, or keep only one"
     return warning("overlapping-description", message, skill.origin.span("description"), advice)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from skillc.diagnostics import Diagnostic, Span, note, warning
-from skillc.ir import Skill
+from skillc.ir import Outline, Skill
 from skillc.markdown import Code
 
 BODY_BUDGET = (
@@ -18,7 +18,7 @@ _IMPORT = re.compile(r"@(?<!\S@)(?:[.~]{1,2}/[\w./-]*\w|[\w/-]+\.(?:md|txt|json|
 _TAKES_ARGUMENTS = ("argument-hint", "arguments")
 
 
-def check_size(skill: Skill, tokens: int) -> Iterator[Diagnostic]:
+def check_size(skill: Outline, tokens: int) -> Iterator[Diagnostic]:
     if tokens > BODY_BUDGET:
         message = (
             f"`{skill.name}` takes about {tokens:,} tokens, over the budget of {BODY_BUDGET:,}"

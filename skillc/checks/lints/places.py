@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 
 from skillc import paths
 from skillc.diagnostics import Diagnostic, Span, suggest, warning
-from skillc.ir import Asset, Skill
+from skillc.ir import Asset, Outline
 from skillc.markdown import Code
 
 _HOME = re.compile(
@@ -45,7 +45,7 @@ def absolute_paths(text: str, span: Span) -> Iterator[Diagnostic]:
 
 
 def missing_scripts(
-    skill: Skill, text: str, span: Span, in_project: Callable[[str], bool]
+    skill: Outline, text: str, span: Span, in_project: Callable[[str], bool]
 ) -> Iterator[Diagnostic]:
     """Those that the agent is told to run, and that neither the skill nor the project has."""
     if "scripts/" not in text:
@@ -83,13 +83,13 @@ def _is_in_sample(text: str, position: int, code: Code) -> bool:
     )
 
 
-def missing_entry_point(skill: Skill) -> Iterator[Diagnostic]:
+def missing_entry_point(skill: Outline) -> Iterator[Diagnostic]:
     entry = skill.execution_strategy.entry_point if skill.execution_strategy else ""
     if entry and paths.normal("", entry) not in {asset.path for asset in skill.assets}:
         yield _missing(skill, entry, skill.origin.span("execution_strategy.entry_point"))
 
 
-def _missing(skill: Skill, path: str, span: Span) -> Diagnostic:
+def _missing(skill: Outline, path: str, span: Span) -> Diagnostic:
     advice = suggest(
         path, (a.path for a in skill.assets[:200]), "add it beside the skill, or correct the path"
     )

@@ -10,9 +10,7 @@ from skillc.backends.index import INDEX_FILE
 from skillc.backends.registry import is_safe_place
 from skillc.backends.sites import STORE
 from skillc.diagnostics import Diagnostic, SkillcError, Span, error
-from skillc.engine.cache.snapshot import probe
 from skillc.engine.project.loading import Project
-from skillc.fs.lookup import Found
 from skillc.names import PORTABLE_NAME, folded
 
 
@@ -31,13 +29,6 @@ def _within(inner: list[str], outer: Iterable[str]) -> dict[str, str]:
     spelled = {folded(path): path for path in outer}
     steps = ((path, step) for path in inner for step in (path, *paths.parents(path)))
     return {path: spelled[folded(step)] for path, step in steps if folded(step) in spelled}
-
-
-def through_link(link: Found, root: str) -> SkillcError:
-    real = probe(root, link.path)[1]
-    where = "out of the project" if paths.is_outside(real) else f"to {real or '.'}"
-    message = f"{link.path} is a link {where}, and skillc would have to write through it"
-    return SkillcError(error("unsafe-path", message, Span(link.path), "remove the link"))
 
 
 class RecordedPaths:
@@ -81,7 +72,7 @@ class RecordedPaths:
             found += [("", paths.join(scope.folder, path), form) for path, form in places]
         patterns = {f"(?:.+/)?{re.escape(INDEX_FILE)}"}
         for prefix, path, form_name in found:
-            if (form := registry.form(form_name)).kind != "block":
-                tail = "/.+" if form.kind == "skill" else re.escape(form.suffix)
+            if not (form := registry.form(form_name)).is_shared:
+                tail = "/.+" if form.is_folder else re.escape(form.suffix)
                 patterns.add(f"{prefix}{re.escape(path)}/{name}{tail}")
         return re.compile("|".join(patterns))

@@ -1,26 +1,26 @@
 """What skillc made of an output earlier, to tell a formatter's work from a person's."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, suppress
 
-from skillc import parallel
 from skillc.diagnostics import SkillcError
-from skillc.engine.cache.memo import Cache
 from skillc.engine.compile.compilation import Compilation
 from skillc.engine.project.record import Records
 from skillc.engine.request import Request
 from skillc.formatting import Likeness, likeness
-from skillc.fs.disk import Files
+from skillc.fs.files import Files
 from skillc.fs.repository import Repository
 from skillc.fs.text_store import TextStore
+
+Compile = Callable[[Files, Request, Records], Compilation]
 
 
 class History(ExitStack):
     """This checkout knows what it wrote. For the rest, a commit's sources are compiled."""
 
-    def __init__(self, files: Files, records: Records) -> None:
+    def __init__(self, files: Files, records: Records, compile: Compile) -> None:
         super().__init__()
-        self._files, self._records = files, records
+        self._files, self._records, self._compile = files, records, compile
         self._store = TextStore(records.state)
         self._commits: dict[str, Compilation | None] = {}
 
@@ -62,8 +62,5 @@ class History(ExitStack):
             self._commits[commit] = None
             tree = GitTree(repository, commit)
             self.callback(tree.close)
-            with parallel.alone():  # a second process would share the one pipe to git
-                self._commits[commit] = Compilation(
-                    tree, Request(diff=True), self._records, Cache()
-                )
+            self._commits[commit] = self._compile(tree, Request(diff=True), self._records)
         return self._commits[commit]

@@ -3,45 +3,38 @@
 import os
 import stat
 from collections.abc import Callable
+from functools import partial
 
 from skillc import limits, paths
 from skillc.diagnostics import SkillcError, Span, error, warning
-from skillc.engine.apply.boundaries import RecordedPaths, through_link
-from skillc.engine.apply.history import History
-from skillc.engine.apply.plan import Change, Plan
-from skillc.engine.cache.memo import Output
-from skillc.engine.cache.snapshot import key_of, probe
-from skillc.engine.project.record import Line, Records, whole_files
-from skillc.engine.request import Request
-from skillc.engine.root import LIBRARIES
+from skillc.engine.apply.plan import Planning
+from skillc.engine.compile.outputs import File, ItemFiles
+from skillc.engine.project.record import Line, whole_files
+from skillc.filenames import LIBRARIES
 from skillc.formatting import Likeness, likeness, may_be_formatted
 from skillc.fs.digests import loosely
-from skillc.fs.disk import settled_key
-from skillc.fs.lookup import Found, Lookup
+from skillc.fs.lookup import Found, Lookup, through_link
 from skillc.fs.merge_markers import has_merge_conflict
 from skillc.fs.repository import EXECUTABLE_MODE, Repository
+from skillc.fs.stat_keys import DOUBT, key_of, probe, settled_key
+from skillc.fs.transaction import Change, Copy, replacement
 
 KEEP_A_COPY = "`--force` keeps a copy in .skillc/backups/ first"
-Content = Callable[[], bytes] | None  # None: the output is a copy of its asset
 
 
-def _has_content(there: str, output: Output) -> bool:
+def _has_content(there: str, output: File) -> bool:
     return there == output.digest or (not output.asset and loosely(there) == loosely(output.digest))
 
 
-def _has_executable_bit(status: os.stat_result, output: Output) -> bool:
+def _has_executable_bit(status: os.stat_result, output: File) -> bool:
     return os.name == "nt" or bool(status.st_mode & stat.S_IXUSR) == output.executable
 
 
-def _has_mode(status: os.stat_result, output: Output) -> bool:
+def _has_mode(status: os.stat_result, output: File) -> bool:
     return _has_executable_bit(status, output) and not status.st_mode & output.private
 
 
-def _is_small(found: Found) -> bool:
-    return bool(found.status and found.status.st_size <= limits.SOURCE_BYTES)
-
-
-def already_right(lookup: Lookup, outputs: list[Output]) -> list[tuple[str, int]]:
+def already_right(lookup: Lookup, outputs: list[File]) -> list[tuple[str, int]]:
     """The paths and keys of those that need no change."""
     right = []
     for output in outputs:
@@ -53,64 +46,69 @@ def already_right(lookup: Lookup, outputs: list[Output]) -> list[tuple[str, int]
 
 
 class Ownership:
-    def __init__(
-        self,
-        lookup: Lookup,
-        records: Records,
-        recorded: RecordedPaths,
-        history: History,
-        plan: Plan,
-        request: Request,
-    ) -> None:
-        self.lookup, self.records, self.recorded = lookup, records, recorded
-        self.history, self.plan, self.request = history, plan, request
+    def __init__(self, planning: Planning) -> None:
+        self.files, self.records, self.request = planning.files, planning.records, planning.request
+        self.lookup, self.recorded = planning.lookup, planning.recorded
+        self.history, self.plan = planning.history, planning.plan
         self.places: set[str] = set()  # a link at or above one is never moved aside
         # By digest and path: which of the user's other projects installed it.
         self.others: dict[tuple[str, str], str] = {}
 
     def _repository(self) -> Repository | None:
-        return self.lookup.files.repositories.around("") if self.records.travels else None
+        return self.files.repositories.around("") if self.records.travels else None
 
-    def changes_for(self, output: Output, source: str, content: Content) -> list[Change]:
+    def changes_for(self, output: File, item: ItemFiles) -> list[Change]:
         path, found = output.path, self.lookup.look(output.path)
         if found.kind == "missing":
-            reason = "it was missing" if path in self.records.by_path else "it is new"
-            return [Change("write", path, reason, output, content)]
+            reason = "it was missing" if self.records.lines_for(path) else "it is new"
+            return [self._write(output, item, reason)]
         if found.kind != "file" or not found.status:
-            return [self._set_aside(found), Change("write", path, "it is new", output, content)]
-        there = self.lookup.digest(found)
+            return [self._set_aside(found), self._write(output, item, "it is new")]
+        there, planned = self.lookup.digest(found), loosely(output.digest)
         if _has_content(there, output) or self._is_converted(there, output):
             return self._mode_changes(found.status, output)
-        recorded = [line[0] for line in self.records.by_path.get(path, ())]
-        is_as_written = loosely(there) in (*recorded, loosely(output.digest))
+        recorded = [line[0] for line in self.records.lines_for(path)]
+        is_as_written = loosely(there) in (*recorded, planned)
         near: Likeness = "different"
-        if self.request.check or not is_as_written:
-            near = self._likeness(found, output, content)
-        is_source_unchanged = loosely(output.digest) in recorded
-        if not is_as_written and (near == "same" or (near == "similar" and is_source_unchanged)):
-            self.plan.accepted.append((output.digest, self._planned(output, content)))
+        if (self.request.check or not is_as_written) and may_be_formatted(path):
+            near = likeness(self._small(path), self._planned(output, item), path)
+        if not is_as_written and (near == "same" or (near == "similar" and planned in recorded)):
+            self.plan.accepted.append((output.digest, self._planned(output, item)))
             return self._mode_changes(found.status, output)
-        change = Change("write", path, "its content differs", output, content, key_of(found.status))
-        change.backup = self._needs_backup(found, there, source, loosely(output.digest))
-        change.is_cosmetic = near != "different"
+        change = self._write(output, item, "its content differs")
+        change.expected = key_of(found.status)
+        change.backup = self._needs_backup(path, there, output.asset or item.source, planned)
+        if near != "different":
+            self.plan.cosmetic.add(path)
         return [change]
 
-    def _is_converted(self, there: str, output: Output) -> bool:
+    def _write(self, output: File, item: ItemFiles, reason: str) -> Change:
+        self.plan.digests[output.path] = output.digest
+        content: Copy | Callable[[], bytes]
+        if output.asset:
+            key = self.files.log.keys.get(output.asset, DOUBT)
+            content = Copy(self.files.full(output.asset), output.digest, key)
+        else:
+            content = partial(item.text_of, output)
+        path, executable = output.path, output.executable
+        return Change("write", path, content, None, executable, None, output.private, reason=reason)
+
+    def _is_converted(self, there: str, output: File) -> bool:
         """Git checked it out with CRLF, and will store it with LF again."""
         repository = self._repository() if loosely(there) == output.digest else None
         return bool(repository and output.path in repository.converted_to_crlf)
 
-    def _planned(self, output: Output, content: Content) -> bytes:
-        if content:
-            return content()
-        return self.lookup.files.read_if_under(limits.SOURCE_BYTES, output.asset)
+    def _planned(self, output: File, item: ItemFiles) -> bytes:
+        if output.asset:
+            return self.files.read(output.asset, limits.SOURCE_BYTES) or b""
+        return item.text_of(output)
 
-    def _likeness(self, found: Found, output: Output, content: Content) -> Likeness:
-        if not may_be_formatted(found.path) or not _is_small(found):
-            return "different"
-        return likeness(self.lookup.read(found.path), self._planned(output, content), found.path)
+    def _small(self, path: str) -> bytes:
+        """Empty for a large file."""
+        is_small = os.path.getsize(self.lookup.full(path)) <= limits.SOURCE_BYTES
+        return self.lookup.read(path) if is_small else b""
 
-    def _mode_changes(self, status: os.stat_result, output: Output) -> list[Change]:
+    def _mode_changes(self, status: os.stat_result, output: File) -> list[Change]:
         """For a file whose content is right."""
         path, has_bit = output.path, _has_executable_bit(status, output)
         repository = self._repository()
@@ -121,33 +119,40 @@ class Ownership:
         if has_bit and not status.st_mode & output.private:
             self.plan.keys[path] = settled_key(status)
             return []
-        change = Change("chmod", path, "its mode differs", output, before=key_of(status))
-        change.is_cosmetic = has_bit or bool(repository and not repository.has_modes)
+        if has_bit or (repository and not repository.has_modes):
+            self.plan.cosmetic.add(path)
+        bits = stat.S_IMODE(status.st_mode)
+        bits = bits | (bits & 0o444) >> 2 if output.executable else bits & ~0o111
+        change = Change("chmod", path, expected=key_of(status), reason="its mode differs")
+        change.executable, change.mode, change.private = output.executable, bits, output.private
+        self.plan.digests[path] = output.digest
         return [change]
 
-    def _tell_mode_in_git(self, output: Output) -> None:
+    def _tell_mode_in_git(self, output: File) -> None:
         message = f"{output.path} has another executable bit in git than its source has"
         advice = f"run `git update-index --chmod={'+' if output.executable else '-'}x` on it"
         self.plan.diagnostics.append(warning("mode-in-git", message, Span(output.path), advice))
 
     def _set_aside(self, found: Found) -> Change:
-        root = self.lookup.files.root
+        root = self.files.root
         is_above = any(paths.is_within(place, found.path) for place in self.places)
         if found.kind == "link" and (is_above or self._leaves_project(found)):
             raise through_link(found, root)
         if not self.request.force:
             raise self._in_the_way(found.path)
-        return Change("remove", found.path, "it is in the way", backup=True)
+        change = replacement(root, found.path, None)
+        change.backup = change.is_recursive = True
+        change.reason = "it is in the way"
+        return change
 
     def _in_the_way(self, path: str) -> SkillcError:
         message = f"{path} is in the way, and skillc did not write it"
         advice = f"`skillc import` makes a source of it; {KEEP_A_COPY}"
         return SkillcError(error("foreign-file", message, Span(path), advice))
 
-    def _needs_backup(self, found: Found, there: str, source: str, planned: str = "") -> bool:
+    def _needs_backup(self, path: str, there: str, source: str, planned: str = "") -> bool:
         """Raises where the file is a person's work, unless that is to be overridden."""
-        path = found.path
-        lines = self.records.by_path.get(path, [])
+        lines = self.records.lines_for(path)
         recorded = [line[0] for line in lines]
         owner = self.others.get((loosely(there), path))
         if loosely(there) in (planned, *recorded) and not owner:
@@ -160,7 +165,7 @@ class Ownership:
             raise SkillcError(error("foreign-file", message, Span(path), advice))
         if not whole_files(lines):
             raise self._in_the_way(path)
-        data = self.lookup.read(path) if _is_small(found) else b""
+        data = self._small(path)
         if data and (near := self.history.likeness(data, path, recorded)) != "different":
             return near == "similar"
         if has_merge_conflict(data) or self._is_merged_by_git(path):
@@ -186,7 +191,7 @@ class Ownership:
             self.recorded.check(path)
         found = self.lookup.look(path)
         if found.kind == "link" and found.path != path and self._leaves_project(found):
-            raise through_link(found, self.lookup.files.root)
+            raise through_link(found, self.files.root)
         if found.kind not in ("file", "missing"):
             return
         if not self._may_remove(path, lines):
@@ -196,16 +201,17 @@ class Ownership:
             return
         if found.status:
             there = self.lookup.digest(found)
-            if (loosely(there), path) in self.others or self._is_a_persons(found, there, lines):
+            if (loosely(there), path) in self.others or self._is_a_persons(path, there, lines):
                 return
-            backup, key = self._needs_backup(found, there, lines[0][2]), key_of(found.status)
-            reason = "nothing gives it any more"
-            self.plan.changes.append(Change("remove", path, reason, before=key, backup=backup))
+            change = Change("remove", path, expected=key_of(found.status))
+            change.backup = self._needs_backup(path, there, lines[0][2])
+            change.reason = "nothing gives it any more"
+            self.plan.changes.append(change)
         self.plan.dropped.append(path)
 
-    def _is_a_persons(self, found: Found, there: str, lines: list[Line]) -> bool:
+    def _is_a_persons(self, path: str, there: str, lines: list[Line]) -> bool:
         """A claim that was made on another branch, or before a stash or a reset, has lapsed."""
-        path, repository = found.path, self._repository()
+        repository = self._repository()
         is_tracked = bool(repository and repository.tracks(path))
         if self.records.was_given_up(path):
             if is_tracked:
@@ -213,8 +219,7 @@ class Ownership:
             recorded = [line[0] for line in lines]
             if loosely(there) in recorded:
                 return False
-            data = self.lookup.read(path) if _is_small(found) else b""
-            return self.history.likeness(data, path, recorded) == "different"
+            return self.history.likeness(self._small(path), path, recorded) == "different"
         if not repository or not is_tracked:
             return False
         if repository.tracks(self.records.shared_path) and self.records.is_shared(path):
@@ -225,7 +230,7 @@ class Ownership:
     def _was_a_source(self, source: str, repository: Repository) -> bool:
         if paths.is_outside(source) or paths.is_within(source, LIBRARIES):
             return True
-        is_there = self.lookup.files.probe(source).kind or repository.tracks(source)
+        is_there = self.files.probe(source).kind or repository.tracks(source)
         return bool(is_there or repository.last_commit(source))
 
     def _may_remove(self, path: str, lines: list[Line]) -> bool:
@@ -234,6 +239,4 @@ class Ownership:
         return not (self.records.travels and self.recorded.is_nested(path))
 
     def _leaves_project(self, link: Found) -> bool:
-        return self.records.travels and paths.is_outside(
-            probe(self.lookup.files.root, link.path)[1]
-        )
+        return self.records.travels and paths.is_outside(probe(self.files.root, link.path)[1])

@@ -1,34 +1,26 @@
 """A plan: the changes that would make the disk match a compilation."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Literal
 
 from msgspec import Struct
 
 from skillc.diagnostics import Diagnostic, SkillcError
-from skillc.engine.cache.memo import Output
-from skillc.engine.project.record import Line, paragraph
-
-
-class Change(Struct, gc=False):
-    action: Literal["write", "remove", "chmod"]
-    path: str
-    reason: str
-    output: Output | None = None
-    content: Callable[[], bytes] | None = None  # None: a copy of `output.asset`
-    before: int | None = None  # the key of what is there, which must not change meanwhile
-    shared_mode: int | None = None  # a person's file, which keeps its permissions
-    backup: bool = False
-    is_cosmetic: bool = False  # what is there means the same, so this is no drift
-    private: int = 0  # the permission bits that a person's file loses to the texts in its block
+from skillc.engine.apply.boundaries import RecordedPaths
+from skillc.engine.apply.history import History
+from skillc.engine.project.record import Line, Records, paragraph
+from skillc.engine.request import Request
+from skillc.fs.files import Files
+from skillc.fs.lookup import Lookup
+from skillc.fs.transaction import Change
 
 
 class Plan(Struct):
     changes: list[Change] = []
-    paragraphs: list[str] = []  # the record once the changes are made, by skill
+    cosmetic: set[str] = set()  # the paths among them that mean the same already, and are no drift
+    digests: dict[str, str] = {}  # of the whole files among them
+    paragraphs: list[str] = []  # the record once the changes are made, by item
     lines: list[Line] = []  # and the rest of it
-    intended: list[Line] = []  # what must be journalled first
     dropped: list[str] = []  # no longer skillc's; their folders go if they are empty
     keys: dict[str, int] = {}  # of the outputs that are already right
     # With their digests: texts that are in a block, or on the disk as a formatter left them.
@@ -47,3 +39,15 @@ class Plan(Struct):
         except SkillcError as problem:
             self.diagnostics += problem.diagnostics
             self.lines += recorded
+
+
+class Planning(Struct, frozen=True):
+    """What every part of a plan is made with, and the plan so far."""
+
+    files: Files
+    records: Records
+    request: Request
+    lookup: Lookup
+    recorded: RecordedPaths
+    history: History
+    plan: Plan

@@ -1,153 +1,143 @@
-"""From a compilation and the disk to a list of changes. Nothing is written here."""
+"""The plan stage: from outputs, the disk and the record to a list of changes. Nothing is written."""
 
-from collections.abc import Callable
-from functools import cached_property, partial
+import os
+from functools import cached_property
 
-from skillc import parallel, paths
+from skillc import paths
+from skillc.backends.index import INDEX_FILE
+from skillc.backends.tools import Tool
 from skillc.diagnostics import Diagnostic, SkillcError, Span, error, one_for_each_cause
-from skillc.engine.apply import outputs, sharing
-from skillc.engine.apply.boundaries import RecordedPaths, overlaps, through_link
+from skillc.engine.apply import sharing
+from skillc.engine.apply.blocks import plan_block
+from skillc.engine.apply.boundaries import RecordedPaths, overlaps
 from skillc.engine.apply.history import History
 from skillc.engine.apply.moved_packages import lines_after_moves
-from skillc.engine.apply.outputs import Group, Requested
-from skillc.engine.apply.ownership import Ownership, already_right
-from skillc.engine.apply.plan import Change, Plan
-from skillc.engine.apply.shared_files import SharedFilesPlanner
-from skillc.engine.cache.memo import Output
-from skillc.engine.compile.compilation import Compilation
-from skillc.engine.project import user
-from skillc.engine.project.loading import Project, missing_sources
-from skillc.engine.project.record import SHARED_RECORDS, Line, Records, paragraph, whole_files
+from skillc.engine.apply.ownership import Ownership
+from skillc.engine.apply.plan import Plan, Planning
+from skillc.engine.apply.settings_keys import plan_keys
+from skillc.engine.compile import Compilation
+from skillc.engine.compile.existing import existing_files
+from skillc.engine.compile.outputs import ItemFiles, Outputs, Section
+from skillc.engine.project import Project, missing_sources, user
+from skillc.engine.project.record import BLOCK, ENTRY, SHARED_RECORDS, Line, Records, whole_files
 from skillc.engine.request import Request
-from skillc.fs.lookup import Lookup
+from skillc.fs.digests import loosely
+from skillc.fs.lookup import Lookup, through_link
 
 # With these, not even `--keep-going` writes anything.
 _FATAL = ("unsafe-path", "output-overlaps-source", "missing-sources")
 
 
-class Planner:
-    """With no compilation, the plan is to remove everything."""
+def plan_build(compilation: Compilation, history: History, known_right: dict[str, int]) -> Plan:
+    """`known_right` are the stat keys of the files that need no look, by path."""
+    project, records, request = compilation.project, compilation.records, compilation.request
+    return _Planner(project, records, request, history, compilation).run(known_right)
 
+
+def plan_clean(project: Project, records: Records, request: Request, history: History) -> Plan:
+    return _Planner(project, records, request, history, None).run({})
+
+
+def _paragraph(item: ItemFiles) -> str:
+    """Blank lines around each keep two branches' changes to the record from touching."""
+    return "\n".join([f"{loosely(file.digest)}\t{file.path}\t{item.source}" for file in item.files])
+
+
+class _Planner:
     def __init__(
-        self, project: Project, records: Records, request: Request, compilation: Compilation | None
+        self,
+        project: Project,
+        records: Records,
+        request: Request,
+        history: History,
+        compilation: Compilation | None,
     ) -> None:
-        self.project, self.records, self.request = project, records, request
-        self.compilation = compilation
+        self.project, self.records, self.compilation = project, records, compilation
+        self.outputs = compilation.outputs if compilation else Outputs()
         self.scopes = compilation.scopes if compilation else []
-        self.plan, self.lookup = Plan(), Lookup(project.files)
+        self.errors = compilation.errors if compilation else []
+        self.files, self.plan, self.lookup = project.files, Plan(), Lookup(project.files.root)
         self.recorded = RecordedPaths(project, records.shared_path)
-        self.requested, self.history = Requested(compilation), History(project.files, records)
-        self.ownership = Ownership(
-            self.lookup, records, self.recorded, self.history, self.plan, request
+        self.planning = Planning(
+            self.files, records, request, self.lookup, self.recorded, history, self.plan
         )
+        self.ownership = Ownership(self.planning)
         if request.user:
-            self.ownership.others = user.owned_by_others(project.files.root)
+            self.ownership.others = user.owned_by_others(self.files.root)
+        self.existing = {scope.folder: scope.existing for scope in self.scopes}
+        for scope in project.scopes:
+            if scope.folder not in self.existing:
+                existing = existing_files(project, scope.folder, records, request.user)
+                self.existing[scope.folder] = existing
+        self.requested = self._requested_places(project.requested_tools(request))
 
-    def run(self, settled: dict[str, int]) -> Plan:
-        """`settled` are the keys of the outputs that nothing has touched since the last build."""
-        with self.history:
-            self._plan_all(settled)
+    def run(self, known_right: dict[str, int]) -> Plan:
+        self._check_places()
+        packages = [scope.folder for scope in self.project.scopes if scope.folder]
+        if self.records.travels:
+            self.records.add_pending(lines_after_moves(self.records, self.lookup, packages))
+        paragraphs = list(map(_paragraph, self.outputs.files))
+        others = self.records.besides(set(paragraphs))
+        self._plan_removals(others)
+        for item, text in zip(self.outputs.files, paragraphs, strict=True):
+            self.plan.paragraphs.append(self._plan_files(item, text, known_right))
+        self._plan_sections(self._on_record(others, BLOCK))
+        self._plan_keys(self._on_record(others, ENTRY))
         if any(diagnostic.code in _FATAL for diagnostic in self.plan.diagnostics):
             raise SkillcError(*self.plan.diagnostics)
         self.plan.diagnostics = one_for_each_cause(self.plan.diagnostics)
         return self.plan
 
-    def _plan_all(self, settled: dict[str, int]) -> None:
-        groups = list(outputs.groups(self.compilation)) if self.compilation else []
-        self._check_places()
-        packages = [scope.folder for scope in self.project.scopes if scope.folder]
-        if self.records.travels and (
-            moved := lines_after_moves(self.records, self.lookup, packages)
-        ):
-            self.records.add_pending(moved)
-        quiet = [self._if_quiet(group, settled) for group in groups]
-        self.records.pass_over(set(quiet))
-        self._plan_removals(groups)
-        self._look_ahead(
-            [group for group, text in zip(groups, quiet, strict=True) if not text], settled
-        )
-        for group, text in zip(groups, quiet, strict=True):
-            self.plan.paragraphs.append(text or self._plan_writes(group, settled))
-        parts = SharedFilesPlanner(
-            self.project, self.records, self.request, self.lookup, self.history, self.plan
-        )
-        parts.run(self.scopes, self.requested, bool(self._errors))
+    def _requested_places(self, tools: list[Tool]) -> set[str]:
+        """Those that the tools of `-t` read. None stands for all."""
+        places = set()
+        for scope in self.scopes if tools else ():
+            local = [INDEX_FILE, scope.sites.store.local]
+            for reads in map(scope.existing.reads, tools):
+                local += [*reads.places(), *([reads.setting.file] if reads.setting else [])]
+            places |= {paths.join(scope.folder, path) for path in local}
+        return places
 
-    def run_for(self, groups: list[Group], settled: dict[str, int]) -> Plan:
-        """Only the writes of these. Such a plan has no record, and is carried out without one."""
-        self._check_places()
-        changed = (set(group.outputs) - set(group.earlier) for group in groups)
-        self.records.narrow_to([output.path for found in changed for output in found])
-        with self.history:
-            for group in groups:
-                self._plan_writes(group, settled)
-        return self.plan
-
-    @cached_property
-    def _errors(self) -> list[Diagnostic]:
-        found = self.compilation.diagnostics if self.compilation else []
-        return [diagnostic for diagnostic in found if diagnostic.severity == "error"]
+    def _is_requested(self, path: str) -> bool:
+        return not self.requested or not self.requested.isdisjoint((path, *paths.parents(path)))
 
     def _check_places(self) -> None:
-        places, root = self.ownership.places, self.project.files.root
+        places = self.ownership.places
         for folder in map(paths.parent, SHARED_RECORDS if self.records.travels else ()):
             places.add(folder)
             if (found := self.lookup.folder(folder)).kind == "link":
-                raise through_link(found, root)
-        if compilation := self.compilation:
-            places |= outputs.places(compilation)
-            local = {outputs.from_root(place, root) for place in places}
-            if problems := [*overlaps(local, compilation.source_folders, compilation.borrowed)]:
+                raise through_link(found, self.files.root)
+        places |= self.outputs.places
+        if self.compilation:
+            # A place of the user's may lie inside the project too.
+            inside, scan = self.files.root.replace(os.sep, "/") + "/", self.compilation.scan
+            local = {place.removeprefix(inside) for place in places}
+            if problems := list(overlaps(local, scan.source_folders, scan.borrowed)):
                 raise SkillcError(*problems)
 
-    def _if_quiet(self, group: Group, settled: dict[str, int]) -> str:
-        """The group's part of the record, if nothing about it has changed; otherwise empty."""
-        if group.outputs is not group.earlier:
-            return ""
-        try:
-            self.plan.keys |= {output.path: settled[output.path] for output in group.outputs}
-        except KeyError:
-            return ""
-        return paragraph(group.lines())
-
-    def _look_ahead(self, groups: list[Group], settled: dict[str, int]) -> None:
-        """In a fresh clone every output must be read, and a second process can take a share."""
-        recorded = self.records.by_path
-        due = [
-            output
-            for group in (groups if recorded and parallel.is_available() else ())
-            for output in group.outputs
-            if output.path in recorded
-            and output.path not in settled
-            and output.path in self.requested
-        ]
-        if len(due) >= parallel.MANY_FILES:
-            self.plan.keys |= parallel.in_parallel(partial(already_right, self.lookup), due, 0)
-
-    def _plan_removals(self, groups: list[Group]) -> None:
-        planned = {output.path for group in groups for output in group.outputs}
-        for path, recorded in self.records.by_path.items():
-            if path in planned or not (lines := whole_files(recorded)):
+    def _plan_removals(self, recorded: dict[str, list[Line]]) -> None:
+        planned = {file.path for item in self.outputs.files for file in item.files}
+        for path in recorded:
+            if path in planned or not (lines := whole_files(recorded[path])):
                 continue
             with self.plan.reporting(lines):
-                is_kept = path not in self.requested or self._is_not_checked_out(lines[0])
+                is_kept = not self._is_requested(path) or self._is_not_checked_out(lines[0])
                 if is_kept or self._is_spared(lines[0]):
                     self.plan.lines += lines
                 elif not self._is_source(path):
                     self.ownership.plan_removal(path, lines)
-        sharing.keep_needed_ignore_files(self.plan, self.project.files, self.records)
+        sharing.keep_needed_ignore_files(self.plan, self.files, self.records)
         self.lookup.plan_removal([change.path for change in self.plan.changes])
 
     def _is_not_checked_out(self, line: Line) -> bool:
         """Git has left it off this disk. Raises if that is so of its source alone."""
         _, path, source = line
-        files = self.project.files
-        repository = files.repositories.around("") if self.compilation else None
+        repository = self.files.repositories.around("") if self.compilation else None
         if not repository or paths.is_outside(source):
             return False
         if self.lookup.look(path).kind == "missing":
             return self.records.travels and not repository.is_checked_out(path)
-        if files.probe(source).kind or repository.is_checked_out(source):
+        if self.files.probe(source).kind or repository.is_checked_out(source):
             return False
         message = f"{source} is not checked out, and its outputs would be removed"
         advice = "run `git submodule update --init`, or widen the sparse checkout"
@@ -157,19 +147,19 @@ class Planner:
         """Someone has made a source of what was an output."""
         if not self.compilation:
             return False
-        folders = self.compilation.source_folders
-        return path in self.compilation.borrowed or any(paths.is_within(path, f) for f in folders)
+        scan = self.compilation.scan
+        return path in scan.borrowed or any(paths.is_within(path, f) for f in scan.source_folders)
 
     @cached_property
     def _absent_source_folders(self) -> list[str]:
         """A package, or the root of a monorepo, need not have one, unless it had before."""
         named = (paths.normal(s.folder, folder) for s in self.scopes for folder in s.config.sources)
-        return [folder for folder in named if not self.project.files.probe(folder).kind]
+        return [folder for folder in named if not self.files.probe(folder).kind]
 
     @cached_property
     def _unsound(self) -> set[str]:
         """Names, and files too, since a broken source may not even tell its name."""
-        files = {one.span.path for one in self._errors if one.span}
+        files = {one.span.path for one in self.errors if one.span}
         return files.union(*(scope.unsound for scope in self.scopes))
 
     def _is_spared(self, line: Line) -> bool:
@@ -181,38 +171,73 @@ class Planner:
         names = (part.partition(".")[0] for part in path.split("/"))
         return bool(self._unsound) and not self._unsound.isdisjoint((source, *names))
 
-    def _plan_writes(self, group: Group, settled: dict[str, int]) -> str:
-        """Returns the group's part of the record."""
-        plan, earlier = self.plan, set(group.earlier)
-        changes: list[Change] = []
-        lines: list[Line] = []
-        intended: list[Line] = []
-        problems: list[Diagnostic] = []
-        for output, line in zip(group.outputs, group.lines(), strict=True):
-            path = output.path
-            if path in settled and output in earlier:
-                plan.keys[path] = settled[path]
-            elif path not in self.requested:
-                lines += self.records.by_path.get(path, ())
-                continue
-            elif path not in plan.keys:
+    def _plan_files(self, item: ItemFiles, paragraph: str, known_right: dict[str, int]) -> str:
+        """Returns the item's part of the record: `paragraph`, unless some file stays as it is."""
+        changes, problems, staying = [], list[Diagnostic](), set[str]()
+        for file in item.files:
+            if file.path in known_right:
+                self.plan.keys[file.path] = known_right[file.path]
+            elif not self._is_requested(file.path):
+                staying.add(file.path)
+            else:
                 try:
-                    source, content = output.asset or group.source, _content(group, output)
-                    if needed := self.ownership.changes_for(output, source, content):
-                        changes += needed
-                        intended.append(line)
+                    changes += self.ownership.changes_for(file, item)
                 except SkillcError as problem:
                     problems += problem.diagnostics
-            lines.append(line)
         if problems:
-            plan.diagnostics += problems
-            recorded = (self.records.by_path.get(output.path, ()) for output in group.outputs)
-            return paragraph(line for found in recorded for line in found)
-        plan.intended += intended
-        plan.changes += changes
-        return paragraph(lines)
+            self.plan.diagnostics += problems
+            staying = {file.path for file in item.files}
+        else:
+            self.plan.changes += changes
+        if not staying:
+            return paragraph
+        lines: list[str] = []
+        for file, line in zip(item.files, paragraph.split("\n"), strict=True):
+            recorded = self.records.lines_for(file.path)
+            lines += map("\t".join, recorded) if file.path in staying else [line]
+        return "\n".join(lines)
 
+    def _on_record(self, recorded: dict[str, list[Line]], kind: str) -> list[str]:
+        found = [path for path in recorded if any(line[0] == kind for line in recorded[path])]
+        if not self.records.travels:
+            return found
+        for path in found:
+            self.recorded.check(path)
+        return [path for path in found if not self.recorded.is_nested(path)]
 
-def _content(group: Group, output: Output) -> Callable[[], bytes] | None:
-    render = group.scope.compilation.renderer.content
-    return None if output.asset else partial(render, group.scope, group.entry, output)
+    def _plan_sections(self, on_record: list[str]) -> None:
+        wanted: dict[str, list[Section]] = {}
+        for section in self.outputs.sections:
+            wanted.setdefault(section.path, []).append(section)
+        # A block carries its own proof, so one is found even where no record names it.
+        possible = []
+        for scope in self.project.scopes:
+            for reads in map(self.existing[scope.folder].reads, scope.tools):
+                for local, form in reads.places().items():
+                    if self.project.registry.form(form).is_shared:
+                        possible.append(paths.join(scope.folder, local))
+        sound = {name for scope in self.scopes for name in scope.entries.keys() - scope.unsound}
+        for path in dict.fromkeys([*wanted, *on_record, *possible]):
+            self.files.probe(path)
+            with self.plan.reporting(lines := self.records.lines_for(path)):
+                if self._is_requested(path):
+                    spared = sound if self.errors else None
+                    plan_block(self.planning, path, wanted.get(path, []), spared)
+                else:
+                    self.plan.lines += lines
+
+    def _plan_keys(self, on_record: list[str]) -> None:
+        wanted: dict[str, tuple[Tool, list[str]]] = {}
+        for key in self.outputs.keys:
+            wanted.setdefault(key.path, (key.tool, []))[1].append(key.value)
+        for path in on_record:
+            for entry in self.records.entries_in(path):
+                if known := self.project.registry.find(entry.tool):
+                    wanted.setdefault(path, (known, []))
+        for path, (tool, values) in wanted.items():
+            setting = self.existing[""].reads(tool).setting
+            with self.plan.reporting(lines := self.records.lines_for(path)):
+                if not self._is_requested(path) or (self.errors and not values):
+                    self.plan.lines += lines
+                elif setting and f"/{path}".endswith("/" + setting.file.lstrip("/")):
+                    plan_keys(self.planning, path, tool.name, setting, values)

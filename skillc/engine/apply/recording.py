@@ -1,10 +1,9 @@
-"""Bringing the copies of the record up to date, once a plan has been carried out."""
+"""The changes that bring the copies of the record up to date with a plan."""
 
 import os
 
 from skillc import paths
 from skillc.engine.apply.plan import Plan
-from skillc.engine.cache.snapshot import seal
 from skillc.engine.project.record import (
     BLOCK,
     CLAIMS,
@@ -14,41 +13,60 @@ from skillc.engine.project.record import (
     Line,
     Records,
     header,
+    paragraph,
     parsed,
 )
-from skillc.fs.disk import Files
+from skillc.filenames import STATE_FOLDER
+from skillc.fs.digests import loosely
+from skillc.fs.files import Files
 from skillc.fs.merge_markers import has_merge_conflict
-from skillc.fs.state import State, prune, remove_tree
+from skillc.fs.stat_keys import seal
+from skillc.fs.state import State
+from skillc.fs.transaction import Change, replacement
 
-_MERGE_RULES = b"owned merge=union linguist-generated\n"
+_MERGE_RULES = "owned merge=union linguist-generated\n"
 
 
-def write_records(plan: Plan, files: Files, state: State, records: Records) -> None:
+def record_changes(plan: Plan, files: Files, state: State, records: Records) -> list[Change]:
     body = plan.record()
-    if records.travels:
-        _write_shared(plan, body, files, state, records)
+    texts = _shared_texts(plan, body, files, records) if records.travels else {}
+    folder = STATE_FOLDER if records.travels else state.folder
     if records.local.text != (text := header(seal(state.folder)) + body):
-        state.replace(os.path.join(state.folder, LOCAL_RECORD), text.encode())
+        texts[f"{folder}/{LOCAL_RECORD}"] = text
     if records.claims.text:
         # A stash may yet bring back the sources of those that have lapsed.
-        state.write_lines(CLAIMS, [one for one in records.lapsed_claims if one in records.vouched])
-    remove_tree(os.path.join(state.folder, JOURNAL))
+        lapsed = [line for line in records.lapsed_claims if line in records.vouched]
+        texts[f"{folder}/{CLAIMS}"] = _sealed(state, lapsed)
+    if records.journal.text:
+        texts[f"{folder}/{JOURNAL}"] = ""
+    changes = [replacement(files.root, path, text.encode() or None) for path, text in texts.items()]
+    return [change for change in changes if change.content or change.expected is not None]
 
 
-def _write_shared(plan: Plan, body: str, files: Files, state: State, records: Records) -> None:
-    old, text = records.shared_path, header() + body
+def claim_change(state: State, records: Records, lines: list[Line]) -> Change:
+    """Gives the next build a person's files, for as long as their sources exist."""
+    earlier = [line for line in records.claims.lines if line in records.vouched]
+    text = _sealed(state, [*earlier, *lines])
+    return replacement(state.root, f"{STATE_FOLDER}/{CLAIMS}", text.encode())
+
+
+def _sealed(state: State, lines: list[Line]) -> str:
+    return f"{header(seal(state.folder))}{paragraph(lines)}\n" if lines else ""
+
+
+def _shared_texts(plan: Plan, body: str, files: Files, records: Records) -> dict[str, str]:
+    """By path. An empty text removes its file."""
+    old, text, texts = records.shared_path, header() + body, {}
     new = _place_for(body, files, old) if body else ""
+    if new and not os.path.lexists(files.full(_merge_rules(new))):
+        texts[_merge_rules(new)] = _MERGE_RULES
+    if new == old and (records.shared.text == text or _says_the_same(plan, body, files, records)):
+        return texts
     if new:
-        if not os.path.lexists(rules := files.full(_merge_rules(new))):
-            state.replace(rules, _MERGE_RULES)
-        is_current = records.shared.text == text or _says_the_same(plan, body, files, records)
-        if new != old or not is_current:
-            state.replace(files.full(new), text.encode())
-        records.shared_path = new
+        texts[new] = text
     if records.shared.text and new != old:
-        for path in (_merge_rules(old), old):
-            remove_tree(files.full(path))
-        prune(files, [old], "")
+        texts |= {_merge_rules(old): "", old: ""}
+    return texts
 
 
 def _merge_rules(record: str) -> str:
@@ -77,8 +95,12 @@ def _says_the_same(plan: Plan, body: str, files: Files, records: Records) -> boo
     def essence(lines: list[Line]) -> set[Line]:
         return {(kind * (path in changed), path, source) for kind, path, source in lines}
 
-    if not set(plan.intended) <= set(lines := parsed(records.shared.text)):
+    shared = records.shared
+    # The usual edit shows at once, with no parsing.
+    if any(
+        f"{loosely(digest)}\t{path}\t" not in shared.text for path, digest in plan.digests.items()
+    ):
         return False
-    if essence(lines) != essence(parsed(body)) or has_merge_conflict(records.shared.text.encode()):
+    if essence(shared.lines) != essence(parsed(body)) or has_merge_conflict(shared.text.encode()):
         return False
     return repository.tracks(records.shared_path)

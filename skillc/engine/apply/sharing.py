@@ -4,10 +4,11 @@ import os
 
 from skillc import paths
 from skillc.diagnostics import Span, warning
-from skillc.engine.apply.plan import Change, Plan
+from skillc.engine.apply.plan import Plan
 from skillc.engine.project.record import Records, parsed
-from skillc.fs.disk import Files
+from skillc.fs.files import Files
 from skillc.fs.repository import IGNORE_FILE
+from skillc.fs.transaction import Change
 
 
 def keep_needed_ignore_files(plan: Plan, files: Files, records: Records) -> None:
@@ -25,7 +26,7 @@ def keep_needed_ignore_files(plan: Plan, files: Files, records: Records) -> None
         hidden = [path for path in rules if rules[path].startswith(f"{change.path}:")]
         if hidden:
             plan.changes.remove(change)
-            plan.lines += records.by_path[change.path]
+            plan.lines += records.lines_for(change.path)
             message = f"{change.path} stays, because it keeps {hidden[0]} out of git"
             advice = "move or remove that file, and the next build removes this one"
             plan.diagnostics.append(warning("still-ignoring", message, Span(change.path), advice))
@@ -48,7 +49,7 @@ def drift(plan: Plan, files: Files, records: Records) -> list[Change]:
 
     Where some outputs are committed and others ignored, a new clone rightly lacks the latter.
     """
-    changes = [change for change in plan.changes if not change.is_cosmetic]
+    changes = [change for change in plan.changes if change.path not in plan.cosmetic]
     if not changes or records.local.text or not records.travels:
         return changes
     written = [line[1] for line in parsed(plan.record())]

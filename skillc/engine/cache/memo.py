@@ -1,83 +1,165 @@
-"""What one build leaves for the next. It lies inside the snapshot, and is as disposable."""
+"""Results that are kept from one build to the next, and worked out in two processes.
 
-from collections.abc import Callable
-from typing import Any, TypeVar
+A result stands while its key is equal and none of the files that it read has changed. Stages only
+say what to compute: with an empty memo, and one process, they give the same.
+"""
+
+from collections.abc import Callable, Sequence
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from msgspec import Raw, Struct, msgpack
 
-from skillc.backends.renderer import Frame
-from skillc.diagnostics import Diagnostic
-from skillc.engine.scan.scanner import Unit
-from skillc.ir import Record
+from skillc.diagnostics import Diagnostic, SkillcError
+from skillc.fs.read_log import ReadLog
+from skillc.parallel import parallel_map
 from skillc.text import digest
 
 T = TypeVar("T")
+# One step for this many items, and then the next, is quicker than all the steps for each item:
+# the processor's caches hold one step's code.
+_RUN = 24
 
 
-class Output(Record, frozen=True, array_like=True):
-    path: str
-    digest: str
-    executable: bool = False
-    asset: str = ""  # the file that it is a copy of
-    private: int = 0  # the permission bits that it may not have
+class Table(Struct, Generic[T], frozen=True):
+    """One kind of result."""
+
+    name: str
+    result_type: Any
+    worth_two_processes: int = 1_000_000  # items
+    reads_files: bool = False  # otherwise its key covers all that it reads
+    lasting_part: Callable[[T], T] | None = None  # without the bulk that serves only this run
 
 
-class RenderInputs(Record, frozen=True, array_like=True):
-    """All that a skill's output depends on. Which part differs is why it is built again."""
-
-    source: str
-    settings: str
-    site: str
-    variables: dict[str, str]
-    surroundings: str
+class Job(NamedTuple):
+    name: str
+    key: str
+    argument: Any = None
 
 
-class Built(Record, frozen=True):
-    """One skill, rendered and checked."""
-
-    recipe: RenderInputs
-    listed: str  # the description that a model chooses by
-    tokens: int  # of its text
-    outputs: tuple[Output, ...] = ()
-    sections: dict[str, str] = {}  # its part of each shared file
-    links: tuple[str, ...] = ()  # the outputs that the links made by skillc must reach
-    diagnostics: tuple[Diagnostic, ...] = ()
-    frame: Frame | None = None
-    # With these it stays in the index while its source is broken.
-    source: str = ""
-    location: str = ""  # empty: it is not listed
-    priority: int = 0
+class _Slot(Struct, array_like=True, gc=False):
+    key: str
+    inputs: list[str]
+    value: Raw
 
 
-class Cache(Struct, gc=False):
-    source_folders: list[str] = []
-    units: dict[str, Unit] = {}
-    built: dict[str, Built] = {}  # by project or package, and name
-    memos: dict[str, tuple[str, Raw]] = {}
-    indexes: tuple[Output, ...] = ()
+class _Computed(Struct, Generic[T], array_like=True, gc=False):
+    value: T | None
+    inputs: list[str]
+    problems: Sequence[Diagnostic] = ()
+    reads: ReadLog | None = None
 
 
-def decode_cache(data: bytes) -> Cache:
-    return msgpack.decode(data, type=Cache) if data else Cache()
+class Saved(Struct):
+    """What one run leaves, by table and name."""
+
+    slots: dict[str, dict[str, _Slot]] = {}
+    decoded: dict[str, dict[str, Any]] = {}  # spares a process that builds again the decoding
+
+    @classmethod
+    def decode(cls, data: bytes) -> "Saved":
+        return cls(msgpack.decode(data, type=dict[str, dict[str, _Slot]]) if data else {})
+
+    def get(self, table: Table[T], name: str) -> T | None:
+        decoded = self.decoded.setdefault(table.name, {})
+        if name not in decoded and (slot := self.slots.get(table.name, {}).get(name)):
+            decoded[name] = msgpack.decode(slot.value, type=table.result_type)
+        return decoded.get(name)
+
+    def encode(self) -> bytes:
+        return msgpack.encode(self.slots)
 
 
 def fingerprint(value: object) -> str:
     return digest(msgpack.encode(value))
 
 
-class Memos:
-    """Results that depend on many skills at once, each kept while its inputs are equal."""
+class Memo:
+    def __init__(self, log: ReadLog, earlier: Saved, changed: set[str]) -> None:
+        """`changed` are the paths that differ from when `earlier` was made."""
+        self.log, self.earlier, self.changed = log, earlier, changed
+        self.saved = Saved()
+        self.computed: dict[str, list[str]] = {}  # by table: what could not be reused
 
-    def __init__(self, known: dict[str, tuple[str, Raw]]) -> None:
-        self.known = known
-        self.used: dict[str, tuple[str, Raw]] = {}
+    def stands(self, table: Table[T], name: str, key: str) -> bool:
+        slot = self.earlier.slots.get(table.name, {}).get(name)
+        return bool(slot and slot.key == key and self.changed.isdisjoint(slot.inputs))
 
-    def get(self, name: str, inputs: object, kind: Any, compute: Callable[[], T]) -> T:
-        key, known = fingerprint(inputs), self.known.get(name)
-        if known and known[0] == key:
-            self.used[name] = known
-            result: T = msgpack.decode(known[1], type=kind)
-            return result
-        result = compute()
-        self.used[name] = (key, Raw(msgpack.encode(result)))
+    def last(self, table: Table[T], name: str) -> T | None:
+        """The earlier result, whether or not it still stands."""
+        return self.earlier.get(table, name)
+
+    def keep(self, table: Table[T], name: str) -> T:
+        """Carry the earlier result over to the next build."""
+        slot, value = self.earlier.slots[table.name][name], self.last(table, name)
+        assert value is not None
+        self._save(table, name, slot, value)
+        self.log.touched += slot.inputs
+        return value
+
+    def put(self, table: Table[T], job: Job, value: T, inputs: list[str]) -> None:
+        lasting = table.lasting_part(value) if table.lasting_part else value
+        self._save(table, job.name, _Slot(job.key, inputs, Raw(msgpack.encode(lasting))), lasting)
+        self.computed.setdefault(table.name, []).append(job.name)
+
+    def _save(self, table: Table[T], name: str, slot: _Slot, value: T) -> None:
+        self.saved.slots.setdefault(table.name, {})[name] = slot
+        self.saved.decoded.setdefault(table.name, {})[name] = value
+
+    def get(self, table: Table[T], name: str, inputs: object, compute: Callable[[], T]) -> T:
+        [result] = self.map(table, [Job(name, fingerprint(inputs))], [lambda _: compute()])
+        if isinstance(result, SkillcError):
+            raise result
         return result
+
+    def map(
+        self,
+        table: Table[T],
+        jobs: list[Job],
+        steps: list[Callable[[Any], Any]],
+        meanwhile: Callable[[], object] | None = None,
+    ) -> list[T | SkillcError]:
+        """Each job's argument, passed through the steps in turn. A failure is not kept."""
+        results: dict[str, T | SkillcError] = {}
+        due = []
+        for job in jobs:
+            slot = self.saved.slots.get(table.name, {}).get(job.name)
+            if slot and slot.key == job.key:  # this run has been asked before
+                results[job.name] = self.saved.decoded[table.name][job.name]
+            elif self.stands(table, job.name, job.key):
+                results[job.name] = self.keep(table, job.name)
+            else:
+                due.append(job)
+        computed: list[_Computed[T]] = parallel_map(
+            lambda batch: self._compute(batch, steps),
+            due,
+            table.worth_two_processes,
+            _Computed[table.result_type] if due[1:] else None,  # type: ignore[name-defined]
+            meanwhile,
+        )
+        for job, one in zip(due, computed, strict=True):
+            self.log.absorb(one.reads or ReadLog())
+            self.log.touched += one.inputs
+            if one.value is None:
+                results[job.name] = SkillcError(*one.problems)
+            else:
+                results[job.name] = one.value
+                self.put(table, job, one.value, one.inputs if table.reads_files else [])
+        return [results[job.name] for job in jobs]
+
+    def _compute(self, jobs: list[Job], steps: list[Callable[[Any], Any]]) -> list[_Computed[Any]]:
+        results = [_Computed(job.argument, []) for job in jobs]
+        touched, first = self.log.touched, len(self.log.touched)
+        for start in range(0, len(results), _RUN):
+            for step in steps:
+                for one in results[start : start + _RUN]:
+                    before = len(touched)
+                    try:
+                        one.value = None if one.problems else step(one.value)
+                    except SkillcError as problem:
+                        one.value, one.problems = None, problem.diagnostics
+                    one.inputs += touched[before:]
+        for one in results:
+            one.inputs = list(dict.fromkeys(one.inputs))
+        if results:  # for the first process, if this is the second
+            results[0].reads = self.log.only(touched[first:])
+        return results

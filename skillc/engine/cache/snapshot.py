@@ -2,7 +2,6 @@
 
 Constraints:
 - It is read before any heavy import: a build with nothing to do ends here.
-- Keys are compared for equality, never by "newer than". Zero is doubt, and equals nothing.
 - It is disposable. Anything wrong with the file means that there is none.
 - A clone may ship a forged one. It is believed only if it is sealed with the change time of a
   file in this checkout, which nobody can choose, and only then is it unmarshalled.
@@ -16,33 +15,20 @@ import stat
 import sys
 from binascii import crc32
 
-from skillc.parallel import in_parallel
+from skillc.fs.stat_keys import key_of, probe, seal
+from skillc.parallel import parallel_map
 from skillc.resources import PACKAGE
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Iterator
+    from collections.abc import Iterator
+
+    from skillc.fs.read_log import ReadLog
 
 FORMAT = 1
 CACHE_FILE = "cache/build"
-SEAL_FILE = ".gitignore"
-DOUBT = 0
-VARIABLE = "\0"  # starts a probe of the environment, as it starts no path
 _WORTH_TWO_PROCESSES = 2500  # paths
 _DEEPEST_SHARED = 50  # folders, each of which takes a level of recursion
-
-
-def key_of(status: os.stat_result) -> int:
-    """The change time is in it, so a new mode shows, and an edit that keeps size and mtime."""
-    return hash((status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino))
-
-
-def seal(state: str) -> str:
-    try:
-        status = os.lstat(os.path.join(state, SEAL_FILE))
-    except OSError:
-        return ""
-    return f"{status.st_ino:x}-{status.st_ctime_ns:x}"
 
 
 class _RealPaths(dict[str, str]):
@@ -57,27 +43,7 @@ class _RealPaths(dict[str, str]):
         return self[path]
 
 
-def probe(
-    root: str, path: str, realpath: Callable[[str], str] = os.path.realpath
-) -> tuple[str, str]:
-    """What a path leads to, and where that really is: relative if it is in the project."""
-    if path.startswith(VARIABLE):
-        return "variable", os.environ.get(path[1:], "")
-    real = realpath(os.path.join(root, path))
-    try:
-        mode = os.stat(real).st_mode
-        kind = "folder" if stat.S_ISDIR(mode) else "file" if stat.S_ISREG(mode) else "other"
-    except OSError:
-        kind = ""
-    inside = os.path.join(root, "")
-    if not os.path.isabs(path) and (real + os.sep).startswith(inside):
-        real = real[len(inside) :]
-    return kind, real.replace(os.sep, "/")
-
-
-def changed_paths(
-    root: str, keys: dict[str, int], on_change: Callable[[], object] | None = None
-) -> set[str]:
+def changed_paths(root: str, keys: dict[str, int]) -> set[str]:
     folder = os.open(root, os.O_RDONLY) if os.stat in os.supports_dir_fd else None
 
     def changed(paths: list[str]) -> list[str]:
@@ -91,12 +57,8 @@ def changed_paths(
                 found.append(path)
         return found
 
-    def on_found(found: list[str]) -> None:
-        if found and on_change:
-            on_change()
-
     try:
-        return set(in_parallel(changed, list(keys), _WORTH_TWO_PROCESSES, on_found))
+        return set(parallel_map(changed, list(keys), _WORTH_TWO_PROCESSES))
     finally:
         if folder is not None:
             os.close(folder)
@@ -109,6 +71,7 @@ class Snapshot:
         self.inputs: dict[str, int] = {}
         self.probes: dict[str, tuple[str, str]] = {}
         self.outputs: dict[str, int] = {}
+        self.source_folders: list[str] = []
         self.request = ""  # the options of a build that ended well, whose report is kept
         self.report: dict[str, object] = {}
         self._cache = (0, 0, 0)  # where the engine's part lies, its size and its checksum
@@ -141,7 +104,8 @@ class Snapshot:
             installed, cache, *rest = marshal.loads(data)
             if not changed_paths(self.root, installed):
                 self.installed, self._cache = installed, (start + len(data), cache[0], cache[1])
-                self.inputs, self.probes, self.outputs, self.request, self.report = rest
+                self.inputs, self.probes, self.outputs = rest[:3]
+                self.source_folders, self.request, self.report = rest[3:]
         return self
 
     @property
@@ -152,17 +116,32 @@ class Snapshot:
         return data if crc32(data) == checksum else b""
 
     def encoded(self, cache: bytes) -> list[bytes]:
-        parts = (self.inputs, self.probes, self.outputs, self.request, self.report)
+        parts = (
+            self.inputs,
+            self.probes,
+            self.outputs,
+            self.source_folders,
+            self.request,
+            self.report,
+        )
         # Later versions of marshal spend time on finding shared objects.
         data = marshal.dumps((self.installed, (len(cache), crc32(cache)), *parts), 2)
         return [self._header(), len(data).to_bytes(8), crc32(data).to_bytes(4), data, cache]
 
+    def with_reads(self, log: ReadLog) -> Snapshot:
+        """A new one, of all that a run's work depends on."""
+        new, touched = Snapshot(self.root, self.state), set(log.touched)
+        new.inputs, new.probes = dict(log.keys), dict(log.probes)
+        for known in (new.inputs, new.probes):
+            for path in known.keys() - touched:
+                del known[path]
+        return new
+
     def changed_inputs(self) -> set[str]:
         return self._moved() | changed_paths(self.root, self.inputs)
 
-    def changed(self, on_change: Callable[[], object] | None = None) -> set[str]:
-        """`on_change` is work that can start at the first sign, while another process looks on."""
-        return self._moved() | changed_paths(self.root, self.inputs | self.outputs, on_change)
+    def changed(self) -> set[str]:
+        return self._moved() | changed_paths(self.root, self.inputs | self.outputs)
 
     def changed_in_steps(self, size: int) -> Iterator[set[str]]:
         yield self._moved()

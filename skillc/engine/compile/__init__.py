@@ -1,1 +1,11 @@
 """The stages from declared skills to checked outputs: resolve, place, render and check."""
+
+from skillc.engine.compile.catalogs import catalog_of, runnables_of, text_output, writer_of
+from skillc.engine.compile.checking import check, listing
+from skillc.engine.compile.compilation import Compilation, CompiledScope
+from skillc.engine.compile.placing import place
+from skillc.engine.compile.rendering import CompiledSkill, render
+from skillc.engine.compile.resolving import resolve
+from skillc.engine.compile.shared_files import INDEX_SECTION, assemble, index_entries
+from skillc.engine.compile.skill_rendering import specialized_whole
+from skillc.engine.compile.skill_tests import offline_results, own_skills, prompt_cases

@@ -1,135 +1,115 @@
-"""The smoke checks of a build: on each skill as it is rendered, and on a scope as a whole."""
-
-from __future__ import annotations
+"""The check stage, on each scope as a whole. It changes nothing, and only says what it finds."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from skillc import paths
 from skillc.backends.index import INDEX_FILE
-from skillc.backends.placement import Layout
-from skillc.backends.renderer import Rendering
-from skillc.backends.sites import Site
 from skillc.backends.tools import SKILL_FORM, Tool
 from skillc.checks import reach
-from skillc.checks.outputs import check_rendering
-from skillc.diagnostics import Diagnostic, Span, error, has_errors, warning
-from skillc.engine import catalog
-from skillc.engine.compile import skill_tests
-from skillc.ir import Skill
-from skillc.resolve import selection, variables
-from skillc.resolve.model import Names
-
-if TYPE_CHECKING:
-    from skillc.engine.compile.compilation import Compilation
-    from skillc.engine.compile.scopes import CompiledScope
+from skillc.diagnostics import Diagnostic, Span, error, warning
+from skillc.engine.cache.memo import Memo
+from skillc.engine.compile.findings import Findings
+from skillc.engine.compile.rendering import CompiledSkill
+from skillc.engine.compile.shared_files import AssembledScope
+from skillc.engine.compile.skill_tests import check_prompts
 
 
-def check_skill(skill: Skill, site: Site, rendering: Rendering) -> Iterator[Diagnostic]:
-    """The verdict is kept for as long as the skill's recipe is unchanged."""
-    yield from check_rendering(skill, site, rendering)
-    yield from skill_tests.check_contains(skill, rendering)
+def check(scopes: list[AssembledScope], memo: Memo) -> list[Findings]:
+    """For each scope."""
+    root = scopes[0]
+    checked = [Findings(scope.config, scope.unsound) for scope in scopes]
+    checked[0].add([*root.project.diagnostics, *root.scan.diagnostics, *_newly_shared(scopes)])
+    for scope, findings in zip(scopes, checked, strict=True):
+        _check_reach(scope, findings)
+        check_prompts(scope, memo, findings)
+    if not any(findings.unsound for findings in checked):
+        _check_links(scopes, checked)
+    return checked
 
 
-def check_configuration(scope: CompiledScope, everywhere: Names) -> None:
-    """The root's patterns and variables may be meant for a package's skills."""
-    names = scope.names if scope.parent else everywhere
-    scope.report(found := list(selection.check_patterns(scope.config, names)))
-    if has_errors(found):  # any skill that is left out may be the one that was meant
-        scope.unsound |= scope.declared.keys() - scope.selected
-    overrides = {} if scope.parent else scope.compilation.request.variables
-    if scope.config.variables or overrides:
-        scope.report(variables.check_names(scope.config, overrides, names))
-
-
-def check_scope(scope: CompiledScope) -> None:
+def _check_reach(scope: AssembledScope, findings: Findings) -> None:
+    """What a tool would miss, cut or see twice."""
     titles = {tool.name: tool.title for tool in scope.sites.tools}
+    if (index_layout := scope.sites.layouts("index")[-1]).places:
+        findings.add(reach.check_layout(index_layout, "index", titles, None))
     firsts = {id(entry.layout): entry for entry in reversed(scope.entries.values())}
     for entry in firsts.values():
         span = entry.skill.origin.span()
-        scope.report(reach.check_layout(entry.layout, entry.skill.activation, titles, span))
+        findings.add(reach.check_layout(entry.layout, entry.skill.activation, titles, span))
     for entry in scope.entries.values():
         if entry.skill.model_hint or entry.built.sections:
             tools = [tool for tool in scope.sites.tools if tool.name in entry.layout.served]
-            scope.report(reach.check_context(entry.skill, tools), entry.skill)
+            findings.add(reach.check_context(entry.skill, tools), entry.skill)
             for text in entry.built.sections.values():
-                scope.report(reach.check_mentions(entry.skill, text, tools), entry.skill)
+                findings.add(reach.check_mentions(entry.skill, text, tools), entry.skill)
     for tool in scope.sites.tools:
         if tool.limits.listing or tool.limits.names:
-            scope.report(reach.check_listing(tool, listing(scope, tool)))
-    scope.report(_personal_files(scope))
-    cards = None
-    if not scope.parent:
-        catalog.keep(scope, cards := catalog.cards_of(scope))
-    skill_tests.check_prompts(scope, cards)
+            findings.add(reach.check_listing(tool, listing(scope, tool)))
+    findings.add(_hidden_by_personal_files(scope))
 
 
-def listing(scope: CompiledScope, tool: Tool) -> reach.Listing:
-    def is_listed(layout: Layout, activation: str) -> bool:
+def listing(scope: AssembledScope, tool: Tool) -> reach.Listing:
+    def is_listed(entry: CompiledSkill) -> bool:
+        layout = entry.layout
         forms = (layout.places.get(path, SKILL_FORM) for path in layout.seen.get(tool.name, ()))
-        return SKILL_FORM in forms and (activation != "manual" or tool.name in layout.exposed)
+        is_offered = entry.skill.activation != "manual" or tool.name in layout.exposed
+        return is_offered and SKILL_FORM in forms
 
-    verdicts: dict[int, bool] = {}
-    entries = []
+    verdicts: dict[int, bool] = {}  # by layout
+    listed = []
     for name, entry in scope.entries.items():
         if id(entry.layout) not in verdicts:
-            verdicts[id(entry.layout)] = is_listed(entry.layout, entry.skill.activation)
+            verdicts[id(entry.layout)] = is_listed(entry)
         if verdicts[id(entry.layout)]:
-            entries.append((name, entry.built.listed))
-    return reach.listing(tool, entries)
+            listed.append((name, entry.built.listed))
+    return reach.listing(tool, listed)
 
 
-def _personal_files(scope: CompiledScope) -> Iterator[Diagnostic]:
+def _hidden_by_personal_files(scope: AssembledScope) -> Iterator[Diagnostic]:
     """An uncommitted file may not change the output, but its owner should hear what it hides."""
     written = {paths.relative(path, scope.folder) for path in scope.blocks}
     for tool in scope.sites.tools if written else ():
         reads = scope.existing.reads(tool)
         served = {entry.layout.served.get(tool.name) for entry in scope.entries.values()}
-        for path in reads.hides:
-            for hidden in sorted(written & served & set(reads.hides.get(path, ()))):
+        for path, victims in reads.hides.items():
+            for hidden in sorted(written & served & set(victims)):
                 if scope.existing.hides_for_one_person(path, hidden, path in reads.personal):
                     message = f"{tool.title} does not read {hidden} while {path} exists"
                     span = Span(paths.join(scope.folder, path))
                     yield warning("hidden-file", message, span, f"add a line `@{hidden}` to it")
 
 
-def shared_by_building(compilation: Compilation) -> Iterator[Diagnostic]:
+def _newly_shared(scopes: list[AssembledScope]) -> Iterator[Diagnostic]:
     """Sources that git ignores as a whole are built, which may make their text stageable."""
-    if compilation.request.user:
-        return
-    for root, rule in compilation.exclusions.ignored_roots.items():
+    root = scopes[0]
+    for folder, rule in {} if root.request.user else root.scan.ignored_folders.items():
         written = []
-        for scope in compilation.scopes:
+        for scope in scopes:
             for entry in scope.entries.values():
-                if paths.is_within(entry.skill.origin.path, root):
+                if paths.is_within(entry.skill.origin.path, folder):
                     written += [output.path for output in entry.built.outputs]
                     written += [*entry.built.sections, paths.join(scope.folder, INDEX_FILE)]
-        ignored = compilation.files.repositories.ignored(written)
+        ignored = root.project.files.repositories.ignored(written)
         if shared := [path for path in written if path not in ignored]:
-            message = f"git ignores {root}, by {rule}, but not its outputs, such as {shared[0]}"
+            message = f"git ignores {folder}, by {rule}, but not its outputs, such as {shared[0]}"
             advice = "ignore those too if the skills are private, or install them with `--user`"
-            yield warning("ignored-sources", message, Span(root), advice)
+            yield warning("ignored-sources", message, Span(folder), advice)
 
 
-def check_links(scopes: list[CompiledScope]) -> None:
+def _check_links(scopes: list[AssembledScope], checked: list[Findings]) -> None:
     """Every link that skillc made or moved must reach something that is written."""
-    linking = [(s, entry) for s in scopes for entry in s.entries.values() if entry.built.links]
-    if not linking:
+    entries = [entry for scope in scopes for entry in scope.entries.values()]
+    linked = {path for entry in entries for path in entry.built.links}
+    if not linked:
         return
-    written = {
-        out.path for s in scopes for entry in s.entries.values() for out in entry.built.outputs
-    }
-    written.update(path for scope in scopes for path in scope.blocks)
-    folders: set[str] = set()
-    for scope, entry in linking:
-        for path in entry.built.links:
-            if path not in written and not folders:
-                folders = paths.folders_above(written)
-            if path not in written and path not in folders:
-                message = (
-                    f"a link in `{entry.skill.name}` would lead to {path}, which is not written"
-                )
-                advice = "this is a fault in skillc, unless the project's templates make the link"
-                scope.report(
-                    [error("bad-output", message, entry.skill.origin.span(), advice)], entry.skill
-                )
+    written = {output.path for entry in entries for output in entry.built.outputs}
+    missing = linked.difference(written, *(scope.blocks for scope in scopes))
+    if missing:
+        missing -= paths.folders_above(written)
+    advice = "this is a fault in skillc, unless the project's templates make the link"
+    for scope, findings in zip(scopes, checked, strict=True):
+        for entry in scope.entries.values() if missing else ():
+            for path in filter(missing.__contains__, entry.built.links):
+                skill = entry.skill
+                message = f"a link in `{skill.name}` would lead to {path}, which is not written"
+                findings.add([error("bad-output", message, skill.origin.span(), advice)], skill)

@@ -1,5 +1,6 @@
 """What a folder already holds, as far as placement must know. skillc's own writing is left out."""
 
+import os
 import re
 from collections.abc import Callable
 
@@ -9,8 +10,8 @@ from skillc import paths
 from skillc.backends import blocks, settings
 from skillc.backends.registry import Registry, is_safe_place
 from skillc.backends.tools import Forms, Reads, Tool
-from skillc.engine.project.record import Records
-from skillc.fs.disk import Files
+from skillc.engine.project import Project, Records
+from skillc.fs.files import Files
 from skillc.markdown import Code
 
 
@@ -91,7 +92,7 @@ class ExistingInProject:
         """A `.clinerules` file, say, is in the way of that folder."""
         folders = [
             *paths.parents(local),
-            *([] if self.registry.form(form).kind == "block" else [local]),
+            *([] if self.registry.form(form).is_shared else [local]),
         ]
         blocked = [
             f for f in folders if self.files.probe(paths.join(self.folder, f)).kind == "file"
@@ -170,3 +171,41 @@ class ExistingInProject:
     def listed_path(self, name: str) -> str:
         path = paths.normal("", name)
         return self.real(path) if is_safe_place(path) else path
+
+
+class ExistingInHome(ExistingInProject):
+    """The user's own links are followed wherever they lead: dotfiles often live elsewhere."""
+
+    def described(self, tool: Tool) -> Reads:
+        reads = moved(tool.user, lambda path: self._expand(path, tool), lambda path, form: True)
+        if reads.setting:
+            return replace(
+                reads, setting=replace(reads.setting, file=self._expand(reads.setting.file, tool))
+            )
+        return reads
+
+    def _expand(self, path: str, tool: Tool) -> str:
+        if tool.home and path.startswith("$home"):
+            home, folder = tool.home, tool.home.default
+            if os.name == "nt" and home.windows:
+                folder = os.path.expandvars(home.windows)
+            if moved_to := self.files.variable(home.variable):
+                folder = os.path.join(moved_to, home.below)
+            path = folder + path.removeprefix("$home")
+        return self.files.probe(os.path.abspath(os.path.expanduser(path)).replace(os.sep, "/")).real
+
+    def real(self, local: str) -> str:
+        return local
+
+    def _is_ignored(self, path: str) -> bool:
+        return False  # these files are all one person's
+
+    def listed_path(self, name: str) -> str:
+        return self._expand(name, Tool())
+
+
+def existing_files(
+    project: Project, folder: str, records: Records, for_user: bool
+) -> ExistingInProject:
+    kind = ExistingInHome if for_user else ExistingInProject
+    return kind(project.files, folder, project.registry, records)

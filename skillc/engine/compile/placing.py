@@ -1,63 +1,161 @@
-"""What a skill's text says of others: where its relations and its links lead."""
+"""The place stage: where each skill goes, and so where its relations and its links lead."""
 
-from __future__ import annotations
+from dataclasses import dataclass
 
-from typing import TYPE_CHECKING
-
+from msgspec import Struct
 from msgspec.structs import replace
 
 from skillc import paths
 from skillc.backends.body import Neighbour, RenderContext
-from skillc.diagnostics import warning
+from skillc.backends.filters import Words
+from skillc.backends.placement import Layout
+from skillc.backends.sites import STORE, Site, Sites
+from skillc.backends.templates import words
+from skillc.diagnostics import Diagnostic, SkillcError, warning
 from skillc.engine.cache.memo import fingerprint
-from skillc.engine.root import LIBRARIES
-from skillc.engine.scan.declarations import unshipped_link
-from skillc.ir import OuterLink, Skill
+from skillc.engine.compile.existing import ExistingInProject, existing_files
+from skillc.engine.compile.findings import Findings
+from skillc.engine.compile.resolving import ResolvedScope
+from skillc.engine.project import Records, user
+from skillc.filenames import LIBRARIES
+from skillc.ir import OuterLink, Outline
 from skillc.resolve.links import LinkTargets, Target
 from skillc.resolve.model import NO_RELATIONS
 
-if TYPE_CHECKING:
-    from skillc.engine.compile.scopes import CompiledScope
+
+class Placement(Struct, frozen=True):
+    """Shared by all the skills of one activation that are for the same tools."""
+
+    layout: Layout
+    site: Site
+    key: str  # a digest of the site
 
 
-def surroundings(
-    scope: CompiledScope, skill: Skill, links: LinkTargets
-) -> tuple[RenderContext, str]:
-    """With a digest of them, for the skill's recipe."""
-    site, relations = scope.place(skill.name).site, scope.relations(skill.name)
-    if not skill.links and relations is NO_RELATIONS:
-        return RenderContext(site), ""
-    targets = {link.path: to for link in skill.links if (to := _target(scope, skill, link, links))}
-    names = relations.neighbours().union(to.skill for to in targets.values() if to.skill)
-    neighbours = {name: _neighbour(scope, name) for name in sorted(names)}
-    facts = [
-        (name, scope.place(name).key, one.source, one.manual, one.runnable)
-        for name, one in neighbours.items()
-    ]
-    key = fingerprint((relations, targets, facts))
-    return RenderContext(site, relations, neighbours, targets), key
+@dataclass(frozen=True, eq=False)
+class PlacedScope(ResolvedScope):
+    say: Words
+    existing: ExistingInProject
+    sites: Sites
+    placements: dict[str, Placement]
+    inherited: set[str]  # the root's skills, where this package means the same by them
+    contexts: dict[str, tuple[RenderContext, str]]  # of the sound skills, each with its digest
 
 
-def _target(
-    scope: CompiledScope, skill: Skill, link: OuterLink, links: LinkTargets
-) -> Target | None:
-    target = links.find(link)
-    if target and target.skill and not scope.place(target.skill).site.all_places():
-        target = links.in_sources(link)
-    if not target:
-        message = f"`{skill.name}` links to `{link.written}`, which does not exist"
-        if link.is_ignored:
-            message = f"`{skill.name}` links to `{link.written}`, which git ignores"
-        advice = "correct it, or add the file"
-        scope.report([warning("broken-link", message, link.span, advice)], skill)
-    elif not target.skill and paths.is_within(target.path, LIBRARIES):
-        scope.report([unshipped_link(skill, link)], skill)
-    return target
+def place(resolved: list[ResolvedScope], records: Records) -> list[PlacedScope]:
+    placed: list[PlacedScope] = []
+    for scope in resolved:
+        placed.append(_Placing(scope, placed[0] if placed else None, records).result())
+    return placed
 
 
-def _neighbour(scope: CompiledScope, name: str) -> Neighbour:
-    other, site = scope.skills[name], scope.place(name).site
-    if name in scope.unsound:
-        site = replace(site, places=())
-    source = "" if site.all_places() else other.origin.path
-    return Neighbour(site, source, other.activation == "manual", bool(other.execution_strategy))
+class _Placing:
+    def __init__(self, scope: ResolvedScope, parent: PlacedScope | None, records: Records) -> None:
+        self.scope, self.parent = scope, parent
+        self.say = words(scope.config.locale)
+        self.findings = Findings(scope.config, scope.unsound)
+        project, for_user = scope.project, scope.request.user
+        self.existing = existing_files(project, scope.folder, records, for_user)
+        tools = next(one.tools for one in project.scopes if one.folder == scope.folder)
+        added = [tool for tool in project.requested_tools(scope.request) if tool not in tools]
+        inline = scope.config.index.inline and not for_user
+        store = user.store_folder() if for_user else STORE
+        self.sites = Sites(
+            scope.folder, tools, added, self.existing, project.registry, inline, store
+        )
+        self.links = LinkTargets(scope.declared, set(scope.selected) - scope.unsound)
+        self.inherited = set(filter(self._is_inherited, scope.selected)) if parent else set()
+        self.placements: dict[str, Placement] = {}
+        self._shared: dict[object, Placement] = {}
+
+    def result(self) -> PlacedScope:
+        contexts = {}
+        for name in self.scope.selected:
+            if name not in self.findings.unsound:
+                try:
+                    contexts[name] = self._context(self.scope.skills[name])
+                except SkillcError as problem:
+                    self.findings.add(problem.diagnostics, self.scope.skills[name])
+        return PlacedScope(
+            **self.scope.carried_on(self.parent, self.findings),
+            say=self.say,
+            existing=self.existing,
+            sites=self.sites,
+            placements=self.placements,
+            inherited=self.inherited,
+            contexts=contexts,
+        )
+
+    def _is_inherited(self, name: str) -> bool:
+        scope, parent = self.scope, self.parent
+        if not parent or name in scope.own.skills or name not in parent.contexts:
+            return False
+        has_same_words = parent.say is self.say and parent.values.get(name) == scope.values.get(
+            name
+        )
+        return has_same_words and parent.skills[name] == scope.skills[name]
+
+    def _placement(self, name: str) -> Placement:
+        if name not in self.placements:
+            skill = self.scope.skills[name]
+            above = None
+            if self.parent and name in self.inherited:
+                above = self.parent.placements[name].site
+            kind = (skill.activation, skill.targets, id(above))
+            if kind not in self._shared:
+                self._shared[kind] = self._new_placement(skill, above)
+            self.placements[name] = self._shared[kind]
+        return self.placements[name]
+
+    def _new_placement(self, skill: Outline, above: Site | None) -> Placement:
+        named = [(tool, skill.origin.span(f"targets.{n}")) for n, tool in enumerate(skill.targets)]
+        only = frozenset(tool.name for tool in self.sites.registry.tools(named))
+        layouts = self.sites.layouts(skill.activation, only or None, above)
+        site = self.sites.site(layouts, skill.activation, above)
+        return Placement(layouts[-1], site, fingerprint(site))
+
+    def _context(self, skill: Outline) -> tuple[RenderContext, str]:
+        site, relations = self._placement(skill.key).site, self.scope.relations(skill.key)
+        is_only_the_roots = skill.key in self.inherited and not site.places
+        if is_only_the_roots or (not skill.links and relations is NO_RELATIONS):
+            return RenderContext(site, relations), ""
+        targets = {link.path: to for link in skill.links if (to := self._target(skill, link))}
+        names = relations.neighbours().union(to.skill for to in targets.values() if to.skill)
+        neighbours = {name: self._neighbour(name) for name in sorted(names)}
+        facts = [
+            (name, self._placement(name).key, one.source, one.manual, one.runnable)
+            for name, one in neighbours.items()
+        ]
+        context = RenderContext(site, relations, neighbours, targets)
+        return context, fingerprint((relations, targets, facts))
+
+    def _target(self, skill: Outline, link: OuterLink) -> Target | None:
+        target = self.links.find(link)
+        if target and target.skill and not self._placement(target.skill).site.all_places():
+            target = self.links.in_sources(link)
+        if not target:
+            self.findings.add([_broken_link(skill, link)], skill)
+        elif not target.skill and paths.is_within(target.path, LIBRARIES):
+            self.findings.add([_unshipped_link(skill, link)], skill)
+        return target
+
+    def _neighbour(self, name: str) -> Neighbour:
+        other, site = self.scope.skills[name], self._placement(name).site
+        if name in self.findings.unsound:
+            site = replace(site, places=())
+        source = "" if site.all_places() else other.origin.path
+        return Neighbour(site, source, other.activation == "manual", bool(other.execution_strategy))
+
+
+def _broken_link(skill: Outline, link: OuterLink) -> Diagnostic:
+    cause = "git ignores" if link.is_ignored else "does not exist"
+    message = f"`{skill.name}` links to `{link.written}`, which {cause}"
+    return warning("broken-link", message, link.span, "correct it, or add the file")
+
+
+def _unshipped_link(skill: Outline, link: OuterLink) -> Diagnostic:
+    message = (
+        f"`{skill.name}` links to `{link.written}`, which is only in the fetched copy of its "
+        "library, so in a fresh clone the link leads nowhere"
+    )
+    advice = "run `skillc update --locked` in each clone; if it is a skill, `skillc add` that too"
+    return warning("unshipped-link", message, link.span, advice)

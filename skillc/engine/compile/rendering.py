@@ -1,231 +1,145 @@
-"""Rendering a skill, or finding that its last rendering still stands."""
+"""The render stage: the texts of each skill, and what the skills make together."""
 
-from __future__ import annotations
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
 
-from contextlib import suppress
-from typing import TYPE_CHECKING
-
-from msgspec import Struct, msgpack
+from msgspec import Struct
 from msgspec.structs import replace
 
-from skillc import parallel, paths
-from skillc.backends import blocks
+from skillc import paths
 from skillc.backends.body import RenderContext
-from skillc.backends.renderer import Rendering, SkillRenderer
-from skillc.checks.outputs import links_read_back
-from skillc.diagnostics import Diagnostic, SkillcError, has_errors
-from skillc.engine.cache.memo import Built, Output, RenderInputs
-from skillc.engine.compile.checking import check_skill
-from skillc.fs.digests import content_digest
-from skillc.fs.disk import changed_meanwhile
-from skillc.ir import Asset, Skill
-from skillc.resolve.specialize import specialize
-from skillc.text import estimate_tokens
+from skillc.backends.placement import Layout
+from skillc.backends.renderer import Rendering
+from skillc.diagnostics import SkillcError, has_errors
+from skillc.engine.cache.memo import Job, Memo, Table, fingerprint
+from skillc.engine.compile import skill_rendering as steps
+from skillc.engine.compile.findings import Findings
+from skillc.engine.compile.outputs import File
+from skillc.engine.compile.placing import PlacedScope
+from skillc.engine.compile.skill_rendering import Built, RenderInputs
+from skillc.fs.files import changed_meanwhile
+from skillc.ir import Outline, Skill
 
-if TYPE_CHECKING:
-    from skillc.engine.compile.compilation import Compilation
-    from skillc.engine.compile.scopes import CompiledScope, CompiledSkill
-
-_REASONS = {
-    "settings": "the locale, the risk limit or the project's templates changed",
-    "site": "the places that it goes to changed",
-    "variables": "a variable changed",
-    "surroundings": "its relations or links changed",
-}
-_WORTH_TWO_PROCESSES = 200  # skills
+BUILT = Table[Built]("built", Built, 200, lasting_part=lambda built: replace(built, texts={}))
 
 
-class RenderJob(Struct, frozen=True):
-    skill: Skill  # an outline, as its author wrote it
+class CompiledSkill(Struct, frozen=True, gc=False):
+    """A skill that a tool started in this scope can use."""
+
+    skill: Outline  # as this scope means it
+    declared: Outline  # as its author wrote it
+    layout: Layout
     context: RenderContext
-    recipe: RenderInputs
+    built: Built
+    inherited: bool  # the root's, seen from a package
+
+    def location(self, near: str = "") -> str:
+        """The file that holds its text, from the root."""
+        place = self.context.site.text_place(near)
+        return place.file(self.skill.name) if place else self.skill.origin.path
 
 
-class Renderer:
-    def __init__(self, compilation: Compilation, known: dict[str, Built]) -> None:
-        self.compilation, self.known = compilation, known
-        self.kept: dict[str, Built] = {}
-        self.contents: dict[str, bytes] = {}  # of what this run rendered, by digest
-        self.reasons: dict[str, str] = {}  # why, by the same key as `known`
-        self._holds_contents = compilation.request.writes or compilation.request.diff
-        self._ahead: dict[str, Built] = {}
+@dataclass(frozen=True, eq=False)
+class RenderedScope(PlacedScope):
+    settings_key: str  # a digest of the configuration that every text depends on
+    entries: dict[str, CompiledSkill]
+    last_sound: dict[str, Built]  # under `--keep-going`: of the broken skills, whose files stay
 
-    def built(self, scope: CompiledScope, order: RenderJob) -> Built:
-        key = paths.join(scope.folder, order.skill.name)
-        if not (built := self._standing(scope, order)):
-            self.reasons[key] = self._reason(order.skill, self.known.get(key), order.recipe)
-            built = self._ahead.pop(key, None) or self.render(scope, [order])[0]
-        self.kept[key] = built
-        return built
+    def render(self, outline: Outline, context: RenderContext) -> tuple[Skill, Rendering]:
+        """The whole skill as this scope means it, and its texts."""
+        renderer = steps.renderer_for(self, outline, context, self.project.templates)
+        return renderer.skill, renderer.render()
 
-    def _standing(self, scope: CompiledScope, order: RenderJob) -> Built | None:
-        built = self.known.get(paths.join(scope.folder, order.skill.name))
-        return built if built and built.recipe == order.recipe else None
-
-    def last_sound(self, scope: CompiledScope) -> dict[str, Built]:
-        """What was last built of the skills that are broken now, whose files stay."""
-        if not (scope.unsound and self.compilation.request.keep_going):
-            return {}
-        sources = {scope.declared[name].origin.path for name in scope.unsound}
-        found = {}
-        for key, built in self.known.items():
-            folder, _, name = key.rpartition("/")
-            is_broken = name in scope.unsound or built.source in sources
-            is_gone = folder == scope.folder and name not in scope.entries
-            if is_broken and is_gone and not has_errors(built.diagnostics):
-                self.kept[key] = found[name] = built
-        return found
-
-    def render_ahead(self, scope: CompiledScope, orders: list[RenderJob]) -> None:
-        """Many at once, and where there is much to render, a second process takes a share."""
-        due = [order for order in orders if not self._standing(scope, order)]
-
-        def render_here(part: slice) -> None:
-            for start in range(part.start, part.stop, parallel.RUN):
-                run = due[start : min(start + parallel.RUN, part.stop)]
-                with suppress(SkillcError):  # `built` meets it again
-                    for order, built in zip(run, self.render(scope, run), strict=True):
-                        self._ahead[paths.join(scope.folder, order.skill.name)] = built
-                        self.compilation.release(order.skill)
-
-        def render_there(part: slice) -> bytes:
-            self._ahead, self.contents = {}, {}
-            render_here(part)
-            return msgpack.encode((self._ahead, self.contents))
-
-        def take(part: slice, data: bytes) -> None:
-            for order in due[part]:
-                self.compilation.release(order.skill)
-            ahead, contents = msgpack.decode(data, type=tuple[dict[str, Built], dict[str, bytes]])
-            self._ahead |= ahead
-            self.contents |= contents
-
-        if len(due) >= _WORTH_TWO_PROCESSES and parallel.is_available():
-            parallel.share(len(due), render_here, render_there, take, parallel.RUN // 2)
-        else:
-            render_here(slice(0, len(due)))
-
-    def _reason(self, skill: Skill, old: Built | None, recipe: RenderInputs) -> str:
-        if old is None:
-            return "it is new" if self.known else "there is no cache"
-        if old.recipe.source != recipe.source:
-            return f"{', '.join(self.compilation.changed_inputs_of(skill))} changed"
-        differing = (
-            part for part in _REASONS if getattr(old.recipe, part) != getattr(recipe, part)
-        )
-        return _REASONS[next(differing)]
-
-    def deliver(
-        self, scope: CompiledScope, outline: Skill, context: RenderContext
-    ) -> tuple[Skill, Rendering]:
-        """The whole skill as the scope means it, and its texts."""
-        renderer = self._renderer(scope, outline, context)
-        return renderer.skill, renderer.deliver(self._read_asset)
-
-    def _read_asset(self, asset: Asset) -> str:
-        return self.compilation.files.read_text(asset.source)
-
-    def _renderer(
-        self, scope: CompiledScope, outline: Skill, context: RenderContext
-    ) -> SkillRenderer:
-        compilation, name, folder = self.compilation, outline.name, scope.folder
-        skill = specialize(compilation.whole(outline), scope.config, scope.values.get(name, {}))
-        if skill.activation != scope.skills[name].activation:
-            skill = replace(skill, activation=scope.skills[name].activation)
-        if folder and name not in scope.own.skills:  # the root's globs start there
-            globs = tuple(glob.removeprefix(f"{folder}/") for glob in skill.globs)
-            skill = replace(skill, globs=globs)
-        files, last = compilation.files, self.known.get(paths.join(folder, name))
-        root = files.root.replace("\\", "/") if compilation.request.user else ""
-        renderer = SkillRenderer(skill, context, compilation.project.templates, scope.say, root)
-        renderer.frame = last.frame if last else None
-        return renderer
-
-    def render(self, scope: CompiledScope, orders: list[RenderJob]) -> list[Built]:
-        renderers = [self._renderer(scope, order.skill, order.context) for order in orders]
-        made = [(renderer.skill, renderer.deliver(self._read_asset)) for renderer in renderers]
-        checked = [
-            (*rendering.diagnostics, *check_skill(skill, order.context.site, rendering))
-            for order, (skill, rendering) in zip(orders, made, strict=True)
-        ]
-        return [
-            self._built(order, *pair, found)
-            for order, pair, found in zip(orders, made, checked, strict=True)
-        ]
-
-    def _built(
-        self, order: RenderJob, skill: Skill, rendering: Rendering, found: tuple[Diagnostic, ...]
-    ) -> Built:
-        self.compilation.request.progress("rendering")
-        outputs, place = (
-            self._outputs(rendering, skill.origin.private),
-            order.context.site.text_place(),
-        )
-        bodies = {id(text.body): text.body for text in rendering.texts}  # twins share theirs
-        return Built(
-            order.recipe,
-            rendering.listed,
-            max(map(estimate_tokens, bodies.values()), default=0),
-            outputs,
-            {
-                text.path: blocks.as_section(text.content)
-                for text in rendering.texts
-                if text.place.form.kind == "block"
-            },
-            self._links_to_others(rendering, order.context, outputs),
-            found,
-            rendering.frame,
-            skill.origin.path,
-            place.file(skill.name) if place and skill.activation != "manual" else "",
-            skill.priority,
-        )
-
-    def _outputs(self, rendering: Rendering, private: int) -> tuple[Output, ...]:
-        outputs, last, digest = [], None, ""
-        for text in rendering.texts:
-            if text.place.form.kind != "block":
-                if text.content is not last:
-                    last, digest = text.content, self.keep(text.content)
-                outputs.append(Output(text.path, digest, private=private))
-        files = [
-            Output(path, self.keep(text), private=private)
-            for path, text in rendering.generated.items()
-        ]
-        for asset in rendering.assets:
-            files.append(
-                Output(asset.path, asset.digest, asset.executable, asset.source, asset.private)
+    def text_of(self, entry: CompiledSkill, file: File) -> bytes:
+        """The bytes of a generated file, rendered again if only their digest was kept."""
+        built = entry.built
+        if file.digest not in built.texts:
+            draft = steps.write_texts(
+                steps.prepare(self, entry.skill.key, built.inputs, built.head)
             )
-        for folder in rendering.folders:
-            outputs += [replace(file, path=f"{folder}/{file.path}") for file in files]
-        return tuple(outputs)
+            built = steps.finish(draft, self.project.files.root, keeps_texts=True)
+        if file.digest not in built.texts:
+            raise changed_meanwhile(entry.skill.origin.path)
+        return built.texts[file.digest]
 
-    def _links_to_others(
-        self, rendering: Rendering, context: RenderContext, outputs: tuple[Output, ...]
-    ) -> tuple[str, ...]:
-        """What only the whole build can tell is there. Files of the project are known to be."""
-        links = [path for text in rendering.texts for path in links_read_back(text)]
-        if not links:
-            return ()
-        known = {target.path for target in context.targets.values() if not target.skill}
-        known |= {neighbour.source for neighbour in context.neighbours.values()}
-        known |= {
-            paths.join(self.compilation.files.root.replace("\\", "/"), path) for path in known
-        }
-        known |= {output.path for output in outputs}
-        return tuple(path for path in dict.fromkeys(links) if path not in known)
+    def private(self, names: list[str] | None = None) -> int:
+        """The permission bits that no file may have which quotes these skills, or all of them."""
+        bits = 0
+        for name in self.entries if names is None else names:
+            if name in self.entries:
+                bits |= self.entries[name].skill.origin.private
+        return bits
 
-    def keep(self, text: str, always: bool = False) -> str:
-        data = text.encode()
-        digest = content_digest(data)
-        if always or self._holds_contents:
-            self.contents[digest] = data
-        return digest
 
-    def content(self, scope: CompiledScope, entry: CompiledSkill | None, output: Output) -> bytes:
-        """The bytes of a generated file, rendered again if the cache only knew their digest."""
-        if output.digest not in self.contents and entry:
-            self._holds_contents = True
-            self.render(scope, [RenderJob(entry.declared, entry.context, entry.built.recipe)])
-        if output.digest not in self.contents:
-            raise changed_meanwhile(entry.skill.origin.path if entry else output.path)
-        return self.contents[output.digest]
+def render(placed: list[PlacedScope], memo: Memo) -> list[RenderedScope]:
+    rendered: list[RenderedScope] = []
+    for scope in placed:
+        rendered.append(_render_scope(scope, rendered[0] if rendered else None, memo))
+    return rendered
+
+
+def _render_scope(scope: PlacedScope, parent: RenderedScope | None, memo: Memo) -> RenderedScope:
+    config = scope.config
+    settings_key = fingerprint((scope.project.custom, config.locale, config.max_risk_level))
+    results = _render_skills(scope, settings_key, memo)
+    findings = Findings(config, scope.unsound)
+    entries = {}
+    for name, (context, _) in scope.contexts.items():
+        skill, built, is_inherited = scope.skills[name], results.get(name), name in scope.inherited
+        if built is None and parent and name in parent.entries:
+            above = parent.entries[name].built
+            built = Built(above.inputs, above.listed, above.tokens)
+        if built is None:
+            findings.unsound.add(name)
+        elif built.diagnostics:
+            findings.add(built.diagnostics, skill)
+        if isinstance(built, Built) and name not in findings.unsound:
+            declared, layout = scope.declared[name], scope.placements[name].layout
+            entries[name] = CompiledSkill(skill, declared, layout, context, built, is_inherited)
+    return RenderedScope(
+        **scope.carried_on(parent, findings),
+        settings_key=settings_key,
+        entries=entries,
+        last_sound=_last_sound(scope, findings.unsound, entries, memo),
+    )
+
+
+def _render_skills(
+    scope: PlacedScope, settings_key: str, memo: Memo
+) -> dict[str, Built | SkillcError]:
+    """All but those that every tool finds at the root."""
+    request, jobs = scope.request, {}
+    for name, (context, context_key) in scope.contexts.items():
+        if context.site.places or name not in scope.inherited:
+            values = scope.values.get(name)
+            source, site = scope.skills[name].origin.digest, scope.placements[name].key
+            parts = (source, settings_key, site, fingerprint(values) if values else "", context_key)
+            jobs[name] = Job(paths.join(scope.folder, name), " ".join(parts), (name, parts))
+
+    def prepare(argument: tuple[str, tuple[str, ...]]) -> steps.Draft:
+        name, parts = argument
+        request.progress("rendering")
+        last = memo.last(BUILT, jobs[name].name)
+        return steps.prepare(scope, name, RenderInputs(*parts), last.head if last else None)
+
+    root, keeps_texts = scope.project.files.root, request.writes or request.diff
+    finish = partial(steps.finish, root=root, keeps_texts=keeps_texts)
+    all_steps: list[Callable[..., object]] = [prepare, steps.write_texts, steps.parse_back, finish]
+    return dict(zip(jobs, memo.map(BUILT, list(jobs.values()), all_steps), strict=True))
+
+
+def _last_sound(
+    scope: PlacedScope, unsound: set[str], entries: dict[str, CompiledSkill], memo: Memo
+) -> dict[str, Built]:
+    if not (unsound and scope.request.keep_going):
+        return {}
+    sources = {scope.declared[name].origin.path for name in unsound}
+    found = {}
+    for key in memo.earlier.slots.get(BUILT.name, {}):
+        folder, _, name = key.rpartition("/")
+        built = memo.last(BUILT, key) if folder == scope.folder and name not in entries else None
+        is_broken = built and (name in unsound or built.source in sources)
+        if built and is_broken and not has_errors(built.diagnostics):
+            found[name] = memo.keep(BUILT, key)
+    return found

@@ -1,31 +1,68 @@
-"""What a scope's skills make together: the index, the shared blocks and the settings entries."""
+"""What a scope's skills make together: the index, the shared blocks and the settings keys."""
 
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from skillc import paths
-from skillc.backends import index
 from skillc.backends.filters import code
+from skillc.backends.index import INDEX_FILE, Index, IndexEntry, render_index
 from skillc.backends.placement import Layout
 from skillc.backends.tools import SKILL_FORM, Tool
-from skillc.checks.reach import check_layout
-from skillc.config import IndexFormat
 from skillc.diagnostics import Span, warning
-from skillc.engine.compile.scopes import CompiledScope, CompiledSkill
+from skillc.engine.cache.memo import Memo, Table
+from skillc.engine.compile.findings import Findings
+from skillc.engine.compile.outputs import SettingsKey
+from skillc.engine.compile.rendering import CompiledSkill, RenderedScope
 from skillc.ir import SKILL_FILE
 from skillc.text import count
 
 INDEX_SECTION, POINTER_SECTION = "(index)", "(see-also)"
+INDEXES = Table[Index]("indexes", Index)
 # An index that a tool sends with every request has a budget even when none is configured.
 _BUDGET_IN_CONTEXT = 4000
+Blocks = dict[str, dict[str, str]]  # by shared file: its sections, by name
 
 
-class WantedEntry(NamedTuple):
-    path: str  # of the settings file
-    tool: Tool
-    value: str
+@dataclass(frozen=True, eq=False)
+class AssembledScope(RenderedScope):
+    blocks: Blocks
+    index_text: str | None  # None for the user, who has no index file
+    layouts: list[Layout]  # each that is in use, once
+    settings_keys: list[SettingsKey]
+
+    def block_size(self, path: str, tool: Tool) -> int:
+        return _block_size(self, self.blocks, self.parent, path, tool)
 
 
-def index_entries(scope: CompiledScope) -> list[index.IndexEntry]:
+def assemble(rendered: list[RenderedScope], memo: Memo) -> list[AssembledScope]:
+    assembled: list[AssembledScope] = []
+    for scope in rendered:
+        parent = assembled[0] if assembled else None
+        findings = Findings(scope.config, scope.unsound)
+        blocks = _always_on_sections(scope)
+        layouts = list({id(one.layout): one.layout for one in scope.entries.values()}.values())
+        if indexes := _index_sections(scope, memo, findings):
+            layouts.append(scope.sites.layouts("index")[-1])
+        for path, text in indexes.items():
+            blocks.setdefault(path, {})[INDEX_SECTION] = text
+        _point_to_hidden_files(scope, blocks, layouts)
+        _point_past_limits(scope, parent, blocks, layouts, findings)
+        index_text = None
+        if not scope.request.user:
+            budget = scope.config.index.budget
+            index_text = _index(scope, index_entries(scope), budget, INDEX_FILE, memo, findings)
+        assembled.append(
+            AssembledScope(
+                **scope.carried_on(parent, findings),
+                blocks=blocks,
+                index_text=index_text,
+                layouts=layouts,
+                settings_keys=_settings_keys(scope, layouts),
+            )
+        )
+    return assembled
+
+
+def index_entries(scope: RenderedScope) -> list[IndexEntry]:
     entries = [
         _index_entry(scope, entry)
         for entry in scope.entries.values()
@@ -34,164 +71,133 @@ def index_entries(scope: CompiledScope) -> list[index.IndexEntry]:
     return entries + _broken_entries(scope)
 
 
-def _broken_entries(scope: CompiledScope) -> list[index.IndexEntry]:
+def _broken_entries(scope: RenderedScope) -> list[IndexEntry]:
     """A broken skill keeps its last outputs, and so its place in the index."""
     return [
-        index.IndexEntry(name, built.listed, scope.relative(built.location), built.priority)
-        for name, built in sorted(scope.compilation.renderer.last_sound(scope).items())
+        IndexEntry(name, built.listed, scope.relative(built.location), built.priority)
+        for name, built in sorted(scope.last_sound.items())
         if built.location
     ]
 
 
-def _index_entry(scope: CompiledScope, entry: CompiledSkill, near: str = "") -> index.IndexEntry:
-    skill = entry.skill
-    return index.IndexEntry(
-        skill.name, entry.built.listed, scope.relative(entry.location(near)), skill.priority
-    )
+def _index_entry(scope: RenderedScope, entry: CompiledSkill, near: str = "") -> IndexEntry:
+    location = scope.relative(entry.location(near))
+    return IndexEntry(entry.skill.name, entry.built.listed, location, entry.skill.priority)
 
 
-def rendered_index(
-    scope: CompiledScope,
-    entries: list[index.IndexEntry],
-    format: IndexFormat,
+def _index(
+    scope: RenderedScope,
+    entries: list[IndexEntry],
     budget: int | None,
-    memo: str,
-) -> index.Index:
-    compilation = scope.compilation
-    return compilation.memos.get(
-        f"index {scope.folder} {memo}",
-        (entries, format, budget, scope.settings_key),
-        index.Index,
-        lambda: index.render_index(
-            entries, format, budget, compilation.project.templates, scope.say
-        ),
+    local: str,
+    memo: Memo,
+    findings: Findings,
+) -> str:
+    format, templates = scope.config.index.format, scope.project.templates
+    index = memo.get(
+        INDEXES,
+        paths.join(scope.folder, local),
+        (entries, format, budget, scope.settings_key, scope.private()),
+        lambda: render_index(entries, format, budget, templates, scope.say),
     )
-
-
-def index_file(scope: CompiledScope) -> str:
-    options = scope.config.index
-    rendered = rendered_index(scope, index_entries(scope), options.format, options.budget, "file")
-    _report_cut(scope, rendered, index.INDEX_FILE)
-    return rendered.text
-
-
-def _report_cut(scope: CompiledScope, rendered: index.Index, path: str) -> None:
-    if rendered.left_out:
-        message = f"the index in {path} has no room for {count(len(rendered.left_out), 'skill')}"
+    if index.left_out:
+        message = f"the index in {local} has no room for {count(len(index.left_out), 'skill')}"
         advice = "raise `index.budget`, or give those that matter a higher `priority`"
         span = scope.config.origin.marks.get("index.budget")
-        scope.report([warning("index-budget", message, span, advice)])
+        findings.add([warning("index-budget", message, span, advice)])
+    return index.text
 
 
-def index_layout(scope: CompiledScope) -> Layout:
-    return scope.sites.layouts("index")[-1]
+def _always_on_sections(scope: RenderedScope) -> Blocks:
+    always = {name: entry for name, entry in scope.entries.items() if entry.built.sections}
+
+    def reading_order(name: str) -> tuple[int, int, str]:
+        """After what it needs or follows; else the most important first, where no tool cuts."""
+        depth, wave = -1, {name}
+        while wave:
+            relations = map(scope.relations, wave)
+            wave = {other for one in relations for other in (*one.reads, *one.after)} & {*always}
+            depth += 1
+        return depth, -always[name].skill.priority, name
+
+    blocks: Blocks = {}
+    for name in sorted(always, key=reading_order):
+        for path, text in always[name].built.sections.items():
+            blocks.setdefault(path, {})[name] = text
+    return blocks
 
 
-def layouts(scope: CompiledScope) -> list[Layout]:
-    """Each layout that is in use, once."""
-    found = {id(entry.layout): entry.layout for entry in scope.entries.values()}
-    has_index = any(INDEX_SECTION in sections for sections in scope.blocks.values())
-    return [*found.values(), *([index_layout(scope)] if has_index else [])]
-
-
-def fill_blocks(scope: CompiledScope) -> None:
-    always = [entry for entry in scope.entries.values() if entry.built.sections]
-    for entry in sorted(always, key=lambda entry: _reading_order(scope, entry)):
-        for path, text in entry.built.sections.items():
-            scope.blocks.setdefault(path, {})[entry.skill.name] = text
-    _add_indexes(scope)
-    for layout in layouts(scope):
-        for new, old, _ in layout.hidden:
-            if (path := paths.join(scope.folder, new)) in scope.blocks:
-                pointer = scope.say["also_read"].format(code(old))
-                scope.blocks[path] = {POINTER_SECTION: pointer} | scope.blocks[path]
-    _mind_limits(scope)
-
-
-def _reading_order(scope: CompiledScope, entry: CompiledSkill) -> tuple[int, int, str]:
-    """After what it needs or follows; otherwise the most important first, where no tool cuts."""
-    depth, wave = 0, {entry.skill.name}
-    while wave := {o for name in wave for o in _earlier(scope, name) if _has_section(scope, o)}:
-        depth += 1
-    return depth, -entry.skill.priority, entry.skill.name
-
-
-def _earlier(scope: CompiledScope, name: str) -> tuple[str, ...]:
-    return (*scope.relations(name).reads, *scope.relations(name).after)
-
-
-def _has_section(scope: CompiledScope, name: str) -> bool:
-    return name in scope.entries and bool(scope.entries[name].built.sections)
-
-
-def _add_indexes(scope: CompiledScope) -> None:
-    layout, options = index_layout(scope), scope.config.index
+def _index_sections(scope: RenderedScope, memo: Memo, findings: Findings) -> dict[str, str]:
+    """By shared file: the index of the skills that its readers can open."""
+    layout, sections = scope.sites.layouts("index")[-1], {}
+    budget = scope.config.index.budget or _BUDGET_IN_CONTEXT
     for local in layout.places:
         readers = [tool for tool, seen in layout.seen.items() if local in seen]
         entries = [one for one in _broken_entries(scope) if one.location.endswith(SKILL_FILE)]
         for entry in scope.entries.values():
-            ways = (entry.layout.served.get(tool) for tool in readers)
-            folders = [
-                w
-                for w in ways
-                if w and entry.layout.places.get(w, _inherited_form(entry, w)) == SKILL_FORM
-            ]
-            if folders and entry.skill.activation != "manual":
-                entries.append(_index_entry(scope, entry, folders[0]))
+            folder = _skills_folder(entry, readers)
+            if folder and entry.skill.activation != "manual":
+                entries.append(_index_entry(scope, entry, folder))
         if entries:
-            budget = options.budget or _BUDGET_IN_CONTEXT
-            rendered = rendered_index(scope, entries, options.format, budget, local)
-            _report_cut(scope, rendered, local)
-            scope.blocks.setdefault(paths.join(scope.folder, local), {})[INDEX_SECTION] = (
-                rendered.text.strip()
-            )
-    if layout.places:
-        titles = {tool.name: tool.title for tool in scope.sites.tools}
-        scope.report(check_layout(layout, "index", titles, None))
+            text = _index(scope, entries, budget, local, memo, findings)
+            sections[paths.join(scope.folder, local)] = text.strip()
+    return sections
 
 
-def _inherited_form(entry: CompiledSkill, local: str) -> str:
-    return next((p.form.name for p in entry.context.site.all_places() if p.local == local), "")
+def _skills_folder(entry: CompiledSkill, readers: list[str]) -> str | None:
+    """The first in which one of these tools finds the skill."""
+    forms = {place.local: place.form.name for place in reversed(entry.context.site.all_places())}
+    served = (entry.layout.served.get(tool, "") for tool in readers)
+    return next((local for local in served if forms.get(local) == SKILL_FORM), None)
 
 
-def _mind_limits(scope: CompiledScope) -> None:
-    for path in scope.blocks:
+def _point_to_hidden_files(scope: RenderedScope, blocks: Blocks, layouts: list[Layout]) -> None:
+    for layout in layouts:
+        for new, old, _ in layout.hidden:
+            if (path := paths.join(scope.folder, new)) in blocks:
+                pointer = scope.say["also_read"].format(code(old))
+                blocks[path] = {POINTER_SECTION: pointer} | blocks[path]
+
+
+def _point_past_limits(
+    scope: RenderedScope,
+    parent: AssembledScope | None,
+    blocks: Blocks,
+    layouts: list[Layout],
+    findings: Findings,
+) -> None:
+    """A block that a tool would cut starts by saying where all of it is."""
+    for path in blocks:
         local = scope.relative(path)
-        seen_by = {tool for one in layouts(scope) for tool in one.seen if local in one.seen[tool]}
         for tool in scope.sites.tools:
-            if tool.name not in seen_by or not 0 < tool.limits.block < block_size(
-                scope, path, tool
-            ):
+            is_read = any(local in layout.seen.get(tool.name, ()) for layout in layouts)
+            limit = tool.limits.block
+            if not (is_read and limit and _block_size(scope, blocks, parent, path, tool) > limit):
                 continue
-            message = f"{tool.title} reads only {tool.limits.block:,} bytes of {local}"
+            message = f"{tool.title} reads only {limit:,} bytes of {local}"
             advice = "make some always-on skills load on demand, or by `globs`"
-            scope.report([warning("over-limit", message, Span(path), advice)])
-            first, sections = scope.say["whole_text"].format(code(local)), scope.blocks[path]
+            findings.add([warning("over-limit", message, Span(path), advice)])
+            first, sections = scope.say["whole_text"].format(code(local)), blocks[path]
             if tool in scope.sites.configured and first not in sections.get(POINTER_SECTION, ""):
                 pointers = f"{first}\n\n{sections.pop(POINTER_SECTION, '')}".strip()
-                scope.blocks[path] = {POINTER_SECTION: pointers} | sections
+                blocks[path] = {POINTER_SECTION: pointers} | sections
 
 
-def block_size(scope: CompiledScope, path: str, tool: Tool) -> int:
+def _block_size(
+    scope: RenderedScope, blocks: Blocks, parent: AssembledScope | None, path: str, tool: Tool
+) -> int:
     """A tool that cuts its always-on files counts the person's text, and the root's, as well."""
-    size = _size(scope, path)
-    if scope.parent and "block" in tool.inherits:
-        size += _size(scope.parent, scope.relative(path))
+    sections = blocks.get(path, {})
+    size = scope.existing.size(path) + (130 + 40 * len(sections) if sections else 0)  # the markers
+    size += sum(len(name) + len(text.encode()) for name, text in sections.items())
+    if parent and "block" in tool.inherits:
+        size += parent.block_size(scope.relative(path), tool)
     return size
 
 
-def _size(scope: CompiledScope, path: str) -> int:
-    sections = scope.blocks.get(path, {})
-    markers = 130 + 40 * len(sections) if sections else 0
-    own = sum(len(name) + len(text.encode()) for name, text in sections.items())
-    return scope.existing.size(path) + own + markers
-
-
-def wanted_entries(scope: CompiledScope) -> list[WantedEntry]:
-    tools, found = {tool.name: tool for tool in scope.sites.tools}, []
-    for name, value in sorted(
-        {pair for layout in layouts(scope) for pair in layout.entries.items()}
-    ):
+def _settings_keys(scope: RenderedScope, layouts: list[Layout]) -> list[SettingsKey]:
+    tools, keys = {tool.name: tool for tool in scope.sites.tools}, []
+    for name, value in sorted({pair for layout in layouts for pair in layout.entries.items()}):
         if setting := scope.existing.reads(tools[name]).setting:
-            found.append(WantedEntry(paths.join(scope.folder, setting.file), tools[name], value))
-    return found
+            keys.append(SettingsKey(paths.join(scope.folder, setting.file), tools[name], value))
+    return keys

@@ -1,29 +1,23 @@
 """The tests that skills declare, as far as they can run offline."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from functools import partial
-from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
 from skillc import lazy, paths
-from skillc.backends.renderer import Rendering
+from skillc.checks.contains import CONTAINS_TEST, TRIGGER_TEST, is_fetched, quoted_prompt
 from skillc.checks.results import Result, Status
 from skillc.diagnostics import Diagnostic, SkillcError, error, warning
-from skillc.engine.catalog import cards_of
-from skillc.engine.root import LIBRARIES
-from skillc.ir import Asset, Record, Skill
-from skillc.parallel import in_parallel
+from skillc.engine.cache.memo import Memo, Table
+from skillc.engine.compile.compilation import CompiledScope
+from skillc.engine.compile.findings import Findings
+from skillc.engine.compile.rendering import BUILT, RenderedScope
+from skillc.ir import Asset, Outline, Record
+from skillc.parallel import parallel_map
 from skillc.routing.cards import Card, Case, Verdict
-from skillc.text import one_line, shorten
 
-if TYPE_CHECKING:
-    from skillc.engine.compile.scopes import CompiledScope
-
-TRIGGER_TEST, CONTAINS_TEST = TEST_FAILURES = ("trigger-test", "contains-test")
 _TIER = "offline"
 _WORTH_TWO_PROCESSES = 400  # prompts
 _EVAL_FILE = lazy.pattern(r"(?:[^/]+/)?[^/]*(?:eval|trigger|quer)[^/]*|evals?/[^/]+", re.IGNORECASE)
@@ -34,52 +28,55 @@ class _Evals(Record, frozen=True):
     diagnostics: list[Diagnostic] = []
 
 
-def is_fetched(skill: Skill) -> bool:
-    """From a git library. This project cannot edit its tests, so they only warn."""
-    return paths.is_within(skill.origin.path, LIBRARIES)
+_Judged = tuple[list[Verdict], list[str]]  # with the patterns that took too long
+_EVALS = Table[_Evals]("evals", _Evals)
+_VERDICTS = Table[_Judged]("verdicts", _Judged)
 
 
-def check_contains(skill: Skill, rendering: Rendering) -> Iterator[Diagnostic]:
-    """In a tool's file, or in one that skillc made beside it. Wrapping does not count."""
-    if not any(test.contains for test in skill.tests):
-        return
-    written = [part for text in rendering.texts for part in (text.body, text.content)]
-    whole = [one_line(text) for text in (*written, rendering.listed, *rendering.generated.values())]
-    for number, test in enumerate(skill.tests if written else ()):
-        for position, wanted in enumerate(test.contains):
-            if not any(one_line(wanted) in text for text in whole):
-                message = f"the output of `{skill.name}` does not contain {_shown(wanted)}"
-                span = skill.origin.span(f"tests.{number}.contains.{position}")
-                failed = warning if is_fetched(skill) else error
-                yield failed(CONTAINS_TEST, message, span, "restore the text, or change the test")
+def cards_of(scope: RenderedScope) -> list[Card]:
+    cards, relations = [], scope.resolution.relations
+    for name, entry in scope.entries.items():
+        skill, listed = entry.skill, entry.built.listed
+        # The listing, without the wording that skillc adds, unless that is all there is.
+        description = skill.description if 0 < len(skill.description) < len(listed) else listed
+        globs = skill.globs
+        if globs and entry.inherited:  # the root's globs start there
+            globs = tuple(glob.removeprefix(f"{scope.folder}/") for glob in globs)
+        cards.append(
+            Card(
+                name,
+                description,
+                skill.activation,
+                globs,
+                skill.triggers,
+                skill.priority,
+                relations[name].reads if name in relations else (),
+                skill.spelling,
+                (skill.title, *skill.tags) if skill.title else skill.tags,
+            )
+        )
+    return cards
 
 
-def check_prompts(scope: CompiledScope, cards: list[Card] | None = None) -> None:
+def check_prompts(scope: RenderedScope, memo: Memo, findings: Findings) -> None:
     """A root's skill is tested at the root, and not again among each package's skills."""
     cases = []
     for entry in scope.entries.values():
         skill = entry.skill
         if (skill.tests or skill.assets) and not entry.inherited:
-            if (evals := _evals(scope, skill)).diagnostics:
-                scope.report(evals.diagnostics, skill)
+            evals = _evals(scope, skill, memo)
+            findings.add(evals.diagnostics, skill)
             if skill.tests or evals.cases:
                 cases += _routable(skill, _own_cases(skill) + evals.cases)
-    if all(case.advisory for case in cases):
-        scope.compilation.postponed.append(lambda: _check_cases(scope, cases, cards))
-    else:
-        _check_cases(scope, cases, cards)
-
-
-def _check_cases(scope: CompiledScope, cases: list[Case], cards: list[Card] | None) -> None:
-    verdicts, given_up = _judged(scope, cases, cards)
+    verdicts, given_up = _judged(scope, cases, memo)
     for case, verdict in zip(cases, verdicts, strict=True):
         if verdict.problem:
-            scope.report([_failure(case, verdict)], scope.skills[case.skill])
+            findings.add([_failure(case, verdict)], scope.skills[case.skill])
     for entry in scope.entries.values() if given_up else ():
-        scope.report(slow_patterns(entry.skill, given_up), entry.skill)
+        findings.add(slow_patterns(entry.skill, given_up), entry.skill)
 
 
-def slow_patterns(skill: Skill, given_up: list[str]) -> Iterator[Diagnostic]:
+def slow_patterns(skill: Outline, given_up: list[str]) -> Iterator[Diagnostic]:
     for number, trigger in enumerate(skill.triggers):
         if trigger.pattern in given_up:
             message = f"a pattern of `{skill.name}` takes too long, so it counts as not matching"
@@ -88,7 +85,7 @@ def slow_patterns(skill: Skill, given_up: list[str]) -> Iterator[Diagnostic]:
             yield warning("slow-pattern", message, span, advice)
 
 
-def own_skills(scope: CompiledScope) -> list[Skill]:
+def own_skills(scope: CompiledScope) -> list[Outline]:
     """Sound or not, but for the root's that a package sees."""
     inherited = {name for name, entry in scope.entries.items() if entry.inherited}
     return [scope.skills[name] for name in scope.selected if name not in inherited]
@@ -97,7 +94,7 @@ def own_skills(scope: CompiledScope) -> list[Skill]:
 def prompt_cases(scope: CompiledScope, name: str) -> list[Case]:
     """Those of its `tests`, then those of its eval files."""
     skill = scope.skills[name]
-    return _own_cases(skill) + _evals(scope, skill).cases
+    return _own_cases(skill) + _evals(scope, skill, scope.compilation.memo).cases
 
 
 def offline_results(scope: CompiledScope) -> list[Result]:
@@ -110,7 +107,9 @@ def offline_results(scope: CompiledScope) -> list[Result]:
         if skill.name in scope.entries
         for case in _routable(skill, cases[skill.name])
     ]
-    verdicts = dict(zip(map(id, routed), _judged(scope, routed)[0], strict=True))
+    verdicts = dict(
+        zip(map(id, routed), _judged(scope, routed, scope.compilation.memo)[0], strict=True)
+    )
     results = []
     for skill in skills:
         results += [_result(scope, case, verdicts.get(id(case))) for case in cases[skill.name]]
@@ -120,7 +119,7 @@ def offline_results(scope: CompiledScope) -> list[Result]:
 
 def _result(scope: CompiledScope, case: Case, verdict: Verdict | None) -> Result:
     wanted = "selected" if case.test.should_trigger else "not selected"
-    label = f"{wanted} by {_shown(case.test.prompt)}"
+    label = f"{wanted} by {quoted_prompt(case.test.prompt)}"
     if verdict is None:
         cause = "it is manual" if case.skill in scope.entries else "it was not built"
         return Result(case.skill, label, _TIER, "not run", cause)
@@ -130,12 +129,12 @@ def _result(scope: CompiledScope, case: Case, verdict: Verdict | None) -> Result
     )
 
 
-def _contains_results(scope: CompiledScope, skill: Skill) -> Iterator[Result]:
-    built = scope.compilation.renderer.kept.get(paths.join(scope.folder, skill.name))
+def _contains_results(scope: CompiledScope, skill: Outline) -> Iterator[Result]:
+    built = scope.compilation.memo.saved.get(BUILT, paths.join(scope.folder, skill.name))
     failed = {one.span for one in built.diagnostics if one.code == CONTAINS_TEST} if built else ()
     for number, test in enumerate(skill.tests):
         for position, wanted in enumerate(test.contains):
-            result = Result(skill.name, f"contains {_shown(wanted)}", _TIER, "pass")
+            result = Result(skill.name, f"contains {quoted_prompt(wanted)}", _TIER, "pass")
             if not built or not (built.outputs or built.sections):
                 result = replace(result, status="not run", detail="it was not built")
             elif skill.origin.span(f"tests.{number}.contains.{position}") in failed:
@@ -144,7 +143,7 @@ def _contains_results(scope: CompiledScope, skill: Skill) -> Iterator[Result]:
             yield result
 
 
-def _own_cases(skill: Skill) -> list[Case]:
+def _own_cases(skill: Outline) -> list[Case]:
     return [
         Case(skill.name, test, skill.origin.span(f"tests.{number}.prompt"), is_fetched(skill))
         for number, test in enumerate(skill.tests)
@@ -152,29 +151,29 @@ def _own_cases(skill: Skill) -> list[Case]:
     ]
 
 
-def _routable(skill: Skill, cases: list[Case]) -> list[Case]:
+def _routable(skill: Outline, cases: list[Case]) -> list[Case]:
     """A manual skill's evals take for granted that somebody has loaded it."""
     return [case for case in cases if not (case.advisory and skill.activation == "manual")]
 
 
-def _evals(scope: CompiledScope, skill: Skill) -> _Evals:
+def _evals(scope: RenderedScope, skill: Outline, memo: Memo) -> _Evals:
     files = [a for a in skill.assets if a.path.endswith(".json") and _EVAL_FILE.fullmatch(a.path)]
     if not files:
         return _NO_EVALS
-    memo = f"evals {paths.join(scope.folder, skill.name)}"
-    return scope.compilation.memos.get(memo, files, _Evals, lambda: _read(scope, skill, files))
+    name = paths.join(scope.folder, skill.name)
+    return memo.get(_EVALS, name, files, lambda: _read(scope, skill, files))
 
 
 _NO_EVALS = _Evals()
 
 
-def _read(scope: CompiledScope, skill: Skill, files: list[Asset]) -> _Evals:
+def _read(scope: RenderedScope, skill: Outline, files: list[Asset]) -> _Evals:
     from skillc.checks.evals import eval_cases
 
     evals = _Evals()
     for asset in files:
         try:
-            text = scope.compilation.files.read_text(asset.source)
+            text = scope.project.files.read_text(asset.source)
             evals.cases.extend(eval_cases(skill.name, asset.source, text))
         except SkillcError as problem:
             found = (
@@ -184,31 +183,26 @@ def _read(scope: CompiledScope, skill: Skill, files: list[Asset]) -> _Evals:
     return evals
 
 
-def _judged(
-    scope: CompiledScope, cases: list[Case], cards: list[Card] | None = None
-) -> tuple[list[Verdict], list[str]]:
+def _judged(scope: RenderedScope, cases: list[Case], memo: Memo) -> _Judged:
     """Any skill's description can change any verdict. No body can, and no test's place."""
     if not cases:
         return [], []
-    known = cards or cards_of(scope)
+    known = cards_of(scope)
 
-    def judge() -> tuple[list[Verdict], list[str]]:
+    def judge() -> _Judged:
         from skillc.checks import triggers
 
-        return triggers.judge(known, cases, partial(in_parallel, worth_it=_WORTH_TWO_PROCESSES))
+        return triggers.judge(known, cases, partial(parallel_map, worth_it=_WORTH_TWO_PROCESSES))
 
     inputs = (known, [(case.skill, case.test) for case in cases])
-    kind = tuple[list[Verdict], list[str]]
-    return scope.compilation.memos.get(f"prompts {scope.folder}", inputs, kind, judge)
+    return memo.get(_VERDICTS, scope.folder, inputs, judge)
 
 
 def _failure(case: Case, verdict: Verdict) -> Diagnostic:
     should = "should" if case.test.should_trigger else "should not"
-    message = f"{_shown(case.test.prompt)} {should} select `{case.skill}`, but {verdict.problem}"
+    message = (
+        f"{quoted_prompt(case.test.prompt)} {should} select `{case.skill}`, but {verdict.problem}"
+    )
     if case.advisory:
         return warning("trigger-eval", message, case.span, verdict.advice, verdict.standings)
     return error(TRIGGER_TEST, message, case.span, verdict.advice, verdict.standings)
-
-
-def _shown(text: str) -> str:
-    return f'"{shorten(one_line(text), 70)}"'

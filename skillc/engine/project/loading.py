@@ -1,21 +1,23 @@
 """A project as its configuration describes it: the root, its packages, and their tools."""
 
-from msgspec import Struct
+from msgspec import Struct, msgpack
+from msgspec.structs import replace
 
 from skillc import paths
 from skillc.backends.registry import PROJECT_FOLDER, Registry
 from skillc.backends.templates import Templates
 from skillc.backends.tools import Tool
 from skillc.config import Config
-from skillc.diagnostics import Diagnostic, SkillcError, Span, error
+from skillc.diagnostics import Diagnostic, SkillcError, Span, UsageError, error
 from skillc.engine.project.packages import find_packages
-from skillc.engine.root import CONFIG_FILE
-from skillc.engine.scan.exclusions import LITTER, SourceRoot
-from skillc.engine.scan.sources import sealed
-from skillc.frontends.sources import parse_config
-from skillc.fs.disk import Files, decode
+from skillc.engine.request import Request
+from skillc.filenames import CONFIG_FILE, LITTER
+from skillc.frontends.sources import Parsed, parse_config
+from skillc.fs.decoding import decode
+from skillc.fs.files import Files
 from skillc.fs.merge_markers import unresolved_merge
 from skillc.ir import Skill
+from skillc.text import digest
 
 _INHERITED = ("targets", "variables", "locale", "max_risk_level", "index", "silence")
 _ROOT_ONLY = ("packages", "libraries")
@@ -77,7 +79,7 @@ class Project:
                 raise SkillcError(*problems)
             config, parsed = parse_config(decode(data, real), path, config)
             self.diagnostics += parsed.diagnostics
-            groups = [sealed(skill) for skill in parsed.skills]
+            groups = config_groups(parsed)
         elif self.files.probe(misnamed := path.replace(".yaml", ".yml")).kind:
             message = f"the configuration is named {CONFIG_FILE}"
             raise SkillcError(error("bad-config", message, Span(misnamed), "rename this file"))
@@ -92,7 +94,13 @@ class Project:
         named = [(name, marks.get(f"targets.{n}")) for n, name in enumerate(config.targets)]
         return Scope(folder, config, self.registry.tools(named), groups)
 
-    def source_roots(self, scope: Scope) -> list[SourceRoot]:
+    def requested_tools(self, request: Request) -> list[Tool]:
+        try:
+            return self.registry.tools((name, None) for name in request.targets)
+        except SkillcError as problem:
+            raise UsageError(*problem.diagnostics) from None
+
+    def source_folders(self, scope: Scope) -> list[str]:
         """A missing folder is an error: taking it for empty would remove every output."""
         config, roots = scope.config, []
         for number, written in enumerate(config.sources):
@@ -104,12 +112,21 @@ class Project:
                 advice = "keep the skills in a folder of their own"
                 raise SkillcError(error("output-overlaps-source", message, span, advice))
             if kind == "folder":
-                roots.append(SourceRoot(real))
+                roots.append(real)
             elif not kind and real != path:
                 raise missing_sources(f"{real}, which {path} links to,", span)
             elif span or kind or not (scope.folder or config.origin.marks.keys() & _ROOT_ONLY):
                 raise missing_sources(path, span)
         return roots
+
+
+def config_groups(parsed: Parsed) -> list[Skill]:
+    """They have no file of their own, so each gets its digest here."""
+    groups = []
+    for skill in parsed.skills:
+        origin = replace(skill.origin, digest=digest(msgpack.encode(skill)))
+        groups.append(replace(skill, origin=origin))
+    return groups
 
 
 def missing_sources(path: str, span: Span | None = None) -> SkillcError:

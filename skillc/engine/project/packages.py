@@ -7,9 +7,10 @@ from fnmatch import fnmatchcase
 from skillc import paths
 from skillc.config import Config
 from skillc.diagnostics import Diagnostic, SkillcError, error, warning
-from skillc.engine.root import CONFIG_FILE, DEFAULT_SOURCES
+from skillc.filenames import CONFIG_FILE, DEFAULT_SOURCES
 from skillc.frontends.sources import parse_config
-from skillc.fs.disk import Files
+from skillc.fs.disk import Disk
+from skillc.fs.files import Files
 
 _DEPTH_OF_ANY = 3  # how far `**` reaches
 
@@ -76,7 +77,7 @@ def _expand(files: Files, folder: str, parts: list[str], depth: int = 0) -> Iter
 
 
 def lists_package(root: str, folder: str) -> bool:
-    files = Files(root)
+    files = Disk(root)
     try:
         config, _ = parse_config(files.read_text(CONFIG_FILE), CONFIG_FILE, Config())
         packages = find_packages(files, config, [])

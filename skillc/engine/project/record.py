@@ -5,7 +5,7 @@ Constraints:
   that but not every output, in a folder of its own. It merges by line: each line stands alone,
   and git is told to keep both sides.
 - It must also know this checkout's ignored outputs after a pull. So a second copy stays local.
-- A build can die at any point. So what it is about to write goes into a journal first.
+- It changes in one transaction with the outputs. A journal is read only where 0.1.0 left one.
 - `import` claims a person's files for the next build. Such a claim counts only while its source
   exists, so that a branch switch, a stash or a reset takes it away too.
 - A clone is untrusted. Only a local copy with this checkout's seal may name files that are not
@@ -22,12 +22,13 @@ from functools import cached_property
 from typing import NamedTuple
 
 from skillc.diagnostics import SkillcError, Span, error
-from skillc.engine.cache.snapshot import seal
+from skillc.fs.stat_keys import seal
 
 FORMAT = 1
 SHARED_RECORDS = (".agents/.skillc/owned", "skillc-record/owned")
 LOCAL_RECORD, JOURNAL, CLAIMS = "owned", "journal", "claims"
 BLOCK, ENTRY = "block", "entry"  # in place of a digest: only a part of that file is skillc's
+_FEW_PATHS = 60  # to find in the text, before it pays to parse all of it
 _HEADER = re.compile(r"^skillc-owned (\d{1,9})(?: (\S+))?", re.MULTILINE)
 
 Line = tuple[str, str, str]  # a digest, the path, and the source that it was built from
@@ -59,6 +60,13 @@ def parsed(text: str) -> list[Line]:
     return [(part[0], part[1], part[2]) for part in parts if len(part) == 3]
 
 
+def _grouped(lines: list[Line]) -> dict[str, list[Line]]:
+    by_path: dict[str, list[Line]] = {}
+    for line in dict.fromkeys(lines):
+        by_path.setdefault(line[1], []).append(line)
+    return by_path
+
+
 def header(sealed_by: str = "") -> str:
     return f"skillc-owned {FORMAT} {sealed_by}".rstrip() + "\n"
 
@@ -71,12 +79,14 @@ class _Copy:
             message = f"{shown} was written by a newer skillc"
             raise SkillcError(error("newer-format", message, Span(shown, 1), "upgrade skillc"))
         self.seal = top[2] if top else None
-        self.passed_over: set[str] = set()
 
     @cached_property
     def lines(self) -> list[Line]:
-        paragraphs = self.text.rstrip("\n").split("\n\n")
-        return parsed("\n".join(text for text in paragraphs if text not in self.passed_over))
+        return parsed(self.text)
+
+    def lines_besides(self, paragraphs: set[str]) -> list[Line]:
+        own = self.text.rstrip("\n").split("\n\n")
+        return parsed("\n".join(text for text in own if text not in paragraphs))
 
     def find(self, path: str) -> list[Line]:
         """One path's lines, without parsing all the others."""
@@ -100,6 +110,7 @@ class Records:
     def __init__(self, root: str, state: str, travels: bool = True) -> None:
         self.root, self.state, self.travels = root, state, travels
         self._added: list[Line] = []
+        self._questions = 0
 
     @cached_property
     def shared_path(self) -> str:
@@ -130,12 +141,12 @@ class Records:
 
     @cached_property
     def pending(self) -> list[Line]:
-        """What a build that died was writing, and what an import has claimed."""
+        """What the journal names, and what an import has claimed."""
         lapsed = set(self.lapsed_claims)
         return [*self.journal.lines, *(line for line in self.claims.lines if line not in lapsed)]
 
     def add_pending(self, lines: list[Line]) -> None:
-        """Take these for this checkout's own, as if they were in its journal."""
+        """Take these for this checkout's own, until the record is next written."""
         self.pending.extend(lines)
         self._added += lines
         for derived in ("by_path", "vouched", "_journalled"):
@@ -145,37 +156,30 @@ class Records:
         path = os.path.join(self.state, name)
         return _Copy(path, os.path.relpath(path, self.root) if self.travels else path)
 
-    def pass_over(self, paragraphs: set[str]) -> None:
-        """These stay on record as they are, so nothing will be asked about them."""
-        self.shared.passed_over = self.local.passed_over = paragraphs
-
     @cached_property
     def by_path(self) -> dict[str, list[Line]]:
-        found: dict[str, list[Line]] = {}
-        for line in (*self.local.lines, *self.pending, *self.shared.lines):
-            if line[1] not in found:
-                found[line[1]] = [line]
-            elif line not in found[line[1]]:
-                found[line[1]].append(line)
-        return found
+        return _grouped([*self.local.lines, *self.pending, *self.shared.lines])
 
-    def narrow_to(self, paths: list[str]) -> None:
-        """Nothing will be asked about any other path."""
-        self.by_path = {path: lines for path in paths if (lines := self._find(path))}
+    def besides(self, paragraphs: set[str]) -> dict[str, list[Line]]:
+        """By path, all but the lines of these paragraphs."""
+        local, shared = (copy.lines_besides(paragraphs) for copy in (self.local, self.shared))
+        return _grouped([*local, *self.pending, *shared])
 
-    def _find(self, path: str) -> list[Line]:
-        journalled = (line for line in self.pending if line[1] == path)
-        return [*self.local.find(path), *journalled, *self.shared.find(path)]
+    def lines_for(self, path: str) -> list[Line]:
+        self._questions += 1
+        if self._questions > _FEW_PATHS:
+            return self.by_path.get(path, [])
+        pending = (line for line in self.pending if line[1] == path)
+        return list(dict.fromkeys([*self.local.find(path), *pending, *self.shared.find(path)]))
 
     def owns(self, path: str) -> bool:
-        """For a few paths. For many, use `by_path`."""
-        return bool(whole_files(self._find(path)))
+        return bool(whole_files(self.lines_for(path)))
 
     def has_source(self, path: str) -> bool:
         return any(f"\t{path}\n" in copy.text for copy in (self.local, self.shared))
 
     def entries_in(self, path: str) -> list[RecordedKey]:
-        parts = (line[2].split(" ", 3) for line in self._find(path) if line[0] == ENTRY)
+        parts = (line[2].split(" ", 3) for line in self.lines_for(path) if line[0] == ENTRY)
         found = (
             RecordedKey(part[0], part[1], part[2] == "1", part[3])
             for part in parts

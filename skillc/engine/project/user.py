@@ -4,16 +4,13 @@ import os
 import re
 from contextlib import suppress
 
-from msgspec.structs import replace
-
 from skillc.backends.sites import STORE
-from skillc.backends.tools import Reads, Tool
-from skillc.engine.compile.existing import ExistingInProject, moved
 from skillc.engine.project.record import Records
-from skillc.engine.root import STATE_FOLDER
-from skillc.fs.state import ROOT_NOTE, State
+from skillc.filenames import STATE_FOLDER
+from skillc.fs.state import State
 from skillc.text import digest
 
+ROOT_NOTE = "root"  # among the user's records: where their project is
 _LABEL_NOTE = f"{STATE_FOLDER}/user-label"
 
 
@@ -88,34 +85,3 @@ def owned_by_others(root: str) -> dict[tuple[str, str], str]:
         for lines in records.by_path.values()
         for line in lines
     }
-
-
-class ExistingInHome(ExistingInProject):
-    """The user's own links are followed wherever they lead: dotfiles often live elsewhere."""
-
-    def described(self, tool: Tool) -> Reads:
-        reads = moved(tool.user, lambda path: self._expand(path, tool), lambda path, form: True)
-        if reads.setting:
-            return replace(
-                reads, setting=replace(reads.setting, file=self._expand(reads.setting.file, tool))
-            )
-        return reads
-
-    def _expand(self, path: str, tool: Tool) -> str:
-        if tool.home and path.startswith("$home"):
-            home, folder = tool.home, tool.home.default
-            if os.name == "nt" and home.windows:
-                folder = os.path.expandvars(home.windows)
-            if moved_to := self.files.variable(home.variable):
-                folder = os.path.join(moved_to, home.below)
-            path = folder + path.removeprefix("$home")
-        return self.files.probe_disk(_posix(os.path.abspath(os.path.expanduser(path)))).real
-
-    def real(self, local: str) -> str:
-        return local
-
-    def _is_ignored(self, path: str) -> bool:
-        return False  # these files are all one person's
-
-    def listed_path(self, name: str) -> str:
-        return self._expand(name, Tool())

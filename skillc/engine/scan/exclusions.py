@@ -12,14 +12,13 @@ from msgspec.structs import replace
 from skillc import lazy, paths
 from skillc.credentials import is_credential_name
 from skillc.diagnostics import Diagnostic, SkillcError, Span, error, warning
-from skillc.engine.root import LIBRARIES, STATE_FOLDER
 from skillc.engine.scan import ignore_files
 from skillc.engine.scan.ignore_files import IgnoreFile
-from skillc.fs.disk import Files
+from skillc.filenames import LIBRARIES, LITTER, STATE_FOLDER
+from skillc.fs.files import Files
 from skillc.fs.repository import ANY_SKILLS_FILE, EXECUTABLE_MODE, IGNORE_FILE, Repository
 
 _NEVER = (".git", STATE_FOLDER)
-LITTER = frozenset(("node_modules", "__pycache__", ".ds_store", *_NEVER))
 # Vim's swap file and Emacs's lock and auto-save hold unsaved text, and the user's and host's names.
 _EDITORS_OWN = lazy.pattern(r"\..+\.sw[a-px]|\.#.+|#.+#")
 _ENVIRONMENT_SIGNS = ("pyvenv.cfg", "conda-meta")
@@ -59,28 +58,29 @@ class Exclusions:
 
     def inputs_of_roots(self) -> list[str]:
         """What the verdict on every source rests on. No single source lists these as its own."""
-        with self.files.noting([]) as inputs:
-            for root in self.roots:
-                self.rules_in(root)
+        start = len(self.files.log.touched)
+        for root in self.roots:
+            self.rules_in(root)
         for folder, (rules, _) in self._inside.items():
             self._inside[folder] = rules, []
-        return inputs
+        return self.files.log.touched[start:]
 
     def rules_in(self, folder: str) -> Rules:
+        touched = self.files.log.touched
         if folder in self._inside:
             rules, inputs = self._inside[folder]
-            self.files.touched += inputs
+            touched += inputs
             return rules
-        with self.files.noting([]) as inputs:
-            if folder == LIBRARIES:
-                rules = Rules(all_tracked=True)
-            elif folder:
-                names = (".git", IGNORE_FILE)
-                there = [name for name in names if self.files.probe_disk(f"{folder}/{name}").kind]
-                rules = self.entering(self.rules_in(paths.parent(folder)), folder, there)
-            else:
-                rules = self._at_project_root()
-        self._inside[folder] = rules, inputs
+        start = len(touched)
+        if folder == LIBRARIES:
+            rules = Rules(all_tracked=True)
+        elif folder:
+            names = (".git", IGNORE_FILE)
+            there = [name for name in names if self.files.probe(f"{folder}/{name}").kind]
+            rules = self.entering(self.rules_in(paths.parent(folder)), folder, there)
+        else:
+            rules = self._at_project_root()
+        self._inside[folder] = rules, touched[start:]
         return rules
 
     def _at_project_root(self) -> Rules:
@@ -91,7 +91,7 @@ class Exclusions:
         if not repositories.has_git(upwards[-1]):
             return Rules()
         for folder in upwards:
-            self.files.depend_on(paths.join(folder, IGNORE_FILE))
+            self.files.log.depend_on(self.files.root, paths.join(folder, IGNORE_FILE))
         if repository := repositories.around(""):
             return Rules(repository)
         if repository := repositories.at(upwards[-1]):
@@ -113,7 +113,7 @@ class Exclusions:
             rules = self._at_source_root(rules, folder)
         if IGNORE_FILE in listing:
             path = f"{folder}/{IGNORE_FILE}"
-            self.files.depend_on(path)
+            self.files.log.depend_on(self.files.root, path)
             if not rules.repository and (rules.source_root or rules.ignore_files):
                 spared = f"{folder}/{ANY_SKILLS_FILE}" if folder in self.ignored_roots else ""
                 own = self._read([(path, folder)], spared)
@@ -149,7 +149,7 @@ class Exclusions:
         """`places` are ignore files, each with the folder that it speaks of, innermost first."""
         found = []
         for path, folder in reversed(places):
-            kind, real = self.files.probe_disk(path)
+            kind, real = self.files.probe(path)
             # Git follows no link to a `.gitignore` either.
             if kind == "file" and (real == path or not path.endswith(f"/{IGNORE_FILE}")):
                 prefix = self._absolute(folder) + "/"

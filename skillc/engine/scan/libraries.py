@@ -3,17 +3,22 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from msgspec import Struct
+from msgspec.structs import replace
+
 from skillc import paths
 from skillc.config import Config
-from skillc.diagnostics import Diagnostic, SkillcError, Span, error, quoted
-from skillc.engine.cache.memo import fingerprint
-from skillc.engine.root import CONFIG_FILE
+from skillc.diagnostics import Diagnostic, SkillcError, Span, error, quoted, warning
+from skillc.engine.cache.memo import Table
+from skillc.engine.project import config_groups
+from skillc.engine.scan.declarations import Declarations
 from skillc.engine.scan.exclusions import SourceRoot
-from skillc.engine.scan.scanner import Scanner, Unit
-from skillc.engine.scan.sources import Source, sealed
+from skillc.engine.scan.scanner import Scanner
+from skillc.engine.scan.sources import Source
+from skillc.filenames import CONFIG_FILE
 from skillc.frontends.sources import parse_config
-from skillc.fs.disk import Files
-from skillc.ir import Skill
+from skillc.fs.files import Files
+from skillc.ir import OuterLink, Outline
 from skillc.lockfile import (
     LOCK_FILE,
     Pin,
@@ -23,13 +28,16 @@ from skillc.lockfile import (
     key_of,
     read_lock,
 )
+from skillc.resolve.links import Target, own_link_targets
+from skillc.resolve.model import Names
 
 _RESTORE = "run `skillc update --locked`"
+_VERDICTS = Table[str]("libraries", str, reads_files=True)
 
 
 class PinnedLibrary(NamedTuple):
     pin: Pin
-    skills: list[Skill]
+    skills: list[Outline]
     sources: list[Source]
 
 
@@ -82,42 +90,34 @@ def listed(names: list[str], most: int = 5) -> str:
 
 
 def _verify(config: Config, number: int, pin: Pin, scanner: Scanner) -> None:
-    """The verdict is cached like a source, and stands until one of the files changes."""
-    files, key = scanner.files, f"\n{fingerprint(pin)}"
+    files = scanner.files
     if not is_fetched(files, pin):
         message = "the library {} has not been fetched"
         raise SkillcError(about_entry(config, number, "missing-library", message, _RESTORE))
-    if unit := scanner.unchanged(key):
-        files.touched += unit.inputs
-    else:
-        with files.noting([]) as inputs:
-            cause = difference(files, pin)
-        if cause:
-            message = f"the copy of {pin.git} is not what {LOCK_FILE} pins: {cause}"
-            notes = ["to change a library's skill, put one of the same name in your own sources"]
-            raise SkillcError(error("digest-mismatch", message, Span(pin.folder), _RESTORE, notes))
-        unit = Unit(inputs, [])
-    scanner.units[key] = unit
+    if cause := scanner.memo.get(_VERDICTS, pin.folder, pin, lambda: difference(files, pin)):
+        message = f"the copy of {pin.git} is not what {LOCK_FILE} pins: {cause}"
+        notes = ["to change a library's skill, put one of the same name in your own sources"]
+        raise SkillcError(error("digest-mismatch", message, Span(pin.folder), _RESTORE, notes))
 
 
-def place_of(skill: Skill) -> str:
+def place_of(skill: Outline) -> str:
     return skill.origin.folder or skill.origin.path
 
 
 def read_places(
     scanner: Scanner, folder: str, places: Iterable[str]
-) -> tuple[list[Skill], list[Source]]:
+) -> tuple[list[Outline], list[Source]]:
     """All that is declared in these folders and files of the library in `folder`."""
-    files, roots, groups = scanner.files, [], list[Skill]()
+    files, roots, groups = scanner.files, [], list[Outline]()
     for place in dict.fromkeys(places):
         kind, real = files.probe(place)
         if not kind or real != place:
             continue
         if paths.base(place) == CONFIG_FILE:
-            groups += map(sealed, parse_config(files.read_text(place), place, Config())[1].skills)
+            groups += config_groups(parse_config(files.read_text(place), place, Config())[1])
         else:
             roots.append(SourceRoot(place, folder))
-    sources = scanner.scan(roots)
+    [sources] = scanner.scan([roots])
     return [*(skill for source in sources for skill in source.skills), *groups], sources
 
 
@@ -133,3 +133,57 @@ def _read(pin: Pin, scanner: Scanner) -> PinnedLibrary:
     return PinnedLibrary(
         pin, skills, [source for source in sources if source.origin.path in origins]
     )
+
+
+class _Offer(Struct, frozen=True):
+    skill: Outline
+    library: PinnedLibrary
+    by_name: bool
+
+
+def with_libraries(own: Declarations, libraries: list[PinnedLibrary]) -> Declarations:
+    """A name is the project's own, else the library's that was asked for it, else the first's."""
+    offers = []
+    for library in libraries:
+        named = set(Names({skill.name: skill for skill in library.skills}).found(library.pin.asked))
+        offers += [_Offer(skill, library, skill.name in named) for skill in library.skills]
+    taken: dict[str, _Offer] = {}
+    overridden: dict[str, Target] = {}
+    found = [*own.diagnostics]
+    for offer in sorted(offers, key=lambda offer: not offer.by_name):
+        name = offer.skill.name
+        if name in own.skills or taken.setdefault(name, offer) is not offer:
+            overridden |= own_link_targets(offer.skill)
+            found += [_clash(taken[name], offer)] if name in taken else []
+    skills = own.skills | {name: _relinked(one.skill, overridden) for name, one in taken.items()}
+    origins = {offer.skill.origin.path for offer in taken.values()}
+    sources = [
+        one for library in libraries for one in library.sources if one.origin.path in origins
+    ]
+    asked = {
+        n for library in libraries for n, pin in library.pin.skills.items() if not pin.required
+    }
+    return Declarations(
+        dict(sorted(skills.items())), [*own.sources, *sources], found, taken.keys() - asked
+    )
+
+
+def _clash(first: _Offer, second: _Offer) -> Diagnostic:
+    name, one, other = first.skill.name, first.library.pin.git, second.library.pin.git
+    message, span = f"both {one} and {other} have `{name}`", second.skill.origin.span()
+    if second.by_name:
+        return error("duplicate-name", message, span, "keep it in the `skills` of only one")
+    advice = "to choose, name it in the `skills` of one library"
+    return warning("shadowed-skill", f"{message}; the former's is built", span, advice)
+
+
+def _relinked(skill: Outline, overridden: dict[str, Target]) -> Outline:
+    """A link to a skill that was overridden leads to the one that took its place."""
+
+    def moved(link: OuterLink) -> OuterLink:
+        target = overridden.get(link.real or "")
+        if target is None:
+            return link
+        return replace(link, real=None, written=paths.join(f"../{target.skill}", target.path))
+
+    return replace(skill, links=tuple(map(moved, skill.links))) if skill.links else skill

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from skillc import lazy, paths
 from skillc.diagnostics import Diagnostic, SkillcError, Span, error, warning
 from skillc.frontends.sources import is_data, is_skill
-from skillc.fs.disk import LONGEST_LINK
+from skillc.fs.files import LONGEST_LINK
 from skillc.ir import SKILL_FILE, Asset, Origin
 from skillc.names import folded, is_reserved_on_windows
 

@@ -1,187 +1,163 @@
-"""Finding the skills. A unit is a top-most skill folder or a lone file, and is cached whole."""
+"""Finding the sources. A unit is a top-most skill folder or a lone file, and is read whole."""
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from typing import NamedTuple
 
-from msgspec import Struct, msgpack
+from msgspec import Struct
+from msgspec.structs import replace
 
-from skillc import limits, parallel, paths
+from skillc import limits, paths
 from skillc.backends.templates import warm_up
 from skillc.diagnostics import SkillcError
+from skillc.engine.cache.memo import Job, Memo, Saved, Table
 from skillc.engine.scan.exclusions import Exclusions, SourceRoot
 from skillc.engine.scan.recognise import LONE_ENDINGS, has_main, misnamed_skill, stray_skill
 from skillc.engine.scan.skill_folder import SkillFolder
 from skillc.engine.scan.sources import Source, SourceReader, Unparsed
-from skillc.engine.scan.walk import Findings, FolderEntry, Walk, Walker
-from skillc.fs.disk import Files
-from skillc.ir import Origin
-
-_WORTH_TWO_PROCESSES = 80  # units
-_WORTH_IT_AT_FIRST = 10  # with no cache, when the first process has Jinja to load meanwhile
-
-_Place = tuple[FolderEntry, Walk]  # outside any skill
+from skillc.engine.scan.walk import FolderEntry, Walk, Walker, WalkReport
+from skillc.frontends.sources import Parsed
+from skillc.fs.files import Files
+from skillc.ir import Asset, Origin
 
 
 class Unit(Struct, gc=False):
-    inputs: list[str]
+    """Without sources, it is a folder that may hold units."""
+
     sources: list[Source]
-    private: int = 0  # what the folders above it denied
 
 
-class _Read(Struct):
-    """What a second process read."""
+def _without_texts(unit: Unit) -> Unit:
+    return Unit([replace(source, wholes={}) for source in unit.sources])
 
-    units: dict[str, Unit] = {}
-    wholes: dict[str, bytes] = {}
-    keys: dict[str, int] = {}
-    probes: dict[str, tuple[str, str]] = {}
-    kept: dict[str, bytes] = {}
+
+UNITS = Table[Unit]("units", Unit, 10, reads_files=True, lasting_part=_without_texts)
+
+
+class _Candidate(NamedTuple):
+    """A file or folder outside any skill."""
+
+    entry: FolderEntry
+    walk: Walk
+    position: tuple[int, ...]  # its group of roots, its root, and its place at each level
 
 
 class Scanner:
     def __init__(
-        self, files: Files, exclusions: Exclusions, known: dict[str, Unit], tick: Callable[[], None]
+        self,
+        files: Files,
+        source_folders: list[str],
+        memo: Memo | None = None,
+        tick: Callable[[], None] = lambda: None,
     ) -> None:
-        self.files, self.exclusions, self.known, self.tick = files, exclusions, known, tick
-        self.walker, self.reader = Walker(files, exclusions), SourceReader(files, exclusions)
-        self.units: dict[str, Unit] = {}
-        self.findings = Findings()  # outside any skill
-        self._unparsed: list[tuple[Unit, Unparsed]] = []
+        self.files, self.tick = files, tick
+        self.memo = memo or Memo(files.log, Saved(), set())
+        self.exclusions = Exclusions(files, source_folders)
+        self.walker = Walker(files, self.exclusions)
+        self.reader = SourceReader(files, self.exclusions)
+        self.report = WalkReport()  # of what lies outside any skill
+        self._rules_key = files.log.fingerprint(self.exclusions.inputs_of_roots())
 
-    def scan(self, roots: list[SourceRoot]) -> list[Source]:
-        """Each source once, however many links lead to it."""
-        found: dict[str, Source] = {}
-        for unit in self._read([self._top(root) for root in roots]):
+    def scan(self, groups: list[list[SourceRoot]]) -> list[list[Source]]:
+        """For each group of roots, each source once, however many links lead to it."""
+        level = []
+        for group, roots in enumerate(groups):
+            level += [self._top(root, (group, number)) for number, root in enumerate(roots)]
+        units: list[tuple[tuple[int, ...], Unit]] = []
+        opened: set[tuple[tuple[int, ...], str]] = set()  # by root
+        while level:
+            below: list[_Candidate] = []
+            for candidate, unit in zip(level, self._read(level), strict=True):
+                folder = candidate.position[:2], candidate.entry.real
+                if unit.sources:
+                    units.append((candidate.position, unit))
+                elif not (candidate.entry.linked and folder in opened):
+                    opened.add(folder)
+                    below += self._children(candidate)
+            level = below
+        found: list[dict[str, Source]] = [{} for _ in groups]
+        for position, unit in sorted(units, key=lambda pair: pair[0]):
             for source in unit.sources:
-                first = found.setdefault(source.origin.path, source)
+                first = found[position[0]].setdefault(source.origin.path, source)
                 if first.linked and not source.linked:
-                    found[source.origin.path] = source
-        return list(found.values())
+                    found[position[0]][source.origin.path] = source
+        return [list(sources.values()) for sources in found]
 
-    def _top(self, root: SourceRoot) -> _Place:
-        top = FolderEntry(paths.base(root.path), self.files.probe(root.path).kind, root.path, False)
-        return top, Walk(root.boundary, self.exclusions.rules_in(paths.parent(root.path)))
+    def inputs_of(self, place: str) -> list[str]:
+        """All that was read for the skill folder or lone file at a path."""
+        slot = self.memo.saved.slots.get(UNITS.name, {}).get(place)
+        return slot.inputs if slot else []
 
-    def _read(self, places: list[_Place]) -> list[Unit]:
-        try:
-            return [unit for place in places for unit in self._visit(*place, set())]
-        finally:
-            self._parse()
+    def _top(self, root: SourceRoot, position: tuple[int, ...]) -> _Candidate:
+        entry = FolderEntry(paths.base(root.path), self.files.probe(root.path).kind, root.path)
+        rules = self.exclusions.rules_in(paths.parent(root.path))
+        return _Candidate(entry, Walk(root.boundary, rules), position)
 
-    def _visit(self, entry: FolderEntry, walk: Walk, visited: set[str]) -> Iterator[Unit]:
-        """Outside any skill: look for skills."""
-        key = f"{entry.real}\n{entry.name}" if walk.linked or entry.linked else entry.real
-        unit = self.units.get(key) or self.unchanged(key)
-        if unit and unit.private == walk.private:
-            self.files.touched += unit.inputs
-        elif entry.kind == "file":
-            unit = self._load(entry, walk, key, {})
-        elif has_main(listing := self.files.listing(entry.real)):
-            unit = self._load(entry, walk, key, listing)
-        else:
-            visited.add(entry.real)
-            for child, inner in self._children(entry, walk, listing):
-                if not (child.linked and child.real in visited):
-                    yield from self._visit(child, inner, visited)
-            return
-        self.units[key] = unit
-        yield unit
-
-    def unchanged(self, key: str) -> Unit | None:
-        unit = self.known.get(key)
-        return unit if unit and self.files.changed.isdisjoint(unit.inputs) else None
-
-    def _children(
-        self, folder: FolderEntry, walk: Walk, listing: dict[str, str]
-    ) -> Iterator[_Place]:
-        walk = self.walker.into(folder, walk, listing)
-        found = self.findings
-        misnamed = [] if walk.rules.only_tracked else list(misnamed_skill(folder.real, listing))
-        found.problems += misnamed
-        for child in self.walker.entries(folder.real, listing, walk, found, self.unchanged):
+    def _children(self, folder: _Candidate) -> Iterator[_Candidate]:
+        path, report = folder.entry.real, self.report
+        listing = self.files.listing(path)
+        walk = self.walker.into(folder.entry, folder.walk, listing)
+        misnamed = [] if walk.rules.only_tracked else list(misnamed_skill(path, listing))
+        report.problems += misnamed
+        key = self._key(walk)
+        entries = self.walker.entries(
+            path, listing, walk, report, lambda child: self.memo.stands(UNITS, child, key)
+        )
+        for number, child in enumerate(entries):
             if child.kind == "file" and "." not in child.name:
-                child = self.walker.if_link_as_text(child, walk, found)
+                child = self.walker.if_link_as_text(child, walk, report)
             if child.kind == "folder" or child.name.lower().endswith(LONE_ENDINGS):
-                yield child, walk
+                yield _Candidate(child, walk, (*folder.position, number))
             elif child.name.endswith(".md") and not misnamed:
                 with suppress(SkillcError):  # unless it is included, nothing depends on it
-                    data = self.files.read_if_under(limits.SOURCE_BYTES, child.real)
-                    found.problems += stray_skill(child.real, data)
+                    data = self.files.read(child.real, limits.SOURCE_BYTES)
+                    report.problems += stray_skill(child.real, data or b"")
 
-    def _load(self, entry: FolderEntry, walk: Walk, key: str, listing: dict[str, str]) -> Unit:
-        """A unit whose sources `_parse` fills in."""
-        self.tick()
-        unit, old = Unit([], [], walk.private), self.known.get(key)
-        with self.files.noting(unit.inputs):
-            self.files.touched.append(entry.real)
-            # Whatever could leave it out is one of its inputs.
-            rules = self.exclusions.rules_in(paths.parent(entry.real))
-            self.exclusions.reason(entry.real, entry.kind == "folder", rules)
-            if entry.kind == "file":
-                name = entry.name.rpartition(".")[0]
-                lone = Source(
-                    Origin(entry.real, private=walk.private), name, "", walk.boundary, entry.linked
-                )
-                found = [Unparsed(lone, (), [])]
-            else:
-                folder = SkillFolder(self.walker, old.sources if old else [])
-                found = list(folder.read(entry, walk, listing))
-        self._unparsed += [(unit, one) for one in found]
-        if len(self._unparsed) >= parallel.RUN:
-            self._parse()
-        return unit
+    def _key(self, walk: Walk) -> str:
+        return f"{self._rules_key} {walk.private}"
 
-    def _parse(self) -> None:
-        due, self._unparsed, parsed = self._unparsed, [], []
-        for unit, one in due:
-            with self.files.noting(unit.inputs):
-                parsed.append(self.reader.parse(one))
-        for (unit, one), result in zip(due, parsed, strict=True):
-            with self.files.noting(unit.inputs):
-                unit.sources.append(self.reader.complete(one, result))
-        for unit, _ in due:
-            unit.inputs = list(dict.fromkeys(unit.inputs))
-
-    def read_ahead(self, roots: list[SourceRoot]) -> None:
-        """Where there is much to read, a second process takes a share. `scan` finds it read."""
-        is_little = self.known and len(self.files.changed) < _WORTH_TWO_PROCESSES
-        if is_little or not parallel.is_available():
-            return
-        least = _WORTH_TWO_PROCESSES if self.known else _WORTH_IT_AT_FIRST
-        with suppress(SkillcError):  # `scan` meets it again, in its turn
-            if len(places := self._unread(roots)) >= least:
-                self._share(places)
-
-    def _unread(self, roots: list[SourceRoot]) -> list[_Place]:
-        """Folders of skills are opened, level by level, until there is enough to share out."""
-        units: list[_Place] = []
-        level = [self._top(root) for root in roots]
-        while level and len(units) + len(level) < _WORTH_TWO_PROCESSES:
-            below: list[_Place] = []
-            for entry, walk in level:
-                if entry.kind == "file" or has_main(listing := self.files.listing(entry.real)):
-                    units.append((entry, walk))
-                else:
-                    below += self._children(entry, walk, listing)
-            level = [one for one in below if not (one[0].linked or self.unchanged(one[0].real))]
-        return units + level
-
-    def _share(self, places: list[_Place]) -> None:
-        def read_here(part: slice) -> None:
-            self._read(places[part])
-
-        def read_there(part: slice) -> bytes:
-            found, files = _Read(), self.files
-            self.units, self.reader.wholes = found.units, found.wholes
-            files.keys, files.probes, files.kept = found.keys, found.probes, found.kept
-            self._read(places[part])
-            return msgpack.encode(found)
-
-        def take(_: slice, data: bytes) -> None:
-            found = msgpack.decode(data, type=_Read)
-            self.units |= found.units
-            self.reader.wholes |= found.wholes
-            self.files.absorb(found.keys, found.probes, found.kept)
-
+    def _read(self, candidates: list[_Candidate]) -> Iterator[Unit]:
+        jobs = [Job(_name_of(one), self._key(one.walk), one) for one in candidates]
+        steps: list[Callable[..., object]] = [self._open, self._parse, self._complete]
         # Jinja is loaded while the other process is at work, and not in both of them later.
-        parallel.share(len(places), read_here, read_there, take, parallel.RUN // 2, warm_up)
+        for unit in self.memo.map(UNITS, jobs, steps, meanwhile=warm_up):
+            if isinstance(unit, SkillcError):
+                raise unit
+            yield unit
+
+    def _open(self, candidate: _Candidate) -> list[Unparsed]:
+        self.tick()
+        entry, walk, _ = candidate
+        self.files.log.touched.append(entry.real)
+        # Whatever could leave it out is one of its inputs.
+        rules = self.exclusions.rules_in(paths.parent(entry.real))
+        self.exclusions.reason(entry.real, entry.kind == "folder", rules)
+        if entry.kind == "file":
+            origin, name = Origin(entry.real, private=walk.private), entry.name.rpartition(".")[0]
+            return [Unparsed(Source(origin, name, "", walk.boundary, entry.linked), (), [])]
+        listing = self.files.listing(entry.real)
+        if not has_main(listing):
+            return []
+        folder = SkillFolder(self.walker, self._unchanged_assets(_name_of(candidate)))
+        return list(folder.read(entry, walk, listing))
+
+    def _parse(self, found: list[Unparsed]) -> list[tuple[Unparsed, Parsed]]:
+        return [(one, self.reader.parse(one)) for one in found]
+
+    def _complete(self, parsed: list[tuple[Unparsed, Parsed]]) -> Unit:
+        return Unit([self.reader.complete(*pair) for pair in parsed])
+
+    def _unchanged_assets(self, name: str) -> dict[str, Asset]:
+        unchanged = {}
+        for source in (self.memo.last(UNITS, name) or Unit([])).sources:
+            for skill in source.skills:
+                for asset in () if skill.origin.broken else skill.assets:
+                    if asset.source not in self.memo.changed and not asset.private:
+                        unchanged[asset.source] = asset
+        return unchanged
+
+
+def _name_of(candidate: _Candidate) -> str:
+    """A skill takes its name from the link that leads to it."""
+    entry = candidate.entry
+    return f"{entry.real}\n{entry.name}" if candidate.walk.linked or entry.linked else entry.real

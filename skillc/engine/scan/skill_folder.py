@@ -11,12 +11,13 @@ from skillc.engine.scan.exclusions import SECRETS
 from skillc.engine.scan.recognise import (
     MAIN_FILES,
     has_main,
+    link_as_text,
     makes_inner_skill,
     name_problems,
     origin_of,
 )
 from skillc.engine.scan.sources import Source, Unparsed
-from skillc.engine.scan.walk import Findings, FolderEntry, Walk, Walker
+from skillc.engine.scan.walk import FolderEntry, Walk, Walker, WalkReport
 from skillc.frontends.sources import is_data
 from skillc.fs.merge_markers import unresolved_merge
 from skillc.ir import SKILL_FILE, Asset, Origin
@@ -25,20 +26,14 @@ from skillc.ir import SKILL_FILE, Asset, Origin
 class SkillFolder:
     """For one top-most folder."""
 
-    def __init__(self, walker: Walker, earlier: list[Source]) -> None:
-        """`earlier` is what the last build found here, whose unchanged assets are not read."""
+    def __init__(self, walker: Walker, unchanged: dict[str, Asset]) -> None:
+        """`unchanged` are assets that need not be read again, by their source."""
         self.walker, self.files, self.exclusions = walker, walker.files, walker.exclusions
-        self._old_assets = {
-            asset.source: asset
-            for source in earlier
-            for skill in source.skills
-            for asset in skill.assets
-            if not (asset.source in self.files.changed or asset.private or skill.origin.broken)
-        }
+        self._unchanged = unchanged
         self._entries_seen = 0
 
     def read(self, folder: FolderEntry, walk: Walk, listing: dict[str, str]) -> Iterator[Unparsed]:
-        found = Findings()
+        found = WalkReport()
         assets: list[Asset] = []
         nested: list[Unparsed] = []
         origin, manifest = Origin(folder.real, folder.real), ""
@@ -48,7 +43,7 @@ class SkillFolder:
             entries = list(self.walker.entries(folder.real, listing, walk, found))
             mains = [e for e in entries if e.kind == "file" and e.name.lower() in MAIN_FILES]
             self._collect([e for e in entries if e not in mains], "", walk, assets, nested, found)
-            mains = [self._main_file(main, walk, found) for main in mains]
+            mains = [self.walker.if_link_as_text(main, walk, found) for main in mains]
             origin = origin_of(folder.real, {main.name: main.real for main in mains if main.kind})
             linked = linked or any(main.linked for main in mains)
             if origin.companion or is_data(origin.path):
@@ -62,10 +57,6 @@ class SkillFolder:
         yield Unparsed(source, tuple(assets), found.diagnostics())
         yield from nested
 
-    def _main_file(self, entry: FolderEntry, walk: Walk, found: Findings) -> FolderEntry:
-        self.files.kept[entry.real] = self.files.read_bytes(entry.real)
-        return self.walker.if_link_as_text(entry, walk, found)
-
     def _collect(
         self,
         entries: list[FolderEntry],
@@ -73,7 +64,7 @@ class SkillFolder:
         walk: Walk,
         assets: list[Asset],
         nested: list[Unparsed],
-        found: Findings,
+        found: WalkReport,
     ) -> None:
         """Inside a skill: everything is its asset, but for another skill."""
         for entry in entries:
@@ -82,11 +73,11 @@ class SkillFolder:
                 message = f"this skill has more than {limits.FILES_PER_SKILL:,} files"
                 raise over_limit(message, Span(walk.above[-1]))
             if entry.kind == "file":
-                asset = self._asset(prefix, entry, walk, found)
-                if entry.real in self.files.kept:
+                asset, data = self._asset(prefix, entry, walk, found)
+                if link_as_text(entry.name, data):
                     entry = self.walker.if_link_as_text(entry, walk, found)
                 if asset and entry.kind == "file" and entry.real != asset.source:
-                    asset = self._asset(prefix, entry, walk, found)
+                    asset, _ = self._asset(prefix, entry, walk, found)
                 if asset and entry.kind == "file":
                     assets.append(asset)
             if entry.kind != "folder":
@@ -110,25 +101,27 @@ class SkillFolder:
             if name == SKILL_FILE or kind == "link":
                 return True
             if kind == "file":
-                data = self.files.read_if_under(limits.SOURCE_BYTES, f"{folder}/{name}")
+                data = self.files.read(f"{folder}/{name}", limits.SOURCE_BYTES) or b""
                 if makes_inner_skill(name, data):
                     return True
         return False
 
-    def _asset(self, prefix: str, entry: FolderEntry, walk: Walk, found: Findings) -> Asset | None:
-        """None for a file that its contents keep out."""
-        real = entry.real
+    def _asset(
+        self, prefix: str, entry: FolderEntry, walk: Walk, found: WalkReport
+    ) -> tuple[Asset | None, bytes]:
+        """With its bytes, if they were read. None for a file that its contents keep out."""
+        real, data = entry.real, b""
         rules = self.exclusions.rules_in(paths.parent(real)) if entry.linked else walk.rules
-        if old := self._old_assets.get(real):
-            self.files.touched.append(real)
+        if old := self._unchanged.get(real):
+            self.files.log.touched.append(real)
             digest, executable, is_key = old.digest, old.executable, old.is_key
         else:
-            digest, executable, data = self.files.hash_asset(real)
+            digest, executable, data = self.files.hash(real)
             is_key = holds_private_key(entry.name, data)
             found.problems += unresolved_merge(self.files, real, data)
         if is_key and not self.exclusions.is_tracked(real, rules):
             found.left_out[real] = SECRETS
-            return None
+            return None, data
         executable = self.exclusions.is_executable(real, executable, rules)
         private = walk.private | self.files.private.get(real, 0)
-        return Asset(prefix + entry.name, real, digest, executable, private, is_key)
+        return Asset(prefix + entry.name, real, digest, executable, private, is_key), data

@@ -13,9 +13,10 @@ from skillc.engine.scan.exclusions import Exclusions
 from skillc.frontends import fragments
 from skillc.frontends.skills import broken, placeholder
 from skillc.frontends.sources import Parsed, parse_source
-from skillc.fs.disk import Files, changed_meanwhile, decode
+from skillc.fs.decoding import decode
+from skillc.fs.files import Files, changed_meanwhile
 from skillc.fs.merge_markers import unresolved_merge
-from skillc.ir import Asset, Origin, OuterLink, Skill
+from skillc.ir import Asset, Origin, OuterLink, Outline, Skill, SomeOutline
 from skillc.markdown import Link, relative_links
 from skillc.resolve.links import own_link_targets
 from skillc.resolve.variables import near_misses
@@ -28,9 +29,11 @@ class Source(Struct, omit_defaults=True, gc=False):
     manifest: str = ""
     boundary: str = ""
     linked: bool = False
-    skills: list[Skill] = []  # outlines
+    skills: list[Outline] = []
     borrowed: list[str] = []  # files that it takes from outside its own folder
     diagnostics: list[Diagnostic] = []
+    # The whole skills, by digest, if this run has read them. Encoded, they take half the memory.
+    wholes: dict[str, bytes] = {}
 
 
 class Unparsed(Struct, gc=False):
@@ -42,8 +45,6 @@ class Unparsed(Struct, gc=False):
 class SourceReader:
     def __init__(self, files: Files, exclusions: Exclusions) -> None:
         self.files, self.exclusions = files, exclusions
-        # By digest. Encoded, they take half the memory, and pass between processes as they are.
-        self.wholes: dict[str, bytes] = {}
 
     def parse(self, unparsed: Unparsed) -> Parsed:
         source, origin = unparsed.source, unparsed.source.origin
@@ -54,39 +55,34 @@ class SourceReader:
     def complete(self, unparsed: Unparsed, parsed: Parsed) -> Source:
         source, assets, found = unparsed.source, unparsed.assets, unparsed.diagnostics
         origin = source.origin
-        outlines, borrowed = [], [origin.path] if source.linked else []
+        outlines, wholes = [], {}
+        borrowed = [origin.path] if source.linked else []
         failed = has_errors(found)
         found = [*found, *parsed.diagnostics]
         for skill in parsed.skills:
             skill = self._completed(broken(skill) if failed else skill, assets, source, found)
             whole = msgpack.encode(skill)
-            outlines.append(outline := sealed(skill.outline(), whole))
-            self.wholes[outline.origin.digest] = whole
+            outlines.append(outline := _with_digest(skill.outline(), digest(whole)))
+            wholes[outline.origin.digest] = whole
             borrowed += [passage.span.path for passage in skill.fragments]
         borrowed += [
             asset.source for asset in assets if asset.source != f"{origin.folder}/{asset.path}"
         ]
-        return replace(source, skills=outlines, borrowed=borrowed, diagnostics=found)
+        return replace(source, skills=outlines, borrowed=borrowed, diagnostics=found, wholes=wholes)
 
-    def whole(self, outline: Skill, source: Source) -> Skill:
-        """The skill with its text, read again unless this run has just read it."""
-        if outline.origin.digest not in self.wholes:
+    def whole(self, outline: Outline, source: Source) -> Skill:
+        """The skill with its text, read again unless this run has read it."""
+        found = outline.origin.digest
+        if found not in source.wholes:
             assets = next((skill.assets for skill in source.skills if skill.assets), ())
             again = Unparsed(source, assets, [])
-            self.complete(again, self.parse(again))
-        if outline.origin.digest not in self.wholes:
+            source.wholes |= self.complete(again, self.parse(again)).wholes
+        if found not in source.wholes:
             raise changed_meanwhile(source.origin.path)
-        whole = self.wholes[outline.origin.digest]
-        return _with_digest(msgpack.decode(whole, type=Skill), outline.origin.digest)
-
-    def release(self, outline: Skill) -> None:
-        self.wholes.pop(outline.origin.digest, None)
+        return _with_digest(msgpack.decode(source.wholes[found], type=Skill), found)
 
     def _read(self, path: str) -> str:
-        data = self.files.kept.pop(path, None)
-        if data is None:
-            data = self.files.read_bytes(path)
-        self.files.touched.append(path)
+        data = self.files.read_bytes(path)
         if problems := unresolved_merge(self.files, path, data):
             raise SkillcError(*problems)
         return decode(data, path)
@@ -153,12 +149,7 @@ class SourceReader:
             yield OuterLink(path, target, link.path, place, is_ignored)
 
 
-def sealed(skill: Skill, whole: bytes = b"") -> Skill:
-    """With the digest of the whole skill, which an outline must be given."""
-    return _with_digest(skill, digest(whole or msgpack.encode(skill)))
-
-
-def _with_digest(skill: Skill, found: str) -> Skill:
+def _with_digest(skill: SomeOutline, found: str) -> SomeOutline:
     return replace(skill, origin=replace(skill.origin, digest=found))
 
 

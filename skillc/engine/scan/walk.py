@@ -14,14 +14,15 @@ from skillc.engine.scan.exclusions import (
     left_out,
 )
 from skillc.engine.scan.recognise import UNWRITABLE, link_as_text
-from skillc.fs.disk import LONGEST_LINK, Files
+from skillc.fs.files import LONGEST_LINK, Files
+from skillc.fs.repository import LINK_MODE
 
 
 class FolderEntry(Struct, gc=False):
     name: str
     kind: str
     real: str
-    linked: bool
+    linked: bool = False
 
 
 class Walk(Struct, gc=False):
@@ -32,7 +33,7 @@ class Walk(Struct, gc=False):
     private: int = 0  # the permissions that some folder on the way denies
 
 
-class Findings(Struct, gc=False):
+class WalkReport(Struct, gc=False):
     """What a walk has to report."""
 
     problems: list[Diagnostic] = []
@@ -65,7 +66,7 @@ class Walker:
         folder: str,
         listing: dict[str, str],
         walk: Walk,
-        found: Findings,
+        found: WalkReport,
         is_known: Callable[[str], object] | None = None,
     ) -> Iterator[FolderEntry]:
         """`is_known` says of a path that it was not left out, and that nothing has changed."""
@@ -102,7 +103,7 @@ class Walker:
 
     def _is_link(self, entry: FolderEntry, rules: Rules) -> bool:
         if entry.kind == "file" and rules.repository and not rules.repository.has_links:
-            return self.files.link_in_text(entry.real) is not None
+            return rules.repository.mode(entry.real) == LINK_MODE
         return entry.kind == "link"
 
     def _follow(
@@ -113,11 +114,9 @@ class Walker:
             reason = "it links back to a folder above it"
         return FolderEntry(name, kind, real, True), reason
 
-    def if_link_as_text(self, entry: FolderEntry, walk: Walk, found: Findings) -> FolderEntry:
+    def if_link_as_text(self, entry: FolderEntry, walk: Walk, found: WalkReport) -> FolderEntry:
         """For a file that some other checkout made of a link, which git here cannot tell."""
-        data = self.files.kept.get(entry.real)
-        if data is None:
-            data = self.files.read_if_under(LONGEST_LINK, entry.real)
+        data = self.files.read(entry.real, LONGEST_LINK) or b""
         if (written := link_as_text(entry.name, data)) is None:
             return entry
         target = paths.normal(paths.parent(entry.real), written)

@@ -1,0 +1,209 @@
+"""The resolve stage: which skills a project or package builds, and how they relate."""
+
+from dataclasses import dataclass
+from typing import Any, Self
+
+from msgspec.structs import replace
+
+from skillc import paths
+from skillc.config import Config
+from skillc.diagnostics import Diagnostic, SkillcError, has_errors
+from skillc.engine.cache.memo import Memo, Table
+from skillc.engine.compile.findings import Findings
+from skillc.engine.project import Project, Records, Scope
+from skillc.engine.request import Request
+from skillc.engine.scan import Declarations, Scan
+from skillc.frontends.skills import broken
+from skillc.ir import Outline
+from skillc.resolve import selection, variables
+from skillc.resolve.model import (
+    NO_RELATIONS,
+    Names,
+    Relations,
+    Resolution,
+    has_relations,
+    relevant_part,
+)
+from skillc.resolve.specialize import specialize
+
+_RESOLUTIONS = Table[Resolution]("resolutions", Resolution)
+
+
+@dataclass(frozen=True, eq=False)
+class ResolvedScope:
+    """The root, or one package. Each later stage gives a subclass, with its own fields added."""
+
+    project: Project
+    scan: Scan
+    request: Request
+    folder: str
+    config: Config
+    parent: Self | None
+    own: Declarations
+    declared: dict[str, Outline]  # the root's too, as their authors wrote them
+    names: Names
+    values: dict[str, dict[str, str]]  # of each skill's variables
+    skills: dict[str, Outline]  # as this scope means them
+    resolution: Resolution
+    selected: list[str]
+    unsound: set[str]
+    diagnostics: list[Diagnostic]
+
+    def relations(self, name: str) -> Relations:
+        return self.resolution.relations.get(name, NO_RELATIONS)
+
+    def relative(self, path: str) -> str:
+        if paths.is_absolute(path) or not self.folder:
+            return path
+        return paths.relative(path, self.folder)
+
+    def carried_on(self, parent: object, findings: Findings) -> dict[str, Any]:
+        """Its fields, for the next stage's result."""
+        diagnostics = [*self.diagnostics, *findings.diagnostics]
+        return vars(self) | {
+            "parent": parent,
+            "unsound": findings.unsound,
+            "diagnostics": diagnostics,
+        }
+
+
+def resolve(
+    project: Project, scan: Scan, request: Request, records: Records, memo: Memo
+) -> list[ResolvedScope]:
+    """The root comes first."""
+    resolved: list[ResolvedScope] = []
+    for scope in project.scopes:
+        if scope.folder in scan.declarations:
+            parent = resolved[0] if resolved else None
+            resolved.append(_resolved(scope, parent, project, scan, request, records, memo))
+    return resolved
+
+
+def _resolved(
+    scope: Scope,
+    parent: ResolvedScope | None,
+    project: Project,
+    scan: Scan,
+    request: Request,
+    records: Records,
+    memo: Memo,
+) -> ResolvedScope:
+    own = scan.declarations[scope.folder]
+    declared = (parent.declared if parent else {}) | own.skills
+    names = Names(declared)
+    skills, values, problems = _specialized(declared, scope.config, request)
+    patterns = (*scope.config.disable, *(parent.config.disable if parent else ()))
+    disabled = set(selection.matched(patterns, names))
+    wanted = sorted(_enabled(scope, own, names, parent, records) - disabled)
+    resolution = _resolution(scope, skills, wanted, disabled, memo)
+    selected = sorted([*wanted, *resolution.brought])
+    for name, relations in resolution.relations.items():
+        if relations.demoted:
+            skills[name] = replace(skills[name], activation="auto")
+    findings = Findings(scope.config, resolution.unsound)
+    for finding in resolution.findings:
+        findings.add([finding.located(skills[finding.skill])], skills[finding.skill])
+    for name in selected:
+        if skills[name].origin.broken:
+            findings.unsound.add(name)
+            findings.add(problems.get(name, ()))
+    _report_sources(own, parent, set(selected), findings)
+    if not _check_configuration(scope, names, scan, request, findings):
+        findings.unsound |= declared.keys() - selected  # any of these may be the one that was meant
+    return ResolvedScope(
+        project,
+        scan,
+        request,
+        scope.folder,
+        scope.config,
+        parent,
+        own,
+        declared,
+        names,
+        values,
+        skills,
+        resolution,
+        selected,
+        findings.unsound,
+        findings.diagnostics,
+    )
+
+
+def _check_configuration(
+    scope: Scope, names: Names, scan: Scan, request: Request, findings: Findings
+) -> bool:
+    """False if a pattern is wrong. The root's patterns and variables may be for a package."""
+    overrides = {} if scope.folder else request.variables
+    if not scope.folder and len(scan.declarations) > 1:
+        everywhere = scan.declarations.values()
+        names = Names({name: skill for own in everywhere for name, skill in own.skills.items()})
+    if scope.config.variables or overrides:
+        findings.add(variables.check_names(scope.config, overrides, names))
+    findings.add(found := list(selection.check_patterns(scope.config, names)))
+    return not has_errors(found)
+
+
+def _specialized(
+    declared: dict[str, Outline], config: Config, request: Request
+) -> tuple[dict[str, Outline], dict[str, dict[str, str]], dict[str, list[Diagnostic]]]:
+    """By name: each skill in its locale, the values of its variables, and its errors."""
+    skills, values, problems = {}, dict[str, dict[str, str]](), {}
+    for name, skill in declared.items():
+        found: list[Diagnostic] = []
+        if skill.variables:
+            values[name], found = variables.values_for(skill, config, request.variables)
+        try:
+            skill = specialize(skill, config, values.get(name, {}))
+        except SkillcError as problem:
+            found = list(problem.diagnostics)
+        if found:
+            problems[name] = found
+            skill = broken(skill)
+        skills[name] = skill
+    return skills, values, problems
+
+
+def _enabled(
+    scope: Scope, own: Declarations, names: Names, parent: ResolvedScope | None, records: Records
+) -> set[str]:
+    above = set(parent.selected if parent else ())
+    if scope.config.enable is None:
+        return (own.skills.keys() - own.on_request) | above
+    enabled = set(selection.matched(scope.config.enable, names))
+    by_tag = any(pattern.startswith("tag:") for pattern in scope.config.enable)
+    for name, skill in own.skills.items():
+        # A source that cannot be read tells no name or tags, and must not just drop out.
+        is_unreadable = skill.origin.broken and not skill.description
+        if is_unreadable and (by_tag or records.has_source(skill.origin.path)):
+            enabled.add(name)
+    return enabled | (above - own.skills.keys())
+
+
+def _resolution(
+    scope: Scope, skills: dict[str, Outline], wanted: list[str], disabled: set[str], memo: Memo
+) -> Resolution:
+    if not any(has_relations(skills[name]) for name in wanted):
+        return Resolution()
+
+    def compute() -> Resolution:
+        from skillc.resolve import graph
+
+        return graph.resolve(skills, wanted, disabled)
+
+    has_workflows = any(skill.flow for skill in skills.values())
+    parts = [relevant_part(skill, has_workflows) for skill in skills.values()]
+    return memo.get(_RESOLUTIONS, scope.folder, (wanted, sorted(disabled), parts), compute)
+
+
+def _report_sources(
+    own: Declarations, parent: ResolvedScope | None, selected: set[str], findings: Findings
+) -> None:
+    """A skill that is not built may be as broken as it likes. A package also answers for the
+    root's skills that only it brings in."""
+    findings.add(own.diagnostics)
+    for source in (*own.sources, *(parent.own.sources if parent else ())):
+        if not source.diagnostics:
+            continue
+        built = [skill for skill in source.skills if skill.key in selected]
+        if built or not source.skills:
+            findings.add(source.diagnostics, built[0] if len(source.skills) == 1 else None)

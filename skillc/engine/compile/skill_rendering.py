@@ -1,0 +1,155 @@
+"""One skill, from its outline to checked texts and the files that hold them."""
+
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from skillc import paths
+from skillc.backends import blocks
+from skillc.backends.body import RenderContext
+from skillc.backends.renderer import Rendering, SkillRenderer
+from skillc.backends.templates import Templates
+from skillc.checks.contains import check_contains
+from skillc.checks.outputs import check_rendering, links_read_back
+from skillc.diagnostics import Diagnostic
+from skillc.engine.cache.head_reuse import Head, HeadReuse
+from skillc.engine.compile.outputs import File
+from skillc.engine.compile.placing import PlacedScope
+from skillc.fs.digests import content_digest
+from skillc.ir import Outline, Record, Skill
+from skillc.resolve.specialize import specialize
+from skillc.text import estimate_tokens
+
+
+class RenderInputs(Record, frozen=True, array_like=True):
+    """All that a skill's output depends on, as digests. `--explain` names the one that differs."""
+
+    source: str = ""
+    settings: str = ""
+    site: str = ""
+    variables: str = ""
+    context: str = ""
+
+
+class Built(Record, frozen=True):
+    """One skill, rendered and checked."""
+
+    inputs: RenderInputs
+    listed: str  # the description that a model chooses by
+    tokens: int  # of its text
+    outputs: tuple[File, ...] = ()
+    sections: dict[str, str] = {}  # its part of each shared file
+    links: tuple[str, ...] = ()  # the outputs that the links made by skillc must reach
+    diagnostics: tuple[Diagnostic, ...] = ()
+    head: Head | None = None
+    texts: dict[str, bytes] = {}  # of its generated files, by digest, if this run may write them
+    # With these it stays in the index while its source is broken.
+    source: str = ""
+    location: str = ""  # empty: it is not listed
+    priority: int = 0
+
+
+def specialized_whole(scope: PlacedScope, outline: Outline) -> Skill:
+    """A skill with its text, as the scope means it."""
+    skill = specialize(scope.scan.whole(outline), scope.config, scope.values.get(outline.key, {}))
+    activation = scope.skills[outline.key].activation
+    return skill if skill.activation == activation else replace(skill, activation=activation)
+
+
+def renderer_for(
+    scope: PlacedScope, outline: Outline, context: RenderContext, templates: Templates
+) -> SkillRenderer:
+    skill, files = specialized_whole(scope, outline), scope.project.files
+    if scope.folder and outline.key not in scope.own.skills:  # the root's globs start there
+        skill = replace(skill, globs=tuple(g.removeprefix(f"{scope.folder}/") for g in skill.globs))
+    root = files.root.replace("\\", "/") if scope.request.user else ""
+    return SkillRenderer(skill, context, templates, scope.say, files.read_text, root)
+
+
+class Draft(NamedTuple):
+    """A skill on its way through the steps below."""
+
+    inputs: RenderInputs
+    renderer: SkillRenderer
+    context: RenderContext
+    rendering: Rendering | None = None
+    diagnostics: tuple[Diagnostic, ...] = ()
+
+
+def prepare(scope: PlacedScope, name: str, inputs: RenderInputs, head: Head | None) -> Draft:
+    templates, context = scope.project.templates, scope.contexts[name][0]
+    if not templates.is_custom:
+        templates = HeadReuse(templates, head)
+    return Draft(inputs, renderer_for(scope, scope.declared[name], context, templates), context)
+
+
+def write_texts(draft: Draft) -> Draft:
+    return draft._replace(rendering=draft.renderer.render())
+
+
+def parse_back(draft: Draft) -> Draft:
+    skill, rendering = draft.renderer.skill, draft.rendering
+    assert rendering
+    found = (
+        *check_rendering(skill, draft.context.site, rendering),
+        *check_contains(skill, rendering),
+    )
+    return draft._replace(diagnostics=(*rendering.diagnostics, *found))
+
+
+def finish(draft: Draft, root: str, keeps_texts: bool) -> Built:
+    skill, rendering, templates = draft.renderer.skill, draft.rendering, draft.renderer.templates
+    assert rendering
+    outputs, texts = _files(rendering, skill.origin.private)
+    place = draft.context.site.text_place()
+    bodies = {id(text.body): text.body for text in rendering.texts}  # twins share theirs
+    shared = [text for text in rendering.texts if text.place.form.is_shared]
+    return Built(
+        inputs=draft.inputs,
+        listed=rendering.listed,
+        tokens=max(map(estimate_tokens, bodies.values()), default=0),
+        outputs=outputs,
+        sections={text.path: blocks.as_section(text.content) for text in shared},
+        links=_links_to_others(rendering, draft.context, outputs, root),
+        diagnostics=draft.diagnostics,
+        head=templates.head if isinstance(templates, HeadReuse) else None,
+        texts=texts if keeps_texts else {},
+        source=skill.origin.path,
+        location=place.file(skill.name) if place and skill.activation != "manual" else "",
+        priority=skill.priority,
+    )
+
+
+def _files(rendering: Rendering, private: int) -> tuple[tuple[File, ...], dict[str, bytes]]:
+    """Texts come first. With the bytes of those that are generated, by digest."""
+    digests: dict[int, str] = {}  # twins share their text, which is hashed once
+    texts: dict[str, bytes] = {}
+
+    def generated(path: str, text: str) -> File:
+        if id(text) not in digests:
+            digests[id(text)] = digest = content_digest(data := text.encode())
+            texts[digest] = data
+        return File(path, digests[id(text)], private=private)
+
+    own = [text for text in rendering.texts if not text.place.form.is_shared]
+    files = [generated(text.path, text.content) for text in own]
+    for folder in rendering.folders:
+        files += [generated(f"{folder}/{path}", text) for path, text in rendering.generated.items()]
+        for asset in rendering.assets:
+            path = f"{folder}/{asset.path}"
+            files.append(File(path, asset.digest, asset.executable, asset.source, asset.private))
+    return tuple(files), texts
+
+
+def _links_to_others(
+    rendering: Rendering, context: RenderContext, outputs: tuple[File, ...], root: str
+) -> tuple[str, ...]:
+    """What only the whole build can tell is there. Files of the project are known to be."""
+    links = [path for text in rendering.texts for path in links_read_back(text)]
+    if not links:
+        return ()
+    known = {target.path for target in context.targets.values() if not target.skill}
+    known |= {neighbour.source for neighbour in context.neighbours.values()}
+    known |= {paths.join(root.replace("\\", "/"), path) for path in known}
+    known |= {output.path for output in outputs}
+    return tuple(path for path in dict.fromkeys(links) if path not in known)

@@ -1,0 +1,118 @@
+"""What a build takes from the last one and leaves for the next, besides the memo's results."""
+
+import os
+from functools import partial
+from typing import Any
+
+from skillc import parallel, paths, resources
+from skillc.engine import catalog
+from skillc.engine.apply.ownership import already_right
+from skillc.engine.build import state_of
+from skillc.engine.cache.memo import Job, Memo
+from skillc.engine.cache.snapshot import CACHE_FILE, Snapshot
+from skillc.engine.compile import Compilation
+from skillc.engine.compile.catalogs import catalog_of, runnables_of
+from skillc.engine.compile.rendering import BUILT
+from skillc.engine.compile.shared_files import INDEXES
+from skillc.engine.outcome import Outcome
+from skillc.engine.project.record import CLAIMS, JOURNAL, LOCAL_RECORD, SHARED_RECORDS
+from skillc.engine.request import nothing_done
+from skillc.engine.scan.scanner import UNITS
+from skillc.fs.lookup import Lookup
+from skillc.fs.stat_keys import key_of, outlast_tick, probe
+
+# These tell of something that this build did, which the next will not do again.
+_TOLD_ONCE = ("merged-output", "unknown-place")
+_REASONS = {
+    "settings": "the locale, the risk limit or the project's templates changed",
+    "site": "the places that it goes to changed",
+    "variables": "a variable changed",
+    "context": "its relations or links changed",
+}
+
+
+def known_right(before: Snapshot, compilation: Compilation) -> dict[str, int]:
+    """The stat keys of the outputs that the plan need not look at."""
+    memo, keys = compilation.memo, dict(before.outputs)
+    stale = [*memo.changed, *memo.computed.get(INDEXES.name, ())]
+    for name in memo.computed.get(BUILT.name, ()) if keys else ():
+        last, built = memo.last(BUILT, name), memo.saved.decoded[BUILT.name][name]
+        stale += [file.path for file in set(built.outputs).difference(last.outputs if last else ())]
+    for path in stale:
+        keys.pop(path, None)
+    # In a fresh clone every output must be read, and a second process can take a share.
+    if compilation.records.shared.text and not compilation.request.targets and not keys:
+        due = [file for item in compilation.outputs.files for file in item.files]
+        if len(due) >= parallel.MANY_FILES and parallel.is_available():
+            look = partial(already_right, Lookup(before.root))
+            keys |= parallel.parallel_map(look, due, parallel.MANY_FILES)
+    return keys
+
+
+def why_rebuilt(memo: Memo) -> dict[str, str]:
+    """For `--explain`: a reason for each skill that was rendered."""
+    changed_by_source = {}
+    for name in memo.computed.get(UNITS.name, ()) if memo.changed else ():
+        inputs = memo.saved.slots[UNITS.name][name].inputs
+        changed = [path for path in inputs if path in memo.changed]
+        files = [path for path in changed if path not in map(paths.parent, changed[:20])]
+        for source in memo.saved.decoded[UNITS.name][name].sources:
+            changed_by_source[source.origin.path] = ", ".join(files[:3])
+    reasons = {}
+    for name in memo.computed.get(BUILT.name, ()):
+        last, built = memo.last(BUILT, name), memo.saved.decoded[BUILT.name][name]
+        if last is None:
+            reasons[name] = "it is new" if memo.earlier.slots else "there is no cache"
+        elif last.inputs.source != built.inputs.source:
+            reasons[name] = f"{changed_by_source.get(built.source) or built.source} changed"
+        else:
+            parts = (p for p in _REASONS if getattr(last.inputs, p) != getattr(built.inputs, p))
+            reasons[name] = _REASONS[next(parts)]
+    return reasons
+
+
+def save(before: Snapshot, outcome: Outcome, report: dict[str, Any]) -> Snapshot:
+    """After a build that was applied."""
+    compilation, committed = outcome.compilation, outcome.committed
+    assert compilation and committed
+    after = before.with_reads(compilation.files.log)
+    after.installed = before.installed or {
+        path: key_of(os.lstat(path)) for path in resources.installed_files()
+    }
+    after.source_folders = compilation.scan.source_folders
+    after.outputs = outcome.plan.keys | committed.keys
+    own = [os.path.join(before.state, name) for name in (LOCAL_RECORD, CLAIMS, JOURNAL)]
+    for path in (*own, *SHARED_RECORDS) if compilation.records.travels else own:
+        if os.path.lexists(full := compilation.files.full(path)):
+            after.outputs[path] = key_of(os.lstat(full))
+    _allow_for_own_writes(after, outcome, compilation.memo)
+    after.probes |= {path: probe(before.root, path) for path in own[1:]}
+    if report["ok"]:
+        lasting = [one for one in report["diagnostics"] if one["code"] not in _TOLD_ONCE]
+        after.request = compilation.request.key
+        after.report = report | nothing_done() | {"diagnostics": lasting}
+    root, memo = compilation.scopes[0], compilation.memo
+    memo.put(catalog.CATALOGS, Job("", ""), catalog_of(root), [])
+    memo.put(catalog.RUNNABLES, Job("", ""), runnables_of(root), [])
+    with state_of(compilation.records) as state:
+        path = os.path.join(state.folder, CACHE_FILE)
+        state.replace(path, *after.encoded(memo.saved.encode()), private=0o077)
+    outlast_tick(path)
+    return after
+
+
+def _allow_for_own_writes(after: Snapshot, outcome: Outcome, memo: Memo) -> None:
+    """Placement looks at the very files and folders that the build goes on to make or remove."""
+    changed = {change.path for change in outcome.plan.changes}
+    shared = changed - outcome.plan.digests.keys()
+    made = paths.folders_above([*SHARED_RECORDS, *changed]) | shared
+    found = {path: probe(after.root, path) for path in after.probes.keys() & made}
+    moved = {path for path in found if found[path] != after.probes[path]}
+    if touched := moved | (shared & after.inputs.keys()):
+        # What a skill links to or includes must still be noticed, by the next build.
+        units = memo.saved.slots.get(UNITS.name, {}).values()
+        touched.difference_update(*(unit.inputs for unit in units))
+    for path in touched:
+        after.inputs.pop(path, None)  # if it is still there, it is an output now
+        if path in moved:
+            after.probes[path] = found[path]

@@ -1,0 +1,71 @@
+"""Telling whether a path has changed, without reading it. This is imported before every build.
+
+A stat key is compared for equality, never by "newer than". Zero is doubt, and equals nothing.
+"""
+
+from __future__ import annotations
+
+import os
+import stat
+import time
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+DOUBT = 0
+SEAL_FILE = ".gitignore"
+VARIABLE = "\0"  # starts a probe of the environment, as it starts no path
+# A file system's clock moves in steps, and a second change within one step leaves no trace.
+TICK_NS = 16_000_000 if os.name == "nt" else 10_000_000
+_COARSE_TICK_NS = 2_000_000_000
+
+
+def key_of(status: os.stat_result) -> int:
+    """The change time is in it, so a new mode shows, and an edit that keeps size and mtime."""
+    return hash((status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino))
+
+
+def settled_key(status: os.stat_result, tick: int = TICK_NS) -> int:
+    """The key of a file, or doubt if it could still change without changing that."""
+    changed = status.st_mtime_ns if os.name == "nt" else status.st_ctime_ns
+    if changed % 10_000_000 == 0:
+        tick = _COARSE_TICK_NS
+    return key_of(status) if not tick or changed + tick <= time.time_ns() else DOUBT
+
+
+def outlast_tick(path: str) -> None:
+    """Wait until the clock has moved on from a file, so that a later edit gets another key."""
+    written, deadline = os.stat(path).st_mtime_ns, time.monotonic_ns() + TICK_NS
+    while time.monotonic_ns() < deadline:
+        os.utime(path)
+        if os.stat(path).st_mtime_ns != written:
+            return
+        time.sleep(0.0005)
+
+
+def seal(state: str) -> str:
+    """Marks what this very checkout wrote. A clone cannot choose the change time of a file."""
+    try:
+        status = os.lstat(os.path.join(state, SEAL_FILE))
+    except OSError:
+        return ""
+    return f"{status.st_ino:x}-{status.st_ctime_ns:x}"
+
+
+def probe(
+    root: str, path: str, realpath: Callable[[str], str] = os.path.realpath
+) -> tuple[str, str]:
+    """What a path leads to, and where that really is: relative if it is in the project."""
+    if path.startswith(VARIABLE):
+        return "variable", os.environ.get(path[1:], "")
+    real = realpath(os.path.join(root, path))
+    try:
+        mode = os.stat(real).st_mode
+        kind = "folder" if stat.S_ISDIR(mode) else "file" if stat.S_ISREG(mode) else "other"
+    except OSError:
+        kind = ""
+    inside = os.path.join(root, "")
+    if not os.path.isabs(path) and (real + os.sep).startswith(inside):
+        real = real[len(inside) :]
+    return kind, real.replace(os.sep, "/")
