@@ -92,7 +92,7 @@ def recover(state: State) -> None:
     folder = os.path.join(state.folder, UNDO_FOLDER)
     path = f"{folder}/journal"
     steps = []
-    if os.path.isfile(path) and not os.path.islink(path):
+    if seal(state.folder) and os.path.isfile(path) and not os.path.islink(path):
         with open(path, "rb") as file, suppress(DecodeError):
             if file.readline() == _header(state):
                 steps = msgpack.decode(file.read(), type=list[UndoStep])

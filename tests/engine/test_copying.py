@@ -3,6 +3,7 @@
 import pytest
 
 from skillc.fs.digests import CHUNK
+from skillc.fs.transaction import Transaction
 from tests.support import codes
 
 ASSETS = {

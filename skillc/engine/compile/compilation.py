@@ -1,6 +1,5 @@
 """A whole project, compiled in memory."""
 
-from dataclasses import dataclass
 from functools import cached_property, partial
 
 from skillc import paths
@@ -17,8 +16,7 @@ from skillc.fs.digests import content_digest
 _INDEX_SOURCE = "all skills"
 
 
-@dataclass(frozen=True, eq=False)
-class CompiledScope(AssembledScope):
+class CompiledScope(AssembledScope, frozen=True, eq=False):
     compilation: "Compilation"
 
     def index(self, format: IndexFormat, budget: int | None) -> Index:

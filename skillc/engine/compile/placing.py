@@ -1,7 +1,5 @@
 """The place stage: where each skill goes, and so where its relations and its links lead."""
 
-from dataclasses import dataclass
-
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -31,8 +29,7 @@ class Placement(Struct, frozen=True):
     key: str  # a digest of the site
 
 
-@dataclass(frozen=True, eq=False)
-class PlacedScope(ResolvedScope):
+class PlacedScope(ResolvedScope, frozen=True, eq=False):
     say: Words
     existing: ExistingInProject
     sites: Sites

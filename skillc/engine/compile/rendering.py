@@ -1,7 +1,6 @@
 """The render stage: the texts of each skill, and what the skills make together."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import partial
 
 from msgspec import Struct
@@ -40,8 +39,7 @@ class CompiledSkill(Struct, frozen=True, gc=False):
         return place.file(self.skill.name) if place else self.skill.origin.path
 
 
-@dataclass(frozen=True, eq=False)
-class RenderedScope(PlacedScope):
+class RenderedScope(PlacedScope, frozen=True, eq=False):
     settings_key: str  # a digest of the configuration that every text depends on
     entries: dict[str, CompiledSkill]
     last_sound: dict[str, Built]  # under `--keep-going`: of the broken skills, whose files stay

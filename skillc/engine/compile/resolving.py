@@ -1,9 +1,9 @@
 """The resolve stage: which skills a project or package builds, and how they relate."""
 
-from dataclasses import dataclass
 from typing import Any, Self
 
-from msgspec.structs import replace
+from msgspec import Struct
+from msgspec.structs import asdict, replace
 
 from skillc import paths
 from skillc.config import Config
@@ -29,8 +29,7 @@ from skillc.resolve.specialize import specialize
 _RESOLUTIONS = Table[Resolution]("resolutions", Resolution)
 
 
-@dataclass(frozen=True, eq=False)
-class ResolvedScope:
+class ResolvedScope(Struct, frozen=True, eq=False):
     """The root, or one package. Each later stage gives a subclass, with its own fields added."""
 
     project: Project
@@ -60,7 +59,7 @@ class ResolvedScope:
     def carried_on(self, parent: object, findings: Findings) -> dict[str, Any]:
         """Its fields, for the next stage's result."""
         diagnostics = [*self.diagnostics, *findings.diagnostics]
-        return vars(self) | {
+        return asdict(self) | {
             "parent": parent,
             "unsound": findings.unsound,
             "diagnostics": diagnostics,

@@ -1,7 +1,5 @@
 """What a scope's skills make together: the index, the shared blocks and the settings keys."""
 
-from dataclasses import dataclass
-
 from skillc import paths
 from skillc.backends.filters import code
 from skillc.backends.index import INDEX_FILE, Index, IndexEntry, render_index
@@ -22,8 +20,7 @@ _BUDGET_IN_CONTEXT = 4000
 Blocks = dict[str, dict[str, str]]  # by shared file: its sections, by name
 
 
-@dataclass(frozen=True, eq=False)
-class AssembledScope(RenderedScope):
+class AssembledScope(RenderedScope, frozen=True, eq=False):
     blocks: Blocks
     index_text: str | None  # None for the user, who has no index file
     layouts: list[Layout]  # each that is in use, once

@@ -1,7 +1,8 @@
 """The scan stage, for a whole project."""
 
-from dataclasses import dataclass
 from functools import cached_property
+
+from msgspec import Struct
 
 from skillc.diagnostics import Diagnostic
 from skillc.engine.cache.memo import Memo
@@ -14,8 +15,7 @@ from skillc.engine.scan.sources import Source, SourceReader
 from skillc.ir import Outline, Skill
 
 
-@dataclass(frozen=True)
-class Scan:
+class Scan(Struct, dict=True):
     source_folders: list[str]
     declarations: dict[str, Declarations]  # by the folder of the root or a package
     ignored_folders: dict[str, str]  # source folders that git ignores whole, with the rule
