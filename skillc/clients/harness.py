@@ -1,18 +1,17 @@
 """`skillc test --clients`: every chosen tool, on one project or package."""
 
 import os
-import tempfile
 import threading
 from collections.abc import Callable, Collection
 from concurrent.futures import ThreadPoolExecutor, as_completed
-from functools import cached_property
 from pathlib import Path
 
 from skillc.backends.tools import Tool
 from skillc.checks.results import Result
-from skillc.clients import isolation, programs
+from skillc.clients import programs
 from skillc.clients.copying import ProjectCopy
 from skillc.clients.expecting import Expectations
+from skillc.clients.isolation import strongest_isolation
 from skillc.clients.judging import TESTS
 from skillc.clients.recipes import recipe, recipe_names
 from skillc.clients.trial import Trial, Turn
@@ -30,11 +29,7 @@ class Harness:
         """`folder` holds the tools; without one, those on PATH are used."""
         self.folder, self.timeout, self.most_turns = folder, timeout, most_turns
         self.progress, self._cancelled = progress, threading.Event()
-
-    @cached_property
-    def isolation(self) -> isolation.Isolation:
-        with tempfile.TemporaryDirectory(prefix="skillc-") as folder:
-            return isolation.strongest(Path(folder).resolve())
+        self.isolation = strongest_isolation()
 
     def results(
         self, scope: CompiledScope, tools: list[Tool], names: Collection[str]
@@ -68,7 +63,7 @@ class Harness:
         if tool.name not in recipe_names():
             return "skillc has no way to run this tool headless"
         how = recipe(tool.name)
-        program = programs.find(tool.name, how, self.folder)
+        program = programs.find_tool(tool.name, how, self.folder)
         if program is None:
             return f"`{how.command}` is not {f'in {self.folder}' if self.folder else 'on PATH'}"
         if missing := [name for name in how.needs if name not in program.helpers]:

@@ -32,7 +32,7 @@ def install(name: str, folder: Path, latest: bool) -> None:
         wanted = how.package if latest else f"{how.package}=={how.version}"
         _run(name, own, sys.executable, "-I", "-m", "venv", own)
         _run(name, own, python, "-I", "-m", "pip", "install", "--quiet", "--upgrade", wanted)
-    elif npm := programs.helper("npm", folder):
+    elif npm := programs.find_helper("npm", folder):
         flags = ("--ignore-scripts", "--save-exact", "--no-audit", "--no-fund")
         wanted = f"{how.package}@{'latest' if latest else how.version}"
         _run(name, own, npm, "install", "--prefix", own, *flags, wanted)

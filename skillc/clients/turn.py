@@ -4,7 +4,6 @@ import os
 import shlex
 import socket
 import subprocess
-import tempfile
 import threading
 import time
 from collections.abc import Sequence
@@ -12,10 +11,11 @@ from contextlib import nullcontext, suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from skillc.clients.isolation import Isolation, Launch, loopback
-from skillc.clients.programs import Program
+from skillc.clients.isolation import Isolation, loopback, scratch_folder
+from skillc.clients.programs import InstalledTool
 from skillc.clients.recipes import Action, Recipe, filled
 from skillc.clients.recorder import Recorder
+from skillc.sandbox.processes import ProcessSpec
 from skillc.text import one_line
 
 Tree = dict[str, bytes | str]  # by path: a file's bytes, or where a link leads
@@ -37,7 +37,7 @@ class Recording(NamedTuple):
 
 class Client(NamedTuple):
     recipe: Recipe
-    program: Program
+    program: InstalledTool
     isolation: Isolation
     timeout: float
     cancelled: threading.Event
@@ -51,11 +51,8 @@ class Client(NamedTuple):
     ) -> Recording:
         """Start in `folder`. The model takes `steps`; the user starts the skill `invoked`."""
         began = time.monotonic()
-        with (
-            tempfile.TemporaryDirectory(prefix="skillc-", ignore_cleanup_errors=True) as top,
-            loopback() as listener,
-        ):
-            run = _Turn(self, Path(top).resolve() / "scratch", folder, listener)
+        with scratch_folder() as scratch, loopback() as listener:
+            run = _Turn(self, scratch, folder, listener)
             run.furnish(tree)
             script = [run.action(step) for step in steps]
             recorder = Recorder(script, has_tools=bool(self.recipe.load.tool))
@@ -90,7 +87,7 @@ class _Turn:
                 (self.scratch / "bin" / name).symlink_to(path)
         # The tools take a repository's top for the project's, and Aider sees only tracked files.
         for words in (["init", "--template="], ["add", "."]) if "git" in helpers else ():
-            command = [str(helpers["git"]), *words]
+            command = [helpers["git"], *words]
             subprocess.run(command, cwd=self.project, env=self._basics(), capture_output=True)
 
     def about(self, step: TurnStep) -> dict[str, str]:
@@ -111,7 +108,7 @@ class _Turn:
         found = {"LANG": "C.UTF-8", "NO_COLOR": "1", "GIT_CONFIG_NOSYSTEM": "1"}
         found |= {"HOME": str(self.home), "TMPDIR": str(self.scratch / "tmp"), "PWD": str(self.cwd)}
         if os.name == "nt":
-            folders = [str(path.parent) for path in self.client.program.helpers.values()]
+            folders = [os.path.dirname(path) for path in self.client.program.helpers.values()]
             found |= dict.fromkeys(("USERPROFILE", "APPDATA", "LOCALAPPDATA"), found["HOME"])
             found |= dict.fromkeys(("TEMP", "TMP"), found["TMPDIR"])
             found |= {name: os.environ.get(name, "") for name in ("SYSTEMROOT", "COMSPEC")}
@@ -124,18 +121,19 @@ class _Turn:
         environment = self._basics() | filled(client.recipe.environment, self.values)
         deadline = time.monotonic() + client.timeout
         # A file, not a pipe: some tools exit before a pipe has drained.
-        with (
-            self.log.open("wb") as log,
-            client.isolation.start(
-                Launch(words, self.scratch, program.files(), self.cwd, environment, log),
-                self.listener,
-            ) as (process, listener),
-            recorder.serving(listener) if listener else nullcontext(),
-        ):
-            while time.monotonic() < deadline and not client.cancelled.is_set():
-                with suppress(subprocess.TimeoutExpired):
-                    status = process.wait(0.1)
-                    return f"ended with status {status}" if status else ""
+        with self.log.open("wb") as log:
+            spec = ProcessSpec(words, str(self.cwd), environment, subprocess.DEVNULL, log.fileno())
+            with (
+                client.isolation.start(spec, program, self.scratch, self.listener) as (
+                    process,
+                    listener,
+                ),
+                recorder.serving(listener) if listener else nullcontext(),
+            ):
+                while time.monotonic() < deadline and not client.cancelled.is_set():
+                    with suppress(subprocess.TimeoutExpired):
+                        status = process.wait(0.1)
+                        return f"ended with status {status}" if status else ""
         return f"was still running after {client.timeout:g} s"
 
     def last_words(self) -> str:

@@ -10,9 +10,10 @@ from skillc import paths
 from skillc.fs.state import remove_tree
 from skillc.running import git_data, tree
 from skillc.running.hidden import Hidden
-from skillc.running.sandbox import Mounts, read_only
+from skillc.running.sandbox import Mounts
 from skillc.running.stage import Layer, StagingArea, denied
 from skillc.running.tree import FOLDER_KEY, Tree
+from skillc.sandbox.bubblewrap import read_only
 
 
 class CopyStage(StagingArea):

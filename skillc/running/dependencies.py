@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from skillc.diagnostics import Diagnostic, error
 from skillc.ir import Skill
 from skillc.running import jobs
-from skillc.running.process import ProcessLimits
 from skillc.running.sandbox import Access
 from skillc.running.workdir import Job, Workdir
+from skillc.sandbox.processes import ProcessLimits
 
 # A name, pip's extras, and a range. Anything else, such as "a Docker daemon", is for people.
 _DEPENDENCY = re.compile(r"(@?\w[\w.+/-]*)(?:\[[\w, -]*\])?(?:\s*@\s*|\s*)([<>=!~^\d].*)?")
@@ -42,12 +42,12 @@ def missing_dependencies(skill: Skill, workdir: Workdir) -> Iterator[Diagnostic]
 
 def _problem(skill: Skill, name: str, wanted: str, workdir: Workdir) -> str | None:
     engine = skill.execution_strategy and jobs.engine_of(skill.execution_strategy)
-    program = jobs.find_program(name, workdir) or workdir.programs.find(name.lower())
+    program = workdir.programs.named(name) or workdir.programs.find(name.lower())
     if program and not wanted:
         return None
     if program:
         command = [program, "--version"]
-    elif engine in _ASK_PACKAGE and (interpreter := jobs.find_program(engine, workdir)):
+    elif engine in _ASK_PACKAGE and (interpreter := workdir.programs.named(engine)):
         command = [interpreter, *_ASK_PACKAGE[engine], name]
     else:
         return "it is not on PATH"

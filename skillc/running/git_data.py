@@ -9,7 +9,7 @@ from contextlib import suppress
 from skillc import credentials, git, lazy
 from skillc.diagnostics import SkillcError
 from skillc.running import tree
-from skillc.running.programs import is_inside, search_path
+from skillc.sandbox.programs import find_program, is_inside, search_path
 
 _STORES = ("objects", "lfs", "refs", "rr-cache")  # large, and without settings
 # Any other setting may hold a token: a header, a helper, an alias, or some tool's own key.
@@ -26,7 +26,7 @@ _URL = lazy.pattern(r"[A-Za-z][\w+.-]{0,20}://\S+")
 
 def listed_by_git(root: str, folder: str, *arguments: str) -> list[str]:
     """Nothing where git cannot say. A `git` of the project's own is not run outside the sandbox."""
-    program = shutil.which("git", path=os.pathsep.join(search_path()))
+    program = find_program("git", search_path())
     if program and not is_inside(os.path.realpath(program), root):
         with suppress(SkillcError):
             return git.names(git.output(folder, *arguments))

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from skillc import credentials, lazy, paths
 from skillc.engine.root import STATE_FOLDER
 from skillc.running import git_data, tree
-from skillc.running.programs import is_inside
+from skillc.sandbox.programs import is_inside
 
 _NOT_SEARCHED = frozenset((".git", STATE_FOLDER, "node_modules", "site-packages"))
 _OF_AN_ENVIRONMENT = frozenset(("bin", "include", "lib", "lib64", "share"))

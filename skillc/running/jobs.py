@@ -7,10 +7,10 @@ from typing import Any
 from skillc import paths
 from skillc.diagnostics import SkillcError, error, suggest
 from skillc.ir import Execution, Skill
-from skillc.running.process import ProcessLimits
-from skillc.running.programs import shebang
 from skillc.running.sandbox import Access
 from skillc.running.workdir import Job, Workdir
+from skillc.sandbox.processes import ProcessLimits
+from skillc.sandbox.programs import shebang
 
 SCRIPT_SECONDS, VALIDATION_SECONDS, MEGABYTES = 60, 300, 2048
 ENFORCED = ("read_file", "write_file", "network_call")
@@ -92,7 +92,7 @@ def _interpreter(engine: str, source: str, workdir: Workdir) -> tuple[list[str],
         return [], [find(names[0])] if first.endswith("/env") and names else []
     if engine == "python":
         return [python := workdir.programs.python()], [python]
-    program = find("node") if engine == "node" else find("bash") or find("sh")
+    program = find("node") if engine == "node" else workdir.programs.shell()
     return [program or ""], [program]
 
 
@@ -103,28 +103,23 @@ def dependencies(skill: Skill) -> list[tuple[str, str]]:
     return [(f"{key}.{n}", text) for key, texts in lists.items() for n, text in enumerate(texts)]
 
 
-def find_program(name: str, workdir: Workdir) -> str | None:
-    programs = workdir.programs
-    return programs.python() if name.lower() == "python" else programs.find(name)
-
-
 def _declared_programs(skill: Skill, workdir: Workdir) -> list[str]:
     names = (found[0] for _, text in dependencies(skill) if (found := _NAME.match(text)))
-    return [program for name in names if (program := find_program(name, workdir))]
+    return [program for name in names if (program := workdir.programs.named(name))]
 
 
 def validation_job(skill: Skill, number: int, values: dict[str, Any], workdir: Workdir) -> Job:
     from skillc.running.shell import shell_arguments
 
     check, span = skill.validation[number], skill.origin.span(f"validation.{number}.command")
-    shell = workdir.programs.find("bash") or workdir.programs.find("sh")
+    shell = workdir.programs.shell()
     if shell is None:
         message = "validation commands need `bash` or `sh`, and neither is on PATH"
         raise SkillcError(error("missing-dependency", message, span, "install one"))
     declared = {field.name for field in (*skill.inputs, *skill.outputs)}
     values = values | {"skill_dir": workdir.skill_folder(skill)}
     command = [shell, *shell_arguments(check.command, values, declared, span)]
-    named = (find_program(word, workdir) for word in _NAME.findall(check.command))
+    named = (workdir.programs.named(word) for word in _NAME.findall(check.command))
     programs = [*filter(None, named), *_declared_programs(skill, workdir), shell]
     memory = skill.execution_strategy.memory if skill.execution_strategy else None
     limits = ProcessLimits(check.timeout or VALIDATION_SECONDS, max(memory or 0, MEGABYTES))

@@ -10,7 +10,7 @@ from tempfile import mkdtemp
 from skillc import paths
 from skillc.running import tree
 from skillc.running.hidden import Hidden
-from skillc.running.sandbox import Bubblewrap, Mounts
+from skillc.running.sandbox import Mounts, RunSandbox
 from skillc.running.stage import Layer, StagingArea
 from skillc.running.tree import FOLDER_KEY
 
@@ -91,15 +91,15 @@ def by_unshare(lower: list[str], upper: str, scratch: str) -> Mounts:
     return Mounts([*identity, "--bind", merged, lower[0]], (_UNSHARE, "-Urm", *starter))
 
 
-def stacker(bubblewrap: Bubblewrap) -> Stacker | None:
+def stacker(sandbox: RunSandbox) -> Stacker | None:
     """The first way to mount an overlay that works here."""
-    root, scratch = bubblewrap.root, bubblewrap.scratch
+    root, scratch = sandbox.root, sandbox.scratch
     if os.stat(root).st_uid != os.getuid():  # in a sandbox, even root cannot write another's files
         return None
     if not _holds_marks(scratch):
         return None
     for way in (by_bubblewrap, by_unshare) if os.path.exists(_UNSHARE) else (by_bubblewrap,):
-        if not bubblewrap.refusal(way([root], mkdtemp(dir=scratch), scratch)):
+        if not sandbox.refusal(way([root], mkdtemp(dir=scratch), scratch)):
             return way
     return None
 

@@ -166,7 +166,7 @@ class _Run:
     def _get_ready(self, whole: Skill) -> None:
         """Everything that can refuse a run does so before its first step."""
         if self.options.sandbox:
-            self.workdir.bubblewrap.require()
+            self.workdir.sandbox.require()
         most = self.runnables.max_risk_level
         risky = [skill for skill in members(self.runnables, whole.name) if skill.risk_level > most]
         if risky and not self.options.confirm(risky):

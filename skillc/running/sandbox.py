@@ -1,35 +1,27 @@
-"""bubblewrap's arguments. A sandbox starts empty, and gets only what is named here."""
+"""The sandbox of a run: what it shows besides the project, and whether it can start here."""
 
 import os
-import shutil
 import subprocess
 import sys
-from collections.abc import Iterable
+from itertools import chain
 from tempfile import mkdtemp
 from typing import NamedTuple
 
 from skillc.diagnostics import SkillcError, error
-from skillc.running.programs import (
-    SYSTEM_FOLDERS,
-    SYSTEM_PATH,
-    is_inside,
-    needed_paths,
-    search_path,
-)
+from skillc.sandbox import bubblewrap
+from skillc.sandbox.programs import find_program, is_inside, search_path
 
 HOME = "/tmp/home"
+SYSTEM_PATH = ("/usr/local/bin", "/usr/bin", "/bin", "/usr/sbin", "/sbin")
+_SYSTEM = (*bubblewrap.SYSTEM_FOLDERS, "/usr", "/lib32")
 # The rest of /etc may hold credentials.
 _SETTINGS = (
-    *("ld.so.cache", "ld.so.conf", "ld.so.conf.d", "localtime", "os-release"),
-    *("passwd", "group", "nsswitch.conf", "hosts", "mime.types", "ssl/openssl.cnf"),
+    *("/etc/ld.so.conf", "/etc/ld.so.conf.d", "/etc/localtime", "/etc/os-release", "/etc/passwd"),
+    *("/etc/group", "/etc/nsswitch.conf", "/etc/hosts", "/etc/mime.types", "/etc/ssl/openssl.cnf"),
 )
 _NETWORK_SETTINGS = (
-    *("resolv.conf", "services", "protocols", "ssl/certs", "ssl/cert.pem", "ca-certificates"),
-    *("pki/tls/certs", "pki/tls/cert.pem", "pki/ca-trust", "crypto-policies"),
-)
-_ISOLATION = (
-    *("--unshare-all", "--unshare-user", "--cap-drop", "ALL"),
-    *("--die-with-parent", "--new-session", "--as-pid-1"),
+    *("/etc/resolv.conf", "/etc/services", "/etc/protocols", "/etc/crypto-policies"),
+    *("/etc/ssl/cert.pem", "/etc/pki/tls/cert.pem", *bubblewrap.CERTIFICATES),
 )
 # As the first process the shell reaps orphans, and its end ends all the others.
 _INIT = ("/bin/sh", "-c", '"$@"; exit $?', "skillc")
@@ -56,15 +48,12 @@ class Mounts(NamedTuple):
     starter: tuple[str, ...] = ()  # a command that prepares them, and then starts bubblewrap
 
 
-def read_only(places: Iterable[str]) -> list[str]:
-    return [word for path in places for word in ("--ro-bind-try", path, path)]
-
-
-class Bubblewrap:
+class RunSandbox:
     def __init__(self, root: str, scratch: str) -> None:
-        self.root, self.scratch = root, scratch
+        self.root = root
+        self.scratch = scratch
         folders = [one for one in search_path() if not is_inside(os.path.realpath(one), root)]
-        self.program = shutil.which("bwrap", path=os.pathsep.join(folders)) or ""
+        self.program = find_program("bwrap", folders) or ""
 
     def require(self) -> None:
         """Raises, with the reason, where there can be no sandbox."""
@@ -73,12 +62,11 @@ class Bubblewrap:
         if not self.program:
             raise _unavailable("`bwrap` is not on PATH", "install bubblewrap, or ")
         if problem := self.refusal(Mounts([])):
-            raise _unavailable(
-                f"bubblewrap cannot start here ({problem})", "allow it user namespaces, or "
-            )
+            reason = f"bubblewrap cannot start here ({problem})"
+            raise _unavailable(reason, "allow it user namespaces, or ")
 
     def refusal(self, mounts: Mounts) -> str:
-        """Why bubblewrap does not start with these mounts."""
+        """Why bubblewrap does not start with these mounts. Empty if it does."""
         command = self.command(mounts, [], False, "/", ["true"])
         environment = {"PATH": os.pathsep.join(SYSTEM_PATH)}
         tried = subprocess.run(command, input=b"", capture_output=True, env=environment)
@@ -88,33 +76,35 @@ class Bubblewrap:
     def command(
         self, project: Mounts, programs: list[str], network: bool, folder: str, run: list[str]
     ) -> list[str]:
-        settings = (*_SETTINGS, *_NETWORK_SETTINGS) if network else _SETTINGS
-        isolation = (*_ISOLATION, "--share-net") if network else _ISOLATION
+        readable = [*_SYSTEM, *_SETTINGS]
+        options = ["--new-session", "--as-pid-1"]
+        if network:
+            readable += _NETWORK_SETTINGS
+            options.append("--share-net")
         temporary = mkdtemp(dir=self.scratch)
         os.mkdir(os.path.join(temporary, os.path.basename(HOME)))
-        return [
-            *(*project.starter, self.program, *isolation),
-            *read_only([*SYSTEM_FOLDERS, *(f"/etc/{name}" for name in settings)]),
-            *("--proc", "/proc", "--dev", "/dev", "--bind", mkdtemp(dir=self.scratch), "/dev/shm"),
-            *("--bind", temporary, "/tmp"),
-            *_hidden_home(),
-            *self.program_mounts(programs, in_project=False),
-            *project.arguments,
-            *("--remount-ro", "/dev", "--remount-ro", "/", "--chdir", folder, "--", *_INIT, *run),
-        ]
+        options += ["--bind", mkdtemp(dir=self.scratch), "/dev/shm", "--bind", temporary, "/tmp"]
+        options += _hidden_home()
+        options += chain(*self.program_mounts(programs, in_project=False).values())
+        options += [*project.arguments, "--remount-ro", "/dev", "--remount-ro", "/"]
+        arguments = bubblewrap.arguments(readable, options, folder)
+        return [*project.starter, self.program, *arguments, *_INIT, *run]
 
-    def program_mounts(self, programs: list[str], in_project: bool) -> list[str]:
-        shown, links = needed_paths(programs)
-        mounts = read_only(path for path in shown if is_inside(path, self.root) == in_project)
-        for path, target in links.items():
-            if is_inside(path, self.root) == in_project:
-                mounts += ["--symlink", target, path]
-        return mounts
+    def program_mounts(self, programs: list[str], in_project: bool) -> dict[str, list[str]]:
+        mounts = bubblewrap.program_mounts(programs, _is_system, installations=True)
+        return {path: mounts[path] for path in mounts if is_inside(path, self.root) == in_project}
+
+
+def _is_system(path: str) -> bool:
+    home = os.path.expanduser("~")
+    is_private = home != "/" and is_inside(path, home)
+    return not is_private and any(is_inside(path, folder) for folder in _SYSTEM)
 
 
 def _hidden_home() -> list[str]:
+    """A mount over a home folder that lies in a system folder, as `/usr/home/me` does."""
     home = os.path.realpath(os.path.expanduser("~"))
-    is_shown = any(is_inside(os.path.dirname(home), folder) for folder in SYSTEM_FOLDERS)
+    is_shown = any(is_inside(os.path.dirname(home), folder) for folder in _SYSTEM)
     is_own = os.path.isdir(home) and os.path.basename(home) not in ("bin", "sbin")
     return ["--tmpfs", home] if is_shown and is_own else []
 

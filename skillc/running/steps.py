@@ -11,10 +11,10 @@ from skillc.ir import Field, Skill
 from skillc.paths import readable
 from skillc.running import jobs
 from skillc.running.audit import AuditEntry
-from skillc.running.process import OUTPUT_BYTES, Finished
 from skillc.running.schemas import Contract
 from skillc.running.values import from_json
 from skillc.running.workdir import Job, Workdir
+from skillc.sandbox.processes import OUTPUT_BYTES, ProcessResult
 from skillc.text import count
 
 _MOST_ATTEMPTS = 20
@@ -119,7 +119,7 @@ def with_fallback(problem: SkillcError, skill: Skill, attempts: int) -> SkillcEr
     return SkillcError(*earlier, replace(last, notes=(*last.notes, *tried, *said)))
 
 
-def _check_limits(finished: Finished, subject: str, span: Span) -> None:
+def _check_limits(finished: ProcessResult, subject: str, span: Span) -> None:
     if finished.exceeded:
         message = f"{subject} was stopped at its limit of {finished.exceeded}"
         notes = _last_lines(finished.err) if len(finished.err) <= OUTPUT_BYTES else []

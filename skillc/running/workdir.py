@@ -4,6 +4,7 @@ import os
 import shutil
 from collections.abc import Callable
 from functools import cached_property
+from itertools import chain
 from tempfile import mkdtemp
 from typing import NamedTuple
 
@@ -14,14 +15,15 @@ from skillc.fs.digests import chunks_of, stream_digest
 from skillc.fs.disk import changed_meanwhile
 from skillc.fs.state import remove_tree
 from skillc.ir import Skill
-from skillc.running import sandbox, tree
+from skillc.running import tree
 from skillc.running.copied import CopyStage
 from skillc.running.hidden import Hidden, credentials_among, hidden_in
 from skillc.running.overlay import OverlayStage, stacker
-from skillc.running.process import Finished, Launch, ProcessLimits, run_process
-from skillc.running.programs import SYSTEM_PATH, Programs, is_inside, search_path
-from skillc.running.sandbox import Access, Bubblewrap, Mounts, read_only
+from skillc.running.sandbox import HOME, SYSTEM_PATH, Access, Mounts, RunSandbox
 from skillc.running.stage import StagingArea, denied
+from skillc.sandbox.bubblewrap import file_mounts, read_only
+from skillc.sandbox.processes import ProcessLimits, ProcessResult, ProcessSpec, run_process
+from skillc.sandbox.programs import ProgramFinder, is_inside, search_path
 
 _SKILL_FOLDER = "skill"
 _MOST_MOUNTS = 100  # bubblewrap reads the table of mounts anew for each
@@ -44,7 +46,8 @@ class Workdir:
     ) -> None:
         self.root, self.folder, self.scratch = root, folder, os.path.realpath(scratch)
         self.sandboxed, self.pulse = sandboxed, pulse
-        self.programs, self.bubblewrap = Programs(root, folder), Bubblewrap(root, self.scratch)
+        self.programs = ProgramFinder(root, folder)
+        self.sandbox = RunSandbox(root, self.scratch)
         self.stage: StagingArea | None = None  # made when needed: it takes a walk of the project
         self._states: dict[str, str] = {}
         self._unseen = ""
@@ -55,7 +58,7 @@ class Workdir:
 
     def staged(self) -> StagingArea:
         if self.stage is None:
-            if self.sandboxed and (stack := stacker(self.bubblewrap)):
+            if self.sandboxed and (stack := stacker(self.sandbox)):
                 self.stage = OverlayStage(self.root, self.scratch, self.hidden, stack)
             else:
                 self.stage = CopyStage(self.root, self.scratch, self.hidden, self.sandboxed)
@@ -100,14 +103,14 @@ class Workdir:
             self._states[skill.name] = state
         return self._states[skill.name]
 
-    def run(self, job: Job) -> Finished:
+    def run(self, job: Job) -> ProcessResult:
         """What it writes is lost at the next `rewind`, unless `keep` comes first."""
         if self.sandboxed and job.access.read:
             self._refuse_home()
         if job.access.write or (job.access.read and len(self.hidden.files) > _MOST_MOUNTS):
             self.staged()
-        launch = self._confined(job) if self.sandboxed else self._unconfined(job)
-        return run_process(launch, job.given, job.limits, self.pulse)
+        spec = self._confined(job) if self.sandboxed else self._unconfined(job)
+        return run_process(spec, job.given, job.limits, self.pulse)
 
     def _refuse_home(self) -> None:
         if is_inside(os.path.realpath(os.path.expanduser("~")), self.root):
@@ -128,28 +131,28 @@ class Workdir:
         return ""
 
     def _remove_mount_points(self, job: Job) -> None:
-        mounts = self.bubblewrap.program_mounts(job.programs, in_project=True)
+        mounts = self.sandbox.program_mounts(job.programs, in_project=True)
         unseen = tree.Tree(self._unseen)
-        for path in (STATE_FOLDER, *(os.path.relpath(one, self.root) for one in mounts[2::3])):
+        for path in (STATE_FOLDER, *(os.path.relpath(one, self.root) for one in mounts)):
             if unseen.reaches(path):
                 remove_tree(unseen.full(path))
 
-    def _unconfined(self, job: Job) -> Launch:
+    def _unconfined(self, job: Job) -> ProcessSpec:
         home = mkdtemp(dir=self.scratch)
         needs = {name: os.environ[name] for name in _WINDOWS_NEEDS if name in os.environ}
         environment = self._environment(job, search_path(), home, home) | needs
         folder = os.path.join(self.stage.folder if self.stage else self.root, self.folder)
-        return Launch(job.command, folder, environment, False)
+        return ProcessSpec(job.command, folder, environment)
 
-    def _confined(self, job: Job) -> Launch:
+    def _confined(self, job: Job) -> ProcessSpec:
         folder = os.path.normpath(os.path.join(self.root, self.folder))
         mounts = self._project_mounts(job, folder)
-        command = self.bubblewrap.command(
+        command = self.sandbox.command(
             mounts, job.programs, job.access.network, folder, job.command
         )
         folders = [os.path.dirname(program) for program in job.programs]
         path = [*(one for one in folders if one not in SYSTEM_PATH), *SYSTEM_PATH]
-        return Launch(command, "/", self._environment(job, path, sandbox.HOME, "/tmp"), True)
+        return ProcessSpec(command, "/", self._environment(job, path, HOME, "/tmp"), has_init=True)
 
     def _project_mounts(self, job: Job, folder: str) -> Mounts:
         root, access, starter = self.root, job.access, tuple[str, ...]()
@@ -158,7 +161,7 @@ class Workdir:
             if job.own_files:
                 shutil.copytree(job.own_files, self._unseen, symlinks=True, dirs_exist_ok=True)
             mounts = ["--bind", self._unseen, root, "--dir", folder]
-            mounts += self.bubblewrap.program_mounts(job.programs, in_project=True)
+            mounts += chain(*self.sandbox.program_mounts(job.programs, in_project=True).values())
         elif self.stage:
             guarded = map(self.stage.project.full, self.stage.guarded)
             mounts, starter = self.stage.mount()
@@ -174,13 +177,10 @@ class Workdir:
         """Mounts over whatever is hidden, and not already empty in the stage."""
         files = self.hidden.files - (self.stage.emptied if self.stage else set())
         shown = dict.fromkeys((os.path.join(self.root, path) for path in files), b"")
-        folder, mounts = mkdtemp(dir=self.scratch), []
-        for number, (full, content) in enumerate((shown | self.hidden.git_files).items()):
-            with open(f"{folder}/{number}", "wb") as file:
-                file.write(content)
-            if os.path.lexists(full):
-                mounts += ["--ro-bind", file.name, full]
-        return mounts
+        shown |= self.hidden.git_files
+        return file_mounts(
+            {full: shown[full] for full in shown if os.path.lexists(full)}, self.scratch
+        )
 
     def _environment(self, job: Job, path: list[str], home: str, temporary: str) -> dict[str, str]:
         return {

@@ -13,7 +13,8 @@ class Clients:
     def __init__(self, folder, project):
         self.folder, self.project = folder, project
         self.install(
-            f"#!{programs.python()} -IS\n" + Path(__file__).with_name("fake_claude.py").read_text()
+            f"#!{Path(sys.executable).resolve()} -IS\n"
+            + Path(__file__).with_name("fake_claude.py").read_text()
         )
 
     def install(self, script):
@@ -42,14 +43,13 @@ def clients(tmp_path, project, monkeypatch):
 
 
 @pytest.fixture(params=["bubblewrap", "unshare", "none"])
-def isolated_by(request, tmp_path, monkeypatch):
+def isolated_by(request, monkeypatch):
     """As on a system that has only that."""
     command = {"bubblewrap": "bwrap"}.get(request.param, request.param)
     path = shutil.which(command)
     monkeypatch.setattr(
-        programs, "on_path", lambda name: Path(path) if path and name == command else None
+        isolation, "find_program", lambda name, _: path if name == command else None
     )
-    (folder := tmp_path / "trial").mkdir()
-    if isolation.strongest(folder).name != request.param:
+    if isolation.strongest_isolation().name != request.param:
         pytest.skip(f"{command} does not work here")
     return request.param

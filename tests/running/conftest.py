@@ -21,10 +21,10 @@ def staging(request, monkeypatch):
         pytest.skip(NO_SANDBOX)
     wanted = {"overlay": overlay.by_bubblewrap, "unshare": overlay.by_unshare}.get(request.param)
 
-    def stacker(bubblewrap):
+    def stacker(sandbox):
         if wanted:
             monkeypatch.setattr(overlay, "by_bubblewrap", wanted)
-            if overlay.stacker(bubblewrap) is not wanted:
+            if overlay.stacker(sandbox) is not wanted:
                 pytest.skip(f"no overlay can be mounted here by {wanted.__name__}")
         return wanted
 

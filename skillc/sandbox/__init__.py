@@ -1,0 +1,1 @@
+"""What `skillc run` and `skillc test --clients` share to start a program in isolation."""
