@@ -23,7 +23,7 @@ from skillc.ir import Skill
 from skillc.paths import readable
 from skillc.running import jobs
 from skillc.running.audit import AuditEntry, Mode
-from skillc.running.runner import Options, Outcome, execute, members
+from skillc.running.runner import RunOptions, RunOutcome, execute, members
 from skillc.running.steps import all_fields
 from skillc.running.values import from_json, from_typed
 
@@ -44,11 +44,11 @@ def configure(parser: ArgumentParser) -> None:
     add_json(parser)
 
 
-def status(outcome: Outcome) -> int:
+def status(outcome: RunOutcome) -> int:
     return OK if outcome.ok else FAILED
 
 
-def carry_out(args: Namespace, mode: Mode) -> Outcome:
+def carry_out(args: Namespace, mode: Mode) -> RunOutcome:
     """Run it, and print the JSON report or else the diagnostics."""
     root = find_root(args.directory)
     runnables, name = _look_up(root, args)
@@ -59,14 +59,14 @@ def carry_out(args: Namespace, mode: Mode) -> Outcome:
     inputs = _read_inputs(args.input_file) | from_typed(args.input, fields)
     asked = {permission for skill in skills for permission in skill.permissions}
     unenforced = sorted(asked.difference(() if args.no_sandbox else jobs.ENFORCED))
-    options = Options(mode, not args.no_sandbox, lambda risky: args.yes or _asks(risky, mode))
+    options = RunOptions(mode, not args.no_sandbox, lambda risky: args.yes or _asks(risky, mode))
     if not args.json:
         options.on_step, options.on_stderr = _print_step, lambda text: _say(text.rstrip("\n"))
         if args.no_sandbox:
             _say("note: there is no sandbox, so no permission is enforced")
         elif unknown := [permission for permission in unenforced if permission != "run_shell"]:
             _say(f"note: the sandbox neither grants nor enforces {quoted(unknown)}")
-    with _ending_cleanly() as options.pulse:
+    with _ending_cleanly() as options.check_cancelled:
         outcome = execute(root, runnables, name, inputs, options)
     if args.json:
         print_json(_report(name, outcome) | {"sandbox": options.sandbox, "unenforced": unenforced})
@@ -88,7 +88,7 @@ def _look_up(root: str, args: Namespace) -> tuple[Runnables, str]:
     return runnables_of(scope, name), name
 
 
-def _report(name: str, outcome: Outcome) -> dict[str, Any]:
+def _report(name: str, outcome: RunOutcome) -> dict[str, Any]:
     return {
         "version": 1,
         "ok": outcome.ok,
@@ -147,7 +147,7 @@ def _asks(risky: list[Skill], mode: Mode) -> bool:
 def _ending_cleanly() -> Iterator[Callable[[], None]]:
     """A request to terminate is taken as Ctrl-C is: the run is stopped, logged and cleared away.
 
-    Python drops an interrupt that arrives inside a finalizer. The pulse raises it again.
+    Python drops an interrupt that arrives inside a finalizer. The check raises it again.
     """
     dropped: list[BaseException] = []
     usual_hook = sys.unraisablehook
@@ -158,7 +158,7 @@ def _ending_cleanly() -> Iterator[Callable[[], None]]:
         else:
             usual_hook(unraisable)
 
-    def pulse() -> None:
+    def check_cancelled() -> None:
         if dropped:
             raise dropped[0]
 
@@ -169,7 +169,7 @@ def _ending_cleanly() -> Iterator[Callable[[], None]]:
     for number in taken:
         signal.signal(number, signal.default_int_handler)
     try:
-        yield pulse
+        yield check_cancelled
     finally:
         sys.unraisablehook = usual_hook
         for number in taken:

@@ -2,8 +2,8 @@
 
 import getpass
 import os
-import time
 from hashlib import sha256
+from time import gmtime, strftime
 from typing import Any, Literal, NamedTuple
 
 from msgspec import DecodeError, Struct, field, json
@@ -20,10 +20,6 @@ AUDIT_FILE = f"{STATE_FOLDER}/audit.jsonl"
 Mode = Literal["run", "dry-run", "verify", "test"]
 
 
-def _now() -> str:
-    return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime())
-
-
 def _user() -> str:
     try:
         return readable(getpass.getuser())
@@ -33,7 +29,7 @@ def _user() -> str:
 
 class AuditEntry(Struct, kw_only=True):
     format: int = FORMAT
-    time: str = field(default_factory=_now)
+    time: str = field(default_factory=lambda: strftime("%Y-%m-%dT%H:%M:%SZ", gmtime()))
     user: str = field(default_factory=_user)
     run: str  # shared by the lines of one command
     mode: Mode
@@ -56,7 +52,7 @@ class RunHistory(NamedTuple):
     successes: int
 
 
-class _Line(Struct):
+class _LoggedRun(Struct):
     format: int
     skill: Any = None
     mode: Any = None
@@ -91,11 +87,11 @@ def history(root: str, name: str) -> RunHistory:
     path = os.path.join(root, AUDIT_FILE)
     if os.path.islink(path) or not os.path.isfile(path):
         return RunHistory(0, 0)
-    decoder, results = json.Decoder(_Line), []
+    results = []
     with open(path, "rb") as file:
         for number, text in enumerate(file, 1):
             try:
-                line = decoder.decode(text.decode("utf-8-sig"))
+                line = json.decode(text.decode("utf-8-sig"), type=_LoggedRun)
             except (DecodeError, UnicodeDecodeError):
                 continue
             if line.format > FORMAT:

@@ -4,17 +4,16 @@ from collections.abc import Collection, Iterator
 from typing import Any
 
 from skillc.checks.results import Result, Status
-from skillc.contracts import as_typed_fields
+from skillc.contracts import as_typed, as_typed_fields
 from skillc.engine.catalog import runnables_of
 from skillc.engine.compile.scopes import CompiledScope
-from skillc.ir import Skill, SkillTest
-from skillc.running.runner import Options, Outcome, execute
+from skillc.ir import Field, Skill, SkillTest
+from skillc.running.runner import RunOptions, RunOutcome, execute
 from skillc.running.values import as_text
 from skillc.scalars import NUMBER
 from skillc.text import shorten
 
 TIER = "run"
-Verdict = tuple[Status, str, float]  # with its detail, and the seconds that it took
 
 
 def contract_results(
@@ -24,40 +23,41 @@ def contract_results(
     yes: bool = False,
     names: Collection[str] | None = None,
 ) -> list[Result]:
-    options = Options("test", sandbox, lambda risky: yes)
-    chosen = [
-        entry.skill
-        for name, entry in scope.entries.items()
-        if (not entry.inherited if names is None else name in names) and entry.skill.tests
-    ]
+    options = RunOptions("test", sandbox, lambda risky: yes)
+    if names is None:
+        names = {name for name, entry in scope.entries.items() if not entry.inherited}
+    skills = [entry.skill for name, entry in scope.entries.items() if name in names]
+    chosen = [skill for skill in skills if skill.tests]
     root, runnables = scope.compilation.files.root, runnables_of(scope, *(s.name for s in chosen))
     results = []
     for skill in chosen:
         tests = [t for t in skill.tests if t.input is not None or t.output is not None]
         for number, test in enumerate(tests, 1):
-            verdict: Verdict = "fail", "its `input` must be a mapping of names to values", 0
+            verdict: tuple[Status, str] = "fail", "its `input` must be a mapping of names to values"
+            seconds: float = 0
             if isinstance(test.input, dict | None):
                 inputs = as_typed_fields(test.input or {}, skill.inputs)
                 outcome = execute(root, runnables, skill.name, inputs, options)
                 verdict = _verdict(skill, test, outcome)
-            results.append(Result(skill.name, f"contract {number}", TIER, *verdict))
+                seconds = outcome.entries[-1].seconds
+            results.append(Result(skill.name, f"contract {number}", TIER, *verdict, seconds))
     return results
 
 
-def _verdict(skill: Skill, test: SkillTest, outcome: Outcome) -> Verdict:
-    seconds = outcome.entries[-1].seconds
+def _verdict(skill: Skill, test: SkillTest, outcome: RunOutcome) -> tuple[Status, str]:
     if outcome.diagnostics:
         problem = outcome.diagnostics[0]
-        said = [note for note in problem.notes if note.startswith(">")][-1:] or problem.notes[:1]
-        detail = ": ".join([problem.message, *(note.removeprefix("> ") for note in said)])
+        printed = [note for note in problem.notes if note.startswith(">")]
+        notes = printed[-1:] or problem.notes[:1]
+        detail = ": ".join([problem.message, *(note.removeprefix("> ") for note in notes)])
         if problem.code in ("no-sandbox", "not-confirmed"):
             detail += f"; {problem.help}"
-        return "not run" if problem.code == "not-confirmed" else "fail", detail, seconds
-    wanted = test.output
-    if isinstance(wanted, dict):
-        wanted = as_typed_fields(wanted, skill.outputs)
-    differences = [] if wanted is None else list(_differences(wanted, outcome.outputs, "output"))
-    return "fail" if differences else "pass", "; ".join(differences), seconds
+        return "not run" if problem.code == "not-confirmed" else "fail", detail
+    if test.output is None:
+        return "pass", ""
+    wanted = as_typed(test.output, Field(properties=skill.outputs))
+    differences = "; ".join(_differences(wanted, outcome.outputs, "output"))
+    return "fail" if differences else "pass", differences
 
 
 def _differences(wanted: Any, got: Any, where: str) -> Iterator[str]:

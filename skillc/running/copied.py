@@ -2,40 +2,39 @@
 
 import os
 import stat
-from collections.abc import Iterable
+from collections.abc import Collection
 from contextlib import suppress
 from tempfile import mkdtemp
 
 from skillc import paths
 from skillc.fs.state import remove_tree
 from skillc.running import git_data, tree
-from skillc.running.hidden import Hidden
+from skillc.running.hidden import HiddenPaths
 from skillc.running.sandbox import Mounts
-from skillc.running.stage import Layer, StagingArea, denied
+from skillc.running.stage import StagingArea, denied
 from skillc.running.tree import FOLDER_KEY, Tree
 from skillc.sandbox.bubblewrap import read_only
 
 
 class CopyStage(StagingArea):
-    """Installed packages are most of a tree, and no run's business: they are shared, not copied."""
+    """`.git`, `.skillc` and installed packages are large, so they are shared and not copied."""
 
-    def __init__(self, root: str, scratch: str, hidden: Hidden, sandboxed: bool) -> None:
+    def __init__(self, root: str, scratch: str, hidden: HiddenPaths, sandboxed: bool) -> None:
         super().__init__(root, scratch, hidden)
         self.folder = os.path.join(mkdtemp(dir=scratch), os.path.basename(root) or "project")
         self._copy = Tree(self.folder)
         self._shared: set[str] = set()
         os.mkdir(self.folder)
-        skipped = {self._own} - {""}
+        skipped = {self._scratch_path} - {""}
         for path, key in self.baseline.items():
-            source, target = self.project.full(path), self._copy.full(path)
             if path in skipped or paths.parent(path) in skipped:
                 skipped.add(path)
             elif key == FOLDER_KEY and self._is_shared(path):
                 skipped.add(path)
                 self._shared.add(path)
-                _share(source, target, sandboxed)
+                _share(self.project.full(path), self._copy.full(path), sandboxed)
             else:
-                self._copy_entry(path, source)
+                self._copy_entry(path, self.project.full(path))
         self._keys = self._scan()
 
     def detach_git(self) -> None:
@@ -51,7 +50,7 @@ class CopyStage(StagingArea):
         return is_installed or tree.is_guarded(path)
 
     def _copy_entry(self, path: str, source: str) -> None:
-        """What is gone by now, unreadable or a socket is not there for the run."""
+        """A file that has vanished, cannot be read, or is a socket or the like, is left out."""
         target = self._copy.full(path)
         if path in self.hidden.files:
             tree.make_empty(target)
@@ -67,11 +66,8 @@ class CopyStage(StagingArea):
         return Mounts(["--bind", self.folder, self.project.top, *read_only(shared)])
 
     def _scan(self) -> dict[str, int]:
-        """A folder's key is its mode here, since a run can change that."""
-        keys = {}
-        for path, status in tree.walk(self.folder):
-            keys[path] = tree.key(status) or status.st_mode
-        return keys
+        """The stat key of each file in the copy, and the mode of each folder."""
+        return {path: tree.key(status) or status.st_mode for path, status in tree.walk(self.folder)}
 
     def _dirty(self, now: dict[str, int]) -> set[str]:
         return {path for path, _ in self._keys.items() ^ now.items()}
@@ -88,17 +84,19 @@ class CopyStage(StagingArea):
         self.layers.append(layer)
         self._keys = now
 
-    def _adopt(self, folder: str, layer: Layer) -> None:
-        self._restore(layer)
+    def keep_private(self, folder: str) -> None:
+        super().keep_private(folder)
+        self._restore(self.layers[-1])
 
     def rewind(self, depth: int) -> None:
         dropped = self.merged(depth)
         del self.layers[depth:]
         self._restore({*dropped, *self._dirty(self._scan())})
 
-    def _restore(self, changed: Iterable[str]) -> None:
-        for path in (ordered := sorted(changed)):
-            source, target = self.source(path), self._copy.full(path)
+    def _restore(self, changed: Collection[str]) -> None:
+        for path in sorted(changed):
+            source = self.source(path)
+            target = self._copy.full(path)
             is_folder = source and stat.S_ISDIR(os.lstat(source).st_mode)
             if not self._copy.reaches(path):
                 continue
@@ -108,7 +106,7 @@ class CopyStage(StagingArea):
             remove_tree(target)
             if source:
                 self._copy_entry(path, source)
-        if ordered:
+        if changed:
             self._keys = self._scan()
 
 

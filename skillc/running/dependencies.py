@@ -1,9 +1,8 @@
 """Whether a skill's `dependencies` are there, asked inside the sandbox that it will run in."""
 
 import re
-from collections.abc import Iterator
 
-from skillc.diagnostics import Diagnostic, error
+from skillc.diagnostics import SkillcError, error
 from skillc.ir import Skill
 from skillc.running import jobs
 from skillc.running.sandbox import Access
@@ -32,12 +31,17 @@ _ASK_PACKAGE = {
 }
 
 
-def missing_dependencies(skill: Skill, workdir: Workdir) -> Iterator[Diagnostic]:
-    for mark, text in jobs.dependencies(skill):
+def check_dependencies(skill: Skill, workdir: Workdir) -> None:
+    if not skill.execution_strategy:
+        return
+    found = []
+    for key, text in jobs.dependencies(skill):
         parts = _DEPENDENCY.fullmatch(text)
         if parts and (problem := _problem(skill, parts[1], parts[2] or "", workdir)):
             message = f"`{skill.name}` needs `{text}`, but {problem}"
-            yield error("missing-dependency", message, skill.origin.span(mark), "install it")
+            found.append(error("missing-dependency", message, skill.origin.span(key), "install it"))
+    if found:
+        raise SkillcError(*found)
 
 
 def _problem(skill: Skill, name: str, wanted: str, workdir: Workdir) -> str | None:

@@ -5,6 +5,7 @@ import re
 import shutil
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import chain
 
 from skillc import credentials, git, lazy
 from skillc.diagnostics import SkillcError
@@ -25,7 +26,7 @@ _URL = lazy.pattern(r"[A-Za-z][\w+.-]{0,20}://\S+")
 
 
 def listed_by_git(root: str, folder: str, *arguments: str) -> list[str]:
-    """Nothing where git cannot say. A `git` of the project's own is not run outside the sandbox."""
+    """The items that git prints, or none if it fails. A `git` in the project is never run."""
     program = find_program("git", search_path())
     if program and not is_inside(os.path.realpath(program), root):
         with suppress(SkillcError):
@@ -33,13 +34,13 @@ def listed_by_git(root: str, folder: str, *arguments: str) -> list[str]:
     return []
 
 
-def stand_ins(root: str, repositories: list[str]) -> tuple[dict[str, bytes], set[str]]:
-    """What to show for each file that may hold a credential, and what the settings include."""
+def masked_files(root: str, repositories: list[str]) -> tuple[dict[str, bytes], set[str]]:
+    """What to show for each file that may hold a credential, and what git's config includes."""
     named = {tree.git_folder(os.path.join(root, folder, ".git")) for folder in repositories}
     tops = {*tree.worktree_data(root), *(top for top in named if is_inside(top, root))}
     shown: dict[str, bytes] = {}
     included: set[str] = set()
-    for full in {full for top in tops for full in _files(top)}:
+    for full in set(chain(*map(_files, tops))):
         name = os.path.basename(full)
         if credentials.is_credential_name(name) or not os.path.isfile(full):
             shown[full] = b""
@@ -68,7 +69,7 @@ def _files(top: str) -> Iterator[str]:
 
 
 def _shown_settings(root: str, full: str, included: set[str]) -> bytes:
-    """Adds the files that it includes."""
+    """A config file with only its harmless settings. The files it includes go to `included`."""
     lines = []
     for setting in listed_by_git(root, "/", "config", "--file", full, "--null", "--list"):
         key, has_value, value = setting.partition("\n")
@@ -89,12 +90,10 @@ def _quoted(text: str) -> str:
 
 
 def _without_logins(text: str) -> str:
-    if "://" not in text:
-        return text
-    return _URL.sub(_address_alone, text)
+    return _URL.sub(_without_login, text) if "://" in text else text
 
 
-def _address_alone(url: re.Match[str]) -> str:
+def _without_login(url: re.Match[str]) -> str:
     if not re.search(r"[@?#]", url[0]):
         return url[0]
     from skillc.lockfile import without_credentials
@@ -103,15 +102,13 @@ def _address_alone(url: re.Match[str]) -> str:
 
 
 def copy_to_discard(source: str, target: str) -> None:
-    """It borrows the stored objects, and writes its new ones to a folder of its own."""
+    """Copy a `.git` without its objects, which the copy reads from the original as alternates."""
     borrowed: list[str] = []
 
     def stores(folder: str, names: list[str]) -> list[str]:
-        found = [
-            name
-            for name in names
-            if name in ("objects", "lfs") and "refs" in names and "HEAD" in names
-        ]
+        if "refs" not in names or "HEAD" not in names:
+            return []
+        found = [name for name in names if name in ("objects", "lfs")]
         borrowed.extend(os.path.relpath(os.path.join(folder, name), source) for name in found)
         return found
 

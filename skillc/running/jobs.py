@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Iterator
 from typing import Any
 
 from skillc import paths
@@ -10,9 +11,10 @@ from skillc.ir import Execution, Skill
 from skillc.running.sandbox import Access
 from skillc.running.workdir import Job, Workdir
 from skillc.sandbox.processes import ProcessLimits
-from skillc.sandbox.programs import shebang
+from skillc.sandbox.programs import ProgramFinder
 
-SCRIPT_SECONDS, VALIDATION_SECONDS, MEGABYTES = 60, 300, 2048
+SCRIPT_SECONDS, VALIDATION_SECONDS = 60, 300
+MEGABYTES = 2048
 ENFORCED = ("read_file", "write_file", "network_call")
 _ENGINES = {
     **dict.fromkeys(("python", "python3", ".py"), "python"),
@@ -34,39 +36,46 @@ def script_access(skill: Skill) -> Access:
 
 
 def validation_access(skill: Skill) -> Access:
-    """Its writes are always thrown away. A skill with no script is about the project's files."""
+    """Without a script, validation may read and write the project. Its writes are never kept."""
     own = script_access(skill)
     return own if skill.execution_strategy else Access(True, True, own.network and own.read)
 
 
+def not_runnable(skill: Skill, reason: str, advice: str, key: str = "") -> SkillcError:
+    span = skill.origin.span(key)
+    return SkillcError(error("not-runnable", f"`{skill.name}` {reason}", span, advice))
+
+
 def script_job(skill: Skill, workdir: Workdir) -> Job:
-    execution, span = skill.execution_strategy, skill.origin.span
+    execution = skill.execution_strategy
     if not execution or not execution.entry_point:
-        message = f"`{skill.name}` has nothing to execute"
         advice = "it is for an agent to follow; to run it, give it an `execution_strategy`"
-        raise SkillcError(error("not-runnable", message, span("execution_strategy"), advice))
+        raise not_runnable(skill, "has nothing to execute", advice, "execution_strategy")
     if not (engine := engine_of(execution)):
         message = f"skillc cannot start the engine `{execution.engine}` of `{skill.name}`"
         advice = "use python, node, shell or executable"
-        raise SkillcError(error("not-runnable", message, span("execution_strategy.engine"), advice))
-    assets, place = {a.path: a for a in skill.assets}, span("execution_strategy.entry_point")
+        span = skill.origin.span("execution_strategy.engine")
+        raise SkillcError(error("not-runnable", message, span, advice))
+    span = skill.origin.span("execution_strategy.entry_point")
+    assets = {asset.path: asset for asset in skill.assets}
     asset = assets.get(paths.normal("", execution.entry_point.replace("\\", "/")))
     if asset is None:
         message = f"`{execution.entry_point}` is not among the files of `{skill.name}`"
         advice = suggest(execution.entry_point, assets, "put it in the skill's folder")
-        raise SkillcError(error("not-runnable", message, place, advice))
+        raise SkillcError(error("not-runnable", message, span, advice))
     source = os.path.join(workdir.root, asset.source)
     if problem := _flaw(source, engine, asset.executable):
-        raise SkillcError(error("not-runnable", f"{asset.source} {problem[0]}", place, problem[1]))
-    starter, programs = _interpreter(engine, source, workdir)
-    if None in programs:
-        wanted = (shebang(source) or [engine])[-1] if engine == "executable" else engine
+        raise SkillcError(error("not-runnable", f"{asset.source} {problem[0]}", span, problem[1]))
+    interpreter = _interpreter(engine, source, workdir.programs)
+    if interpreter is None:
+        wanted = _shebang(source)[-1] if engine == "executable" else engine
         message = f"`{skill.name}` needs `{wanted}`, which is not on PATH"
-        raise SkillcError(error("missing-dependency", message, place, "install it"))
-    command = [*starter, os.path.join(workdir.skill_folder(skill), asset.path)]
-    needed = [*filter(None, programs), *_declared_programs(skill, workdir)]
+        raise SkillcError(error("missing-dependency", message, span, "install it"))
+    script = os.path.join(workdir.skill_folder(skill), asset.path)
+    command = [script] if engine == "executable" else [interpreter, script]
+    programs = list(filter(None, [interpreter, *_declared_programs(skill, workdir)]))
     limits = ProcessLimits(execution.timeout or SCRIPT_SECONDS, execution.memory or MEGABYTES)
-    return Job(skill, command, needed, script_access(skill), limits)
+    return Job(skill, command, programs, script_access(skill), limits)
 
 
 def _flaw(source: str, engine: str, executable: bool) -> tuple[str, str] | None:
@@ -83,44 +92,52 @@ def _flaw(source: str, engine: str, executable: bool) -> tuple[str, str] | None:
     return None
 
 
-def _interpreter(engine: str, source: str, workdir: Workdir) -> tuple[list[str], list[str | None]]:
-    """What goes before the script in its command, and the programs that this takes."""
-    find = workdir.programs.find
-    if engine == "executable":
-        first, *rest = shebang(source) or [""]
-        names = [word for word in rest if not word.startswith("-") and "=" not in word]
-        return [], [find(names[0])] if first.endswith("/env") and names else []
-    if engine == "python":
-        return [python := workdir.programs.python()], [python]
-    program = find("node") if engine == "node" else workdir.programs.shell()
-    return [program or ""], [program]
+def _interpreter(engine: str, source: str, programs: ProgramFinder) -> str | None:
+    """None if it is missing, and empty for an executable that looks for none on PATH."""
+    if engine == "shell":
+        return programs.shell()
+    if engine != "executable":
+        return programs.named(engine)
+    first, *rest = _shebang(source) or [""]
+    names = [word for word in rest if not word.startswith("-") and "=" not in word]
+    return programs.find(names[0]) if first.endswith("/env") and names else ""
 
 
-def dependencies(skill: Skill) -> list[tuple[str, str]]:
+def _shebang(path: str) -> list[str]:
+    """The words of a script's `#!` line."""
+    with open(path, "rb") as file:
+        line = file.readline(256)
+    return os.fsdecode(line[2:]).split() if line.startswith(b"#!") else []
+
+
+def dependencies(skill: Skill) -> Iterator[tuple[str, str]]:
     """Each with the key that declares it."""
-    own = skill.execution_strategy.dependencies if skill.execution_strategy else ()
-    lists = {"dependencies": skill.dependencies, "execution_strategy.dependencies": own}
-    return [(f"{key}.{n}", text) for key, texts in lists.items() for n, text in enumerate(texts)]
+    for number, text in enumerate(skill.dependencies):
+        yield f"dependencies.{number}", text
+    if skill.execution_strategy:
+        for number, text in enumerate(skill.execution_strategy.dependencies):
+            yield f"execution_strategy.dependencies.{number}", text
 
 
-def _declared_programs(skill: Skill, workdir: Workdir) -> list[str]:
-    names = (found[0] for _, text in dependencies(skill) if (found := _NAME.match(text)))
-    return [program for name in names if (program := workdir.programs.named(name))]
+def _declared_programs(skill: Skill, workdir: Workdir) -> Iterator[str]:
+    for _, text in dependencies(skill):
+        if (name := _NAME.match(text)) and (program := workdir.programs.named(name[0])):
+            yield program
 
 
-def validation_job(skill: Skill, number: int, values: dict[str, Any], workdir: Workdir) -> Job:
-    from skillc.running.shell import shell_arguments
-
-    check, span = skill.validation[number], skill.origin.span(f"validation.{number}.command")
-    shell = workdir.programs.shell()
-    if shell is None:
-        message = "validation commands need `bash` or `sh`, and neither is on PATH"
-        raise SkillcError(error("missing-dependency", message, span, "install one"))
+def validation_jobs(skill: Skill, values: dict[str, Any], workdir: Workdir) -> Iterator[Job]:
     declared = {field.name for field in (*skill.inputs, *skill.outputs)}
-    values = values | {"skill_dir": workdir.skill_folder(skill)}
-    command = [shell, *shell_arguments(check.command, values, declared, span)]
-    named = (workdir.programs.named(word) for word in _NAME.findall(check.command))
-    programs = [*filter(None, named), *_declared_programs(skill, workdir), shell]
     memory = skill.execution_strategy.memory if skill.execution_strategy else None
-    limits = ProcessLimits(check.timeout or VALIDATION_SECONDS, max(memory or 0, MEGABYTES))
-    return Job(skill, command, programs, validation_access(skill), limits)
+    for number, check in enumerate(skill.validation):
+        from skillc.running.shell.placeholders import shell_arguments
+
+        span = skill.origin.span(f"validation.{number}.command")
+        if not (shell := workdir.programs.shell()):
+            message = "validation commands need `bash` or `sh`, and neither is on PATH"
+            raise SkillcError(error("missing-dependency", message, span, "install one"))
+        values = values | {"skill_dir": workdir.skill_folder(skill)}
+        command = [shell, *shell_arguments(check.command, values, declared, span)]
+        named = map(workdir.programs.named, _NAME.findall(check.command))
+        programs = [*filter(None, named), *_declared_programs(skill, workdir), shell]
+        limits = ProcessLimits(check.timeout or VALIDATION_SECONDS, max(memory or 0, MEGABYTES))
+        yield Job(skill, command, programs, validation_access(skill), limits, number)

@@ -9,7 +9,7 @@ from tempfile import mkdtemp
 
 from skillc import paths
 from skillc.running import tree
-from skillc.running.hidden import Hidden
+from skillc.running.hidden import HiddenPaths
 from skillc.running.sandbox import Mounts, RunSandbox
 from skillc.running.stage import Layer, StagingArea
 from skillc.running.tree import FOLDER_KEY
@@ -18,14 +18,14 @@ _OPAQUE = "user.overlay.opaque"  # on a folder that was removed and made again
 _UNSHARE = "/usr/bin/unshare"
 # This runs outside the sandbox, so it takes no program from the sandbox's PATH.
 _MOUNT_FIRST = 'cd "$1" && /bin/mount -n -t overlay -o "$2" overlay "$3" && shift 3 && exec "$@"'
-# Stacks folders, the lowest first, under one that takes the writes, in the place of the lowest.
-Stacker = Callable[[list[str], str, str], Mounts]
+# Given the lower layers, the upper layer and the scratch folder, mounts an overlay on the lowest.
+Mounter = Callable[[list[str], str, str], Mounts]
 
 
 class OverlayStage(StagingArea):
-    def __init__(self, root: str, scratch: str, hidden: Hidden, stack: Stacker) -> None:
+    def __init__(self, root: str, scratch: str, hidden: HiddenPaths, mounter: Mounter) -> None:
         super().__init__(root, scratch, hidden)
-        self._stack = stack
+        self._mounter = mounter
         self._folders: list[str] = []  # one for each layer
         self._upper = ""
         self._lowest = [root]
@@ -34,7 +34,7 @@ class OverlayStage(StagingArea):
             self._lowest.append(self._empty_files())
 
     def _empty_files(self) -> str:
-        """A layer, not mounts, so that a write to one of them is seen and refuses the run."""
+        """A layer that masks the hidden files. Unlike with mounts, a write to one is noticed."""
         top = mkdtemp(dir=self.scratch)
         folders = sorted(paths.folders_above(self.emptied))
         for folder in folders:
@@ -47,7 +47,7 @@ class OverlayStage(StagingArea):
 
     def mount(self) -> Mounts:
         self._upper = mkdtemp(dir=self.scratch)
-        return self._stack([*self._lowest, *self._folders], self._upper, self.scratch)
+        return self._mounter([*self._lowest, *self._folders], self._upper, self.scratch)
 
     def keep(self) -> None:
         layer: Layer = {}
@@ -66,7 +66,8 @@ class OverlayStage(StagingArea):
         self.layers.append(self._checked(layer))
         self._folders.append(self._upper)
 
-    def _adopt(self, folder: str, layer: Layer) -> None:
+    def keep_private(self, folder: str) -> None:
+        super().keep_private(folder)
         self._folders.append(folder)
 
     def rewind(self, depth: int) -> None:
@@ -74,33 +75,36 @@ class OverlayStage(StagingArea):
 
 
 def by_bubblewrap(lower: list[str], upper: str, scratch: str) -> Mounts:
-    """This takes bubblewrap 0.11."""
-    sources = [word for folder in lower for word in ("--overlay-src", folder)]
+    """With the overlay options that bubblewrap has since 0.11."""
+    sources = []
+    for folder in lower:
+        sources += ["--overlay-src", folder]
     return Mounts([*sources, "--overlay", upper, mkdtemp(dir=scratch), lower[0]])
 
 
 def by_unshare(lower: list[str], upper: str, scratch: str) -> Mounts:
-    """For an older one, which starts in a namespace where the overlay is already mounted."""
-    work, merged, link = mkdtemp(dir=scratch), mkdtemp(dir=scratch), f"{upper}-project"
+    """An older bubblewrap is started in a namespace where the overlay is already mounted."""
+    work = os.path.basename(mkdtemp(dir=scratch))
+    merged = mkdtemp(dir=scratch)
+    link = f"{upper}-project"
     os.symlink(lower[0], link)  # mount options cannot hold every path, so they get these names
     layers = ":".join(map(os.path.basename, [*reversed(lower[1:]), link]))
-    upper, work = os.path.basename(upper), os.path.basename(work)
-    options = f"userxattr,lowerdir={layers},upperdir={upper},workdir={work}"
-    starter = ("/bin/sh", "-c", _MOUNT_FIRST, "skillc", scratch, options, merged)
+    options = f"userxattr,lowerdir={layers},upperdir={os.path.basename(upper)},workdir={work}"
+    wrapper = ("/bin/sh", "-c", _MOUNT_FIRST, "skillc", scratch, options, merged)
     identity = ["--uid", str(os.getuid()), "--gid", str(os.getgid())]
-    return Mounts([*identity, "--bind", merged, lower[0]], (_UNSHARE, "-Urm", *starter))
+    return Mounts([*identity, "--bind", merged, lower[0]], (_UNSHARE, "-Urm", *wrapper))
 
 
-def stacker(sandbox: RunSandbox) -> Stacker | None:
-    """The first way to mount an overlay that works here."""
-    root, scratch = sandbox.root, sandbox.scratch
-    if os.stat(root).st_uid != os.getuid():  # in a sandbox, even root cannot write another's files
+def find_mounter(sandbox: RunSandbox) -> Mounter | None:
+    """The first mounter to mount an overlay that works here."""
+    # In a sandbox, even root cannot write another user's files.
+    if os.stat(sandbox.root).st_uid != os.getuid() or not _keeps_xattrs(sandbox.scratch):
         return None
-    if not _holds_marks(scratch):
-        return None
-    for way in (by_bubblewrap, by_unshare) if os.path.exists(_UNSHARE) else (by_bubblewrap,):
-        if not sandbox.refusal(way([root], mkdtemp(dir=scratch), scratch)):
-            return way
+    mounters = [by_bubblewrap, by_unshare] if os.path.exists(_UNSHARE) else [by_bubblewrap]
+    for mounter in mounters:
+        upper = mkdtemp(dir=sandbox.scratch)
+        if not sandbox.start_problem(mounter([sandbox.root], upper, sandbox.scratch)):
+            return mounter
     return None
 
 
@@ -111,8 +115,8 @@ def _is_opaque(folder: str) -> bool:
     return False
 
 
-def _holds_marks(scratch: str) -> bool:
-    """Whether a folder's file system can keep overlayfs's marks. An older tmpfs cannot."""
+def _keeps_xattrs(scratch: str) -> bool:
+    """Whether a folder's file system has the attributes that overlayfs needs, unlike old tmpfs."""
     if sys.platform == "linux":
         with suppress(OSError):
             os.setxattr(folder := mkdtemp(dir=scratch), _OPAQUE, b"y")

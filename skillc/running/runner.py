@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import Any, NamedTuple
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from skillc.contracts import WORKFLOW_INPUTS, as_typed_fields
 from skillc.diagnostics import Diagnostic, SkillcError, error, io_error, over_limit
@@ -16,37 +16,37 @@ from skillc.limits import NESTING
 from skillc.paths import readable
 from skillc.running import commit, jobs
 from skillc.running.audit import AuditEntry, AuditLog, Mode, value_digest
-from skillc.running.dependencies import missing_dependencies
+from skillc.running.dependencies import check_dependencies
 from skillc.running.scratch import note_unfinished, scratch_folder
-from skillc.running.steps import Steps, checked_inputs, loosely_checked, with_fallback
-from skillc.running.values import wired
+from skillc.running.steps import checked_inputs, run_step, validate, with_fallback
+from skillc.running.values import filled_in
 from skillc.running.workdir import Job, Workdir
 
 
-class Options(Struct):
+class RunOptions(Struct):
     """These come from the user. Nothing in a project can set them."""
 
     mode: Mode = "run"
     sandbox: bool = True
     confirm: Callable[[list[Skill]], bool] = lambda risky: False
-    pulse: Callable[[], None] = lambda: None  # called often; raising stops the run
+    check_cancelled: Callable[[], None] = lambda: None  # called often; raising stops the run
     on_step: Callable[[AuditEntry], None] = lambda entry: None
     on_stderr: Callable[[str], None] = lambda text: None
 
 
-class Check(NamedTuple):
+class ValidationResult(NamedTuple):
     skill: str
     command: str
     passed: bool
 
 
-class Outcome(Struct):
+class RunOutcome(Struct):
     outputs: Any = None  # of a workflow: by step
     entries: list[AuditEntry] = []  # as logged; the last is the whole run's
     changes: list[commit.RunChange] = []
     applied: bool = False
     diff: str = ""
-    checks: list[Check] = []
+    checks: list[ValidationResult] = []
     diagnostics: list[Diagnostic] = []
 
     @property
@@ -55,57 +55,54 @@ class Outcome(Struct):
 
 
 def members(runnables: Runnables, name: str) -> list[Skill]:
-    """The skills with a script of their own that running this one comes to, each once."""
-    seen, found, waiting = set(), [], [name]
+    """The skills that are run for this name, each once: itself, or the steps of its workflow."""
+    seen: dict[str, Skill] = {}
+    waiting = [name]
     while waiting:
         if (current := waiting.pop()) not in seen:
-            seen.add(current)
-            if flow := runnables.flows.get(current):
-                waiting += [step.skill for step in reversed(flow)]
-            else:
-                found.append(runnables.skills[current])
-    return found
+            seen[current] = runnables.skills[current]
+            waiting += [step.skill for step in reversed(runnables.flows.get(current, ()))]
+    return [skill for current, skill in seen.items() if not runnables.flows.get(current)]
 
 
 def execute(
-    root: str, runnables: Runnables, name: str, inputs: dict[str, Any], options: Options
-) -> Outcome:
+    root: str, runnables: Runnables, name: str, inputs: dict[str, Any], options: RunOptions
+) -> RunOutcome:
     """Run a skill or a workflow or, in the mode `verify`, only the validation of one."""
     log = AuditLog(root)
     commit.Transaction(root).recover()
     with scratch_folder(root, log) as scratch:
-        workdir = Workdir(root, runnables.folder, scratch, options.sandbox, options.pulse)
-        run = _Run(runnables, options, workdir, log)
+        workdir = Workdir(root, runnables.folder, scratch, options.sandbox, options.check_cancelled)
+        runner = _Runner(runnables, runnables.skills[name], options, workdir, log)
         try:
-            run.start(runnables.skills[name], inputs)
+            runner.start(inputs)
         except SkillcError as problem:
-            run.outcome.diagnostics = list(problem.diagnostics)
-    return run.outcome
+            runner.outcome.diagnostics = list(problem.diagnostics)
+    return runner.outcome
 
 
-class _Run:
-    def __init__(
-        self, runnables: Runnables, options: Options, workdir: Workdir, log: AuditLog
-    ) -> None:
-        self.runnables, self.options, self.workdir, self.log = runnables, options, workdir, log
-        self.steps = Steps(workdir, options.on_stderr)
-        self.outcome = Outcome()
-        self.jobs: dict[str, Job] = {}
-        self.unfinished: list[AuditEntry] = []
-        self.id = os.urandom(6).hex()
+class _Runner(Struct):
+    runnables: Runnables
+    skill: Skill  # the one that the user named
+    options: RunOptions
+    workdir: Workdir
+    log: AuditLog
+    outcome: RunOutcome = field(default_factory=RunOutcome)
+    jobs: dict[str, Job] = {}
+    unfinished: list[AuditEntry] = []
+    id: str = field(default_factory=lambda: os.urandom(6).hex())
 
-    def start(self, skill: Skill, given: dict[str, Any]) -> None:
-        with self._logged(skill, given, None) as entry:
-            if skill.name in self.runnables.disabled:
-                message, advice = f"`{skill.name}` is not enabled", "enable it in skillc.yaml"
-                raise SkillcError(error("not-runnable", message, skill.origin.span(), advice))
+    def start(self, given: dict[str, Any]) -> None:
+        with self._logged(self.skill, given, None) as entry:
+            if self.skill.name in self.runnables.disabled:
+                raise jobs.not_runnable(self.skill, "is not enabled", "enable it in skillc.yaml")
             if self.options.mode == "verify":
-                self._verify(skill, given, entry)
+                self._verify(given, entry)
                 return
-            self._find_scripts(skill)
-            inputs = checked_inputs(skill, given)
-            self._get_ready(skill)
-            self.outcome.outputs = self._perform(skill, inputs, entry, 0)
+            self._for_each_member(self._find_script)
+            inputs = checked_inputs(self.skill, given)
+            self._check_preconditions()
+            self.outcome.outputs = self._perform(self.skill, inputs, entry, 0)
             self._finish(entry)
 
     @contextmanager
@@ -140,38 +137,32 @@ class _Run:
             if workflow:
                 self.options.on_step(entry)
 
-    def _for_each_member(self, whole: Skill, check: Callable[[Skill], object]) -> None:
-        """One run reports what is wrong with every step."""
+    def _for_each_member(self, check: Callable[[Skill], None]) -> None:
+        """Raises what is wrong with every step at once, and logs each step that is refused."""
         found: list[Diagnostic] = []
-        for skill in members(self.runnables, whole.name):
+        for member in members(self.runnables, self.skill.name):
             try:
-                check(skill)
+                check(member)
             except SkillcError as problem:
                 found += problem.diagnostics
-                if skill is not whole:
-                    self._log_refusal(skill, whole, problem)
+                if member is not self.skill:
+                    with suppress(SkillcError), self._logged(member, None, self.skill.name):
+                        raise
         if found:
             raise SkillcError(*found)
 
-    def _log_refusal(self, step: Skill, workflow: Skill, problem: SkillcError) -> None:
-        with suppress(SkillcError), self._logged(step, None, workflow.name):
-            raise problem
+    def _find_script(self, skill: Skill) -> None:
+        self.jobs[skill.name] = jobs.script_job(skill, self.workdir)
 
-    def _find_scripts(self, whole: Skill) -> None:
-        def find(skill: Skill) -> None:
-            self.jobs[skill.name] = jobs.script_job(skill, self.workdir)
-
-        self._for_each_member(whole, find)
-
-    def _get_ready(self, whole: Skill) -> None:
+    def _check_preconditions(self) -> None:
         """Everything that can refuse a run does so before its first step."""
         if self.options.sandbox:
             self.workdir.sandbox.require()
-        most = self.runnables.max_risk_level
-        risky = [skill for skill in members(self.runnables, whole.name) if skill.risk_level > most]
+        skills = members(self.runnables, self.skill.name)
+        risky = [skill for skill in skills if skill.risk_level > self.runnables.max_risk_level]
         if risky and not self.options.confirm(risky):
-            self._for_each_member(whole, self._refuse_if_risky)
-        self._for_each_member(whole, self._check_dependencies)
+            self._for_each_member(self._refuse_if_risky)
+        self._for_each_member(lambda skill: check_dependencies(skill, self.workdir))
         if not self.options.sandbox and self.options.mode != "run":
             self.workdir.stage_to_discard()
 
@@ -181,21 +172,17 @@ class _Run:
                 f"`{skill.name}` has risk level {skill.risk_level}, above this project's {most}"
             )
             advice = "confirm it at a terminal, or pass `--yes`"
-            raise SkillcError(
-                error("not-confirmed", message, skill.origin.span("risk_level"), advice)
-            )
-
-    def _check_dependencies(self, skill: Skill) -> None:
-        if skill.execution_strategy and (found := list(missing_dependencies(skill, self.workdir))):
-            raise SkillcError(*found)
+            span = skill.origin.span("risk_level")
+            raise SkillcError(error("not-confirmed", message, span, advice))
 
     def _perform(
         self, skill: Skill, inputs: dict[str, Any], entry: AuditEntry, nesting: int
     ) -> Any:
-        entry.inputs, depth = value_digest(inputs), self.workdir.depth
+        entry.inputs = value_digest(inputs)
+        depth = self.workdir.depth
         note_unfinished(self.workdir.scratch, self.unfinished)
-        if skill.name in self.jobs:
-            outputs = self.steps.run(self.jobs[skill.name], inputs, entry)
+        if job := self.jobs.get(skill.name):
+            outputs = run_step(job, inputs, entry, self.workdir, self.options.on_stderr)
         else:
             entry.attempts = 1
             outputs = self._flow(skill, inputs, nesting)
@@ -212,50 +199,48 @@ class _Run:
             skill = self.runnables.skills[step.skill]
             with self._logged(skill, None, workflow.name) as entry:
                 written = as_typed_fields(step.inputs, skill.inputs)
-                given = wired(written, outputs | {WORKFLOW_INPUTS: inputs})
+                given = filled_in(written, outputs | {WORKFLOW_INPUTS: inputs})
                 entry.inputs = value_digest(given)
-                outputs[skill.name] = self._perform(
-                    skill, checked_inputs(skill, given), entry, nesting + 1
-                )
+                checked = checked_inputs(skill, given)
+                outputs[skill.name] = self._perform(skill, checked, entry, nesting + 1)
         return outputs
 
     def _finish(self, entry: AuditEntry) -> None:
-        stage, outcome = self.workdir.stage, self.outcome
+        stage = self.workdir.stage
         if stage is None:
             return
         changes = commit.changes_of(stage)
         if self.options.mode != "run":
-            outcome.diff = commit.as_diff(stage.project, changes)
+            self.outcome.diff = commit.as_diff(stage.project, changes)
         elif changes:
-            self.options.pulse()
+            self.options.check_cancelled()
             commit.Transaction(self.workdir.root).commit(stage, changes)
-            outcome.applied = True
-        outcome.changes = commit.worth_naming(changes)
-        entry.files = [readable(change.path) for change in outcome.changes]
+            self.outcome.applied = True
+        self.outcome.changes = commit.worth_naming(changes)
+        entry.files = [readable(change.path) for change in self.outcome.changes]
 
-    def _verify(self, skill: Skill, given: dict[str, Any], entry: AuditEntry) -> None:
-        checks = [
-            (s, n) for s in members(self.runnables, skill.name) for n in range(len(s.validation))
-        ]
+    def _verify(self, given: dict[str, Any], entry: AuditEntry) -> None:
+        checks: list[Job] = []
+        for member in members(self.runnables, self.skill.name):
+            if member.validation:
+                values = checked_inputs(member, given, to_verify=True)
+                checks += jobs.validation_jobs(member, values, self.workdir)
         if not checks:
-            message, advice = f"`{skill.name}` has no `validation`", "add a command that checks it"
-            raise SkillcError(error("not-runnable", message, skill.origin.span(), advice))
-        ready = [
-            (jobs.validation_job(one, number, loosely_checked(one, given), self.workdir), number)
-            for one, number in checks
-        ]
-        self._get_ready(skill)
-        entry.attempts, found = 1, list[Diagnostic]()
+            raise jobs.not_runnable(
+                self.skill, "has no `validation`", "add a command that checks it"
+            )
+        self._check_preconditions()
+        entry.attempts = 1
         note_unfinished(self.workdir.scratch, self.unfinished)
-        for job, number in ready:
+        found: list[Diagnostic] = []
+        for job in checks:
             passed = True
             try:
-                self.steps.validate(job, number)
+                validate(job, self.workdir)
             except SkillcError as problem:
                 passed = False
                 found += with_fallback(problem, job.skill, 1).diagnostics
-            self.outcome.checks.append(
-                Check(job.skill.name, job.skill.validation[number].command, passed)
-            )
+            command = job.skill.validation[job.number].command
+            self.outcome.checks.append(ValidationResult(job.skill.name, command, passed))
         if found:
             raise SkillcError(*found)

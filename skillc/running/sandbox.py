@@ -45,7 +45,7 @@ class Access(NamedTuple):
 
 class Mounts(NamedTuple):
     arguments: list[str]  # of bubblewrap
-    starter: tuple[str, ...] = ()  # a command that prepares them, and then starts bubblewrap
+    wrapper: tuple[str, ...] = ()  # a command that prepares them, and then starts bubblewrap
 
 
 class RunSandbox:
@@ -61,21 +61,20 @@ class RunSandbox:
             raise _unavailable("the sandbox is bubblewrap, which runs only on Linux", "")
         if not self.program:
             raise _unavailable("`bwrap` is not on PATH", "install bubblewrap, or ")
-        if problem := self.refusal(Mounts([])):
+        if problem := self.start_problem(Mounts([])):
             reason = f"bubblewrap cannot start here ({problem})"
             raise _unavailable(reason, "allow it user namespaces, or ")
 
-    def refusal(self, mounts: Mounts) -> str:
+    def start_problem(self, mounts: Mounts) -> str:
         """Why bubblewrap does not start with these mounts. Empty if it does."""
-        command = self.command(mounts, [], False, "/", ["true"])
+        command = [*self.command(mounts, [], False, "/"), "true"]
         environment = {"PATH": os.pathsep.join(SYSTEM_PATH)}
         tried = subprocess.run(command, input=b"", capture_output=True, env=environment)
         reason = tried.stderr.decode(errors="replace").strip() or f"status {tried.returncode}"
         return reason if tried.returncode else ""
 
-    def command(
-        self, project: Mounts, programs: list[str], network: bool, folder: str, run: list[str]
-    ) -> list[str]:
+    def command(self, mounts: Mounts, programs: list[str], network: bool, folder: str) -> list[str]:
+        """What goes before a command, to run it in the sandbox."""
         readable = [*_SYSTEM, *_SETTINGS]
         options = ["--new-session", "--as-pid-1"]
         if network:
@@ -86,9 +85,9 @@ class RunSandbox:
         options += ["--bind", mkdtemp(dir=self.scratch), "/dev/shm", "--bind", temporary, "/tmp"]
         options += _hidden_home()
         options += chain(*self.program_mounts(programs, in_project=False).values())
-        options += [*project.arguments, "--remount-ro", "/dev", "--remount-ro", "/"]
+        options += [*mounts.arguments, "--remount-ro", "/dev", "--remount-ro", "/"]
         arguments = bubblewrap.arguments(readable, options, folder)
-        return [*project.starter, self.program, *arguments, *_INIT, *run]
+        return [*mounts.wrapper, self.program, *arguments, *_INIT]
 
     def program_mounts(self, programs: list[str], in_project: bool) -> dict[str, list[str]]:
         mounts = bubblewrap.program_mounts(programs, _is_system, installations=True)

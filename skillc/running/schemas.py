@@ -5,6 +5,7 @@ import re
 import subprocess
 import sys
 from collections.abc import Iterator
+from functools import cache
 from typing import Any
 
 from msgspec import json
@@ -14,12 +15,7 @@ from skillc.diagnostics import suggest
 from skillc.ir import Field, Skill
 from skillc.text import shorten
 
-Json = dict[str, Any]
-_BOUNDS = {
-    "string": ("minLength", "maxLength"),
-    "array": ("minItems", "maxItems"),
-    "object": ("minProperties", "maxProperties"),
-}
+_SIZES = {"string": "Length", "array": "Items", "object": "Properties"}  # after `min` or `max`
 _MOST_PROBLEMS = 20
 _PATTERN_SECONDS = 2
 # No engine bounds both compiling and matching, so patterns get a process that ends itself.
@@ -41,19 +37,19 @@ class Contract:
 
     @classmethod
     def of_inputs(cls, skill: Skill) -> "Contract":
-        """Where inputs are declared, any other is a slip."""
+        """A skill that declares its inputs takes no others."""
         return cls(skill.inputs, closed=bool(skill.inputs or skill.flow))
 
     @classmethod
     def of_outputs(cls, skill: Skill) -> "Contract":
         return cls(skill.outputs, closed=False)
 
-    def schema(self, without: str = "multipleOf") -> Json:
-        """For others, by default. Most validators find that 19.99 is no multiple of 0.01."""
+    def schema(self, without: str = "multipleOf") -> dict[str, Any]:
+        """Without one keyword: most validators find that 19.99 is no `multipleOf` 0.01."""
         closed = {"additionalProperties": False} if self._closed else {}
         return {"properties": {}} | _schema(self._whole, without) | closed
 
-    def filled(self, values: Any) -> Any:
+    def with_defaults(self, values: Any) -> Any:
         return _with_defaults(values, self._whole)
 
     def problems(self, values: Any) -> list[str]:
@@ -62,9 +58,8 @@ class Contract:
             return []
         import jsonschema_rs
 
-        validator = jsonschema_rs.Draft202012Validator(
-            self.schema("pattern"), validate_formats=True
-        )
+        schema = self.schema(without="pattern")
+        validator = jsonschema_rs.Draft202012Validator(schema, validate_formats=True)
         found = []
         for problem in validator.iter_errors(values):
             where = ".".join(map(str, problem.instance_path))
@@ -78,8 +73,8 @@ class Contract:
         return [*found, *_mismatches(list(_patterned(values, self._whole, "")))][:_MOST_PROBLEMS]
 
 
-def _schema(field: Field, without: str) -> Json:
-    schema: Json = {
+def _schema(field: Field, without: str) -> dict[str, Any]:
+    schema: dict[str, Any] = {
         "type": None if field.type == "any" else field.type,
         "description": field.description or None,
         "default": as_typed(field.default, field),
@@ -91,12 +86,12 @@ def _schema(field: Field, without: str) -> Json:
         "properties": {part.name: _schema(part, without) for part in field.properties} or None,
         "required": [p.name for p in field.properties if p.required and p.default is None] or None,
     }
-    for side, bound in enumerate((field.min, field.max)):
-        if bound is not None and field.type not in _BOUNDS:
-            schema[("minimum", "maximum")[side]] = int(bound) if bound % 1 == 0 else bound
-        for kind, keywords in _BOUNDS.items():
+    for side, keyword, bound in (("min", "minimum", field.min), ("max", "maximum", field.max)):
+        if bound is not None and field.type not in _SIZES:
+            schema[keyword] = int(bound) if bound % 1 == 0 else bound
+        for kind, size in _SIZES.items():
             if bound is not None and field.type in (kind, "any"):
-                schema[keywords[side]] = max(0, int(bound))
+                schema[side + size] = max(0, int(bound))
     schema[without] = None
     return {keyword: value for keyword, value in schema.items() if value is not None}
 
@@ -131,8 +126,7 @@ def _patterned(value: Any, field: Field, where: str) -> Iterator[tuple[str, str,
 def _mismatches(texts: list[tuple[str, str, str]]) -> Iterator[str]:
     if not texts:
         return
-    strict = {pattern: _strictly(pattern) for pattern in {pattern for _, pattern, _ in texts}}
-    asked = marshal.dumps([(strict[pattern], text) for _, pattern, text in texts])
+    asked = marshal.dumps([(_strictly(pattern), text) for _, pattern, text in texts])
     command = [sys.executable, "-I", "-S", "-c", _MATCHER]
     answers = subprocess.run(command, input=asked, capture_output=True).stdout.decode()
     for (where, pattern, text), answer in zip(texts, f"{answers}?", strict=False):
@@ -142,6 +136,7 @@ def _mismatches(texts: list[tuple[str, str, str]]) -> Iterator[str]:
             yield f"`{where}`: the pattern `{pattern}` took over {_PATTERN_SECONDS} seconds"
 
 
+@cache
 def _strictly(pattern: str) -> str:
     """Python's `$` lets a final newline through, which JSON Schema's does not."""
     if re.compile(pattern).flags & re.MULTILINE:

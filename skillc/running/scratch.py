@@ -24,11 +24,11 @@ def scratch_folder(root: str, log: AuditLog) -> Iterator[str]:
         for note in iglob(f"{prefix}*/{_UNFINISHED}", root_dir=temporary):
             with suppress(OSError, DecodeError):
                 _take_over(os.path.join(temporary, os.path.dirname(note)), own, log)
-        yield own
+        yield os.path.realpath(own)
 
 
 def note_unfinished(scratch: str, entries: list[AuditEntry]) -> None:
-    """The lines that the log lacks if the process dies now."""
+    """Save the audit entries that the next run must log if this one is killed."""
     path = os.path.join(scratch, _UNFINISHED)
     with suppress(OSError):  # a full disk must not hide how the run really ends
         with open(f"{path}.new", "wb") as file:
@@ -49,13 +49,14 @@ def _take_over(folder: str, own: str, log: AuditLog) -> None:
 
 @contextmanager
 def _locked(folder: str) -> Iterator[bool]:
-    """Whether the lock was to be had. The system frees it however its holder ends."""
+    """Gives whether it got the lock. The system frees that however its holder ends."""
     if sys.platform == "win32":
         yield False
     else:
         import fcntl
 
-        descriptor, is_held = os.open(folder, os.O_RDONLY), False
+        descriptor = os.open(folder, os.O_RDONLY)
+        is_held = False
         try:
             with suppress(OSError):
                 fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)

@@ -13,7 +13,7 @@ from collections import ChainMap
 from skillc import paths
 from skillc.diagnostics import SkillcError, error
 from skillc.running import tree
-from skillc.running.hidden import Hidden
+from skillc.running.hidden import HiddenPaths
 from skillc.running.sandbox import Mounts
 from skillc.running.tree import Tree
 
@@ -21,9 +21,8 @@ Layer = dict[str, str | None]  # for each path, where its new content is, or Non
 
 
 def denied(path: str, reason: str) -> SkillcError:
-    return SkillcError(
-        error("permission-denied", paths.readable(f"the run wrote {path}, {reason}"))
-    )
+    message = f"the run wrote {path}, {reason}"
+    return SkillcError(error("permission-denied", paths.readable(message)))
 
 
 def _not_read(path: str, reason: str, advice: str) -> SkillcError:
@@ -32,7 +31,7 @@ def _not_read(path: str, reason: str, advice: str) -> SkillcError:
 
 
 def _is_readable(status: os.stat_result) -> bool:
-    """In a sandbox, where even root has only the rights that a file's mode gives."""
+    """Judged by the mode alone: in a sandbox, even root has no rights beyond it."""
     if sys.platform == "win32":
         return True
     if status.st_uid == os.getuid():
@@ -42,15 +41,17 @@ def _is_readable(status: os.stat_result) -> bool:
 
 
 class StagingArea(ABC):
-    def __init__(self, root: str, scratch: str, hidden: Hidden) -> None:
-        self.project, self.scratch, self.hidden = Tree(root), scratch, hidden
+    def __init__(self, root: str, scratch: str, hidden: HiddenPaths) -> None:
+        self.project = Tree(root)
+        self.scratch = scratch
+        self.hidden = hidden
         self.emptied: set[str] = set()  # the hidden files for which the stage has an empty one
         self.folder = root  # where a process works if there is no sandbox
         self.layers: list[Layer] = []
-        self._own = os.path.relpath(scratch, root) if scratch.startswith(root) else ""
+        self._scratch_path = os.path.relpath(scratch, root) if scratch.startswith(root) else ""
         self.baseline: dict[str, int] = {}
         self.folder_modes: dict[str, int] = {}
-        for path, status in tree.walk(root, [self._own]):
+        for path, status in tree.walk(root, [self._scratch_path]):
             self.baseline[path] = tree.key(status)
             if stat.S_ISDIR(status.st_mode):
                 self.folder_modes[path] = status.st_mode & 0o777
@@ -58,29 +59,28 @@ class StagingArea(ABC):
 
     def _guarded_paths(self) -> list[str]:
         """Each `.git` and `.skillc`, and any folder of the project that a `.git` leads to."""
-        ends = (".git", ".skillc")
-        named = [p for p in self.baseline if p.lower().endswith(ends) and tree.is_guarded(p)]
-        inside = os.path.join(self.project.top, "")
-        reals = (tree.git_folder(self.project.full(p)) for p in named if p.endswith(".git"))
-        behind = {real.removeprefix(inside).replace(os.sep, "/") for real in reals}
-        return sorted({*named, *(behind & self.baseline.keys())})
+        guarded = set()
+        for path in self.baseline:
+            if path.lower().endswith((".git", ".skillc")) and tree.is_guarded(path):
+                guarded.add(path)
+                if path.endswith(".git"):
+                    real = tree.git_folder(self.project.full(path))
+                    guarded.add(real.removeprefix(self.project.full("")).replace(os.sep, "/"))
+        return sorted(guarded & self.baseline.keys())
 
     @abstractmethod
     def mount(self) -> Mounts:
-        """The project as it is by now, for one process to write to."""
+        """The project with all layers so far, for one process to write to."""
 
     @abstractmethod
     def keep(self) -> None:
         """Make a layer of what the last process wrote."""
 
     @abstractmethod
-    def _adopt(self, folder: str, layer: Layer) -> None: ...
-
-    @abstractmethod
     def rewind(self, depth: int) -> None:
         """Drop the layers past this many, and whatever was written since the last."""
 
-    def keep_unseen(self, folder: str) -> None:
+    def keep_private(self, folder: str) -> None:
         """Make a layer of what a process that cannot read the project wrote to an empty folder."""
         layer: Layer = {}
         for path, status in tree.walk(folder):
@@ -95,10 +95,9 @@ class StagingArea(ABC):
                 tree.set_mode(f"{folder}/{path}", tree.mode_of(present))
             layer[path] = f"{folder}/{path}"
         self.layers.append(self._checked(layer))
-        self._adopt(folder, layer)
 
     def source(self, path: str) -> str | None:
-        """Where the content of a path is by now."""
+        """The file that holds a path's latest content. None if there is no such path."""
         for layer in reversed(self.layers):
             if path in layer:
                 return layer[path]
@@ -108,24 +107,28 @@ class StagingArea(ABC):
         return dict(ChainMap(*reversed(self.layers[depth:])))
 
     def files_since(self, depth: int) -> list[str]:
-        written = self.merged(depth).items()
-        files = (path for path, at in written if not at or not stat.S_ISDIR(os.lstat(at).st_mode))
-        return sorted(map(paths.readable, files))
+        files = []
+        for path, source in self.merged(depth).items():
+            if not source or not stat.S_ISDIR(os.lstat(source).st_mode):
+                files.append(paths.readable(path))
+        return sorted(files)
 
     def _checked(self, layer: Layer) -> Layer:
         for path, source in layer.items():
             if self._is_guarded(path):
                 raise denied(path, "but `.git` and `.skillc` are never writable")
             self._check_was_readable(path)
-            mode = os.lstat(source).st_mode if source else stat.S_IFREG
-            is_locked = stat.S_ISDIR(mode) and mode & 0o700 != 0o700
-            if source and stat.S_ISLNK(mode):
+            if not source:
+                continue
+            mode = os.lstat(source).st_mode
+            if stat.S_ISLNK(mode):
                 self._check_link(path, os.readlink(source))
-            elif stat.S_ISDIR(mode) and not os.access(source or "", os.R_OK | os.X_OK):
-                raise denied(path, "a folder that cannot be read")
-            elif is_locked and mode & 0o777 != self.folder_modes.get(path):
-                raise denied(path, "a folder that is closed to its owner")
-            elif not (stat.S_ISREG(mode) or stat.S_ISDIR(mode)):
+            elif stat.S_ISDIR(mode):
+                if not os.access(source, os.R_OK | os.X_OK):
+                    raise denied(path, "a folder that cannot be read")
+                if mode & 0o700 != 0o700 and mode & 0o777 != self.folder_modes.get(path):
+                    raise denied(path, "a folder that is closed to its owner")
+            elif not stat.S_ISREG(mode):
                 raise denied(path, "which is neither a file, a folder nor a link")
         return layer
 
@@ -142,13 +145,12 @@ class StagingArea(ABC):
         return tree.is_guarded(path) or any(paths.is_within(path, one) for one in self.guarded)
 
     def _check_link(self, path: str, target: str) -> None:
-        """Whoever writes to such a link later would write where the run could not."""
+        """Refuse a new link out of the project or into `.git`: a later write would follow it."""
         if self.project.describe(path) == f"link {target}":
             return
-        top = self.project.top
-        goal = os.path.join(top, paths.parent(path), target)
+        goal = os.path.join(self.project.top, paths.parent(path), target)
         climbs_late = ".." in target.lstrip("./").split("/")  # after a link, that leads anywhere
         for reached in (os.path.normpath(goal), os.path.realpath(goal)):
-            inside = os.path.relpath(reached, top).replace(os.sep, "/")
+            inside = os.path.relpath(reached, self.project.top).replace(os.sep, "/")
             if climbs_late or paths.is_outside(inside) or self._is_guarded(inside):
                 raise denied(path, f"a link to {target}, where it may not write")

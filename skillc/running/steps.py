@@ -1,6 +1,6 @@
 """One skill's script and validation, tried as often as its fallback says."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from msgspec import json
@@ -18,111 +18,102 @@ from skillc.sandbox.processes import OUTPUT_BYTES, ProcessResult
 from skillc.text import count
 
 _MOST_ATTEMPTS = 20
-_SHOWN_LINES, _SHOWN_WIDTH, _SHOWN_FILES = 15, 300, 5
-_CANNOT_MEND = ("missing-input", "unsafe-command", "missing-dependency", "changed-meanwhile")
-
-
-def checked_inputs(skill: Skill, given: dict[str, Any]) -> dict[str, Any]:
-    return _checked(skill, Contract.of_inputs(skill), given)
-
-
-def loosely_checked(skill: Skill, given: dict[str, Any]) -> dict[str, Any]:
-    """For `verify`, which takes outputs too, and needs only the values that a command names."""
-    optional = tuple(replace(one, required=False) for one in all_fields(skill))
-    return _checked(
-        skill, Contract(optional, closed=False), Contract.of_inputs(skill).filled(given)
-    )
+_SHOWN_LINES, _SHOWN_WIDTH = 15, 300
+_SHOWN_FILES = 5
+_NOT_RETRIED = ("missing-input", "unsafe-command", "missing-dependency", "changed-meanwhile")
 
 
 def all_fields(skill: Skill) -> tuple[Field, ...]:
-    return tuple({one.name: one for one in (*skill.inputs, *skill.outputs)}.values())
+    return tuple({field.name: field for field in (*skill.inputs, *skill.outputs)}.values())
 
 
-def _checked(skill: Skill, contract: Contract, given: dict[str, Any]) -> dict[str, Any]:
-    inputs: dict[str, Any] = contract.filled(given)
+def checked_inputs(skill: Skill, given: dict[str, Any], to_verify: bool = False) -> dict[str, Any]:
+    """With their defaults. `verify` takes outputs too, and requires no value in advance."""
+    contract = Contract.of_inputs(skill)
+    inputs: dict[str, Any] = contract.with_defaults(given)
+    if to_verify:
+        optional = tuple(replace(field, required=False) for field in all_fields(skill))
+        contract = Contract(optional, closed=False)
+        inputs = contract.with_defaults(inputs)
     if problems := contract.problems(inputs):
         message = f"the inputs do not fit the contract of `{skill.name}`"
         raise SkillcError(error("bad-input", message, skill.origin.span("inputs"), "", problems))
     return inputs
 
 
-class Steps:
-    def __init__(self, workdir: Workdir, on_stderr: Callable[[str], None]) -> None:
-        self.workdir, self.on_stderr = workdir, on_stderr
+def run_step(
+    job: Job, inputs: Any, entry: AuditEntry, workdir: Workdir, on_stderr: Callable[[str], None]
+) -> Any:
+    """Gives the outputs. Each attempt starts from the files that the step started from."""
+    depth = workdir.depth
+    retries = [rule.max_attempts for rule in job.skill.fallback if rule.action == "retry"]
+    allowed = min(max(retries, default=1), _MOST_ATTEMPTS)
+    while True:
+        entry.attempts += 1
+        try:
+            return _attempt(job, inputs, workdir, on_stderr)
+        except SkillcError as problem:
+            if entry.attempts >= allowed or problem.diagnostics[0].code in _NOT_RETRIED:
+                raise with_fallback(problem, job.skill, entry.attempts) from None
+        workdir.rewind(depth)
 
-    def run(self, job: Job, inputs: dict[str, Any], entry: AuditEntry) -> Any:
-        """The outputs. Each attempt starts from the files that the step started from."""
-        skill, depth = job.skill, self.workdir.depth
-        retries = [way.max_attempts for way in skill.fallback if way.action == "retry"]
-        allowed = min(max(retries, default=1), _MOST_ATTEMPTS)
-        while True:
-            entry.attempts += 1
-            try:
-                return self._attempt(job._replace(given=json.encode(inputs) + b"\n"), inputs)
-            except SkillcError as problem:
-                if entry.attempts >= allowed or problem.diagnostics[0].code in _CANNOT_MEND:
-                    raise with_fallback(problem, skill, entry.attempts) from None
-            self.workdir.rewind(depth)
 
-    def _attempt(self, job: Job, inputs: dict[str, Any]) -> Any:
-        skill, subject = job.skill, f"`{job.skill.name}`"
-        finished = self.workdir.run(job)
-        span = skill.origin.span("execution_strategy.entry_point")
-        _check_limits(finished, subject, span)
-        if finished.status:
-            notes = [*_last_lines(finished.err or finished.out), *self._confinement(job)]
-            message = f"{subject} exited with status {finished.status}"
-            raise SkillcError(error("script-failed", message, span, "", notes))
-        if finished.err:
-            self.on_stderr(finished.err.decode(errors="replace"))
-        outputs = _checked_outputs(skill, finished.out)
-        own_files = self.workdir.keep(job)
-        values = inputs | (outputs if isinstance(outputs, dict) else {})
-        for number in range(len(skill.validation)):
-            check = jobs.validation_job(skill, number, values, self.workdir)
-            self.validate(check._replace(own_files=own_files), number)
-        return outputs
+def _attempt(job: Job, inputs: Any, workdir: Workdir, on_stderr: Callable[[str], None]) -> Any:
+    result = workdir.run(job, json.encode(inputs) + b"\n")
+    span = job.skill.origin.span("execution_strategy.entry_point")
+    _check_limits(result, job.skill.name, span)
+    if result.status:
+        notes = [*_last_lines(result.err or result.out), *_sandbox_notes(job, workdir)]
+        message = f"`{job.skill.name}` exited with status {result.status}"
+        raise SkillcError(error("script-failed", message, span, "", notes))
+    if result.err:
+        on_stderr(result.err.decode(errors="replace"))
+    outputs = _checked_outputs(job.skill, result.out)
+    private_folder = workdir.keep(job)
+    values = inputs | outputs if isinstance(outputs, dict) else inputs
+    for check in jobs.validation_jobs(job.skill, values, workdir):
+        validate(check._replace(private_folder=private_folder), workdir)
+    return outputs
 
-    def validate(self, job: Job, number: int) -> None:
-        check, depth = job.skill.validation[number], self.workdir.depth
-        finished = self.workdir.run(job)
-        self.workdir.rewind(depth)
-        span = job.skill.origin.span(f"validation.{number}.command")
-        _check_limits(finished, f"`{check.command}`", span)
-        printed = finished.out + finished.err
-        if finished.status != check.expect_exit_code:
-            problem = f"exited with status {finished.status}, not {check.expect_exit_code}"
-        elif check.expect_output.encode() not in printed:
-            problem = f"did not print `{check.expect_output}`"
-        else:
-            return
-        notes = [*_last_lines(printed), *self._confinement(job)]
-        raise SkillcError(
-            error("validation-failed", f"`{check.command}` {problem}", span, "", notes)
-        )
 
-    def _confinement(self, job: Job) -> list[str]:
-        if not self.workdir.sandboxed:
-            return []
-        notes = [f"in the sandbox it {job.access}"]
-        if job.access.read and (hidden := sorted(self.workdir.hidden.files)):
-            more = f" and {len(hidden) - _SHOWN_FILES} more" if hidden[_SHOWN_FILES:] else ""
-            names = readable(", ".join(hidden[:_SHOWN_FILES]))
-            notes.append(f"hidden from it, and so empty: {names}{more}")
-        return notes
+def validate(job: Job, workdir: Workdir) -> None:
+    check = job.skill.validation[job.number]
+    depth = workdir.depth
+    result = workdir.run(job)
+    workdir.rewind(depth)
+    span = job.skill.origin.span(f"validation.{job.number}.command")
+    _check_limits(result, check.command, span)
+    printed = result.out + result.err
+    if result.status != check.expect_exit_code:
+        problem = f"exited with status {result.status}, not {check.expect_exit_code}"
+    elif check.expect_output.encode() not in printed:
+        problem = f"did not print `{check.expect_output}`"
+    else:
+        return
+    notes = [*_last_lines(printed), *_sandbox_notes(job, workdir)]
+    raise SkillcError(error("validation-failed", f"`{check.command}` {problem}", span, "", notes))
+
+
+def _sandbox_notes(job: Job, workdir: Workdir) -> Iterator[str]:
+    if workdir.sandboxed:
+        yield f"in the sandbox it {job.access}"
+    if job.access.read and (hidden := sorted(workdir.hidden.files)):
+        names = readable(", ".join(hidden[:_SHOWN_FILES]))
+        more = f" and {len(hidden) - _SHOWN_FILES} more" if len(hidden) > _SHOWN_FILES else ""
+        yield f"hidden from it, and so empty: {names}{more}"
 
 
 def with_fallback(problem: SkillcError, skill: Skill, attempts: int) -> SkillcError:
     *earlier, last = problem.diagnostics
     tried = [f"it failed in each of {count(attempts, 'attempt')}"] if attempts > 1 else []
-    said = [f"fallback: {way.message}" for way in skill.fallback if way.message]
-    return SkillcError(*earlier, replace(last, notes=(*last.notes, *tried, *said)))
+    messages = [f"fallback: {rule.message}" for rule in skill.fallback if rule.message]
+    return SkillcError(*earlier, replace(last, notes=(*last.notes, *tried, *messages)))
 
 
-def _check_limits(finished: ProcessResult, subject: str, span: Span) -> None:
-    if finished.exceeded:
-        message = f"{subject} was stopped at its limit of {finished.exceeded}"
-        notes = _last_lines(finished.err) if len(finished.err) <= OUTPUT_BYTES else []
+def _check_limits(result: ProcessResult, subject: str, span: Span) -> None:
+    if result.exceeded:
+        message = f"`{subject}` was stopped at its limit of {result.exceeded}"
+        notes = _last_lines(result.err) if len(result.err) <= OUTPUT_BYTES else []
         advice = "`timeout` and `memory` set the limits on time and memory"
         raise SkillcError(error("limit-exceeded", message, span, advice, notes))
 
@@ -134,13 +125,12 @@ def _checked_outputs(skill: Skill, printed: bytes) -> Any:
     except ValueError as problem:
         message = f"`{skill.name}` did not print one JSON value: {problem}"
         advice = "print anything else to standard error"
-        raise SkillcError(
-            error("broken-contract", message, span, advice, _last_lines(printed))
-        ) from None
+        notes = _last_lines(printed)
+        raise SkillcError(error("broken-contract", message, span, advice, notes)) from None
     if not skill.outputs:
         return outputs
     contract = Contract.of_outputs(skill)
-    outputs = contract.filled(outputs)
+    outputs = contract.with_defaults(outputs)
     if problems := contract.problems(outputs):
         message = f"the outputs do not fit the contract of `{skill.name}`"
         raise SkillcError(error("broken-contract", message, span, "", problems))

@@ -43,7 +43,7 @@ def walk(top: str, closed: Container[str] = ()) -> Iterator[tuple[str, os.stat_r
 
 
 class Tree:
-    """Behind a link, or a file, there is nothing."""
+    """A folder's files, by relative path. A path that leads through a link counts as missing."""
 
     def __init__(self, top: str) -> None:
         self.top = top
@@ -65,7 +65,7 @@ class Tree:
 
 
 def describe(full: str) -> str:
-    """Equal for two paths that hold the same."""
+    """A path's kind, mode and content in one string, to compare with another's."""
     try:
         mode = os.lstat(full).st_mode
     except FileNotFoundError:
@@ -101,8 +101,7 @@ def set_mode(folder: str, mode: int) -> None:
 
 
 def make_empty(full: str) -> None:
-    with open(full, "xb"):
-        pass
+    open(full, "xb").close()
 
 
 def git_folder(dot_git: str) -> str:
@@ -112,7 +111,7 @@ def git_folder(dot_git: str) -> str:
 
 
 def worktree_data(root: str) -> list[str]:
-    """The repository that a project is a linked worktree of, if that repository says so too."""
+    """The repository that a project is a linked worktree of, if it points back at the project."""
     dot_git = os.path.join(root, ".git")
     own = git_folder(dot_git)
     back = _pointer(os.path.join(own, "gitdir"))

@@ -1,4 +1,4 @@
-"""Values on their way to a script: typed on a command line, read as JSON, or wired from a step."""
+"""Values on their way to a script: typed on a command line, read as JSON, or given by a step."""
 
 from collections.abc import Iterable
 from contextlib import suppress
@@ -24,12 +24,10 @@ def from_json(data: str | bytes) -> Any:
         raise ValueError(str(problem).removeprefix("JSON is malformed: ")) from None
     level = [value]
     for _ in range(limits.NESTING):
-        level = [
-            part
-            for one in level
-            if isinstance(one, list | dict)
-            for part in (one.values() if isinstance(one, dict) else one)
-        ]
+        containers = [one for one in level if isinstance(one, list | dict)]
+        level = []
+        for container in containers:
+            level += container.values() if isinstance(container, dict) else container
     if level:
         raise ValueError(f"it is nested more than {limits.NESTING} deep")
     return value
@@ -41,7 +39,8 @@ def as_text(value: Any) -> str:
 
 def from_typed(pairs: Iterable[tuple[str, str]], fields: tuple[Field, ...]) -> dict[str, Any]:
     """`--input` values, each as its field's type. One for an array may be repeated."""
-    by_name, values = {field.name: field for field in fields}, dict[str, Any]()
+    by_name = {field.name: field for field in fields}
+    values: dict[str, Any] = {}
     for name, text in pairs:
         field = by_name.get(name, Field())
         value = _typed(text, field)
@@ -67,12 +66,12 @@ def _typed(text: str, field: Field) -> Any:
     return text
 
 
-def wired(value: Any, known: dict[str, Any]) -> Any:
+def filled_in(value: Any, known: dict[str, Any]) -> Any:
     """With each `{{ step.output }}` filled in. One that a step did not give is left out."""
     if isinstance(value, list):
-        return [part for item in value if (part := wired(item, known)) is not _ABSENT]
+        return [part for item in value if (part := filled_in(item, known)) is not _ABSENT]
     if isinstance(value, dict):
-        return {key: part for key in value if (part := wired(value[key], known)) is not _ABSENT}
+        return {key: part for key in value if (part := filled_in(value[key], known)) is not _ABSENT}
     if not isinstance(value, str):
         return value
     if whole := REFERENCE.fullmatch(value.strip()):

@@ -8,6 +8,8 @@ from itertools import chain
 from tempfile import mkdtemp
 from typing import NamedTuple
 
+from msgspec import Struct
+
 from skillc.diagnostics import SkillcError, error
 from skillc.engine.cache.snapshot import SEAL_FILE
 from skillc.engine.root import STATE_FOLDER
@@ -17,8 +19,8 @@ from skillc.fs.state import remove_tree
 from skillc.ir import Skill
 from skillc.running import tree
 from skillc.running.copied import CopyStage
-from skillc.running.hidden import Hidden, credentials_among, hidden_in
-from skillc.running.overlay import OverlayStage, stacker
+from skillc.running.hidden import HiddenPaths, credentials_among, hidden_in
+from skillc.running.overlay import OverlayStage, find_mounter
 from skillc.running.sandbox import HOME, SYSTEM_PATH, Access, Mounts, RunSandbox
 from skillc.running.stage import StagingArea, denied
 from skillc.sandbox.bubblewrap import file_mounts, read_only
@@ -36,36 +38,38 @@ class Job(NamedTuple):
     programs: list[str]  # those that it needs from outside the system's folders
     access: Access
     limits: ProcessLimits
-    given: bytes = b""
-    own_files: str = ""  # a folder with all that it sees of the project, without `read_file`
+    number: int = 0  # of a validation command, among its skill's
+    private_folder: str = ""  # without `read_file`, it sees a copy of this in the project's place
 
 
-class Workdir:
-    def __init__(
-        self, root: str, folder: str, scratch: str, sandboxed: bool, pulse: Callable[[], None]
-    ) -> None:
-        self.root, self.folder, self.scratch = root, folder, os.path.realpath(scratch)
-        self.sandboxed, self.pulse = sandboxed, pulse
-        self.programs = ProgramFinder(root, folder)
-        self.sandbox = RunSandbox(root, self.scratch)
-        self.stage: StagingArea | None = None  # made when needed: it takes a walk of the project
-        self._states: dict[str, str] = {}
-        self._unseen = ""
+class Workdir(Struct, dict=True):
+    root: str
+    folder: str  # of the package, from the root
+    scratch: str
+    sandboxed: bool
+    check_cancelled: Callable[[], None]
+    stage: StagingArea | None = None  # made when needed: it takes a walk of the project
+    _states: dict[str, str] = {}
+    _private_folder: str = ""  # of the last process without `read_file`
+
+    def __post_init__(self) -> None:
+        self.programs = ProgramFinder(self.root, self.folder)
+        self.sandbox = RunSandbox(self.root, self.scratch)
 
     @cached_property
-    def hidden(self) -> Hidden:
-        return hidden_in(self.root, self.scratch) if self.sandboxed else Hidden()
+    def hidden(self) -> HiddenPaths:
+        return hidden_in(self.root, self.scratch) if self.sandboxed else HiddenPaths()
 
     def staged(self) -> StagingArea:
         if self.stage is None:
-            if self.sandboxed and (stack := stacker(self.sandbox)):
-                self.stage = OverlayStage(self.root, self.scratch, self.hidden, stack)
+            if self.sandboxed and (mounter := find_mounter(self.sandbox)):
+                self.stage = OverlayStage(self.root, self.scratch, self.hidden, mounter)
             else:
                 self.stage = CopyStage(self.root, self.scratch, self.hidden, self.sandboxed)
         return self.stage
 
     def stage_to_discard(self) -> None:
-        """For a run that keeps nothing, where no sandbox stops it from writing."""
+        """Without a sandbox, a run that must change nothing works in a copy, even of `.git`."""
         if isinstance(stage := self.staged(), CopyStage):
             stage.detach_git()
 
@@ -103,28 +107,25 @@ class Workdir:
             self._states[skill.name] = state
         return self._states[skill.name]
 
-    def run(self, job: Job) -> ProcessResult:
+    def run(self, job: Job, stdin: bytes = b"") -> ProcessResult:
         """What it writes is lost at the next `rewind`, unless `keep` comes first."""
-        if self.sandboxed and job.access.read:
-            self._refuse_home()
-        if job.access.write or (job.access.read and len(self.hidden.files) > _MOST_MOUNTS):
-            self.staged()
-        spec = self._confined(job) if self.sandboxed else self._unconfined(job)
-        return run_process(spec, job.given, job.limits, self.pulse)
-
-    def _refuse_home(self) -> None:
-        if is_inside(os.path.realpath(os.path.expanduser("~")), self.root):
+        holds_home = is_inside(os.path.realpath(os.path.expanduser("~")), self.root)
+        if self.sandboxed and job.access.read and holds_home:
             message = "the project holds your home folder, which a sandbox never shows"
             raise SkillcError(error("no-sandbox", message, None, "give it a folder of its own"))
+        if job.access.write or (job.access.read and len(self.hidden.files) > _MOST_MOUNTS):
+            self.staged()
+        spec = self._with_sandbox(job) if self.sandboxed else self._without_sandbox(job)
+        return run_process(spec, stdin, job.limits, self.check_cancelled)
 
     def keep(self, job: Job) -> str:
-        """Gives the `own_files` for its validation."""
+        """Stage what the job wrote. Gives the `private_folder` for its validation, if any."""
         if not self.stage or (self.sandboxed and not job.access.write):
             return ""
         if self.sandboxed and not job.access.read:
             self._remove_mount_points(job)
-            self.stage.keep_unseen(self._unseen)
-            return self._unseen
+            self.stage.keep_private(self._private_folder)
+            return self._private_folder
         self.stage.keep()
         if not job.access.write and (written := self.stage.layers[-1]):
             raise denied(min(written), f"but `{job.skill.name}` does not have `write_file`")
@@ -132,55 +133,54 @@ class Workdir:
 
     def _remove_mount_points(self, job: Job) -> None:
         mounts = self.sandbox.program_mounts(job.programs, in_project=True)
-        unseen = tree.Tree(self._unseen)
+        private = tree.Tree(self._private_folder)
         for path in (STATE_FOLDER, *(os.path.relpath(one, self.root) for one in mounts)):
-            if unseen.reaches(path):
-                remove_tree(unseen.full(path))
+            if private.reaches(path):
+                remove_tree(private.full(path))
 
-    def _unconfined(self, job: Job) -> ProcessSpec:
+    def _without_sandbox(self, job: Job) -> ProcessSpec:
         home = mkdtemp(dir=self.scratch)
         needs = {name: os.environ[name] for name in _WINDOWS_NEEDS if name in os.environ}
         environment = self._environment(job, search_path(), home, home) | needs
         folder = os.path.join(self.stage.folder if self.stage else self.root, self.folder)
         return ProcessSpec(job.command, folder, environment)
 
-    def _confined(self, job: Job) -> ProcessSpec:
+    def _with_sandbox(self, job: Job) -> ProcessSpec:
         folder = os.path.normpath(os.path.join(self.root, self.folder))
         mounts = self._project_mounts(job, folder)
-        command = self.sandbox.command(
-            mounts, job.programs, job.access.network, folder, job.command
-        )
+        command = self.sandbox.command(mounts, job.programs, job.access.network, folder)
         folders = [os.path.dirname(program) for program in job.programs]
         path = [*(one for one in folders if one not in SYSTEM_PATH), *SYSTEM_PATH]
-        return ProcessSpec(command, "/", self._environment(job, path, HOME, "/tmp"), has_init=True)
+        environment = self._environment(job, path, HOME, "/tmp")
+        return ProcessSpec([*command, *job.command], "/", environment, has_init=True)
 
     def _project_mounts(self, job: Job, folder: str) -> Mounts:
-        root, access, starter = self.root, job.access, tuple[str, ...]()
-        if not access.read:
-            self._unseen = mkdtemp(dir=self.scratch)
-            if job.own_files:
-                shutil.copytree(job.own_files, self._unseen, symlinks=True, dirs_exist_ok=True)
-            mounts = ["--bind", self._unseen, root, "--dir", folder]
+        wrapper: tuple[str, ...] = ()
+        if not job.access.read:
+            private = self._private_folder = mkdtemp(dir=self.scratch)
+            if job.private_folder:
+                shutil.copytree(job.private_folder, private, symlinks=True, dirs_exist_ok=True)
+            mounts = ["--bind", private, self.root, "--dir", folder]
             mounts += chain(*self.sandbox.program_mounts(job.programs, in_project=True).values())
         elif self.stage:
             guarded = map(self.stage.project.full, self.stage.guarded)
-            mounts, starter = self.stage.mount()
-            mounts += read_only(p for p in guarded if not os.path.islink(p))
+            mounts, wrapper = self.stage.mount()
+            mounts += read_only(path for path in guarded if not os.path.islink(path))
         else:
-            mounts = ["--ro-bind", root, root]
-        if access.read:
-            mounts = read_only(tree.worktree_data(root)) + mounts + self._stand_ins()
-        mounts += ["--ro-bind", self.state_of(job.skill), os.path.join(root, STATE_FOLDER)]
-        return Mounts(mounts if access.write else [*mounts, "--remount-ro", root], starter)
+            mounts = ["--ro-bind", self.root, self.root]
+        if job.access.read:
+            mounts = read_only(tree.worktree_data(self.root)) + mounts + self._masks()
+        mounts += ["--ro-bind", self.state_of(job.skill), os.path.join(self.root, STATE_FOLDER)]
+        if not job.access.write:
+            mounts += ["--remount-ro", self.root]
+        return Mounts(mounts, wrapper)
 
-    def _stand_ins(self) -> list[str]:
+    def _masks(self) -> list[str]:
         """Mounts over whatever is hidden, and not already empty in the stage."""
-        files = self.hidden.files - (self.stage.emptied if self.stage else set())
-        shown = dict.fromkeys((os.path.join(self.root, path) for path in files), b"")
-        shown |= self.hidden.git_files
-        return file_mounts(
-            {full: shown[full] for full in shown if os.path.lexists(full)}, self.scratch
-        )
+        files = self.hidden.files - self.stage.emptied if self.stage else self.hidden.files
+        masks = {os.path.join(self.root, path): b"" for path in files} | self.hidden.git_files
+        present = {full: content for full, content in masks.items() if os.path.lexists(full)}
+        return file_mounts(present, self.scratch)
 
     def _environment(self, job: Job, path: list[str], home: str, temporary: str) -> dict[str, str]:
         return {

@@ -69,9 +69,9 @@ def process_tree(spec: ProcessSpec, *inherited: int) -> Iterator[Popen[bytes]]:
 
 
 def run_process(
-    spec: ProcessSpec, stdin: bytes, limits: ProcessLimits, pulse: Callable[[], None]
+    spec: ProcessSpec, stdin: bytes, limits: ProcessLimits, check_cancelled: Callable[[], None]
 ) -> ProcessResult:
-    """`pulse` is called all the while, and stops the process by raising."""
+    """`check_cancelled` is called all the while, and stops the process by raising."""
     deadline = time.monotonic() + limits.seconds
     out, err = bytearray(), bytearray()
     exceeded = ""
@@ -88,7 +88,7 @@ def run_process(
             waiter.join(_POLL_SECONDS)
             if process.returncode is not None:
                 break
-            pulse()
+            check_cancelled()
             exceeded = _exceeded(process.pid, limits, deadline)
     for thread in pumps:
         thread.join(1)  # without a sandbox, a daemon may hold a pipe for ever

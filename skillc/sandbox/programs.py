@@ -114,11 +114,3 @@ class ProgramFinder:
 
 def _is_shim(path: str) -> bool:
     return os.path.basename(os.path.dirname(path)) == "shims" or "/.volta/bin/" in path
-
-
-def shebang(path: str) -> list[str]:
-    """The words of a script's `#!` line."""
-    with suppress(OSError), open(path, "rb") as file:
-        if (line := file.readline(256)).startswith(b"#!"):
-            return os.fsdecode(line[2:]).split()
-    return []

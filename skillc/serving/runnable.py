@@ -8,7 +8,7 @@ from skillc.diagnostics import SkillcError
 from skillc.engine.catalog import Runnables
 from skillc.paths import readable
 from skillc.running import jobs
-from skillc.running.runner import Options, execute, members
+from skillc.running.runner import RunOptions, execute, members
 from skillc.running.schemas import Contract
 from skillc.running.values import as_text
 from skillc.serving.current import Current
@@ -43,7 +43,7 @@ def tool(current: Current, name: str, sandboxed: bool) -> types.Tool:
 
 
 def call(
-    root: str, runnables: Runnables, name: str, inputs: dict[str, Any], options: Options
+    root: str, runnables: Runnables, name: str, inputs: dict[str, Any], options: RunOptions
 ) -> types.CallToolResult:
     outcome = execute(root, runnables, name, inputs, options)
     if not outcome.ok:

@@ -21,7 +21,7 @@ from mcp_types.version import MODERN_PROTOCOL_VERSIONS
 
 from skillc import __version__
 from skillc.diagnostics import Diagnostic, SkillcError, error, io_error
-from skillc.running.runner import Options
+from skillc.running.runner import RunOptions
 from skillc.serving import reading, runnable
 from skillc.serving.current import Current
 
@@ -138,7 +138,7 @@ class Service:
             raise SkillcError(error("not-runnable", f"there is no tool `{name}`"))
         if self._current.is_stale:  # the limits that it knows may no longer be the project's
             raise SkillcError(*self._current.errors)
-        options = Options(
+        options = RunOptions(
             "run", running.sandbox, lambda _: running.confirmed, from_thread.check_cancelled
         )
         return lambda: runnable.call(self._current.root, runnables, name, inputs, options)

@@ -21,12 +21,12 @@ def staging(request, monkeypatch):
         pytest.skip(NO_SANDBOX)
     wanted = {"overlay": overlay.by_bubblewrap, "unshare": overlay.by_unshare}.get(request.param)
 
-    def stacker(sandbox):
+    def find_mounter(sandbox):
         if wanted:
             monkeypatch.setattr(overlay, "by_bubblewrap", wanted)
-            if overlay.stacker(sandbox) is not wanted:
+            if overlay.find_mounter(sandbox) is not wanted:
                 pytest.skip(f"no overlay can be mounted here by {wanted.__name__}")
         return wanted
 
-    monkeypatch.setattr("skillc.running.workdir.stacker", stacker)
+    monkeypatch.setattr("skillc.running.workdir.find_mounter", find_mounter)
     return []

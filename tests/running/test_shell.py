@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from skillc.diagnostics import SkillcError, Span
-from skillc.running.shell import shell_arguments
+from skillc.running.shell.placeholders import shell_arguments
 from tests.running.scripts import sandboxed, stopped
 
 

@@ -7,7 +7,7 @@ import re
 from typing import Any
 
 from skillc.diagnostics import SkillcError, Span, error
-from skillc.running.shell.places import Placeholder, Position, Unsafe
+from skillc.running.shell.positions import Placeholder, Position, UnsafeValue
 from skillc.running.shell.safety import check
 from skillc.running.values import as_text
 from skillc.scalars import INTEGER
@@ -37,10 +37,11 @@ def shell_arguments(
         return f'${{{variable}+"${variable}"}}'  # one word, inside or outside double quotes
 
     def replaced(token: re.Match[str]) -> str:
-        name, start, end = token[1], token.start(), token.end()
+        name = token[1]
+        start, end = token.span()
         is_document = any(start in part for part in documents)
         if name is None and not is_document:
-            _follow(opened, token[0])
+            _track_nesting(opened, token[0])
         if name is None or opened[-1] == "#":
             return token[0]
         if name not in values:
@@ -51,7 +52,7 @@ def shell_arguments(
             message = f"`{command}` needs a value for `{name}`"
             raise SkillcError(error("missing-input", message, span, f"pass `--input {name}=VALUE`"))
         if is_document:
-            raise Unsafe(name, Position.CODE)
+            raise UnsafeValue(name, Position.CODE)
         items = values[name] if isinstance(values[name], list) else [values[name]]
         words = " ".join(expansion(name, as_text(item)) for item in items)
         return f"'{words}'" if opened[-1] == "'" else words
@@ -63,14 +64,14 @@ def shell_arguments(
             message = f"`{command}` cannot be given a value with a NUL character"
             raise SkillcError(error("bad-input", message, span))
         check(line, variables)
-    except Unsafe as problem:
+    except UnsafeValue as problem:
         raise SkillcError(error("unsafe-command", problem.message, span, problem.advice)) from None
     # `$1` itself would be another value inside a function, or after `shift`.
     naming = "".join(f"{name}=${{{number}}};" for number, name in enumerate(variables, 1))
     return ["-c", naming + line, "sh", *arguments]
 
 
-def _follow(opened: list[str], token: str) -> None:
+def _track_nesting(opened: list[str], token: str) -> None:
     inside = opened[-1]
     if inside in ("'", "#"):  # here a backslash escapes nothing
         if token[-1] == _CLOSERS[inside]:
