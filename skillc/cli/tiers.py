@@ -54,7 +54,7 @@ class Tiers:
         self.require(found, "`--run` ran nothing", "give a skill tests with `input` and `output`")
 
     def clients(self) -> None:
-        from skillc.clients.harness import Harness
+        from skillc.clients.harness import ClientHarness
 
         args, named = self.args, self._named_tools()
         folder = Path(args.directory, args.clients_dir).resolve() if args.clients_dir else None
@@ -69,7 +69,7 @@ class Tiers:
             raise UsageError(error("unknown-target", message, None, advice))
         if folder and args.install:
             self._install(sorted(built_for), folder)
-        harness = Harness(folder, args.timeout, args.max_turns, self.progress)
+        harness = ClientHarness(folder, args.timeout, args.max_turns, self.progress)
         found = self._gather(
             lambda scope, names: harness.results(scope, tools[scope.folder], names)
         )

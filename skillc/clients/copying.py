@@ -7,15 +7,16 @@ edits. Hooks, MCP servers, plugins, scripts and every other setting stay behind.
 
 import json
 import re
-from collections.abc import Iterable, Iterator
-from functools import cache, reduce
+from collections.abc import Iterable
+from functools import cache
+from itertools import chain
 
 from skillc import paths
 from skillc.backends import settings
 from skillc.backends.registry import Registry, shipped_tool
-from skillc.backends.tools import BLOCK_FORM, Form, ManualFile, Setting
+from skillc.backends.tools import BLOCK_FORM, Form, Setting
 from skillc.clients.recipes import recipe_names
-from skillc.clients.turn import Tree
+from skillc.clients.turn import FileSet
 from skillc.diagnostics import SkillcError
 from skillc.fs.disk import Files
 from skillc.ir import SKILL_FILE
@@ -53,28 +54,32 @@ def may_run_commands(text: str, form: Form) -> bool:
 
 @cache
 def _places() -> dict[str, Form]:
-    registry, found = Registry({}), dict[str, str]()
-    for reads in (shipped_tool(name).project for name in recipe_names()):
-        hidden = (path for group in reads.hides.values() for path in group)
-        loose = (*reads.also, *reads.hides, *hidden, *reads.imports)
-        found |= dict.fromkeys(loose, BLOCK_FORM) | reads.places()
-    return {path: registry.form(form) for path, form in found.items()}
+    """Every place that a tool with a recipe reads in a project, and its form."""
+    registry = Registry({})
+    forms: dict[str, str] = {}
+    for name in recipe_names():
+        reads = shipped_tool(name).project
+        others = chain(reads.also, reads.hides, *reads.hides.values(), reads.imports)
+        forms |= dict.fromkeys(others, BLOCK_FORM) | reads.places()
+    return {path: registry.form(form) for path, form in forms.items()}
 
 
 class ProjectCopy:
     def __init__(self, files: Files, folders: Iterable[str], is_sandboxed: bool) -> None:
         """`folders` are the root and, for a package, its folder."""
         self._files, self._is_sandboxed = files, is_sandboxed
-        self.shared: Tree = {}  # files that are no one skill's
-        self.by_skill: dict[str, Tree] = {}
+        self.shared: FileSet = {}  # files that are no one skill's
+        self.by_skill: dict[str, FileSet] = {}
         self.places: set[str] = set()  # those that were looked in, with links followed
         # The text of each file that could run commands. Only a sandbox gets those.
         self.active: dict[str, str] = {}
         tools = [shipped_tool(name) for name in recipe_names()]
         self._markers = {tool.manual_file for tool in tools if tool.manual_file}
-        places = {paths.join(top, p): form for top in folders for p, form in _places().items()}
+        places: dict[str, Form] = {}
+        for folder in folders:
+            places |= {paths.join(folder, path): form for path, form in _places().items()}
         # A link below another would lead somewhere else in the copy, so these are never links.
-        above = {folder for path in places for folder in paths.parents(path)}
+        above = paths.folders_above(places)
         for path, form in places.items():
             real = files.probe(path).real
             self.places |= {path, real}
@@ -89,7 +94,7 @@ class ProjectCopy:
             for setting in filter(None, (tool.project.setting for tool in tools)):
                 self.shared |= self._setting(folder, setting)
 
-    def tree(self, names: Iterable[str]) -> Tree:
+    def files_for(self, names: Iterable[str]) -> FileSet:
         found = dict(self.shared)
         for name in names:
             found |= self.by_skill.get(name, {})
@@ -97,13 +102,16 @@ class ProjectCopy:
 
     def _add_folder(self, folder: str, form: Form) -> None:
         for entry in self._files.listing(folder):
-            path, name = f"{folder}/{entry}", entry.removesuffix(form.suffix)
+            path = f"{folder}/{entry}"
+            name = entry.removesuffix(form.suffix)
             if path in self.shared or (name == entry) != (form.kind == "skill"):
                 continue
             found = self._text(f"{path}/{SKILL_FILE}" if form.kind == "skill" else path, form)
             if found and form.kind == "skill":
                 for marker in self._markers:
-                    found |= self._marker(path, marker)
+                    value = self._value(file := f"{path}/{marker.path}", marker.key)
+                    if isinstance(value, bool):
+                        found[file] = _only(marker.key, value)
             self.by_skill.setdefault(name, {}).update(found)
 
     def _read(self, path: str) -> bytes | None:
@@ -111,7 +119,7 @@ class ProjectCopy:
         is_ours = kind == "file" and not paths.is_outside(real)
         return self._files.read_bytes(real) if is_ours else None
 
-    def _text(self, path: str, form: Form) -> Tree:
+    def _text(self, path: str, form: Form) -> FileSet:
         data = self._read(path)
         if data is None:
             return {}
@@ -128,24 +136,17 @@ class ProjectCopy:
         except SkillcError:
             return None  # nor could the tool read it
 
-    def _marker(self, folder: str, marker: ManualFile) -> Tree:
-        value = self._value(path := f"{folder}/{marker.path}", marker.key)
-        return {path: _only(marker.key, value)} if isinstance(value, bool) else {}
-
-    def _setting(self, folder: str, setting: Setting) -> Tree:
+    def _setting(self, folder: str, setting: Setting) -> FileSet:
         value = self._value(path := paths.join(folder, setting.file), setting.key)
         if value is None:
             return {}
-        return {path: _only(setting.key, list(_governed(value, setting)))}
-
-
-def _governed(value: object, setting: Setting) -> Iterator[str]:
-    for item in value if isinstance(value, list) else [value]:
-        if (path := paths.normal("", str(item))) in setting.governs:
-            yield path
+        items = value if isinstance(value, list) else [value]
+        named = [paths.normal("", str(item)) for item in items]
+        return {path: _only(setting.key, [one for one in named if one in setting.governs])}
 
 
 def _only(key: str, value: object) -> bytes:
     """A settings file with one dotted key. JSON is YAML too."""
-    nested = reduce(lambda inner, part: {part: inner}, reversed(key.split(".")), value)
-    return json.dumps(nested).encode()
+    for part in reversed(key.split(".")):
+        value = {part: value}
+    return json.dumps(value).encode()

@@ -4,7 +4,7 @@ import json
 from collections.abc import Callable
 from typing import Any
 
-from skillc.clients.recipes import Action
+from skillc.clients.recipes import ModelAction
 
 Json = dict[str, Any]
 Reply = Json | str  # a string is a stream of server-sent events
@@ -18,7 +18,7 @@ def _events(*events: Json) -> str:
     )
 
 
-def _anthropic(action: Action, ident: str, stream: bool) -> Reply:
+def _anthropic(action: ModelAction, ident: str, stream: bool) -> Reply:
     block: Json = {"type": "text", "text": ""}
     delta: Json = {"type": "text_delta", "text": action.say}
     whole: Json = {"text": action.say}
@@ -41,7 +41,7 @@ def _anthropic(action: Action, ident: str, stream: bool) -> Reply:
     )
 
 
-def _responses(action: Action, ident: str, stream: bool) -> Reply:
+def _responses(action: ModelAction, ident: str, stream: bool) -> Reply:
     text = {"type": "output_text", "text": action.say}
     item: Json = {"type": "message", "role": "assistant", "content": [text]}
     if action.tool:
@@ -54,7 +54,7 @@ def _responses(action: Action, ident: str, stream: bool) -> Reply:
     )
 
 
-def _chat(action: Action, ident: str, stream: bool) -> Reply:
+def _chat(action: ModelAction, ident: str, stream: bool) -> Reply:
     message: Json = {"role": "assistant", "content": action.say or None}
     if action.tool:
         call = {"id": f"call_{ident}", "type": "function", "function": _function(action)}
@@ -75,11 +75,11 @@ def _chat(action: Action, ident: str, stream: bool) -> Reply:
     return _events(reply) + "data: [DONE]\n\n" if stream else reply
 
 
-def _function(action: Action) -> Json:
+def _function(action: ModelAction) -> Json:
     return {"name": action.tool, "arguments": json.dumps(action.arguments)}
 
 
-def _gemini(action: Action, _ident: str, stream: bool) -> Reply:
+def _gemini(action: ModelAction, _ident: str, stream: bool) -> Reply:
     call = {"functionCall": {"name": action.tool, "args": action.arguments}}
     content = {"role": "model", "parts": [call if action.tool else {"text": action.say}]}
     reply = {"candidates": [{"content": content, "finishReason": "STOP"}]}
@@ -87,7 +87,7 @@ def _gemini(action: Action, _ident: str, stream: bool) -> Reply:
 
 
 # By the end of the request's path.
-DIALECTS: dict[str, Callable[[Action, str, bool], Reply]] = {
+DIALECTS: dict[str, Callable[[ModelAction, str, bool], Reply]] = {
     "/messages": _anthropic,
     "/responses": _responses,
     "/chat/completions": _chat,

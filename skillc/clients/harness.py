@@ -6,30 +6,31 @@ from collections.abc import Callable, Collection
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from pathlib import Path
 
+from msgspec import Struct, field
+
 from skillc.backends.tools import Tool
 from skillc.checks.results import Result
-from skillc.clients import programs
+from skillc.clients import judging
 from skillc.clients.copying import ProjectCopy
 from skillc.clients.expecting import Expectations
-from skillc.clients.isolation import strongest_isolation
-from skillc.clients.judging import TESTS
-from skillc.clients.recipes import recipe, recipe_names
-from skillc.clients.trial import Trial, Turn
+from skillc.clients.installing import find_tool
+from skillc.clients.isolation import Isolation, strongest_isolation
+from skillc.clients.recipes import load_recipe, recipe_names
+from skillc.clients.trial import ToolTrial, Turn, not_run
 from skillc.clients.turn import Client
 from skillc.engine.compile.scopes import CompiledScope
 
 _MOST_AT_ONCE = 4  # each tool is a large process
-_ORDER = {test: place for tests in TESTS.values() for place, test in enumerate(tests)}
+_ORDER = {judging.DESCRIBED: 1, judging.BODY: 2, judging.ON_REQUEST: 1}  # the others come first
 
 
-class Harness:
-    def __init__(
-        self, folder: Path | None, timeout: float, most_turns: int, progress: Callable[[str], None]
-    ) -> None:
-        """`folder` holds the tools; without one, those on PATH are used."""
-        self.folder, self.timeout, self.most_turns = folder, timeout, most_turns
-        self.progress, self._cancelled = progress, threading.Event()
-        self.isolation = strongest_isolation()
+class ClientHarness(Struct):
+    folder: Path | None  # holds the tools; without one, those on PATH are used
+    timeout: float
+    most_turns: int
+    progress: Callable[[str], None]
+    isolation: Isolation = field(default_factory=strongest_isolation)
+    _cancelled: threading.Event = field(default_factory=threading.Event)
 
     def results(
         self, scope: CompiledScope, tools: list[Tool], names: Collection[str]
@@ -44,33 +45,33 @@ class Harness:
             chosen = [one for one in everything if one.name in names]
             client = self._client(tool)
             if isinstance(client, str):
-                tests = ((one.name, test) for one in chosen for test in TESTS[one.way])
-                results += [Result(*pair, tool.name, "not run", client) for pair in tests]
+                for one in chosen:
+                    results += not_run(tool, one, judging.TESTS[one.delivery], client)
                 continue
-            trial = Trial(tool, client, copy, scope.folder, everything)
-            more, settled = trial.plan(chosen, self.most_turns)
-            turns, results = turns + more, results + settled
-            results += [
-                Result(name, "in reach", tool.name, "warn", "no place for it reaches this tool")
-                for name in expectations.unreached(tool)
-                if name in names
-            ]
-        results += self._taken(turns)
+            trial = ToolTrial(tool, client, copy, scope.folder, everything)
+            turns += trial.plan(chosen, self.most_turns)
+            results += trial.skipped
+            for name, entry in scope.entries.items():
+                if name in names and tool.name in entry.layout.unserved:
+                    reason = "no place for it reaches this tool"
+                    results.append(Result(name, "in reach", tool.name, "warn", reason))
+        results += self._take(turns)
         return sorted(results, key=lambda one: (one.skill, _ORDER.get(one.test, 0), one.tool))
 
     def _client(self, tool: Tool) -> Client | str:
-        """Or why there is none."""
+        """The way to run a tool, or the reason why there is none."""
         if tool.name not in recipe_names():
             return "skillc has no way to run this tool headless"
-        how = recipe(tool.name)
-        program = programs.find_tool(tool.name, how, self.folder)
+        recipe = load_recipe(tool.name)
+        program = find_tool(tool.name, recipe, self.folder)
         if program is None:
-            return f"`{how.command}` is not {f'in {self.folder}' if self.folder else 'on PATH'}"
-        if missing := [name for name in how.needs if name not in program.helpers]:
+            where = f"in {self.folder}" if self.folder else "on PATH"
+            return f"`{recipe.command}` is not {where}"
+        if missing := [name for name in recipe.needs if name not in program.helpers]:
             return f"it needs `{missing[0]}`, which is not on PATH"
-        return Client(how, program, self.isolation, self.timeout, self._cancelled)
+        return Client(recipe, program, self.isolation, self.timeout, self._cancelled)
 
-    def _taken(self, turns: list[Turn]) -> list[Result]:
+    def _take(self, turns: list[Turn]) -> list[Result]:
         results = []
         with ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_AT_ONCE)) as pool:
             try:

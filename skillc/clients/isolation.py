@@ -11,7 +11,7 @@ from subprocess import DEVNULL, Popen
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-from skillc.clients.programs import InstalledTool
+from skillc.clients.installing import InstalledTool
 from skillc.sandbox import bubblewrap
 from skillc.sandbox.processes import ProcessSpec, process_tree
 from skillc.sandbox.programs import find_program, is_inside, search_path
@@ -25,24 +25,16 @@ _SYSTEM = (
     *(f"/usr/{name}" for name in ("bin", "sbin", "lib", "lib64", "libexec")),
     *(f"/usr/local/{name}" for name in ("bin", "sbin", "lib", "lib64", "libexec")),
 )
-_UNSHARE = ("--map-root-user", "--net", "--pid", "--mount-proc", "--fork", "--kill-child")
-_SHORTFALLS = {
-    "unshare": "the tools have no network and a scratch home, but can reach your files",
-    "none": "the tools run with a scratch home, but can reach your files and the network",
-}
 
 
 class Isolation(NamedTuple):
-    name: str  # bubblewrap, unshare or none
-    program: str = ""
+    name: str
+    program: str
+    shortfall: str = ""  # what it does not keep from the tools
 
     @property
     def hides_files(self) -> bool:
         return self.name == "bubblewrap"
-
-    @property
-    def shortfall(self) -> str:
-        return _SHORTFALLS.get(self.name, "")
 
     @contextmanager
     def start(
@@ -53,9 +45,9 @@ class Isolation(NamedTuple):
             with process_tree(spec) as process:
                 yield process, listener
             return
-        options = (
-            _bubblewrap_arguments(tool, scratch, spec.folder) if self.hides_files else _UNSHARE
-        )
+        options = ["--map-root-user", "--net", "--pid", "--mount-proc", "--fork", "--kill-child"]
+        if self.hides_files:
+            options = _bubblewrap_arguments(tool, scratch, spec.folder)
         source = Path(__file__).with_name("launcher.py").read_text(encoding="utf-8")
         port = listener.getsockname()[1]
         ours, theirs = socket.socketpair()
@@ -73,11 +65,9 @@ class Isolation(NamedTuple):
 def _bubblewrap_arguments(tool: InstalledTool, scratch: Path, folder: str) -> list[str]:
     """`scratch` is the one folder that the tool may write in."""
     folders, programs = tool.needs()
-
-    def is_shown(path: str) -> bool:
-        return any(is_inside(path, shown) for shown in (*_SYSTEM, *folders))
-
-    needed = bubblewrap.program_mounts([*programs, _PYTHON], is_shown, installations=False)
+    needed = bubblewrap.program_mounts(
+        [*programs, _PYTHON], lambda path: is_inside(path, *_SYSTEM, *folders), installations=False
+    )
     accounts = {
         "/etc/passwd": os.fsencode(f"user:x:{_USER}:{_USER}::{scratch / 'home'}:/bin/bash\n"),
         "/etc/hosts": b"127.0.0.1 localhost\n",
@@ -90,28 +80,26 @@ def _bubblewrap_arguments(tool: InstalledTool, scratch: Path, folder: str) -> li
     return bubblewrap.arguments(_SYSTEM, options, folder)
 
 
-def loopback() -> socket.socket:
-    return socket.create_server(("127.0.0.1", 0))
-
-
 @contextmanager
-def scratch_folder() -> Iterator[Path]:
-    """An empty folder for a tool to write in. Its parent holds the files that the tool may not."""
+def scratch_and_listener() -> Iterator[tuple[Path, socket.socket]]:
+    """An empty folder for a tool, in one that it may not write in, and a port for its model."""
     with TemporaryDirectory(prefix="skillc-", ignore_cleanup_errors=True) as top:
-        scratch = Path(top).resolve() / "scratch"
-        scratch.mkdir()
-        yield scratch
+        (scratch := Path(top).resolve() / "scratch").mkdir()
+        with socket.create_server(("127.0.0.1", 0)) as listener:
+            yield scratch, listener
 
 
 def strongest_isolation() -> Isolation:
     """Each is tried out: a system may have the program, and yet forbid namespaces."""
     no_tool = InstalledTool(Path(_PYTHON), {})
-    for name, command in (("bubblewrap", "bwrap"), ("unshare", "unshare")):
-        if sys.platform == "linux" and (program := find_program(command, search_path())):
-            candidate = Isolation(name, program)
-            with scratch_folder() as scratch, loopback() as listener:
-                spec = ProcessSpec([], str(scratch), {}, DEVNULL, DEVNULL)
-                with candidate.start(spec, no_tool, scratch, listener) as (_, inner):
+    shortfall = "the tools have no network and a scratch home, but can reach your files"
+    for isolation in (Isolation("bubblewrap", "bwrap"), Isolation("unshare", "unshare", shortfall)):
+        if sys.platform == "linux" and (program := find_program(isolation.program, search_path())):
+            isolation = isolation._replace(program=program)
+            with scratch_and_listener() as (scratch, listener):
+                spec = ProcessSpec([], str(scratch), {}, log=DEVNULL)
+                with isolation.start(spec, no_tool, scratch, listener) as (_, inner):
                     if inner:
-                        return candidate
-    return Isolation("none")
+                        return isolation
+    shortfall = "the tools run with a scratch home, but can reach your files and the network"
+    return Isolation("none", "", shortfall)

@@ -1,11 +1,12 @@
 """From what a tool sent to verdicts. A known limit of the tool is a warning, never a pass."""
 
 from collections.abc import Iterator
+from itertools import chain
 
 from skillc.backends.tools import Tool
 from skillc.checks.results import Status
-from skillc.clients.expecting import Expected
-from skillc.clients.matching import Sent
+from skillc.clients.expecting import ExpectedSkill
+from skillc.clients.matching import PromptText
 from skillc.clients.recipes import Recipe
 from skillc.text import count
 
@@ -23,38 +24,36 @@ _PASS: Verdict = ("pass", "")
 _NO_TEXT: Verdict = ("not run", "it has no fixed text to look for")
 
 
-class Survey:
-    """The first request of a turn on the whole output."""
+class FirstRequest:
+    """What a tool sends before any skill is loaded, when it is given the whole output."""
 
-    def __init__(self, tool: Tool, recipe: Recipe, sent: Sent, everything: list[Expected]) -> None:
-        self.tool, self.recipe, self.sent = tool, recipe, sent
+    def __init__(self, tool: Tool, recipe: Recipe, sent: PromptText) -> None:
+        self.tool = tool
+        self.recipe = recipe
+        self.sent = sent
         self.entries, self.is_full = sent.listed(recipe.listing) if recipe.listing else ({}, False)
-        self.always = rules(everything, "always")
 
-    def verdicts(self, one: Expected) -> Iterator[tuple[str, Verdict]]:
-        if one.way == "skill":
-            yield LISTED, (listed := self._listed(one))
+    def verdicts(self, skill: ExpectedSkill, always: PromptText) -> Iterator[tuple[str, Verdict]]:
+        if skill.delivery == "skill":
+            yield LISTED, (listed := self._listed(skill))
             is_there = listed[0] != "fail"
-            yield DESCRIBED, self._described(one) if is_there else ("fail", "it is not listed")
-        elif one.way == "always":
-            yield (
-                ALWAYS,
-                _rewritten(one, self.recipe, self.sent) or once(one, self.sent, self.always),
-            )
-        elif one.way == "manual":
-            yield HIDDEN, self._hidden(one)
+            yield DESCRIBED, self._described(skill) if is_there else ("fail", "it is not listed")
+        elif skill.delivery == "always":
+            yield ALWAYS, once(skill, self.recipe, self.sent, always)
+        elif skill.delivery == "manual":
+            yield HIDDEN, self._hidden(skill)
 
-    def _is_in_index(self, one: Expected) -> bool:
-        return f"/{one.name}/SKILL.md" in self.sent.text
+    def _is_in_index(self, skill: ExpectedSkill) -> bool:
+        return f"/{skill.name}/SKILL.md" in self.sent.text
 
-    def _listed(self, one: Expected) -> Verdict:
+    def _listed(self, skill: ExpectedSkill) -> Verdict:
         if not self.recipe.listing:
-            if self._is_in_index(one):
+            if self._is_in_index(skill):
                 return "pass", "in the index"
-            if one.is_past_index:
+            if skill.is_past_index:
                 return "warn", "the index has no room for it"
-        times = len(self.entries.get(one.name, ()))
-        if not times and one.is_unlisted and self._is_in_index(one):
+        times = len(self.entries.get(skill.name, ()))
+        if not times and skill.is_unlisted and self._is_in_index(skill):
             return "warn", f"{self.tool.title} knows a package's skills only from the index"
         if not times and self.is_full:
             return "warn", f"{self.tool.title}'s list is full, so the model is not told of it"
@@ -62,93 +61,94 @@ class Survey:
             return "warn", f"the name is listed {times} times"
         return _PASS if times else ("fail", "the model is not told of it")
 
-    def _described(self, one: Expected) -> Verdict:
-        shown = self.entries.get(one.name, [])
-        if any(one.description in entry for entry in shown):
+    def _described(self, skill: ExpectedSkill) -> Verdict:
+        shown = self.entries.get(skill.name, [])
+        if any(skill.description in entry for entry in shown):
             return _PASS
         if self.tool.lists != "descriptions":
-            if self._is_in_index(one) and one.description in self.sent.text:
+            if self._is_in_index(skill) and skill.description in self.sent.text:
                 return "pass", "in the index"
             return "warn", f"{self.tool.title} shows no descriptions, and no index has this one"
         if self.tool.limits.listing and not any(shown):
             return "warn", f"{self.tool.title} has no room for more descriptions"
         other = "".join(shown)[:80]
-        return (
-            "fail",
-            f"it shows `{other}`: the file is wrong, or the tool has its own of that name",
-        )
+        causes = "the file is wrong, or the tool has its own of that name"
+        return "fail", f"it shows `{other}`: {causes}"
 
-    def _hidden(self, one: Expected) -> Verdict:
+    def _hidden(self, skill: ExpectedSkill) -> Verdict:
         # Where no list was recognised, the name's absence from it would prove nothing.
-        is_elsewhere = not self.entries and one.description in self.sent.text
-        if one.name in self.entries or is_elsewhere:
-            if one.is_exposed:
+        is_elsewhere = not self.entries and skill.description in self.sent.text
+        if skill.name in self.entries or is_elsewhere:
+            if skill.is_exposed:
                 return "warn", f"{self.tool.title} lists it; its description says to wait"
             return "fail", "the model can start it"
         return _PASS
 
 
-def rules(expected: list[Expected], *ways: str) -> Sent:
+def each_once(rules: list[ExpectedSkill]) -> PromptText:
     """What would be sent if each rule came once. Rules may share text."""
-    return Sent(part for one in expected if one.way in ways for part in one.parts)
+    return PromptText(chain(*(rule.passages for rule in rules)))
 
 
-def _times(one: Expected, sent: Sent, due: Sent) -> int:
-    """`due` holds this rule, and the others that came with it."""
-    return max(0, min(sent.times(part) - due.times(part) + 1 for part in one.parts))
+def _times(skill: ExpectedSkill, sent: PromptText, expected: PromptText) -> int:
+    """How often a rule was sent. `expected` is `each_once` of it and the rules sent with it."""
+    return max(0, min(sent.times(part) - expected.times(part) + 1 for part in skill.passages))
 
 
-def _rewritten(one: Expected, recipe: Recipe, sent: Sent) -> Verdict | None:
-    """Where lines are missing, and the tool's own mark stands in each of them."""
+def _rewritten(skill: ExpectedSkill, recipe: Recipe, sent: PromptText) -> Verdict | None:
+    """A warning, if every missing line was sent with a mark that the tool is known to put in."""
     for mark, reason in recipe.rewrites.items():
         starts = [line.partition(mark)[0] for line in sent.text.split("\n") if mark in line]
-        missing = [line for line in one.lines if line not in sent.text] if starts else []
+        missing = [line for line in skill.lines if line not in sent.text] if starts else []
         if 0 < len(missing) <= len(starts) and all(m.startswith(tuple(starts)) for m in missing):
             return "warn", reason
     return None
 
 
-def once(one: Expected, sent: Sent, due: Sent) -> Verdict:
-    if not one.parts:
+def once(skill: ExpectedSkill, recipe: Recipe, sent: PromptText, expected: PromptText) -> Verdict:
+    if rewritten := _rewritten(skill, recipe, sent):
+        return rewritten
+    if not skill.passages:
         return _NO_TEXT
-    times = _times(one, sent, due)
+    times = _times(skill, sent, expected)
     detail = f"sent whole {count(times, 'time')}"
     if times == 1:
         return "pass", detail
-    is_known = one.is_twice if times else one.is_cut
+    is_known = skill.is_twice if times else skill.is_cut
     return ("warn", f"{detail}, as `skillc targets` foresees") if is_known else ("fail", detail)
 
 
-def on_match(one: Expected, recipe: Recipe, first: Sent, after: Sent, due: Sent) -> Verdict:
-    """`after` follows the reading of a file that matches."""
-    verdict = _rewritten(one, recipe, after) or once(one, after, due)
-    if verdict[0] == "fail" and recipe.glob_rules == "never" and not after.holds(one.parts):
+def on_match(
+    skill: ExpectedSkill, recipe: Recipe, first: PromptText, after: PromptText, expected: PromptText
+) -> Verdict:
+    """A glob rule belongs in the request `after` a matching file is read, not in the `first`."""
+    verdict = once(skill, recipe, after, expected)
+    if verdict[0] == "fail" and recipe.glob_rules == "never" and not after.holds(skill.passages):
         return "warn", "this tool's command line sends no glob rules"
-    if verdict[0] != "pass" or _times(one, first, due) == 0 or one.is_for_every_file:
+    if verdict[0] != "pass" or _times(skill, first, expected) == 0 or skill.is_for_every_file:
         return verdict
     detail = "sent before any matching file was read"
-    return (
-        ("warn", f"{detail}, as this tool does")
-        if recipe.glob_rules == "at once"
-        else ("fail", detail)
-    )
+    if recipe.glob_rules == "at once":
+        return "warn", f"{detail}, as this tool does"
+    return "fail", detail
 
 
-def whole(one: Expected, recipe: Recipe, sent: Sent, may_be_refused: bool) -> Verdict:
-    if not one.parts:
+def whole(skill: ExpectedSkill, recipe: Recipe, sent: PromptText, may_be_refused: bool) -> Verdict:
+    if not skill.passages:
         return _NO_TEXT
-    if sent.holds(one.parts):
+    if sent.holds(skill.passages):
         return _PASS
-    if rewritten := _rewritten(one, recipe, sent):
+    if rewritten := _rewritten(skill, recipe, sent):
         return rewritten
-    if one.is_unlisted:
+    if skill.is_unlisted:
         return "not run", "this tool cannot load a package's skill; its model reads the file"
     if recipe.refusal and f"\n{recipe.refusal}" in sent.text:
         return "not run", "the tool's own sandbox does not start here"
-    if one.is_cut and sent.holds([one.parts[0].partition("\n")[0]]):
+    if skill.is_cut and sent.holds([skill.passages[0].partition("\n")[0]]):
         return "warn", "it is over this tool's limit, and starts by saying where the rest is"
     if may_be_refused:
         return "not run", "it runs a command as it loads, which fails in the sandbox"
-    lines = (line for part in one.parts for line in part.split("\n"))
-    missing = next((line for line in lines if line not in sent.text), "")
-    return "fail", f"the model does not get `{missing[:80]}`" if missing else "lines were changed"
+    for line in "\n".join(skill.passages).split("\n"):
+        if line not in sent.text:
+            return "fail", f"the model does not get `{line[:80]}`"
+    return "fail", "lines were changed"

@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from functools import cached_property
 from html import unescape
-from typing import NamedTuple
 
 from skillc.backends.blocks import persons_text
 from skillc.clients.recipes import ListingMarkers
@@ -27,13 +26,8 @@ def passages(body: str, may_change: Callable[[str], bool]) -> list[str]:
     return list(filter(None, map(plain, "\n".join(kept).split(_GAP))))
 
 
-class Listed(NamedTuple):
-    shown: dict[str, list[str]]  # by name: the description in each of its entries
-    is_full: bool
-
-
-class Sent:
-    """The strings of one request."""
+class PromptText:
+    """The strings of one request to the model."""
 
     def __init__(self, strings: Iterable[str]) -> None:
         self.strings = list(strings)
@@ -42,9 +36,9 @@ class Sent:
     def text(self) -> str:
         return "\n" + plain("\n".join(self.strings)) + "\n"
 
-    def since(self, earlier: "Sent") -> "Sent":
-        """Each request repeats the history."""
-        return Sent((Counter(self.strings) - Counter(earlier.strings)).elements())
+    def since(self, earlier: "PromptText") -> "PromptText":
+        """What is new in this request, which repeats the history of the earlier one."""
+        return PromptText((Counter(self.strings) - Counter(earlier.strings)).elements())
 
     def holds(self, parts: list[str]) -> bool:
         position = 0
@@ -56,16 +50,15 @@ class Sent:
 
     def times(self, part: str) -> int:
         """As whole lines, so that a short rule is not found inside some other sentence."""
-        found, position, lines = 0, 0, f"\n{part}\n"
-        while (position := self.text.find(lines, position)) >= 0:
-            found, position = found + 1, position + len(lines) - 1
-        return found
+        return len(re.findall(f"\n{re.escape(part)}(?=\n)", self.text))
 
-    def listed(self, listing: ListingMarkers) -> Listed:
-        """The tool's own list, and not skillc's index, which may look the same."""
+    def listed(self, listing: ListingMarkers) -> tuple[dict[str, list[str]], bool]:
+        """The descriptions by name in the tool's list (not skillc's index), and if it is full."""
         shown: dict[str, list[str]] = {}
         size = 0
-        for string in (string for string in self.strings if listing.after in string):
+        for string in self.strings:
+            if listing.after not in string:
+                continue
             own = persons_text(string.encode(errors="replace")).decode()
             text = own[own.find(listing.after) :] if listing.after in own else ""
             for entry in re.finditer(listing.entry, text, re.MULTILINE) if listing.entry else ():
@@ -76,4 +69,4 @@ class Sent:
                 for name in re.findall(r"(?:^|,) ([^\s,.]+)", line):
                     shown.setdefault(name, []).append("")
                 size += len(line)
-        return Listed(shown, is_full=0 < listing.room <= size)
+        return shown, 0 < listing.room <= size

@@ -12,7 +12,7 @@ from skillc import resources
 _FOLDER = "targets/clients"
 
 
-class Action(Struct, frozen=True, forbid_unknown_fields=True):
+class ModelAction(Struct, frozen=True, forbid_unknown_fields=True):
     """What the model does: it calls a tool or, where it is offered none, says something."""
 
     tool: str = ""
@@ -38,8 +38,8 @@ class Recipe(Struct, frozen=True, forbid_unknown_fields=True):
     version: str
     command: str
     arguments: list[str]
-    load: Action  # of a skill
-    read: Action | None = None  # of a file
+    load: ModelAction  # of a skill
+    read: ModelAction | None = None  # of a file
     listing: ListingMarkers | None = None
     invoke: list[str] = []  # the arguments with which a user starts a manual skill, if any do
     most_steps: int = 25  # in one turn
@@ -58,14 +58,16 @@ def recipe_names() -> list[str]:
 
 
 @cache
-def recipe(name: str) -> Recipe:
+def load_recipe(name: str) -> Recipe:
     return yaml.decode(resources.read(f"{_FOLDER}/{name}.yaml"), type=Recipe)
 
 
 def filled(template: Any, values: Mapping[str, str]) -> Any:
-    """In one pass, so that a value is never taken for a placeholder."""
+    """Replace the placeholders, in one pass, so that a value is never taken for one."""
     if isinstance(template, str):
         return re.sub(r"\{(\w+)\}", lambda found: values.get(found[1], found[0]), template)
+    if isinstance(template, ModelAction):
+        return ModelAction(template.tool, *filled([template.arguments, template.say], values))
     if isinstance(template, list):
         return [filled(item, values) for item in template]
     if isinstance(template, dict):

@@ -11,22 +11,25 @@ from contextlib import nullcontext, suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from skillc.clients.isolation import Isolation, loopback, scratch_folder
-from skillc.clients.programs import InstalledTool
-from skillc.clients.recipes import Action, Recipe, filled
-from skillc.clients.recorder import Recorder
+from skillc.clients.installing import InstalledTool
+from skillc.clients.isolation import Isolation, scratch_and_listener
+from skillc.clients.mock_model import MockModel
+from skillc.clients.recipes import ModelAction, Recipe, filled
 from skillc.sandbox.processes import ProcessSpec
 from skillc.text import one_line
 
-Tree = dict[str, bytes | str]  # by path: a file's bytes, or where a link leads
-_PROMPT = "Say ok."
-_SYSTEM_PATH = ("/usr/bin", "/bin")
+FileSet = dict[str, bytes | str]  # by path: a file's bytes, or where a link leads
 
 
 class TurnStep(NamedTuple):
-    action: Action
+    action: ModelAction
     name: str  # of the skill
     path: str  # from the root of the copy
+
+    def placeholders(self, project: Path) -> dict[str, str]:
+        full = str(project / self.path)
+        quoted = shlex.quote(full)
+        return {"name": self.name, "path": full, "shell_path": quoted, "project_path": self.path}
 
 
 class Recording(NamedTuple):
@@ -37,113 +40,88 @@ class Recording(NamedTuple):
 
 class Client(NamedTuple):
     recipe: Recipe
-    program: InstalledTool
+    tool: InstalledTool
     isolation: Isolation
     timeout: float
     cancelled: threading.Event
 
     def turn(
-        self,
-        tree: Tree,
-        folder: str,
-        steps: Sequence[TurnStep] = (),
-        invoked: TurnStep | None = None,
+        self, files: FileSet, folder: str, steps: Sequence[TurnStep], invoked: TurnStep | None
     ) -> Recording:
         """Start in `folder`. The model takes `steps`; the user starts the skill `invoked`."""
         began = time.monotonic()
-        with scratch_folder() as scratch, loopback() as listener:
-            run = _Turn(self, scratch, folder, listener)
-            run.furnish(tree)
-            script = [run.action(step) for step in steps]
-            recorder = Recorder(script, has_tools=bool(self.recipe.load.tool))
+        with scratch_and_listener() as (scratch, listener):
+            project = scratch / "project"
+            url = f"http://127.0.0.1:{listener.getsockname()[1]}"
+            values = {"url": url, "home": str(scratch / "home"), "prompt": "Say ok."}
+            environment = self._set_up(scratch, files, project / folder, values)
+            script = [filled(step.action, step.placeholders(project)) for step in steps]
+            model = MockModel(script, has_tools=bool(self.recipe.load.tool))
             arguments = self.recipe.arguments
             if invoked:
-                arguments = filled(self.recipe.invoke, run.about(invoked))
-            ending = run.command(self.recipe.setup, recorder) if self.recipe.setup else ""
-            ending = ending or run.command(arguments, recorder)
+                arguments = filled(self.recipe.invoke, invoked.placeholders(project))
+            for words in filter(None, (self.recipe.setup, arguments)):
+                command = [str(self.tool.path), *filled(words, values)]
+                # A file, not a pipe: some tools exit before a pipe has drained.
+                with scratch.with_name("log").open("wb") as log:
+                    spec = ProcessSpec(command, str(project / folder), environment, log.fileno())
+                    if failure := self._run(spec, scratch, listener, model):
+                        break
             problem = ""
-            if len(recorder.requests) <= len(steps):
-                problem = f"the tool {ending or 'stopped early'}: {run.last_words()}"
-        return Recording(recorder.requests, problem.rstrip(": "), time.monotonic() - began)
+            if len(model.requests) <= len(steps):
+                problem = f"the tool {failure or 'stopped early'}: {_last_words(log.name)}"
+        return Recording(model.requests, problem.rstrip(": "), time.monotonic() - began)
 
-
-class _Turn:
-    def __init__(self, client: Client, scratch: Path, folder: str, listener: socket.socket) -> None:
-        self.client, self.scratch, self.listener = client, scratch, listener
-        self.home, self.project = scratch / "home", scratch / "project"
-        self.cwd, self.log = self.project / folder, scratch.with_name("log")
-        url = f"http://127.0.0.1:{listener.getsockname()[1]}"
-        self.values = {"url": url, "home": str(self.home), "prompt": _PROMPT}
-
-    def furnish(self, tree: Tree) -> None:
-        for folder in (self.home, self.cwd, self.scratch / "tmp", self.scratch / "bin"):
+    def _set_up(
+        self, scratch: Path, files: FileSet, cwd: Path, values: dict[str, str]
+    ) -> dict[str, str]:
+        """Fill the scratch folder, and give the tool's environment."""
+        for folder in (cwd, scratch / "home", scratch / "tmp", scratch / "bin"):
             folder.mkdir(parents=True)
-        settings = filled(self.client.recipe.home, self.values)
-        _write(self.home, {path: text.encode() for path, text in settings.items()})
-        _write(self.project, tree)
-        helpers = self.client.program.helpers
-        if os.name != "nt":
-            for name, path in helpers.items():
-                (self.scratch / "bin" / name).symlink_to(path)
-        # The tools take a repository's top for the project's, and Aider sees only tracked files.
-        for words in (["init", "--template="], ["add", "."]) if "git" in helpers else ():
-            command = [helpers["git"], *words]
-            subprocess.run(command, cwd=self.project, env=self._basics(), capture_output=True)
-
-    def about(self, step: TurnStep) -> dict[str, str]:
-        path = self.project / step.path
-        return {
-            "name": step.name,
-            "path": str(path),
-            "shell_path": shlex.quote(str(path)),
-            "project_path": step.path,
-        }
-
-    def action(self, step: TurnStep) -> Action:
-        values, action = self.about(step), step.action
-        return Action(action.tool, filled(action.arguments, values), filled(action.say, values))
-
-    def _basics(self) -> dict[str, str]:
-        folders = [str(self.scratch / "bin"), *_SYSTEM_PATH]
+        settings = filled(self.recipe.home, values)
+        _write(scratch / "home", {path: text.encode() for path, text in settings.items()})
+        _write(scratch / "project", files)
         found = {"LANG": "C.UTF-8", "NO_COLOR": "1", "GIT_CONFIG_NOSYSTEM": "1"}
-        found |= {"HOME": str(self.home), "TMPDIR": str(self.scratch / "tmp"), "PWD": str(self.cwd)}
+        found |= {"HOME": str(scratch / "home"), "TMPDIR": str(scratch / "tmp"), "PWD": str(cwd)}
         if os.name == "nt":
-            folders = [os.path.dirname(path) for path in self.client.program.helpers.values()]
+            found["PATH"] = os.pathsep.join(map(os.path.dirname, self.tool.helpers.values()))
             found |= dict.fromkeys(("USERPROFILE", "APPDATA", "LOCALAPPDATA"), found["HOME"])
             found |= dict.fromkeys(("TEMP", "TMP"), found["TMPDIR"])
             found |= {name: os.environ.get(name, "") for name in ("SYSTEMROOT", "COMSPEC")}
-        return found | {"PATH": os.pathsep.join(folders)}
+        else:
+            found["PATH"] = f"{scratch}/bin:/usr/bin:/bin"
+            for name, path in self.tool.helpers.items():
+                (scratch / "bin" / name).symlink_to(path)
+        # The tools take a repository's top for the project's, and Aider sees only tracked files.
+        if git := self.tool.helpers.get("git"):
+            for command in ([git, "init", "--template="], [git, "add", "."]):
+                subprocess.run(command, cwd=scratch / "project", env=found, capture_output=True)
+        return {**found, **filled(self.recipe.environment, values)}
 
-    def command(self, arguments: list[str], recorder: Recorder) -> str:
+    def _run(
+        self, spec: ProcessSpec, scratch: Path, listener: socket.socket, model: MockModel
+    ) -> str:
         """Run the tool, and say what went wrong, if anything."""
-        client, program = self.client, self.client.program
-        words = [str(program.path), *filled(arguments, self.values)]
-        environment = self._basics() | filled(client.recipe.environment, self.values)
-        deadline = time.monotonic() + client.timeout
-        # A file, not a pipe: some tools exit before a pipe has drained.
-        with self.log.open("wb") as log:
-            spec = ProcessSpec(words, str(self.cwd), environment, subprocess.DEVNULL, log.fileno())
-            with (
-                client.isolation.start(spec, program, self.scratch, self.listener) as (
-                    process,
-                    listener,
-                ),
-                recorder.serving(listener) if listener else nullcontext(),
-            ):
-                while time.monotonic() < deadline and not client.cancelled.is_set():
-                    with suppress(subprocess.TimeoutExpired):
-                        status = process.wait(0.1)
-                        return f"ended with status {status}" if status else ""
-        return f"was still running after {client.timeout:g} s"
-
-    def last_words(self) -> str:
-        with self.log.open("rb") as log:
-            log.seek(max(0, self.log.stat().st_size - 300))
-            return one_line(log.read().decode(errors="replace"))
+        deadline = time.monotonic() + self.timeout
+        with (
+            self.isolation.start(spec, self.tool, scratch, listener) as (process, reachable),
+            model.serving(reachable) if reachable else nullcontext(),
+        ):
+            while time.monotonic() < deadline and not self.cancelled.is_set():
+                with suppress(subprocess.TimeoutExpired):
+                    status = process.wait(0.1)
+                    return f"ended with status {status}" if status else ""
+        return f"was still running after {self.timeout:g} s"
 
 
-def _write(top: Path, tree: Tree) -> None:
-    for name, content in tree.items():
+def _last_words(log: str) -> str:
+    with open(log, "rb") as file:
+        file.seek(max(0, os.path.getsize(log) - 300))
+        return one_line(file.read().decode(errors="replace"))
+
+
+def _write(top: Path, files: FileSet) -> None:
+    for name, content in files.items():
         (path := top / name).parent.mkdir(parents=True, exist_ok=True)
         if isinstance(content, str):
             path.symlink_to(content)

@@ -13,19 +13,11 @@ from skillc.running.values import as_text
 from skillc.scalars import NUMBER
 from skillc.text import shorten
 
-TIER = "run"
-
 
 def contract_results(
-    scope: CompiledScope,
-    *,
-    sandbox: bool = True,
-    yes: bool = False,
-    names: Collection[str] | None = None,
+    scope: CompiledScope, names: Collection[str], sandbox: bool = True, yes: bool = False
 ) -> list[Result]:
     options = RunOptions("test", sandbox, lambda risky: yes)
-    if names is None:
-        names = {name for name, entry in scope.entries.items() if not entry.inherited}
     skills = [entry.skill for name, entry in scope.entries.items() if name in names]
     chosen = [skill for skill in skills if skill.tests]
     root, runnables = scope.compilation.files.root, runnables_of(scope, *(s.name for s in chosen))
@@ -40,7 +32,7 @@ def contract_results(
                 outcome = execute(root, runnables, skill.name, inputs, options)
                 verdict = _verdict(skill, test, outcome)
                 seconds = outcome.entries[-1].seconds
-            results.append(Result(skill.name, f"contract {number}", TIER, *verdict, seconds))
+            results.append(Result(skill.name, f"contract {number}", "run", *verdict, seconds))
     return results
 
 

@@ -19,7 +19,9 @@ from skillc.sandbox.bubblewrap import read_only
 class CopyStage(StagingArea):
     """`.git`, `.skillc` and installed packages are large, so they are shared and not copied."""
 
-    def __init__(self, root: str, scratch: str, hidden: HiddenPaths, sandboxed: bool) -> None:
+    def __init__(
+        self, root: str, scratch: str, hidden: HiddenPaths, sandboxed: bool, keeps_changes: bool
+    ) -> None:
         super().__init__(root, scratch, hidden)
         self.folder = os.path.join(mkdtemp(dir=scratch), os.path.basename(root) or "project")
         self._copy = Tree(self.folder)
@@ -32,17 +34,9 @@ class CopyStage(StagingArea):
             elif key == FOLDER_KEY and self._is_shared(path):
                 skipped.add(path)
                 self._shared.add(path)
-                _share(self.project.full(path), self._copy.full(path), sandboxed)
+                _share(self.project.full(path), self._copy.full(path), sandboxed, keeps_changes)
             else:
                 self._copy_entry(path, self.project.full(path))
-        self._keys = self._scan()
-
-    def detach_git(self) -> None:
-        """Without a sandbox, a link to `.git` would let a dry run commit, tag or reset."""
-        for path in self._shared:
-            if paths.base(path) == ".git":
-                remove_tree(self._copy.full(path))
-                git_data.copy_to_discard(self.project.full(path), self._copy.full(path))
         self._keys = self._scan()
 
     def _is_shared(self, path: str) -> bool:
@@ -110,9 +104,11 @@ class CopyStage(StagingArea):
             self._keys = self._scan()
 
 
-def _share(source: str, target: str, sandboxed: bool) -> None:
+def _share(source: str, target: str, sandboxed: bool, keeps_changes: bool) -> None:
     if sandboxed:
         os.mkdir(target)  # to mount it on
+    elif not keeps_changes and os.path.basename(source) == ".git":
+        git_data.copy_to_discard(source, target)  # through a link, a dry run could commit or reset
     else:
         with suppress(OSError):  # on Windows, links take a privilege
             os.symlink(source, target, target_is_directory=True)

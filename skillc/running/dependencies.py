@@ -56,7 +56,7 @@ def _problem(skill: Skill, name: str, wanted: str, workdir: Workdir) -> str | No
     else:
         return "it is not on PATH"
     access = Access("read_file" in skill.permissions and engine == "node", False, False)
-    answer = workdir.run(Job(skill, command, command[:1], access, _LIMITS))
+    answer = workdir.run(Job(skill, command, command[:1], access, _LIMITS, skill.origin.span()))
     if answer.status and not program:
         return f"it is neither on PATH nor a package of {command[0]}"
     version = _VERSION.search(answer.out + answer.err)

@@ -53,7 +53,7 @@ def masked_files(root: str, repositories: list[str]) -> tuple[dict[str, bytes], 
                 if (clean := _without_logins(text)) != text:
                     shown[full] = os.fsencode(clean)
     for full in included:
-        if os.path.isfile(full) and any(is_inside(full, top) for top in tops):
+        if os.path.isfile(full) and is_inside(full, *tops):
             shown.setdefault(full, b"")
     return shown, included
 

@@ -63,27 +63,27 @@ def script_job(skill: Skill, workdir: Workdir) -> Job:
         message = f"`{execution.entry_point}` is not among the files of `{skill.name}`"
         advice = suggest(execution.entry_point, assets, "put it in the skill's folder")
         raise SkillcError(error("not-runnable", message, span, advice))
-    source = os.path.join(workdir.root, asset.source)
-    if problem := _flaw(source, engine, asset.executable):
+    with open(os.path.join(workdir.root, asset.source), "rb") as file:
+        line = file.readline(4096)
+    shebang = os.fsdecode(line[2:256]).split() if line.startswith(b"#!") else []
+    if problem := _flaw(line, engine, asset.executable):
         raise SkillcError(error("not-runnable", f"{asset.source} {problem[0]}", span, problem[1]))
-    interpreter = _interpreter(engine, source, workdir.programs)
+    interpreter = _interpreter(engine, shebang, workdir.programs)
     if interpreter is None:
-        wanted = _shebang(source)[-1] if engine == "executable" else engine
+        wanted = shebang[-1] if engine == "executable" else engine
         message = f"`{skill.name}` needs `{wanted}`, which is not on PATH"
         raise SkillcError(error("missing-dependency", message, span, "install it"))
     script = os.path.join(workdir.skill_folder(skill), asset.path)
     command = [script] if engine == "executable" else [interpreter, script]
     programs = list(filter(None, [interpreter, *_declared_programs(skill, workdir)]))
     limits = ProcessLimits(execution.timeout or SCRIPT_SECONDS, execution.memory or MEGABYTES)
-    return Job(skill, command, programs, script_access(skill), limits)
+    return Job(skill, command, programs, script_access(skill), limits, span)
 
 
-def _flaw(source: str, engine: str, executable: bool) -> tuple[str, str] | None:
-    """What would stop a script from starting with an obscure message, and the remedy."""
+def _flaw(line: bytes, engine: str, executable: bool) -> tuple[str, str] | None:
+    """Why a script with this first line would fail with an obscure message, and the remedy."""
     if engine == "executable" and not executable and os.name != "nt":
         return "is not executable", "run `chmod +x` on it, or name its `engine`"
-    with open(source, "rb") as file:
-        line = file.readline(4096)
     if engine == "shell" or (engine == "executable" and b"#!" in line[:5]):
         if line.endswith(b"\r\n") and os.name != "nt":
             return "has CRLF line endings", "save it with LF, and say so in `.gitattributes`"
@@ -92,22 +92,15 @@ def _flaw(source: str, engine: str, executable: bool) -> tuple[str, str] | None:
     return None
 
 
-def _interpreter(engine: str, source: str, programs: ProgramFinder) -> str | None:
+def _interpreter(engine: str, shebang: list[str], programs: ProgramFinder) -> str | None:
     """None if it is missing, and empty for an executable that looks for none on PATH."""
     if engine == "shell":
         return programs.shell()
     if engine != "executable":
         return programs.named(engine)
-    first, *rest = _shebang(source) or [""]
+    first, *rest = shebang or [""]
     names = [word for word in rest if not word.startswith("-") and "=" not in word]
     return programs.find(names[0]) if first.endswith("/env") and names else ""
-
-
-def _shebang(path: str) -> list[str]:
-    """The words of a script's `#!` line."""
-    with open(path, "rb") as file:
-        line = file.readline(256)
-    return os.fsdecode(line[2:]).split() if line.startswith(b"#!") else []
 
 
 def dependencies(skill: Skill) -> Iterator[tuple[str, str]]:
@@ -140,4 +133,4 @@ def validation_jobs(skill: Skill, values: dict[str, Any], workdir: Workdir) -> I
         named = map(workdir.programs.named, _NAME.findall(check.command))
         programs = [*filter(None, named), *_declared_programs(skill, workdir), shell]
         limits = ProcessLimits(check.timeout or VALIDATION_SECONDS, max(memory or 0, MEGABYTES))
-        yield Job(skill, command, programs, validation_access(skill), limits, number)
+        yield Job(skill, command, programs, validation_access(skill), limits, span, check)

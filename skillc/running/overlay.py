@@ -96,9 +96,14 @@ def by_unshare(lower: list[str], upper: str, scratch: str) -> Mounts:
 
 
 def find_mounter(sandbox: RunSandbox) -> Mounter | None:
-    """The first mounter to mount an overlay that works here."""
+    """The first way to mount an overlay that works here."""
     # In a sandbox, even root cannot write another user's files.
-    if os.stat(sandbox.root).st_uid != os.getuid() or not _keeps_xattrs(sandbox.scratch):
+    if sys.platform != "linux" or os.stat(sandbox.root).st_uid != os.getuid():
+        return None
+    probe = mkdtemp(dir=sandbox.scratch)
+    with suppress(OSError):
+        os.setxattr(probe, _OPAQUE, b"y")
+    if not _is_opaque(probe):  # an older tmpfs cannot keep the attributes that overlayfs needs
         return None
     mounters = [by_bubblewrap, by_unshare] if os.path.exists(_UNSHARE) else [by_bubblewrap]
     for mounter in mounters:
@@ -112,13 +117,4 @@ def _is_opaque(folder: str) -> bool:
     if sys.platform == "linux":
         with suppress(OSError):
             return os.getxattr(folder, _OPAQUE) == b"y"
-    return False
-
-
-def _keeps_xattrs(scratch: str) -> bool:
-    """Whether a folder's file system has the attributes that overlayfs needs, unlike old tmpfs."""
-    if sys.platform == "linux":
-        with suppress(OSError):
-            os.setxattr(folder := mkdtemp(dir=scratch), _OPAQUE, b"y")
-            return _is_opaque(folder)
     return False

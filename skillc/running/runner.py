@@ -164,13 +164,12 @@ class _Runner(Struct):
             self._for_each_member(self._refuse_if_risky)
         self._for_each_member(lambda skill: check_dependencies(skill, self.workdir))
         if not self.options.sandbox and self.options.mode != "run":
-            self.workdir.stage_to_discard()
+            self.workdir.stage = self.workdir.new_stage(keeps_changes=False)
 
     def _refuse_if_risky(self, skill: Skill) -> None:
-        if skill.risk_level > (most := self.runnables.max_risk_level):
-            message = (
-                f"`{skill.name}` has risk level {skill.risk_level}, above this project's {most}"
-            )
+        level, most = skill.risk_level, self.runnables.max_risk_level
+        if level > most:
+            message = f"`{skill.name}` has risk level {level}, above this project's {most}"
             advice = "confirm it at a terminal, or pass `--yes`"
             span = skill.origin.span("risk_level")
             raise SkillcError(error("not-confirmed", message, span, advice))
@@ -226,9 +225,8 @@ class _Runner(Struct):
                 values = checked_inputs(member, given, to_verify=True)
                 checks += jobs.validation_jobs(member, values, self.workdir)
         if not checks:
-            raise jobs.not_runnable(
-                self.skill, "has no `validation`", "add a command that checks it"
-            )
+            advice = "add a command that checks it"
+            raise jobs.not_runnable(self.skill, "has no `validation`", advice)
         self._check_preconditions()
         entry.attempts = 1
         note_unfinished(self.workdir.scratch, self.unfinished)
@@ -240,7 +238,6 @@ class _Runner(Struct):
             except SkillcError as problem:
                 passed = False
                 found += with_fallback(problem, job.skill, 1).diagnostics
-            command = job.skill.validation[job.number].command
-            self.outcome.checks.append(ValidationResult(job.skill.name, command, passed))
+            self.outcome.checks.append(ValidationResult(job.skill.name, job.check.command, passed))
         if found:
             raise SkillcError(*found)

@@ -80,10 +80,9 @@ class RunSandbox:
         if network:
             readable += _NETWORK_SETTINGS
             options.append("--share-net")
-        temporary = mkdtemp(dir=self.scratch)
-        os.mkdir(os.path.join(temporary, os.path.basename(HOME)))
-        options += ["--bind", mkdtemp(dir=self.scratch), "/dev/shm", "--bind", temporary, "/tmp"]
-        options += _hidden_home()
+        for path in ("/dev/shm", "/tmp"):
+            options += ["--bind", mkdtemp(dir=self.scratch), path]
+        options += ["--dir", HOME, *_hidden_home()]
         options += chain(*self.program_mounts(programs, in_project=False).values())
         options += [*mounts.arguments, "--remount-ro", "/dev", "--remount-ro", "/"]
         arguments = bubblewrap.arguments(readable, options, folder)
@@ -97,15 +96,14 @@ class RunSandbox:
 def _is_system(path: str) -> bool:
     home = os.path.expanduser("~")
     is_private = home != "/" and is_inside(path, home)
-    return not is_private and any(is_inside(path, folder) for folder in _SYSTEM)
+    return not is_private and is_inside(path, *_SYSTEM)
 
 
 def _hidden_home() -> list[str]:
     """A mount over a home folder that lies in a system folder, as `/usr/home/me` does."""
     home = os.path.realpath(os.path.expanduser("~"))
-    is_shown = any(is_inside(os.path.dirname(home), folder) for folder in _SYSTEM)
     is_own = os.path.isdir(home) and os.path.basename(home) not in ("bin", "sbin")
-    return ["--tmpfs", home] if is_shown and is_own else []
+    return ["--tmpfs", home] if is_own and is_inside(os.path.dirname(home), *_SYSTEM) else []
 
 
 def _unavailable(reason: str, remedy: str) -> SkillcError:

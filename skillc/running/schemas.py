@@ -6,6 +6,7 @@ import subprocess
 import sys
 from collections.abc import Iterator
 from functools import cache
+from itertools import islice
 from typing import Any
 
 from msgspec import json
@@ -61,15 +62,16 @@ class Contract:
         schema = self.schema(without="pattern")
         validator = jsonschema_rs.Draft202012Validator(schema, validate_formats=True)
         found = []
-        for problem in validator.iter_errors(values):
+        for problem in islice(validator.iter_errors(values), _MOST_PROBLEMS):
             where = ".".join(map(str, problem.instance_path))
+            message = problem.message
+            if len(message) > 240:  # it starts with the value, and ends with what is wrong
+                message = f"{message[:80]}…{message[-120:]}"
             if problem.schema_path == ["additionalProperties"]:
                 unknown = (name for name in values if name not in names)
                 found += [f"`{n}` is not declared; {suggest(n, names, 'drop it')}" for n in unknown]
             else:
-                found.append((f"`{where}`: " if where else "") + _brief(problem.message))
-            if len(found) >= _MOST_PROBLEMS:
-                break
+                found.append(f"`{where}`: {message}" if where else message)
         return [*found, *_mismatches(list(_patterned(values, self._whole, "")))][:_MOST_PROBLEMS]
 
 
@@ -142,8 +144,3 @@ def _strictly(pattern: str) -> str:
     if re.compile(pattern).flags & re.MULTILINE:
         return pattern
     return _PATTERN_PART.sub(lambda part: r"\Z" if part[0] == "$" else part[0], pattern)
-
-
-def _brief(message: str) -> str:
-    """A message starts with the value, which may be long, and ends with what is wrong."""
-    return message if len(message) <= 240 else f"{message[:80]}…{message[-120:]}"

@@ -60,12 +60,11 @@ def run_step(
 
 def _attempt(job: Job, inputs: Any, workdir: Workdir, on_stderr: Callable[[str], None]) -> Any:
     result = workdir.run(job, json.encode(inputs) + b"\n")
-    span = job.skill.origin.span("execution_strategy.entry_point")
-    _check_limits(result, job.skill.name, span)
+    _check_limits(result, job.skill.name, job.span)
     if result.status:
         notes = [*_last_lines(result.err or result.out), *_sandbox_notes(job, workdir)]
         message = f"`{job.skill.name}` exited with status {result.status}"
-        raise SkillcError(error("script-failed", message, span, "", notes))
+        raise SkillcError(error("script-failed", message, job.span, "", notes))
     if result.err:
         on_stderr(result.err.decode(errors="replace"))
     outputs = _checked_outputs(job.skill, result.out)
@@ -77,12 +76,11 @@ def _attempt(job: Job, inputs: Any, workdir: Workdir, on_stderr: Callable[[str],
 
 
 def validate(job: Job, workdir: Workdir) -> None:
-    check = job.skill.validation[job.number]
+    check = job.check
     depth = workdir.depth
     result = workdir.run(job)
     workdir.rewind(depth)
-    span = job.skill.origin.span(f"validation.{job.number}.command")
-    _check_limits(result, check.command, span)
+    _check_limits(result, check.command, job.span)
     printed = result.out + result.err
     if result.status != check.expect_exit_code:
         problem = f"exited with status {result.status}, not {check.expect_exit_code}"
@@ -91,7 +89,8 @@ def validate(job: Job, workdir: Workdir) -> None:
     else:
         return
     notes = [*_last_lines(printed), *_sandbox_notes(job, workdir)]
-    raise SkillcError(error("validation-failed", f"`{check.command}` {problem}", span, "", notes))
+    message = f"`{check.command}` {problem}"
+    raise SkillcError(error("validation-failed", message, job.span, "", notes))
 
 
 def _sandbox_notes(job: Job, workdir: Workdir) -> Iterator[str]:
@@ -127,8 +126,6 @@ def _checked_outputs(skill: Skill, printed: bytes) -> Any:
         advice = "print anything else to standard error"
         notes = _last_lines(printed)
         raise SkillcError(error("broken-contract", message, span, advice, notes)) from None
-    if not skill.outputs:
-        return outputs
     contract = Contract.of_outputs(skill)
     outputs = contract.with_defaults(outputs)
     if problems := contract.problems(outputs):

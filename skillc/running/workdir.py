@@ -10,13 +10,13 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from skillc.diagnostics import SkillcError, error
+from skillc.diagnostics import SkillcError, Span, error
 from skillc.engine.cache.snapshot import SEAL_FILE
 from skillc.engine.root import STATE_FOLDER
 from skillc.fs.digests import chunks_of, stream_digest
 from skillc.fs.disk import changed_meanwhile
 from skillc.fs.state import remove_tree
-from skillc.ir import Skill
+from skillc.ir import Skill, Validation
 from skillc.running import tree
 from skillc.running.copied import CopyStage
 from skillc.running.hidden import HiddenPaths, credentials_among, hidden_in
@@ -38,7 +38,8 @@ class Job(NamedTuple):
     programs: list[str]  # those that it needs from outside the system's folders
     access: Access
     limits: ProcessLimits
-    number: int = 0  # of a validation command, among its skill's
+    span: Span  # where its skill declares it
+    check: Validation = Validation()  # what is expected of it, if it is a validation command
     private_folder: str = ""  # without `read_file`, it sees a copy of this in the project's place
 
 
@@ -60,18 +61,10 @@ class Workdir(Struct, dict=True):
     def hidden(self) -> HiddenPaths:
         return hidden_in(self.root, self.scratch) if self.sandboxed else HiddenPaths()
 
-    def staged(self) -> StagingArea:
-        if self.stage is None:
-            if self.sandboxed and (mounter := find_mounter(self.sandbox)):
-                self.stage = OverlayStage(self.root, self.scratch, self.hidden, mounter)
-            else:
-                self.stage = CopyStage(self.root, self.scratch, self.hidden, self.sandboxed)
-        return self.stage
-
-    def stage_to_discard(self) -> None:
-        """Without a sandbox, a run that must change nothing works in a copy, even of `.git`."""
-        if isinstance(stage := self.staged(), CopyStage):
-            stage.detach_git()
+    def new_stage(self, keeps_changes: bool = True) -> StagingArea:
+        if self.sandboxed and (mounter := find_mounter(self.sandbox)):
+            return OverlayStage(self.root, self.scratch, self.hidden, mounter)
+        return CopyStage(self.root, self.scratch, self.hidden, self.sandboxed, keeps_changes)
 
     @property
     def depth(self) -> int:
@@ -114,7 +107,7 @@ class Workdir(Struct, dict=True):
             message = "the project holds your home folder, which a sandbox never shows"
             raise SkillcError(error("no-sandbox", message, None, "give it a folder of its own"))
         if job.access.write or (job.access.read and len(self.hidden.files) > _MOST_MOUNTS):
-            self.staged()
+            self.stage = self.stage or self.new_stage()
         spec = self._with_sandbox(job) if self.sandboxed else self._without_sandbox(job)
         return run_process(spec, stdin, job.limits, self.check_cancelled)
 

@@ -62,11 +62,11 @@ def program_mounts(
             target = os.path.realpath(path)
             mounts[path] = read_only([path])
         waiting.append(target)
+        if is_shown(path):
+            continue
         prefix, folder = os.path.split(os.path.dirname(path))
-        parts: tuple[str, ...] = ()
-        if not installations:
-            parts = ("lib", "lib64")
-        elif folder == "bin" and not is_shown(path) and _is_installation(prefix):
+        parts: Iterable[str] = () if installations else ("lib", "lib64")
+        if installations and folder == "bin" and _is_installation(prefix):
             parts = _INSTALLATION_PARTS
             waiting += _interpreters(prefix)
         for part in parts:
@@ -74,7 +74,7 @@ def program_mounts(
                 mounts[full] = read_only([full])
     needed: dict[str, list[str]] = {}
     for path in sorted(mounts):  # a folder comes before what is in it
-        if not is_shown(path) and not any(is_inside(path, other) for other in needed):
+        if not is_shown(path) and not is_inside(path, *needed):
             needed[path] = mounts[path]
     return needed
 

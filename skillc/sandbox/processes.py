@@ -6,7 +6,7 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from subprocess import PIPE, Popen
+from subprocess import DEVNULL, PIPE, Popen
 from threading import Thread
 from typing import IO, Any, NamedTuple
 
@@ -24,9 +24,8 @@ class ProcessSpec(NamedTuple):
     command: list[str]
     folder: str
     environment: dict[str, str]
-    stdin: int = PIPE
-    output: int = PIPE  # takes both standard output and standard error
-    has_init: bool = False  # its child is the first process of a namespace, and it waits for that
+    log: int | None = None  # a file that takes all output; without one, each stream is a pipe
+    has_init: bool = False  # it is a wrapper that waits for its child, the init of a PID namespace
 
 
 class ProcessResult(NamedTuple):
@@ -43,9 +42,9 @@ def process_tree(spec: ProcessSpec, *inherited: int) -> Iterator[Popen[bytes]]:
         spec.command,
         cwd=spec.folder,
         env=spec.environment,
-        stdin=spec.stdin,
-        stdout=spec.output,
-        stderr=spec.output,
+        stdin=PIPE if spec.log is None else DEVNULL,
+        stdout=PIPE if spec.log is None else spec.log,
+        stderr=PIPE if spec.log is None else spec.log,
         pass_fds=inherited,
         bufsize=0,
         start_new_session=True,
@@ -54,7 +53,7 @@ def process_tree(spec: ProcessSpec, *inherited: int) -> Iterator[Popen[bytes]]:
         yield process
     finally:
         descendants = _family(process.pid)[1:] if process.returncode is None else []
-        # An init ends last in its namespace. Once its parent has seen that, nothing still writes.
+        # The wrapper of an init is left to end by itself: by then, nothing inside still writes.
         if not (spec.has_init and descendants):
             if sys.platform != "win32":
                 with suppress(OSError):

@@ -31,8 +31,8 @@ _PINS = {
 }
 
 
-def is_inside(path: str, folder: str) -> bool:
-    return os.path.join(path, "").startswith(os.path.join(folder, ""))
+def is_inside(path: str, *folders: str) -> bool:
+    return any(os.path.join(path, "").startswith(os.path.join(folder, "")) for folder in folders)
 
 
 def search_path() -> list[str]:
@@ -52,7 +52,7 @@ def find_program(name: str, folders: Iterable[str]) -> str | None:
     return None
 
 
-def real_interpreter(name: str, shim: str, folder: str, pins: dict[str, str]) -> str | None:
+def real_interpreter(name: str, shim: str, folder: str, **pins: str) -> str | None:
     """Ask a shim in `folder`, never in a project, whose files could have it run anything."""
     command = [shim, *_ASK_SHIM[name]]
     with suppress(OSError, subprocess.SubprocessError):
@@ -72,16 +72,15 @@ class ProgramFinder:
         self._folder = folder
         self.find = cache(self._find)
 
-    def python(self) -> str:
-        found = self.find("python3") if os.name != "nt" else None  # there it opens the Store
-        return found or self.find("python") or sys.executable
-
     def shell(self) -> str | None:
         return self.find("bash") or self.find("sh")
 
     def named(self, name: str) -> str | None:
         """What a skill means by a name: its `python` is the one that runs its scripts."""
-        return self.python() if name.lower() == "python" else self.find(name)
+        if name.lower() != "python":
+            return self.find(name)
+        found = self.find("python3") if os.name != "nt" else None  # there it opens the Store
+        return found or self.find("python") or sys.executable
 
     def _find(self, name: str) -> str | None:
         path = find_program(name, search_path()) if os.path.basename(name) == name else None
@@ -92,7 +91,7 @@ class ProgramFinder:
             interpreters = filter(None, map(self.find, _ASK_SHIM))
             return find_program(name, [*map(os.path.dirname, interpreters), *folders])
         pins = self._pins(name)
-        real = real_interpreter(name, path, "/", pins)
+        real = real_interpreter(name, path, "/", **pins)
         if pins and not real:
             version = min(pins.values())
             message = f"the project pins `{name}` to {version}, which {path} cannot start"

@@ -125,7 +125,9 @@ class ReadingTool(NamedTuple):
 
     def answer(self, current: Current, arguments: dict[str, Any]) -> list[types.ContentBlock]:
         # Many models send null for an argument that they do not use.
-        arguments = self.contract.with_defaults({k: v for k, v in arguments.items() if v is not None})
+        arguments = self.contract.with_defaults(
+            {k: v for k, v in arguments.items() if v is not None}
+        )
         if problems := self.contract.problems(arguments):
             raise SkillcError(error("bad-input", "the arguments do not fit", None, "", problems))
         return self.call(current, **arguments)

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from skillc.clients import isolation, programs
+from skillc.clients import installing, isolation
 
 
 class Clients:
@@ -37,7 +37,7 @@ class Clients:
 def clients(tmp_path, project, monkeypatch):
     if sys.platform == "win32":
         pytest.skip("the stand-in for a tool is a script with a #! line")
-    monkeypatch.setattr(programs, "_HELPERS", ())  # the stand-in needs neither node nor git
+    monkeypatch.setattr(installing, "_HELPERS", ())  # the stand-in needs neither node nor git
     project.write({"skillc.yaml": "targets: [claude]\n"})
     return Clients(tmp_path / "clients", project)
 

@@ -3,6 +3,8 @@
 import json
 import re
 import socket
+import subprocess
+import sys
 
 import pytest
 from msgspec.structs import replace
@@ -11,8 +13,8 @@ from skillc.backends.registry import main_names
 from skillc.backends.tools import Form
 from skillc.clients import harness
 from skillc.clients.copying import may_run_commands
-from skillc.clients.matching import Sent
-from skillc.clients.recipes import filled, recipe, recipe_names
+from skillc.clients.matching import PromptText
+from skillc.clients.recipes import filled, load_recipe, recipe_names
 from tests.support import codes
 
 NOTES = ".claude/skills/notes/SKILL.md"
@@ -164,6 +166,18 @@ def test_what_a_tool_can_reach(built, clients, isolated_by, home, monkeypatch):
     )
 
 
+@pytest.mark.parametrize("isolated_by", ["bubblewrap"], indirect=True)
+def test_a_tool_sees_its_virtual_environment_and_no_more(built, clients, isolated_by):
+    venv = clients.folder / "claude"
+    subprocess.run([sys.executable, "-m", "venv", "--without-pip", venv], check=True)
+    next(venv.glob("lib/*/site-packages")).joinpath("mine.py").write_text("N = 5")
+    (clients.folder / "lib").mkdir()
+    code = f"import mine, os; print(mine.N, os.listdir({str(clients.folder)!r}))"
+    clients.install(f"#!{venv}/bin/python\n{code}\n")
+    clients.results("style")
+    assert clients.report["results"][-1]["detail"].endswith("5 ['claude']")
+
+
 def test_links_between_the_tools_places_are_kept(project, clients):
     project.write({"AGENTS.md": "Ours.\n", ".agents/skills/.keep": "", ".claude/.keep": ""})
     (project.root / "CLAUDE.md").symlink_to("AGENTS.md")
@@ -208,8 +222,8 @@ def test_common_frontmatter_runs_nothing():
 
 @pytest.mark.parametrize(("ending", "status"), [("Go on.", "warn"), ("", "fail")])
 def test_text_that_a_tool_masks_is_no_pass(project, clients, monkeypatch, ending, status):
-    masking = replace(recipe("claude"), rewrites={"***": "it masks secrets"})
-    monkeypatch.setattr(harness, "recipe", lambda name: masking)
+    masking = replace(load_recipe("claude"), rewrites={"***": "it masks secrets"})
+    monkeypatch.setattr(harness, "load_recipe", lambda name: masking)
     project.skill("notes", body="Send Bearer abc.\n\nGo on.").build()
     project.write({NOTES: project.read(NOTES).replace("abc", "***").replace("Go on.", ending)})
     assert clients.results() == {("notes", "body whole"): status}
@@ -217,18 +231,20 @@ def test_text_that_a_tool_masks_is_no_pass(project, clients, monkeypatch, ending
 
 @pytest.mark.parametrize("name", recipe_names())
 def test_each_recipe_is_sound(name):
-    how = recipe(name)
+    recipe = load_recipe(name)
     assert name in main_names()
-    assert "{url}" in str([how.environment, how.home, how.setup])
-    if how.listing and how.listing.entry:
-        assert set(re.compile(how.listing.entry).groupindex) == {"name", "shown"}
+    assert "{url}" in str([recipe.environment, recipe.home, recipe.setup])
+    if recipe.listing and recipe.listing.entry:
+        assert set(re.compile(recipe.listing.entry).groupindex) == {"name", "shown"}
 
 
 @pytest.mark.parametrize("padding", [0, 19000])
 def test_a_list_that_runs_over_into_bare_names(padding):
     entry = f"<name>one</name>{' ' * padding}<description>Red, green, blue.</description>"
     rest = "Additional skills available (invoke by name): two, three... and 4 more"
-    listed = Sent([f"<available_skills>\n{entry}\n{rest}\n"]).listed(recipe("copilot").listing)
+    listed = PromptText([f"<available_skills>\n{entry}\n{rest}\n"]).listed(
+        load_recipe("copilot").listing
+    )
     assert listed == ({"one": ["Red, green, blue."], "two": [""], "three": [""]}, bool(padding))
 
 

@@ -67,7 +67,8 @@ def test_the_guards_of_a_bump(released):
 
 
 def test_their_own_contract_tests_pass(released):
-    results = contract_results(compile_project(str(released.root)).scopes[0])
+    scope = compile_project(str(released.root)).scopes[0]
+    results = contract_results(scope, scope.entries)
     assert [(one.skill, one.status, one.detail) for one in results] == [
         ("bump-version", "pass", ""),
         ("changelog", "pass", ""),

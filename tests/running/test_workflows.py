@@ -137,7 +137,8 @@ def test_a_test_compares_numbers_by_value(project):
     source += "tests: [{output: {a: 1.50, b: 2.0}}, {output: {a: 1.51}}]"
     script = """echo '{"a": 1.5, "b": 2}'"""
     project.write({"skill-src/price/skill.yaml": source, "skill-src/price/a.sh": script})
-    results = contract_results(compile_project(str(project.root)).scopes[0])
+    scope = compile_project(str(project.root)).scopes[0]
+    results = contract_results(scope, scope.entries)
     assert [result.status for result in results] == ["pass", "fail"]
 
 
@@ -164,7 +165,8 @@ def test_contract_tests(project):
     code = "open('made', 'w'); out = {'double': given['x'] * 2, 'more': 1}"
     python(project, "double", code, inputs=inputs, tests=tests, permissions=FILES)
     shell(project, "risky", "", risk_level=3, tests=[{"input": {}}])
-    results = contract_results(compile_project(str(project.root)).scopes[0])
+    scope = compile_project(str(project.root)).scopes[0]
+    results = contract_results(scope, scope.entries)
     assert [result.status for result in results] == ["pass", "fail", "fail", "not run"]
     assert results[1].detail == "output.double is 4, not 5"
     assert project.run("test", "risky", "--run", "--yes").status == 0

@@ -9,9 +9,9 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import Any
 
 from skillc.clients.dialects import DIALECTS, Json, Reply
-from skillc.clients.recipes import Action
+from skillc.clients.recipes import ModelAction
 
-_DONE = Action(say="ok")
+_DONE = ModelAction(say="ok")
 _SPARE_REQUESTS = 20  # past the script's own; some tools never take a turn to be over
 
 
@@ -23,9 +23,10 @@ def _strings(value: object) -> Iterator[str]:
             yield from _strings(child)
 
 
-class Recorder:
-    def __init__(self, script: Sequence[Action], has_tools: bool) -> None:
-        self.script, self.has_tools = script, has_tools
+class MockModel:
+    def __init__(self, script: Sequence[ModelAction], has_tools: bool) -> None:
+        self.script = script
+        self.has_tools = has_tools
         # The strings of the first request, then of the one that follows each action.
         self.requests: list[list[str]] = []
         self._answered = 0
@@ -49,7 +50,7 @@ class Recorder:
     @contextmanager
     def serving(self, listener: socket.socket) -> Iterator[None]:
         """The socket may belong to a sandbox's network, so it is made by the caller."""
-        server = _Server(self, listener)
+        server = _ModelServer(self, listener)
         threading.Thread(target=server.serve_forever, args=[0.02], daemon=True).start()
         try:
             yield
@@ -57,22 +58,23 @@ class Recorder:
             server.shutdown()
 
 
-class _Server(ThreadingHTTPServer):
-    def __init__(self, recorder: Recorder, listener: socket.socket) -> None:
-        super().__init__(listener.getsockname(), _Handler, bind_and_activate=False)
+class _ModelServer(ThreadingHTTPServer):
+    def __init__(self, model: MockModel, listener: socket.socket) -> None:
+        super().__init__(listener.getsockname(), _ModelHandler, bind_and_activate=False)
         self.socket.close()
-        self.socket, self.recorder = listener, recorder
+        self.socket = listener
+        self.model = model
 
     def handle_error(self, request: Any, client_address: Any) -> None:
         """A tool that hangs up, or sends no JSON, shows as a turn that did not finish."""
 
 
-class _Handler(BaseHTTPRequestHandler):
-    server: _Server
+class _ModelHandler(BaseHTTPRequestHandler):
+    server: _ModelServer
 
     def do_POST(self) -> None:
         body = json.loads(self.rfile.read(int(self.headers.get("Content-Length", 0))) or b"{}")
-        reply = self.server.recorder.answer(self.path.partition("?")[0], body)
+        reply = self.server.model.answer(self.path.partition("?")[0], body)
         if reply is None:
             self.send_error(404)
             return
