@@ -1,14 +1,13 @@
 """Whether a skill's `dependencies` are there, asked inside the sandbox that it will run in."""
 
 import re
-from collections.abc import Iterator
 
-from skillc.diagnostics import Diagnostic, error
+from skillc.diagnostics import SkillcError, error
 from skillc.ir import Skill
 from skillc.running import jobs
-from skillc.running.process import ProcessLimits
 from skillc.running.sandbox import Access
 from skillc.running.workdir import Job, Workdir
+from skillc.sandbox.processes import ProcessLimits
 
 # A name, pip's extras, and a range. Anything else, such as "a Docker daemon", is for people.
 _DEPENDENCY = re.compile(r"(@?\w[\w.+/-]*)(?:\[[\w, -]*\])?(?:\s*@\s*|\s*)([<>=!~^\d].*)?")
@@ -32,27 +31,32 @@ _ASK_PACKAGE = {
 }
 
 
-def missing_dependencies(skill: Skill, workdir: Workdir) -> Iterator[Diagnostic]:
-    for mark, text in jobs.dependencies(skill):
+def check_dependencies(skill: Skill, workdir: Workdir) -> None:
+    if not skill.execution_strategy:
+        return
+    found = []
+    for key, text in jobs.dependencies(skill):
         parts = _DEPENDENCY.fullmatch(text)
         if parts and (problem := _problem(skill, parts[1], parts[2] or "", workdir)):
             message = f"`{skill.name}` needs `{text}`, but {problem}"
-            yield error("missing-dependency", message, skill.origin.span(mark), "install it")
+            found.append(error("missing-dependency", message, skill.origin.span(key), "install it"))
+    if found:
+        raise SkillcError(*found)
 
 
 def _problem(skill: Skill, name: str, wanted: str, workdir: Workdir) -> str | None:
     engine = skill.execution_strategy and jobs.engine_of(skill.execution_strategy)
-    program = jobs.find_program(name, workdir) or workdir.programs.find(name.lower())
+    program = workdir.programs.named(name) or workdir.programs.find(name.lower())
     if program and not wanted:
         return None
     if program:
         command = [program, "--version"]
-    elif engine in _ASK_PACKAGE and (interpreter := jobs.find_program(engine, workdir)):
+    elif engine in _ASK_PACKAGE and (interpreter := workdir.programs.named(engine)):
         command = [interpreter, *_ASK_PACKAGE[engine], name]
     else:
         return "it is not on PATH"
     access = Access("read_file" in skill.permissions and engine == "node", False, False)
-    answer = workdir.run(Job(skill, command, command[:1], access, _LIMITS))
+    answer = workdir.run(Job(skill, command, command[:1], access, _LIMITS, skill.origin.span()))
     if answer.status and not program:
         return f"it is neither on PATH nor a package of {command[0]}"
     version = _VERSION.search(answer.out + answer.err)

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from skillc.clients import isolation, programs
+from skillc.clients import installing, isolation
 
 
 class Clients:
@@ -13,7 +13,8 @@ class Clients:
     def __init__(self, folder, project):
         self.folder, self.project = folder, project
         self.install(
-            f"#!{programs.python()} -IS\n" + Path(__file__).with_name("fake_claude.py").read_text()
+            f"#!{Path(sys.executable).resolve()} -IS\n"
+            + Path(__file__).with_name("fake_claude.py").read_text()
         )
 
     def install(self, script):
@@ -36,20 +37,19 @@ class Clients:
 def clients(tmp_path, project, monkeypatch):
     if sys.platform == "win32":
         pytest.skip("the stand-in for a tool is a script with a #! line")
-    monkeypatch.setattr(programs, "_HELPERS", ())  # the stand-in needs neither node nor git
+    monkeypatch.setattr(installing, "_HELPERS", ())  # the stand-in needs neither node nor git
     project.write({"skillc.yaml": "targets: [claude]\n"})
     return Clients(tmp_path / "clients", project)
 
 
 @pytest.fixture(params=["bubblewrap", "unshare", "none"])
-def isolated_by(request, tmp_path, monkeypatch):
+def isolated_by(request, monkeypatch):
     """As on a system that has only that."""
     command = {"bubblewrap": "bwrap"}.get(request.param, request.param)
     path = shutil.which(command)
     monkeypatch.setattr(
-        programs, "on_path", lambda name: Path(path) if path and name == command else None
+        isolation, "find_program", lambda name, _: path if name == command else None
     )
-    (folder := tmp_path / "trial").mkdir()
-    if isolation.strongest(folder).name != request.param:
+    if isolation.strongest_isolation().name != request.param:
         pytest.skip(f"{command} does not work here")
     return request.param
