@@ -1,6 +1,6 @@
 """What skillc tells an author: a stable code, a place, the cause and what to do."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any, Literal
 
 from msgspec import Struct
@@ -16,15 +16,34 @@ class Span(Struct, frozen=True, array_like=True, gc=False):
     path: str
     line: int = 0  # 0: the file as a whole
     column: int = 1
-    length: int = 1
+    length: int = 1  # on its first line
+    end: tuple[int, int] | None = None  # the line and column, if it has several lines
+
+    @property
+    def end_line(self) -> int:
+        return self.end[0] if self.end else self.line
+
+    @property
+    def end_column(self) -> int:
+        """That of the character after its last."""
+        return self.end[1] if self.end else self.column + self.length
 
     def within(self, text: str, start: int, end: int) -> "Span":
-        """The place of a part of a text that begins here. Exact for Markdown and block text."""
-        if self.column > 1:
-            return self
-        line_start = text.rfind("\n", 0, start) + 1
-        line = self.line + text.count("\n", 0, start)
-        return Span(self.path, line, start - line_start + 1, end - start)
+        """The place of a part of a text that begins here, and is as the file has it."""
+        line, column = self.line + text.count("\n", 0, start), start - text.rfind("\n", 0, start)
+        if line == self.line:
+            column = self.column + start
+        if (first_break := text.find("\n", start, end)) < 0:
+            return Span(self.path, line, column, max(1, end - start))
+        last = (line + text.count("\n", start, end), end - text.rfind("\n", start, end))
+        return Span(self.path, line, column, max(1, first_break - start), last)
+
+    def each(self, text: str, parts: Iterable[tuple[int, int]]) -> Iterator["Span"]:
+        """The same for many parts in order, without counting the lines again for each."""
+        span, passed = self, 0
+        for start, end in parts:
+            yield (span := span.within(text[passed:end], start - passed, end - passed))
+            passed = start
 
 
 class Diagnostic(Struct, frozen=True, omit_defaults=True, gc=False):
@@ -100,15 +119,21 @@ def as_json(diagnostic: Diagnostic) -> dict[str, Any]:
         "line": span.line if span else 0,
         "column": span.column if span else 0,
         "length": span.length if span and diagnostic.quotable else 0,
+        "end_line": span.end_line if span else 0,
+        "end_column": span.end_column if span and span.line else 0,
         "help": diagnostic.help,
         "notes": list(diagnostic.notes),
     }
 
 
 def from_json(item: dict[str, Any]) -> Diagnostic:
-    span = None if item["path"] is None else Span(*(item[k] for k in Span.__struct_fields__))
+    line, column, end = item["line"], item["column"], (item["end_line"], item["end_column"])
+    length = item["length"] or max(1, end[1] - column)
+    span = Span(item["path"], line, column, length, end if end[0] > line else None)
     text = (item["severity"], item["code"], item["message"])
-    return Diagnostic(*text, span, item["help"], tuple(item["notes"]), not span or span.length > 0)
+    if item["path"] is None:
+        return Diagnostic(*text, None, item["help"], tuple(item["notes"]))
+    return Diagnostic(*text, span, item["help"], tuple(item["notes"]), item["length"] > 0)
 
 
 def in_order(diagnostics: Iterable[Diagnostic]) -> list[Diagnostic]:

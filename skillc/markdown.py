@@ -82,6 +82,11 @@ def _code_spans(text: str, start: int, end: int) -> list[int]:
     return edges
 
 
+def first_outside_code(pattern: re.Pattern[str], text: str) -> re.Match[str] | None:
+    code = Code(text) if pattern.search(text) else ()
+    return next((match for match in pattern.finditer(text) if match.start() not in code), None)
+
+
 def relative_links(text: str) -> list[Link]:
     """Links and images that name a file by a relative path, outside code."""
     matches = list(_LINK.finditer(text))

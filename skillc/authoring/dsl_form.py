@@ -66,7 +66,7 @@ def _text(text: str, is_long: bool = False) -> str:
     if (is_long or "\n" in text) and "\r" not in text:
         quotes = fence_for(text, mark='"')
         token = f"{quotes}\n{_indented(text)}\n{quotes}"
-        if long_text(token)[0] == text:  # not if every line is indented
+        if long_text(token) == text:  # not if every line is indented
             return token
     return _string(text)
 

@@ -4,7 +4,6 @@ import json
 import re
 from typing import Any
 
-from skillc.checks.lines import Lines
 from skillc.diagnostics import SkillcError, Span, warning
 from skillc.ir import SkillTest
 from skillc.routing.cards import Case
@@ -29,25 +28,26 @@ def eval_cases(skill: str, path: str, text: str) -> list[Case]:
         items = next(lists, None)
     if not isinstance(items, list):
         raise _malformed(Span(path, 1), "it has no list of tests")
-    tests = [_test(item, number, path) for number, item in enumerate(items, 1)]
     places = _places(text, path)
+    tests = [_test(item, number, path, places) for number, item in enumerate(items, 1)]
     return [Case(skill, test, places.get(test.prompt, Span(path)), True) for test in tests]
 
 
-def _test(item: Any, number: int, path: str) -> SkillTest:
+def _test(item: Any, number: int, path: str, places: dict[str, Span]) -> SkillTest:
     fields = item if isinstance(item, dict) else {}
     prompt, wanted = fields.get("query", fields.get("prompt")), fields.get("should_trigger", True)
+    span = places.get(str(prompt), Span(path))
     if not isinstance(prompt, str) or not prompt.strip():
-        raise _malformed(Span(path), f"test {number} has no `query` or `prompt`")
+        raise _malformed(span, f"test {number} has no `query` or `prompt`")
     if not isinstance(wanted, bool):
-        raise _malformed(Span(path), f"`should_trigger` of test {number} is not true or false")
+        raise _malformed(span, f"`should_trigger` of test {number} is not true or false")
     # An eval's `files` are fixtures for the run, not files that the user has open.
     return SkillTest(prompt.encode(errors="replace").decode(), wanted)
 
 
 def _places(text: str, path: str) -> dict[str, Span]:
-    lines = Lines(text, Span(path, 1))
-    return {json.loads(one[1]): lines.span(*one.span(1)) for one in _PROMPT_KEY.finditer(text)}
+    prompts = {found.span(1): json.loads(found[1]) for found in _PROMPT_KEY.finditer(text)}
+    return dict(zip(prompts.values(), Span(path, 1).each(text, prompts), strict=True))
 
 
 def _malformed(span: Span, cause: str) -> SkillcError:

@@ -41,6 +41,7 @@ def check_rendering(skill: Skill, site: Site, rendering: Rendering) -> Iterator[
     keys = [*skill.extra, "allowed-tools"] if skill.allowed_tools else [*skill.extra]
     if rules and (lost := [k for k in keys if not any(f"\n{k}:" in t.content for t in rules)]):
         message = f"a rule has no place for {quoted(lost)} of `{skill.name}`"
+        span = skill.origin.span(f"extra.{lost[0]}" if lost[0] in skill.extra else lost[0])
         yield note("dropped-key", message, span, "only a skills folder carries it")
 
 

@@ -1,19 +1,22 @@
 """What a tool would miss, cut or see twice under a layout."""
 
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import accumulate
 
 from msgspec import Struct
 
+from skillc import lazy
 from skillc.backends.defuse import MENTION
 from skillc.backends.placement import Layout, Purpose
 from skillc.backends.tools import Tool
 from skillc.diagnostics import Diagnostic, Span, note, warning
-from skillc.ir import Skill
-from skillc.markdown import Code
+from skillc.frontends.spans import Locate, bodies
+from skillc.ir import Origin, Skill
+from skillc.markdown import first_outside_code
 from skillc.text import count
 
+_DROPPED = lazy.pattern(MENTION.pattern + r"(?!\S*\.md)")  # `@notes.md` is meant as an import
 _WHAT = {
     "auto": "on-demand skills",
     "always": "always-on text",
@@ -58,22 +61,22 @@ def check_listing(tool: Tool, listed: Listing) -> Iterator[Diagnostic]:
 
 
 def check_layout(
-    layout: Layout, purpose: Purpose, titles: dict[str, str], span: Span | None
+    layout: Layout, purpose: Purpose, titles: dict[str, str], origin: Origin | None
 ) -> Iterator[Diagnostic]:
-    """`span` is that of the first skill with this layout."""
+    """`origin` is that of the first skill with this layout."""
 
     def named(tools: list[str]) -> str:
         return ", ".join(titles[name] for name in tools)
 
     what = _WHAT[purpose]
+    span = origin.span("globs" if purpose == "files" else "activation") if origin else None
     if layout.unserved:
         message = f"there is no place for {what} that reaches {named(layout.unserved)}"
         yield warning("out-of-reach", message, span, "`skillc targets NAME` shows what it reads")
     if layout.exposed:
         message = f"{named(layout.exposed)} cannot be kept from listing {what}"
-        yield note(
-            "nearest-form", f"{message}, so their descriptions say to wait for a request", span
-        )
+        message += ", so their descriptions say to wait for a request"
+        yield note("nearest-form", message, span)
     if nearest := [name for name in layout.nearest if name not in layout.exposed]:
         message = f"{what} reach {named(nearest)} as skills whose descriptions say when they apply"
         yield note("nearest-form", message.replace("text reach", "text reaches"), span)
@@ -82,32 +85,34 @@ def check_layout(
         yield note("seen-twice", message, span, "`skillc targets NAME` shows where")
     if layout.leaked:
         message = f"{named(layout.leaked)} will see a skill that is not for it, in a shared place"
-        yield warning(
-            "shared-folder", message, span, "no folder reaches only the skill's `targets`"
-        )
+        advice = "no folder reaches only the skill's `targets`"
+        yield warning("shared-folder", message, origin.span("targets") if origin else None, advice)
     for new, old, tool in layout.hidden:
         message = f"{titles[tool]} does not read {old} once {new} exists, so {new} sends it there"
         yield warning("hidden-file", message, Span(old), f"move the text of {old} into {new}")
 
 
-def check_mentions(skill: Skill, text: str, tools: list[Tool]) -> Iterator[Diagnostic]:
-    """`text` is the skill's section of an always-on file. `@notes.md` is meant as an import."""
-    found = [match for match in MENTION.finditer(text) if ".md" not in match[1]]
-    code = Code(text) if found else ()
-    if word := next((f"@{match[1][:40]}" for match in found if match.start() not in code), None):
-        for tool in (tool for tool in tools if tool.drops_mentions):
-            message = (
-                f"{tool.title} takes `{word}` in `{skill.name}` for a file, and drops the word"
-            )
-            yield warning("dropped-mention", message, skill.origin.span(), "put it in backticks")
+def check_mentions(
+    skill: Skill, text: str, tools: list[Tool], whole: Callable[[], Skill], locate: Locate
+) -> Iterator[Diagnostic]:
+    """`text` is the skill's section of an always-on file."""
+    tools = [tool for tool in tools if tool.drops_mentions]
+    if not tools or not (found := first_outside_code(_DROPPED, text)):
+        return
+    span, word = skill.origin.span("instructions"), f"@{found[1][:40]}"
+    for body in reversed(bodies(whole())):
+        if (typed := first_outside_code(_DROPPED, body.text)) and typed[1] == found[1]:
+            span = locate(body, typed.start(), typed.end(1))
+    for tool in tools:
+        message = f"{tool.title} takes `{word}` in `{skill.name}` for a file, and drops the word"
+        yield warning("dropped-mention", message, span, "put it in backticks")
 
 
 def check_context(skill: Skill, tools: list[Tool]) -> Iterator[Diagnostic]:
     needed = skill.model_hint.min_context if skill.model_hint else 0
     if small := [tool for tool in tools if tool.limits.context < needed]:
         sizes = ", ".join(f"{tool.title} ({tool.limits.context:,})" for tool in small)
-        message = (
-            f"`{skill.name}` needs {needed:,} tokens of context, more than is usual in {sizes}"
-        )
+        wanted = f"{needed:,} tokens of context"
+        message = f"`{skill.name}` needs {wanted}, more than is usual in {sizes}"
         advice = "limit its `targets`, or make it need less"
         yield warning("small-context", message, skill.origin.span("model_hint.min_context"), advice)

@@ -39,7 +39,7 @@ def _result(finding: Finding, folder: str, home: str) -> dict[str, Any]:
     region = {"startLine": finding["line"] or 1}
     if finding["line"]:
         region["startColumn"] = finding["column"]
-        region["endColumn"] = finding["column"] + max(1, finding["length"])
+        region |= {"endLine": finding["end_line"], "endColumn": finding["end_column"]}
     uri = quote(paths.join(folder, finding["path"] or home), errors="replace")
     return {
         "ruleId": finding["code"],
@@ -59,7 +59,9 @@ def github(findings: list[Finding], root: str) -> Iterator[str]:
     for finding in findings:
         place = {"file": paths.join(folder, finding["path"])} if finding["path"] else {}
         if finding["line"]:
-            place |= {"line": finding["line"], "col": finding["column"]}
+            place |= {"line": finding["line"], "endLine": finding["end_line"]}
+            if finding["line"] == finding["end_line"]:  # GitHub takes columns only then
+                place |= {"col": finding["column"], "endColumn": finding["end_column"]}
         properties = ",".join(
             f"{key}={printable(str(value).translate(_IN_PROPERTY))}"
             for key, value in (place | {"title": finding["code"]}).items()

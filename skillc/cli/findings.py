@@ -30,28 +30,23 @@ def _heading(finding: Finding, stream: TextIO) -> str:
     return f"{label}: {printable(finding['message'])}"
 
 
-class _Sources:
-    def __init__(self, root: str) -> None:
-        self.root = root
-        self.path, self.lines = "", [b""]
-
-    def line(self, finding: Finding) -> str | None:
-        if not (finding["line"] and finding["length"]):
-            return None
-        if finding["path"] != self.path:
-            self.path, self.lines = finding["path"], []
-            full = os.path.realpath(os.path.join(self.root, self.path))
-            if full.startswith(os.path.join(self.root, "")) and os.path.isfile(full):
-                with open(full, "rb") as file:
-                    self.lines = file.read(8 << 20).splitlines()
-        found = self.lines[finding["line"] - 1 : finding["line"]]
-        return found[0].decode("utf-8-sig", "replace").replace("\t", " ") if found else None
+def _lines_of(root: str, path: str) -> list[bytes]:
+    full = os.path.realpath(os.path.join(root, path))
+    if not (full.startswith(os.path.join(root, "")) and os.path.isfile(full)):
+        return []
+    with open(full, "rb") as file:
+        return file.read(8 << 20).removeprefix(b"\xef\xbb\xbf").splitlines()
 
 
 def print_in_full(findings: Iterable[Finding], root: str, stream: TextIO) -> None:
-    sources = _Sources(root)
+    path, lines = "", [b""]
     for finding in findings:
-        print("\n".join(_framed(finding, sources.line(finding), stream)), end="\n\n", file=stream)
+        if finding["line"] and finding["path"] != path:
+            path, lines = finding["path"], _lines_of(root, finding["path"])
+        source = None
+        if finding["length"] and 0 < finding["line"] <= len(lines):
+            source = lines[finding["line"] - 1].decode(errors="replace").replace("\t", " ")
+        print("\n".join(_framed(finding, source, stream)), end="\n\n", file=stream)
 
 
 def _framed(finding: Finding, source: str | None, stream: TextIO) -> list[str]:

@@ -113,7 +113,8 @@ class _Linter:
         yield from choosing.check_triggers(skill, self.patterns)
         yield from slow_patterns(skill, self.patterns.given_up)
         yield from loading.check_size(skill, scope.entries[skill.name].built.tokens)
-        yield from loading.check_expansion(replace(whole, activation=skill.activation))
+        locate = self.compilation.scanner.reader.locate
+        yield from loading.check_expansion(replace(whole, activation=skill.activation), locate)
         yield from places.missing_entry_point(skill)
         for text, span in sources:
             yield from places.absolute_paths(text, span)
@@ -153,7 +154,8 @@ class _Linter:
         """Empty for a binary file, and for one over the size of a source."""
         with suppress(SkillcError):
             data = self.compilation.files.read_bytes(path)
-            return "" if b"\0" in data else data.decode("utf-8-sig", "replace")
+            data = b"" if b"\0" in data else data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+            return data.decode("utf-8-sig", "replace")
         return ""
 
     def _exists(self, path: str) -> bool:

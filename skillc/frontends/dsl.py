@@ -68,10 +68,11 @@ def _declarations(text: str, path: str) -> tuple[list[Declaration], list[Skill],
     """After a syntax error, go on at the next declaration, so that one run reports them all."""
     found: list[Diagnostic] = []
     unread: list[Skill] = []
+    source = text.split("\n")
     for _ in range(_MOST_ERRORS):
         parser = _parser().parse_interactive(text)
         try:
-            return _parse(parser, path), unread, found
+            return _parse(parser, Builder(path, source)), unread, found
         except UnexpectedInput as problem:
             found.append(syntax_error(problem, parser.accepts(), text, path))
             position = problem.pos_in_stream or 0
@@ -87,15 +88,15 @@ def _declarations(text: str, path: str) -> tuple[list[Declaration], list[Skill],
     return [], unread, found
 
 
-def _parse(parser: InteractiveParser, path: str) -> list[Declaration]:
+def _parse(parser: InteractiveParser, builder: Builder) -> list[Declaration]:
     depth, token = 0, None
     for tokens, token in enumerate(parser.iter_parse()):
         depth += (token.type in ("OPEN_BLOCK", "OPEN_LIST")) - (token.type in ("RBRACE", "RSQB"))
         if depth > limits.NESTING or tokens > limits.DSL_TOKENS:
             most = f"{limits.NESTING} levels or {limits.DSL_TOKENS:,} words and signs"
-            raise over_limit(f"this file has more than {most}", Span(path, token.line or 1))
+            raise over_limit(f"this file has more than {most}", builder.span(token))
     tree = parser.feed_eof(token)
     try:
-        return list(Builder(path).transform(tree))
+        return list(builder.transform(tree).children)
     except VisitError as problem:
         raise problem.orig_exc from None

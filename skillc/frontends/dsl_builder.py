@@ -4,13 +4,13 @@ from typing import Any, NamedTuple
 
 from lark import Token, Transformer, v_args
 from msgspec import Struct
-from msgspec.structs import replace
 
 from skillc.config import Combination, Workflow
 from skillc.declare import spellings
 from skillc.diagnostics import Diagnostic, SkillcError, Span
 from skillc.frontends.dsl_text import long_text, unescape
 from skillc.frontends.nodes import Node
+from skillc.frontends.spans import stripped, through
 from skillc.frontends.yaml_tree import repeated_key
 from skillc.ir import Skill
 
@@ -50,7 +50,7 @@ def merge(entries: list[Statement], record: Any = None) -> tuple[dict[str, Node]
         if key and isinstance(first.value, list) and isinstance(node.value, list):
             first.value += node.value
         else:
-            repeats.append(repeated_key(name, node.key or node.span, first))
+            repeats.append(repeated_key(name, node, first))
     return merged, repeats
 
 
@@ -65,27 +65,19 @@ def _mapping(entries: list[Statement], span: Span) -> Node:
 class Builder(Transformer[Token, Any]):
     """One method for each rule of the grammar."""
 
-    def __init__(self, path: str) -> None:
+    def __init__(self, path: str, source: list[str]) -> None:
         super().__init__(visit_tokens=False)
-        self.path = path
-
-    def start(self, *declarations: Declaration) -> tuple[Declaration, ...]:
-        return declarations
+        self.path, self.source = path, source
 
     def skill(self, name: Token, version: Token | None, *entries: Statement) -> Declaration:
-        return Declaration(Skill, [*self._heading(name, version=version), *entries])
+        return Declaration(Skill, [*self._statements(name=name, version=version), *entries])
 
-    def combination(
-        self, name: Token, priority: Any, text: Any, *entries: Statement
-    ) -> Declaration:
-        heading = self._heading(name, priority=priority, description=text)
-        return Declaration(Combination, [*heading, *entries])
+    def combination(self, name: Token, priority: Any, text: Any, *rest: Statement) -> Declaration:
+        heading = self._statements(name=name, priority=priority, description=text)
+        return Declaration(Combination, [*heading, *rest])
 
     def workflow(self, name: Token, priority: Any, text: Any, *entries: Statement) -> Declaration:
         return self.combination(name, priority, text, *entries)._replace(record=Workflow)
-
-    def priority(self, number: Token) -> Token:
-        return number
 
     def requires(self, *requirements: Node) -> Statement:
         return Statement("requires", self._list(requirements))
@@ -95,7 +87,7 @@ class Builder(Transformer[Token, Any]):
 
     def requirement(self, name: Token, wanted: Token | None) -> Node:
         node = self._node(name)
-        return Node(f"{node.value} {wanted}" if wanted else node.value, node.span)
+        return Node(f"{node.value} {wanted}" if wanted else node.value, self.span(name, wanted))
 
     def description(self, text: Token) -> Statement:
         return Statement("description", self._node(text))
@@ -114,28 +106,24 @@ class Builder(Transformer[Token, Any]):
         return Statement("steps", self._record(name=name, when=when, action=action))
 
     def condition(self, negated: Token | None, name: Token) -> Node:
-        return Node(f"not {name}" if negated else str(name), self._node(name).span)
+        return Node(f"not {name}" if negated else str(name), self.span(name))
 
     def example(self, request: Token, answer: Token) -> Statement:
         return Statement("examples", self._record(input=request, output=answer))
 
     def field(self, side: Token, name: Token, kind: Token, *rest: Any) -> Statement:
         required, default, text, block = rest
-        required = required and Node("true", self._node(required).span)
-        node = self._record(
-            block, name=name, type=kind, required=required, default=default, description=text
-        )
+        required = required and Node("true", self.span(required))
+        parts = {"required": required, "default": default, "description": text}
+        node = self._record(block, name=name, type=kind, **parts)
         return Statement(f"{side}s", self._list((node,)))
 
     def validate(self, command: Token, block: Node | None) -> Statement:
         return Statement("validation", self._record(block, command=command))
 
-    def test(self, prompt: Token, triggers: bool | None, block: Node | None) -> Statement:
-        refused = Node("false", self._node(prompt).span) if triggers is False else None
+    def test(self, prompt: Token, negated: Token | None, block: Node | None) -> Statement:
+        refused = Node("false", self.span(prompt)) if negated else None
         return Statement("tests", self._record(block, prompt=prompt, should_trigger=refused))
-
-    def outcome(self, negated: Token | None) -> bool:
-        return negated is None
 
     def test_contains(self, *texts: Token) -> Statement:
         return Statement("tests", self._record(contains=self._list(texts)))
@@ -150,44 +138,47 @@ class Builder(Transformer[Token, Any]):
         return self._record(skill=name, **{"with": block})
 
     def entry(self, name: Token, *values: Token | Node) -> Statement:
-        key, node = (
-            self._node(name),
-            self._node(values[0]) if len(values) == 1 else self._list(values),
-        )
+        key = self._node(name)
+        node = self._node(values[0]) if len(values) == 1 else self._list(values)
         node.key = key.span
         return Statement(str(key.value), node)
 
-    def sequence(self, bracket: Token, *values: Token | Node) -> Node:
-        return Node([self._node(value) for value in values], self._node(bracket).span)
+    def sequence(self, *parts: Token | Node) -> Node:
+        return Node([self._node(value) for value in parts[1:-1]], self.span(parts[0], parts[-1]))
 
-    def block(self, brace: Token, *entries: Statement) -> Node:
-        return _mapping([*entries], self._node(brace).span)
+    def block(self, *parts: Any) -> Node:
+        return _mapping([*parts[1:-1]], self.span(parts[0], parts[-1]))
+
+    def span(self, first: Token | Node, last: Token | Node | None = None) -> Span:
+        """Of one part of a statement, or from one to another."""
+        if last is not None:
+            end = self.span(last)
+            return through(self.source, self.span(first), end.end_line, end.end_column)
+        if isinstance(first, Node):
+            return first.span
+        return Span(self.path, first.line or 1, first.column or 1).within(first, 0, len(first))
 
     def _node(self, value: Token | Node) -> Node:
         if isinstance(value, Node):
             return value
-        path, text = self.path, str(value)
-        span = Span(path, value.line or 1, value.column or 1, len(text.partition("\n")[0]))
+        text, span = str(value), self.span(value)
         if value.type == "LONG_TEXT":
-            content, skipped = long_text(text)
-            return Node(content, replace(span, line=span.line + 1, column=1) if skipped else span)
-        if value.type in ("STRING", "CODE"):
-            return Node(unescape(text[1:-1]) if value.type == "STRING" else text[1:-1], span)
-        return Node(text, span, plain=True)
+            quotes = len(text) - len(text.lstrip('"'))
+            text, span = long_text(text), stripped(span, text[:-quotes], quotes)
+        elif value.type in ("STRING", "CODE"):
+            text = unescape(text[1:-1]) if value.type == "STRING" else text[1:-1]
+        return Node(text, span, plain=value.type == "WORD", source=self.source)
 
     def _record(self, block: Node | None = None, /, **parts: Token | Node | None) -> Node:
-        entries = [
-            Statement(name, self._node(part)) for name, part in parts.items() if part is not None
-        ]
-        span = entries[0].node.span
+        entries = self._statements(**parts)
+        span = self.span(entries[0].node, block or entries[-1].node)
         if block and isinstance(block.value, dict):
             entries += [Statement(*entry) for entry in block.value.items()]
         return _mapping(entries, span)
 
     def _list(self, values: tuple[Token | Node, ...]) -> Node:
         nodes = [self._node(value) for value in values]
-        return Node(nodes, nodes[0].span)
+        return Node(nodes, self.span(nodes[0], nodes[-1]))
 
-    def _heading(self, name: Token, **parts: Token | None) -> list[Statement]:
-        given = {"name": name, **parts}
-        return [Statement(key, self._node(part)) for key, part in given.items() if part is not None]
+    def _statements(self, **parts: Token | Node | None) -> list[Statement]:
+        return [Statement(key, self._node(part)) for key, part in parts.items() if part is not None]

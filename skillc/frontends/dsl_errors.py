@@ -38,6 +38,12 @@ _FORMS = {
     "test": 'test "A prompt" triggers',
     "description": 'description "What it does, and when to use it."',
 }
+_UNREADABLE = {
+    '"""': ("this long text is never closed", "close it with as many quotes as opened it"),
+    '"': ("this text is not closed on its line", 'close it, or use `"""` for several lines'),
+    "`": ("this command is not closed on its line", "close it with a backtick"),
+    **{q: (f"text cannot start with {q}", 'use straight double quotes: "') for q in "'“”‘’"},
+}
 
 
 def syntax_error(problem: UnexpectedInput, accepted: set[str], text: str, path: str) -> Diagnostic:
@@ -45,12 +51,13 @@ def syntax_error(problem: UnexpectedInput, accepted: set[str], text: str, path: 
     line_start = text.rfind("\n", 0, position) + 1
     rest = text[position : position + 200].partition("\n")[0]
     word = re.findall(r"[\w.-]+|.?", rest)[0]
-    span = Span(path, text.count("\n", 0, position) + 1, position - line_start + 1, len(word) or 1)
+    span = Span(path, 1).within(text, position, position + len(word))
     if isinstance(problem, UnexpectedToken) and problem.token.type == "$END":
-        end = Span(path, text.rstrip().count("\n") + 1)
+        end = Span(path, 1).within(text, len(text.rstrip()), len(text.rstrip()))
         return error("dsl-syntax", "the file ends inside a declaration", end, "close it with `}`")
-    if not isinstance(problem, UnexpectedToken) and (unreadable := _unreadable(rest)):
-        return error("dsl-syntax", unreadable[0], span, unreadable[1])
+    for opening, (message, advice) in _UNREADABLE.items():
+        if rest.startswith(opening) and not isinstance(problem, UnexpectedToken):
+            return error("dsl-syntax", message, span, advice)
     keywords = [name.lower() for name in accepted if name not in _WORDS]
     found = f"`{word}`" if word else "the end of the line"
     if word == '"':
@@ -61,18 +68,6 @@ def syntax_error(problem: UnexpectedInput, accepted: set[str], text: str, path: 
     form = f"write it as: {_FORMS[statement]}" if statement in _FORMS else ""
     advice = suggest(word, keywords, form or 'write one `key "value"` to a line')
     return error("dsl-syntax", f"expected {_expected(accepted)}, but found {found}", span, advice)
-
-
-def _unreadable(rest: str) -> tuple[str, str] | None:
-    if rest.startswith('"""'):
-        return "this long text is never closed", "close it with as many quotes as opened it"
-    if rest.startswith('"'):
-        return "this text is not closed on its line", 'close it, or use `"""` for several lines'
-    if rest.startswith("`"):
-        return "this command is not closed on its line", "close it with a backtick"
-    if rest[:1] in "'“”‘’":
-        return f"text cannot start with {rest[:1]}", 'use straight double quotes: "'
-    return None
 
 
 def _expected(accepted: set[str]) -> str:

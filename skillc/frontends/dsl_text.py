@@ -10,8 +10,8 @@ def unescape(text: str) -> str:
     return re.sub(r"\\(.)", lambda match: _ESCAPES.get(match[1], match[0]), text)
 
 
-def long_text(token: str) -> tuple[str, bool]:
-    """The text between the quotes without its common margin, and whether it starts a line down."""
+def long_text(token: str) -> str:
+    """The text between the quotes, without its common margin."""
     quotes = len(token) - len(token.lstrip('"'))
     first, *rest = token[quotes:-quotes].split("\n")
     if rest and not rest[-1].strip():
@@ -20,4 +20,4 @@ def long_text(token: str) -> tuple[str, bool]:
     margin = min(indents, key=len, default="")
     lines = [line.removeprefix(margin) if line.strip() else line[len(margin) :] for line in rest]
     starts_below = bool(rest) and not first.strip()
-    return "\n".join(lines if starts_below else [first, *lines]), starts_below
+    return "\n".join(lines if starts_below else [first, *lines])

@@ -24,7 +24,7 @@ def gather(skill: Skill, open_fragment: Open) -> tuple[Passage, ...]:
             raise SkillcError(error("include-cycle", message, span, "remove one of them", [cycle]))
         if path in passages:
             return
-        entries, body = frontmatter.parse(text, path)
+        entries, body, _ = frontmatter.parse(text, path)
         passages[path] = Passage(str(body.value), body.span)
         size = sum(len(passage.text) for passage in passages.values())
         if len(passages) > limits.FRAGMENTS or size > limits.SKILL_CHARACTERS:

@@ -23,7 +23,7 @@ def read_rule(text: str, path: str, dialect: Dialect, name: str = "rule") -> Ski
     """Raises where the file cannot be carried whole. It has a description only if it gave one."""
     entries, body = read_parts(text, path, dialect.syntax, dialect.globs)
     entries = _with_sections(entries, dialect)
-    _check_carried(entries, body, path, dialect)
+    _check_carried(entries, body, text, path, dialect)
     lists = [entries.pop(key) for key in dialect.globs if key in entries]
     globs = [item for node in lists for item in _items(node)]
     own = {key: entries.pop(key) for key in (*_SHARED_KEYS, *METADATA_KEYS) if key in entries}
@@ -72,7 +72,9 @@ def _with_sections(entries: dict[str, Node], dialect: Dialect) -> dict[str, Node
     return flat
 
 
-def _check_carried(entries: dict[str, Node], body: str, path: str, dialect: Dialect) -> None:
+def _check_carried(
+    entries: dict[str, Node], body: str, text: str, path: str, dialect: Dialect
+) -> None:
     for key in dialect.refuses:
         if key in entries and entries[key].value:
             advice = "if it can do without that, remove the key and import it again"
@@ -80,7 +82,9 @@ def _check_carried(entries: dict[str, Node], body: str, path: str, dialect: Dial
     for sign in dialect.runs:
         if sign in body:
             advice = "say in words what to run or read, and import it again"
-            _refuse(f"only its own tool expands `{sign}…}}`", Span(path), advice)
+            at = text.rfind(sign)
+            span = Span(path, 1).within(text, at, at + len(sign)) if at >= 0 else Span(path)
+            _refuse(f"only its own tool expands `{sign}…}}`", span, advice)
     if not body and "description" not in entries:
         _refuse("it has no text", Span(path), "write some, or remove the file")
 

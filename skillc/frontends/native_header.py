@@ -2,6 +2,8 @@
 
 import re
 
+from msgspec.structs import replace
+
 from skillc import limits
 from skillc.diagnostics import SkillcError, Span, error, over_limit
 from skillc.frontends import frontmatter
@@ -27,9 +29,9 @@ def read_parts(
     for name, number, lines in _entries(parts.header or "", path):
         span = Span(path, number, 1, len(name))
         if name in entries:
-            raise SkillcError(repeated_key(name, span, entries[name]))
+            raise SkillcError(repeated_key(name, Node("", span), entries[name]))
         node = _globs(lines, span) if name in glob_keys else _value(name, lines, span, syntax)
-        entries[name] = Node(node.value, node.span, node.plain, node.line, span)
+        entries[name] = replace(node, key=span)
     return entries, parts.body
 
 
@@ -38,12 +40,13 @@ def _entries(header: str, path: str) -> list[tuple[str, int, list[str]]]:
     entries: list[tuple[str, int, list[str]]] = []
     for number, line in enumerate(header.split("\n"), 1):
         if key := _KEY.fullmatch(line):
-            entries.append((key[1], number, [key[2].strip()]))
+            entries.append((key[1], number, [key[2].rstrip()]))
         elif entries and not line.startswith("#"):
             entries[-1][2].append(line)
         elif line.strip() and not line.lstrip().startswith("#"):
             message = "frontmatter takes `key: value` lines, and this is none"
-            raise SkillcError(error("yaml-syntax", message, Span(path, number), "give it a key"))
+            span = Span(path, number, 1, len(line))
+            raise SkillcError(error("yaml-syntax", message, span, "give it a key"))
         if len(entries) > _MOST_KEYS or number > _MOST_LINES:
             most = f"{_MOST_KEYS} keys or {_MOST_LINES:,} lines"
             raise over_limit(f"this frontmatter has more than {most}", Span(path, number))
@@ -52,7 +55,7 @@ def _entries(header: str, path: str) -> list[tuple[str, int, list[str]]]:
 
 def _value(name: str, lines: list[str], span: Span, syntax: str) -> Node:
     """As YAML if it is that, and otherwise as the text that a line-based reader sees."""
-    text = "\n" * (span.line - 1) + f"{name}: " + "\n".join(lines) + "\n"
+    text = "\n" * (span.line - 1) + f"{name}: " + "\n".join(lines).removeprefix(" ") + "\n"
     try:
         entries = parse_yaml(text, span.path).value
         if isinstance(entries, dict) and list(entries) == [name]:
@@ -99,6 +102,8 @@ def _toml(text: str, path: str) -> tuple[dict[str, Node], str]:
         values = tomllib.loads(text)
     except (ValueError, RecursionError) as problem:
         message = f"this is not valid TOML: {problem}"
+        if at := re.search(r"line (\d+), column (\d+)\)$", message):
+            span = Span(path, int(at[1]), int(at[2]))
         raise SkillcError(error("wrong-value", message, span, "mend it")) from None
     if odd := [name for name, value in values.items() if not isinstance(value, str)]:
         raise SkillcError(error("wrong-value", f"`{odd[0]}` takes text", span, "put it in quotes"))

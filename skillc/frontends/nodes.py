@@ -6,6 +6,7 @@ A scalar is always the text that the author typed. Only the key that holds it de
 
 import json
 import re
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any
 
@@ -30,6 +31,7 @@ class Node(Struct, gc=False):
     plain: bool = False  # typed without quotes
     line: str = ""  # the rest of its line, where YAML may have misread a sentence
     key: Span | None = None  # of the key that holds it
+    source: Sequence[str] = ()  # the lines of its file
 
     @property
     def is_null(self) -> bool:

@@ -4,6 +4,7 @@ from itertools import takewhile
 from typing import Any, TypeVar
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from skillc import limits, scalars
 from skillc.declare import DeclaredKey, Key, Shape, declared, spellings
@@ -19,13 +20,16 @@ from skillc.diagnostics import (
 )
 from skillc.frontends.nodes import Node, as_data, as_flat_text, as_yaml, scalar
 from skillc.frontends.repair import sentence_with_hash
+from skillc.frontends.spans import KEY_MARK, locate, stripped, through
 from skillc.frontends.yaml_tree import repeated_key
+from skillc.ir import Passage
 from skillc.text import split_outside_brackets
 
 R = TypeVar("R", bound=Struct)
 # Other tools' keys that are text, however much `[file]` looks like a list.
 _TEXT_KEYS = ("argument-hint", "when_to_use", "when-to-use")
 _MOST_MISTAKES = 200
+_MOST_LOCATED = 2000  # items in one text; each takes a search of all of it
 _EXPECTED = {"flag": "true or false", "integer": "a whole number", "number": "a number"}
 
 
@@ -53,13 +57,11 @@ class Reader:
             if (key := keys.get(name)) is None:
                 self.diagnostics.append(unknown_key(name, child, record))
             elif key.name in given:
-                place = child.key or child.span
-                self.diagnostics.append(repeated_key(key.name, place, given[key.name]))
+                self.diagnostics.append(repeated_key(key.name, child, given[key.name]))
             elif not child.is_null:
                 given[key.name] = child
                 self.field(key, child, values, f"{at}.{key.name}" if at else key.name)
-        missing = [key.name for key in declared(record) if key.key.required]
-        missing = [name for name in missing if name not in given]
+        missing = [k.name for k in declared(record) if k.key.required and k.name not in given]
         if missing and entries.keys() <= keys.keys():  # an unknown key may be the one, mistyped
             message = f"`{_label(at)}` needs {quoted(missing)}"
             raise SkillcError(error("missing-key", message, node.span, "add it here"))
@@ -106,12 +108,18 @@ class Reader:
             if not (node.line and key.prose):
                 return node.value
             text, guessed = sentence_with_hash(node.value, node.line)
+            rest, end = text[len(node.value) :], (node.span.end_line, node.span.end_column)
+            self.marks[at] = through(node.source, node.span, end[0], end[1] + len(rest))
             if guessed:
+                span = stripped(Span(node.span.path, *end), rest)
                 message = f"the `#` in `{_label(at)}` was read as text, but may start a comment"
                 advice = "put the text in quotes, and any comment after them"
-                self.diagnostics.append(warning("ambiguous-comment", message, node.span, advice))
+                self.diagnostics.append(warning("ambiguous-comment", message, span, advice))
             return text
         if key.prose and _is_sentence(node):
+            if not node.span.end:  # what YAML took for a comment is part of it
+                end_column = len(node.source[node.span.line - 1].rstrip()) + 1
+                self.marks[at] = replace(node.span, length=end_column - node.span.column)
             return node.line
         if key.collapse:
             return as_flat_text(node)
@@ -120,9 +128,8 @@ class Reader:
     def _list(self, node: Node, shape: Shape, key: Key, at: str) -> tuple[Any, ...]:
         assert shape.item
         items = node.value if isinstance(node.value, list) else [node]
-        commas = sum(
-            item.value.count(",") for item in items if key.commas and type(item.value) is str
-        )
+        texts = [item.value for item in items if key.commas and isinstance(item.value, str)]
+        commas = sum(text.count(",") for text in texts)
         if len(items) + commas > limits.LIST_ITEMS:
             raise over_limit(f"`{_label(at)}` has more than {limits.LIST_ITEMS:,} items", node.span)
         if key.keyed and isinstance(node.value, dict):
@@ -165,7 +172,8 @@ class Reader:
         for name, child in node.value.items():
             try:
                 values[name] = self._value(child, shape.item, key, f"{at}.{name}")
-                self.marks[f"{at}.{name}"] = child.key or child.span
+                if not key.collapse:  # `metadata` is common, and nothing is said of its names
+                    self.marks[f"{at}.{name}{KEY_MARK}"] = child.key or child.span
             except SkillcError as problem:
                 self.diagnostics += problem.diagnostics
         return values
@@ -206,11 +214,17 @@ def _split_at_commas(items: list[Node]) -> list[Node]:
         if not isinstance(item.value, str) or item.is_null:
             pieces.append(item)
             continue
-        for text in split_outside_brackets(item.value):
+        texts, end = split_outside_brackets(item.value), 0
+        for text in texts:
+            start = item.value.index(text, end)
+            end, span = start + len(text), item.span
+            if item.source and text != item.value and len(texts) <= _MOST_LOCATED:
+                span = locate(item.source, Passage(item.value, span), start, end)
             if pieces and text.startswith(("<", ">", "=", "!=", "~=")):
-                pieces[-1].value = f"{pieces[-1].value},{text}"
-            else:
-                pieces.append(Node(text, item.span))
+                first = pieces.pop()
+                text = f"{first.value},{text}"
+                span = through(item.source, first.span, span.end_line, span.end_column)
+            pieces.append(Node(text, span))
     return pieces
 
 

@@ -34,6 +34,7 @@ class Draft:
         self.origin = origin
         self.default_name = default_name
         self.reader = Reader()
+        self.report = self.reader.diagnostics.append
         self.values: dict[str, Any] = {}
         self.extra: dict[str, Node] = {}
 
@@ -51,15 +52,16 @@ class Draft:
                 break
             if key is None:
                 self._add_unknown(name, node, strictness)
-            elif name == "triggers" and (roles := _devin_roles(node)):
-                self._add_devin_triggers(roles, node)
+            elif name == "triggers" and "model" in _devin_roles(node):
+                self.extra.setdefault("triggers", node)
+            elif name == "triggers" and _devin_roles(node):
+                self.extra[MANUAL_KEY] = Node("true", node.span, plain=True)
             elif key.name == "extra" and isinstance(node.value, dict):
                 self.extra = node.value | self.extra
             elif key.name in given and may_be_foreign:
                 self._pass_on(name, node, f"`{key.name}` is already given", node.key, "keep one")
             elif key.name in given:
-                place = node.key or node.span
-                self.reader.diagnostics.append(repeated_key(key.name, place, given[key.name]))
+                self.report(repeated_key(key.name, node, given[key.name]))
             elif not node.is_null and key.attribute not in self.values:
                 given[key.name] = node
                 self._add_known(name, node, may_be_foreign)
@@ -69,7 +71,7 @@ class Draft:
         if not key or key in entries:
             return name
         message, advice = f"`{name}` is read as `{key}`", "tools know only that spelling"
-        self.reader.diagnostics.append(warning("activation-key", message, node.key, advice))
+        self.report(warning("activation-key", message, node.key, advice))
         return key
 
     def _add_known(self, name: str, node: Node, may_be_foreign: bool) -> None:
@@ -91,35 +93,31 @@ class Draft:
 
     def _pass_on(self, name: str, node: Node, reason: str, span: Span | None, advice: str) -> None:
         message = f"`{name}` is passed on as another tool's key: {reason}"
-        self.reader.diagnostics.append(warning("foreign-key", message, span, advice))
+        self.report(warning("foreign-key", message, span, advice))
         self.extra.setdefault(name, node)
 
     def _add_unknown(self, name: str, node: Node, strictness: Strictness) -> None:
         meant = None if strictness == "strict" else _near_miss(name)
         if name != MANUAL_KEY and (strictness == "strict" or (meant and strictness == "companion")):
-            self.reader.diagnostics.append(unknown_key(name, node, Skill))
+            self.report(unknown_key(name, node, Skill))
             return
         if instead := activation_keys.meant(name):
             message = f"`{name}` is no key of a skill, so it does not change when this is loaded"
             advice = f"did you mean {instead}?"
-            self.reader.diagnostics.append(warning("activation-key", message, node.key, advice))
+            self.report(warning("activation-key", message, node.key, advice))
         elif meant:
             message = f"`{name}` is passed on as another tool's key"
             advice = f"did you mean `{meant}`?"
-            self.reader.diagnostics.append(warning("foreign-key", message, node.key, advice))
+            self.report(warning("foreign-key", message, node.key, advice))
         self.extra.setdefault(name, node)
-
-    def _add_devin_triggers(self, roles: set[str], node: Node) -> None:
-        if "model" in roles:
-            self.extra.setdefault("triggers", node)
-        else:
-            self.extra[MANUAL_KEY] = Node("true", node.span, plain=True)
 
     def finish(self, **own: Any) -> tuple[Skill, list[Diagnostic]]:
         values, reader = self.values, self.reader
         self._settle_activation()
         if self.extra:
             values["extra"] = {name: passed_on(name, node) for name, node in self.extra.items()}
+        if values.get("activation") in ("always", "files"):  # a rule may drop these keys
+            reader.marks |= {f"extra.{name}": n.key or n.span for name, n in self.extra.items()}
         values["description"] = one_line(values.get("description", ""))
         values["instructions"] = trim(values.get("instructions", ""))
         origin = replace(self.origin, marks=reader.marks)
@@ -133,9 +131,7 @@ class Draft:
         manual = self.extra.get(MANUAL_KEY)
         if manual and not manual.is_null and str(manual.value).lower() not in (*FLAGS, "0"):
             message = f"`{MANUAL_KEY}` takes true or false, but has {manual.described}"
-            self.reader.diagnostics.append(
-                error("wrong-value", message, manual.span, "write `true`")
-            )
+            self.report(error("wrong-value", message, manual.span, "write `true`"))
         if manual and FLAGS.get(str(manual.value).lower()):
             del self.extra[MANUAL_KEY]
             self.values["activation"] = "manual"
@@ -145,19 +141,18 @@ class Draft:
     def _written_name(self, origin: Origin) -> tuple[str, str]:
         typed = self.values.get("name", "").strip() or self.default_name
         choices = [typed, self.default_name]
-        chosen = next(filter(has_ascii_form, choices), None) or max(
-            choices, key=lambda c: len(slug(c))
-        )
-        name, found = slug(chosen), self.reader.diagnostics
+        chosen = next(filter(has_ascii_form, choices), None)
+        chosen = chosen or max(choices, key=lambda choice: len(slug(choice)))
+        name = slug(chosen)
         if not name:
             message = f"`{typed}` has no ASCII form, which tools need for a folder"
-            found.append(error("bad-name", message, origin.span(), "give it an ASCII `name`"))
+            self.report(error("bad-name", message, origin.span(), "give it an ASCII `name`"))
         elif is_reserved_on_windows(name):
             message = f"Windows reserves the name `{name}`"
-            found.append(error("bad-name", message, origin.span(), "choose another"))
+            self.report(error("bad-name", message, origin.span(), "choose another"))
         elif len(chosen) > NAME_LIMIT:
             message = f"tools drop a name over {NAME_LIMIT} characters, so it is written `{name}`"
-            found.append(warning("long-name", message, origin.span(), "choose a shorter one"))
+            self.report(warning("long-name", message, origin.span(), "choose a shorter one"))
         return name or typed, "" if typed == name else typed
 
 

@@ -64,7 +64,7 @@ def _parse(origin: Origin, read: Read, name: str, manifest: str) -> Parsed:
 
 def _add_markdown(draft: Draft, read: Read) -> None:
     path, companion = draft.origin.path, draft.origin.companion
-    entries, body, header = frontmatter.parse_with_header(read(path), path)
+    entries, body, header = frontmatter.parse(read(path), path)
     if header and entries:
         draft.values["typed"] = typed_entries(header, entries)
     if body.value:
@@ -74,10 +74,8 @@ def _add_markdown(draft: Draft, read: Read) -> None:
     draft.add(entries, "lenient")
     if companion:
         tree = parse_yaml(read(companion), companion)
-        foreign = companion.endswith(".json") or (
-            isinstance(tree.value, dict) and "id" in tree.value
-        )
-        draft.add(_keys(tree), "lenient" if foreign else "companion")
+        has_id = isinstance(tree.value, dict) and "id" in tree.value
+        draft.add(_keys(tree), "lenient" if has_id or companion.endswith(".json") else "companion")
 
 
 def is_data(path: str) -> bool:
@@ -134,7 +132,9 @@ def _settle_blanks(values: Node) -> None:
         if not node.is_null:
             _settle_blanks(node)
         elif not node.value and (word := re.match(r"\s*(#\S+)\s*(?:$|\s#)", node.line)):
-            values.value[name] = Node(word[1], node.span, key=node.key)
+            values.value[name] = Node(
+                word[1], node.span.within(node.line, *word.span(1)), key=node.key
+            )
         else:
             del values.value[name]
 

@@ -261,7 +261,8 @@ def decode(data: bytes, path: str) -> str:
         text = data.decode("utf-8-sig")
     except UnicodeDecodeError as problem:
         at = problem.start + len(data) - len(problem.object)
-        span = Span(path, data.count(b"\n", 0, at) + 1, at - data.rfind(b"\n", 0, at))
+        before = data[:at].decode("utf-8-sig")
+        span = Span(path, 1).within(before, len(before), len(before))
         message = f"{path} is not UTF-8: it has the byte 0x{data[at]:02X} here"
         raise SkillcError(error("not-utf8", message, span, "save it as UTF-8")) from None
     if "\0" in text[:4]:

@@ -26,9 +26,8 @@ def check_pulled_in(text: str, path: str, files: Files) -> None:
         if goal != paths.normal("", written) and files.probe(goal).kind == "file":
             reason = f"`@{written}` would not find that file from another folder"
             advice = "make it a Markdown link, and import this again"
-            raise SkillcError(
-                error(NOT_CARRIED, reason, _span(path, text, match.start(), 1), advice)
-            )
+            span = Span(path, 1).within(text, match.start(), match.start(1) + len(written))
+            raise SkillcError(error(NOT_CARRIED, reason, span, advice))
 
 
 class Mentions:
@@ -71,7 +70,7 @@ class Mentions:
                 last[old] = match.start(), len(written)
         for old, (start, length) in last.items():
             message = f"{path} names {old}, which the next build removes"
-            span = _span(path, text, start, length)
+            span = Span(path, 1).within(text, start, start + length)
             yield warning("stale-path", message, span, f"it is now {self.gone[old]}")
 
 
@@ -84,7 +83,3 @@ def _paths_in(text: str) -> Iterator[re.Match[str]]:
 def _is_continued(match: re.Match[str]) -> bool:
     """As in `~/.claude/rules/a.md`, which is another file."""
     return match.string.endswith("/", 0, match.start())
-
-
-def _span(path: str, text: str, start: int, length: int) -> Span:
-    return Span(path, text.count("\n", 0, start) + 1, start - text.rfind("\n", 0, start), length)

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from skillc import paths
 from skillc.backends.registry import Registry
-from skillc.diagnostics import Diagnostic, SkillcError, Span, error
+from skillc.diagnostics import Diagnostic, SkillcError, error
 from skillc.engine.project.loading import Project
 from skillc.engine.root import is_project
 from skillc.engine.scan.exclusions import Exclusions, SourceRoot
@@ -108,7 +108,7 @@ class LibraryContents:
         """With paths as the library knows them, since the copy may never be kept."""
         name, span = paths.base(self.folder), found.span
         if span and paths.is_within(path := paths.join(start, span.path), self.folder):
-            span = Span(f"{name}:{self.inner(path)}", span.line, span.column)
+            span = replace(span, path=f"{name}:{self.inner(path)}")
         message = found.message.replace(f"{self.folder}/", "").replace(self.folder, name)
         return replace(found, message=message, span=span, quotable=False)
 

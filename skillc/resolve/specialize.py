@@ -6,6 +6,7 @@ from msgspec.structs import asdict, replace
 
 from skillc.config import Config
 from skillc.declare import map_prose
+from skillc.frontends.spans import translated
 from skillc.ir import Passage, Skill, Step
 from skillc.resolve.variables import Substitution
 from skillc.text import one_line, trim
@@ -23,7 +24,7 @@ def best_locale(wanted: str, offered: Iterable[str]) -> str | None:
 def specialize(skill: Skill, config: Config, values: dict[str, str]) -> Skill:
     if skill.i18n and (locale := best_locale(config.locale, skill.i18n)):
         texts = {key: text for key, text in asdict(skill.i18n[locale]).items() if text}
-        skill = _tidy(replace(skill, **texts))
+        skill = _tidy(replace(skill, **texts, origin=translated(skill.origin, locale)))
     if skill.variables:
         skill = _tidy(_with_values(skill, values))
     if skill.risk_level > config.max_risk_level:

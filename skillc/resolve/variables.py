@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 
 from skillc import lazy, limits, scalars
 from skillc.config import Config
-from skillc.declare import map_prose
 from skillc.diagnostics import Diagnostic, Span, error, nearest, over_limit, suggest, warning
+from skillc.frontends.spans import KEY_MARK, Locate, prose
 from skillc.ir import Skill, Variable
 from skillc.resolve.model import Names
 
@@ -74,27 +74,21 @@ class Substitution:
         return value
 
 
-def near_misses(skill: Skill) -> Iterator[Diagnostic]:
+def near_misses(skill: Skill, locate: Locate) -> Iterator[Diagnostic]:
     """`{{ NAME }}` that is left as text, although it is close to a declared name."""
     known = [variable.name for variable in skill.variables]
-    texts = [(skill.instructions, skill.origin.span("instructions"))]
-    texts += [(passage.text, passage.span) for passage in skill.fragments]
-
-    def collect(text: str) -> str:
-        if text is not skill.instructions:
-            texts.append((text, skill.origin.span()))
-        return text
-
-    map_prose(skill, collect, "{{")
+    texts = [*prose(skill, skill.origin, "{{"), *skill.fragments]
+    for locale, translation in skill.i18n.items():
+        texts += prose(translation, skill.origin, "{{", f"i18n.{locale}.")
     seen = set(known)
-    for text, span in texts:
-        for match in PLACEHOLDER.finditer(text):
+    for passage in texts:
+        for match in PLACEHOLDER.finditer(passage.text):
             if match[1] in seen or len(seen) > _MOST_NEAR_MISSES:
                 continue
             seen.add(match[1])
             if meant := nearest(match[1], known, 0.8):
                 message = f"`{match[0]}` is not a declared variable, and stays as it is"
-                place = span.within(text, *match.span())
+                place = locate(passage, *match.span())
                 yield warning("variable-near-miss", message, place, f"did you mean `{meant}`?")
 
 
@@ -116,7 +110,9 @@ def check_names(config: Config, overrides: Iterable[str], names: Names) -> Itera
     for key, value in config.variables.items():
         pairs = [(key, name) for name in value] if isinstance(value, dict) else [("", key)]
         for owner, name in pairs:
-            if span := marks.get(f"variables.{owner}.{name}" if owner else f"variables.{name}"):
+            is_of_name = owner and names.find(owner)
+            mark = f"variables.{key}.{name}" if is_of_name else f"variables.{key}"
+            if span := marks.get(mark + KEY_MARK):
                 yield from check(owner, name, span)
     for key in overrides:
         owner, _, name = ("", "", key) if key in declared else key.rpartition(".")

@@ -5,6 +5,7 @@ from typing import Any
 
 from skillc.contracts import REFERENCE, WORKFLOW_INPUTS, value_problem, wiring_problem
 from skillc.diagnostics import Diagnostic, SkillcError, error, quoted, suggest, warning
+from skillc.frontends.spans import KEY_MARK
 from skillc.ir import Field, FlowStep, Skill
 from skillc.resolve.conflicts import Report
 from skillc.resolve.model import Names
@@ -61,7 +62,7 @@ class _Wiring:
                     )
                 wired[name] = self._value(value, fields[name], f"`{name}` of `{skill.name}`")
             except SkillcError as problem:
-                yield f"with.{name}", problem.diagnostics[0]
+                yield f"with.{name}" + ("" if name in fields else KEY_MARK), problem.diagnostics[0]
         for step in filter(self.names.skills.__contains__, self.offered):
             if skill.name in self.names.found(self.names.skills[step].after):
                 message = f"`{step}` is to come after `{skill.name}`, but runs before it here"

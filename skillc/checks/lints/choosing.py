@@ -67,11 +67,9 @@ def check_description(skill: Skill) -> Iterator[Diagnostic]:
 
 
 def check_triggers(skill: Skill, patterns: Patterns) -> Iterator[Diagnostic]:
+    message = f"this trigger of `{skill.name}` fits requests that have nothing to do with it"
     for number, trigger in enumerate(skill.triggers if skill.activation != "manual" else ()):
         for key in _broad_keys(trigger, patterns):
-            message = (
-                f"this trigger of `{skill.name}` fits requests that have nothing to do with it"
-            )
             span = skill.origin.span(f"triggers.{number}.{key}")
             yield warning("broad-trigger", message, span, "narrow it, or use `activation: always`")
 

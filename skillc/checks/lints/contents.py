@@ -4,7 +4,6 @@ import re
 import unicodedata
 from collections.abc import Iterator
 
-from skillc.checks.lines import Lines
 from skillc.diagnostics import Diagnostic, Span, warning
 
 # Each starts with a literal, which `re` finds quickly. Only formats that issuers publish are here.
@@ -33,18 +32,21 @@ _FLAG = re.compile("\U0001f3f4[\U000e0061-\U000e007a]{4,6}\U000e007f")  # as of 
 
 
 def secrets(text: str, start: Span) -> Iterator[Diagnostic]:
-    lines = Lines(text, start)
-    found = ((m, kind) for kind, pattern in _PATTERNS.items() for m in pattern.finditer(text))
-    for match, kind in sorted(found, key=lambda pair: pair[0].start()):
-        before = text[match.start() - 1 : match.start()]
-        in_a_word = before.isalnum() and before.isascii() and not match[0].startswith("_")
-        if not (
-            in_a_word or _MADE_UP.search(match[0]) or len(set(match[0][-20:])) < _FEWEST_CHARACTERS
-        ):
-            message = f"this looks like {kind}, and it is copied to every tool"
-            advice = "revoke it, and have the skill read it from the environment"
-            span = lines.span(*match.span())
-            yield Diagnostic("warning", "secret", message, span, advice, quotable=False)
+    kinds = {}
+    for kind, pattern in _PATTERNS.items():
+        for found in filter(_is_real, pattern.finditer(text)):
+            missed = 2 if found[0].startswith("_live_") else 0  # Stripe's is found by its middle
+            kinds[found.start() - missed, found.end()] = kind
+    for part, span in zip(parts := sorted(kinds), start.each(text, parts), strict=True):
+        message = f"this looks like {kinds[part]}, and it is copied to every tool"
+        advice = "revoke it, and have the skill read it from the environment"
+        yield Diagnostic("warning", "secret", message, span, advice, quotable=False)
+
+
+def _is_real(key: re.Match[str]) -> bool:
+    before = key.string[key.start() - 1 : key.start()]
+    in_a_word = before.isalnum() and before.isascii() and not key[0].startswith("_")
+    return not (in_a_word or _MADE_UP.search(key[0]) or len(set(key[0][-20:])) < _FEWEST_CHARACTERS)
 
 
 def hidden_unicode(text: str, start: Span) -> Iterator[Diagnostic]:
@@ -55,9 +57,8 @@ def hidden_unicode(text: str, start: Span) -> Iterator[Diagnostic]:
         first, total = runs[0][0][0], sum(len(run[0]) for run in runs)
         name = unicodedata.name(first, "unassigned").lower()
         more = f", and {total - 1:,} more invisible characters" if total > 1 else ""
-        message = (
-            f"a model reads U+{ord(first):04X} ({name}) here{more}, which a reviewer cannot see"
-        )
+        character = f"U+{ord(first):04X} ({name})"
+        message = f"a model reads {character} here{more}, which a reviewer cannot see"
         span = start.within(text, *runs[0].span())
         yield warning("hidden-unicode", message, span, "remove it, or write it as an escape")
 

@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterator
 
-from skillc.diagnostics import Diagnostic, Span, note, warning
-from skillc.ir import Skill
-from skillc.markdown import Code
+from skillc.diagnostics import Diagnostic, note, warning
+from skillc.frontends.spans import Locate, bodies
+from skillc.ir import Passage, Skill
+from skillc.markdown import first_outside_code
 
-BODY_BUDGET = (
-    5000  # tokens: the specification's advice, and all that Claude Code keeps on compacting
-)
+# In tokens: the specification's advice, and all that Claude Code keeps on compacting.
+BODY_BUDGET = 5000
 
 _COMMAND = re.compile(r"!(?<!\S!)`[^`\n]+`|```!(?=\s)")
 _NUMBERED = re.compile(r"\$(?<!\\\$)[0-9](?!\w|[.,][0-9])")
@@ -20,41 +20,36 @@ _TAKES_ARGUMENTS = ("argument-hint", "arguments")
 
 def check_size(skill: Skill, tokens: int) -> Iterator[Diagnostic]:
     if tokens > BODY_BUDGET:
-        message = (
-            f"`{skill.name}` takes about {tokens:,} tokens, over the budget of {BODY_BUDGET:,}"
-        )
+        budget = f"the budget of {BODY_BUDGET:,}"
+        message = f"`{skill.name}` takes about {tokens:,} tokens, over {budget}"
         advice = "move detail into files beside it, and link to them"
-        yield warning("long-body", message, skill.origin.span(), advice)
+        yield warning("long-body", message, skill.origin.span("instructions"), advice)
 
 
-def check_expansion(skill: Skill) -> Iterator[Diagnostic]:
+def check_expansion(skill: Skill, locate: Locate) -> Iterator[Diagnostic]:
     """Of the whole skill. Structured keys need no lint: a build makes their text harmless."""
-    texts = [(skill.instructions, skill.origin.span("instructions"))]
-    texts += [(part.text, part.span) for part in skill.fragments]
-    for text, span in texts:
+    for body in bodies(skill):
+        text = body.text
         if ("!`" in text or "`!" in text) and (found := _COMMAND.search(text)):
             message = f"some tools run this command as they load `{skill.name}`, without a model"
             advice = "tell the agent to run it, or put a space after the `!`"
-            yield warning("runs-at-load", message, span.within(text, *found.span()), advice)
-        yield from _arguments(skill, text, span)
-        if skill.activation == "always" and "@" in text:
-            code = Code(text)
-            for found in (one for one in _IMPORT.finditer(text) if one.start() not in code):
-                message = f"some tools replace `{found[0]}` with a file, and others do not"
-                advice = "use `include`, or put the path in backticks"
-                yield warning("expands-at-load", message, span.within(text, *found.span()), advice)
-                break
+            yield warning("runs-at-load", message, locate(body, *found.span()), advice)
+        yield from _arguments(skill, body, locate)
+        if skill.activation == "always" and (found := first_outside_code(_IMPORT, text)):
+            message = f"some tools replace `{found[0]}` with a file, and others do not"
+            advice = "use `include`, or put the path in backticks"
+            yield warning("expands-at-load", message, locate(body, *found.span()), advice)
 
 
-def _arguments(skill: Skill, text: str, span: Span) -> Iterator[Diagnostic]:
+def _arguments(skill: Skill, body: Passage, locate: Locate) -> Iterator[Diagnostic]:
     """`$1` is mostly a price or a shell's. `$ARGUMENTS` is always meant, so it is only a note."""
-    if "$" not in text or any(key in skill.extra for key in _TAKES_ARGUMENTS):
+    if "$" not in body.text or any(key in skill.extra for key in _TAKES_ARGUMENTS):
         return
-    if found := _NUMBERED.search(text):
+    if found := _NUMBERED.search(body.text):
         message = f"some tools replace `{found[0]}` with an argument as they load `{skill.name}`"
         advice = f"write `\\{found[0]}`, move it to a file, or declare `argument-hint`"
-        yield warning("expands-at-load", message, span.within(text, *found.span()), advice)
-    if skill.activation != "manual" and (found := _ALL_ARGUMENTS.search(text)):
+        yield warning("expands-at-load", message, locate(body, *found.span()), advice)
+    if skill.activation != "manual" and (found := _ALL_ARGUMENTS.search(body.text)):
         message = f"`{found[0]}` is empty or left as it is when a model chooses `{skill.name}`"
         advice = "make the skill manual, or declare `argument-hint`"
-        yield note("expands-at-load", message, span.within(text, *found.span()), advice)
+        yield note("expands-at-load", message, locate(body, *found.span()), advice)

@@ -11,6 +11,7 @@ from skillc.markdown import Code
 _HOME = re.compile(
     r"/(?<![\w.:}>)*~-]/)(?:Users|home)/([A-Za-z][\w.-]*)/[\w.]|:\\{1,2}Users\\+(\w[\w.-]*)\\"
 )
+_PATH_END = re.compile(r"[.,;:!?]{0,3}(?:[\s\"'`<>)\]]|\Z)")
 # Nobody in particular, or an account that an image or a CI service always has.
 _ANYONE = re.compile(
     r"(?i)(?:your|my|some|the|app|test).*|.*(?:user|name)s?\d?|me|you|x+|foo|example|public|shared"
@@ -39,7 +40,8 @@ def absolute_paths(text: str, span: Span) -> Iterator[Diagnostic]:
         if not _ANYONE.fullmatch(found[1] or found[2]):
             message = "this path is in one person's home folder, so it fails for anyone else"
             advice = "start it from the skill's folder, the project or `~`"
-            place = span.within(text, max(0, found.start() - bool(found[2])), found.end())
+            end = next(_PATH_END.finditer(text, found.end())).start()
+            place = span.within(text, max(0, found.start() - bool(found[2])), end)
             yield warning("absolute-path", message, place, advice)
             return
 
@@ -59,16 +61,9 @@ def missing_scripts(
             continue
         if not _OWN_FOLDER.search(before):
             # A skill that ships no scripts often shows, in a block, some for the user to write.
-            is_example = not has_scripts and (
-                "e.g." in before or _is_in_sample(text, found.start(), code)
-            )
-            if (
-                not _RELATIVE.search(before)
-                or is_example
-                or not (_RUN.search(before) or _STARTED.search(before))
-            ):
-                continue
-            if in_project(path):
+            is_sample = "e.g." in before or _is_in_sample(text, found.start(), code)
+            is_run = _RELATIVE.search(before) and (_RUN.search(before) or _STARTED.search(before))
+            if (is_sample and not has_scripts) or not is_run or in_project(path):
                 continue
         seen.add(path)
         yield _missing(skill, path, span.within(text, *found.span()))
@@ -78,9 +73,8 @@ def _is_in_sample(text: str, position: int, code: Code) -> bool:
     """In a fenced block of anything but shell commands, as a CI file or a `package.json` is."""
     opening = text.rfind("```", max(0, position - 5000), position)
     language = text[opening + 3 : opening + 23].partition("\n")[0].strip()
-    return (
-        opening >= 0 and position in code and language not in ("", "bash", "sh", "shell", "console")
-    )
+    is_shell = language in ("", "bash", "sh", "shell", "console")
+    return opening >= 0 and position in code and not is_shell
 
 
 def missing_entry_point(skill: Skill) -> Iterator[Diagnostic]:
@@ -90,9 +84,8 @@ def missing_entry_point(skill: Skill) -> Iterator[Diagnostic]:
 
 
 def _missing(skill: Skill, path: str, span: Span) -> Diagnostic:
-    advice = suggest(
-        path, (a.path for a in skill.assets[:200]), "add it beside the skill, or correct the path"
-    )
+    shipped = [asset.path for asset in skill.assets[:200]]
+    advice = suggest(path, shipped, "add it beside the skill, or correct the path")
     return warning("missing-script", f"`{skill.name}` has no `{path}` to run", span, advice)
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import partial
 from typing import TYPE_CHECKING
 
 from skillc import paths
@@ -46,14 +47,17 @@ def check_scope(scope: CompiledScope) -> None:
     titles = {tool.name: tool.title for tool in scope.sites.tools}
     firsts = {id(entry.layout): entry for entry in reversed(scope.entries.values())}
     for entry in firsts.values():
-        span = entry.skill.origin.span()
-        scope.report(reach.check_layout(entry.layout, entry.skill.activation, titles, span))
+        origin = entry.skill.origin
+        scope.report(reach.check_layout(entry.layout, entry.skill.activation, titles, origin))
     for entry in scope.entries.values():
         if entry.skill.model_hint or entry.built.sections:
             tools = [tool for tool in scope.sites.tools if tool.name in entry.layout.served]
             scope.report(reach.check_context(entry.skill, tools), entry.skill)
+            whole = partial(scope.compilation.whole, entry.declared)
+            locate = scope.compilation.scanner.reader.locate
             for text in entry.built.sections.values():
-                scope.report(reach.check_mentions(entry.skill, text, tools), entry.skill)
+                found = reach.check_mentions(entry.skill, text, tools, whole, locate)
+                scope.report(found, entry.skill)
     for tool in scope.sites.tools:
         if tool.limits.listing or tool.limits.names:
             scope.report(reach.check_listing(tool, listing(scope, tool)))

@@ -7,15 +7,15 @@ from msgspec.structs import replace
 
 from skillc import limits, paths
 from skillc.backends.body import is_structured
-from skillc.declare import map_prose
 from skillc.diagnostics import Diagnostic, SkillcError, Span, error, has_errors, over_limit
 from skillc.engine.scan.exclusions import Exclusions
 from skillc.frontends import fragments
 from skillc.frontends.skills import broken, placeholder
 from skillc.frontends.sources import Parsed, parse_source
+from skillc.frontends.spans import bodies, locator, prose
 from skillc.fs.disk import Files, changed_meanwhile, decode
 from skillc.fs.merge_markers import unresolved_merge
-from skillc.ir import Asset, Origin, OuterLink, Skill
+from skillc.ir import Asset, Origin, OuterLink, Passage, Skill
 from skillc.markdown import Link, relative_links
 from skillc.resolve.links import own_link_targets
 from skillc.resolve.variables import near_misses
@@ -44,6 +44,7 @@ class SourceReader:
         self.files, self.exclusions = files, exclusions
         # By digest. Encoded, they take half the memory, and pass between processes as they are.
         self.wholes: dict[str, bytes] = {}
+        self.locate = locator(files.read_text)
 
     def parse(self, unparsed: Unparsed) -> Parsed:
         source, origin = unparsed.source, unparsed.source.origin
@@ -108,7 +109,7 @@ class SourceReader:
         if self.files.private:
             skill = self._as_private_as_its_texts(skill, source)
         if skill.variables:
-            found += near_misses(skill)
+            found += near_misses(skill, self.locate)
         return skill
 
     def _as_private_as_its_texts(self, skill: Skill, source: Source) -> Skill:
@@ -132,23 +133,24 @@ class SourceReader:
         return not is_root and bool(rules.repository and rules.repository.is_ignored(real))
 
     def _outer_links(self, skill: Skill, boundary: str) -> Iterator[OuterLink]:
-        found: dict[str, tuple[Link, str, Span]] = {}
-        for text, span, folder in _texts(skill):
+        found: dict[str, tuple[Link, Passage]] = {}
+        for passage, folder in _texts(skill):
+            text, span = passage.text, passage.span
             if len(text) > 2 * limits.LINKS and text.count("](") + text.count("]: ") > limits.LINKS:
                 raise over_limit(f"this text has more than {limits.LINKS:,} links", span)
             for link in relative_links(text):
-                found.setdefault(paths.normal(folder, link.path), (link, text, span))
+                found.setdefault(paths.normal(folder, link.path), (link, passage))
         own = own_link_targets(skill) if found else {}
         outer = [path for path in found if path not in own]
         if len(outer) > limits.OUTER_LINKS:
             message = f"`{skill.name}` links to more than {limits.OUTER_LINKS:,} other files"
             raise over_limit(message, skill.origin.span())
         for path in outer:
-            link, text, span = found[path]
+            link, passage = found[path]
             kind, real = self.files.probe(path) if paths.is_within(path, boundary) else ("", "")
             exists = bool(kind) and paths.is_within(real, boundary)
             is_ignored = exists and self._is_ignored(real)
-            place = span.within(text, link.start, link.end)
+            place = self.locate(passage, link.start, link.end)
             target = real if exists and not is_ignored else None
             yield OuterLink(path, target, link.path, place, is_ignored)
 
@@ -162,18 +164,14 @@ def _with_digest(skill: Skill, found: str) -> Skill:
     return replace(skill, origin=replace(skill.origin, digest=found))
 
 
-def _texts(skill: Skill) -> list[tuple[str, Span, str]]:
-    """Each text that may hold links, with its place and the folder that they start from."""
+def _texts(skill: Skill) -> list[tuple[Passage, str]]:
+    """Each text that may hold links, with the folder that they start from."""
     origin, folder = skill.origin, paths.parent(skill.origin.path)
-    texts = [(skill.instructions, origin.span("instructions"), folder)]
-    texts += [(part.text, part.span, paths.parent(part.span.path)) for part in skill.fragments]
-
-    def collect(text: str) -> str:
-        texts.append((text, replace(origin.span(), column=2), folder))
-        return text
-
+    own, *included = bodies(skill)
+    texts = [(own, folder), *((part, paths.parent(part.span.path)) for part in included)]
     if is_structured(skill):
-        map_prose(replace(skill, instructions="", description="", examples=()), collect, "]")
-    if skill.i18n:
-        map_prose(tuple(skill.i18n.values()), collect, "]")
+        sections = replace(skill, instructions="", description="", examples=())
+        texts += [(part, folder) for part in prose(sections, origin, "]")]
+    for locale, translation in skill.i18n.items():
+        texts += [(part, folder) for part in prose(translation, origin, "]", f"i18n.{locale}.")]
     return texts
