@@ -29,7 +29,7 @@ R = TypeVar("R", bound=Struct)
 # Other tools' keys that are text, however much `[file]` looks like a list.
 _TEXT_KEYS = ("argument-hint", "when_to_use", "when-to-use")
 _MOST_MISTAKES = 200
-_MOST_LOCATED = 2000  # items in one text; each takes a search of all of it
+_MOST_LOCATED = 500  # items in one text; each takes a search of all of it
 _EXPECTED = {"flag": "true or false", "integer": "a whole number", "number": "a number"}
 
 

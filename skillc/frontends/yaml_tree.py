@@ -91,7 +91,7 @@ class _Places:
             while self.parsed[line + 1 : line + 2] == [""] and self.typed[line + 1]:
                 line += 1
             column = len(self.typed[line].rstrip())
-        return line + 1, column + 1
+        return line + 1, min(column, len(self.typed[line])) + 1
 
     def span(self, start: Any, end: Any) -> Span:
         if start.line == end.line and not self.starts:
@@ -118,7 +118,7 @@ def _syntax_error(problem: yaml.MarkedYAMLError, places: _Places) -> Diagnostic:
     odd, whole = _ODD_SEPARATOR.match(text), stripped(Span(path, line + 1), text)
     span = Span(path, line + 1, column + 1)
     cause, advice = problem.problem, "check the indentation, and put text with `: ` in quotes"
-    if "\t" in text[: len(text) - len(text.lstrip())]:
+    if "\t" in text[: len(text) - len(text.lstrip())] and not path.endswith(".json"):
         cause, advice = "it is indented with a tab", "indent with spaces"
         span = Span(path, line + 1, text.index("\t") + 1)
     elif text.startswith("```"):

@@ -10,6 +10,7 @@ import re
 import pytest
 
 import skillc
+from tests.support import compiled
 
 ABOUT = "description: Fill in PDF forms and merge documents."
 MD, YAML, DSL = "skill-src/pdf/SKILL.md", "skill-src/pdf/skill.yaml", "skill-src/pdf/skill.skl"
@@ -139,6 +140,8 @@ CASES = [
     ("wrong-value", in_dsl("priority «[\n 1,\n 2\n]»\nrisk_level «1, 2»")),
     ("wrong-value", in_dsl('priority """\n\t«one\n\ttwo»\n"""')),
     ("wrong-value", in_yaml("requires: a, «two words!»")),
+    ("wrong-value", {YAML: f"{ABOUT}\npriority: >\n  «one\n  two»"}),
+    ("yaml-syntax", {JSON: '{\n\t"a": "\\ud83d\\ude00", "b": «"»open}'}),
     ("yaml-syntax", {YAML: 'description: "a\u2028b"\nsteps:\n  «\t»- a'}),
     ("yaml-syntax", {MD: "---\nname: é\n«description:text»\n---\n"}),
 ]
@@ -178,6 +181,12 @@ def test_every_report_has_the_end(project):
     region = result["locations"][0]["physicalLocation"]["region"]
     assert region == {"startLine": 3, "startColumn": 3, "endLine": 4, "endColumn": 10}
     assert ",line=3,endLine=4,title=" in project.run("check", "--format", "github").out
+
+
+def test_a_line_separator_in_frontmatter_costs_no_key(project):
+    project.skill("pdf", '"One\u2028two"', license='"MIT"', model='"opus"').build()
+    keys, _ = compiled(project, "pdf")
+    assert (keys["license"], keys["model"]) == ("MIT", "opus")
 
 
 def test_a_span_follows_an_edit_above_it(project):
