@@ -8,7 +8,7 @@ _ENTRY = lazy.pattern(r"(?m)^([\w.-]+):.*\n(?: .*\n)*|^.*\n")
 
 
 def with_typed_entries(content: str, values: dict[str, str], typed: dict[str, TypedEntry]) -> str:
-    """`content` is what the template gave. `values` are its entries, as `nodes.as_yaml` has them."""
+    """`content` is the rendered text. `values` are its entries, as `nodes.as_yaml` has them."""
     pieces, end = [], content.index("\n---\n") + 1
     for entry in _ENTRY.finditer(content, 0, end):
         original = typed.get(entry[1])

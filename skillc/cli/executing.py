@@ -19,7 +19,7 @@ from skillc.engine.catalog import RUNNABLES, Runnables
 from skillc.engine.root import find_root
 from skillc.engine.workspace import Workspace
 from skillc.fs.decoding import decode
-from skillc.ir import Skill
+from skillc.ir import Outline
 from skillc.paths import readable
 from skillc.running import jobs
 from skillc.running.audit import AuditEntry, Mode
@@ -134,7 +134,7 @@ def _print_step(entry: AuditEntry) -> None:
     print(f"{result} {entry.skill} ({entry.seconds:.2f} s)", file=sys.stderr)
 
 
-def _asks(risky: list[Skill], mode: Mode) -> bool:
+def _asks(risky: list[Outline], mode: Mode) -> bool:
     if not (sys.stdin and sys.stdin.isatty() and sys.stderr.isatty()):
         return False
     for skill in risky:

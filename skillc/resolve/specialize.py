@@ -6,6 +6,7 @@ from msgspec.structs import asdict, replace
 
 from skillc.config import Config
 from skillc.declare import map_prose
+from skillc.frontends.spans import translated
 from skillc.ir import Skill, SomeOutline, Step
 from skillc.resolve.variables import Substitution
 from skillc.text import one_line, trim
@@ -22,10 +23,9 @@ def best_locale(wanted: str, offered: Iterable[str]) -> str | None:
 
 def specialize(skill: SomeOutline, config: Config, values: dict[str, str]) -> SomeOutline:
     if skill.i18n and (locale := best_locale(config.locale, skill.i18n)):
-        texts = asdict(skill.i18n[locale]).items()
-        skill = _tidy(
-            replace(skill, **{k: text for k, text in texts if text and hasattr(skill, k)})
-        )
+        offered = asdict(skill.i18n[locale]).items()
+        texts = {key: text for key, text in offered if text and hasattr(skill, key)}
+        skill = _tidy(replace(skill, **texts, origin=translated(skill.origin, locale)))
     if skill.variables:
         skill = _tidy(_with_values(skill, values))
     if skill.risk_level > config.max_risk_level:

@@ -6,7 +6,7 @@ from typing import Any
 from skillc.checks.results import Result, Status
 from skillc.contracts import as_typed, as_typed_fields
 from skillc.engine.compile import CompiledScope, runnables_of
-from skillc.ir import Field, Skill, SkillTest
+from skillc.ir import Field, Outline, SkillTest
 from skillc.running.runner import RunOptions, RunOutcome, execute
 from skillc.running.values import as_text
 from skillc.scalars import NUMBER
@@ -35,7 +35,7 @@ def contract_results(
     return results
 
 
-def _verdict(skill: Skill, test: SkillTest, outcome: RunOutcome) -> tuple[Status, str]:
+def _verdict(skill: Outline, test: SkillTest, outcome: RunOutcome) -> tuple[Status, str]:
     if outcome.diagnostics:
         problem = outcome.diagnostics[0]
         printed = [note for note in problem.notes if note.startswith(">")]

@@ -3,7 +3,7 @@
 import re
 
 from skillc.diagnostics import SkillcError, error
-from skillc.ir import Skill
+from skillc.ir import Outline
 from skillc.running import jobs
 from skillc.running.sandbox import Access
 from skillc.running.workdir import Job, Workdir
@@ -31,7 +31,7 @@ _ASK_PACKAGE = {
 }
 
 
-def check_dependencies(skill: Skill, workdir: Workdir) -> None:
+def check_dependencies(skill: Outline, workdir: Workdir) -> None:
     if not skill.execution_strategy:
         return
     found = []
@@ -44,7 +44,7 @@ def check_dependencies(skill: Skill, workdir: Workdir) -> None:
         raise SkillcError(*found)
 
 
-def _problem(skill: Skill, name: str, wanted: str, workdir: Workdir) -> str | None:
+def _problem(skill: Outline, name: str, wanted: str, workdir: Workdir) -> str | None:
     engine = skill.execution_strategy and jobs.engine_of(skill.execution_strategy)
     program = workdir.programs.named(name) or workdir.programs.find(name.lower())
     if program and not wanted:

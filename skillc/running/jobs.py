@@ -7,7 +7,7 @@ from typing import Any
 
 from skillc import paths
 from skillc.diagnostics import SkillcError, error, suggest
-from skillc.ir import Execution, Skill
+from skillc.ir import Execution, Outline
 from skillc.running.sandbox import Access
 from skillc.running.workdir import Job, Workdir
 from skillc.sandbox.processes import ProcessLimits
@@ -31,22 +31,22 @@ def engine_of(execution: Execution) -> str | None:
     return _ENGINES.get(os.path.splitext(execution.entry_point)[1], "executable")
 
 
-def script_access(skill: Skill) -> Access:
+def script_access(skill: Outline) -> Access:
     return Access(*(name in skill.permissions for name in ENFORCED))
 
 
-def validation_access(skill: Skill) -> Access:
+def validation_access(skill: Outline) -> Access:
     """Without a script, validation may read and write the project. Its writes are never kept."""
     own = script_access(skill)
     return own if skill.execution_strategy else Access(True, True, own.network and own.read)
 
 
-def not_runnable(skill: Skill, reason: str, advice: str, key: str = "") -> SkillcError:
+def not_runnable(skill: Outline, reason: str, advice: str, key: str = "") -> SkillcError:
     span = skill.origin.span(key)
     return SkillcError(error("not-runnable", f"`{skill.name}` {reason}", span, advice))
 
 
-def script_job(skill: Skill, workdir: Workdir) -> Job:
+def script_job(skill: Outline, workdir: Workdir) -> Job:
     execution = skill.execution_strategy
     if not execution or not execution.entry_point:
         advice = "it is for an agent to follow; to run it, give it an `execution_strategy`"
@@ -103,7 +103,7 @@ def _interpreter(engine: str, shebang: list[str], programs: ProgramFinder) -> st
     return programs.find(names[0]) if first.endswith("/env") and names else ""
 
 
-def dependencies(skill: Skill) -> Iterator[tuple[str, str]]:
+def dependencies(skill: Outline) -> Iterator[tuple[str, str]]:
     """Each with the key that declares it."""
     for number, text in enumerate(skill.dependencies):
         yield f"dependencies.{number}", text
@@ -112,13 +112,13 @@ def dependencies(skill: Skill) -> Iterator[tuple[str, str]]:
             yield f"execution_strategy.dependencies.{number}", text
 
 
-def _declared_programs(skill: Skill, workdir: Workdir) -> Iterator[str]:
+def _declared_programs(skill: Outline, workdir: Workdir) -> Iterator[str]:
     for _, text in dependencies(skill):
         if (name := _NAME.match(text)) and (program := workdir.programs.named(name[0])):
             yield program
 
 
-def validation_jobs(skill: Skill, values: dict[str, Any], workdir: Workdir) -> Iterator[Job]:
+def validation_jobs(skill: Outline, values: dict[str, Any], workdir: Workdir) -> Iterator[Job]:
     declared = {field.name for field in (*skill.inputs, *skill.outputs)}
     memory = skill.execution_strategy.memory if skill.execution_strategy else None
     for number, check in enumerate(skill.validation):

@@ -11,7 +11,7 @@ from msgspec import Struct, field
 from skillc.contracts import WORKFLOW_INPUTS, as_typed_fields
 from skillc.diagnostics import Diagnostic, SkillcError, error, io_error, over_limit
 from skillc.engine.catalog import Runnables
-from skillc.ir import Skill
+from skillc.ir import Outline
 from skillc.limits import NESTING
 from skillc.paths import readable
 from skillc.running import commit, jobs
@@ -28,7 +28,7 @@ class RunOptions(Struct):
 
     mode: Mode = "run"
     sandbox: bool = True
-    confirm: Callable[[list[Skill]], bool] = lambda risky: False
+    confirm: Callable[[list[Outline]], bool] = lambda risky: False
     check_cancelled: Callable[[], None] = lambda: None  # called often; raising stops the run
     on_step: Callable[[AuditEntry], None] = lambda entry: None
     on_stderr: Callable[[str], None] = lambda text: None
@@ -54,9 +54,9 @@ class RunOutcome(Struct):
         return not self.diagnostics
 
 
-def members(runnables: Runnables, name: str) -> list[Skill]:
+def members(runnables: Runnables, name: str) -> list[Outline]:
     """The skills that are run for this name, each once: itself, or the steps of its workflow."""
-    seen: dict[str, Skill] = {}
+    seen: dict[str, Outline] = {}
     waiting = [name]
     while waiting:
         if (current := waiting.pop()) not in seen:
@@ -83,7 +83,7 @@ def execute(
 
 class _Runner(Struct):
     runnables: Runnables
-    skill: Skill  # the one that the user named
+    skill: Outline  # the one that the user named
     options: RunOptions
     workdir: Workdir
     log: AuditLog
@@ -106,7 +106,7 @@ class _Runner(Struct):
             self._finish(entry)
 
     @contextmanager
-    def _logged(self, skill: Skill, inputs: object, workflow: str | None) -> Iterator[AuditEntry]:
+    def _logged(self, skill: Outline, inputs: object, workflow: str | None) -> Iterator[AuditEntry]:
         entry = AuditEntry(
             run=self.id,
             mode=self.options.mode,
@@ -137,7 +137,7 @@ class _Runner(Struct):
             if workflow:
                 self.options.on_step(entry)
 
-    def _for_each_member(self, check: Callable[[Skill], None]) -> None:
+    def _for_each_member(self, check: Callable[[Outline], None]) -> None:
         """Raises what is wrong with every step at once, and logs each step that is refused."""
         found: list[Diagnostic] = []
         for member in members(self.runnables, self.skill.name):
@@ -151,7 +151,7 @@ class _Runner(Struct):
         if found:
             raise SkillcError(*found)
 
-    def _find_script(self, skill: Skill) -> None:
+    def _find_script(self, skill: Outline) -> None:
         self.jobs[skill.name] = jobs.script_job(skill, self.workdir)
 
     def _check_preconditions(self) -> None:
@@ -166,7 +166,7 @@ class _Runner(Struct):
         if not self.options.sandbox and self.options.mode != "run":
             self.workdir.stage = self.workdir.new_stage(keeps_changes=False)
 
-    def _refuse_if_risky(self, skill: Skill) -> None:
+    def _refuse_if_risky(self, skill: Outline) -> None:
         level, most = skill.risk_level, self.runnables.max_risk_level
         if level > most:
             message = f"`{skill.name}` has risk level {level}, above this project's {most}"
@@ -175,7 +175,7 @@ class _Runner(Struct):
             raise SkillcError(error("not-confirmed", message, span, advice))
 
     def _perform(
-        self, skill: Skill, inputs: dict[str, Any], entry: AuditEntry, nesting: int
+        self, skill: Outline, inputs: dict[str, Any], entry: AuditEntry, nesting: int
     ) -> Any:
         entry.inputs = value_digest(inputs)
         depth = self.workdir.depth
@@ -190,7 +190,7 @@ class _Runner(Struct):
             entry.files = self.workdir.stage.files_since(depth)
         return outputs
 
-    def _flow(self, workflow: Skill, inputs: dict[str, Any], nesting: int) -> dict[str, Any]:
+    def _flow(self, workflow: Outline, inputs: dict[str, Any], nesting: int) -> dict[str, Any]:
         if nesting > NESTING:
             raise over_limit(f"workflows are nested over {NESTING} deep", workflow.origin.span())
         outputs: dict[str, Any] = {}

@@ -13,7 +13,7 @@ from msgspec import json
 
 from skillc.contracts import as_typed
 from skillc.diagnostics import suggest
-from skillc.ir import Field, Skill
+from skillc.ir import Field, Outline
 from skillc.text import shorten
 
 _SIZES = {"string": "Length", "array": "Items", "object": "Properties"}  # after `min` or `max`
@@ -37,12 +37,12 @@ class Contract:
         self._closed = closed
 
     @classmethod
-    def of_inputs(cls, skill: Skill) -> "Contract":
+    def of_inputs(cls, skill: Outline) -> "Contract":
         """A skill that declares its inputs takes no others."""
         return cls(skill.inputs, closed=bool(skill.inputs or skill.flow))
 
     @classmethod
-    def of_outputs(cls, skill: Skill) -> "Contract":
+    def of_outputs(cls, skill: Outline) -> "Contract":
         return cls(skill.outputs, closed=False)
 
     def schema(self, without: str = "multipleOf") -> dict[str, Any]:

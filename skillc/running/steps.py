@@ -7,7 +7,7 @@ from msgspec import json
 from msgspec.structs import replace
 
 from skillc.diagnostics import SkillcError, Span, error
-from skillc.ir import Field, Skill
+from skillc.ir import Field, Outline
 from skillc.paths import readable
 from skillc.running import jobs
 from skillc.running.audit import AuditEntry
@@ -23,11 +23,13 @@ _SHOWN_FILES = 5
 _NOT_RETRIED = ("missing-input", "unsafe-command", "missing-dependency", "changed-meanwhile")
 
 
-def all_fields(skill: Skill) -> tuple[Field, ...]:
+def all_fields(skill: Outline) -> tuple[Field, ...]:
     return tuple({field.name: field for field in (*skill.inputs, *skill.outputs)}.values())
 
 
-def checked_inputs(skill: Skill, given: dict[str, Any], to_verify: bool = False) -> dict[str, Any]:
+def checked_inputs(
+    skill: Outline, given: dict[str, Any], to_verify: bool = False
+) -> dict[str, Any]:
     """With their defaults. `verify` takes outputs too, and requires no value in advance."""
     contract = Contract.of_inputs(skill)
     inputs: dict[str, Any] = contract.with_defaults(given)
@@ -102,7 +104,7 @@ def _sandbox_notes(job: Job, workdir: Workdir) -> Iterator[str]:
         yield f"hidden from it, and so empty: {names}{more}"
 
 
-def with_fallback(problem: SkillcError, skill: Skill, attempts: int) -> SkillcError:
+def with_fallback(problem: SkillcError, skill: Outline, attempts: int) -> SkillcError:
     *earlier, last = problem.diagnostics
     tried = [f"it failed in each of {count(attempts, 'attempt')}"] if attempts > 1 else []
     messages = [f"fallback: {rule.message}" for rule in skill.fallback if rule.message]
@@ -117,7 +119,7 @@ def _check_limits(result: ProcessResult, subject: str, span: Span) -> None:
         raise SkillcError(error("limit-exceeded", message, span, advice, notes))
 
 
-def _checked_outputs(skill: Skill, printed: bytes) -> Any:
+def _checked_outputs(skill: Outline, printed: bytes) -> Any:
     span = skill.origin.span("outputs" if skill.outputs else "execution_strategy")
     try:
         outputs = from_json(printed.decode("utf-8-sig")) if printed.strip() else {}

@@ -16,7 +16,7 @@ from skillc.fs.digests import chunks_of, stream_digest
 from skillc.fs.files import changed_meanwhile
 from skillc.fs.stat_keys import SEAL_FILE
 from skillc.fs.state import remove_tree
-from skillc.ir import Skill, Validation
+from skillc.ir import Outline, Validation
 from skillc.running import tree
 from skillc.running.copied import CopyStage
 from skillc.running.hidden import HiddenPaths, credentials_among, hidden_in
@@ -33,7 +33,7 @@ _WINDOWS_NEEDS = ("SYSTEMROOT", "COMSPEC", "PATHEXT")
 
 
 class Job(NamedTuple):
-    skill: Skill
+    skill: Outline
     command: list[str]
     programs: list[str]  # those that it needs from outside the system's folders
     access: Access
@@ -74,12 +74,12 @@ class Workdir(Struct, dict=True):
         if self.stage:
             self.stage.rewind(depth)
 
-    def skill_folder(self, skill: Skill) -> str:
+    def skill_folder(self, skill: Outline) -> str:
         """Where a process finds the skill's files."""
         state = os.path.join(self.root, STATE_FOLDER) if self.sandboxed else self.state_of(skill)
         return os.path.join(state, _SKILL_FOLDER)
 
-    def state_of(self, skill: Skill) -> str:
+    def state_of(self, skill: Outline) -> str:
         """What stands in for `.skillc`: a copy of the files that the skill's digest covers."""
         if skill.name not in self._states:
             state = mkdtemp(dir=self.scratch)

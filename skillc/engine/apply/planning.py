@@ -1,4 +1,4 @@
-"""The plan stage: from outputs, the disk and the record to a list of changes. Nothing is written."""
+"""The plan stage: from outputs, the disk and the record to the changes. It writes nothing."""
 
 import os
 from functools import cached_property

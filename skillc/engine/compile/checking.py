@@ -1,6 +1,7 @@
 """The check stage, on each scope as a whole. It changes nothing, and only says what it finds."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from skillc import paths
 from skillc.backends.index import INDEX_FILE
@@ -34,14 +35,16 @@ def _check_reach(scope: AssembledScope, findings: Findings) -> None:
         findings.add(reach.check_layout(index_layout, "index", titles, None))
     firsts = {id(entry.layout): entry for entry in reversed(scope.entries.values())}
     for entry in firsts.values():
-        span = entry.skill.origin.span()
-        findings.add(reach.check_layout(entry.layout, entry.skill.activation, titles, span))
+        skill = entry.skill
+        findings.add(reach.check_layout(entry.layout, skill.activation, titles, skill.origin))
     for entry in scope.entries.values():
         if entry.skill.model_hint or entry.built.sections:
             tools = [tool for tool in scope.sites.tools if tool.name in entry.layout.served]
             findings.add(reach.check_context(entry.skill, tools), entry.skill)
+            whole, locate = partial(scope.scan.whole, entry.declared), scope.scan.reader.locate
             for text in entry.built.sections.values():
-                findings.add(reach.check_mentions(entry.skill, text, tools), entry.skill)
+                found = reach.check_mentions(entry.skill, text, tools, whole, locate)
+                findings.add(found, entry.skill)
     for tool in scope.sites.tools:
         if tool.limits.listing or tool.limits.names:
             findings.add(reach.check_listing(tool, listing(scope, tool)))
