@@ -6,12 +6,13 @@ Each key of the language is declared here, once, as a field with a `Key`.
 import re
 from typing import Annotated, Any, Literal, TypeVar
 
-from msgspec import Struct
+from msgspec import Struct, msgpack
 from msgspec.structs import astuple
 
 from skillc import scalars
 from skillc.declare import Key
 from skillc.diagnostics import Span
+from skillc.text import digest
 
 SKILL_FILE = "SKILL.md"
 SKILL_KINDS = ("skill", "combination", "workflow")
@@ -307,3 +308,8 @@ class Skill(Outline, frozen=True):
 
 
 SomeOutline = TypeVar("SomeOutline", bound=Outline)
+
+
+def fingerprint(value: object) -> str:
+    """A digest of records and plain data."""
+    return digest(msgpack.encode(value))

@@ -1,31 +1,18 @@
 """Whether each test's prompt selects its skill."""
 
-from collections.abc import Callable, Sequence
-from operator import call
-from typing import Any
-
-from msgspec.structs import astuple
+from collections.abc import Sequence
 
 from skillc.routing.cards import Card, Case, Verdict
 from skillc.routing.router import Prompt, Router, Routing
 
 TOP = 3  # a skill is selected among these; a negative test fails only at the very top
-_Judged = list[tuple[tuple[Any, ...], list[str]]]  # plain data, which another process can send
-Spread = Callable[[Callable[[list[Case]], _Judged], list[Case]], _Judged]
 
 
-def judge(
-    cards: Sequence[Card], cases: list[Case], spread: Spread = call
-) -> tuple[list[Verdict], list[str]]:
+def judge(cards: Sequence[Card], cases: list[Case]) -> tuple[list[Verdict], list[str]]:
     """A verdict for each case, and the patterns that were too slow to run."""
     router = Router(cards)
-
-    def judge_part(part: list[Case]) -> _Judged:
-        return [(astuple(_verdict(router, case)), router.patterns.given_up) for case in part]
-
-    found = spread(judge_part, cases)
-    given_up = sorted({pattern for _, patterns in found for pattern in patterns})
-    return [Verdict(*fields) for fields, _ in found], given_up
+    verdicts = [_verdict(router, case) for case in cases]
+    return verdicts, sorted(router.patterns.given_up)
 
 
 def _verdict(router: Router, case: Case) -> Verdict:

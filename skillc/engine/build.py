@@ -43,7 +43,7 @@ def build(
         outcome.plan = plan = plan_build(compilation, history, known_right(compilation))
         if outcome.accept() and request.writes:
             with state:
-                outcome.committed = apply(plan, files, records, request, state)
+                outcome.committed = apply(plan, files, records, request, state, compilation.advise)
     return outcome
 
 

@@ -49,7 +49,8 @@ class Outcome:
 
     def accept(self) -> bool:
         """Whether the plan is fit to be carried out. Only then are its changes reported."""
-        if has_errors(self.diagnostics) and not self.request.keep_going:
+        errors = self.compilation.errors if self.compilation else []
+        if has_errors([*errors, *self.plan.diagnostics]) and not self.request.keep_going:
             return False
         changes = self.plan.changes
         if self.request.check:

@@ -8,7 +8,7 @@ from skillc import parallel, paths, resources
 from skillc.engine import catalog
 from skillc.engine.apply.ownership import already_right
 from skillc.engine.build import state_of
-from skillc.engine.cache.memo import Job, Memo
+from skillc.engine.cache.memo import Memo, Task
 from skillc.engine.cache.snapshot import CACHE_FILE, Snapshot
 from skillc.engine.compile import Compilation
 from skillc.engine.compile.catalogs import catalog_of, runnables_of
@@ -92,8 +92,8 @@ def save(before: Snapshot, outcome: Outcome, report: dict[str, Any]) -> Snapshot
         after.request = compilation.request.key
         after.report = report | nothing_done() | {"diagnostics": lasting}
     root, memo = compilation.scopes[0], compilation.memo
-    memo.put(catalog.CATALOGS, Job("", ""), catalog_of(root), [])
-    memo.put(catalog.RUNNABLES, Job("", ""), runnables_of(root), [])
+    memo.put(catalog.CATALOGS, Task("", ""), catalog_of(root), [])
+    memo.put(catalog.RUNNABLES, Task("", ""), runnables_of(root), [])
     with state_of(compilation.records) as state:
         path = os.path.join(state.folder, CACHE_FILE)
         state.replace(path, *after.encoded(memo.saved.encode()), private=0o077)

@@ -67,10 +67,16 @@ def replacement(root: str, path: str, data: bytes | None) -> Change:
 
 class Transaction:
     def __init__(
-        self, state: State, on_staged: Callable[[list[tuple[Change, bytes]]], None] | None = None
+        self,
+        state: State,
+        on_staged: Callable[[list[tuple[Change, bytes]]], None] | None = None,
+        meanwhile: Callable[[], None] | None = None,
     ) -> None:
-        """`on_staged` sees each batch of new files, with the bytes of those that are small."""
-        self.state, self.on_staged = state, on_staged
+        """`on_staged` sees each batch of new files, with the bytes of those that are small.
+
+        `meanwhile` is other work for this process, if a second one stages files.
+        """
+        self.state, self.on_staged, self.meanwhile = state, on_staged, meanwhile
         self._tree = os.path.join(state.scratch("tree"), "")
         self._folders: set[str] = set()  # made in there
 
@@ -129,8 +135,9 @@ class Transaction:
                 os.mkdir(self._tree + folder)
 
     def _stage_all(self, writes: list[Change]) -> list[tuple[int, undo.Identity]]:
-        is_in_order = any(isinstance(change.content, Prepared) for change in writes)
-        return self._stage(writes) if is_in_order else parallel_map(self._stage, writes, MANY_FILES)
+        if any(isinstance(change.content, Prepared) for change in writes):
+            return self._stage(writes)  # a rename cannot be repeated
+        return parallel_map(self._stage, writes, MANY_FILES, meanwhile=self.meanwhile)
 
     def _stage(self, writes: list[Change]) -> list[tuple[int, undo.Identity]]:
         results, batch = [], []

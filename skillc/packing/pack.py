@@ -12,11 +12,11 @@ from skillc import paths
 from skillc.config import PackOptions
 from skillc.diagnostics import Diagnostic, SkillcError, Span, error, note, warning
 from skillc.engine.apply import overlaps
-from skillc.engine.cache.memo import fingerprint
 from skillc.engine.compile import CompiledScope
 from skillc.filenames import LITTER
 from skillc.fs.lock import Lock
 from skillc.fs.state import State
+from skillc.ir import fingerprint
 from skillc.names import NAME_LIMIT, PORTABLE_NAME
 from skillc.packing.contents import PackageContents, PackedSkill
 from skillc.packing.formats import Archives, Format, format_names, load_format, manifest

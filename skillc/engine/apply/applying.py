@@ -1,5 +1,7 @@
 """The apply stage: a plan and its record, as one transaction."""
 
+from collections.abc import Callable
+
 from skillc.engine.apply.plan import Plan
 from skillc.engine.apply.recording import record_changes
 from skillc.engine.project import Records, user
@@ -11,7 +13,14 @@ from skillc.fs.text_store import TextStore
 from skillc.fs.transaction import Change, Committed, Transaction
 
 
-def apply(plan: Plan, files: Files, records: Records, request: Request, state: State) -> Committed:
+def apply(
+    plan: Plan,
+    files: Files,
+    records: Records,
+    request: Request,
+    state: State,
+    meanwhile: Callable[[], None] | None = None,
+) -> Committed:
     store = TextStore(state.folder)
 
     def on_staged(batch: list[tuple[Change, bytes]]) -> None:
@@ -26,7 +35,7 @@ def apply(plan: Plan, files: Files, records: Records, request: Request, state: S
     recording = record_changes(plan, files, state, records)
     emptied = [*plan.dropped, *(one.path for one in recording if one.action == "remove")]
     floor = user.home_folder() if request.user else ""
-    committed = Transaction(state, on_staged).commit(
+    committed = Transaction(state, on_staged, meanwhile).commit(
         [*plan.changes, *recording], (), emptied, floor
     )
     if request.user and plan.record():

@@ -81,7 +81,7 @@ class _Planner:
         self._plan_removals(others)
         for item, text in zip(self.outputs.files, paragraphs, strict=True):
             self.plan.paragraphs.append(self._plan_files(item, text, known_right))
-        self._plan_sections(self._on_record(others, BLOCK))
+        self._plan_sections(others)
         self._plan_keys(self._on_record(others, ENTRY))
         if any(diagnostic.code in _FATAL for diagnostic in self.plan.diagnostics):
             raise SkillcError(*self.plan.diagnostics)
@@ -205,7 +205,7 @@ class _Planner:
             self.recorded.check(path)
         return [path for path in found if not self.recorded.is_nested(path)]
 
-    def _plan_sections(self, on_record: list[str]) -> None:
+    def _plan_sections(self, recorded: dict[str, list[Line]]) -> None:
         wanted: dict[str, list[Section]] = {}
         for section in self.outputs.sections:
             wanted.setdefault(section.path, []).append(section)
@@ -217,9 +217,9 @@ class _Planner:
                     if self.project.registry.form(form).is_shared:
                         possible.append(paths.join(scope.folder, local))
         sound = {name for scope in self.scopes for name in scope.entries.keys() - scope.unsound}
-        for path in dict.fromkeys([*wanted, *on_record, *possible]):
+        for path in dict.fromkeys([*wanted, *self._on_record(recorded, BLOCK), *possible]):
             self.files.probe(path)
-            with self.plan.reporting(lines := self.records.lines_for(path)):
+            with self.plan.reporting(lines := recorded.get(path, [])):
                 if self._is_requested(path):
                     spared = sound if self.errors else None
                     plan_block(self.planning, path, wanted.get(path, []), spared)

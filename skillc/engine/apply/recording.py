@@ -40,6 +40,8 @@ def record_changes(plan: Plan, files: Files, state: State, records: Records) -> 
     if records.journal.text:
         texts[f"{folder}/{JOURNAL}"] = ""
     changes = [replacement(files.root, path, text.encode() or None) for path, text in texts.items()]
+    for change in changes:
+        change.mode = None  # nobody edits a record, so it is not worth waiting for the disk
     return [change for change in changes if change.content or change.expected is not None]
 
 

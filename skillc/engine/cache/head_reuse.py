@@ -2,12 +2,10 @@
 
 from typing import Any
 
-from msgspec import msgpack
 from msgspec.structs import replace
 
 from skillc.backends.templates import SKILL_TEMPLATE, Templates
-from skillc.ir import Origin, Record
-from skillc.text import digest
+from skillc.ir import Origin, Record, fingerprint
 
 _NOWHERE = Origin()
 
@@ -31,7 +29,7 @@ class HeadReuse(Templates):
             return super().render(name, values)
         keys = replace(values["skill"].outline(), origin=_NOWHERE, links=(), assets=())
         others = values | {"skill": keys, "body": "."}
-        key = digest(msgpack.encode(others))
+        key = fingerprint(others)
         if not self.head or self.head.key != key:
             self.head = Head(key, super().render(name, others).removesuffix(".\n"))
         return f"{self.head.text}{values['body']}\n"

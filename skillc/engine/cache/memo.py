@@ -11,8 +11,8 @@ from msgspec import Raw, Struct, msgpack
 
 from skillc.diagnostics import Diagnostic, SkillcError
 from skillc.fs.read_log import ReadLog
+from skillc.ir import fingerprint
 from skillc.parallel import parallel_map
-from skillc.text import digest
 
 T = TypeVar("T")
 # One step for this many items, and then the next, is quicker than all the steps for each item:
@@ -30,7 +30,7 @@ class Table(Struct, Generic[T], frozen=True):
     lasting_part: Callable[[T], T] | None = None  # without the bulk that serves only this run
 
 
-class Job(NamedTuple):
+class Task(NamedTuple):
     name: str
     key: str
     argument: Any = None
@@ -69,10 +69,6 @@ class Saved(Struct):
         return msgpack.encode(self.slots)
 
 
-def fingerprint(value: object) -> str:
-    return digest(msgpack.encode(value))
-
-
 class Memo:
     def __init__(self, log: ReadLog, earlier: Saved, changed: set[str]) -> None:
         """`changed` are the paths that differ from when `earlier` was made."""
@@ -96,17 +92,17 @@ class Memo:
         self.log.touched += slot.inputs
         return value
 
-    def put(self, table: Table[T], job: Job, value: T, inputs: list[str]) -> None:
+    def put(self, table: Table[T], task: Task, value: T, inputs: list[str]) -> None:
         lasting = table.lasting_part(value) if table.lasting_part else value
-        self._save(table, job.name, _Slot(job.key, inputs, Raw(msgpack.encode(lasting))), lasting)
-        self.computed.setdefault(table.name, []).append(job.name)
+        self._save(table, task.name, _Slot(task.key, inputs, Raw(msgpack.encode(lasting))), lasting)
+        self.computed.setdefault(table.name, []).append(task.name)
 
     def _save(self, table: Table[T], name: str, slot: _Slot, value: T) -> None:
         self.saved.slots.setdefault(table.name, {})[name] = slot
         self.saved.decoded.setdefault(table.name, {})[name] = value
 
     def get(self, table: Table[T], name: str, inputs: object, compute: Callable[[], T]) -> T:
-        [result] = self.map(table, [Job(name, fingerprint(inputs))], [lambda _: compute()])
+        [result] = self.map(table, [Task(name, fingerprint(inputs))], [lambda _: compute()])
         if isinstance(result, SkillcError):
             raise result
         return result
@@ -114,21 +110,21 @@ class Memo:
     def map(
         self,
         table: Table[T],
-        jobs: list[Job],
+        tasks: list[Task],
         steps: list[Callable[[Any], Any]],
         meanwhile: Callable[[], object] | None = None,
     ) -> list[T | SkillcError]:
-        """Each job's argument, passed through the steps in turn. A failure is not kept."""
+        """Each task's argument, passed through the steps in turn. A failure is not kept."""
         results: dict[str, T | SkillcError] = {}
         due = []
-        for job in jobs:
-            slot = self.saved.slots.get(table.name, {}).get(job.name)
-            if slot and slot.key == job.key:  # this run has been asked before
-                results[job.name] = self.saved.decoded[table.name][job.name]
-            elif self.stands(table, job.name, job.key):
-                results[job.name] = self.keep(table, job.name)
+        for task in tasks:
+            slot = self.saved.slots.get(table.name, {}).get(task.name)
+            if slot and slot.key == task.key:  # this run has been asked before
+                results[task.name] = self.saved.decoded[table.name][task.name]
+            elif self.stands(table, task.name, task.key):
+                results[task.name] = self.keep(table, task.name)
             else:
-                due.append(job)
+                due.append(task)
         computed: list[_Computed[T]] = parallel_map(
             lambda batch: self._compute(batch, steps),
             due,
@@ -136,18 +132,20 @@ class Memo:
             _Computed[table.result_type] if due[1:] else None,  # type: ignore[name-defined]
             meanwhile,
         )
-        for job, one in zip(due, computed, strict=True):
+        for task, one in zip(due, computed, strict=True):
             self.log.absorb(one.reads or ReadLog())
             self.log.touched += one.inputs
             if one.value is None:
-                results[job.name] = SkillcError(*one.problems)
+                results[task.name] = SkillcError(*one.problems)
             else:
-                results[job.name] = one.value
-                self.put(table, job, one.value, one.inputs if table.reads_files else [])
-        return [results[job.name] for job in jobs]
+                results[task.name] = one.value
+                self.put(table, task, one.value, one.inputs if table.reads_files else [])
+        return [results[task.name] for task in tasks]
 
-    def _compute(self, jobs: list[Job], steps: list[Callable[[Any], Any]]) -> list[_Computed[Any]]:
-        results = [_Computed(job.argument, []) for job in jobs]
+    def _compute(
+        self, tasks: list[Task], steps: list[Callable[[Any], Any]]
+    ) -> list[_Computed[Any]]:
+        results = [_Computed(task.argument, []) for task in tasks]
         touched, first = self.log.touched, len(self.log.touched)
         for start in range(0, len(results), _RUN):
             for step in steps:

@@ -4,7 +4,6 @@ from skillc.engine.catalog import Catalog, Runnables
 from skillc.engine.compile.compilation import CompiledScope
 from skillc.engine.compile.outputs import File
 from skillc.engine.compile.rendering import CompiledSkill
-from skillc.engine.compile.skill_tests import cards_of
 from skillc.ir import SKILL_FILE, Texts
 
 
@@ -15,7 +14,7 @@ def catalog_of(scope: CompiledScope) -> Catalog:
         output = text_output(entry)
         sections = entry.built.sections.values()
         bodies.append((output.path, output.digest) if output else ("", next(iter(sections), "")))
-    return Catalog(cards_of(scope), bodies, _packages(scope))
+    return Catalog(scope.cards, bodies, _packages(scope))
 
 
 def runnables_of(scope: CompiledScope, *others: str) -> Runnables:

@@ -24,7 +24,7 @@ class CompiledScope(AssembledScope, frozen=True, eq=False):
 
 
 class Compilation:
-    """Errors in skills are among its `diagnostics`. It holds the work, and does none."""
+    """Errors in skills are among its `diagnostics`."""
 
     def __init__(
         self, scopes: list[AssembledScope], checked: list[Findings], records: Records, memo: Memo
@@ -32,15 +32,22 @@ class Compilation:
         self.project, self.scan, self.request = scopes[0].project, scopes[0].scan, scopes[0].request
         self.files, self.records, self.memo = self.project.files, records, memo
         self.scopes: list[CompiledScope] = []
-        self.diagnostics: list[Diagnostic] = []
+        self._advice = [findings.advice for findings in checked if findings.advice]
         for scope, findings in zip(scopes, checked, strict=True):
             fields = scope.carried_on(self.scopes[0] if self.scopes else None, findings)
             self.scopes.append(CompiledScope(**fields, compilation=self))
-            self.diagnostics += fields["diagnostics"]
+        self._found = [one for scope in self.scopes for one in scope.diagnostics]
+        self.errors = [one for one in self._found if one.severity == "error"]
 
     @property
-    def errors(self) -> list[Diagnostic]:
-        return [one for one in self.diagnostics if one.severity == "error"]
+    def diagnostics(self) -> list[Diagnostic]:
+        self.advise()
+        return self._found
+
+    def advise(self) -> None:
+        """Run the checks that were left for later."""
+        while self._advice:
+            self._found += self._advice.pop(0)().diagnostics
 
     def scope_at(self, folder: str) -> CompiledScope:
         """The package that a folder of the project lies in, or else the root."""

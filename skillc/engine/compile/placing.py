@@ -10,13 +10,12 @@ from skillc.backends.placement import Layout
 from skillc.backends.sites import STORE, Site, Sites
 from skillc.backends.templates import words
 from skillc.diagnostics import Diagnostic, SkillcError, warning
-from skillc.engine.cache.memo import fingerprint
 from skillc.engine.compile.existing import ExistingInProject, existing_files
 from skillc.engine.compile.findings import Findings
 from skillc.engine.compile.resolving import ResolvedScope
 from skillc.engine.project import Records, user
 from skillc.filenames import LIBRARIES
-from skillc.ir import OuterLink, Outline
+from skillc.ir import OuterLink, Outline, fingerprint
 from skillc.resolve.links import LinkTargets, Target
 from skillc.resolve.model import NO_RELATIONS
 

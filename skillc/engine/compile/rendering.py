@@ -11,14 +11,14 @@ from skillc.backends.body import RenderContext
 from skillc.backends.placement import Layout
 from skillc.backends.renderer import Rendering
 from skillc.diagnostics import SkillcError, has_errors
-from skillc.engine.cache.memo import Job, Memo, Table, fingerprint
+from skillc.engine.cache.memo import Memo, Table, Task
 from skillc.engine.compile import skill_rendering as steps
 from skillc.engine.compile.findings import Findings
 from skillc.engine.compile.outputs import File
 from skillc.engine.compile.placing import PlacedScope
 from skillc.engine.compile.skill_rendering import Built, RenderInputs
 from skillc.fs.files import changed_meanwhile
-from skillc.ir import Outline, Skill
+from skillc.ir import Outline, Skill, fingerprint
 
 BUILT = Table[Built]("built", Built, 200, lasting_part=lambda built: replace(built, texts={}))
 
@@ -107,24 +107,24 @@ def _render_skills(
     scope: PlacedScope, settings_key: str, memo: Memo
 ) -> dict[str, Built | SkillcError]:
     """All but those that every tool finds at the root."""
-    request, jobs = scope.request, {}
+    request, tasks = scope.request, {}
     for name, (context, context_key) in scope.contexts.items():
         if context.site.places or name not in scope.inherited:
             values = scope.values.get(name)
             source, site = scope.skills[name].origin.digest, scope.placements[name].key
             parts = (source, settings_key, site, fingerprint(values) if values else "", context_key)
-            jobs[name] = Job(paths.join(scope.folder, name), " ".join(parts), (name, parts))
+            tasks[name] = Task(paths.join(scope.folder, name), " ".join(parts), (name, parts))
 
     def prepare(argument: tuple[str, tuple[str, ...]]) -> steps.Draft:
         name, parts = argument
         request.progress("rendering")
-        last = memo.last(BUILT, jobs[name].name)
+        last = memo.last(BUILT, tasks[name].name)
         return steps.prepare(scope, name, RenderInputs(*parts), last.head if last else None)
 
     root, keeps_texts = scope.project.files.root, request.writes or request.diff
     finish = partial(steps.finish, root=root, keeps_texts=keeps_texts)
     all_steps: list[Callable[..., object]] = [prepare, steps.write_texts, steps.parse_back, finish]
-    return dict(zip(jobs, memo.map(BUILT, list(jobs.values()), all_steps), strict=True))
+    return dict(zip(tasks, memo.map(BUILT, list(tasks.values()), all_steps), strict=True))
 
 
 def _last_sound(

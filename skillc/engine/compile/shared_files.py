@@ -11,6 +11,7 @@ from skillc.engine.compile.findings import Findings
 from skillc.engine.compile.outputs import SettingsKey
 from skillc.engine.compile.rendering import CompiledSkill, RenderedScope
 from skillc.ir import SKILL_FILE
+from skillc.routing.cards import Card
 from skillc.text import count
 
 INDEX_SECTION, POINTER_SECTION = "(index)", "(see-also)"
@@ -21,6 +22,7 @@ Blocks = dict[str, dict[str, str]]  # by shared file: its sections, by name
 
 
 class AssembledScope(RenderedScope, frozen=True, eq=False):
+    cards: list[Card]  # what an agent knows of each skill before it loads any
     blocks: Blocks
     index_text: str | None  # None for the user, who has no index file
     layouts: list[Layout]  # each that is in use, once
@@ -50,6 +52,7 @@ def assemble(rendered: list[RenderedScope], memo: Memo) -> list[AssembledScope]:
         assembled.append(
             AssembledScope(
                 **scope.carried_on(parent, findings),
+                cards=_cards(scope),
                 blocks=blocks,
                 index_text=index_text,
                 layouts=layouts,
@@ -57,6 +60,31 @@ def assemble(rendered: list[RenderedScope], memo: Memo) -> list[AssembledScope]:
             )
         )
     return assembled
+
+
+def _cards(scope: RenderedScope) -> list[Card]:
+    cards, relations = [], scope.resolution.relations
+    for name, entry in scope.entries.items():
+        skill, listed = entry.skill, entry.built.listed
+        # The listing, without the wording that skillc adds, unless that is all there is.
+        description = skill.description if 0 < len(skill.description) < len(listed) else listed
+        globs = skill.globs
+        if globs and entry.inherited:  # the root's globs start there
+            globs = tuple(glob.removeprefix(f"{scope.folder}/") for glob in globs)
+        cards.append(
+            Card(
+                name,
+                description,
+                skill.activation,
+                globs,
+                skill.triggers,
+                skill.priority,
+                relations[name].reads if name in relations else (),
+                skill.spelling,
+                (skill.title, *skill.tags) if skill.title else skill.tags,
+            )
+        )
+    return cards
 
 
 def index_entries(scope: RenderedScope) -> list[IndexEntry]:
@@ -78,7 +106,8 @@ def _broken_entries(scope: RenderedScope) -> list[IndexEntry]:
 
 
 def _index_entry(scope: RenderedScope, entry: CompiledSkill, near: str = "") -> IndexEntry:
-    location = scope.relative(entry.location(near))
+    usual = "" if near else entry.built.location
+    location = scope.relative(usual or entry.location(near))
     return IndexEntry(entry.skill.name, entry.built.listed, location, entry.skill.priority)
 
 

@@ -13,13 +13,12 @@ from skillc.diagnostics import Diagnostic, SkillcError, error, warning
 from skillc.engine.cache.memo import Memo, Table
 from skillc.engine.compile.compilation import CompiledScope
 from skillc.engine.compile.findings import Findings
-from skillc.engine.compile.rendering import BUILT, RenderedScope
+from skillc.engine.compile.rendering import BUILT
+from skillc.engine.compile.shared_files import AssembledScope
 from skillc.ir import Asset, Outline, Record
-from skillc.parallel import parallel_map
-from skillc.routing.cards import Card, Case, Verdict
+from skillc.routing.cards import Case, Verdict
 
 _TIER = "offline"
-_WORTH_TWO_PROCESSES = 400  # prompts
 _EVAL_FILE = lazy.pattern(r"(?:[^/]+/)?[^/]*(?:eval|trigger|quer)[^/]*|evals?/[^/]+", re.IGNORECASE)
 
 
@@ -29,36 +28,12 @@ class _Evals(Record, frozen=True):
 
 
 _Judged = tuple[list[Verdict], list[str]]  # with the patterns that took too long
+_NO_EVALS = _Evals()
 _EVALS = Table[_Evals]("evals", _Evals)
 _VERDICTS = Table[_Judged]("verdicts", _Judged)
 
 
-def cards_of(scope: RenderedScope) -> list[Card]:
-    cards, relations = [], scope.resolution.relations
-    for name, entry in scope.entries.items():
-        skill, listed = entry.skill, entry.built.listed
-        # The listing, without the wording that skillc adds, unless that is all there is.
-        description = skill.description if 0 < len(skill.description) < len(listed) else listed
-        globs = skill.globs
-        if globs and entry.inherited:  # the root's globs start there
-            globs = tuple(glob.removeprefix(f"{scope.folder}/") for glob in globs)
-        cards.append(
-            Card(
-                name,
-                description,
-                skill.activation,
-                globs,
-                skill.triggers,
-                skill.priority,
-                relations[name].reads if name in relations else (),
-                skill.spelling,
-                (skill.title, *skill.tags) if skill.title else skill.tags,
-            )
-        )
-    return cards
-
-
-def check_prompts(scope: RenderedScope, memo: Memo, findings: Findings) -> None:
+def check_prompts(scope: AssembledScope, memo: Memo, findings: Findings) -> None:
     """A root's skill is tested at the root, and not again among each package's skills."""
     cases = []
     for entry in scope.entries.values():
@@ -68,12 +43,22 @@ def check_prompts(scope: RenderedScope, memo: Memo, findings: Findings) -> None:
             findings.add(evals.diagnostics, skill)
             if skill.tests or evals.cases:
                 cases += _routable(skill, _own_cases(skill) + evals.cases)
+    failures = partial(_failures, scope, cases, memo)
+    if all(case.advisory for case in cases):
+        findings.advice = failures
+    else:
+        findings.absorb(failures())
+
+
+def _failures(scope: AssembledScope, cases: list[Case], memo: Memo) -> Findings:
+    findings = Findings(scope.config)
     verdicts, given_up = _judged(scope, cases, memo)
     for case, verdict in zip(cases, verdicts, strict=True):
         if verdict.problem:
             findings.add([_failure(case, verdict)], scope.skills[case.skill])
     for entry in scope.entries.values() if given_up else ():
         findings.add(slow_patterns(entry.skill, given_up), entry.skill)
+    return findings
 
 
 def slow_patterns(skill: Outline, given_up: list[str]) -> Iterator[Diagnostic]:
@@ -156,7 +141,7 @@ def _routable(skill: Outline, cases: list[Case]) -> list[Case]:
     return [case for case in cases if not (case.advisory and skill.activation == "manual")]
 
 
-def _evals(scope: RenderedScope, skill: Outline, memo: Memo) -> _Evals:
+def _evals(scope: AssembledScope, skill: Outline, memo: Memo) -> _Evals:
     files = [a for a in skill.assets if a.path.endswith(".json") and _EVAL_FILE.fullmatch(a.path)]
     if not files:
         return _NO_EVALS
@@ -164,10 +149,7 @@ def _evals(scope: RenderedScope, skill: Outline, memo: Memo) -> _Evals:
     return memo.get(_EVALS, name, files, lambda: _read(scope, skill, files))
 
 
-_NO_EVALS = _Evals()
-
-
-def _read(scope: RenderedScope, skill: Outline, files: list[Asset]) -> _Evals:
+def _read(scope: AssembledScope, skill: Outline, files: list[Asset]) -> _Evals:
     from skillc.checks.evals import eval_cases
 
     evals = _Evals()
@@ -183,18 +165,17 @@ def _read(scope: RenderedScope, skill: Outline, files: list[Asset]) -> _Evals:
     return evals
 
 
-def _judged(scope: RenderedScope, cases: list[Case], memo: Memo) -> _Judged:
+def _judged(scope: AssembledScope, cases: list[Case], memo: Memo) -> _Judged:
     """Any skill's description can change any verdict. No body can, and no test's place."""
     if not cases:
         return [], []
-    known = cards_of(scope)
 
     def judge() -> _Judged:
         from skillc.checks import triggers
 
-        return triggers.judge(known, cases, partial(parallel_map, worth_it=_WORTH_TWO_PROCESSES))
+        return triggers.judge(scope.cards, cases)
 
-    inputs = (known, [(case.skill, case.test) for case in cases])
+    inputs = (scope.cards, [(case.skill, case.test) for case in cases])
     return memo.get(_VERDICTS, scope.folder, inputs, judge)
 
 

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from skillc import limits, paths
 from skillc.backends.templates import warm_up
 from skillc.diagnostics import SkillcError
-from skillc.engine.cache.memo import Job, Memo, Saved, Table
+from skillc.engine.cache.memo import Memo, Saved, Table, Task
 from skillc.engine.scan.exclusions import Exclusions, SourceRoot
 from skillc.engine.scan.recognise import LONE_ENDINGS, has_main, misnamed_skill, stray_skill
 from skillc.engine.scan.skill_folder import SkillFolder
@@ -117,10 +117,10 @@ class Scanner:
         return f"{self._rules_key} {walk.private}"
 
     def _read(self, candidates: list[_Candidate]) -> Iterator[Unit]:
-        jobs = [Job(_name_of(one), self._key(one.walk), one) for one in candidates]
+        tasks = [Task(_name_of(one), self._key(one.walk), one) for one in candidates]
         steps: list[Callable[..., object]] = [self._open, self._parse, self._complete]
         # Jinja is loaded while the other process is at work, and not in both of them later.
-        for unit in self.memo.map(UNITS, jobs, steps, meanwhile=warm_up):
+        for unit in self.memo.map(UNITS, tasks, steps, meanwhile=warm_up):
             if isinstance(unit, SkillcError):
                 raise unit
             yield unit
