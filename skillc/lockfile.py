@@ -92,7 +92,7 @@ def repository_name(url: str) -> str:
     return slug(last) or "library"
 
 
-def key_of(library: LibrarySource) -> tuple[str, str]:
+def library_key(library: LibrarySource) -> tuple[str, str]:
     return without_credentials(library.git), paths.normal("", library.path.replace("\\", "/"))
 
 
@@ -105,7 +105,7 @@ def about_entry(config: Config, number: int, code: str, message: str, advice: st
 
 
 def check_distinct(config: Config) -> None:
-    keys = [key_of(library) for library in config.libraries]
+    keys = [library_key(library) for library in config.libraries]
     for number, key in enumerate(keys):
         if key in keys[:number]:
             message, advice = "{} is listed twice with one `path`", "join the two entries"

@@ -78,7 +78,7 @@ def carry_out(args: Namespace, mode: Mode) -> RunOutcome:
 def _look_up(root: str, args: Namespace) -> tuple[Runnables, str]:
     """Where the last build can say, the compiler is not even imported."""
     here = os.path.relpath(os.path.realpath(args.directory), root).replace(os.sep, "/")
-    runnables = Workspace(root).left_by_build(RUNNABLES, here)
+    runnables = Workspace(root).saved_by_last_build(RUNNABLES, here)
     if runnables and args.skill in runnables.skills:
         return runnables, args.skill
     from skillc.cli.inspecting import current_scope, skill_name

@@ -29,7 +29,7 @@ def with_lints(compilation: Compilation | None, found: list[Diagnostic]) -> list
     if not compilation:
         return in_order(found)
     linter = _Linter(compilation)
-    return in_order(linter.discreet([*found, *linter.run()]))
+    return in_order(linter.without_secrets([*found, *linter.run()]))
 
 
 class _Linter:
@@ -50,7 +50,7 @@ class _Linter:
             for skill, other in choosing.overlaps(skills):
                 found = choosing.overlap(skill, other)
                 if skill.name in editable and found.code not in other.silence:
-                    yield from _heard(scope, skill, [found])
+                    yield from _unsilenced(scope, skill, [found])
             lint = partial(self._some, scope)
             for findings, secret_lines in parallel_map(lint, own, _WORTH_TWO_PROCESSES, _Findings):
                 self.secret_lines |= secret_lines
@@ -60,10 +60,10 @@ class _Linter:
         found: list[Diagnostic] = []
         for skill in skills:
             self.progress("checking")
-            found += _heard(scope, skill, list(self._skill(scope, skill)))
+            found += _unsilenced(scope, skill, list(self._skill(scope, skill)))
         return [(found, self.secret_lines)]
 
-    def discreet(self, found: list[Diagnostic]) -> list[Diagnostic]:
+    def without_secrets(self, found: list[Diagnostic]) -> list[Diagnostic]:
         """No diagnostic quotes a line that holds a secret, even if that lint is silenced."""
         return [
             replace(one, quotable=False)
@@ -147,6 +147,6 @@ class _Linter:
         return bool(self.compilation.files.probe(path).kind)
 
 
-def _heard(scope: CompiledScope, skill: Outline, found: list[Diagnostic]) -> list[Diagnostic]:
+def _unsilenced(scope: CompiledScope, skill: Outline, found: list[Diagnostic]) -> list[Diagnostic]:
     found = [one for one in found if one.code in _DANGERS] if is_fetched(skill) else found
     return [one for one in found if one.code not in (*scope.config.silence, *skill.silence)]

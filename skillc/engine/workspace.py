@@ -42,13 +42,9 @@ class Workspace:
             self.state = user.state_folder(root)
         self.compilation: Compilation | None = None  # the latest
         self.seen = Snapshot(root, self.state)  # all that the latest attempt read or wrote
-        self._last: Snapshot | None = None  # of the latest whose results were kept
+        self._last: Snapshot | None = None  # the same, for the latest attempt that ended well
         self._saved: Saved | None = None  # those results, once they are decoded
-        self._suspects: set[str] = set()  # what has changed since then
-
-    def lock(self) -> Lock:
-        """`build`, `clean` and `lint` take it themselves."""
-        return Lock(self.root, self.state if self.request.user else None)
+        self._changed: set[str] = set()  # the paths that are known to differ from `_last`
 
     def build(self, changed: set[str] | None = None) -> BuildResult:
         """With `changed`, no other path is compared with the last build."""
@@ -72,6 +68,7 @@ class Workspace:
         """The project as a build would see it now. Nothing is written."""
         from skillc.engine.build import compile_project
 
+        Lock(self.root, may_write=False).settle()
         files, memo = self._start(self._snapshot().changed_inputs())
         try:
             self.compilation = compile_project(files, self.request, self.records(), memo)
@@ -84,8 +81,8 @@ class Workspace:
         """Whether an input has changed since the latest attempt."""
         return bool(self.seen.changed_inputs())
 
-    def left_by_build(self, table: Table[Left], folder: str) -> Left | None:
-        """For a folder in no package, if the last build ended well and no input has changed."""
+    def saved_by_last_build(self, table: Table[Left], folder: str) -> Left | None:
+        """None if an input has changed since, or `folder` lies in a package: it is the root's."""
         from skillc.engine.cache.memo import Saved
 
         last = self._snapshot()
@@ -146,7 +143,9 @@ class Workspace:
         was_collecting = gc.isenabled()
         gc.disable()
         try:
-            with self.lock():
+            if self.request.user:
+                Lock(self.root, may_write=self.request.writes).settle()
+            with Lock(self.root, self.state if self.request.user else None, self.request.writes):
                 return work()
         finally:
             if was_collecting:
@@ -175,12 +174,12 @@ class Workspace:
         last, (files, memo) = self._snapshot(), self._start(changed)
         known_right = partial(reuse.known_right, last)
         outcome = build.build(files, self.request, self.records(), memo, known_right)
-        self.compilation, self._suspects = outcome.compilation, changed
+        self.compilation, self._changed = outcome.compilation, changed
         return outcome
 
     def _build(self, named: set[str] | None) -> dict[str, object]:
         last = self._snapshot()
-        changed = last.changed() if named is None else self._suspects | named
+        changed = last.changed() if named is None else self._changed | named
         if not changed and last.request == self.request.key:
             self.seen = last
             return last.report | {"applied": self.request.writes}
@@ -191,7 +190,7 @@ class Workspace:
         if outcome.compilation and outcome.committed:
             with outcome.catching():
                 self._last = self.seen = reuse.save(last, outcome, report)
-                self._saved, self._suspects = outcome.compilation.memo.saved, set()
+                self._saved, self._changed = outcome.compilation.memo.saved, set()
         if self._last is last:
             self.seen, report = last.with_reads(outcome.files.log), outcome.report()
         if outcome.compilation:

@@ -41,25 +41,41 @@ else:
 class Lock:
     """Not re-entrant. Whoever takes it first takes back what a holder that died left half done."""
 
-    def __init__(self, root: str, user_state: str | None = None) -> None:
+    def __init__(self, root: str, user_state: str | None = None, may_write: bool = True) -> None:
         """With `user_state`, the lock is on the user's folders, which all projects share."""
-        self._root, self._user_state = root, user_state
+        self._root, self._user_state, self._may_write = root, user_state, may_write
 
-    def is_recovery_due(self) -> bool:
+    def settle(self) -> None:
+        """For work without the lock: wait for a transaction that is under way, or recover."""
+        if self._has_transaction():
+            with self:
+                pass
+
+    def _has_transaction(self) -> bool:
         state = self._user_state or os.path.join(self._root, STATE_FOLDER)
-        return os.path.lexists(os.path.join(state, UNDO_FOLDER))
+        sign = UNDO_FOLDER if self._may_write else f"{UNDO_FOLDER}/journal"
+        return os.path.lexists(os.path.join(state, sign))
 
     def __enter__(self) -> None:
         self._descriptor = _acquire(os.path.expanduser("~") if self._user_state else self._root)
         try:
-            if self.is_recovery_due():
-                from skillc.fs.state import State
-                from skillc.fs.undo import recover
-
-                recover(State(self._root, self._user_state))
+            if self._has_transaction():
+                self._recover()
         except BaseException:
             self.__exit__()
             raise
+
+    def _recover(self) -> None:
+        from skillc.diagnostics import SkillcError, error
+        from skillc.fs.state import State
+        from skillc.fs.undo import recover
+
+        if not self._may_write:
+            message = "an earlier command was cut off while it changed files"
+            command = "build --user" if self._user_state else "build"
+            advice = f"run `skillc {command}`, which takes that back"
+            raise SkillcError(error("half-done", message, None, advice))
+        recover(State(self._root, self._user_state))
 
     def __exit__(self, *_: object) -> None:
         os.close(self._descriptor)

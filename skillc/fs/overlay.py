@@ -30,6 +30,7 @@ class Overlay(Files):
         self._place(path, "folder")
 
     def write(self, path: str, data: bytes) -> None:
+        self.base.probe(path)  # so that a file which appears there from now on is not replaced
         self.written[path] = data
         self._place(path, "file")
 
@@ -102,6 +103,8 @@ class Overlay(Files):
             changes.append(Change("write", path, Copy(self.full(path)), mode=mode))
         for change in changes:
             change.private = self.private.get(change.path, 0)
-            if change.expected is not None:
+            if self.log.probes.get(change.path) == ("", change.path):
+                change.expected = None
+            elif change.expected is not None:
                 change.expected = self.log.keys.get(change.path) or change.expected
         return changes

@@ -143,4 +143,11 @@ class State:
         copy = os.path.join(folder, paths.unanchored(path))
         os.makedirs(os.path.dirname(copy), exist_ok=True)
         os.replace(staged, copy)
-        return copy.removeprefix(os.path.join(self.root, "")).replace(os.sep, "/")
+        return self._shown(copy)
+
+    def move_to_backups(self, folder: str) -> str:
+        os.rename(folder, moved := os.path.join(self._backups, os.path.basename(folder)))
+        return self._shown(moved)
+
+    def _shown(self, path: str) -> str:
+        return path.removeprefix(os.path.join(self.root, "")).replace(os.sep, "/")

@@ -22,6 +22,7 @@ from skillc.fs.files import changed_meanwhile
 from skillc.fs.lookup import Lookup
 from skillc.fs.stat_keys import DOUBT, key_of, settled_key
 from skillc.fs.state import CREATE, State, move_into_place, prune, remove_tree, write_all
+from skillc.names import folded
 from skillc.parallel import MANY_FILES, parallel_map
 
 
@@ -101,11 +102,14 @@ class Transaction:
             if step.action == "write":
                 step.identity = staged[step.path][1]
         with undo.journal(self.state, steps) as kept_at:
+            # Where it can, a moved text arrives before it leaves.
+            removes_first = _is_any_in_the_way(changes)
+            keys |= {} if removes_first else self._move_all(writes)
             for number, change in enumerate(changes):
                 if change.action == "remove":
                     self._remove(change, kept_at(number))
             prune(self.state.root, emptied, floor)
-            keys |= self._move_all(writes)
+            keys |= self._move_all(writes) if removes_first else {}
             for change in changes:
                 if change.action == "chmod" and change.mode is not None:
                     os.chmod(self._full(change.path), change.mode & ~change.private)
@@ -181,6 +185,16 @@ class Transaction:
             if path == change.path:
                 keys[path] = settled_key(os.lstat(full), 0)
         return keys
+
+
+def _is_any_in_the_way(changes: list[Change]) -> bool:
+    """Whether something to remove lies at, above or below something to write."""
+    removed = {folded(change.path) for change in changes if change.action == "remove"}
+    if not removed:
+        return False
+    written = {folded(change.path) for change in changes if change.action == "write"}
+    is_below = not written.isdisjoint(paths.folders_above(removed))
+    return is_below or not removed.isdisjoint(written | paths.folders_above(written))
 
 
 def _create(staged: str, change: Change) -> tuple[os.stat_result, bytes]:

@@ -6,7 +6,7 @@ import re
 from skillc import paths
 from skillc.config import LibrarySource
 from skillc.diagnostics import SkillcError, error
-from skillc.lockfile import key_of, without_credentials
+from skillc.lockfile import library_key, without_credentials
 
 _GITHUB = re.compile(r"[A-Za-z0-9][\w-]*/(?!\.\.?$)[\w.-]+")
 _REMOTE = re.compile(r"[^/\\]{2,}:")  # one letter is a drive
@@ -17,7 +17,7 @@ _REF = re.compile(r"(?![-+])[^\x00-\x20\x7f~^:?*\[\\]*")
 
 
 def check(library: LibrarySource) -> None:
-    url, (shown, path) = library.git, key_of(library)
+    url, (shown, path) = library.git, library_key(library)
     if not url.strip() or not f"{url}{library.ref}{path}".isprintable():
         problem = "a library needs an address, and it, its ref and its path must be printable"
     elif _HELPER.match(url):

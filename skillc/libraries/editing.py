@@ -25,7 +25,7 @@ from skillc.libraries.catalogue import LibraryContents
 from skillc.libraries.choice import choose, offered
 from skillc.libraries.export import Export, export
 from skillc.libraries.git import RemoteRepository
-from skillc.lockfile import LOCK_FILE, Pin, contents_of, encode_lock, key_of, read_lock
+from skillc.lockfile import LOCK_FILE, Pin, contents_of, encode_lock, library_key, read_lock
 
 _AS_FETCHED = ".digest"  # beside a copy: tells a person's edits from another branch's copy
 
@@ -95,7 +95,7 @@ class LibraryEditor:
         return pins
 
     def _catalogue(self, library: LibrarySource, commit: str) -> LibraryContents:
-        git, path = key_of(library)
+        git, path = library_key(library)
         repository = RemoteRepository(library, self.root, self.state.scratch("library"))
         commit = repository.fetch(library.ref, commit)
         pin = Pin(
@@ -130,7 +130,7 @@ class LibraryEditor:
 
     def _locked_skills(self, moving: set[tuple[str, str]]) -> dict[str, Outline]:
         """Those of the libraries that stay. One that is not fetched is known by its pin."""
-        staying = {key_of(library) for library in self.config.libraries} - moving
+        staying = {library_key(library) for library in self.config.libraries} - moving
         skills, scanner = dict[str, Outline](), Scanner(self.files, [])
         for pin in (pin for key, pin in self.locked.items() if key in staying):
             places = [paths.join(pin.folder, one.source) for one in pin.skills.values()]

@@ -12,7 +12,7 @@ from skillc.libraries import addresses
 from skillc.libraries.changes import LibraryOutcome, compare
 from skillc.libraries.config_text import with_library, without_library
 from skillc.libraries.editing import LibraryEditor, opened
-from skillc.lockfile import Pin, check_distinct, key_of, repository_name, without_credentials
+from skillc.lockfile import Pin, check_distinct, library_key, repository_name, without_credentials
 from skillc.names import slug
 from skillc.resolve.closure import with_requirements
 from skillc.resolve.model import Names
@@ -28,7 +28,7 @@ def add(root: str, wanted: LibrarySource) -> LibraryOutcome:
     with opened(root) as space:
         check_distinct(space.config)
         number, library = _merged(space, wanted)
-        old = space.locked.get(key_of(library))
+        old = space.locked.get(library_key(library))
         commit = old.commit if old and old.ref == library.ref else ""
         has_login = without_credentials(wanted.git) != wanted.git
         try:
@@ -51,9 +51,9 @@ def add(root: str, wanted: LibrarySource) -> LibraryOutcome:
 
 def _merged(space: LibraryEditor, wanted: LibrarySource) -> tuple[int, LibrarySource]:
     """The entry that a request amounts to, and its place in `libraries`."""
-    libraries, (git, path) = space.config.libraries, key_of(wanted)
+    libraries, (git, path) = space.config.libraries, library_key(wanted)
     same = [n for n, one in enumerate(libraries) if addresses.is_same(one.git, git, space.root)]
-    exact = [n for n in same if key_of(libraries[n])[1] == path]
+    exact = [n for n in same if library_key(libraries[n])[1] == path]
     skills = tuple(dict.fromkeys(wanted.skills))
     if not (found := exact or (same if len(same) == 1 and not wanted.path else [])):
         return len(libraries), LibrarySource(git, wanted.ref, path, skills)
@@ -114,7 +114,7 @@ def _not_built(space: LibraryEditor, pin: Pin, added: list[str]) -> Iterator[Dia
 def _in_order(space: LibraryEditor, *new: Pin) -> list[Pin]:
     """The lock, with these pins in it and without those that the configuration has dropped."""
     pins = space.locked | {pin.key: pin for pin in new}
-    keys = dict.fromkeys([*map(key_of, space.config.libraries), *(pin.key for pin in new)])
+    keys = dict.fromkeys([*map(library_key, space.config.libraries), *(pin.key for pin in new)])
     return [pins[key] for key in keys if key in pins]
 
 
@@ -152,8 +152,8 @@ def restore(root: str) -> LibraryOutcome:
 def _find(space: LibraryEditor, word: str, directory: str) -> tuple[list[int], str]:
     """The libraries that a word means, and the skill in them if it is the name of one."""
     libraries, typed = space.config.libraries, addresses.as_configured(word, directory, space.root)
-    pins = [space.locked.get(key_of(library)) for library in libraries]
-    names = [repository_name(key_of(library)[0]) for library in libraries]
+    pins = [space.locked.get(library_key(library)) for library in libraries]
+    names = [repository_name(library_key(library)[0]) for library in libraries]
     skills = [
         {*map(slug, one.skills), *(pin.skills if pin else ())}
         for one, pin in zip(libraries, pins, strict=True)
@@ -169,7 +169,7 @@ def _find(space: LibraryEditor, word: str, directory: str) -> tuple[list[int], s
             return found, ""
         shown = without_credentials(word)
         known = [*names, *(name for own in skills for name in own)]
-        urls = [key_of(library)[0] for library in libraries]
+        urls = [library_key(library)[0] for library in libraries]
         advice = suggest(
             shown, known, f"the libraries are {listed(urls)}" if urls else "it has none"
         )
@@ -187,7 +187,7 @@ def remove(root: str, directory: str, words: list[str]) -> LibraryOutcome:
         has_sources = all(space.files.probe(path).kind for path in space.config.sources)
         for number, names in sorted(_to_drop(space, directory, words).items(), reverse=True):
             library = space.config.libraries[number]
-            old = pins.get(key_of(library))
+            old = pins.get(library_key(library))
             if names and (rest := _rest(library, old, names)):
                 text = with_library(text, number, replace(library, skills=rest))
                 if old and old.answers(library):

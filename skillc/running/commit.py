@@ -113,13 +113,6 @@ def _lines(project: Tree, change: RunChange) -> Iterator[str]:
         yield from lines or [f"{change.action} {path}: empty file\n"]
 
 
-def recover(root: str) -> None:
-    """Undo what a command that was killed left half done."""
-    if (lock := Lock(root)).is_recovery_due():
-        with lock:
-            pass
-
-
 def commit(stage: StagingArea, changes: list[RunChange]) -> None:
     root = stage.project.top
     with Lock(root), State(root) as state:

@@ -11,6 +11,7 @@ from msgspec import Struct, field
 from skillc.contracts import WORKFLOW_INPUTS, as_typed_fields
 from skillc.diagnostics import Diagnostic, SkillcError, error, io_error, over_limit
 from skillc.engine.catalog import Runnables
+from skillc.fs.lock import Lock
 from skillc.ir import Outline
 from skillc.limits import NESTING
 from skillc.paths import readable
@@ -70,7 +71,7 @@ def execute(
 ) -> RunOutcome:
     """Run a skill or a workflow or, in the mode `verify`, only the validation of one."""
     log = AuditLog(root)
-    commit.recover(root)
+    Lock(root).settle()
     with scratch_folder(root, log) as scratch:
         workdir = Workdir(root, runnables.folder, scratch, options.sandbox, options.check_cancelled)
         runner = _Runner(runnables, runnables.skills[name], options, workdir, log)

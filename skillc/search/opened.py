@@ -31,7 +31,7 @@ class OpenedScope:
         root = find_root(directory)
         here = os.path.relpath(os.path.realpath(directory), root).replace(os.sep, "/")
         workspace = Workspace(root)
-        catalog = workspace.left_by_build(CATALOGS, here)
+        catalog = workspace.saved_by_last_build(CATALOGS, here)
         if catalog is None:
             return cls.of(_sound_scope(root, here))
         opened = cls(root, "")

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from skillc.engine.apply.plan import Plan
-from skillc.engine.apply.recording import record_changes
+from skillc.engine.apply.recording import announce, record_changes
 from skillc.engine.project import Records, user
 from skillc.engine.request import Request
 from skillc.formatting import may_be_formatted
@@ -32,6 +32,7 @@ def apply(
         store.add(texts)
 
     store.add(plan.accepted)
+    announce(plan, state, records)
     recording = record_changes(plan, files, state, records)
     emptied = [*plan.dropped, *(one.path for one in recording if one.action == "remove")]
     floor = user.home_folder() if request.user else ""

@@ -42,15 +42,15 @@ def _stands(block: blocks.Block, name: str, planned: str, near: Likeness) -> boo
 
 
 def plan_block(
-    planning: Planning, path: str, sections: list[Section], spared: set[str] | None
+    planning: Planning, path: str, sections: list[Section], removable: set[str] | None
 ) -> None:
-    """With `spared`, the build had errors, and only the sections named there may go."""
+    """With `removable`, the build had errors, and only the sections named there may go."""
     file = SharedFile(planning, path, is_wanted=bool(sections))
     if sections and file.data[:2] in (b"\xff\xfe", b"\xfe\xff"):
         message = f"{path} is UTF-16, which tools do not read"
         raise SkillcError(error("not-utf8", message, Span(path, 1), "save it as UTF-8"))
     file.private = sections[0].private if sections else 0
-    _BlockEdit(planning, file).plan_for({one.name: one.text for one in sections}, spared)
+    _BlockEdit(planning, file).plan_for({one.name: one.text for one in sections}, removable)
     file.keep_private()
 
 
@@ -62,12 +62,14 @@ class _BlockEdit:
         self.settled = blocks.settled_merge(file.data)
         self.data = self.settled or file.data
 
-    def plan_for(self, sections: dict[str, str], spared: set[str] | None) -> None:
+    def plan_for(self, sections: dict[str, str], removable: set[str] | None) -> None:
         block = blocks.find(self.data, self.path, self.label)
         old = block.sections if block else {}
-        if spared is not None:
+        if removable is not None:
             both = old | sections
-            sections = {name: both[name] for name in both if name in sections or name not in spared}
+            sections = {
+                name: both[name] for name in both if name in sections or name not in removable
+            }
         if sections:
             self.plan.lines.append((BLOCK, self.path, "-"))
         backup = bool(self.settled)

@@ -84,6 +84,7 @@ class Ownership:
 
     def _write(self, output: File, item: ItemFiles, reason: str) -> Change:
         self.plan.digests[output.path] = output.digest
+        self.plan.intended.append((loosely(output.digest), output.path, item.source))
         content: Copy | Callable[[], bytes]
         if output.asset:
             key = self.files.log.keys.get(output.asset, DOUBT)

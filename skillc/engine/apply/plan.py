@@ -19,6 +19,7 @@ class Plan(Struct):
     changes: list[Change] = []
     cosmetic: set[str] = set()  # the paths among them that mean the same already, and are no drift
     digests: dict[str, str] = {}  # of the whole files among them
+    intended: list[Line] = []  # their lines of the record
     paragraphs: list[str] = []  # the record once the changes are made, by item
     lines: list[Line] = []  # and the rest of it
     dropped: list[str] = []  # no longer skillc's; their folders go if they are empty

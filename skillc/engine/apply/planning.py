@@ -39,7 +39,7 @@ def plan_clean(project: Project, records: Records, request: Request, history: Hi
 
 
 def _paragraph(item: ItemFiles) -> str:
-    """Blank lines around each keep two branches' changes to the record from touching."""
+    """As `record.paragraph` writes it, without a tuple for each of thousands of files."""
     return "\n".join([f"{loosely(file.digest)}\t{file.path}\t{item.source}" for file in item.files])
 
 
@@ -89,7 +89,7 @@ class _Planner:
         return self.plan
 
     def _requested_places(self, tools: list[Tool]) -> set[str]:
-        """Those that the tools of `-t` read. None stands for all."""
+        """Those that the tools of `-t` read. Empty without `-t`."""
         places = set()
         for scope in self.scopes if tools else ():
             local = [INDEX_FILE, scope.sites.store.local]
@@ -221,8 +221,8 @@ class _Planner:
             self.files.probe(path)
             with self.plan.reporting(lines := recorded.get(path, [])):
                 if self._is_requested(path):
-                    spared = sound if self.errors else None
-                    plan_block(self.planning, path, wanted.get(path, []), spared)
+                    removable = sound if self.errors else None
+                    plan_block(self.planning, path, wanted.get(path, []), removable)
                 else:
                     self.plan.lines += lines
 

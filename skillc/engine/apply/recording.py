@@ -37,12 +37,20 @@ def record_changes(plan: Plan, files: Files, state: State, records: Records) -> 
         # A stash may yet bring back the sources of those that have lapsed.
         lapsed = [line for line in records.lapsed_claims if line in records.vouched]
         texts[f"{folder}/{CLAIMS}"] = _sealed(state, lapsed)
-    if records.journal.text:
+    if records.journal.text or plan.intended:
         texts[f"{folder}/{JOURNAL}"] = ""
     changes = [replacement(files.root, path, text.encode() or None) for path, text in texts.items()]
     for change in changes:
         change.mode = None  # nobody edits a record, so it is not worth waiting for the disk
     return [change for change in changes if change.content or change.expected is not None]
+
+
+def announce(plan: Plan, state: State, records: Records) -> None:
+    """If the build dies and its files cannot be taken back, they are still known as skillc's."""
+    if plan.intended:
+        earlier = [line for line in records.journal.lines if line in records.vouched]
+        text = _sealed(state, [*earlier, *plan.intended])
+        state.replace(os.path.join(state.folder, JOURNAL), text.encode())
 
 
 def claim_change(state: State, records: Records, lines: list[Line]) -> Change:

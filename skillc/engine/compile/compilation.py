@@ -34,7 +34,7 @@ class Compilation:
         self.scopes: list[CompiledScope] = []
         self._advice = [findings.advice for findings in checked if findings.advice]
         for scope, findings in zip(scopes, checked, strict=True):
-            fields = scope.carried_on(self.scopes[0] if self.scopes else None, findings)
+            fields = scope.next_fields(self.scopes[0] if self.scopes else None, findings)
             self.scopes.append(CompiledScope(**fields, compilation=self))
         self._found = [one for scope in self.scopes for one in scope.diagnostics]
         self.errors = [one for one in self._found if one.severity == "error"]

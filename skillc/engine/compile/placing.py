@@ -72,7 +72,7 @@ class _Placing:
                 except SkillcError as problem:
                     self.findings.add(problem.diagnostics, self.scope.skills[name])
         return PlacedScope(
-            **self.scope.carried_on(self.parent, self.findings),
+            **self.scope.next_fields(self.parent, self.findings),
             say=self.say,
             existing=self.existing,
             sites=self.sites,

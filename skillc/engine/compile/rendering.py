@@ -96,7 +96,7 @@ def _render_scope(scope: PlacedScope, parent: RenderedScope | None, memo: Memo) 
             declared, layout = scope.declared[name], scope.placements[name].layout
             entries[name] = CompiledSkill(skill, declared, layout, context, built, is_inherited)
     return RenderedScope(
-        **scope.carried_on(parent, findings),
+        **scope.next_fields(parent, findings),
         settings_key=settings_key,
         entries=entries,
         last_sound=_last_sound(scope, findings.unsound, entries, memo),

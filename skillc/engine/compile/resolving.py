@@ -56,7 +56,7 @@ class ResolvedScope(Struct, frozen=True, eq=False):
             return path
         return paths.relative(path, self.folder)
 
-    def carried_on(self, parent: object, findings: Findings) -> dict[str, Any]:
+    def next_fields(self, parent: object, findings: Findings) -> dict[str, Any]:
         """Its fields, for the next stage's result."""
         diagnostics = [*self.diagnostics, *findings.diagnostics]
         return asdict(self) | {

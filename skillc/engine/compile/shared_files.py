@@ -51,7 +51,7 @@ def assemble(rendered: list[RenderedScope], memo: Memo) -> list[AssembledScope]:
             index_text = _index(scope, index_entries(scope), budget, INDEX_FILE, memo, findings)
         assembled.append(
             AssembledScope(
-                **scope.carried_on(parent, findings),
+                **scope.next_fields(parent, findings),
                 cards=_cards(scope),
                 blocks=blocks,
                 index_text=index_text,
