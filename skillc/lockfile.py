@@ -69,11 +69,11 @@ class Pin(Record, frozen=True, kw_only=True):
         return self.ref == library.ref and set(self.asked) == set(library.skills)
 
 
-class _Versioned(Struct):
+class Versioned(Struct):
     version: int
 
 
-class _Lock(_Versioned):
+class _Lock(Versioned):
     libraries: list[Pin]
 
 
@@ -122,7 +122,7 @@ def read_lock(files: Files) -> dict[tuple[str, str], Pin]:
     if re.search("^<{7} ", text, re.MULTILINE):
         raise _damaged("it has a merge conflict")
     try:
-        if (version := json.decode(text, type=_Versioned).version) > FORMAT:
+        if (version := json.decode(text, type=Versioned).version) > FORMAT:
             message = f"{LOCK_FILE} has format {version}, and this skillc reads up to {FORMAT}"
             raise SkillcError(error("bad-lock", message, Span(LOCK_FILE), "upgrade skillc"))
         pins = json.decode(text, type=_Lock).libraries

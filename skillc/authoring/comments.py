@@ -23,26 +23,24 @@ def has_comments(text: str, path: str) -> bool:
 def _in_yaml(text: str) -> bool:
     if "#" not in text:
         return False
+    spans = []
+    tokens: Iterable[Any] = yaml.scan(text, Loader)
     try:
-        scalars: list[Any] = [
-            token for token in yaml.scan(text, Loader) if isinstance(token, yaml.ScalarToken)
-        ]
+        for token in tokens:
+            if token.id == "<scalar>":
+                start = token.start_mark.index
+                if token.style in ("|", ">"):  # the header of a block may hold a comment
+                    start = text.find("\n", start)
+                spans.append((start, token.end_mark.index))
     except yaml.YAMLError:  # only skillc's repairs can read it
         return True
-    # A block text's first line is its header, which may hold a comment.
-    spans = (
-        (text.find("\n", one.start_mark.index), one.end_mark.index)
-        if one.style in ("|", ">")
-        else (one.start_mark.index, one.end_mark.index)
-        for one in scalars
-    )
     return "#" in _outside(text, spans)
 
 
 def _in_dsl(text: str) -> bool:
-    from skillc.authoring.dsl_form import grammar
+    from skillc.frontends.grammars import lark_parser
 
-    tokens: Iterable[Any] = grammar().parse(text).scan_values(lambda token: token is not None)
+    tokens: Iterable[Any] = lark_parser("skill").parse(text).scan_values(bool)
     rest = _outside(text, sorted((token.start_pos, token.end_pos) for token in tokens))
     return "#" in rest or "//" in rest
 

@@ -2,12 +2,12 @@
 
 import os
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import Any
 
 from skillc import paths
 from skillc.authoring.comments import has_comments
 from skillc.authoring.forms import MAIN_FILES, Form, differing_keys, form_of, printed, source_text
-from skillc.authoring.relocate import Whither, relinked, relocated
+from skillc.authoring.relocate import Redirect, relinked, relocated
 from skillc.authoring.sharing import sharing_changes
 from skillc.diagnostics import Diagnostic, SkillcError, Span, error, quoted
 from skillc.engine.compile import Compilation
@@ -21,42 +21,35 @@ from skillc.ir import SKILL_FILE, Origin, Outline, Skill
 _CODE = "cannot-convert"
 
 
-class Move(NamedTuple):
-    name: str
-    old: str
-    new: str
-
-
 def own_skills(compilation: Compilation) -> list[Outline]:
-    """Those with a source that the project's authors may rewrite."""
+    """The skills that can be converted: not those of libraries, nor combinations or workflows."""
     sources = (source for source in compilation.scan.sources.values() if not source.boundary)
     return [skill for source in sources for skill in source.skills if skill.kind == "skill"]
 
 
 class Conversion:
-    """Raises every reason against it. After that, `overlay` holds all the changes."""
+    """Plans a conversion in `overlay`, or raises all the reasons why it cannot be done."""
 
     def __init__(self, before: Compilation, skills: list[Outline], form: Form) -> None:
         self.before, self.form = before, form
         self.overlay = Overlay(before.files)
-        self.moves: list[Move] = []
+        self.moves: list[dict[str, str]] = []  # as `--json` prints them
         self._folders = {source.origin.folder for source in before.scan.sources.values()}
         self._problems: list[Diagnostic] = []
-        self._new: dict[str, dict[str, str]] = {}  # by old file and name
+        self._new: dict[str, dict[str, str]] = {}  # the new path, by old path and skill name
         self._made_of: dict[str, str] = {}  # the old file, by each new one
-        self._renamed: dict[str, tuple[Outline, str]] = {}  # by each file that goes
+        self._renamed: dict[str, tuple[Outline, str]] = {}  # skill and new path, by old path
         for skill in skills:
             if self._is_convertible(skill):
                 self._choose_path(skill)
         for path in self._new:
             self._rewrite(path)
-        self._mend_links()
+        self._update_links()
         self._check_sharing()
         if self.moves and not self._problems:
             self.overlay.check_paths()
-            self._problems += self._differences(
-                Workspace(before.files.root).rehearse(self.overlay, before)
-            )
+            after = Workspace(before.files.root).rehearse(self.overlay, before)
+            self._problems += self._differences(after)
         if self._problems:
             raise SkillcError(*self._problems)
 
@@ -106,7 +99,7 @@ class Conversion:
             return
         self._new.setdefault(origin.path, {})[skill.name] = path
         self._made_of[path] = origin.path
-        self.moves.append(Move(skill.name, origin.path, path))
+        self.moves.append({"name": skill.name, "from": origin.path, "to": path})
         if is_alone or origin.folder is not None:
             self._renamed |= {old: (skill, path) for old in _files_of(origin) if old != path}
 
@@ -115,25 +108,25 @@ class Conversion:
         around = [folder for folder in paths.parents(path) if folder in self._folders]
         return paths.parent(around[-1] if around else path)
 
-    def _whither(self, skill: Outline, stays: bool) -> Whither:
+    def _redirect(self, skill: Outline, stays: bool) -> Redirect:
         """`stays`: the text that holds the links keeps its folder."""
         real = {link.path: link.real for link in skill.links}
 
-        def whither(written: str, path: str) -> str | None:
+        def redirect(written: str, path: str) -> str | None:
             if not (renamed := self._renamed.get(real.get(path) or path)):
                 return path if real.get(path) and not stays else None
             other, new = renamed
             is_own = other is skill and paths.base(path) == SKILL_FILE
-            # These two hold in every form, since they are right in the output.
+            # These two kinds of link are right in the output, so they work from any form.
             is_installed = paths.normal("", written) == f"../{other.name}/{SKILL_FILE}"
             return None if is_own or is_installed else new
 
-        return whither
+        return redirect
 
     def _moved(self, outline: Outline, path: str) -> Skill:
         folder = paths.parent(path)
-        whither = self._whither(outline, folder == paths.parent(outline.origin.path))
-        return relocated(self.before.scan.whole(outline), folder, whither)
+        redirect = self._redirect(outline, folder == paths.parent(outline.origin.path))
+        return relocated(self.before.scan.whole(outline), folder, redirect)
 
     def _rewrite(self, old: str) -> None:
         source, new = self.before.scan.sources[old], self._new[old]
@@ -166,7 +159,7 @@ class Conversion:
 
     def _keep_the_rest(self, old: str, text: str) -> list[str]:
         """Cut the converted skills out of a DSL file. Returns the pieces that were not kept."""
-        from skillc.authoring.dsl_form import grammar
+        from skillc.frontends.grammars import lark_parser
 
         source, new = self.before.scan.sources[old], self._new[old]
         path, kept, lost, position = old, [], [], 0
@@ -177,7 +170,7 @@ class Conversion:
                 self._refuse(self._renamed[old][0], f"{path} is in the way", "move it")
             self._made_of[path] = old
             self.overlay.remove(old)
-        declarations: list[Any] = grammar().parse(text).children
+        declarations: list[Any] = lark_parser("skill").parse(text).children
         for skill, node in zip(source.skills, declarations, strict=True):
             start, end = node.meta.start_pos, node.meta.end_pos
             if skill.name in new or (path != old and (skill.links or skill.include)):
@@ -188,32 +181,32 @@ class Conversion:
         self.overlay.write(path, ("".join([*kept, text[position:]]).rstrip() + "\n").encode())
         return lost
 
-    def _mend_links(self) -> None:
-        """In the sources and fragments that stay, only the links themselves change."""
+    def _update_links(self) -> None:
+        """Points the links in all other sources and fragments at the new files."""
         for skill in own_skills(self.before):
             holders = {link.span.path for link in skill.links if link.real in self._renamed}
             rewritten = skill.name in self._new.get(skill.origin.path, ())
             for path in sorted(holders - set(_files_of(skill.origin) if rewritten else ())):
                 if self.overlay.probe(path).kind:
                     folder, text = paths.parent(path), self.overlay.read_bytes(path).decode()
-                    mended = relinked(text, folder, folder, self._whither(skill, stays=True))
+                    mended = relinked(text, folder, folder, self._redirect(skill, stays=True))
                     if mended != text:
                         self.overlay.write(path, mended.encode())
 
     def _differences(self, after: Compilation) -> Iterator[Diagnostic]:
         known = {(one.code, one.message) for one in self.before.diagnostics}
-        errors = (one for one in after.diagnostics if one.severity == "error")
-        for one in (fresh := [one for one in errors if (one.code, one.message) not in known]):
+        fresh = [one for one in after.errors if (one.code, one.message) not in known]
+        for one in fresh:
             span = one.span and Span(one.span.path)
             yield error(_CODE, f"after the conversion, {one.message}", span, one.help)
-        old, new = _products(self.before), _products(after)
+        old, new = _outputs(self.before), _outputs(after)
         for path in sorted(old.keys() | new.keys()) if not fresh else ():
             if old.get(path) != new.get(path) and not self._means_the_same(path, after):
                 advice = "something there names a converted file, or has the new file's name"
                 yield error(_CODE, f"the conversion would change {path}", None, advice)
 
     def _means_the_same(self, path: str, after: Compilation) -> bool:
-        """Only a SKILL.md source has frontmatter whose quotes and line breaks an output keeps."""
+        """An output keeps the frontmatter layout of a SKILL.md source, so that may change."""
         if not path.endswith(".md"):
             return False
         old, new = self.before.content_at(path), after.content_at(path)
@@ -224,7 +217,7 @@ def _files_of(origin: Origin) -> list[str]:
     return [path for path in (origin.path, origin.companion) if path]
 
 
-def _products(compilation: Compilation) -> dict[str, object]:
+def _outputs(compilation: Compilation) -> dict[str, object]:
     products: dict[str, object] = {}
     for scope in compilation.scopes:
         products |= scope.blocks

@@ -1,20 +1,17 @@
 """A skill in the DSL. A key with a statement of its own gets it, and any other a plain entry."""
 
 import re
-import textwrap
 from collections.abc import Callable
 from functools import cache
 from typing import Any
 
-from lark import Lark
-
-from skillc import resources
 from skillc.authoring.tree import Value, from_data, record_tree, skill_tree
 from skillc.authoring.yaml_form import spaced
 from skillc.edit import Bare
-from skillc.edit.yaml_writer import WIDTH
+from skillc.edit.yaml_writer import WIDTH, wrapped
 from skillc.frontends.dsl_builder import SINGULARS
 from skillc.frontends.dsl_text import long_text
+from skillc.frontends.grammars import lark_parser
 from skillc.frontends.nodes import scalar
 from skillc.ir import Example, Field, Skill, SkillTest, Step, Validation, Variable
 from skillc.markdown import fence_for
@@ -27,25 +24,20 @@ _NEEDS_ESCAPE = re.compile(r'["\n\t\r]|\\(?=["\\ntr\n\t\r]|\Z)')
 
 
 @cache
-def grammar() -> Lark:
-    """The DSL's parser, giving trees that know where each declaration starts and ends."""
-    return Lark(resources.read("grammar/skill.lark"), parser="lalr", propagate_positions=True)
-
-
-@cache
 def _keywords() -> frozenset[str]:
-    return frozenset(one.pattern.value for one in grammar().terminals if one.pattern.type == "str")
+    terminals = lark_parser("skill").terminals
+    return frozenset(one.pattern.value for one in terminals if one.pattern.type == "str")
 
 
-def _is(terminal: str, text: str) -> bool:
-    pattern = grammar().get_terminal(terminal).pattern.to_regexp()
+def _is_token(terminal: str, text: str) -> bool:
+    pattern = lark_parser("skill").get_terminal(terminal).pattern.to_regexp()
     return bool(re.fullmatch(pattern, text)) and text not in _keywords()
 
 
 def as_dsl_source(skill: Skill) -> str:
     tree = skill_tree(skill)
     heading = ["skill", _name(str(tree.pop("name")))]
-    if _is("WORD", skill.version) and skill.version[0].isdigit():
+    if _is_token("WORD", skill.version) and skill.version[0].isdigit():
         heading.append(str(tree.pop("version")))
     groups = []
     for name, value in tree.items():
@@ -72,7 +64,7 @@ def _text(text: str, is_long: bool = False) -> str:
 
 
 def _name(text: str) -> str:
-    return text if _is("WORD", text) else _string(text)
+    return text if _is_token("WORD", text) else _string(text)
 
 
 def _key(text: str) -> str:
@@ -82,7 +74,7 @@ def _key(text: str) -> str:
 
 def _value(value: Value) -> str:
     if isinstance(value, str):
-        is_word = _is("WORD", value) and (isinstance(value, Bare) or scalar(value) == value)
+        is_word = _is_token("WORD", value) and (isinstance(value, Bare) or scalar(value) == value)
         return value if is_word else _text(value)
     if isinstance(value, dict):
         parts = [f"{_key(name)} {_value(item)}" for name, item in value.items()]
@@ -117,18 +109,23 @@ def _rest(record: Any, *said: str) -> str:
 
 def _description(text: str) -> str:
     """It is read as one line, however it is wrapped."""
-    lines = textwrap.wrap(text, WIDTH - 4, break_long_words=False, break_on_hyphens=False)
-    return f"description {_text(chr(10).join(lines), len(text) > WIDTH - 16)}"
+    return "description " + _text("\n".join(wrapped(text, WIDTH - 4)), len(text) > WIDTH - 16)
 
 
 def _requirement(text: str) -> str:
     name, _, wanted = text.partition(" ")
-    return text if _is("WORD", name) and (not wanted or _is("RANGE", wanted)) else _string(text)
+    return (
+        text
+        if _is_token("WORD", name) and (not wanted or _is_token("RANGE", wanted))
+        else _string(text)
+    )
 
 
 def _variable(variable: Variable) -> str:
+    if not _is_token("WORD", variable.name):
+        return ""
     default = record_tree(variable).get("default")
-    return _is("WORD", variable.name) * _joined(
+    return _joined(
         f"var {variable.name}: {variable.type}" if variable.type else f"var {variable.name}",
         default is not None and f"= {_value(default)}",
         variable.description and _text(variable.description),
@@ -137,7 +134,7 @@ def _variable(variable: Variable) -> str:
 
 def _step(step: Step) -> str:
     words = filter(None, [step.name, step.when.removeprefix("not ")])
-    if step.when == "not " or not all(_is("WORD", word) for word in words):
+    if step.when == "not " or not all(_is_token("WORD", word) for word in words):
         return f"steps {_value(record_tree(step))}"
     return _joined("step", step.name, step.when and f"if {step.when}", _text(step.action))
 
@@ -158,7 +155,7 @@ def _field(side: str, field: Field) -> str:
 
 def _validation(check: Validation) -> str:
     code = f"`{check.command}`"
-    command = code if _is("CODE", code) and "\r" not in code else _text(check.command)
+    command = code if _is_token("CODE", code) and "\r" not in code else _text(check.command)
     return _joined("validate", command, _rest(check, "command"))
 
 

@@ -1,6 +1,6 @@
 """The three source forms, as things to write."""
 
-from typing import Any, Literal
+from typing import Literal
 
 from skillc import paths
 from skillc.authoring.schema import editor_hint
@@ -28,19 +28,15 @@ def printed(skill: Skill, form: str) -> str:
 
 
 def source_text(skill: Skill, path: str, files: Files) -> str:
-    """For a file at this path of a project."""
+    """The skill in the form that the path's ending names. YAML also gets the schema hint."""
     form = form_of(path)
     return (editor_hint("skill", path, files) if form == "yaml" else "") + printed(skill, form)
 
 
 def differing_keys(one: Skill, other: Skill) -> list[str]:
+    """Compared by `repr`: `==` ignores a mapping's order and takes `1` for `true`."""
     return [
         key.name
         for key in declared(Skill)
-        if _exactly(getattr(one, key.attribute)) != _exactly(getattr(other, key.attribute))
+        if repr(getattr(one, key.attribute)) != repr(getattr(other, key.attribute))
     ]
-
-
-def _exactly(value: Any) -> str:
-    """Equality overlooks a mapping's order, and takes `1` for `true`. Output does neither."""
-    return value if isinstance(value, str) else repr(value)

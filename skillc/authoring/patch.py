@@ -1,12 +1,11 @@
 """Small changes to a file that a person wrote, with the rest of it kept."""
 
+from codecs import BOM_UTF8
 from collections.abc import Callable
 
 from skillc.authoring.tree import Value
 from skillc.edit import Document
 from skillc.fs.decoding import decode
-
-_BOM = b"\xef\xbb\xbf"
 
 
 def patched(data: bytes, path: str, change: Callable[[str], str]) -> bytes:
@@ -15,11 +14,12 @@ def patched(data: bytes, path: str, change: Callable[[str], str]) -> bytes:
     if (new := change(text)) == text:
         return data
     newline = "\r\n" if b"\r\n" in data else "\n"
-    return _BOM * data.startswith(_BOM) + new.replace("\n", newline).encode()
+    encoding = "utf-8-sig" if data.startswith(BOM_UTF8) else "utf-8"
+    return new.replace("\n", newline).encode(encoding)
 
 
 def with_frontmatter(text: str, path: str, values: dict[str, Value | None]) -> str:
-    """None removes a key."""
+    """Sets keys in a Markdown file's frontmatter. A value of None removes its key."""
     if not values:
         return text
     document = Document(text, path, "frontmatter")

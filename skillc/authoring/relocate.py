@@ -10,25 +10,25 @@ from skillc.ir import Skill
 from skillc.markdown import relink
 
 # Given a link as written, and the path that it names: where that is now, or None to leave it be.
-Whither = Callable[[str, str], str | None]
+Redirect = Callable[[str, str], str | None]
 
 
-def relinked(text: str, old_folder: str, new_folder: str, whither: Whither) -> str:
+def relinked(text: str, old_folder: str, new_folder: str, redirect: Redirect) -> str:
     def move(written: str) -> str | None:
-        goal = whither(written, paths.normal(old_folder, written))
+        goal = redirect(written, paths.normal(old_folder, written))
         if goal is None or goal == paths.normal(new_folder, written):
             return None
-        return paths.relative(goal, new_folder) + "/" * written.endswith("/")
+        return paths.relative(goal, new_folder) + ("/" if written.endswith("/") else "")
 
     return relink(text, move)
 
 
-def relocated(skill: Skill, new_folder: str, whither: Whither) -> Skill:
+def relocated(skill: Skill, new_folder: str, redirect: Redirect) -> Skill:
     """The skill as it must read from another folder."""
     old_folder = paths.parent(skill.origin.path)
 
     def move(text: str) -> str:
-        return relinked(text, old_folder, new_folder, whither)
+        return relinked(text, old_folder, new_folder, redirect)
 
     # A build takes a description as it is, links and all.
     moved: Skill = replace(map_prose(skill, move, "]"), description=skill.description)

@@ -52,10 +52,8 @@ def schema_path(subject: str) -> str:
 
 
 def schema_files() -> dict[str, bytes]:
-    return {
-        schema_path(subject): (json.dumps(schema(subject), indent=2) + "\n").encode()
-        for subject in SUBJECTS
-    }
+    texts = {schema_path(subject): json.dumps(schema(subject), indent=2) for subject in SUBJECTS}
+    return {path: f"{text}\n".encode() for path, text in texts.items()}
 
 
 def editor_hint(subject: str, path: str, files: Files) -> str:
@@ -63,7 +61,8 @@ def editor_hint(subject: str, path: str, files: Files) -> str:
     if not files.probe(schema_path(subject)).kind:
         return ""
     way = paths.relative(schema_path(subject), paths.parent(path))
-    return f"{EDITOR_HINT}{'./' * (not way.startswith('../'))}{way}\n"
+    prefix = "" if way.startswith("../") else "./"
+    return f"{EDITOR_HINT}{prefix}{way}\n"
 
 
 class _Builder:
@@ -71,7 +70,7 @@ class _Builder:
         self.definitions: dict[str, Schema] = {}
 
     def mapping(self, record: type[Struct], named: bool) -> Schema:
-        """`named`: the record's name is the key that holds it."""
+        """With `named`, the record is listed under its name, so `name` is not required."""
         properties, required = dict(_BORROWED_KEYS.get(record, {})), []
         for key in declared(record):
             options = self._options(key.shape, key.key)

@@ -10,6 +10,7 @@ from skillc.authoring.forms import MAIN_FILES, Form, source_text
 from skillc.authoring.schema import editor_hint, schema_files
 from skillc.authoring.workspaces import MANIFESTS, workspace_globs
 from skillc.backends.registry import Registry
+from skillc.backends.tools import Tool
 from skillc.config import DEFAULT_TARGETS, Config
 from skillc.diagnostics import Diagnostic, SkillcError, Span, UsageError, error
 from skillc.edit.yaml_writer import on_one_line
@@ -36,7 +37,7 @@ class NewProject(NamedTuple):
 
 
 def project_at(directory: str) -> tuple[str, str]:
-    """The project around a folder, or else that folder; and the way from there to the folder."""
+    """The project's root, or the folder itself if there is none; and the folder's relative path."""
     folder = os.path.realpath(directory)
     try:
         root = find_root(folder)
@@ -80,13 +81,18 @@ def sources_folder(project: Project, folder: str) -> str:
     return real
 
 
+def named_tools(registry: Registry, names: list[str]) -> list[Tool]:
+    """For names from the command line, where an unknown one is wrong usage."""
+    try:
+        return registry.tools((name, None) for name in names)
+    except SkillcError as problem:
+        raise UsageError(*problem.diagnostics) from None
+
+
 def start_project(root: str, chosen: list[str], detected: list[str]) -> NewProject:
     """A project that was built without a configuration keeps the default targets."""
     overlay, found = Overlay(Disk(root)), list[Diagnostic]()
-    try:
-        chosen = [tool.name for tool in Registry({}).tools((name, None) for name in chosen)]
-    except SkillcError as problem:
-        raise UsageError(*problem.diagnostics) from None
+    chosen = [tool.name for tool in named_tools(Registry({}), chosen)]
     for path, data in schema_files().items():
         if not os.path.lexists(overlay.full(path)):
             overlay.write(path, data)
@@ -105,21 +111,17 @@ def start_project(root: str, chosen: list[str], detected: list[str]) -> NewProje
 
 
 def _config(overlay: Overlay, targets: list[str], packages: list[str]) -> bytes:
-    lines = [
-        "# The tools to build for. `skillc targets` lists them all.",
-        f"targets: {on_one_line(tuple(targets))}",
-    ]
+    text = editor_hint("config", CONFIG_FILE, overlay)
+    text += "# The tools to build for. `skillc targets` lists them all.\n"
+    text += f"targets: {on_one_line(targets)}\n"
     if packages:
-        lines += [
-            "",
-            f"# Each of these folders may have a {DEFAULT_SOURCES}/ of its own.",
-            f"packages: {on_one_line(tuple(packages))}",
-        ]
-    return (editor_hint("config", CONFIG_FILE, overlay) + "\n".join(lines) + "\n").encode()
+        text += f"\n# Each of these folders may have a {DEFAULT_SOURCES}/ of its own.\n"
+        text += f"packages: {on_one_line(packages)}\n"
+    return text.encode()
 
 
 def new_skill(root: str, here: str, typed: str, form: Form, description: str) -> tuple[str, str]:
-    """In the package that `here` lies in, if any. Returns its written name, and its file."""
+    """Creates a skill in the package around `here`, or the root. Returns its name and file."""
     name = slug(typed)
     if not has_ascii_form(typed) or is_reserved_on_windows(name):
         message, advice = f"`{typed}` cannot name a folder for every tool", "use `a-z`, `0-9`, `-`"
@@ -131,9 +133,9 @@ def new_skill(root: str, here: str, typed: str, form: Form, description: str) ->
     overlay.make_folder(sources)
     scope = Workspace(root).rehearse(overlay).scope_at(folder)
     home = f"{sources}/{name}"
-    twin = scope.own.skills.get(name) if scope.folder == folder else None
-    if twin or os.path.lexists(overlay.full(home)):
-        span = twin.origin.span() if twin else Span(home)
+    existing = scope.own.skills.get(name) if scope.folder == folder else None
+    if existing or os.path.lexists(overlay.full(home)):
+        span = existing.origin.span() if existing else Span(home)
         message = f"`{name}` exists already"
         raise SkillcError(error("duplicate-name", message, span, "edit it, or choose another name"))
     starter = f"{_STARTERS}/new.{'md' if form == 'md' else 'yaml'}"

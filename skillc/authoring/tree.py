@@ -1,4 +1,4 @@
-"""Records as the shortest plain values that read back the same, led by the declarations."""
+"""Turns records into plain values for printing, in the shortest form that parses back the same."""
 
 from typing import Any, TypeAlias
 
@@ -15,7 +15,7 @@ from skillc.scalars import INTEGER
 
 # A tuple is a list that reads best on one line.
 Value: TypeAlias = str | tuple["Value", ...] | list["Value"] | dict[str, "Value"]
-# As lone `triggers`, these words are Devin's roles.
+# A bare `user` or `model` under `triggers` would be read as Devin's key of that name.
 _AMBIGUOUS_ALONE = ("user", "model")
 
 

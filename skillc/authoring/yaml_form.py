@@ -28,7 +28,7 @@ def as_markdown_source(skill: Skill) -> str:
 
 
 def spaced(entries: list[str]) -> list[str]:
-    """With an empty line around each that takes more than a few lines."""
+    """Puts empty lines around each entry of three lines or more."""
     lines: list[str] = []
     for before, entry in zip(["", *entries], entries, strict=False):
         is_long = max(before.count("\n"), entry.count("\n")) > 1

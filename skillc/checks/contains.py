@@ -13,12 +13,12 @@ TRIGGER_TEST, CONTAINS_TEST = TEST_FAILURES = ("trigger-test", "contains-test")
 
 
 def is_fetched(skill: Outline) -> bool:
-    """From a git library. This project cannot edit its tests, so they only warn."""
+    """Whether it comes from a git library. The project cannot edit its tests, so they only warn."""
     return paths.is_within(skill.origin.path, LIBRARIES)
 
 
 def check_contains(skill: Skill, rendering: Rendering) -> Iterator[Diagnostic]:
-    """In a tool's file, or in one that skillc made beside it. Wrapping does not count."""
+    """Looks in the tools' files and in generated references, ignoring line breaks."""
     if not any(test.contains for test in skill.tests):
         return
     written = [part for text in rendering.texts for part in (text.body, text.content)]

@@ -14,7 +14,7 @@ _SHAPES = "a list of `{query, should_trigger}`, or `evals` with a `prompt` each"
 
 
 def eval_cases(skill: str, path: str, text: str) -> list[Case]:
-    """None from a file that only has a likely name. A malformed one raises a warning."""
+    """Empty if the file turns out to hold something else. A malformed one raises a warning."""
     if not path.endswith(_CERTAIN) and '"should_trigger"' not in text:
         return []
     try:

@@ -39,7 +39,8 @@ def check_rendering(skill: Skill, site: Site, rendering: Rendering) -> Iterator[
             yield error("bad-output", f"{text.path} would not load: {problem}", span, advice)
     rules = [text for text in rendering.texts if text.place.form.is_rule]
     keys = [*skill.extra, "allowed-tools"] if skill.allowed_tools else [*skill.extra]
-    if rules and (lost := [k for k in keys if not any(f"\n{k}:" in t.content for t in rules)]):
+    written = "\0".join(rule.content for rule in rules)
+    if rules and (lost := [key for key in keys if f"\n{key}:" not in written]):
         message = f"a rule has no place for {quoted(lost)} of `{skill.name}`"
         span = skill.origin.span(f"extra.{lost[0]}" if lost[0] in skill.extra else lost[0])
         yield note("dropped-key", message, span, "only a skills folder carries it")
@@ -87,7 +88,7 @@ def _skill_problems(keys: dict[str, Any], folder: str) -> Iterator[str]:
 
 
 def _frontmatter(content: str) -> tuple[str, str]:
-    """As the strictest tools cut it: from the first byte to the next `---`, wherever that is."""
+    """Splits as the strictest tools do: at the next `---`, even in the middle of a line."""
     end = content.find("---", 3)
     if not content.startswith("---\n") or content[end - 1 : end + 4] != "\n---\n":
         raise ValueError("its frontmatter is not between two lines of `---`")
@@ -108,7 +109,7 @@ def _parse_yaml(content: str) -> tuple[dict[str, Any], str]:
 
 
 def _values(events: Iterator[Any]) -> list[Any]:
-    """Up to the end of the collection that is open. Events cost half of what nodes do."""
+    """Reads values until the open collection ends. This takes half the time of `yaml.compose`."""
     values: list[Any] = []
     for event in events:
         if type(event) is yaml.ScalarEvent:

@@ -1,13 +1,11 @@
 """`skillc add`."""
 
-import os
 from argparse import ArgumentParser, Namespace
 
-from skillc.cli.arguments import add_json, comma_list
+from skillc.authoring.start import project_at
+from skillc.cli.arguments import comma_list
 from skillc.cli.library_report import report
 from skillc.config import LibrarySource
-from skillc.diagnostics import SkillcError
-from skillc.engine.root import find_root
 from skillc.libraries.addresses import as_configured
 from skillc.libraries.operations import add
 
@@ -28,15 +26,10 @@ def configure(parser: ArgumentParser) -> None:
     parser.usage = "skillc add URL [SKILL ...] [--ref REF] [--path DIR] [--json] [-C DIR]"
     option("--ref", default="", help="a branch, tag or commit; by default, the main branch")
     option("--path", default="", metavar="DIR", help="the folder in it that holds the skills")
-    add_json(parser)
 
 
 def run(args: Namespace) -> int:
-    try:
-        root = find_root(args.directory)
-    except SkillcError:  # a first library starts a project
-        if not os.path.isdir(root := os.path.realpath(args.directory)):
-            raise
+    root, _ = project_at(args.directory)  # a first library starts a project
     url = as_configured(args.url, args.directory, root)
     skills = tuple(name for names in args.skills for name in names)
     return report(add(root, LibrarySource(url, args.ref, args.path, skills)), root, args.json)

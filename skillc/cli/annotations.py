@@ -1,6 +1,5 @@
 """Diagnostics for CI: SARIF 2.1.0, and GitHub's workflow commands."""
 
-import os
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -18,40 +17,34 @@ _IN_PROPERTY = _IN_MESSAGE | str.maketrans({":": "%3A", ",": "%2C"})
 
 def sarif(findings: list[Finding], root: str) -> dict[str, Any]:
     known, folder = explanations(), _folder_in_repository(root)
-    rules = [
-        {
-            "id": code,
-            "shortDescription": {"text": summary(text := known.get(code, code))},
-            "help": {"text": text, "markdown": text},
-        }
-        for code in sorted({finding["code"] for finding in findings})
-    ]
+    # Code scanning refuses a result with no location, so those point here.
+    default_path = "skillc.yaml" if Path(root, "skillc.yaml").exists() else "skill-src"
+    rules = []
+    for code in sorted({finding["code"] for finding in findings}):
+        text = known.get(code, code)
+        short, full = {"text": summary(text)}, {"text": text, "markdown": text}
+        rules.append({"id": code, "shortDescription": short, "help": full})
     run = {
         "tool": {"driver": {"name": "skillc", "version": __version__, "rules": rules}},
         "columnKind": "unicodeCodePoints",
-        "results": [_result(finding, folder, _home(root)) for finding in findings],
+        "results": [_result(finding, folder, default_path) for finding in findings],
     }
     schema = "https://json.schemastore.org/sarif-2.1.0.json"
     return {"$schema": schema, "version": "2.1.0", "runs": [run]}
 
 
-def _result(finding: Finding, folder: str, home: str) -> dict[str, Any]:
+def _result(finding: Finding, folder: str, default_path: str) -> dict[str, Any]:
     region = {"startLine": finding["line"] or 1}
     if finding["line"]:
         region["startColumn"] = finding["column"]
         region |= {"endLine": finding["end_line"], "endColumn": finding["end_column"]}
-    uri = quote(paths.join(folder, finding["path"] or home), errors="replace")
+    uri = quote(paths.join(folder, finding["path"] or default_path), errors="replace")
     return {
         "ruleId": finding["code"],
         "level": finding["severity"],
         "message": {"text": _text(finding)},
         "locations": [{"physicalLocation": {"artifactLocation": {"uri": uri}, "region": region}}],
     }
-
-
-def _home(root: str) -> str:
-    """Code scanning refuses a result with no place, so the project's own stand here."""
-    return "skillc.yaml" if os.path.exists(os.path.join(root, "skillc.yaml")) else "skill-src"
 
 
 def github(findings: list[Finding], root: str) -> Iterator[str]:

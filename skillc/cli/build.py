@@ -31,11 +31,12 @@ _FLAGS = {
     "--watch": "build again whenever a source changes",
     "--user": "install for the user, not into the project",
 }
+_MODES = ("check", "dry_run", "diff", "force", "keep_going", "user")
 _MOST_LISTED = 20
 
 
 def configure(parser: ArgumentParser) -> None:
-    from skillc.cli.arguments import add_json, add_targets, assignment
+    from skillc.cli.arguments import add_targets, assignment
 
     add = parser.add_argument
     add_targets(parser, "only these tools")
@@ -43,30 +44,24 @@ def configure(parser: ArgumentParser) -> None:
         add(flag, action="store_true", help=about)
     about = "set a variable, or with SKILL.NAME one skill's"
     add("--var", type=assignment, action="append", default=[], metavar="NAME=VALUE", help=about)
-    add_json(parser)
+
+
+def _build(root: str, request: Request) -> BuildResult:
+    with Progress() as request.progress:
+        return Workspace(root, request).build()
 
 
 def build_here() -> int:
-    with Progress() as progress:
-        request = Request(progress=progress)
-        result = Workspace(find_root(), request).build()
-    return report(result, request)
+    request = Request()
+    return report(_build(find_root(), request), request)
 
 
 def run(args: Namespace) -> int:
     root = find_root(args.directory)
-    modes = {
-        name: getattr(args, name)
-        for name in ("check", "dry_run", "diff", "force", "keep_going", "user")
-    }
-    with Progress() as progress:
-        request = Request(
-            args.targets, dict(args.var), **modes, progress=None if args.watch else progress
-        )
-        if not args.watch:
-            result = Workspace(root, request).build()
+    modes = {name: getattr(args, name) for name in _MODES}
+    request = Request(args.targets, dict(args.var), **modes)
     if not args.watch:
-        return report(result, request, args.json, args.explain, args.dry_run)
+        return report(_build(root, request), request, args.json, args.explain, args.dry_run)
     from skillc.engine.watch import watch
 
     for result in watch(root, request):
@@ -86,7 +81,7 @@ def report(
     if as_json:
         print_json(data)
         return OK if result.ok else FAILED
-    # A note tells how things are, and needs no telling while nothing changes.
+    # Notes are shown only by a build that changes something.
     told = [one for one in data["diagnostics"] if data["changes"] or one["severity"] != "note"]
     print_briefly(told, result.root)
     if explain:
@@ -108,7 +103,15 @@ def report(
 
 
 def _counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
+    """A copy of `text.count`. Importing that would slow down a build with nothing to do."""
+    return f"{number:,} {noun}" + ("" if number == 1 else "s")
+
+
+def changed_files(written: int, removed: int, applied: bool) -> str:
+    """As in `2 files written, 1 file removed`; empty for none."""
+    verbs = ("written", "removed") if applied else ("to write", "to remove")
+    totals = zip((written, removed), verbs, strict=True)
+    return ", ".join(f"{_counted(number, 'file')} {verb}" for number, verb in totals if number)
 
 
 def _summary(result: BuildResult, request: Request) -> str:
@@ -118,10 +121,8 @@ def _summary(result: BuildResult, request: Request) -> str:
     if errors and not data["applied"] and (request.writes or not request.keep_going):
         outcome = "the build did not finish" if data["changes"] else "nothing was written"
         return paint(f"{_counted(errors, 'error')}; {outcome}", "error")
-    verbs = ("written", "removed") if request.writes else ("to write", "to remove")
-    numbers = (len(data["written"]), len(data["removed"]))
-    done = [f"{_counted(n, 'file')} {verb}" for n, verb in zip(numbers, verbs, strict=True) if n]
-    parts = [", ".join(done) or ("up to date" if tools else "nothing to remove")]
+    done = changed_files(len(data["written"]), len(data["removed"]), request.writes)
+    parts = [done or ("up to date" if tools else "nothing to remove")]
     if errors:
         parts.append(_counted(errors, "error"))
     if warnings:

@@ -4,7 +4,6 @@ import sys
 from argparse import ArgumentParser, Namespace
 
 from skillc.cli import annotations
-from skillc.cli.arguments import add_json
 from skillc.cli.commands import FAILED, OK
 from skillc.cli.findings import print_in_full
 from skillc.cli.terminal import Progress, paint, print_json, print_json_report
@@ -20,18 +19,14 @@ EXAMPLES = [
     "skillc check --strict --format github        in CI: annotate, and fail on warnings",
     "skillc check --format sarif > skillc.sarif   for code scanning",
 ]
+_KINDS = ("error", "warning", "note")
 
 
 def configure(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("--strict", action="store_true", help="fail on warnings too")
-    add(
-        "--format",
-        choices=("text", "json", "sarif", "github"),
-        default="text",
-        help="by default, text",
-    )
-    add_json(parser)
+    formats = ("text", "json", "sarif", "github")
+    add("--format", choices=formats, default="text", help="by default, text")
 
 
 def run(args: Namespace) -> int:
@@ -54,9 +49,7 @@ def run(args: Namespace) -> int:
             print(*annotations.github(findings, root), sep="", end="")
         else:
             print_in_full(findings, root, sys.stdout)
-        totals = [
-            count(n, kind) for kind in ("error", "warning", "note") if (n := severities.count(kind))
-        ]
+        totals = [count(severities.count(kind), kind) for kind in _KINDS if kind in severities]
         subject = paint(count(skills, "skill"), "good" if ok else "error")
         hint = "; `skillc explain CODE` says more" if totals else ""
         print(f"{subject} checked: {', '.join(totals) or 'nothing found'}{hint}")

@@ -2,7 +2,6 @@
 
 from argparse import ArgumentParser, Namespace
 
-from skillc.cli.arguments import add_json
 from skillc.cli.build import report
 from skillc.engine.request import Request
 from skillc.engine.root import find_root
@@ -20,13 +19,10 @@ def configure(parser: ArgumentParser) -> None:
     add("--force", action="store_true", help="also remove hand-edited outputs, keeping copies")
     add("--keep-going", action="store_true", help="remove the rest although some were edited")
     add("--user", action="store_true", help="remove what this project installed for the user")
-    add_json(parser)
 
 
 def run(args: Namespace) -> int:
-    request = Request(
-        dry_run=args.dry_run, force=args.force, keep_going=args.keep_going, user=args.user
-    )
-    return report(
-        Workspace(find_root(args.directory), request).clean(), request, args.json, list_all=True
-    )
+    modes = {name: getattr(args, name) for name in ("dry_run", "force", "keep_going", "user")}
+    request = Request(**modes)
+    result = Workspace(find_root(args.directory), request).clean()
+    return report(result, request, args.json, list_all=True)

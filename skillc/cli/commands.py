@@ -1,4 +1,7 @@
-"""The commands. Each has a module with `configure(parser)`, `run(args)` and `EXAMPLES`."""
+"""The commands. Each has a module with `configure(parser)`, `run(args)` and `EXAMPLES`.
+
+Each also gets `-C`, and `--json` unless its `configure` has dealt with that.
+"""
 
 OK, FAILED, WRONG_USAGE, INTERRUPTED = 0, 1, 2, 130
 

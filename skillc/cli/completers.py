@@ -1,15 +1,13 @@
 """What the shell offers for an argument that is neither an option nor a file."""
 
-from argparse import Namespace
+from argparse import Action, Namespace
 from collections.abc import Callable
 
 from skillc.backends.registry import Registry
-from skillc.cli.viewing import scope_to_view
+from skillc.cli.inspecting import scope_to_view
 from skillc.diagnostics import SkillcError
 from skillc.explanations import explanations
 from skillc.reporting.inventory import Inventory
-
-Completer = Callable[..., list[str]]
 
 
 def _skills(parsed_args: Namespace, **_: object) -> list[str]:
@@ -20,28 +18,16 @@ def _skills(parsed_args: Namespace, **_: object) -> list[str]:
 
 
 def _tools(prefix: str, **_: object) -> list[str]:
-    """Also after a comma."""
+    """Completes the last name of a list such as `claude,cu`."""
     typed = prefix[: prefix.rfind(",") + 1]
     return [typed + name for name in Registry({}).names()]
 
 
-def _codes(**_: object) -> list[str]:
-    return list(explanations())
-
-
-# By command, and the argument's name in its namespace.
-COMPLETERS: dict[tuple[str, str], Completer] = {
-    ("build", "targets"): _tools,
-    ("init", "targets"): _tools,
-    ("targets", "name"): _tools,
-    ("test", "clients"): _tools,
-    ("convert", "names"): _skills,
-    ("graph", "name"): _skills,
-    ("pack", "skills"): _skills,
-    ("remove", "names"): _skills,
-    ("run", "skill"): _skills,
-    ("show", "name"): _skills,
-    ("test", "skills"): _skills,
-    ("verify", "skill"): _skills,
-    ("explain", "code"): _codes,
-}
+def completer_for(command: str, argument: Action) -> Callable[..., list[str]] | None:
+    if argument.dest in ("targets", "clients") or (command, argument.dest) == ("targets", "name"):
+        return _tools
+    if argument.option_strings or command in ("add", "new"):  # these name no skill of the project
+        return None
+    if argument.dest in ("name", "names", "skill", "skills"):
+        return _skills
+    return (lambda **_: list(explanations())) if command == "explain" else None

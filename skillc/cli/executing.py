@@ -1,6 +1,5 @@
 """What `run` and `verify` share: options, inputs, confirmation and the report."""
 
-import os
 import signal
 import sys
 import threading
@@ -10,8 +9,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from skillc import limits
-from skillc.cli.arguments import add_json, assignment
-from skillc.cli.commands import FAILED, OK
+from skillc.cli.arguments import add_json, assignment, started_in
 from skillc.cli.findings import print_in_full
 from skillc.cli.terminal import paint, print_json, printable
 from skillc.diagnostics import SkillcError, Span, UsageError, as_json, error, over_limit, quoted
@@ -19,6 +17,7 @@ from skillc.engine.catalog import RUNNABLES, Runnables
 from skillc.engine.root import find_root
 from skillc.engine.workspace import Workspace
 from skillc.fs.decoding import decode
+from skillc.fs.lock import Lock
 from skillc.ir import Outline
 from skillc.paths import readable
 from skillc.running import jobs
@@ -44,13 +43,10 @@ def configure(parser: ArgumentParser) -> None:
     add_json(parser)
 
 
-def status(outcome: RunOutcome) -> int:
-    return OK if outcome.ok else FAILED
-
-
 def carry_out(args: Namespace, mode: Mode) -> RunOutcome:
     """Run it, and print the JSON report or else the diagnostics."""
     root = find_root(args.directory)
+    Lock(root).settle()
     runnables, name = _look_up(root, args)
     skills = members(runnables, name)
     fields = runnables.skills[name].inputs
@@ -59,7 +55,7 @@ def carry_out(args: Namespace, mode: Mode) -> RunOutcome:
     inputs = _read_inputs(args.input_file) | from_typed(args.input, fields)
     asked = {permission for skill in skills for permission in skill.permissions}
     unenforced = sorted(asked.difference(() if args.no_sandbox else jobs.ENFORCED))
-    options = RunOptions(mode, not args.no_sandbox, lambda risky: args.yes or _asks(risky, mode))
+    options = RunOptions(mode, not args.no_sandbox, lambda risky: args.yes or _agrees(risky, mode))
     if not args.json:
         options.on_step, options.on_stderr = _print_step, lambda text: _say(text.rstrip("\n"))
         if args.no_sandbox:
@@ -76,9 +72,8 @@ def carry_out(args: Namespace, mode: Mode) -> RunOutcome:
 
 
 def _look_up(root: str, args: Namespace) -> tuple[Runnables, str]:
-    """Where the last build can say, the compiler is not even imported."""
-    here = os.path.relpath(os.path.realpath(args.directory), root).replace(os.sep, "/")
-    runnables = Workspace(root).saved_by_last_build(RUNNABLES, here)
+    """Uses the last build's catalog if it is current, which spares importing the compiler."""
+    runnables = Workspace(root).saved_by_last_build(RUNNABLES, started_in(args, root))
     if runnables and args.skill in runnables.skills:
         return runnables, args.skill
     from skillc.cli.inspecting import current_scope, skill_name
@@ -116,9 +111,8 @@ def _read_inputs(path: str | None) -> dict[str, Any]:
         if not isinstance(inputs := from_json(decode(data, name)), dict):
             raise ValueError("it holds something else")
     except OSError as problem:
-        raise UsageError(
-            error("unreadable", f"{name} cannot be read: {problem.strerror}")
-        ) from None
+        message = f"{name} cannot be read: {problem.strerror}"
+        raise UsageError(error("unreadable", message)) from None
     except ValueError as problem:
         message = f"{name} must hold a JSON object: {problem}"
         raise SkillcError(error("bad-input", message, Span(name))) from None
@@ -134,7 +128,7 @@ def _print_step(entry: AuditEntry) -> None:
     print(f"{result} {entry.skill} ({entry.seconds:.2f} s)", file=sys.stderr)
 
 
-def _asks(risky: list[Outline], mode: Mode) -> bool:
+def _agrees(risky: list[Outline], mode: Mode) -> bool:
     if not (sys.stdin and sys.stdin.isatty() and sys.stderr.isatty()):
         return False
     for skill in risky:
@@ -146,9 +140,9 @@ def _asks(risky: list[Outline], mode: Mode) -> bool:
 
 @contextmanager
 def _ending_cleanly() -> Iterator[Callable[[], None]]:
-    """A request to terminate is taken as Ctrl-C is: the run is stopped, logged and cleared away.
+    """Treats SIGTERM and SIGHUP like Ctrl-C: the run is stopped, logged and cleaned up.
 
-    Python drops an interrupt that arrives inside a finalizer. The check raises it again.
+    Python drops an interrupt that arrives inside a finalizer. The yielded function raises it again.
     """
     dropped: list[BaseException] = []
     usual_hook = sys.unraisablehook

@@ -3,9 +3,8 @@
 import re
 from argparse import ArgumentParser, Namespace
 
-from skillc.cli.arguments import add_json
 from skillc.cli.commands import OK
-from skillc.cli.terminal import paint, print_json_report, print_table
+from skillc.cli.terminal import paint, print_json_report, print_table, succeed
 from skillc.diagnostics import UsageError, error, suggest
 from skillc.explanations import explanations, summary
 
@@ -17,7 +16,6 @@ EXAMPLES = [
 
 def configure(parser: ArgumentParser) -> None:
     parser.add_argument("code", nargs="?", metavar="CODE", help="as in `error[CODE]`")
-    add_json(parser)
 
 
 def run(args: Namespace) -> int:
@@ -33,8 +31,5 @@ def run(args: Namespace) -> int:
     if code not in known:
         advice = suggest(code, known, "`skillc explain` lists them")
         raise UsageError(error("usage", f"there is no diagnostic {code!a}", None, advice))
-    if args.json:
-        print_json_report(code=code, explanation=known[code])
-    else:
-        print(f"{paint(code, 'bold')}\n\n{known[code]}")
-    return OK
+    text = f"{paint(code, 'bold')}\n\n{known[code]}"
+    return succeed(args.json, text, code=code, explanation=known[code])

@@ -1,14 +1,14 @@
 """`skillc graph`."""
 
 import sys
-import textwrap
 from argparse import ArgumentParser, Namespace
 
 from msgspec.structs import asdict
 
 from skillc.cli.arguments import add_json
+from skillc.cli.inspecting import conclude_in, scope_to_view
 from skillc.cli.terminal import paint, printable
-from skillc.cli.viewing import conclude_in, scope_to_view
+from skillc.edit.yaml_writer import wrapped
 from skillc.reporting.graph import Graph, as_dot, as_mermaid, graph_of
 from skillc.reporting.inventory import Inventory
 from skillc.reporting.tree import Trees
@@ -45,7 +45,8 @@ def run(args: Namespace) -> int:
 
 def _print_trees(inventory: Inventory, graph: Graph, focus: str | None) -> None:
     ascii_only = "utf" not in (sys.stdout.encoding or "utf").lower()
-    down, up = (Trees(graph, upwards, ascii_only) for upwards in (False, True))
+    down = Trees(graph, upwards=False, ascii_only=ascii_only)
+    up = Trees(graph, upwards=True, ascii_only=ascii_only)
     sections = {"": list(down.lines([focus] if focus else down.tops()))}
     if focus in up.children:
         sections["Needed by"] = list(up.lines([focus]))
@@ -55,12 +56,10 @@ def _print_trees(inventory: Inventory, graph: Graph, focus: str | None) -> None:
     if not focus:
         related = {*down.children, *up.children, *(s for c in graph.conflicts for s in c.skills)}
         alone = ", ".join(node.id for node in graph.nodes if node.id not in related)
-        sections["No relations"] = textwrap.wrap(
-            alone, 100, break_on_hyphens=False, break_long_words=False
-        )
-    blocks = [
-        "\n".join([*([paint(title, "bold")] if title else []), *map(printable, lines)])
-        for title, lines in sections.items()
-        if lines
-    ]
+        sections["No relations"] = wrapped(alone, 100)
+    blocks = []
+    for title, lines in sections.items():
+        heading = [paint(title, "bold")] if title else []
+        if lines:
+            blocks.append("\n".join([*heading, *map(printable, lines)]))
     print("\n\n".join(blocks) or "no skills")

@@ -3,10 +3,10 @@
 import os
 import sys
 from argparse import ArgumentParser, Namespace
+from pathlib import Path
 from typing import Any
 
 from skillc.authoring.start import project_at
-from skillc.cli.arguments import add_json
 from skillc.cli.commands import FAILED, OK
 from skillc.cli.findings import print_in_full
 from skillc.cli.terminal import print_json, printable
@@ -29,7 +29,6 @@ def configure(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("paths", nargs="*", metavar="PATH", help="files or folders; by default, all that is found")
     add("--dry-run", action="store_true", help="write nothing, and list what would be imported")
-    add_json(parser)
 
 
 def run(args: Namespace) -> int:
@@ -48,10 +47,8 @@ def run(args: Namespace) -> int:
 def _from_root(path: str, root: str) -> str:
     """Links inside the project are kept as typed, since a link may be what is imported."""
     typed = os.path.abspath(path)
-    steps = [typed]
-    while steps[-1] != os.path.dirname(steps[-1]):
-        steps.append(os.path.dirname(steps[-1]))
-    top = next((step for step in reversed(steps) if os.path.realpath(step) == root), None)
+    steps = map(str, [*reversed(Path(typed).parents), typed])
+    top = next((step for step in steps if os.path.realpath(step) == root), None)
     if top:
         return typed.removeprefix(top).lstrip(os.sep).replace(os.sep, "/")
     return os.path.realpath(typed).removeprefix(root + os.sep).replace(os.sep, "/")
@@ -73,11 +70,10 @@ def imported(root: str, given: list[str] | None, here: str, dry_run: bool) -> Re
 
 def print_report(report: Report, root: str) -> None:
     print_in_full(report["diagnostics"], root, sys.stderr)
-    lines = [
-        f"{', '.join(one['from'])} -> {one['source']} "
-        f"({one['activation'] if one['new'] else 'already there'})"
-        for one in report["imported"]
-    ]
+    lines = []
+    for one in report["imported"]:
+        remark = one["activation"] if one["new"] else "already there"
+        lines.append(f"{', '.join(one['from'])} -> {one['source']} ({remark})")
     for edit in report["edits"]:
         done = f"{edit['path']} -> {edit['source']} (a hand edit)"
         lines.append(done if edit["carried"] else edit["diff"].rstrip("\n"))

@@ -5,9 +5,9 @@ from argparse import ArgumentParser, Namespace
 from typing import get_args
 
 from skillc.backends.index import Index
-from skillc.cli.arguments import add_json, positive
+from skillc.cli.arguments import positive
+from skillc.cli.inspecting import conclude_in, scope_to_view, some
 from skillc.cli.terminal import printable
-from skillc.cli.viewing import conclude_in, scope_to_view, some
 from skillc.config import IndexFormat
 from skillc.engine.compile import index_entries
 from skillc.text import count, estimate_tokens
@@ -23,7 +23,6 @@ def configure(parser: ArgumentParser) -> None:
     add("--format", choices=get_args(IndexFormat), help="by default `index.format`, or markdown")
     about = "the most that it may take; by default `index.budget`, or no limit"
     add("--budget", type=positive, metavar="TOKENS", help=about)
-    add_json(parser)
 
 
 def run(args: Namespace) -> int:

@@ -5,7 +5,7 @@ from argparse import ArgumentParser, Namespace
 from contextlib import suppress
 
 from skillc.authoring.start import project_at, start_project
-from skillc.cli.arguments import add_json, add_targets
+from skillc.cli.arguments import add_targets
 from skillc.cli.commands import OK
 from skillc.cli.findings import print_in_full
 from skillc.cli.imports import imported, print_report
@@ -25,7 +25,6 @@ def configure(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add_targets(parser, "the tools to build for")
     add("--import", dest="imports", action="store_true", help="import what is here, without asking")
-    add_json(parser)
 
 
 def run(args: Namespace) -> int:

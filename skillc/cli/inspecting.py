@@ -1,15 +1,22 @@
-"""What the commands that only look at a project share."""
+"""For the commands that only read a project: compiling it, and printing despite its errors."""
 
-import os
+import sys
 from argparse import Namespace
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any
 
-from skillc.cli.terminal import Progress
-from skillc.diagnostics import SkillcError, error
+from skillc.cli.arguments import started_in
+from skillc.cli.commands import FAILED, OK
+from skillc.cli.findings import print_in_full
+from skillc.cli.terminal import Progress, paint, print_json_report, printable
+from skillc.diagnostics import Diagnostic, SkillcError, as_json, error, in_order
 from skillc.engine.compile import Compilation, CompiledScope
 from skillc.engine.request import Request
 from skillc.engine.root import find_root
 from skillc.engine.workspace import Workspace
+from skillc.text import count
+
+_MOST_ERRORS = 10
 
 
 def compiled(args: Namespace, targets: Iterable[str] = ()) -> Compilation:
@@ -27,8 +34,7 @@ def current_scope(args: Namespace) -> CompiledScope:
 
 
 def scope_here(compilation: Compilation, args: Namespace) -> CompiledScope:
-    here = os.path.relpath(os.path.realpath(args.directory), compilation.files.root)
-    return compilation.scope_at(here.replace(os.sep, "/"))
+    return compilation.scope_at(started_in(args, compilation.files.root))
 
 
 def skill_name(scope: CompiledScope, reference: str) -> str:
@@ -43,3 +49,48 @@ def skill_name(scope: CompiledScope, reference: str) -> str:
             advice = f"start there, or pass `-C {other.folder}`, and name it as `{name}`"
             raise SkillcError(error("unknown-skill", message, None, advice))
     raise SkillcError(error("unknown-skill", f"there is no skill `{reference}`", None, advice))
+
+
+def scope_to_view(args: Namespace, targets: Sequence[str] = ()) -> CompiledScope:
+    return scope_here(compiled(args, targets), args)
+
+
+def conclude(
+    args: Namespace,
+    root: str,
+    diagnostics: Iterable[Diagnostic],
+    data: dict[str, Any],
+    show: Callable[[], None],
+) -> int:
+    """Print a report, as JSON or by `show`, and then the project's errors."""
+    errors = [as_json(one) for one in in_order(d for d in diagnostics if d.severity == "error")]
+    if args.json:
+        print_json_report(not errors, errors, **data)
+    else:
+        show()
+        sys.stdout.flush()
+        print_in_full(errors[:_MOST_ERRORS], root, sys.stderr)
+        if errors:
+            said = f"the project has {count(len(errors), 'error')}, which `skillc check` shows"
+            print(paint(said, "error", sys.stderr), file=sys.stderr)
+    return FAILED if errors else OK
+
+
+def conclude_in(
+    args: Namespace, scope: CompiledScope, data: dict[str, Any], show: Callable[[], None]
+) -> int:
+    return conclude(args, scope.compilation.files.root, scope.compilation.diagnostics, data, show)
+
+
+def print_facts(facts: Mapping[str, Sequence[str]]) -> None:
+    """Each label with its lines beside it. One that has none is left out."""
+    margin = max(map(len, facts)) + 2
+    for label, lines in facts.items():
+        for number, line in enumerate(filter(None, lines)):
+            lead = " " * margin if number else paint(label.ljust(margin), "dim")
+            print(lead + printable(line).replace("\n", " "))
+
+
+def some(names: Sequence[str], most: int = 8) -> str:
+    rest = len(names) - most
+    return ", ".join(names[:most]) + (f" and {rest:,} more" if rest > 0 else "")

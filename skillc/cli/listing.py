@@ -2,9 +2,8 @@
 
 from argparse import ArgumentParser, Namespace
 
-from skillc.cli.arguments import add_json
+from skillc.cli.inspecting import conclude_in, scope_to_view
 from skillc.cli.terminal import paint, print_table
-from skillc.cli.viewing import conclude_in, scope_to_view
 from skillc.reporting.details import Summary, summary
 from skillc.reporting.inventory import Inventory
 from skillc.text import count, one_line
@@ -20,7 +19,6 @@ def configure(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("--all", action="store_true", help="also list the skills that are not in the build")
     add("--conflicts", action="store_true", help="list the conflicts, and how each is settled")
-    add_json(parser)
 
 
 def run(args: Namespace) -> int:

@@ -1,51 +1,33 @@
 """The `skillc` command. Only the module of the command that was asked for is imported."""
 
-from __future__ import annotations
-
 import gc
 import os
 import sys
 
 from skillc import parallel
-from skillc.cli.commands import COMMANDS, FAILED, INTERRUPTED, OK, WRONG_USAGE
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
+from skillc.cli.commands import FAILED, INTERRUPTED, OK, WRONG_USAGE
 
 
 def main(argv: list[str]) -> int:
-    if argv == ["build"]:  # the commonest call is worth sparing argparse
-        from skillc.cli.build import build_here
-
-        return _guarded(build_here, as_json=False)
-    from importlib import import_module
-
-    from skillc.cli.arguments import parse
-
+    directory, as_json = ".", "--json" in argv
     try:
+        if argv == ["build"]:  # the commonest call starts sooner without argparse
+            from skillc.cli.build import build_here
+
+            return build_here()
+        from skillc.cli.parsing import parse
+
         args = parse(argv)
-    except SystemExit as stop:
+        directory, as_json = args.directory, args.json
+        return int(args.handler(args))
+    except SystemExit as stop:  # from argparse
         return WRONG_USAGE if stop.code else OK
+    except BrokenPipeError:
+        raise
     except Exception as problem:
-        return _failed(problem, ".", "--json" in argv)
-    module = import_module(f"skillc.cli.{COMMANDS[args.command][0]}")
-    return _guarded(lambda: int(module.run(args)), getattr(args, "json", False), args.directory)
+        from skillc.cli.failures import report_failure
 
-
-def _guarded(command: Callable[[], int], as_json: bool, directory: str = ".") -> int:
-    try:
-        return command()
-    except Exception as problem:
-        return _failed(problem, directory, as_json)
-
-
-def _failed(problem: Exception, directory: str, as_json: bool) -> int:
-    if isinstance(problem, BrokenPipeError):
-        raise problem
-    from skillc.cli.failures import report_failure
-
-    return report_failure(problem, directory, as_json)
+        return report_failure(problem, directory, as_json)
 
 
 def run() -> None:
@@ -58,7 +40,7 @@ def run() -> None:
             piped = {} if stream.isatty() else {"encoding": "utf-8"}
             reconfigure(errors="backslashreplace", **piped)
     if not {"serve", "--watch"} & set(sys.argv):
-        gc.disable()  # the others end too soon for a collection to pay
+        gc.disable()  # other commands end too soon for garbage collection to be worth its time
     parallel.may_fork = hasattr(os, "memfd_create")  # Linux
     try:
         status = main(sys.argv[1:])

@@ -4,9 +4,11 @@ import os
 from argparse import ArgumentParser, Namespace
 
 from skillc.api import load
-from skillc.cli.arguments import add_json, positive
-from skillc.cli.hits import print_hits
+from skillc.cli.arguments import positive
+from skillc.cli.commands import OK
+from skillc.cli.terminal import print_table, succeed
 from skillc.diagnostics import UsageError, error
+from skillc.routing.cards import Hit
 
 EXAMPLES = [
     'skillc match "add a column to orders"       which skills, and on which words',
@@ -21,7 +23,6 @@ def configure(parser: ArgumentParser) -> None:
     add("--file", action="append", default=[], metavar="F", help="an open file; may be repeated")
     add("--command", dest="called", default="", metavar="C", help="a command that the user typed")
     add("-n", "--limit", type=positive, metavar="N", help="at most N skills")
-    add_json(parser)
 
 
 def run(args: Namespace) -> int:
@@ -30,4 +31,12 @@ def run(args: Namespace) -> int:
         raise UsageError(error("usage", "there is nothing to match", None, advice))
     files = [os.path.abspath(os.path.join(args.directory, path)) for path in args.file]
     hits = load(args.directory).match(" ".join(args.prompt), files, args.called, args.limit)
-    return print_hits(hits, args.json, "WHY", lambda hit: hit.why)
+    return print_hits(hits, args.json, "why")
+
+
+def print_hits(hits: list[Hit], as_json: bool, last_column: str) -> int:
+    if as_json or not hits:
+        return succeed(as_json, "no skill matches", hits=hits)
+    rows = [(hit.name, f"{hit.score:.2f}", getattr(hit, last_column)) for hit in hits]
+    print_table(rows, ("SKILL", "SCORE", last_column.upper()))
+    return OK

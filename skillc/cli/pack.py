@@ -5,7 +5,8 @@ from argparse import ArgumentParser, Namespace
 
 from msgspec import to_builtins
 
-from skillc.cli.arguments import add_json, comma_list
+from skillc.cli.arguments import comma_list
+from skillc.cli.build import changed_files
 from skillc.cli.commands import OK
 from skillc.cli.findings import print_briefly
 from skillc.cli.inspecting import current_scope, skill_name
@@ -34,7 +35,6 @@ def configure(parser: ArgumentParser) -> None:
         add(f"--{key.name}", metavar="TEXT", help=f"in place of `pack.{key.name}` in skillc.yaml")
     add("--dry-run", action="store_true", help="write nothing, and list what would change")
     add("--force", action="store_true", help="replace files that a person wrote, keeping copies")
-    add_json(parser)
 
 
 def run(args: Namespace) -> int:
@@ -46,9 +46,8 @@ def run(args: Namespace) -> int:
     given = {key.name: getattr(args, key.name) for key in declared(PackOptions)}
     options = {key: text for key, text in given.items() if text}
     folder = os.path.abspath(os.path.join(args.directory, args.output)) if args.output else ""
-    packed = pack(
-        scope, PackRequest(skills, args.format, folder, options, args.force, not args.dry_run)
-    )
+    request = PackRequest(skills, args.format, folder, options, args.force, not args.dry_run)
+    packed = pack(scope, request)
     # What a build keeps out of a skill is missing from its packages too.
     left_out = [one for one in scope.compilation.diagnostics if one.code == "left-out"]
     findings = [as_json(one) for one in in_order([*left_out, *packed.diagnostics])]
@@ -64,11 +63,5 @@ def run(args: Namespace) -> int:
     for action, paths in changes.items() if args.dry_run else ():
         for path in paths:
             print(f"{action} {printable(path)}")
-    verbs = ("to write", "to remove") if args.dry_run else ("written", "removed")
-    done = [
-        f"{count(len(one), 'file')} {verb}"
-        for one, verb in zip(changes.values(), verbs, strict=True)
-        if one
-    ]
-    print(", ".join(done) or "up to date")
+    print(changed_files(len(packed.written), len(packed.removed), request.writes) or "up to date")
     return OK

@@ -2,7 +2,6 @@
 
 from argparse import ArgumentParser, Namespace
 
-from skillc.cli.arguments import add_json
 from skillc.cli.library_report import report
 from skillc.engine.root import find_root
 from skillc.libraries.operations import remove
@@ -17,7 +16,6 @@ EXAMPLES = [
 def configure(parser: ArgumentParser) -> None:
     about = "a skill from a library, or a library's address or name"
     parser.add_argument("names", nargs="+", metavar="NAME", help=about)
-    add_json(parser)
 
 
 def run(args: Namespace) -> int:

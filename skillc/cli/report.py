@@ -3,9 +3,8 @@
 import os
 from argparse import ArgumentParser, Namespace
 
-from skillc.cli.arguments import add_json
+from skillc.cli.inspecting import conclude_in, scope_to_view
 from skillc.cli.terminal import printable
-from skillc.cli.viewing import conclude_in, scope_to_view
 from skillc.engine.root import find_root
 from skillc.reporting.page import check_destination, render_page, save_page
 from skillc.reporting.page_data import page_data
@@ -20,7 +19,6 @@ EXAMPLES = [
 def configure(parser: ArgumentParser) -> None:
     about = "where to write it; only an earlier report is ever replaced"
     parser.add_argument("-o", "--output", default="skillc-report.html", metavar="FILE", help=about)
-    add_json(parser)
 
 
 def run(args: Namespace) -> int:
@@ -28,13 +26,12 @@ def run(args: Namespace) -> int:
     path = os.path.abspath(os.path.join(os.path.realpath(args.directory), args.output))
     check_destination(path, root, args.output)
     scope = scope_to_view(args)
-    data = page_data(scope)
-    page = render_page(data)
+    overview, texts = page_data(scope)
+    page = render_page(overview, texts)
     check_destination(path, root, args.output)
     save_page(page, path, scope.private())
-    skills, tests = len(data.overview.skills), len(data.overview.tests)
+    skills, tests = len(overview["skills"]), len(overview["tests"])
     facts = f"{count(skills, 'skill')}, {count(tests, 'test')}, {len(page) / 1000:,.0f} kB"
     report = {"path": args.output, "skills": skills, "tests": tests, "bytes": len(page)}
-    return conclude_in(
-        args, scope, report, lambda: print(f"wrote {printable(args.output)}: {facts}")
-    )
+    text = printable(f"wrote {args.output}: {facts}")
+    return conclude_in(args, scope, report, lambda: print(text))

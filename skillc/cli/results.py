@@ -1,7 +1,7 @@
 """The results of `skillc test`: one table of test by tool, JSON, or JUnit XML."""
 
 from collections import Counter
-from typing import Any, get_args
+from typing import get_args
 from xml.etree import ElementTree
 
 from skillc.checks.results import Result, Status
@@ -18,11 +18,6 @@ _JUNIT = {"fail": "failure", "warn": "skipped", "not run": "skipped"}
 def totals(results: list[Result]) -> dict[str, int]:
     found = Counter(one.status for one in results)
     return {status: found[status] for status in get_args(Status)}
-
-
-def as_json(one: Result) -> dict[str, Any]:
-    fields = {name: getattr(one, name) for name in Result.__struct_fields__}
-    return fields | {"seconds": round(one.seconds, 3)}
 
 
 def print_results(results: list[Result], in_full: bool) -> None:
@@ -55,7 +50,7 @@ def _title(test: str) -> str:
 
 
 def _print_remarks(results: list[Result], in_full: bool) -> None:
-    """Why each cell is no pass, once for all that share a reason. Failures come last."""
+    """Prints each reason for not passing once, however many tests share it. Failures come last."""
     groups: dict[tuple[Status, str], dict[str, list[Result]]] = {}
     for one in results:
         if one.status != "pass" or one.tool == "live":  # whose hit rates are of interest
@@ -74,10 +69,8 @@ def _print_remarks(results: list[Result], in_full: bool) -> None:
 
 def _summary(results: list[Result]) -> str:
     words = {"pass": "passed", "fail": "failed", "warn": "warned", "not run": "not run"}
-    found = totals(results)
-    return ", ".join(
-        f"{n:,} {words[status]}" for status, n in found.items() if n or status == "pass"
-    )
+    shown = [(n, status) for status, n in totals(results).items() if n or status == "pass"]
+    return ", ".join(f"{n:,} {words[status]}" for n, status in shown)
 
 
 def as_junit(results: list[Result], problems: list[str]) -> bytes:

@@ -3,9 +3,8 @@
 from argparse import ArgumentParser, Namespace
 
 from skillc.authoring.schema import SUBJECTS, schema, schema_files
-from skillc.cli.arguments import add_json
 from skillc.cli.commands import OK
-from skillc.cli.terminal import print_json, print_json_report
+from skillc.cli.terminal import print_json, succeed
 from skillc.engine.root import find_root
 from skillc.engine.workspace import Workspace
 from skillc.fs.disk import Disk
@@ -30,7 +29,6 @@ def configure(parser: ArgumentParser) -> None:
         help="skill.yaml, the default, or skillc.yaml",
     )
     parser.add_argument("--write", action="store_true", help="write both into the project")
-    add_json(parser)
 
 
 def run(args: Namespace) -> int:
@@ -42,8 +40,5 @@ def run(args: Namespace) -> int:
         overlay.write(path, data)
     with Lock(overlay.root):
         Workspace(overlay.root).commit(overlay)
-    if args.json:
-        print_json_report(written=list(overlay.written))
-    else:
-        print("\n".join(f"wrote {path}" for path in overlay.written))
-    return OK
+    text = "\n".join(f"wrote {path}" for path in overlay.written)
+    return succeed(args.json, text, written=list(overlay.written))

@@ -3,8 +3,8 @@
 from argparse import ArgumentParser, Namespace
 
 from skillc.api import load
-from skillc.cli.arguments import add_json, positive
-from skillc.cli.hits import print_hits
+from skillc.cli.arguments import positive
+from skillc.cli.match import print_hits
 
 EXAMPLES = [
     'skillc search "slow database query"   by name, description, tags and body',
@@ -16,9 +16,8 @@ def configure(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("text", nargs="+", metavar="TEXT", help="what you want to do")
     add("-n", "--limit", type=positive, default=10, metavar="N", help="at most N skills (10)")
-    add_json(parser)
 
 
 def run(args: Namespace) -> int:
     hits = load(args.directory).search(" ".join(args.text), args.limit)
-    return print_hits(hits, args.json, "DESCRIPTION", lambda hit: hit.description)
+    return print_hits(hits, args.json, "description")

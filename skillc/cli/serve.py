@@ -1,9 +1,9 @@
 """`skillc serve`."""
 
-import os
 import sys
 from argparse import ArgumentParser, Namespace
 
+from skillc.cli.arguments import started_in
 from skillc.cli.commands import OK
 from skillc.cli.findings import print_in_full
 from skillc.diagnostics import Diagnostic, SkillcError, UsageError, as_json, error, in_order
@@ -20,6 +20,7 @@ def configure(parser: ArgumentParser) -> None:
     add("--allow-run", action="store_true", help="offer runnable skills and workflows as tools")
     add("--yes", action="store_true", help="also manual ones, and those above `max_risk_level`")
     add("--no-sandbox", action="store_true", help="run them with all of your own rights")
+    parser.set_defaults(json=False)  # no `--json`: standard output is the protocol's
 
 
 def run(args: Namespace) -> int:
@@ -43,9 +44,8 @@ def run(args: Namespace) -> int:
     def report(errors: list[Diagnostic]) -> None:
         print_in_full(map(as_json, in_order(errors)), root, sys.stderr)
 
-    here = os.path.relpath(os.path.realpath(args.directory), root).replace(os.sep, "/")
     running = Running(not args.no_sandbox, args.yes) if args.allow_run else None
-    service = Service(Current(root, here), running, report)
+    service = Service(Current(root, started_in(args, root)), running, report)
     if sys.stdin.isatty():
         print("Waiting for an MCP client on standard input; Ctrl-D ends it.", file=sys.stderr)
     anyio.run(service.serve_stdio)

@@ -2,16 +2,16 @@
 
 from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
+from functools import partial
 
 from msgspec.structs import asdict
 
 from skillc.backends.templates import words
-from skillc.cli.arguments import add_json
+from skillc.cli.inspecting import conclude_in, print_facts, scope_to_view, some
 from skillc.cli.terminal import paint, printable
-from skillc.cli.viewing import conclude_in, print_facts, scope_to_view, some
 from skillc.diagnostics import Diagnostic, as_json
 from skillc.reporting.abilities import ACTIVATIONS
-from skillc.reporting.details import Details, Inspector, Related
+from skillc.reporting.details import Details, Inspector, Related, VariableValue
 from skillc.reporting.inventory import Inventory
 from skillc.running.audit import RunHistory, history
 from skillc.text import count
@@ -26,7 +26,6 @@ _STATES = {"built": "yes", "broken": "it should be, but has errors or needs a sk
 
 def configure(parser: ArgumentParser) -> None:
     parser.add_argument("name", metavar="NAME", help="a skill, combination or workflow")
-    add_json(parser)
 
 
 def run(args: Namespace) -> int:
@@ -34,7 +33,8 @@ def run(args: Namespace) -> int:
     member = inventory.find(args.name)
     inspector = Inspector(inventory, scope.compilation.diagnostics)
     skill, found = inspector.details(member), inspector.diagnostics_of(member)
-    chain, total = inspector.chain(member), inspector.tokens_with_needs(member)
+    chain = [inventory.id_of(member.scope, n) for n in member.scope.resolution.chain_to(skill.name)]
+    total = inspector.tokens_with_needs(member)
     past = history(scope.compilation.files.root, skill.name)
     data = asdict(skill) | {
         "needed_through": chain,
@@ -44,9 +44,8 @@ def run(args: Namespace) -> int:
         "success_rate": past.successes / past.runs if past.runs else None,
         "diagnostics": [as_json(one) for one in found],
     }
-    return conclude_in(
-        args, scope, {"skill": data}, lambda: _show(skill, chain, total, past, found)
-    )
+    show = partial(_show, skill, chain, total, past, found)
+    return conclude_in(args, scope, {"skill": data}, show)
 
 
 def _show(
@@ -58,38 +57,36 @@ def _show(
     if len(chain) > 8:
         chain = [*chain[:4], f"({len(chain) - 7:,} more)", *chain[-3:]]
     activation = " ".join([ACTIVATIONS[skill.activation], ", ".join(skill.globs)]).strip()
-    print_facts(
-        {
-            "source": [f"{skill.source}:{skill.line}"],
-            "in the build": [
-                f"{_STATES.get(skill.status, 'no')}: {skill.why}",
-                " -> ".join(chain) if chain[2:] else "",
-            ],
-            "activation": [activation, skill.activation_note],
-            "tags": [", ".join(skill.tags)],
-            "priority": [str(skill.priority or "")],
-            "needs": _related([one for one in skill.needs if one.kind != "after"]) or ["nothing"],
-            "leaves out": [f"{one} (it loses a conflict)" for one in skill.left_out],
-            "needed by": _related([o for o in skill.needed_by if o.kind != "after"]) or ["nothing"],
-            "comes after": _related([one for one in skill.needs if one.kind == "after"]),
-            "comes before": _related([one for one in skill.needed_by if one.kind == "after"]),
-            "conflicts": _first([f"{one.id} ({one.note})" for one in skill.conflicts]),
-            "written to": [f"{one.path} ({some(one.tools) or 'no tool'})" for one in skill.written],
-            "files": [some(skill.files)],
-            "variables": [
-                f"{one.name} = {'(no value)' if one.value is None else one.value} ({one.type})"
-                + (f": {one.description}" if one.description else "")
-                for one in skill.variables
-            ],
-            "permissions": [", ".join(skill.permissions) or "none declared"],
-            "risk": [words("en").get(f"risk_{skill.risk_level}", "not declared")],
-            "tokens": _tokens(skill, total),
-            "has": [", ".join(part for part, is_there in skill.has.items() if is_there)],
-            "lacks": [", ".join(part for part, is_there in skill.has.items() if not is_there)],
-            "runs": [_runs(past)],
-            "diagnostics": _first([f"{d.severity}[{d.code}]: {d.message}" for d in found]),
-        }
-    )
+    state = f"{_STATES.get(skill.status, 'no')}: {skill.why}"
+    facts = {
+        "source": [f"{skill.source}:{skill.line}"],
+        "in the build": [state, " -> ".join(chain) if len(chain) > 2 else ""],
+        "activation": [activation, skill.activation_note],
+        "tags": [", ".join(skill.tags)],
+        "priority": [str(skill.priority or "")],
+        "needs": _related([one for one in skill.needs if one.kind != "after"]) or ["nothing"],
+        "leaves out": [f"{one} (it loses a conflict)" for one in skill.left_out],
+        "needed by": _related([o for o in skill.needed_by if o.kind != "after"]) or ["nothing"],
+        "comes after": _related([one for one in skill.needs if one.kind == "after"]),
+        "comes before": _related([one for one in skill.needed_by if one.kind == "after"]),
+        "conflicts": _first([f"{one.id} ({one.note})" for one in skill.conflicts]),
+        "written to": [f"{one.path} ({some(one.tools) or 'no tool'})" for one in skill.written],
+        "files": [some(skill.files)],
+        "variables": [_variable(one) for one in skill.variables],
+        "permissions": [", ".join(skill.permissions) or "none declared"],
+        "risk": [words("en").get(f"risk_{skill.risk_level}", "not declared")],
+        "tokens": _tokens(skill, total),
+        "has": [", ".join(part for part, is_there in skill.has.items() if is_there)],
+        "lacks": [", ".join(part for part, is_there in skill.has.items() if not is_there)],
+        "runs": [_runs(past)],
+        "diagnostics": _first([f"{d.severity}[{d.code}]: {d.message}" for d in found]),
+    }
+    print_facts(facts)
+
+
+def _variable(one: VariableValue) -> str:
+    line = f"{one.name} = {'(no value)' if one.value is None else one.value} ({one.type})"
+    return f"{line}: {one.description}" if one.description else line
 
 
 def _first(lines: list[str]) -> list[str]:

@@ -6,6 +6,8 @@ import os
 import sys
 import time
 
+from skillc.cli.commands import OK
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
@@ -31,7 +33,7 @@ def paint(text: str, style: str, stream: TextIO | None = None) -> str:
 
 
 def printable(text: str) -> str:
-    """A source's text must not drive the terminal, or hide in it."""
+    """Replaces control and invisible characters, which could drive the terminal or hide text."""
     if text.isprintable():
         return text
     return "".join(c if c.isprintable() or c in "\n\t\u3000" else "\ufffd" for c in text)
@@ -42,7 +44,7 @@ def display_width(text: str) -> int:
         return len(text)
     from unicodedata import combining, east_asian_width
 
-    return sum(0 if combining(c) else 1 + (east_asian_width(c) in "WF") for c in text)
+    return sum(2 if east_asian_width(c) in "WF" else 1 for c in text if not combining(c))
 
 
 def print_table(rows: Sequence[Sequence[str]], heading: Sequence[str] = ()) -> None:
@@ -58,10 +60,7 @@ def print_table(rows: Sequence[Sequence[str]], heading: Sequence[str] = ()) -> N
             while display_width(last) >= room:
                 last = last[:-1]
             last += "…"
-        padded = (
-            cell + " " * (width - display_width(cell))
-            for cell, width in zip(cells, widths, strict=True)
-        )
+        padded = (cell + " " * (widths[n] - display_width(cell)) for n, cell in enumerate(cells))
         lines.append("  ".join([*padded, last]).rstrip())
     if heading:
         lines[0] = paint(lines[0], "bold")
@@ -77,6 +76,15 @@ def print_json(value: object) -> None:
 def print_json_report(ok: bool = True, diagnostics: Sequence[object] = (), **facts: object) -> None:
     """What `--json` prints, in every command."""
     print_json({"version": 1, "ok": ok, **facts, "diagnostics": diagnostics})
+
+
+def succeed(as_json: bool, text: str, **facts: object) -> int:
+    """Ends a command that went well: prints its facts as JSON, or else the text."""
+    if as_json:
+        print_json_report(True, (), **facts)
+    else:
+        print(text)
+    return OK
 
 
 class Progress:
@@ -96,7 +104,7 @@ class Progress:
         if self._counts is None:
             return
         pair, is_helper = 2 * (hash(stage) % _PROGRESS_PAIRS), os.getpid() != self._owner
-        self._counts[pair + is_helper] += 1
+        self._counts[pair + 1 if is_helper else pair] += 1
         if not is_helper and time.monotonic() > self._next:
             self._next, self._shown = time.monotonic() + _PROGRESS_STEP, True
             done = self._counts[pair] + self._counts[pair + 1]

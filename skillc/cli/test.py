@@ -3,16 +3,17 @@
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from pathlib import Path
 
+from msgspec.structs import asdict
+
 from skillc.checks.contains import TEST_FAILURES
 from skillc.cli import results
 from skillc.cli.arguments import add_json, comma_list, positive
 from skillc.cli.commands import FAILED, OK
 from skillc.cli.findings import print_briefly
 from skillc.cli.inspecting import compiled, scope_here, skill_name
-from skillc.cli.terminal import Progress, print_json
-from skillc.cli.tiers import Tiers
+from skillc.cli.terminal import Progress, print_json_report
+from skillc.cli.tiers import Chosen, Tiers
 from skillc.diagnostics import SkillcError, UsageError, as_json, error, has_errors, warning
-from skillc.engine.compile import CompiledScope
 
 EXAMPLES = [
     "skillc test                            each skill's tests, offline",
@@ -93,8 +94,8 @@ def _check_options(args: Namespace) -> None:
             raise UsageError(error("usage", message))
 
 
-def _chosen(args: Namespace) -> list[tuple[CompiledScope, set[str]]]:
-    """Started at the root, it tests the packages too."""
+def _chosen(args: Namespace) -> Chosen:
+    """Each scope to test, with the names of its skills. The root includes the packages."""
     compilation = compiled(args)
     errors = compilation.errors
     if any(one.code not in TEST_FAILURES for one in errors):
@@ -104,10 +105,7 @@ def _chosen(args: Namespace) -> list[tuple[CompiledScope, set[str]]]:
     for reference in args.skills:
         if not any(scope.names.find(reference) for scope in scopes):
             skill_name(here, reference)
-    return [
-        (scope, {name for ref in args.skills or scope.selected if (name := scope.names.find(ref))})
-        for scope in scopes
-    ]
+    return [(scope, set(scope.names.found(args.skills or scope.selected))) for scope in scopes]
 
 
 def _report(tiers: Tiers, args: Namespace) -> int:
@@ -118,8 +116,8 @@ def _report(tiers: Tiers, args: Namespace) -> int:
         (path := Path(args.directory, args.junit)).parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(results.as_junit(found, problems))
     if args.json:
-        report = {"version": 1, "ok": ok, "totals": results.totals(found), **tiers.facts}
-        print_json(report | {"results": [*map(results.as_json, found)], "diagnostics": findings})
+        cells = [asdict(one) | {"seconds": round(one.seconds, 3)} for one in found]
+        print_json_report(ok, findings, totals=results.totals(found), **tiers.facts, results=cells)
     else:
         if found:
             results.print_results(found, args.all)

@@ -8,20 +8,18 @@ from typing import Any
 from msgspec.structs import replace
 
 from skillc import paths
-from skillc.backends.tools import Tool
+from skillc.authoring.start import named_tools
 from skillc.checks.results import Result
-from skillc.diagnostics import Diagnostic, SkillcError, UsageError, error, note, warning
+from skillc.diagnostics import Diagnostic, UsageError, error, note, warning
 from skillc.engine.compile import CompiledScope, offline_results
+from skillc.engine.request import Request
+from skillc.engine.workspace import Workspace
+
+Chosen = list[tuple[CompiledScope, set[str]]]  # the skills to test, in the root and each package
 
 
 class Tiers:
-    def __init__(
-        self,
-        args: Namespace,
-        chosen: list[tuple[CompiledScope, set[str]]],
-        progress: Callable[[str], None],
-    ) -> None:
-        """`chosen` has the names of the skills to test, in the project or in each package."""
+    def __init__(self, args: Namespace, chosen: Chosen, progress: Callable[[str], None]) -> None:
         self.args, self.chosen, self.progress = args, chosen, progress
         self.compilation = chosen[0][0].compilation
         self.results: list[Result] = []
@@ -38,7 +36,7 @@ class Tiers:
         self.results += found
         return found
 
-    def require(self, results: Iterable[Result], message: str, advice: str) -> None:
+    def _must_run(self, results: Iterable[Result], message: str, advice: str) -> None:
         if all(one.status == "not run" for one in results):
             self.diagnostics.append(error("nothing-ran", message, None, advice))
 
@@ -50,12 +48,12 @@ class Tiers:
 
         options = {"sandbox": not self.args.no_sandbox, "yes": self.args.yes}
         found = self._gather(lambda scope, names: contract_results(scope, names=names, **options))
-        self.require(found, "`--run` ran nothing", "give a skill tests with `input` and `output`")
+        self._must_run(found, "`--run` ran nothing", "give a skill tests with `input` and `output`")
 
     def clients(self) -> None:
         from skillc.clients.harness import ClientHarness
 
-        args, named = self.args, self._named_tools()
+        args, named = self.args, named_tools(self.compilation.project.registry, self.args.clients)
         folder = Path(args.directory, args.clients_dir).resolve() if args.clients_dir else None
         tools = {
             scope.folder: [tool for tool in scope.sites.tools if not named or tool in named]
@@ -69,28 +67,19 @@ class Tiers:
         if folder and args.install:
             self._install(sorted(built_for), folder)
         harness = ClientHarness(folder, args.timeout, args.max_turns, self.progress)
-        found = self._gather(
-            lambda scope, names: harness.results(scope, tools[scope.folder], names)
-        )
+        found = self._gather(lambda one, names: harness.results(one, tools[one.folder], names))
         self.facts["isolation"] = harness.isolation.name
         if shortfall := harness.isolation.shortfall:
             advice = "on Linux, install bubblewrap"
             self.diagnostics.append(warning("weak-isolation", shortfall, None, advice))
         advice = "install it, or pass `--clients-dir DIR --install`"
         for tool in named:
-            self.require(
-                (r for r in found if r.tool == tool.name), f"{tool.title} was not run", advice
-            )
+            own = (one for one in found if one.tool == tool.name)
+            self._must_run(own, f"{tool.title} was not run", advice)
         if not named:
-            self.require(found, "no tool was run", advice.replace("it,", "one,"))
+            self._must_run(found, "no tool was run", advice.replace("it,", "one,"))
         if any(one.status == "fail" for one in found):
-            self._mind_drift()
-
-    def _named_tools(self) -> list[Tool]:
-        try:
-            return self.compilation.project.registry.tools((n, None) for n in self.args.clients)
-        except SkillcError as problem:
-            raise UsageError(*problem.diagnostics) from None
+            self._warn_if_stale()
 
     def _install(self, names: list[str], folder: Path) -> None:
         from skillc.clients.installing import install, installed_version
@@ -105,10 +94,7 @@ class Tiers:
             listed = ", ".join(f"{name} {version}" for name, version in versions.items())
             self.diagnostics.append(note("installed", f"testing with {listed}"))
 
-    def _mind_drift(self) -> None:
-        from skillc.engine.request import Request
-        from skillc.engine.workspace import Workspace
-
+    def _warn_if_stale(self) -> None:
         if not Workspace(self.compilation.files.root, Request(check=True)).build().ok:
             message = "the tools were given the files on disk, which `skillc build` would change"
             self.diagnostics.append(warning("stale-output", message))
@@ -117,24 +103,22 @@ class Tiers:
         """Checks its settings now, and returns the slow part."""
         from skillc.live.baseline import Baseline
         from skillc.live.endpoint import Endpoint
-        from skillc.live.measuring import Settings, measure
+        from skillc.live.measuring import measure
         from skillc.live.questions import questions
 
         args, root = self.args, self.compilation.files.root
-        endpoint = Endpoint(args.endpoint, args.model, args.timeout, args.retries)
+        endpoint = Endpoint(args.endpoint, args.model, args.timeout, args.retries, args.max_tokens)
         is_needed = bool(args.baseline) and not args.save_baseline
         named = args.baseline and str(Path(args.directory, args.baseline))
         baseline = Baseline(root, named, endpoint.model, is_needed)
 
         def run() -> None:
             asked = [one for scope, names in self.chosen for one in questions(scope, names)]
-            settings = Settings(args.runs, args.tolerance, args.max_tokens)
             before = {} if args.save_baseline else baseline.rates
-            found = measure(asked, endpoint, settings, before, self.progress)
+            found = measure(asked, endpoint, args.runs, args.tolerance, before, self.progress)
             self.facts["live"] = {"model": endpoint.model, "runs": args.runs, "rates": found.rates}
-            self.require(
-                found.results, "the model was asked nothing", "give a skill a test with a `prompt`"
-            )
+            advice = "give a skill a test with a `prompt`"
+            self._must_run(found.results, "the model was asked nothing", advice)
             if args.save_baseline and found.is_whole and asked:
                 baseline.save(found.rates)
                 self.diagnostics.append(note("baseline-saved", f"saved {baseline.shown}"))

@@ -2,7 +2,6 @@
 
 from argparse import ArgumentParser, Namespace
 
-from skillc.cli.arguments import add_json
 from skillc.cli.library_report import report
 from skillc.diagnostics import UsageError, error
 from skillc.engine.root import find_root
@@ -22,7 +21,6 @@ def configure(parser: ArgumentParser) -> None:
     mode = parser.add_mutually_exclusive_group().add_argument
     mode("--check", action="store_true", help="change nothing, and exit 1 if the lock would change")
     mode("--locked", action="store_true", help="restore exactly what the lock pins")
-    add_json(parser)
 
 
 def run(args: Namespace) -> int:
@@ -31,6 +29,5 @@ def run(args: Namespace) -> int:
     root = find_root(args.directory)
     if args.locked:
         return report(restore(root), root, args.json)
-    return report(
-        update(root, args.directory, args.libraries, args.check), root, args.json, args.check
-    )
+    outcome = update(root, args.directory, args.libraries, args.check)
+    return report(outcome, root, args.json, args.check)

@@ -1,8 +1,10 @@
 """`skillc verify`."""
 
-from argparse import ArgumentParser, Namespace
+from argparse import Namespace
 
-from skillc.cli import executing
+from skillc.cli.commands import FAILED, OK
+from skillc.cli.executing import carry_out
+from skillc.cli.executing import configure as configure
 from skillc.cli.terminal import print_table
 
 EXAMPLES = [
@@ -11,12 +13,8 @@ EXAMPLES = [
 ]
 
 
-def configure(parser: ArgumentParser) -> None:
-    executing.configure(parser)
-
-
 def run(args: Namespace) -> int:
-    outcome = executing.carry_out(args, "verify")
+    outcome = carry_out(args, "verify")
     if outcome.checks and not args.json:
         print_table([("pass" if c.passed else "FAIL", c.skill, c.command) for c in outcome.checks])
-    return executing.status(outcome)
+    return OK if outcome.ok else FAILED

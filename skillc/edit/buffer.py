@@ -25,7 +25,7 @@ class Buffer:
         self.splice(at, at, new)
 
     def insert_lines(self, at: int, lines: str) -> None:
-        """At the start or the end of a line. A text that lacks its last newline still lacks it."""
+        """`at` is the start or the end of a line. A missing final newline stays missing."""
         self.insert(at, "\n" + lines if self.before(at) else lines + "\n")
 
     def remove_lines(self, start: int, end: int, kept: list[str]) -> None:
@@ -39,7 +39,7 @@ class Buffer:
             self.splice(max(start - 1, 0), end)
 
     def add_below(self, at: int, lines: str) -> None:
-        """Below the line that holds this place."""
+        """Inserts lines below the one that holds this offset."""
         self.insert_lines(min(self.line_end(at) + 1, len(self.text)), lines)
 
     def line_start(self, at: int) -> int:
@@ -62,5 +62,5 @@ class Buffer:
         return not self.before(at).strip()
 
     def indentation(self, at: int) -> str:
-        """Of the line that holds this place."""
+        """The leading blanks of the line that holds this offset."""
         return self.before(at).removesuffix(self.before(at).lstrip())

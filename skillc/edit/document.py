@@ -21,6 +21,7 @@ _BY_SUFFIX: dict[str, Format] = {
     "mdc": "frontmatter",
 }
 _SYNTAXES: dict[str, type[Syntax]] = {"json": Json, "yaml": Yaml, "frontmatter": Frontmatter}
+_Edit = Callable[[Syntax], None]
 _ABSENT: Any = object()
 _DISTURBS = "that cannot be done without disturbing the rest"
 
@@ -40,7 +41,7 @@ class Document:
             raise over_limit(f"{path} nests too deep", Span(path)) from None
 
     def get(self, keys: Keys, default: Any = None) -> Any:
-        """The document's own data: change a copy of it."""
+        """The result is not a copy, and must not be changed."""
         value = self._data
         for key in keys:
             if not _has(value, key):
@@ -52,11 +53,11 @@ class Document:
         return self.get(keys, _ABSENT) is not _ABSENT
 
     def lacks_root(self) -> bool:
-        """Of JSON that is empty or only comments, and reads as `{}`."""
+        """Whether this is JSON that is empty or only comments, and so reads as `{}`."""
         return self._syntax().lacks_root()
 
     def as_typed(self, keys: Keys) -> Any:
-        """A value that `set` writes as this one was typed, if that took one line."""
+        """Like `get`, but a one-line value comes as its source text, for `set` to put back."""
         syntax = self._syntax()
         entry = syntax.nearest(keys)
         source = syntax.buffer.text[entry.value_start : entry.end]
@@ -85,7 +86,8 @@ class Document:
         are_lists = isinstance(old, list) and isinstance(value, list | tuple)
         if are_lists and value and (_are_mappings(value) or not _are_mappings(old)):
             return self._update_list(keys, old, list(value))
-        return self._replace(keys, value)
+        meaning = self._meaning(keys, value)
+        return self._edited("set", keys, meaning, lambda syntax: syntax.set(keys, value))
 
     def append(self, keys: Keys, value: Any) -> "Document":
         """A missing list is made."""
@@ -97,15 +99,13 @@ class Document:
         value = self.get(keys)
         if value is None or isinstance(value, list):
             return self
-        expected = _with(self._data, keys, [value])
-        return self._edited("set", keys, expected, lambda s: s.wrap_in_list(s.nearest(keys)))
+        return self._edited("set", keys, [value], lambda s: s.wrap_in_list(s.nearest(keys)))
 
     def remove(self, keys: Keys) -> "Document":
         """Comments on lines of their own stay. TOML loses a table that only its content implied."""
         if not self.has(keys):
             return self
-        expected = _with(self._data, keys, _ABSENT) if keys else {}
-        return self._edited("remove", keys, expected, lambda syntax: syntax.delete(keys))
+        return self._edited("remove", keys, _ABSENT if keys else {}, lambda s: s.delete(keys))
 
     def _insert(self, keys: Keys, value: Any) -> "Document":
         holder, key = self.get(keys[:-1]), keys[-1]
@@ -114,12 +114,8 @@ class Document:
             raise self._refusal("set", keys, f"{_shown(keys[:-1])} is not a {name}")
         if isinstance(holder, list) and key != len(holder):
             raise self._refusal("set", keys, "the list has no such item")
-        expected = _with(self._data, keys, self._meaning(keys, value))
-        return self._edited("set", keys, expected, lambda syntax: syntax.insert(keys, value))
-
-    def _replace(self, keys: Keys, value: Any) -> "Document":
-        expected = _with(self._data, keys, self._meaning(keys, value))
-        return self._edited("set", keys, expected, lambda syntax: syntax.set(keys, value))
+        meaning = self._meaning(keys, value)
+        return self._edited("set", keys, meaning, lambda syntax: syntax.insert(keys, value))
 
     def _update_mapping(self, keys: Keys, old: dict[str, Any], new: dict[str, Any]) -> "Document":
         document = self
@@ -174,9 +170,9 @@ class Document:
         except SkillcError:
             raise self._refusal("set", keys, f"it cannot hold `{value}`") from None
 
-    def _edited(
-        self, verb: str, keys: Keys, expected: Any, edit: Callable[[Syntax], None]
-    ) -> "Document":
+    def _edited(self, verb: str, keys: Keys, new: Any, edit: _Edit) -> "Document":
+        """Makes an edit, and checks that it changed only the value at `keys`, to `new`."""
+        expected = _with(self._data, keys, new)
         syntax = self._syntax()
         try:
             edit(syntax)

@@ -5,7 +5,7 @@ import re
 from typing import Any, NoReturn
 
 from skillc import lazy
-from skillc.edit.syntax import Keys, Member, Syntax, is_collection
+from skillc.edit.syntax import Keys, Member, Syntax, entry_of, is_collection
 
 _COMMENT = r"//[^\n]*|/\*(?s:.*?)\*/"
 _STRING = r'"(?:[^"\\\n]|\\.)*+"?'
@@ -49,9 +49,9 @@ class Json(Syntax):
     def locate(self) -> Member:
         if self.lacks_root():
             return Member((), None, 0, 0, 0, "lines")
-        from skillc.edit.positions import entry_of, parse  # lark is slow to load
+        from skillc.frontends.grammars import lark_parser
 
-        (tree,) = parse(self.buffer.text, "jsonc.lark")
+        (tree,) = lark_parser("jsonc").parse(self.buffer.text).children
         return entry_of(tree, None, lambda key: (json.loads(key),))
 
     def scalar(self, value: Any) -> str:

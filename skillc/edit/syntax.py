@@ -5,7 +5,7 @@ An insertion only adds characters, and the removal of that entry takes the same 
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cached_property
 from typing import Any, Literal
 
@@ -67,7 +67,7 @@ class Syntax(ABC):
 
     @abstractmethod
     def locate(self) -> Member:
-        """Of a text that `read` has accepted."""
+        """The offsets of every value. Call it only on a text that `read` accepts."""
 
     @abstractmethod
     def scalar(self, value: Any) -> str: ...
@@ -88,7 +88,7 @@ class Syntax(ABC):
         return max(self.root.towards(keys), key=lambda entry: len(entry.keys))
 
     def written(self, value: Any, indent: str | None = None) -> str:
-        """On one line. Given the `indent` of that line, a format may take several."""
+        """A value's source text: on one line, unless `indent` is given and the format wraps."""
         if isinstance(value, dict):
             pairs = [self.written_entry((key,), item) for key, item in value.items()]
             return "{" + ", ".join(pairs) + "}"
@@ -106,7 +106,7 @@ class Syntax(ABC):
         return ""
 
     def set(self, keys: Keys, value: Any) -> None:
-        """Of a key that has a value. One that YAML's `<<` brought in gets an entry of its own."""
+        """Replaces a value. A key that came from YAML's `<<` gets an entry of its own."""
         entry = self.nearest(keys)
         if entry.keys == keys:
             self.replace(entry, value)
@@ -114,9 +114,7 @@ class Syntax(ABC):
             self.insert(keys, value)
 
     def replace(self, entry: Member, value: Any) -> None:
-        indent = None
-        if self.buffer.opens_line(entry.start):
-            indent = self.buffer.indentation(entry.start)
+        indent = self.buffer.before(entry.start) if self.buffer.opens_line(entry.start) else None
         self.buffer.splice(entry.value_start, entry.end, self.written(value, indent))
 
     def wrap_in_list(self, entry: Member) -> None:
@@ -168,7 +166,7 @@ class Syntax(ABC):
             buffer.insert(last.end, ",")
 
     def delete(self, keys: Keys) -> None:
-        """Every entry that gives this key: JSON may repeat one, and TOML may spread one out."""
+        """Removes every entry of this key: JSON may repeat one, and TOML may spread one out."""
         if not keys:
             self.delete_lines(self.root)
             return
@@ -232,7 +230,7 @@ class Syntax(ABC):
         return at if self.buffer.text.startswith(",", at) else None
 
     def _skip(self, at: int, space: str) -> int:
-        """Past comments, and the spaces that this pattern matches."""
+        """The first offset after any comments, and any blanks that match the pattern `space`."""
         found = re.compile(f"(?:{space}|{self.COMMENT})*").match(self.buffer.text, at)
         return found.end() if found else at
 
@@ -264,3 +262,22 @@ def nested(keys: Keys, value: Any) -> Any:
 
 def is_collection(value: Any) -> bool:
     return isinstance(value, dict | list | tuple)
+
+
+def entry_of(tree: Any, parent: Member | None, read_key: Callable[[str], Keys]) -> Member:
+    """The member for a key-value pair or lone value that Lark parsed. It joins its parent."""
+    value = tree
+    keys: Keys = ()
+    if parent and tree.data == "pair":
+        key, value = tree.children
+        keys = (*parent.keys, *read_key(key))
+    elif parent:
+        keys = (*parent.keys, len(parent.children))
+    entry = Member(keys, parent, tree.meta.start_pos, value.meta.start_pos, value.meta.end_pos)
+    if parent:
+        parent.children.append(entry)
+    if value.data == "brackets":
+        entry.form = "brackets"
+        for child in value.children:
+            entry_of(child, entry, read_key)
+    return entry

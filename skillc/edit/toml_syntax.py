@@ -10,7 +10,7 @@ from typing import Any
 
 import tomlkit
 
-from skillc.edit.syntax import CannotEdit, Keys, Member, Syntax
+from skillc.edit.syntax import CannotEdit, Keys, Member, Syntax, entry_of
 
 
 def _names(key: str) -> Keys:
@@ -45,11 +45,12 @@ class Toml(Syntax):
 
     def locate(self) -> Member:
         """Every table with a header is a child of the root."""
-        from skillc.edit.positions import entry_of, parse  # lark is slow to load
+        from skillc.frontends.grammars import lark_parser
 
         table = root = Member((), None, 0, 0, len(self.buffer.text), "lines")
         latest: dict[Keys, int] = {}  # of each array of tables, the index of its last so far
-        for tree in parse(self.buffer.text, "toml.lark"):
+        trees: list[Any] = lark_parser("toml").parse(self.buffer.text).children
+        for tree in trees:
             if tree.data == "pair":
                 table.end = entry_of(tree, table, _names).end
                 continue
@@ -104,7 +105,7 @@ class Toml(Syntax):
             self.buffer.insert_lines(len(self.buffer.text), line)
 
     def _takes_header(self, holder: Member, pairs: list[Member], keys: Keys, value: Any) -> bool:
-        """Tables do, unless those beside them are written inline or with dotted keys."""
+        """Whether to write a `[header]`: for a table, unless its siblings are inline or dotted."""
         if isinstance(keys[-1], int):
             if not isinstance(value, dict):
                 raise CannotEdit("the list holds only tables")

@@ -1,4 +1,4 @@
-"""Where the values of YAML lie, by PyYAML's events, also in a text that only skillc can read."""
+"""The offsets of each value in a YAML text, from PyYAML's events."""
 
 from itertools import accumulate
 from typing import Any
@@ -6,49 +6,30 @@ from typing import Any
 import yaml
 
 from skillc import lazy
-from skillc.edit.syntax import CannotEdit, Keys, Member
-from skillc.frontends.repair import quote_sentence
-from skillc.frontends.yaml_tree import Loader
+from skillc.edit.syntax import Keys, Member
+from skillc.frontends.yaml_tree import Loader, Positions, parse_with_repairs
 
-_BREAK = lazy.pattern("[\n\x85\u2028\u2029]")
 _TO_DASH = lazy.pattern(r"(?:\s|#.*)*+")
 _ANCHOR = lazy.pattern(r"(?:&\S+\s*)?")
 
 
 class Locator:
     def __init__(self, text: str, source: str) -> None:
-        """`source` is the YAML, on the lines that it has in `text`."""
+        """`source` is the YAML part of `text`, with the same line numbers."""
         self.text = text
-        self.line_starts = [0, *accumulate(len(line) + 1 for line in _BREAK.split(text))]
-        self.source = _BREAK.split(source)
-        self.repaired = self.source.copy()
-        self.events = iter(self._parse())
-
-    def _parse(self) -> list[Any]:
-        while True:
-            try:
-                return list(yaml.parse("\n".join(self.repaired), Loader))
-            except yaml.MarkedYAMLError as problem:
-                marks = [mark for mark in (problem.problem_mark, problem.context_mark) if mark]
-                if not any(quote_sentence(self.repaired, mark.line) for mark in marks):
-                    raise CannotEdit("a sentence in it needs quotes") from None
+        self.line_starts = [0, *accumulate(len(line) + 1 for line in text.split("\n"))]
+        _, repaired = parse_with_repairs(source, "")
+        self.positions = Positions("", source, repaired)
+        self.events: Any = yaml.parse(repaired, Loader)
 
     def _offset(self, mark: Any) -> int:
-        line, column = mark.line, mark.column
-        if line >= len(self.repaired):
+        if mark.line >= len(self.positions.yaml_lines):
             return len(self.text)
-        if column and column == len(self.repaired[line]) and self._is_repaired(line):
-            # The end of a sentence that was put in quotes, and on one line.
-            while self._is_repaired(line + 1) and not self.repaired[line + 1]:
-                line += 1
-            column = len(self.source[line].rstrip())
-        return int(self.line_starts[line] + column)
-
-    def _is_repaired(self, line: int) -> bool:
-        return line < len(self.source) and self.repaired[line] != self.source[line]
+        line, column = self.positions.position(mark)
+        return self.line_starts[line - 1] + column - 1
 
     def root(self) -> Member:
-        """In a text without values, it marks the place for the first."""
+        """For an empty document, this is the place where the first key would go."""
         event = next(self.events)
         while isinstance(event, yaml.StreamStartEvent | yaml.DocumentStartEvent):
             event = next(self.events)
@@ -66,7 +47,7 @@ class Locator:
             self._trim_scalar(entry, event)
         elif event.flow_style:
             is_bracketed = end > value_start  # not the lone pair in `[a: b]`
-            entry.value_start = end - is_bracketed
+            entry.value_start = end - 1 if is_bracketed else end
             entry.end = self._offset(self._add_children(entry, event).end_mark)
             entry.form = "brackets" if is_bracketed else "scalar"
         else:
@@ -76,7 +57,7 @@ class Locator:
         return entry
 
     def _trim_scalar(self, entry: Member, event: Any) -> None:
-        """Its anchor is no part of it, nor are the empty lines that a block text drops."""
+        """Leaves out its anchor, and the trailing empty lines that a block scalar drops."""
         source = self.text[entry.value_start : entry.end]
         if event.style in ("|", ">"):
             keeps_lines = "+" in source.partition("\n")[0].partition("#")[0]

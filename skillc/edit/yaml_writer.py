@@ -95,10 +95,12 @@ def _text(text: str, indent: str, step: str, room: int, style: Style) -> str:
         lines = text.removesuffix("\n").split("\n")
         return "\n".join([f"|{indentation}{chomping}", *(one and indent + one for one in lines)])
     if style.folding and len(text) > room and " " in text and " ".join(text.split()) == text:
-        import textwrap
-
-        lines = textwrap.wrap(
-            text, WIDTH - len(indent), break_long_words=False, break_on_hyphens=False
-        )
-        return ">-" + "".join(f"\n{indent}{one}" for one in lines)
+        return ">-" + "".join(f"\n{indent}{one}" for one in wrapped(text, WIDTH - len(indent)))
     return plain(text)
+
+
+def wrapped(text: str, width: int) -> list[str]:
+    """Lines that break only at spaces."""
+    import textwrap
+
+    return textwrap.wrap(text, width, break_long_words=False, break_on_hyphens=False)

@@ -4,22 +4,10 @@
 may be destroyed on its word. Every doubt is "different".
 """
 
-from typing import Literal
+from skillc.formatting.kinds import KINDS, Likeness
 
-Likeness = Literal["same", "similar", "different"]
+__all__ = ["Likeness", "likeness", "may_be_formatted"]
 
-# By a file's ending or a fence's label.
-KINDS = {
-    **dict.fromkeys(["md", "mdc", "markdown"], "markdown"),
-    **dict.fromkeys(["json", "jsonc", "json5"], "json"),
-    **dict.fromkeys(["yaml", "yml"], "yaml"),
-    **dict.fromkeys(["js", "mjs", "cjs", "jsx", "javascript"], "script"),
-    **dict.fromkeys(["ts", "mts", "cts", "tsx", "typescript"], "script"),
-    **dict.fromkeys(["css", "scss", "less", "pcss", "postcss"], "style"),
-    **dict.fromkeys(["graphql", "gql"], "graphql"),
-    **dict.fromkeys(["html", "htm", "vue"], "html"),
-    "toml": "command",
-}
 _MOST_BYTES = 1024 * 1024
 
 

@@ -3,13 +3,14 @@
 import re
 
 from skillc.diagnostics import SkillcError
-from skillc.formatting import KINDS, Likeness, data, tokens
+from skillc.formatting import data, tokens
+from skillc.formatting.kinds import KINDS, Likeness
 from skillc.frontends import frontmatter
 
 _MOST_DEPTH = 4  # of Markdown in a fence in Markdown
 _ENTRY_START = re.compile(r"^(?=[A-Za-z_][\w.-]*:)", re.MULTILINE)
 # Tools read these before any Markdown is parsed, so a backslash in front of one counts.
-# Of `@`, the escaped are counted, since a decorator that moves to a new line looks like another.
+# For `@` only escaped ones are counted: a decorator moved to a new line would look like a new one.
 _EXPANDED = re.compile(r"(?<!\\)\$(?:ARGUMENTS|\{CLAUDE_|\d)|(?<!\S)\\@(?=[A-Za-z./~])")
 
 
@@ -76,17 +77,15 @@ def _body(one: str, other: str, depth: int) -> Likeness:
     blocks, other_blocks = prose.Blocks(one), prose.Blocks(other)
     if len(blocks.code) != len(other_blocks.code):
         return "different"
-    for (label, code), (other_label, other_code) in zip(
-        blocks.code, other_blocks.code, strict=True
-    ):
+    pairs = zip(blocks.code, other_blocks.code, strict=True)
+    for (label, code), (other_label, other_code) in pairs:
         if label != other_label:
             return "different"
         verdict = _worst(verdict, _fence(code, other_code, label, depth))
     if verdict == "different" or blocks.parse_equals(other_blocks):
         return verdict
-    return _similar_if(
-        blocks.wording() == other_blocks.wording() and blocks.nests_like(other_blocks)
-    )
+    has_same_words = blocks.wording() == other_blocks.wording()
+    return _similar_if(has_same_words and blocks.nests_like(other_blocks))
 
 
 def _split(text: str) -> tuple[str, str]:

@@ -23,7 +23,7 @@ _RESOLVER = yaml.resolver.Resolver()
 
 
 def json_values(text: str) -> list[str] | None:
-    """None if it is not JSON, comments aside."""
+    """The normalised tokens of JSON with comments, or None if the text is not that."""
     found = _JSON_TOKEN.findall(text)
     try:
         json.loads(" ".join(token for token in found if not token.startswith(("//", "/*"))))
@@ -41,13 +41,15 @@ def json_values(text: str) -> list[str] | None:
 
 
 def yaml_values(text: str) -> list[object] | None:
-    """None if it is not YAML. Aliases stay names, so nothing expands."""
+    """The events and comments of YAML, or None if it does not parse. Aliases are not expanded."""
     values: list[object] = []
     position = depth = 0
     try:
         for event in yaml.parse(text, Loader):
-            depth += isinstance(event, yaml.CollectionStartEvent)
-            depth -= isinstance(event, yaml.CollectionEndEvent)
+            if isinstance(event, yaml.CollectionStartEvent):
+                depth += 1
+            elif isinstance(event, yaml.CollectionEndEvent):
+                depth -= 1
             if depth > limits.NESTING:
                 raise ValueError("nested too deeply")
             values.append([type(event), getattr(event, "anchor", ""), getattr(event, "tag", "")])
@@ -60,7 +62,7 @@ def yaml_values(text: str) -> list[object] | None:
 
 
 def _scalar(event: Any, text: str, last_end: int) -> list[object]:
-    """With the comments since the last scalar."""
+    """The comments since the last scalar, then this one's value and whether it is text."""
     start = event.start_mark.index
     if event.style in ("|", ">"):  # its first line can hold a comment
         start = text.find("\n", start)

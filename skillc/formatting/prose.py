@@ -62,7 +62,7 @@ class Blocks:
                 token.content = "|".join(_CELL_BORDER.split(row)[columns:]).strip(" |")
 
     def parse_equals(self, other: "Blocks") -> bool:
-        """The text of code blocks aside."""
+        """Whether both parse to the same tokens, apart from the contents of code blocks."""
         if list(map(_shape, self._tokens)) != list(map(_shape, other._tokens)):
             return False
         brackets = 0
@@ -91,8 +91,8 @@ class Blocks:
         return [*spans, _unwrapped("".join(text))]
 
     def nests_like(self, other: "Blocks") -> bool:
-        """Whether their list items are as deep, by either reading. A formatter that takes an item
-        for nested because it is indented at all goes on to indent it as CommonMark asks."""
+        """Whether each list item has the same depth in both, as parsed or as it looks. Some
+        formatters take any indented item for a nested one, and indent it until it is."""
         (parsed, seen), (other_parsed, other_seen) = self._depths(), other._depths()
         if len(parsed) != len(other_parsed):  # a formatter misread where the items are
             return True
@@ -100,7 +100,7 @@ class Blocks:
         return all(a == c or b == d for a, b, c, d in pairs)
 
     def _depths(self) -> tuple[list[int], list[int]]:
-        """Of each list item: as CommonMark has it, and as its indentation looks."""
+        """The depth of each list item: as CommonMark parses it, and as its indentation looks."""
         parsed, seen, indents = [], [], list[int]()
         for token in self._tokens:
             if token.level == 0 and token.nesting == 1 and "list" not in token.type:
@@ -114,7 +114,7 @@ class Blocks:
         return parsed, seen
 
     def wording(self) -> list[object]:
-        """What is left without the structure, which a formatter may misread."""
+        """The words, without the block structure, which a formatter may have misread."""
         words: list[object] = []
         for token in self._tokens:
             if token.type == "code" or token.markup.startswith("#") or token.attrGet("start"):

@@ -75,7 +75,7 @@ class _Scanner:
         return ""
 
     def code(self, opener: str) -> Term:
-        """Up to the closing bracket."""
+        """Scans code up to the bracket that closes `opener`."""
         terms = [_EDGE]
         while (token := self._take(_TOKEN)) not in ("", ")", "]", "}"):
             if token not in ("|", "&") or _is_value(terms[-1]) or terms[-1].token in ("{", "void"):
@@ -162,7 +162,9 @@ def _is_redundant(before: Term, group: Term, after: Term) -> bool:
         return False
     inside = min(_RANK.get(term.token, _RANK["."]) for term in group.inner)
     left = _RANK.get(":" if before.token == "?" else before.token, 0)
-    right = _RANK.get(after.token, 0) + (after.token == "**")
+    right = _RANK.get(after.token, 0)
+    if after.token == "**":  # it groups from the right
+        right += 1
     if after.token in ("await", "delete", "void", "new", "typeof"):  # the next statement
         right = 0
-    return inside >= right and inside >= left + (left in _NOT_ASSOCIATIVE)
+    return inside >= right and (inside > left if left in _NOT_ASSOCIATIVE else inside >= left)

@@ -1,4 +1,4 @@
-"""Keys that decide when a skill is loaded. Passed on misspelt, they would do nothing in silence."""
+"""Catches misspellings of the keys that decide when a skill loads. Tools would ignore those."""
 
 import re
 from functools import lru_cache
@@ -7,8 +7,8 @@ from skillc.diagnostics import nearest
 
 MANUAL_KEY = "disable-model-invocation"
 _KEYS = (MANUAL_KEY, "activation", "globs")
-# What other tools' rules say, with how a skill says it.
-_OF_RULES = {
+# Keys of other tools' rule files, and what a skill writes in their place.
+_EQUIVALENTS = {
     "alwaysapply": "`activation: always`",
     "applyto": "`globs`",
     "inclusion": "`activation`",
@@ -30,20 +30,20 @@ _BY_LETTERS = {_letters(key): key for key in _KEYS}
 
 
 @lru_cache(maxsize=1024)  # a collection repeats the same few foreign keys
-def respelt(name: str) -> str | None:
-    """The key that a name is, but for its capitals and what joins its words."""
+def canonical(name: str) -> str | None:
+    """The key that differs from `name` only in case, hyphens and underscores."""
     key = _BY_LETTERS.get(_letters(name))
     return key if key != name else None
 
 
 @lru_cache(maxsize=1024)
-def meant(name: str) -> str | None:
-    """What to write in place of a name that is nearly such a key, or another tool's for it."""
+def suggestion(name: str) -> str | None:
+    """What to suggest for a typo of one of these keys, or for another tool's equivalent."""
     letters = _letters(name)
     if name in _KEYS:
         return None
-    if letters in _OF_RULES:
-        return _OF_RULES[letters]
+    if letters in _EQUIVALENTS:
+        return _EQUIVALENTS[letters]
     if letters == "userinvocable":
         return None if name == "user-invocable" else "`user-invocable`"
     alike = [key for key in _BY_LETTERS if key[:2] == letters[:2] and len(letters) > len(key) * 0.7]

@@ -1,33 +1,28 @@
 """The DSL, parsed by Lark into the same nodes as YAML."""
 
 import re
-from functools import cache
 from typing import Any
 
-from lark import Lark, UnexpectedInput
+from lark import UnexpectedInput
 from lark.exceptions import VisitError
 from lark.parsers.lalr_interactive_parser import InteractiveParser
 
-from skillc import limits, resources
+from skillc import limits
 from skillc.config import Combination
 from skillc.diagnostics import Diagnostic, SkillcError, Span, error, over_limit, warning
 from skillc.frontends.dsl_builder import Builder, Declaration, merge
 from skillc.frontends.dsl_errors import syntax_error
+from skillc.frontends.grammars import lark_parser
 from skillc.frontends.nodes import Node
 from skillc.frontends.reader import Reader
-from skillc.frontends.skills import Draft, broken, from_group
+from skillc.frontends.skills import SkillBuilder, broken, from_group
 from skillc.ir import Origin, Skill
 from skillc.names import slug
 
+_DEPTH_CHANGE = {"OPEN_BLOCK": 1, "OPEN_LIST": 1, "RBRACE": -1, "RSQB": -1}
 _MOST_ERRORS = 20
 _LONGEST_TO_RETRY = 50_000  # characters
 _DECLARATION = re.compile(r"^\w+[ \t]+([\w.-]*)[^\n{]{0,200}\{", re.MULTILINE)
-
-
-@cache
-def _parser() -> Lark:
-    grammar = resources.read("grammar/skill.lark")
-    return Lark(grammar, parser="lalr", maybe_placeholders=True)
 
 
 def parse_dsl(text: str, origin: Origin, folder_name: str) -> tuple[list[Skill], list[Diagnostic]]:
@@ -46,9 +41,11 @@ def parse_dsl(text: str, origin: Origin, folder_name: str) -> tuple[list[Skill],
         found += repeats
         if declaration.record is Skill:
             is_owner = declaration is owner and (origin.folder is not None or len(own) == 1)
-            draft = Draft(origin, folder_name) if is_owner else Draft(Origin(origin.path), "")
-            draft.add(entries, "strict")
-            skill, problems = draft.finish()
+            builder = SkillBuilder(Origin(origin.path), "")
+            if is_owner:
+                builder = SkillBuilder(origin, folder_name)
+            builder.add(entries, "strict")
+            skill, problems = builder.finish()
         else:
             skill, problems = _group(declaration.record, entries, origin.path)
         skills.append(broken(skill) if repeats else skill)
@@ -70,7 +67,7 @@ def _declarations(text: str, path: str) -> tuple[list[Declaration], list[Skill],
     unread: list[Skill] = []
     source = text.split("\n")
     for _ in range(_MOST_ERRORS):
-        parser = _parser().parse_interactive(text)
+        parser = lark_parser("skill", positions=False).parse_interactive(text)
         try:
             return _parse(parser, Builder(path, source)), unread, found
         except UnexpectedInput as problem:
@@ -91,12 +88,12 @@ def _declarations(text: str, path: str) -> tuple[list[Declaration], list[Skill],
 def _parse(parser: InteractiveParser, builder: Builder) -> list[Declaration]:
     depth, token = 0, None
     for tokens, token in enumerate(parser.iter_parse()):
-        depth += (token.type in ("OPEN_BLOCK", "OPEN_LIST")) - (token.type in ("RBRACE", "RSQB"))
+        depth += _DEPTH_CHANGE.get(token.type, 0)
         if depth > limits.NESTING or tokens > limits.DSL_TOKENS:
             most = f"{limits.NESTING} levels or {limits.DSL_TOKENS:,} words and signs"
             raise over_limit(f"this file has more than {most}", builder.span(token))
     tree = parser.feed_eof(token)
     try:
-        return list(builder.transform(tree).children)
+        return list(builder.transform(tree))
     except VisitError as problem:
         raise problem.orig_exc from None

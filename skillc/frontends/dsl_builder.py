@@ -21,6 +21,9 @@ SINGULARS = {
     "precondition": "preconditions",
     "trigger": "triggers",
 }
+# The grammar rules that only set one key: to a list of their parts, or to their one part.
+_LIST_RULES = {"requires": "requires", "members": "skills", "when_files": "globs", "chain": "steps"}
+_VALUE_RULES = {"description": "description", "when": "activation", "test_block": "tests"}
 
 
 class Statement(NamedTuple):
@@ -63,7 +66,7 @@ def _mapping(entries: list[Statement], span: Span) -> Node:
 
 @v_args(inline=True)
 class Builder(Transformer[Token, Any]):
-    """One method for each rule of the grammar."""
+    """Lark calls the method that is named like a rule of the grammar, or else `__default__`."""
 
     def __init__(self, path: str, source: list[str]) -> None:
         super().__init__(visit_tokens=False)
@@ -79,24 +82,16 @@ class Builder(Transformer[Token, Any]):
     def workflow(self, name: Token, priority: Any, text: Any, *entries: Statement) -> Declaration:
         return self.combination(name, priority, text, *entries)._replace(record=Workflow)
 
-    def requires(self, *requirements: Node) -> Statement:
-        return Statement("requires", self._list(requirements))
-
-    def members(self, *requirements: Node) -> Statement:
-        return Statement("skills", self._list(requirements))
+    def __default__(self, rule: str, children: list[Any], meta: Any) -> Any:
+        if rule in _LIST_RULES:
+            return Statement(_LIST_RULES[rule], self._list(tuple(children)))
+        if rule in _VALUE_RULES:
+            return Statement(_VALUE_RULES[rule], self._node(children[0]))
+        return children  # of `start`: the declarations
 
     def requirement(self, name: Token, wanted: Token | None) -> Node:
         node = self._node(name)
         return Node(f"{node.value} {wanted}" if wanted else node.value, self.span(name, wanted))
-
-    def description(self, text: Token) -> Statement:
-        return Statement("description", self._node(text))
-
-    def when(self, activation: Token) -> Statement:
-        return Statement("activation", self._node(activation))
-
-    def when_files(self, *globs: Token) -> Statement:
-        return Statement("globs", self._list(globs))
 
     def variable(self, name: Token, kind: Any, default: Any, text: Any) -> Statement:
         node = self._record(name=name, type=kind, default=default, description=text)
@@ -128,12 +123,6 @@ class Builder(Transformer[Token, Any]):
     def test_contains(self, *texts: Token) -> Statement:
         return Statement("tests", self._record(contains=self._list(texts)))
 
-    def test_block(self, block: Node) -> Statement:
-        return Statement("tests", block)
-
-    def chain(self, *calls: Node) -> Statement:
-        return Statement("steps", self._list(calls))
-
     def call(self, name: Token, block: Node | None) -> Node:
         return self._record(skill=name, **{"with": block})
 
@@ -150,7 +139,7 @@ class Builder(Transformer[Token, Any]):
         return _mapping([*parts[1:-1]], self.span(parts[0], parts[-1]))
 
     def span(self, first: Token | Node, last: Token | Node | None = None) -> Span:
-        """Of one part of a statement, or from one to another."""
+        """The span of one part of a statement, or from one part to another."""
         if last is not None:
             end = self.span(last)
             return through(self.source, self.span(first), end.end_line, end.end_column)

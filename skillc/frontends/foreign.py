@@ -1,4 +1,4 @@
-"""Keys of ours that other collections use for something else, with values that would parse."""
+"""Recognises a key of skillc's that a skill written for other tools uses in another sense."""
 
 import re
 from collections.abc import Iterable
@@ -41,5 +41,5 @@ def other_meaning(key: str, node: Node, value: Any) -> str | None:
 
 
 def names_programs(absent: Iterable[str]) -> bool:
-    """Whether the `requires` that are no skills list the environment, as in `[python3, httpx]`."""
+    """Whether the unknown names under `requires` look like programs, as in `[python3, httpx]`."""
     return any(map(_PROGRAM.fullmatch, absent))

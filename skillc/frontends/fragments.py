@@ -30,8 +30,8 @@ def gather(skill: Skill, open_fragment: Open) -> tuple[Passage, ...]:
         if len(passages) > limits.FRAGMENTS or size > limits.SKILL_CHARACTERS:
             most = f"{limits.FRAGMENTS} fragments or {limits.SKILL_CHARACTERS:,} characters"
             raise over_limit(f"`{skill.name}` includes more than {most}", span)
-        if (nested := entries.get("include")) and not nested.is_null:
-            for node in nested.value if isinstance(nested.value, list) else [nested]:
+        if "include" in entries:
+            for node in entries["include"].items:
                 visit(str(node.value), node.span, [*chain, path])
 
     problems: list[Diagnostic] = []

@@ -41,10 +41,10 @@ def split(text: str, path: str) -> SplitText:
 def parse(text: str, path: str) -> tuple[dict[str, Node], Node, str]:
     """The keys of the frontmatter, the body, and the frontmatter's text if it is valid YAML."""
     parts = split(text, path)
-    header, is_repaired = parse_with_repairs(parts.header or "", path)
+    header, repaired = parse_with_repairs(parts.header or "", path)
     if not isinstance(header.value, dict):
         message = f"frontmatter takes `key: value` lines, but has {header.described}"
         advice = "put a space after each colon"
         raise SkillcError(error("yaml-syntax", message, header.span, advice))
-    valid = "" if is_repaired else parts.header or ""
+    valid = repaired if repaired == parts.header else ""
     return header.value, Node(parts.body, parts.span), valid

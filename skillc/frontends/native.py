@@ -9,7 +9,7 @@ from skillc.frontends.activation_keys import MANUAL_KEY
 from skillc.frontends.native_dialects import Dialect, Mode, imports
 from skillc.frontends.native_header import read_parts
 from skillc.frontends.nodes import Node, as_flat_text
-from skillc.frontends.skills import Draft
+from skillc.frontends.skills import SkillBuilder
 from skillc.ir import METADATA_KEYS, Origin, Skill
 from skillc.scalars import FLAGS
 from skillc.text import split_outside_brackets
@@ -20,12 +20,12 @@ _SHARED_KEYS = ("description", "license", "compatibility", "metadata", "allowed-
 
 
 def read_rule(text: str, path: str, dialect: Dialect, name: str = "rule") -> Skill:
-    """Raises where the file cannot be carried whole. It has a description only if it gave one."""
+    """Raises if a skill cannot express all of the file. The description may be empty."""
     entries, body = read_parts(text, path, dialect.syntax, dialect.globs)
-    entries = _with_sections(entries, dialect)
+    entries = _flattened(entries, dialect)
     _check_carried(entries, body, text, path, dialect)
     lists = [entries.pop(key) for key in dialect.globs if key in entries]
-    globs = [item for node in lists for item in _items(node)]
+    globs = [item for node in lists for item in node.items]
     own = {key: entries.pop(key) for key in (*_SHARED_KEYS, *METADATA_KEYS) if key in entries}
     description = own.get("description")
     is_described = bool(description and as_flat_text(description).strip())
@@ -33,16 +33,16 @@ def read_rule(text: str, path: str, dialect: Dialect, name: str = "rule") -> Ski
     activation = _activation(mode, [str(glob.value) for glob in globs], is_described, dialect)
     top = Span(path, 1)
     own |= {"activation": Node(activation, top), "globs": Node(globs, top)}
-    if activation == "auto":  # its tool does not look at them
+    if activation == "auto":  # the tool ignores the globs of such a rule
         del own["globs"]
-    if not is_described:  # a draft insists on one
+    if not is_described:  # a skill without one is an error
         own["description"] = Node(name, top)
     if dialect.targets in entries:
         own["targets"] = _targets(entries.pop(dialect.targets))
     label = entries.pop("name", None)
-    draft = Draft(Origin(path), name)
-    draft.add(own | {"instructions": Node(body, top), "extra": Node(entries, top)}, "lenient")
-    skill, found = draft.finish()
+    builder = SkillBuilder(Origin(path), name)
+    builder.add(own | {"instructions": Node(body, top), "extra": Node(entries, top)}, "lenient")
+    skill, found = builder.finish()
     if errors := [one for one in found if one.severity == "error"]:
         raise SkillcError(*errors)
     return _labelled(skill if is_described else replace(skill, description=""), label)
@@ -52,23 +52,19 @@ def _refuse(reason: str, span: Span | None, advice: str, code: str = NOT_CARRIED
     raise SkillcError(error(code, reason, span, advice))
 
 
-def _items(node: Node) -> list[Node]:
-    return node.value if isinstance(node.value, list) else [] if node.is_null else [node]
-
-
-def _with_sections(entries: dict[str, Node], dialect: Dialect) -> dict[str, Node]:
-    """A section's key stays in it only where the file gives that key another value."""
+def _flattened(entries: dict[str, Node], dialect: Dialect) -> dict[str, Node]:
+    """Lifts the keys of each section to the top level, except those that would clash there."""
     flat = {name: node for name, node in entries.items() if not node.is_null}
     for name in dialect.sections:
         section = flat.get(name)
         if section and isinstance(section.value, dict):
             del flat[name]
-            clashing = {
-                key: node
-                for key, node in section.value.items()
-                if node.value and as_flat_text(flat.setdefault(key, node)) != as_flat_text(node)
-            }
-            flat |= {name: Node(clashing, section.span)} if clashing else {}
+            clashing = {}
+            for key, node in section.value.items():
+                if node.value and as_flat_text(flat.setdefault(key, node)) != as_flat_text(node):
+                    clashing[key] = node
+            if clashing:
+                flat[name] = Node(clashing, section.span)
     return flat
 
 

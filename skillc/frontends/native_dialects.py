@@ -3,32 +3,19 @@
 from functools import cache
 from typing import Annotated, Literal
 
-from skillc import resources
 from skillc.declare import Key
-from skillc.diagnostics import SkillcError
-from skillc.frontends.reader import Reader
-from skillc.frontends.yaml_tree import parse_yaml
-from skillc.ir import Record, Texts
+from skillc.frontends.reader import read_descriptor
+from skillc.ir import Activation, Record, Texts
 
-_PATH = "targets/imports.yaml"
-# Besides the four activations:
-#   chosen    by its globs; without any, by its description; without that, by the user
-#   scoped    by its globs, or else always
-#   offered   by its globs, or else on demand
-#   unsaid    this value decides nothing
-#   ignored   the tool never loads it
-#   personal  it is one person's, and must not reach committed files
+# When a tool loads a rule: one of the four activations, or a way to choose among them.
 Mode = Literal[
-    "always",
-    "files",
-    "auto",
-    "manual",
-    "chosen",
-    "scoped",
-    "offered",
-    "unsaid",
-    "ignored",
-    "personal",
+    Activation,
+    "chosen",  # by its globs; without any, by its description; without that, by the user
+    "scoped",  # by its globs, or else always
+    "offered",  # by its globs, or else on demand
+    "unsaid",  # this value decides nothing
+    "ignored",  # the tool never loads it
+    "personal",  # it is one person's, and must not reach committed files
 ]
 
 
@@ -81,11 +68,7 @@ class Imports(Record, frozen=True):
 
 @cache
 def imports() -> Imports:
-    reader = Reader()
-    data = reader.record(Imports, parse_yaml(resources.read(_PATH), _PATH))
-    if reader.diagnostics:
-        raise SkillcError(*reader.diagnostics)
-    return data
+    return read_descriptor(Imports, "targets/imports.yaml")
 
 
 def dialect(name: str) -> Dialect:

@@ -54,7 +54,7 @@ def _entries(header: str, path: str) -> list[tuple[str, int, list[str]]]:
 
 
 def _value(name: str, lines: list[str], span: Span, syntax: str) -> Node:
-    """As YAML if it is that, and otherwise as the text that a line-based reader sees."""
+    """Parses one key as YAML. In the `lines` syntax, what is not YAML is taken as text."""
     text = "\n" * (span.line - 1) + f"{name}: " + "\n".join(lines).removeprefix(" ") + "\n"
     try:
         entries = parse_yaml(text, span.path).value
@@ -69,7 +69,7 @@ def _value(name: str, lines: list[str], span: Span, syntax: str) -> Node:
 
 
 def _globs(lines: list[str], span: Span) -> Node:
-    """`**/*.go` is an alias to YAML, `[id].tsx` a list and `{a,b}/*` a mapping."""
+    """Not parsed as YAML, which takes `**/*.go` for an alias and `[id].tsx` for a list."""
     if sum(map(len, lines)) > limits.GLOBS * 100:
         raise over_limit(f"these are more than {limits.GLOBS:,} globs", span)
     typed = [re.sub(r"(?:^|\s)#(?:\s.*|$)", "", line).strip() for line in lines]

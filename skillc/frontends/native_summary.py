@@ -1,7 +1,6 @@
 """A description for a rule that has none, from its own opening."""
 
 import re
-from itertools import islice
 
 from skillc.text import one_line, shorten
 
@@ -15,11 +14,11 @@ _LINK = re.compile(r"\[([^\[\]]*)\]\([^()]*\)")
 
 def summary(body: str, name: str) -> str:
     """Its title if it starts with one, and its first paragraph or item."""
-    pieces = (piece for piece in _ITEM.split(_HIDDEN.sub("", body[:_OPENING])) if piece)
-    worded = ((piece.lstrip().startswith("#"), _plain(piece)) for piece in pieces)
-    texts = list(islice((one for one in worded if re.search(r"\w", one[1])), 8))
-    title = texts[0][1] if texts and texts[0][0] else ""
-    first = next((text for is_heading, text in texts if not is_heading), "")
+    pieces = _ITEM.split(_HIDDEN.sub("", body[:_OPENING]))
+    worded = [piece for piece in pieces if piece and re.search(r"\w", _plain(piece))][:8]
+    prose = [piece for piece in worded if not piece.lstrip().startswith("#")]
+    title = _plain(worded[0]) if worded and worded[0] not in prose else ""
+    first = _plain(prose[0]) if prose else ""
     joined = f"{title.rstrip('.:')}: {first}" if title and first else title or first
     return shorten(joined.rstrip(":") or name.replace("-", " ").capitalize(), _LIMIT)
 

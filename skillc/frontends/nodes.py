@@ -29,13 +29,20 @@ class Node(Struct, gc=False):
     value: "str | list[Node] | dict[str, Node]"
     span: Span
     plain: bool = False  # typed without quotes
-    line: str = ""  # the rest of its line, where YAML may have misread a sentence
+    line: str = ""  # the source up to its line's end, if YAML may have misread a sentence
     key: Span | None = None  # of the key that holds it
     source: Sequence[str] = ()  # the lines of its file
 
     @property
     def is_null(self) -> bool:
         return self.plain and self.value in _NULLS
+
+    @property
+    def items(self) -> "list[Node]":
+        """Where a list is expected, a lone value stands for a list of one."""
+        if isinstance(self.value, list):
+            return self.value
+        return [] if self.is_null else [self]
 
     @property
     def described(self) -> str:
@@ -45,7 +52,7 @@ class Node(Struct, gc=False):
 
 
 def as_data(node: Node) -> Any:
-    """As JSON. A number stays text if reading it would change it, as with `1.10` or `007`."""
+    """A node as JSON data. A number that would not print the same, like `1.10`, stays text."""
     if isinstance(node.value, dict):
         return {key: as_data(child) for key, child in node.value.items()}
     if isinstance(node.value, list):
@@ -60,7 +67,7 @@ def as_data(node: Node) -> Any:
 
 
 def as_flat_text(node: Node) -> str:
-    """As the one string that the specification allows under `metadata`."""
+    """Any node as one string, since the Agent Skills specification allows no more in `metadata`."""
     if isinstance(node.value, str):
         return node.value
     if isinstance(node.value, list) and all(isinstance(item.value, str) for item in node.value):

@@ -1,12 +1,11 @@
-"""Nodes to records, led by the declarations. It reports every mistake and goes on."""
+"""Validates nodes against the `Key` declarations of a record, and collects every mistake."""
 
-from itertools import takewhile
 from typing import Any, TypeVar
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from skillc import limits, scalars
+from skillc import limits, resources, scalars
 from skillc.declare import DeclaredKey, Key, Shape, declared, spellings
 from skillc.diagnostics import (
     Diagnostic,
@@ -20,8 +19,8 @@ from skillc.diagnostics import (
 )
 from skillc.frontends.nodes import Node, as_data, as_flat_text, as_yaml, scalar
 from skillc.frontends.repair import sentence_with_hash
-from skillc.frontends.spans import KEY_MARK, locate, stripped, through
-from skillc.frontends.yaml_tree import repeated_key
+from skillc.frontends.spans import KEY_MARK, SourceMap, stripped, through
+from skillc.frontends.yaml_tree import parse_yaml, repeated_key
 from skillc.ir import Passage
 from skillc.text import split_outside_brackets
 
@@ -29,11 +28,13 @@ R = TypeVar("R", bound=Struct)
 # Other tools' keys that are text, however much `[file]` looks like a list.
 _TEXT_KEYS = ("argument-hint", "when_to_use", "when-to-use")
 _MOST_MISTAKES = 200
-_MOST_LOCATED = 500  # items in one text; each takes a search of all of it
+_MOST_LOCATED = 500  # items in one text; past that, they share its span
 _EXPECTED = {"flag": "true or false", "integer": "a whole number", "number": "a number"}
 
 
 class Reader:
+    """`at` is always a key path such as `steps.0.when`, and `marks` has the span of each."""
+
     def __init__(self) -> None:
         self.diagnostics: list[Diagnostic] = []
         self.marks: dict[str, Span] = {}
@@ -108,10 +109,11 @@ class Reader:
             if not (node.line and key.prose):
                 return node.value
             text, guessed = sentence_with_hash(node.value, node.line)
-            rest, end = text[len(node.value) :], (node.span.end_line, node.span.end_column)
-            self.marks[at] = through(node.source, node.span, end[0], end[1] + len(rest))
+            rest = text[len(node.value) :]
+            line, column = node.span.end_line, node.span.end_column
+            self.marks[at] = through(node.source, node.span, line, column + len(rest))
             if guessed:
-                span = stripped(Span(node.span.path, *end), rest)
+                span = stripped(Span(node.span.path, line, column), rest)
                 message = f"the `#` in `{_label(at)}` was read as text, but may start a comment"
                 advice = "put the text in quotes, and any comment after them"
                 self.diagnostics.append(warning("ambiguous-comment", message, span, advice))
@@ -137,7 +139,9 @@ class Reader:
         if key.commas:
             items = _split_at_commas(items)
         values: list[Any] = []
-        for item in takewhile(lambda _: not self.gave_up(), items):
+        for item in items:
+            if self.gave_up():
+                break
             try:
                 if not item.is_null:
                     values.append(self._value(item, shape.item, key, f"{at}.{len(values)}"))
@@ -172,11 +176,20 @@ class Reader:
         for name, child in node.value.items():
             try:
                 values[name] = self._value(child, shape.item, key, f"{at}.{name}")
-                if not key.collapse:  # `metadata` is common, and nothing is said of its names
+                if not key.collapse:  # no diagnostic points at a key of `metadata`
                     self.marks[f"{at}.{name}{KEY_MARK}"] = child.key or child.span
             except SkillcError as problem:
                 self.diagnostics += problem.diagnostics
         return values
+
+
+def read_descriptor(record: type[R], path: str, name: str = "$name") -> R:
+    """A YAML file that ships with skillc, with `name` in place of each `$name`."""
+    reader = Reader()
+    found = reader.record(record, parse_yaml(resources.read(path).replace("$name", name), path))
+    if reader.diagnostics:
+        raise SkillcError(*reader.diagnostics)
+    return found
 
 
 def unknown_key(name: str, node: Node, record: type[Struct]) -> Diagnostic:
@@ -208,18 +221,20 @@ def _is_sentence(node: Node, record: type[Struct] | None = None) -> bool:
 
 
 def _split_at_commas(items: list[Node]) -> list[Node]:
-    """Also rejoins a range such as `>=1.2,<2`, which YAML's `[a, b]` splits."""
+    """Splits `a, b` into items, but keeps a version range such as `>=1.2,<2` in one."""
     pieces: list[Node] = []
     for item in items:
         if not isinstance(item.value, str) or item.is_null:
             pieces.append(item)
             continue
         texts, end = split_outside_brackets(item.value), 0
+        source_map = None
+        if item.source and texts != [item.value] and len(texts) <= _MOST_LOCATED:
+            source_map = SourceMap(item.source, Passage(item.value, item.span))
         for text in texts:
             start = item.value.index(text, end)
-            end, span = start + len(text), item.span
-            if item.source and text != item.value and len(texts) <= _MOST_LOCATED:
-                span = locate(item.source, Passage(item.value, span), start, end)
+            end = start + len(text)
+            span = source_map.locate(start, end) if source_map else item.span
             if pieces and text.startswith(("<", ">", "=", "!=", "~=")):
                 first = pieces.pop()
                 text = f"{first.value},{text}"

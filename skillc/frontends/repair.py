@@ -1,4 +1,4 @@
-"""Sentences that people type into YAML without quotes, read as they meant them."""
+"""Error recovery for YAML: sentences that need quotes, and were typed without them."""
 
 import re
 

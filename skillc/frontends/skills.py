@@ -20,14 +20,14 @@ from skillc.names import NAME_LIMIT, has_ascii_form, is_reserved_on_windows, slu
 from skillc.scalars import FLAGS
 from skillc.text import one_line, trim
 
-# strict: only our keys. companion: others too, but no near miss. lenient: written for other tools.
+# An unknown key is an error (strict), an error if it looks like a typo (companion), or passed on.
 Strictness = Literal["strict", "companion", "lenient"]
 _SPECIFICATION_KEYS = ("name", "description", "instructions")
 _NEAR_MISS = 0.86
 _UNDER_EXTRA = "if that is right, move it under `extra`"
 
 
-class Draft:
+class SkillBuilder:
     """Gathers one skill's keys from one or more files. The first to give a key wins."""
 
     def __init__(self, origin: Origin, default_name: str) -> None:
@@ -39,14 +39,14 @@ class Draft:
         self.extra: dict[str, Node] = {}
 
     def add(self, entries: dict[str, Node], strictness: Strictness) -> None:
-        keys, given = spellings(Skill), dict[str, Node]()
+        keys = spellings(Skill)
+        given: dict[str, Node] = {}
         # A `skill.yaml` with keys that are not ours was written for something else too.
-        may_be_foreign = strictness == "lenient" or (
-            strictness == "companion" and not entries.keys() <= keys.keys()
-        )
+        has_unknown = strictness == "companion" and not entries.keys() <= keys.keys()
+        may_be_foreign = strictness == "lenient" or has_unknown
         for name, node in entries.items():
             if strictness == "lenient" and name not in keys:
-                name = self._as_meant(name, node, entries)
+                name = self._respelled(name, node, entries)
             key = keys.get(name)
             if self.reader.gave_up():
                 break
@@ -66,8 +66,8 @@ class Draft:
                 given[key.name] = node
                 self._add_known(name, node, may_be_foreign)
 
-    def _as_meant(self, name: str, node: Node, entries: dict[str, Node]) -> str:
-        key = activation_keys.respelt(name)
+    def _respelled(self, name: str, node: Node, entries: dict[str, Node]) -> str:
+        key = activation_keys.canonical(name)
         if not key or key in entries:
             return name
         message, advice = f"`{name}` is read as `{key}`", "tools know only that spelling"
@@ -101,7 +101,7 @@ class Draft:
         if name != MANUAL_KEY and (strictness == "strict" or (meant and strictness == "companion")):
             self.report(unknown_key(name, node, Skill))
             return
-        if instead := activation_keys.meant(name):
+        if instead := activation_keys.suggestion(name):
             message = f"`{name}` is no key of a skill, so it does not change when this is loaded"
             advice = f"did you mean {instead}?"
             self.report(warning("activation-key", message, node.key, advice))
@@ -113,7 +113,7 @@ class Draft:
 
     def finish(self, **own: Any) -> tuple[Skill, list[Diagnostic]]:
         values, reader = self.values, self.reader
-        self._settle_activation()
+        self._infer_activation()
         if self.extra:
             values["extra"] = {name: passed_on(name, node) for name, node in self.extra.items()}
         if values.get("activation") in ("always", "files"):  # a rule may drop these keys
@@ -124,10 +124,10 @@ class Draft:
         values["name"], spelling = self._written_name(origin)
         skill = Skill(**values, **own, spelling=spelling, origin=origin)
         found = reader.diagnostics
-        found += consistency.check(skill, self.extra, explained=has_errors(found))
+        found += consistency.check(skill, self.extra, has_errors(found))
         return (broken(skill) if has_errors(found) else skill), found
 
-    def _settle_activation(self) -> None:
+    def _infer_activation(self) -> None:
         manual = self.extra.get(MANUAL_KEY)
         if manual and not manual.is_null and str(manual.value).lower() not in (*FLAGS, "0"):
             message = f"`{MANUAL_KEY}` takes true or false, but has {manual.described}"
@@ -139,6 +139,7 @@ class Draft:
             self.values.setdefault("activation", "files")
 
     def _written_name(self, origin: Origin) -> tuple[str, str]:
+        """The name in outputs, and the author's spelling if that differs."""
         typed = self.values.get("name", "").strip() or self.default_name
         choices = [typed, self.default_name]
         chosen = next(filter(has_ascii_form, choices), None)
@@ -164,6 +165,7 @@ def _near_miss(name: str) -> str | None:
 
 
 def _devin_roles(node: Node) -> set[str]:
+    """In Devin, `triggers: [user, model]` says who may start a skill. Empty for other lists."""
     items = node.value if isinstance(node.value, list) else []
     roles = {str(item.value) for item in items}
     return roles if roles <= {"user", "model"} else set()
@@ -188,10 +190,10 @@ def from_group(
     group: Combination | Workflow, path: str, marks: dict[str, Span], at: str
 ) -> tuple[Skill, list[Diagnostic]]:
     """A combination or workflow, as the skill that it compiles to."""
-    draft = Draft(Origin(path), group.name)
+    builder = SkillBuilder(Origin(path), group.name)
     own = {mark.removeprefix(at): span for mark, span in marks.items() if mark.startswith(at)}
-    draft.reader.marks = {mark.replace("skills", "requires", 1): own[mark] for mark in own}
-    draft.values = {"description": group.description, "priority": group.priority}
+    builder.reader.marks = {mark.replace("skills", "requires", 1): own[mark] for mark in own}
+    builder.values = {"description": group.description, "priority": group.priority}
     if isinstance(group, Combination):
-        return draft.finish(kind="combination", requires=group.skills)
-    return draft.finish(kind="workflow", flow=group.steps, inputs=group.inputs)
+        return builder.finish(kind="combination", requires=group.skills)
+    return builder.finish(kind="workflow", flow=group.steps, inputs=group.inputs)

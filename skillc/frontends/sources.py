@@ -11,7 +11,7 @@ from skillc.diagnostics import Diagnostic, SkillcError, Span, error, has_errors,
 from skillc.frontends import frontmatter
 from skillc.frontends.nodes import Node
 from skillc.frontends.reader import Reader
-from skillc.frontends.skills import Draft, default_name, from_group, placeholder
+from skillc.frontends.skills import SkillBuilder, default_name, from_group, placeholder
 from skillc.frontends.typed import typed_entries
 from skillc.frontends.yaml_tree import parse_yaml
 from skillc.ir import Origin, Skill
@@ -40,7 +40,7 @@ def parse_source(origin: Origin, read: Read, name: str = "", manifest: str = "")
 
 
 def _parse(origin: Origin, read: Read, name: str, manifest: str) -> Parsed:
-    path, draft = origin.path, Draft(origin, name)
+    path, builder = origin.path, SkillBuilder(origin, name)
     if path.lower().endswith(".skl"):
         from skillc.frontends.dsl import parse_dsl
 
@@ -51,31 +51,32 @@ def _parse(origin: Origin, read: Read, name: str, manifest: str) -> Parsed:
             message = "this file has no `description`, `instructions` or `steps`, so it is no skill"
             advice = "add a description, or move it into the folder of the skill that uses it"
             return Parsed([], [warning("not-a-skill", message, Span(path, 1), advice)])
-        draft.add(_keys(parse_yaml(text, path)), "strict")
+        builder.add(_keys(parse_yaml(text, path)), "strict")
     else:
-        _add_markdown(draft, read)
+        _add_markdown(builder, read)
     if manifest:
         entries = _keys(parse_yaml(read(manifest), manifest))
         known = {key: entries[name] for name, key in _MANIFEST_KEYS.items() if name in entries}
-        draft.add(known, "lenient" if origin.companion else "strict")
-    skill, diagnostics = draft.finish()
+        builder.add(known, "lenient" if origin.companion else "strict")
+    skill, diagnostics = builder.finish()
     return Parsed([skill], diagnostics)
 
 
-def _add_markdown(draft: Draft, read: Read) -> None:
-    path, companion = draft.origin.path, draft.origin.companion
+def _add_markdown(builder: SkillBuilder, read: Read) -> None:
+    path, companion = builder.origin.path, builder.origin.companion
     entries, body, header = frontmatter.parse(read(path), path)
     if header and entries:
-        draft.values["typed"] = typed_entries(header, entries)
+        builder.values["typed"] = typed_entries(header, entries)
     if body.value:
         if "instructions" in entries:
-            draft.extra["instructions"] = entries["instructions"]
+            builder.extra["instructions"] = entries["instructions"]
         entries = {**entries, "instructions": body}
-    draft.add(entries, "lenient")
+    builder.add(entries, "lenient")
     if companion:
         tree = parse_yaml(read(companion), companion)
         has_id = isinstance(tree.value, dict) and "id" in tree.value
-        draft.add(_keys(tree), "lenient" if has_id or companion.endswith(".json") else "companion")
+        is_foreign = has_id or companion.endswith(".json")
+        builder.add(_keys(tree), "lenient" if is_foreign else "companion")
 
 
 def is_data(path: str) -> bool:
@@ -83,7 +84,7 @@ def is_data(path: str) -> bool:
 
 
 def is_skill(text: str, path: str) -> bool:
-    """Of YAML or JSON that could as well be something else."""
+    """Whether a YAML or JSON file declares a skill, and is not some other program's."""
     signs = "|".join(_SIGNS_OF_A_SKILL)
     if re.search(f"^({signs}):", text, re.MULTILINE):
         return True
@@ -109,7 +110,7 @@ def parse_config(text: str, path: str, inherited: Config) -> tuple[Config, Parse
     reader = Reader()
     tree = parse_yaml(text, path)
     if isinstance(tree.value, dict) and "variables" in tree.value:
-        _settle_blanks(tree.value["variables"])
+        _resolve_blanks(tree.value["variables"])
     values = reader.fields(Config, tree)
     if has_errors(reader.diagnostics):
         raise SkillcError(*reader.diagnostics)
@@ -124,17 +125,16 @@ def parse_config(text: str, path: str, inherited: Config) -> tuple[Config, Parse
     return config, parsed
 
 
-def _settle_blanks(values: Node) -> None:
+def _resolve_blanks(values: Node) -> None:
     """`channel: #ops` means that text, and `channel:` alone sets nothing."""
     if not isinstance(values.value, dict):
         return
     for name, node in list(values.value.items()):
         if not node.is_null:
-            _settle_blanks(node)
+            _resolve_blanks(node)
         elif not node.value and (word := re.match(r"\s*(#\S+)\s*(?:$|\s#)", node.line)):
-            values.value[name] = Node(
-                word[1], node.span.within(node.line, *word.span(1)), key=node.key
-            )
+            span = node.span.within(node.line, *word.span(1))
+            values.value[name] = Node(word[1], span, key=node.key)
         else:
             del values.value[name]
 
@@ -144,14 +144,9 @@ Values = dict[str, str | dict[str, str]]
 
 def _merged(outer: Values, inner: Values) -> Values:
     """A package's values win, also over those that the root sets for one skill."""
-    merged = dict(outer)
+    merged = outer | inner
     for name, values in outer.items():
-        if isinstance(values, dict):
-            own = inner.get(name)
-            kept = {key: value for key, value in values.items() if key not in inner}
-            merged[name] = kept | (own if isinstance(own, dict) else {})
-    return merged | {
-        name: value
-        for name, value in inner.items()
-        if not (isinstance(value, dict) and isinstance(outer.get(name), dict))
-    }
+        own = inner.get(name, {})
+        if isinstance(values, dict) and isinstance(own, dict):
+            merged[name] = {key: value for key, value in values.items() if key not in inner} | own
+    return merged

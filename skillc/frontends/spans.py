@@ -1,12 +1,14 @@
-"""Where a part of a value was typed.
+"""Source positions: where a value, or a part of its text, was typed.
 
-Reading a value resolves escapes, folds lines and takes off margins, and keeps no record of that.
-Few values are ever reported on, so a part is looked for again in the value's own span.
+Parsing resolves escapes, folds lines and removes indentation, and keeps no record of that. Few
+values are ever reported on, so a part is looked up on demand, within the span of its value.
 """
 
 import re
+from bisect import bisect_right
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
+from itertools import accumulate, islice
 from typing import Any
 
 from msgspec import msgpack
@@ -17,15 +19,16 @@ from skillc.declare import declared
 from skillc.diagnostics import Span
 from skillc.ir import Origin, Passage, Skill
 
-KEY_MARK = ".:"  # after the mark of a value in a map, for the mark of its name
+KEY_MARK = ".:"  # `variables.a` marks the value of `a`, and `variables.a.:` the key itself
 Locate = Callable[[Passage, int, int], Span]
-# How one character is typed between quotes. The group has it unless it stands for a blank.
-_IN_SINGLE_QUOTES = r"(''|\S)"
-_IN_DSL_QUOTES = r"""\\[nrt]|(\\["\\]|\S)"""
-_IN_YAML_QUOTES = r"\\[\snrtvfNLP_]|(\\u[dD][89abAB]..\\u....|\\x..|\\u....|\\U.{8}|\\?\S)"
-_NUMBERED = lazy.pattern(r"\\(?:x|u|U0000)([0-9a-fA-F]{2,4})")  # which may be a blank too
+# The escapes of each kind of quotes. The group is empty if the escape stands for a blank.
+_SINGLE_QUOTE_ESCAPE = r"('')"
+_DSL_ESCAPE = r"""\\[nrt]|(\\["\\])"""
+_YAML_ESCAPE = r"\\[\snrtvfNLP_]|(\\u[dD][89abAB]..\\u....|\\x..|\\u....|\\U.{8}|\\\S)"
+_CODE_POINT = lazy.pattern(r"\\(?:x|u|U0000)([0-9a-fA-F]{2,4})")  # which may be a blank too
+_OPENING_QUOTE = lazy.pattern(r"""(?:[&!]\S*\s+)*(["'])""")  # after any anchor and tag
 _NOT_BLANK = lazy.pattern(r"\S")
-_MOST_TO_SPELL_OUT = 200_000  # characters
+_CHUNK = 1024  # characters
 
 
 def cut(lines: Sequence[str], span: Span) -> str:
@@ -43,55 +46,101 @@ def through(lines: Sequence[str], span: Span, line: int, column: int) -> Span:
 
 
 def stripped(span: Span, typed: str, start: int = 0) -> Span:
-    """The span of what was typed there, from `start` and without the blanks around it."""
+    """The span of `typed[start:]` without the blanks around it. `typed` begins at `span`."""
     first = _NOT_BLANK.search(typed, start)
     return span.within(typed, first.start(), len(typed.rstrip())) if first else span
 
 
-def locate(lines: Sequence[str], value: Passage, start: int, end: int) -> Span:
-    """The span of `value.text[start:end]` in a file of these lines, or failing that the value's.
+class SourceMap:
+    """Maps offsets in a value's text to spans in a file with these lines.
 
-    It counts from the end, since an anchor, a tag or frontmatter may come before the text.
+    Parsing changes only blanks and escapes, so the two are matched by counting the characters
+    that are not blank. The count starts at the end, since an anchor, a tag or frontmatter may
+    come before the text. It is kept for each chunk, so that no lookup reads the whole value.
     """
-    text, typed = value.text, cut(lines, value.span)
-    part = text[start:end]
-    if typed.count(part) == text.count(part):
-        at = len(typed.rsplit(part, text.count(part, start))[0])
-        return value.span.within(typed, at, at + len(part))
-    rest, spelling = _visible(text[start:]), r"(\S)"
-    has_escapes = not _visible(typed).endswith(rest)
-    if len(typed) > _MOST_TO_SPELL_OUT or (has_escapes and not typed.endswith(("'", '"'))):
-        return value.span
-    if has_escapes:
-        spelling = _IN_DSL_QUOTES if value.span.path.lower().endswith(".skl") else _IN_YAML_QUOTES
-        typed, spelling = typed[:-1], _IN_SINGLE_QUOTES if typed[-1] == "'" else spelling
-    found = _characters(typed, spelling)[-len(rest) :][: len(_visible(part))]
-    return value.span.within(typed, found[0][0], found[-1][1]) if found else value.span
+
+    def __init__(self, lines: Sequence[str], value: Passage) -> None:
+        self.text, self.span = value.text, value.span
+        self.typed = self.masked = cut(lines, self.span)  # `masked` has stand-ins for escapes
+        self.escape = _escape_pattern(self.typed, value)
+        if self.escape:
+            self.typed = self.typed[:-1]  # without the closing quote
+            self.masked = re.sub(self.escape, _masked, self.typed)
+        self.text_counts = _counts_by_chunk(self.text)
+        self.typed_counts = _counts_by_chunk(self.masked)
+        starts = [(at, at) for at in range(0, len(self.typed) + 1, _CHUNK)]
+        self.chunk_spans = list(self.span.each(self.typed, starts))
+
+    def locate(self, start: int, end: int) -> Span:
+        """The span of `text[start:end]`, or failing that the span of the whole value."""
+        part, typed = self.text[start:end], self.typed
+        first, last = self._typed_range(start, end)
+        if typed[first:last] != part:  # it has escapes or folded lines, or the text was changed
+            if typed.count(part) == self.text.count(part):
+                first = len(typed.rsplit(part, self.text.count(part, start))[0])
+                last = first + len(part)
+            elif not self.escape and not _visible(typed).endswith(_visible(self.text[start:])):
+                return self.span
+        if first == last:
+            return self.span
+        chunk, inside = divmod(first, _CHUNK)
+        from_chunk = typed[first - inside : last]
+        return self.chunk_spans[chunk].within(from_chunk, inside, len(from_chunk))
+
+    def _typed_range(self, start: int, end: int) -> tuple[int, int]:
+        chunk, inside = divmod(start, _CHUNK)
+        before = self.text_counts[chunk] + len(_visible(self.text[start - inside : start]))
+        before += self.typed_counts[-1] - self.text_counts[-1]
+        size = len(_visible(self.text[start:end]))
+        if before < 0 or not size:
+            return 0, 0
+        last = self._offset(before + size - 1)
+        escape = self.escape and re.compile(self.escape).match(self.typed, last)
+        return self._offset(before), escape.end() if escape else last + 1
+
+    def _offset(self, number: int) -> int:
+        """Where the non-blank character with this number was typed."""
+        chunk = bisect_right(self.typed_counts, number) - 1
+        found = _NOT_BLANK.finditer(self.masked, chunk * _CHUNK)
+        return next(islice(found, number - self.typed_counts[chunk], None)).start()
 
 
 def _visible(text: str) -> str:
     return "".join(text.split())
 
 
-@lru_cache(maxsize=1)
-def _characters(typed: str, spelling: str) -> list[tuple[int, int]]:
-    """Where each character that is no blank was typed."""
-    found = []
-    for match in re.finditer(spelling, typed):
-        numbered = _NUMBERED.fullmatch(match[0])
-        if match[1] and not (numbered and chr(int(numbered[1], 16)).isspace()):
-            found.append(match.span())
-    return found
+def _counts_by_chunk(text: str) -> list[int]:
+    """How many non-blank characters come before each chunk, and then the total."""
+    sizes = (len(_visible(text[at : at + _CHUNK])) for at in range(0, len(text), _CHUNK))
+    return list(accumulate(sizes, initial=0))
+
+
+def _escape_pattern(typed: str, value: Passage) -> str:
+    """Empty unless the value is in quotes."""
+    opening = _OPENING_QUOTE.match(typed)
+    if not opening or typed[-1] != opening[1] or _visible(typed) == _visible(value.text):
+        return ""
+    if opening[1] == "'":
+        return _SINGLE_QUOTE_ESCAPE
+    return _DSL_ESCAPE if value.span.path.lower().endswith(".skl") else _YAML_ESCAPE
+
+
+def _masked(escape: re.Match[str]) -> str:
+    """A stand-in of the same length, with as many non-blank characters as the escape gives."""
+    code_point = _CODE_POINT.fullmatch(escape[0])
+    is_blank = not escape[1] or (code_point and chr(int(code_point[1], 16)).isspace())
+    return ("" if is_blank else "?").ljust(len(escape[0]))
 
 
 def locator(read: Callable[[str], str]) -> Locate:
-    """`locate`, for files that it reads only when it is asked about them."""
+    """`SourceMap.locate` for any value. A file is read only when it is asked about."""
     lines_of = lru_cache(maxsize=4)(lambda path: read(path).split("\n"))
-    return lambda value, start, end: locate(lines_of(value.span.path), value, start, end)
+    map_of = lru_cache(maxsize=1)(lambda value: SourceMap(lines_of(value.span.path), value))
+    return lambda value, start, end: map_of(value).locate(start, end)
 
 
 def translated(origin: Origin, locale: str) -> Origin:
-    """With the places of a translation for those of the texts that it replaces."""
+    """An origin in which each translated key points at its translation."""
     at, marks = f"i18n.{locale}.", dict(origin.marks)
     for mark, span in origin.marks.items():
         if mark.startswith(at) and mark != f"{at}name":  # that one is a title
@@ -104,7 +153,7 @@ def bodies(skill: Skill) -> list[Passage]:
 
 
 def prose(value: Any, origin: Origin, sign: str, at: str = "") -> Iterator[Passage]:
-    """Each piece of a record's prose that holds `sign`. `at` is the record's mark, and a dot."""
+    """Each piece of prose in a record that contains `sign`. `at` is its key path, and a dot."""
     if isinstance(value, str):
         if sign in value:
             yield Passage(value, origin.span(at[:-1]))

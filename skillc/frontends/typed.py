@@ -13,7 +13,7 @@ _UNPORTABLE = lazy.pattern(
 
 
 def typed_entries(header: str, entries: dict[str, Node]) -> dict[str, TypedEntry]:
-    """Those that every tool reads as skillc does. Comments stay in the source."""
+    """The source text of each key that all tools parse as skillc does, without comments."""
     lines = header.split("\n")
     starts = [node.key.line - 1 for node in entries.values() if node.key and node.key.column == 1]
     if len(starts) < len(entries) or starts != sorted(set(starts)):

@@ -30,22 +30,22 @@ def parse_yaml(text: str, path: str) -> Node:
     return parse_with_repairs(text, path)[0]
 
 
-def parse_with_repairs(typed: str, path: str) -> tuple[Node, bool]:
-    """Also whether it took any repair to read it."""
+def parse_with_repairs(typed: str, path: str) -> tuple[Node, str]:
+    """The tree, and the text that was parsed: `typed`, with quotes added where it needed them."""
     text, repairs = typed, min(_MOST_REPAIRS, _REPAIR_WORK // (len(typed) + 1))
     if path.endswith(".json"):
         text, repairs = _SURROGATE_PAIR.sub(_one_escape, typed).replace("\t", " "), 0
-    lines, allowed = text.split("\n"), repairs
+    lines = text.split("\n")
     while True:
-        places = _Places(path, typed, text)
+        positions = Positions(path, typed, text)
         try:
-            return _Composer(places, Loader(text)).compose(), repairs < allowed
+            return _Composer(positions, Loader(text)).compose(), text
         except yaml.MarkedYAMLError as problem:
             if "nesting" in str(problem.problem):  # libyaml reads ahead, and has its own limit
-                raise _too_deep(Span(path, *places.position(problem.problem_mark))) from None
+                raise _too_deep(Span(path, *positions.position(problem.problem_mark))) from None
             marks = [mark.line for mark in (problem.problem_mark, problem.context_mark) if mark]
             if not repairs or not any(quote_sentence(lines, line) for line in marks):
-                raise SkillcError(_syntax_error(problem, places)) from None
+                raise SkillcError(_syntax_error(problem, positions)) from None
             text, repairs = "\n".join(lines), repairs - 1
         except yaml.reader.ReaderError as problem:
             at = typed.find(chr(int(problem.character)))
@@ -61,8 +61,8 @@ def _one_escape(pair: re.Match[str]) -> str:
     return f"\\U{ord(character):08x}"
 
 
-class _Places:
-    """The parser's marks as places in the file. It ends lines at U+2028, and may get a repair."""
+class Positions:
+    """Maps PyYAML's marks to the file. They differ after a repair, and after a U+2028."""
 
     def __init__(self, path: str, typed: str, parsed: str) -> None:
         self.path = path
@@ -72,7 +72,7 @@ class _Places:
             return
         self.parsed = parsed.split("\n")
         self.yaml_lines = _UNICODE_BREAKS.sub("\n", parsed).split("\n")
-        self.pairs: dict[int, list[int]] = {}  # by line, the columns where JSON lost two characters
+        self.pairs: dict[int, list[int]] = {}  # by line, where a surrogate pair was shortened
         for number, line in enumerate(self.parsed):
             self.starts += [(number, found.end()) for found in _LINE_START.finditer(line)]
             if path.endswith(".json"):
@@ -93,6 +93,11 @@ class _Places:
             column = len(self.typed[line].rstrip())
         return line + 1, min(column, len(self.typed[line])) + 1
 
+    def is_repaired(self, line: int) -> bool:
+        if not self.starts or self.path.endswith(".json"):
+            return False
+        return self.parsed[line - 1] != self.typed[line - 1]
+
     def span(self, start: Any, end: Any) -> Span:
         if start.line == end.line and not self.starts:
             return Span(self.path, start.line + 1, start.column + 1, end.column - start.column or 1)
@@ -103,13 +108,13 @@ def _is_no_entry(line: str) -> bool:
     return bool(_ODD_SEPARATOR.match(line)) or line.lstrip().startswith(_COMMENTS)
 
 
-def _syntax_error(problem: yaml.MarkedYAMLError, places: _Places) -> Diagnostic:
-    path, lines, context = places.path, places.typed, problem.context or ""
+def _syntax_error(problem: yaml.MarkedYAMLError, positions: Positions) -> Diagnostic:
+    path, lines, context = positions.path, positions.typed, problem.context or ""
     unclosed = "quoted scalar" in context or "flow" in context
     mark = problem.problem_mark
     if problem.context_mark and (unclosed or "simple key" in context):
         mark = problem.context_mark
-    line, column = (number - 1 for number in places.position(mark))
+    line, column = (number - 1 for number in positions.position(mark))
     # A line that is no `key: value` reads as a sentence, and parsing fails on the next one.
     above = next((at for at in reversed(range(line)) if lines[at].strip()), line)
     if "mapping values" in str(problem.problem) and _is_no_entry(lines[above]):
@@ -143,13 +148,13 @@ def _syntax_error(problem: yaml.MarkedYAMLError, places: _Places) -> Diagnostic:
 
 
 class _Composer:
-    def __init__(self, places: _Places, loader: Any) -> None:
+    def __init__(self, positions: Positions, loader: Any) -> None:
         self.next = loader.get_event
-        self.places, self.lines = places, places.yaml_lines
-        self.anchors: dict[str, tuple[Node, int, int, int]] = {}
+        self.positions, self.typed, self.lines = positions, positions.typed, positions.yaml_lines
+        self.anchors: dict[str, tuple[Node, int, int, int]] = {}  # with values, characters, height
         self.values = self.characters = self.deepest = 0
         self.last_line = 0  # where the latest value ended
-        self.last = Span(places.path, 1)  # of the latest value, alias or closing bracket
+        self.last = Span(positions.path, 1)  # of the latest value, alias or closing bracket
 
     def compose(self) -> Node:
         self.next()
@@ -167,7 +172,7 @@ class _Composer:
 
     def _node(self, event: Any, depth: int) -> Node:
         line, column = event.start_mark.line, event.start_mark.column
-        span = self.last = self.places.span(event.start_mark, event.end_mark)
+        span = self.last = self.positions.span(event.start_mark, event.end_mark)
         kind = type(event)
         if kind is yaml.AliasEvent:
             return self._alias(event, span, depth)
@@ -184,10 +189,13 @@ class _Composer:
                 node = Node(self._items(depth + 1), span)
             else:
                 node = Node(self._entries(depth + 1), span)
-            node.span = through(self.places.typed, span, self.last.end_line, self.last.end_column)
+            node.span = through(self.typed, span, self.last.end_line, self.last.end_column)
             if self.last_line == line and len(self.lines[line]) < 10_000:
                 node.line = self.lines[line][column:].rstrip()
-        node.source = self.places.typed
+                if self.positions.is_repaired(node.span.line):  # leave out the quotes that it added
+                    typed = cut(self.typed, node.span).split("\n")
+                    node.line = " ".join(part.strip() for part in typed)
+        node.source = self.typed
         if event.anchor:
             size = (self.values - before[0], self.characters - before[1])
             self.anchors[event.anchor] = (node, *size, max(0, self.deepest - depth))
@@ -198,7 +206,7 @@ class _Composer:
         self.last_line = end.line
         if event.style:
             if event.style in "|>":
-                typed = cut(self.places.typed, span)
+                typed = cut(self.typed, span)
                 span = self.last = stripped(span, typed, typed.find("\n") + 1)
             return Node(event.value, span)
         line = self.lines[end.line] if end.line < len(self.lines) else ""
@@ -261,7 +269,7 @@ class _Composer:
     def _close(self, event: Any) -> None:
         """Without a bracket, a collection ends with its last value, not with later comments."""
         if event.start_mark.column != event.end_mark.column:
-            self.last = self.places.span(event.start_mark, event.end_mark)
+            self.last = self.positions.span(event.start_mark, event.end_mark)
 
 
 def _too_deep(span: Span) -> SkillcError:

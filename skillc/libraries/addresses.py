@@ -39,7 +39,7 @@ def is_folder(url: str) -> bool:
 
 
 def as_configured(typed: str, directory: str, root: str) -> str:
-    """A folder is typed from where the user stands, and kept from the root of the project."""
+    """Rewrites a folder that is relative to `directory` as relative to the project's root."""
     full = os.path.join(os.path.realpath(directory), typed)
     is_here = any(os.path.lexists(os.path.join(full, sign)) for sign in (".git", "HEAD"))
     if not typed or os.path.isabs(typed) or typed[0] in "~-" or not (is_here or is_folder(typed)):
@@ -65,8 +65,8 @@ def beside(origin: str, relative: str) -> str:
 
 
 def is_same(one: str, other: str, root: str) -> bool:
-    first, second = (
-        re.sub(r"/*(?:\.git)?/*$", "", located(without_credentials(url), root))
-        for url in (one, other)
-    )
-    return first == second
+    return _canonical(one, root) == _canonical(other, root)
+
+
+def _canonical(url: str, root: str) -> str:
+    return re.sub(r"/*(?:\.git)?/*$", "", located(without_credentials(url), root))

@@ -25,7 +25,7 @@ _MOST_LINKS = 40  # on the way to one file, as in Linux
 
 class LibraryContents:
     def __init__(self, stage: str, pin: Pin, export: Export, registry: Registry) -> None:
-        """`stage` stands in for the project: the commit lies in it where its copy will lie."""
+        """`stage` is a scratch project, with the commit exported to the library's usual folder."""
         self.pin, self.export, self.folder = pin, export, pin.folder
         self.files = files = Disk(stage)
         self.registry = registry
@@ -35,11 +35,13 @@ class LibraryContents:
         declared, sources = read_places(self.scanner, self.folder, self._places())
         self.sources = {source.origin.path: source for source in sources}
         self.skills: dict[str, Outline] = {}
-        self.twins: dict[str, str] = {}  # by name: the place of another skill that has it
+        self.duplicates: dict[str, str] = {}  # by name: the place of another skill that has it
         declared = [broken(one) if self._unknown_targets(one) else one for one in declared]
         for skill in sorted(declared, key=self._preference):
-            if self.skills.setdefault(skill.name, skill) is not skill and not self.is_aside(skill):
-                self.twins.setdefault(skill.name, self.inner(place_of(skill)))
+            if self.skills.setdefault(skill.name, skill) is not skill and not self.is_incidental(
+                skill
+            ):
+                self.duplicates.setdefault(skill.name, self.inner(place_of(skill)))
         self.names = Names(self.skills)
         self.needs = {
             name: tuple(self.names.found(reference for _, reference, _ in requirements(skill)))
@@ -61,9 +63,8 @@ class LibraryContents:
                 project = Project(Disk(self.files.full(self.top)))
                 found = [root for scope in project.scopes for root in project.source_folders(scope)]
             except SkillcError as problem:
-                raise SkillcError(
-                    *(self.shown(one, self.top) for one in problem.diagnostics)
-                ) from None
+                shown = (self.shown(one, self.top) for one in problem.diagnostics)
+                raise SkillcError(*shown) from None
             roots = [f"{self.top}/{root}" for root in found]
             with_groups = (scope.config.origin.path for scope in project.scopes if scope.groups)
             configurations = [f"{self.top}/{path}" for path in with_groups]
@@ -73,22 +74,27 @@ class LibraryContents:
     def inner(self, path: str) -> str:
         return path.removeprefix(self.folder).removeprefix("/")
 
-    def is_aside(self, skill: Outline) -> bool:
-        """In a plain collection: a tool's own copy, or some other program's YAML."""
+    def is_incidental(self, skill: Outline) -> bool:
+        """Whether it is a tool's copy or unrelated YAML, in a library that is no skillc project."""
         origin = skill.origin
         is_hidden = "/." in place_of(skill).removeprefix(self.top)
-        is_stray = origin.folder is None and origin.marks.keys().isdisjoint(
-            ("instructions", "steps")
-        )
+        has_body = "instructions" in origin.marks or "steps" in origin.marks
+        is_stray = origin.folder is None and not has_body
         return self.is_plain and (is_hidden or (is_stray and not origin.path.endswith(".skl")))
 
     def _preference(self, skill: Outline) -> tuple[bool, bool, bool, int, str]:
         origin, place = skill.origin, place_of(skill)
-        return self.is_aside(skill), origin.broken, origin.folder is None, place.count("/"), place
+        return (
+            self.is_incidental(skill),
+            origin.broken,
+            origin.folder is None,
+            place.count("/"),
+            place,
+        )
 
     def whole_library(self) -> list[str]:
         """Skills in hidden folders count only where a collection keeps all of its skills so."""
-        in_view = [name for name, skill in self.skills.items() if not self.is_aside(skill)]
+        in_view = [name for name, skill in self.skills.items() if not self.is_incidental(skill)]
         return in_view or [name for name, skill in self.skills.items() if skill.origin.folder]
 
     def errors(self, skill: Outline) -> list[Diagnostic]:
@@ -104,7 +110,7 @@ class LibraryContents:
         return ()
 
     def shown(self, found: Diagnostic, start: str = "") -> Diagnostic:
-        """With paths as the library knows them, since the copy may never be kept."""
+        """The diagnostic with paths relative to the library, since the staged copy is temporary."""
         name, span = paths.base(self.folder), found.span
         if span and paths.is_within(path := paths.join(start, span.path), self.folder):
             span = replace(span, path=f"{name}:{self.inner(path)}")
@@ -114,7 +120,7 @@ class LibraryContents:
     def pinned(self, skill: Outline) -> PinnedSkill:
         place, source = place_of(skill), self.sources.get(skill.origin.path)
         whole = self.scanner.reader.whole(skill, source) if source else skill
-        covered = (self.inner(place), *self._also(place))
+        covered = (self.inner(place), *self._outside_inputs(place))
         return PinnedSkill(
             source=covered[0],
             version=skill.version or skill.metadata.get("version", ""),
@@ -124,8 +130,8 @@ class LibraryContents:
             digest=self.export.contents.digest(covered),
         )
 
-    def _also(self, place: str) -> list[str]:
-        """What reading a skill touches outside its own place."""
+    def _outside_inputs(self, place: str) -> list[str]:
+        """The paths outside a skill's folder that it includes or links to, which are pinned too."""
         own, inputs = self.inner(place), self.scanner.inputs_of(place)
         touched = [self.inner(path) for path in inputs if paths.is_within(path, self.folder)]
         links = self.export.links
@@ -146,20 +152,17 @@ class LibraryContents:
                 yield here
                 if paths.is_absolute(target):
                     return
-                here, ahead, followed = (
-                    paths.parent(here),
-                    [*target.split("/"), *ahead],
-                    followed + 1,
-                )
+                here = paths.parent(here)
+                ahead = [*target.split("/"), *ahead]
+                followed += 1
         yield here
 
 
 def _permissions(skill: Outline) -> Iterator[str]:
-    """All by which a skill may do more than advise."""
+    """Everything that lets a skill act, as opposed to only giving instructions."""
     yield from skill.permissions
-    yield from (
-        f"allowed-tools {tool}" for tool in split_outside_brackets(skill.allowed_tools, " ,")
-    )
+    for tool in split_outside_brackets(skill.allowed_tools, " ,"):
+        yield f"allowed-tools {tool}"
     if skill.risk_level > 1:
         yield f"{RISK_LEVEL} {skill.risk_level}"
     if isinstance(skill, Skill) and "hooks" in skill.extra:

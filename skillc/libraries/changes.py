@@ -8,6 +8,7 @@ from skillc.diagnostics import Diagnostic
 from skillc.lockfile import Pin, PinnedSkill
 
 RISK_LEVEL = "risk level"  # with its number, among a skill's permissions
+_ABSENT = PinnedSkill(source="", digest="absent")
 
 
 class SkillChange(Struct):
@@ -43,33 +44,18 @@ def compare(old: Pin | None, new: Pin | None) -> LibraryChange:
     for name, skill in after.items():
         for needed in skill.requires:
             needed_by.setdefault(needed, []).append(name)
-    skills = [
-        _change(name, before.get(name), after.get(name), needed_by.get(name, []))
-        for name in sorted(before | after)
-        if _files(before.get(name)) != _files(after.get(name))
-    ]
-    commits = (one.commit if one else "" for one in (old, new))
-    return LibraryChange(
-        pin.git, pin.ref, pin.path, next(commits), next(commits), skills, old != new
-    )
-
-
-def _files(skill: PinnedSkill | None) -> object:
-    return skill and (skill.digest, skill.executable)
-
-
-def _change(
-    name: str, old: PinnedSkill | None, new: PinnedSkill | None, needed_by: list[str]
-) -> SkillChange:
-    had = old.permissions if old else ()
-    return SkillChange(
-        name,
-        "removed" if not new else "changed" if old else "added",
-        old.version if old else "",
-        new.version if new else "",
-        [one for one in new.permissions if _is_new(one, had)] if new else [],
-        needed_by if new and new.required else [],
-    )
+    skills = []
+    for name in sorted(before | after):
+        was, now = before.get(name, _ABSENT), after.get(name, _ABSENT)
+        if (was.digest, was.executable) != (now.digest, now.executable):
+            gained = [one for one in now.permissions if _is_new(one, was.permissions)]
+            users = needed_by.get(name, []) if now.required else []
+            change = SkillChange(name, "changed", was.version, now.version, gained, users)
+            if was is _ABSENT or now is _ABSENT:
+                change.change = "added" if was is _ABSENT else "removed"
+            skills.append(change)
+    old_commit, commit = old.commit if old else "", new.commit if new else ""
+    return LibraryChange(pin.git, pin.ref, pin.path, old_commit, commit, skills, old != new)
 
 
 def _is_new(permission: str, had: tuple[str, ...]) -> bool:

@@ -19,35 +19,31 @@ from skillc.resolve.selection import matching
 def choose(
     catalogue: LibraryContents, own: dict[str, Outline], elsewhere: dict[str, Outline]
 ) -> tuple[Pin, list[Diagnostic]]:
-    """`own` skills override the library's, and those `elsewhere` meet what it lacks.
+    """`own` skills override the library's. Those of other libraries may meet its requirements.
 
     A skill that cannot be built is an error if it was asked for by name, and else is left out.
     """
     pin, names, needs = catalogue.pin, catalogue.names, catalogue.needs
     asked = _asked(catalogue)
-    resolution = resolve(elsewhere | catalogue.skills | _as_given(own), asked, set())
-    reasons = _Reasons(catalogue, resolution)
+    resolution = resolve(elsewhere | catalogue.skills | _assumed_valid(own), asked, set())
+    reasons = _Reasons(catalogue, resolution).of
     if refused := [name for name in names.found(pin.asked) if name in resolution.unsound]:
-        raise SkillcError(*(found for name in refused for found in reasons.of(name)))
-    found = [_left_out(pin, name, reasons) for name in asked if name in resolution.unsound]
+        raise SkillcError(*(found for name in refused for found in reasons(name)))
+    found = [_left_out(pin, name, reasons(name)[0]) for name in asked if name in resolution.unsound]
     sound = {name for name in asked if name not in resolution.unsound}
     if not sound:
         message = f"{pin.git} has no skill that can be built"
         raise SkillcError(*found, error("bad-library", message, None, "check its `path` and `ref`"))
-    skills = {
-        name: replace(
-            catalogue.pinned(catalogue.skills[name]),
-            required=name not in sound,
-            requires=needs[name],
-        )
-        for name in sorted(with_requirements(sound, needs))
-    }
+    skills = {}
+    for name in sorted(with_requirements(sound, needs)):
+        pinned = catalogue.pinned(catalogue.skills[name])
+        skills[name] = replace(pinned, required=name not in sound, requires=needs[name])
     pin = replace(pin, skills=skills)
     return pin, [*found, *_caveats(catalogue, pin)]
 
 
-def _as_given(own: dict[str, Outline]) -> dict[str, Outline]:
-    """What is wrong with the project's own skills is for a build to say."""
+def _assumed_valid(own: dict[str, Outline]) -> dict[str, Outline]:
+    """The project's own skills without their errors and requirements, which a build reports on."""
     return {
         name: replace(skill, requires=(), flow=(), origin=replace(skill.origin, broken=False))
         for name, skill in own.items()
@@ -55,7 +51,7 @@ def _as_given(own: dict[str, Outline]) -> dict[str, Outline]:
 
 
 def offered(catalogue: LibraryContents) -> dict[str, Outline]:
-    """The most that a project will take of a library."""
+    """The skills that are asked for and all that they need, whether or not they can be built."""
     names = with_requirements(_asked(catalogue), catalogue.needs)
     return {name: catalogue.skills[name] for name in sorted(names)}
 
@@ -97,18 +93,21 @@ class _Reasons:
         return found or [error("bad-library", f"`{name}` has errors in {self.catalogue.pin.git}")]
 
 
-def _left_out(pin: Pin, name: str, reasons: _Reasons) -> Diagnostic:
-    cause = reasons.of(name)[0]
+def _left_out(pin: Pin, name: str, cause: Diagnostic) -> Diagnostic:
     message = f"`{name}` of {pin.git} is left out: {cause.message}"
     return replace(cause, severity="warning", code="unusable-skill", message=message)
 
 
+def covered_by(pin: Pin) -> set[str]:
+    return {path for skill in pin.skills.values() for path in skill.covered}
+
+
 def _caveats(catalogue: LibraryContents, pin: Pin) -> Iterator[Diagnostic]:
     for name, skill in pin.skills.items():
-        if twin := catalogue.twins.get(name):
-            message = f"{pin.git} has `{name}` twice: {skill.source} is taken, and {twin} is not"
+        if other := catalogue.duplicates.get(name):
+            message = f"{pin.git} has `{name}` twice: {skill.source} is taken, and {other} is not"
             yield warning("shadowed-skill", message, None, "to take the other, set a `path`")
-    covered = {path for skill in pin.skills.values() for path in skill.covered}
+    covered = covered_by(pin)
     for path, what in catalogue.export.absent.items():
         if not covered.isdisjoint(("", path, *paths.parents(path))):
             message = f"{path} of {pin.git} is {what}, so its contents are not fetched"

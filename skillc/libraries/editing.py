@@ -1,4 +1,4 @@
-"""A project whose libraries are being changed. All is staged, and then all of it moves or none."""
+"""Changes to a project's libraries. They are staged first, and then committed all or none."""
 
 import os
 import shutil
@@ -6,6 +6,7 @@ import stat
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import cached_property
+from pathlib import Path
 
 from skillc import paths
 from skillc.config import LibrarySource
@@ -22,12 +23,12 @@ from skillc.fs.state import State, remove_tree
 from skillc.fs.transaction import Change, Prepared, Transaction, replacement
 from skillc.ir import Outline, Skill
 from skillc.libraries.catalogue import LibraryContents
-from skillc.libraries.choice import choose, offered
-from skillc.libraries.export import Export, export
+from skillc.libraries.choice import choose, covered_by, offered
+from skillc.libraries.export import export
 from skillc.libraries.git import RemoteRepository
 from skillc.lockfile import LOCK_FILE, Pin, contents_of, encode_lock, library_key, read_lock
 
-_AS_FETCHED = ".digest"  # beside a copy: tells a person's edits from another branch's copy
+_AS_FETCHED = ".digest"  # the digest of a copy when it was fetched, to detect hand edits
 
 
 @contextmanager
@@ -90,7 +91,7 @@ class LibraryEditor:
         for catalogue in catalogues:
             pin, found = choose(catalogue, self.own_skills, others)
             self.diagnostics += found
-            self._keep(pin)
+            self._verify_staged(pin)
             pins.append(pin)
         return pins
 
@@ -98,12 +99,10 @@ class LibraryEditor:
         git, path = library_key(library)
         repository = RemoteRepository(library, self.root, self.state.scratch("library"))
         commit = repository.fetch(library.ref, commit)
-        pin = Pin(
-            git=git, ref=library.ref, path=path, asked=library.skills, commit=commit, skills={}
-        )
-        return LibraryContents(
-            self.stage, pin, self._export(repository, pin, None), self.project.registry
-        )
+        ref, asked = library.ref, library.skills
+        pin = Pin(git=git, ref=ref, path=path, asked=asked, commit=commit, skills={})
+        exported = export(repository, commit, self._staging(pin), None)
+        return LibraryContents(self.stage, pin, exported, self.project.registry)
 
     def restore(self, library: LibrarySource, pin: Pin) -> bool:
         """Stage exactly what is pinned, unless that is here already."""
@@ -111,49 +110,43 @@ class LibraryEditor:
             return False
         repository = RemoteRepository(library, self.root, self.state.scratch("library"))
         repository.fetch(pin.ref, pin.commit)
-        self._export(repository, pin, [p for skill in pin.skills.values() for p in skill.covered])
-        self._keep(pin)
+        export(repository, pin.commit, self._staging(pin), covered_by(pin))
+        self._verify_staged(pin)
         return True
 
     def narrow(self, old: Pin, new: Pin) -> None:
         """Stage the part of a copy that is still wanted."""
         if self.is_intact(old):
-            staged = os.path.join(self.stage, new.folder)
-            shutil.copytree(self.files.full(old.folder), staged, symlinks=True)
-            self._keep(new)
+            shutil.copytree(self.files.full(old.folder), self._staging(new), symlinks=True)
+            self._verify_staged(new)
 
     def is_intact(self, pin: Pin) -> bool:
         return is_fetched(self.files, pin) and not difference(self.files, pin)
 
-    def _export(self, repository: RemoteRepository, pin: Pin, only: list[str] | None) -> Export:
-        return export(repository, pin.commit, os.path.join(self.stage, pin.folder), only)
+    def _staging(self, pin: Pin) -> str:
+        return os.path.join(self.stage, pin.folder)
 
     def _locked_skills(self, moving: set[tuple[str, str]]) -> dict[str, Outline]:
-        """Those of the libraries that stay. One that is not fetched is known by its pin."""
+        """The skills of the other libraries. If one is not fetched, its pin gives the names."""
         staying = {library_key(library) for library in self.config.libraries} - moving
         skills, scanner = dict[str, Outline](), Scanner(self.files, [])
         for pin in (pin for key, pin in self.locked.items() if key in staying):
             places = [paths.join(pin.folder, one.source) for one in pin.skills.values()]
             found = read_places(scanner, pin.folder, places)[0] if self.is_intact(pin) else []
-            skills |= {
-                name: Skill(name=name, version=one.version) for name, one in pin.skills.items()
-            }
+            for name, one in pin.skills.items():
+                skills[name] = Skill(name=name, version=one.version)
             skills |= {skill.name: skill for skill in found if skill.name in pin.skills}
         return skills
 
-    def _keep(self, pin: Pin) -> None:
-        """Leave in a staged copy only what the digests cover, and hold it to them."""
-        folder = os.path.join(self.stage, pin.folder)
-        _prune(folder, {path for skill in pin.skills.values() for path in skill.covered})
+    def _verify_staged(self, pin: Pin) -> None:
+        """Removes from a staged copy what the pin does not cover, and checks the digests."""
+        _prune(self._staging(pin), covered_by(pin))
         contents = contents_of(Disk(self.stage), pin.folder)
         if names := contents.differing(pin):
             message = f"{pin.git} at {pin.commit[:12]} does not give the digest of {listed(names)}"
             advice = f"see who changed {LOCK_FILE}; `skillc update` pins what the library has now"
             raise SkillcError(error("digest-mismatch", message, Span(LOCK_FILE), advice))
-        with open(
-            os.path.join(os.path.dirname(folder), _AS_FETCHED), "w", encoding="ascii"
-        ) as file:
-            file.write(contents.digest([""]))
+        Path(self._staging(pin)).parent.joinpath(_AS_FETCHED).write_text(contents.digest([""]))
         self._staged[pin.folder] = pin
 
     def commit(self, pins: list[Pin], config_text: str | None = None) -> None:

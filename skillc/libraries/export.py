@@ -2,14 +2,13 @@
 
 import os
 import re
-from collections.abc import Iterator
 from hashlib import sha256
 from typing import IO, NamedTuple
 
 from skillc import limits, paths
 from skillc.diagnostics import over_limit
 from skillc.fs.digests import CHUNK
-from skillc.fs.state import CREATE, write_all
+from skillc.fs.state import CREATE
 from skillc.libraries.git import RemoteRepository
 from skillc.lockfile import UNCOUNTED, Blob, Contents
 from skillc.names import folded, is_reserved_on_windows
@@ -22,40 +21,30 @@ _ENTRY = re.compile(rb"(\d+) \w+ (\w+) +(\d*)-?\t([^\0]*)\0")
 _LFS_POINTER = b"version https://git-lfs.github.com/spec/"
 
 
-class _Entry(NamedTuple):
-    mode: str
-    object: bytes
-    size: int
-    path: str
-
-
 class Export(NamedTuple):
     contents: Contents
     links: dict[str, str]  # and their targets
     absent: dict[str, str]  # what is kept elsewhere than in the repository, and what that is
 
 
-def export(
-    repository: RemoteRepository, commit: str, folder: str, only: list[str] | None
-) -> Export:
+def export(repository: RemoteRepository, commit: str, folder: str, only: set[str] | None) -> Export:
     """Links are made last, so that nothing is written through one."""
     blobs, links, absent = {}, {}, {}
-    entries, wanted = _entries(repository, commit), set(only or [""])
+    entries, wanted = _entries(repository, commit), only or {""}
     os.makedirs(folder)
-    with repository.talking("cat-file", "--batch") as (questions, answers):
+    with repository.piped("cat-file", "--batch") as (requests, output):
         for mode, name, size, path in entries:
             if wanted.isdisjoint(("", path, *paths.parents(path))):
                 continue
             if mode == _SUBMODULE:
                 absent[path] = "a submodule"
                 continue
-            questions.write(name + b"\n")
-            questions.flush()
-            if answers.readline().split() != [name, b"blob", b"%d" % size]:
+            requests.write(name + b"\n")
+            requests.flush()
+            if output.readline().split() != [name, b"blob", b"%d" % size]:
                 raise repository.failed(f"the object of {path} is missing")
-            head, digest = _read(
-                answers, size, None if mode == _LINK else _create(folder, path, mode)
-            )
+            descriptor = None if mode == _LINK else _create(folder, path, mode)
+            head, digest = _read(output, size, descriptor)
             blobs[path] = Blob(digest, mode == _EXECUTABLE)
             if mode == _LINK:
                 links[path] = os.fsdecode(head)
@@ -68,29 +57,30 @@ def export(
     return Export(Contents(blobs), links, absent)
 
 
-def _entries(repository: RemoteRepository, commit: str) -> list[_Entry]:
-    with repository.talking("ls-tree", "-r", "-l", "-z", "--full-tree", commit) as (_, answers):
-        listing = answers.read(_LISTING_BYTES)
+def _entries(repository: RemoteRepository, commit: str) -> list[tuple[str, bytes, int, str]]:
+    """The mode, object name, size and path of each file."""
+    with repository.piped("ls-tree", "-r", "-l", "-z", "--full-tree", commit) as (_, output):
+        listing = output.read(_LISTING_BYTES)
         if len(listing) == _LISTING_BYTES or listing.count(b"\0") > MOST_FILES:
             raise over_limit(f"{repository.shown} has over {MOST_FILES:,} files", None)
     entries = [
-        _Entry(mode.decode(), name, int(size or 0), os.fsdecode(path))
+        (mode.decode(), name, int(size or 0), os.fsdecode(path))
         for mode, name, size, path in _ENTRY.findall(listing)
     ]
-    if sum(entry.size for entry in entries) > MOST_BYTES:
+    if sum(size for _, _, size, _ in entries) > MOST_BYTES:
         raise over_limit(f"{repository.shown} holds over {MOST_BYTES >> 30} GB", None)
-    return [entry for entry in entries if _is_plain(entry.path)]
+    return [entry for entry in entries if _is_plain(entry[-1])]
 
 
 def _is_plain(path: str) -> bool:
-    """A tree can name what no checkout would write."""
+    """False for paths that git would refuse to check out, such as `..` and `.git`."""
     parts = folded(path).split("/")
     is_odd = not {"", ".", "..", *UNCOUNTED}.isdisjoint(parts)
     return not is_odd and len(parts) <= 2 * limits.NESTING
 
 
 def _create(folder: str, path: str, mode: str) -> int | None:
-    """A name that this system cannot hold matters only in a skill, where its digest tells."""
+    """None if this system cannot hold the name. If a skill has that file, its digest will fail."""
     if os.name == "nt" and ("\\" in path or is_reserved_on_windows(path)):
         return None
     try:
@@ -109,22 +99,14 @@ def _link(folder: str, path: str, target: str) -> None:
             file.write(os.fsencode(target))
 
 
-def _read(answers: IO[bytes], size: int, descriptor: int | None) -> tuple[bytes, str]:
-    """Copy one object to a file, and close that. Gives its start and its digest."""
+def _read(output: IO[bytes], size: int, descriptor: int | None) -> tuple[bytes, str]:
+    """Copies one object to the file, if any, and closes it. Returns its first chunk and digest."""
     head, digest = b"", sha256()
-    try:
-        for chunk in _chunks(answers, size):
+    with open(os.devnull if descriptor is None else descriptor, "wb") as file:
+        for start in range(0, size, CHUNK):
+            chunk = output.read(min(CHUNK, size - start))
             head = head or chunk
             digest.update(chunk)
-            if descriptor is not None:
-                write_all(descriptor, chunk)
-    finally:
-        if descriptor is not None:
-            os.close(descriptor)
+            file.write(chunk)
+    output.read(1)  # the newline after each object
     return head, digest.hexdigest()
-
-
-def _chunks(answers: IO[bytes], size: int) -> Iterator[bytes]:
-    for start in range(0, size, CHUNK):
-        yield answers.read(min(CHUNK, size - start))
-    answers.read(1)

@@ -20,10 +20,10 @@ _COMMIT = re.compile(r"[0-9a-f]{4,64}")
 
 
 def _run(folder: str, *arguments: str) -> tuple[str | None, str]:
-    """Its output, or None if it failed, and its complaints."""
+    """Standard output, or None if git failed, and standard error."""
     with git.start(folder, *arguments) as process:
-        out, complaints = (data.decode(errors="replace").strip() for data in process.communicate())
-    return None if process.returncode else out, complaints
+        out, stderr = (data.decode(errors="replace").strip() for data in process.communicate())
+    return None if process.returncode else out, stderr
 
 
 def _address(url: str, root: str) -> str:
@@ -62,7 +62,7 @@ class RemoteRepository:
         if _run(self.folder, *fetch, "--depth=1", "--", self.address, wanted)[0] is None:
             # An abbreviated commit, or a server that gives only whole branches.
             whole = ["refs/heads/*:refs/heads/*", "refs/tags/*:refs/tags/*"]
-            self._must(*fetch, "--", self.address, *([wanted] if name in refs else whole))
+            self._checked(*fetch, "--", self.address, *([wanted] if name in refs else whole))
         target = "refs/wanted" if name in refs else name
         found = _run(self.folder, "--git-dir=.", "rev-parse", "--verify", f"{target}^{{commit}}")[0]
         if not found and commit:
@@ -74,36 +74,36 @@ class RemoteRepository:
         return found
 
     @contextmanager
-    def talking(self, *arguments: str) -> Iterator[tuple[IO[bytes], IO[bytes]]]:
+    def piped(self, *arguments: str) -> Iterator[tuple[IO[bytes], IO[bytes]]]:
         """The input and the output of a command."""
         with git.start(self.folder, "--git-dir=.", "--no-replace-objects", *arguments) as process:
             assert process.stdin and process.stdout and process.stderr
             yield process.stdin, process.stdout
-            complaints = process.communicate()[1]
+            stderr = process.communicate()[1]
         if process.returncode:
-            raise self.failed(complaints.decode(errors="replace"))
+            raise self.failed(stderr.decode(errors="replace"))
 
     def _create(self, *options: str) -> None:
         os.makedirs(self.folder)
-        self._must("init", "--bare", "--quiet", "--template=", *options)
+        self._checked("init", "--bare", "--quiet", "--template=", *options)
 
     def _refs(self) -> dict[str, str]:
-        listing = self._must("--git-dir=.", "ls-remote", "--", self.address)
+        listing = self._checked("--git-dir=.", "ls-remote", "--", self.address)
         return {name: found for found, name in re.findall(r"^(\w+)\t(.+)$", listing, re.MULTILINE)}
 
-    def _must(self, *arguments: str) -> str:
-        out, complaints = _run(self.folder, *arguments)
+    def _checked(self, *arguments: str) -> str:
+        out, stderr = _run(self.folder, *arguments)
         if out is None:
-            raise self.failed(complaints)
+            raise self.failed(stderr)
         return out
 
-    def failed(self, complaints: str) -> SkillcError:
+    def failed(self, stderr: str) -> SkillcError:
         if self.address != without_credentials(self.address):
             login = re.findall(r"://(.*)@", self.address)
             secrets = [*login, *":".join(login).split(":"), *self.address.split("?", 1)[1:]]
             for secret in filter(None, secrets):
-                complaints = re.sub(rf"(?<!\w){re.escape(secret)}(?!\w)", "***", complaints)
-        lines = [without_credentials(word) for word in re.split(r"([\s'\"])", complaints)]
+                stderr = re.sub(rf"(?<!\w){re.escape(secret)}(?!\w)", "***", stderr)
+        lines = [without_credentials(word) for word in re.split(r"([\s'\"])", stderr)]
         notes = [f"git: {line}" for line in "".join(lines).splitlines() if line.strip()][:3]
         advice = (
             "give a whole repository that `git ls-remote` can reach, and any `--ref` or `--path` "

@@ -10,17 +10,14 @@ from skillc.diagnostics import SkillcError, Span, error
 from skillc.fs.disk import Disk
 from skillc.fs.lock import Lock
 from skillc.fs.state import State
+from skillc.lockfile import Versioned
 
 FORMAT = 1
 DEFAULT_FILE = "skillc-baseline.json"
 Rates = dict[str, dict[str, Annotated[float, msgspec.Meta(ge=0, le=1)]]]  # by skill, then test
 
 
-class _Header(msgspec.Struct):
-    version: int
-
-
-class _File(_Header):
+class _File(Versioned):
     models: dict[str, Rates]
 
 
@@ -41,7 +38,7 @@ class Baseline:
 
     def _decoded(self, text: str) -> dict[str, Rates]:
         try:
-            if msgspec.json.decode(text, type=_Header).version > FORMAT:
+            if msgspec.json.decode(text, type=Versioned).version > FORMAT:
                 message = f"{self.shown} was written by a newer skillc"
                 raise SkillcError(error("newer-format", message, None, "upgrade skillc"))
             return msgspec.json.decode(text, type=_File).models
@@ -50,9 +47,8 @@ class Baseline:
 
     def _bad(self, problem: str) -> SkillcError:
         advice = "name another with `--baseline`, or make one with `--save-baseline`"
-        return SkillcError(
-            error("bad-baseline", f"{self.shown} {problem}", Span(self.shown), advice)
-        )
+        message = f"{self.shown} {problem}"
+        return SkillcError(error("bad-baseline", message, Span(self.shown), advice))
 
     def save(self, measured: Rates) -> None:
         """Other models, and skills that were not tested, keep their rates."""

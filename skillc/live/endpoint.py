@@ -12,7 +12,7 @@ from urllib.request import HTTPRedirectHandler, ProxyHandler, Request, build_ope
 from skillc.diagnostics import UsageError, error
 from skillc.text import one_line
 
-_PASSING = (408, 429, 500, 502, 503, 504)  # statuses that are worth another try
+_TRANSIENT = (408, 429, 500, 502, 503, 504)  # statuses that are worth another try
 _OF_ONE_REQUEST = (400, 413, 422)  # such as a skill too long for the model
 _FIRST_WAIT, _LONGEST_WAIT = 0.5, 30  # seconds
 _MOST_BYTES = 8 << 20
@@ -26,7 +26,7 @@ class NoAnswer(Exception):
 
 class _NoRedirects(HTTPRedirectHandler):
     def redirect_request(self, *_: Any) -> None:
-        """It would carry the key, and the skills, to an address that the user did not name."""
+        """A redirect would send the key and the skills to an address that the user did not name."""
 
 
 def _wrong(message: str, advice: str) -> UsageError:
@@ -34,7 +34,10 @@ def _wrong(message: str, advice: str) -> UsageError:
 
 
 class Endpoint:
-    def __init__(self, url: str | None, model: str | None, timeout: float, retries: int) -> None:
+    def __init__(
+        self, url: str | None, model: str | None, timeout: float, retries: int, tokens: int | None
+    ) -> None:
+        self._options = {"max_tokens": tokens} if tokens else {}
         url, key = url or os.environ.get("SKILLC_ENDPOINT"), os.environ.get("SKILLC_API_KEY")
         if not url:  # OpenAI's key goes only to the address that was set with it
             url, key = os.environ.get("OPENAI_BASE_URL"), key or os.environ.get("OPENAI_API_KEY")
@@ -49,10 +52,9 @@ class Endpoint:
         direct = [ProxyHandler({})] if host in ("localhost", "127.0.0.1", "::1") else []
         self._opener = build_opener(_NoRedirects, *direct)
 
-    def ask(self, system: str, user: str, most_tokens: int | None) -> str:
+    def ask(self, system: str, user: str) -> str:
         messages = [{"role": "system", "content": system}, {"role": "user", "content": user}]
-        body: dict[str, Any] = {"model": self.model, "messages": messages}
-        body |= {"max_tokens": most_tokens} if most_tokens else {}
+        body = {"model": self.model, "messages": messages, **self._options}
         headers = {"Content-Type": "application/json", "User-Agent": "skillc"}
         headers |= {"Authorization": f"Bearer {self._key}"} if self._key else {}
         request = Request(self.url, json.dumps(body).encode(), headers)
@@ -62,7 +64,7 @@ class Endpoint:
                 return self._without_key(self._send(request))
             except HTTPError as refusal:
                 reason = self._reason(refusal)
-                if refusal.code not in _PASSING:
+                if refusal.code not in _TRANSIENT:
                     raise NoAnswer(reason, refusal.code not in _OF_ONE_REQUEST) from None
                 if (asked := refusal.headers.get("Retry-After", "")).isdecimal():
                     wait = float(asked)
@@ -113,7 +115,7 @@ def _read(response: HTTPResponse, deadline: float) -> bytes:
 
 
 def _chat_url(base: str) -> tuple[str, str]:
-    """And its host."""
+    """The address of the chat completions, and its host."""
     try:
         parts = urlsplit(base)
         is_sound = parts.scheme in ("http", "https") and parts.port != 0 and base.isascii()

@@ -14,12 +14,6 @@ TIER = "live"
 _ENOUGH = 0.5  # of the runs, for a test to pass
 
 
-class Settings(NamedTuple):
-    runs: int
-    tolerance: float  # how far a rate may fall below its baseline
-    most_tokens: int | None
-
-
 class Measurement(NamedTuple):
     results: list[Result]
     rates: Rates
@@ -29,7 +23,8 @@ class Measurement(NamedTuple):
 def measure(
     asked: list[Question],
     endpoint: Endpoint,
-    settings: Settings,
+    runs: int,
+    tolerance: float,  # how far a rate may fall below its baseline
     baseline: Rates,
     progress: Callable[[str], None],
 ) -> Measurement:
@@ -43,26 +38,26 @@ def measure(
             continue
         began, misses = time.monotonic(), Counter[str]()
         try:
-            for _ in range(settings.runs):
-                progress(f"of {len(asked) * settings.runs:,} requests, at")
-                answer = endpoint.ask(question.system, question.user, settings.most_tokens)
+            for _ in range(runs):
+                progress(f"of {len(asked) * runs:,} requests, at")
+                answer = endpoint.ask(question.system, question.user)
                 misses[question.miss(answer)] += 1
         except NoAnswer as problem:
             is_whole, has_given_up = False, problem.is_final
             results.append(Result(*cell, "fail", str(problem), time.monotonic() - began))
             continue
         seconds, hits = time.monotonic() - began, misses.pop("", 0)
-        rate = rates.setdefault(question.skill, {})[question.test] = round(hits / settings.runs, 4)
+        rate = rates.setdefault(question.skill, {})[question.test] = round(hits / runs, 4)
         before = baseline.get(question.skill, {}).get(question.test)
-        detail = f"{hits}/{settings.runs} hits, {seconds / settings.runs:.1f} s each"
+        detail = f"{hits}/{runs} hits, {seconds / runs:.1f} s each"
         detail += f", baseline {before:.0%}" if before is not None else ""
         detail += f"; {misses.most_common(1)[0][0]}" if misses else ""
-        results.append(Result(*cell, _status(rate, before, settings.tolerance), detail, seconds))
+        results.append(Result(*cell, _status(rate, before, tolerance), detail, seconds))
     return Measurement(results, rates, is_whole)
 
 
 def _status(rate: float, before: float | None, tolerance: float) -> Status:
-    """A test that was as poor in the baseline is known, and fails no run."""
+    """A low rate only warns if the baseline had it too."""
     if before is not None and round(before - rate, 4) > tolerance:
         return "fail"
     if rate >= _ENOUGH:

@@ -33,7 +33,7 @@ def questions(scope: CompiledScope, names: Collection[str]) -> Iterator[Question
         label = paths.join(scope.folder, name)
         is_chosen = name in offered and scope.entries[name].skill.activation != "always"
         for test in dict.fromkeys(case.test for case in prompt_cases(scope, name)):
-            user = test.prompt + (f"\n\nOpen files: {', '.join(test.files)}" * bool(test.files))
+            user = test.prompt + (f"\n\nOpen files: {', '.join(test.files)}" if test.files else "")
             about = f'"{one_line(user)}"'
             if is_chosen:
                 verb = "selected by" if test.should_trigger else "not selected by"
@@ -46,7 +46,7 @@ def questions(scope: CompiledScope, names: Collection[str]) -> Iterator[Question
 
 
 def _loaded(scope: CompiledScope, name: str) -> str:
-    """As an agent would have it: after the always-on rules, and what it says to read first."""
+    """A system prompt with the always-on rules, the skill's requirements, and then the skill."""
     always = (n for n, entry in scope.entries.items() if entry.skill.activation == "always")
     texts = [_FOLLOW]
     needed = (other for other in scope.relations(name).reads if other in scope.entries)

@@ -39,9 +39,8 @@ class PackageContents:
         self._sites: dict[str, Site] = {}
         for name in sorted(set(wanted) - self.names):
             message = f"`{name}` is only for {quoted(scope.skills[name].targets)}"
-            self._report(
-                note("not-packed", f"{message}, so the `{form.name}` package lacks it"), name
-            )
+            message += f", so the `{form.name}` package lacks it"
+            self._report(note("not-packed", message), name)
 
     def __iter__(self) -> Iterator[PackedSkill]:
         return map(self._packed, sorted(self.names))
@@ -61,9 +60,8 @@ class PackageContents:
     def _site(self, name: str) -> Site:
         if name not in self._sites:
             form, tool, place = self.format, self.tool, self._place_alone(name) or self.folder
-            site = Site(
-                "", (place,), self.folder, reserved=dict.fromkeys(tool.reserved, tool.title)
-            )
+            reserved = dict.fromkeys(tool.reserved, tool.title)
+            site = Site("", (place,), self.folder, reserved=reserved)
             if self.scope.skills[name].activation == "manual" and place is self.folder:
                 is_marked = tool.name and (form.manual_key or tool.manual_file)
                 files = (tool.manual_file,) if tool.manual_file else ()
@@ -72,7 +70,7 @@ class PackageContents:
         return self._sites[name]
 
     def _place_alone(self, name: str) -> Place | None:
-        """A command or context file does not know where it is installed, so can name no file."""
+        """A place outside a skill folder, such as a command. Only a text with no links fits one."""
         skill = self.scope.skills[name]
         if skill.assets or skill.links or self._relations(name).neighbours():
             return None
@@ -107,10 +105,8 @@ class PackageContents:
         return RenderContext(self._site(name), relations, neighbours, targets)
 
     def _renderer(self, skill: Skill, context: RenderContext) -> SkillRenderer:
-        project = self.scope.project
-        return SkillRenderer(
-            skill, context, project.templates, self.scope.say, project.files.read_text
-        )
+        project, say = self.scope.project, self.scope.say
+        return SkillRenderer(skill, context, project.templates, say, project.files.read_text)
 
     def _packed(self, name: str) -> PackedSkill:
         skill, context = self._whole(name), self._context(name)
@@ -131,17 +127,15 @@ class PackageContents:
             generated = {SKILL_FILE: text.content, **rendering.generated}
             files |= {path: content.encode() for path, content in generated.items()}
             files |= {asset.path: asset for asset in rendering.assets}
-        return PackedSkill(
-            name, rendering.listed, text, dict(sorted(files.items())), skill.origin.private
-        )
+        files = dict(sorted(files.items()))
+        return PackedSkill(name, rendering.listed, text, files, skill.origin.private)
 
     def _report_activation(self, skill: Skill, site: Site) -> None:
         package = f"the `{self.format.name}` package"
         if site.on_request:
             message = f"{package} cannot hide the manual skill `{skill.name}` from every model"
-            advice = (
-                "its description says to wait for a request; pack other skills by name to omit it"
-            )
+            advice = "its description says to wait for a request"
+            advice += "; pack other skills by name to omit it"
             self._report(warning("nearest-form", message, None, advice), skill.name)
         elif skill.activation in ("always", "files"):
             message = f"in {package}, only the description of `{skill.name}` says when it applies"
@@ -153,16 +147,14 @@ class PackageContents:
         name, listed, losses = renderer.skill.name, renderer.heading.listed, []
         if keys := list(renderer.skill.extra):
             renderer.values["extra"] = {}
-            losses.append(
-                f"loses {quoted(keys)}, since an upload takes only the specification's keys"
-            )
+            cause = "an upload takes only the specification's keys"
+            losses.append(f"loses {quoted(keys)}, since {cause}")
         if signs := [sign for sign in strict.replace if sign in listed]:
             listed = listed.translate(str.maketrans(strict.replace))
             renderer.heading = replace(renderer.heading, listed=listed)
             stand_ins = quoted(strict.replace[sign] for sign in signs)
-            losses.append(
-                f"has {stand_ins} in its description, since an upload refuses {quoted(signs)}"
-            )
+            cause = f"an upload refuses {quoted(signs)}"
+            losses.append(f"has {stand_ins} in its description, since {cause}")
         if words := [word for word in strict.words if word in name]:
             losses.append(f"will be refused by the API, which reserves {quoted(words)} in names")
         for loss in losses:

@@ -1,6 +1,5 @@
 """What a descriptor in `targets/packages/` may say. Nothing here knows a format by name."""
 
-from functools import cache
 from typing import Annotated, Any
 
 from jinja2 import Environment, FunctionLoader, StrictUndefined
@@ -10,9 +9,8 @@ from skillc import resources
 from skillc.backends.filters import FILTERS
 from skillc.backends.tools import Forms
 from skillc.declare import Key
-from skillc.diagnostics import SkillcError, UsageError, error, quoted, suggest
-from skillc.frontends.reader import Reader
-from skillc.frontends.yaml_tree import parse_yaml
+from skillc.diagnostics import UsageError, error, quoted, suggest
+from skillc.frontends.reader import read_descriptor
 from skillc.ir import Record, Texts
 
 _FOLDER = "targets/packages"
@@ -29,7 +27,7 @@ class Archives(Record, frozen=True):
 
 
 class Strict(Record, frozen=True):
-    """Only the six keys of the specification."""
+    """A format that takes only the frontmatter keys of the Agent Skills specification."""
 
     replace: Annotated[
         dict[str, str], Key("What a description may not hold, and its stand-in.")
@@ -64,22 +62,11 @@ def load_format(name: str, package: str) -> Format:
     if name not in (known := format_names()):
         advice = suggest(name, known, f"the formats are {quoted(known)}")
         raise UsageError(error("bad-package", f"`{name}` is not a package format", None, advice))
-    path, reader = f"{_FOLDER}/{name}.yaml", Reader()
-    found = reader.record(Format, parse_yaml(resources.read(path).replace("$name", package), path))
-    if reader.diagnostics:
-        raise SkillcError(*reader.diagnostics)
-    return replace(found, name=name)
-
-
-@cache
-def _environment() -> Environment:
-    loader = FunctionLoader(lambda name: resources.read(f"{_FOLDER}/templates/{name}"))
-    environment = Environment(
-        loader=loader, undefined=StrictUndefined, trim_blocks=True, keep_trailing_newline=True
-    )
-    environment.filters.update(FILTERS)
-    return environment
+    return replace(read_descriptor(Format, f"{_FOLDER}/{name}.yaml", package), name=name)
 
 
 def manifest(template: str, values: dict[str, Any]) -> bytes:
-    return _environment().get_template(template).render(values).encode()
+    jinja = Environment(undefined=StrictUndefined, trim_blocks=True, keep_trailing_newline=True)
+    jinja.filters.update(FILTERS)
+    jinja.loader = FunctionLoader(lambda name: resources.read(f"{_FOLDER}/templates/{name}"))
+    return jinja.get_template(template).render(values).encode()

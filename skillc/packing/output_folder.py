@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
-from msgspec import DecodeError, Struct, json
+from msgspec import DecodeError, json
 
 from skillc import paths
 from skillc.backends.registry import is_safe_place
@@ -21,6 +21,7 @@ from skillc.fs.state import CREATE, State
 from skillc.fs.text_store import TextStore
 from skillc.fs.transaction import Change, Prepared, Transaction, replacement
 from skillc.ir import Asset
+from skillc.lockfile import Versioned
 
 RECORD = ".skillc-pack.json"
 FORMAT = 1
@@ -28,11 +29,7 @@ _UNIX = 3  # as the system that made a zip, so that its modes count
 Content = bytes | Asset
 
 
-class _Versioned(Struct):
-    version: int
-
-
-class _Record(_Versioned):
+class _Record(Versioned):
     files: dict[str, list[str]]  # their digests; 0.1.0 left two where it was killed
 
 
@@ -95,17 +92,17 @@ class OutputFolder:
         cause = "is damaged"
         with suppress(DecodeError):
             data = self.lookup.read(RECORD) if found.kind == "file" else b""
-            if json.decode(data, type=_Versioned).version > FORMAT:
+            if json.decode(data, type=Versioned).version > FORMAT:
                 cause = "is from a newer skillc"
             elif all(map(is_safe_place, files := json.decode(data, type=_Record).files)):
                 return files
         advice = "delete it; files that differ then count as a person's"
         raise SkillcError(error("bad-package", f"{name} {cause}", Span(name), advice))
 
-    def settle(self, formats: list[str], force: bool, writes: bool) -> None:
+    def apply(self, formats: list[str], force: bool, writes: bool) -> None:
         """Make the folders of these formats hold what is staged."""
         recorded, foreign = self._recorded(), list[Found]()
-        ours = [path for path in recorded if path.partition("/")[0] in formats]
+        ours = dict.fromkeys(path for path in recorded if path.partition("/")[0] in formats)
         for found in (self.lookup.look(path) for path in ours if path not in self.staged):
             if found.kind == "file":
                 self.removed.append(found.path)
@@ -123,15 +120,12 @@ class OutputFolder:
         if refused := [one for one in foreign if not force or one.kind != "file"]:
             raise SkillcError(*(self._in_the_way(one, one.path in recorded) for one in refused))
         if writes:
-            gone = set(ours)
-            kept = {path: digests for path, digests in recorded.items() if path not in gone}
-            new = {path: [loosely(staged.digest)] for path, staged in self.staged.items()}
-            self._commit(
-                None if kept | new == recorded else kept | new, [*foreign, *self._doubtful]
-            )
+            record = {path: digests for path, digests in recorded.items() if path not in ours}
+            record |= {path: [loosely(staged.digest)] for path, staged in self.staged.items()}
+            self._commit(None if record == recorded else record, [*foreign, *self._doubtful])
 
     def _is_ours(self, found: Found, digest: str, known: list[str]) -> bool:
-        """As `pack` wrote it, or as a formatter has left it since."""
+        """Whether `pack` wrote the file, and nothing but a formatter has changed it since."""
         if loosely(digest) in known:
             return True
         if found.kind != "file" or not may_be_formatted(found.path):
@@ -148,10 +142,8 @@ class OutputFolder:
     def _in_the_way(self, found: Found, is_recorded: bool) -> Diagnostic:
         name = f"{self.shown}/{found.path}"
         if found.kind != "file":
-            message = (
-                f"{name} is in the way of a package, which skillc does not write through links"
-            )
-            return error("foreign-file", message, Span(name), "move it away")
+            what = "is in the way of a package, which skillc does not write through links"
+            return error("foreign-file", f"{name} {what}", Span(name), "move it away")
         advice = "move it, choose another folder with `-o`, or pass `--force`, which keeps a copy"
         if is_recorded:
             return error("edited-output", f"{name} was edited by hand", Span(name), advice)
@@ -165,10 +157,8 @@ class OutputFolder:
         emptied = [change.path for change in changes]
         for path in self.written:
             status = self.lookup.look(path).status
-            content = Prepared(self.staged[path].file)
-            changes.append(
-                Change("write", self._from_root(path), content, key_of(status) if status else None)
-            )
+            content, expected = Prepared(self.staged[path].file), key_of(status) if status else None
+            changes.append(Change("write", self._from_root(path), content, expected))
         if record is not None:
             changes.append(replacement(root, self._from_root(RECORD), _encoded(record)))
         copies = [self._from_root(found.path) for found in to_back_up]

@@ -54,55 +54,39 @@ class Packed(Struct):
     diagnostics: list[Diagnostic]
 
 
-class _Listed(NamedTuple):
-    """What a manifest may say of a skill."""
-
-    name: str
-    description: str
-    files: list[str]
-    sha256: str  # of its archive
-
-
-def pack(scope: CompiledScope, order: PackRequest) -> Packed:
-    skills, root = sorted(set(order.skills or scope.entries)), scope.compilation.files.root
-    configured = replace(scope.config.pack, **order.options)
-    options = replace(
-        configured,
-        name=configured.name or (DEFAULT_NAME if skills[1:] or not skills else skills[0]),
-    )
-    _check_options(scope, options, order)
-    formats = [
-        load_format(name, options.name) for name in dict.fromkeys(order.formats or format_names())
-    ]
-    folder, shown = _output(scope, order, formats)
+def pack(scope: CompiledScope, request: PackRequest) -> Packed:
+    skills, root = sorted(set(request.skills or scope.entries)), scope.compilation.files.root
+    configured = replace(scope.config.pack, **request.options)
+    default_name = skills[0] if len(skills) == 1 else DEFAULT_NAME
+    options = replace(configured, name=configured.name or default_name)
+    _check_options(scope, options, request)
+    wanted = dict.fromkeys(request.formats or format_names())
+    formats = [load_format(name, options.name) for name in wanted]
+    folder, shown = _output(scope, request, formats)
     packages, found = [], list[Diagnostic]()
     with Lock(root), State(root) as state:
         output = OutputFolder(state, folder, shown)
         for form in formats:
             contents = PackageContents(scope, skills, form)
             if contents.names:
-                _stage(form, contents, options, output)
+                _stage(contents, options, output)
                 path = f"{shown}/{form.name}"
                 packages.append(Package(form.name, form.title, path, sorted(contents.names)))
             found += contents.diagnostics
         if not packages:
             message, advice = "there is no skill to pack", "`skillc list` shows what is built"
             raise SkillcError(*found, error("bad-package", message, None, advice))
-        output.settle([form.name for form in formats], order.force, order.writes)
-    if options.name == DEFAULT_NAME != configured.name and any(
-        form.tool and form.manifests for form in formats
-    ):
-        message = (
-            f"the packages are named `{DEFAULT_NAME}`; set `pack: {{name: ...}}` to publish them"
-        )
-        found.append(note("unnamed-package", message))
-    written, removed = (
-        [f"{shown}/{path}" for path in one] for one in (output.written, output.removed)
-    )
+        output.apply([form.name for form in formats], request.force, request.writes)
+    is_unnamed = not configured.name and options.name == DEFAULT_NAME
+    if is_unnamed and any(form.tool and form.manifests for form in formats):
+        advice = "set `pack: {name: ...}` to publish them"
+        found.append(note("unnamed-package", f"the packages are named `{DEFAULT_NAME}`; {advice}"))
+    written = [f"{shown}/{path}" for path in output.written]
+    removed = [f"{shown}/{path}" for path in output.removed]
     return Packed(options.name, packages, written, removed, output.backups, found)
 
 
-def _check_options(scope: CompiledScope, options: PackOptions, order: PackRequest) -> None:
+def _check_options(scope: CompiledScope, options: PackOptions, request: PackRequest) -> None:
     name, version = options.name, options.version
     if len(name) > NAME_LIMIT or not PORTABLE_NAME.fullmatch(name):
         key, advice = "name", f"use up to {NAME_LIMIT} lowercase letters, digits and single hyphens"
@@ -110,43 +94,41 @@ def _check_options(scope: CompiledScope, options: PackOptions, order: PackReques
         key, advice = "version", "use three numbers, such as `1.2.0`"
     else:
         return
-    span = None if key in order.options else scope.config.origin.marks.get(f"pack.{key}")
+    span = None if key in request.options else scope.config.origin.marks.get(f"pack.{key}")
     message = f"`{getattr(options, key)}` cannot be the {key} of a package"
     raise SkillcError(error("bad-package", message, span, advice))
 
 
-def _output(scope: CompiledScope, order: PackRequest, formats: list[Format]) -> tuple[str, str]:
+def _output(scope: CompiledScope, request: PackRequest, formats: list[Format]) -> tuple[str, str]:
     """The folder, and its name in messages. Only the user can send it out of the project."""
     compilation = scope.compilation
     root, default = compilation.files.root, paths.join(scope.folder, DEFAULT_FOLDER)
-    folder = os.path.realpath(order.folder or os.path.join(root, default))
+    folder = os.path.realpath(request.folder or os.path.join(root, default))
     shown = (folder + os.sep).removeprefix(os.path.join(root, "")).replace(os.sep, "/")[:-1] or "."
     is_internal = not paths.is_outside(shown) and shown.partition("/")[0].lower() in LITTER
-    if is_internal or (not order.folder and shown != default):
-        message = (
-            f"packages cannot be written to {shown}" if order.folder else f"{default} is a link"
-        )
+    if is_internal or (not request.folder and shown != default):
+        message = f"packages cannot be written to {shown}"
+        message = message if request.folder else f"{default} is a link"
         raise SkillcError(error("unsafe-path", message, None, "choose a folder with `-o`"))
     places = {paths.normal(shown, form.name) for form in formats}
     # With only libraries, a project need not have its source folder yet.
     sources = [paths.normal(s.folder, one) for s in compilation.scopes for one in s.config.sources]
-    if found := list(
-        overlaps(places, [*compilation.scan.source_folders, *sources], compilation.scan.borrowed)
-    ):
-        raise SkillcError(replace(found[0], help="choose another folder with `-o`"))
+    scan = compilation.scan
+    if found := next(overlaps(places, [*scan.source_folders, *sources], scan.borrowed), None):
+        raise SkillcError(replace(found, help="choose another folder with `-o`"))
     if os.path.exists(folder) and not os.path.isdir(folder):
         message = f"{shown} is a file, and packages are written to a folder"
         raise SkillcError(error("foreign-file", message, Span(shown), "choose another with `-o`"))
     return folder, shown
 
 
-def _stage(
-    form: Format, contents: PackageContents, options: PackOptions, output: OutputFolder
-) -> None:
+def _stage(contents: PackageContents, options: PackOptions, output: OutputFolder) -> None:
+    form = contents.format
     if options.name in form.reserved:
         message = f"the name `{options.name}` is reserved in the `{form.name}` format"
         raise SkillcError(error("bad-package", message, None, "choose another with `--name`"))
-    listed, earlier, texts = [], len(output.staged), dict[str, list[str]]()
+    listed, earlier = [], len(output.staged)
+    texts: dict[str, list[str]] = {}
     private = 0  # of the files that gather the texts or descriptions of several
     for packed in contents:
         private |= packed.private
@@ -154,18 +136,15 @@ def _stage(
             texts.setdefault(packed.text.path, []).append(packed.text.content)
         for path, content in packed.files.items() if form.folders else ():
             output.add(f"{form.name}/{form.folders}/{packed.name}/{path}", content, packed.private)
-        digest = ""
-        if form.archives:
-            digest = _archive(form.name, form.archives, packed, output)
-            contents.diagnostics += _too_large(form.name, form.archives, packed, output)
-        listed.append(_Listed(packed.name, packed.description, list(packed.files), digest))
+        digest = _archive(contents, form.archives, packed, output) if form.archives else ""
+        listed.append({**packed._asdict(), "files": list(packed.files), "sha256": digest})
     for path, sections in texts.items():
         output.add(f"{form.name}/{path}", "\n".join(sections).encode(), private)
     # Tools take a new version as the sign to install again, so the default follows the contents.
     staged = [(path, one.digest, one.executable) for path, one in output.staged.items()][earlier:]
     defaults = {
         "version": f"0.0.0+{fingerprint(staged)[:10]}",
-        "description": shorten(f"Agent skills: {', '.join(one.name for one in listed)}.", 200),
+        "description": shorten(f"Agent skills: {', '.join(sorted(contents.names))}.", 200),
         "author": options.name,
     }
     values = {key: value or defaults[key] for key, value in asdict(options).items()}
@@ -173,18 +152,15 @@ def _stage(
         output.add(f"{form.name}/{path}", manifest(template, {**values, "skills": listed}), private)
 
 
-def _too_large(
-    folder: str, kind: Archives, packed: PackedSkill, output: OutputFolder
-) -> list[Diagnostic]:
-    size = sum(map(output.size, packed.files.values()))
-    if not (0 < kind.most_files < len(packed.files) or 0 < kind.most_bytes < size):
-        return []
-    most = f"{kind.most_files:,} files or {kind.most_bytes >> 20} MB"
-    message = f"readers of the `{folder}` format refuse `{packed.name}`, which has over {most}"
-    return [warning("over-limit", message, None, "make it smaller")]
-
-
-def _archive(folder: str, kind: Archives, packed: PackedSkill, output: OutputFolder) -> str:
+def _archive(
+    contents: PackageContents, kind: Archives, packed: PackedSkill, output: OutputFolder
+) -> str:
+    """Stages a skill's zip, and returns its SHA-256."""
+    folder, size = contents.format.name, sum(map(output.size, packed.files.values()))
+    if 0 < kind.most_files < len(packed.files) or 0 < kind.most_bytes < size:
+        most = f"{kind.most_files:,} files or {kind.most_bytes >> 20} MB"
+        message = f"readers of the `{folder}` format refuse `{packed.name}`, which has over {most}"
+        contents.diagnostics.append(warning("over-limit", message, None, "make it smaller"))
     top = packed.name if kind.top_folder else ""
     members = {paths.join(top, path): content for path, content in packed.files.items()}
     path = paths.normal(folder, paths.join(kind.folder, packed.name + kind.suffix))

@@ -12,8 +12,8 @@ from skillc.backends.sites import Limit, Place
 from skillc.diagnostics import Diagnostic, in_order
 from skillc.engine.compile import CompiledScope, CompiledSkill
 from skillc.filenames import CONFIG_FILE
-from skillc.reporting.inventory import Inventory, Member, Status, disabled_by
-from skillc.resolve import selection
+from skillc.reporting.inventory import Inventory, InventoryItem, Status
+from skillc.resolve.selection import matched
 from skillc.text import estimate_tokens
 
 
@@ -81,7 +81,7 @@ class WrittenCopy(NamedTuple):
     tools: list[str]
 
 
-def summary(member: Member) -> Summary:
+def summary(member: InventoryItem) -> Summary:
     skill, entry = member.skill, member.entry
     return Summary(
         member.id,
@@ -99,7 +99,7 @@ def summary(member: Member) -> Summary:
 
 
 def copies(scope: CompiledScope, entry: CompiledSkill) -> Iterator[WrittenCopy]:
-    """In a package, the root's copies come first."""
+    """Every place that a skill is written to. In a package, the root's come first."""
     seen = entry.layout.seen
     builds = [(scope, entry)]
     if entry.inherited and scope.parent:
@@ -120,15 +120,12 @@ class Inspector:
 
     def __init__(self, inventory: Inventory, diagnostics: list[Diagnostic]) -> None:
         self.inventory, self.diagnostics = inventory, in_order(diagnostics)
-        self._disabled = {scope: disabled_by(scope) for scope in inventory.scopes}
-        self._enabled = {
-            scope: selection.matched(scope.config.enable or (), scope.names)
-            for scope in inventory.scopes
-        }
+        self._enabled = {s: matched(s.config.enable or (), s.names) for s in inventory.scopes}
 
-    def details(self, member: Member) -> Details:
+    def details(self, member: InventoryItem) -> Details:
         skill, entry, inventory = member.skill, member.entry, self.inventory
         values = member.scope.values.get(skill.name, {})
+        links, backlinks = inventory.links[member.id], inventory.backlinks.get(member.id, ())
         return Details(
             **asdict(summary(member)),
             line=skill.origin.span().line,
@@ -136,15 +133,9 @@ class Inspector:
             activation_note=_activation_note(member),
             globs=skill.globs,
             priority=skill.priority,
-            needs=[
-                self._related(link.target, link.kind, link.range)
-                for link in inventory.links[member.id]
-            ],
+            needs=[self._related(link.target, link.kind, link.range) for link in links],
             left_out=self._left_out(member),
-            needed_by=[
-                self._related(link.source, link.kind, link.range)
-                for link in inventory.backlinks.get(member.id, ())
-            ],
+            needed_by=[self._related(link.source, link.kind, link.range) for link in backlinks],
             conflicts=[
                 self._related(one.other(member.id), one.outcome, inventory.explain(one))
                 for one in inventory.conflicts_of.get(member.id, ())
@@ -169,14 +160,14 @@ class Inspector:
     def _related(self, one: str, kind: str, note: str) -> Related:
         return Related(one, kind, self.inventory.status_of(one), note)
 
-    def _left_out(self, member: Member) -> list[str]:
+    def _left_out(self, member: InventoryItem) -> list[str]:
         lost = member.scope.relations(member.skill.name).skipped
         return [self.inventory.id_of(member.scope, name) for name in lost]
 
-    def _why(self, member: Member) -> str:
+    def _why(self, member: InventoryItem) -> str:
         scope, name = member.scope, member.skill.name
         if member.status == "disabled":
-            return f"`disable` has `{self._disabled[scope][name]}`"
+            return f"`disable` has `{self.inventory.disabled[scope][name]}`"
         if member.status == "not enabled":
             if scope.config.enable is None and name in scope.own.on_request:
                 return "its library offers it, but nothing asks for it"
@@ -191,15 +182,7 @@ class Inspector:
             return "it overrides the root's skill of this name"
         return "there is no `enable`, so every skill is built"
 
-    def chain(self, member: Member) -> list[str]:
-        """From an enabled skill down to this one, where only that brings it into the build."""
-        brought, names = member.scope.resolution.brought, [member.skill.name]
-        while names[-1] in brought:
-            names.append(brought[names[-1]])
-        chain = [self.inventory.id_of(member.scope, name) for name in reversed(names)]
-        return chain if chain[1:] else []
-
-    def tokens_with_needs(self, member: Member) -> int | None:
+    def tokens_with_needs(self, member: InventoryItem) -> int | None:
         if not member.entry:
             return None
         members = self.inventory.members
@@ -227,7 +210,7 @@ class Inspector:
 
         return [owners(d.span.path, d.span.line) if d.span else [] for d in self.diagnostics]
 
-    def diagnostics_of(self, member: Member) -> list[Diagnostic]:
+    def diagnostics_of(self, member: InventoryItem) -> list[Diagnostic]:
         pairs = zip(self.diagnostics, self.owners, strict=True)
         return [diagnostic for diagnostic, owners in pairs if member.id in owners]
 
@@ -241,7 +224,7 @@ def _written(copy: WrittenCopy) -> Written:
     return Written(place.file(copy.entry.skill.name), kind, copy.tools, tightest)
 
 
-def _activation_note(member: Member) -> str:
+def _activation_note(member: InventoryItem) -> str:
     scope, skill = member.scope, member.skill
     if skill.activation == scope.declared[skill.name].activation:
         return ""

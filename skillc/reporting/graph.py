@@ -38,9 +38,8 @@ def graph_of(inventory: Inventory, focus: str | None = None) -> Graph:
         chosen = set(core)
         inner = (link for one in sorted(chosen) for link in inventory.links.get(one, ()))
         edges = [link for link in inner if link.target in chosen or link.source == focus]
-        conflicts = [
-            c for c in inventory.conflicts if focus in c.skills or chosen.issuperset(c.skills)
-        ]
+        every = inventory.conflicts
+        conflicts = [c for c in every if focus in c.skills or chosen.issuperset(c.skills)]
     chosen.update(link.target for link in edges)
     chosen.update(one for conflict in conflicts for one in conflict.skills)
     return Graph([_node(inventory, one) for one in sorted(chosen)], edges, conflicts)
@@ -74,9 +73,8 @@ def as_mermaid(graph: Graph) -> str:
     lines = ["flowchart LR"]
     for node in graph.nodes:
         label = _mermaid_text(_label(node))
-        lines.append(
-            f"  {keys[node.id]}" + (f"[{label}]" if node.kind == "skill" else f"[[{label}]]")
-        )
+        shape = f"[{label}]" if node.kind == "skill" else f"[[{label}]]"
+        lines.append(f"  {keys[node.id]}{shape}")
     for link in graph.edges:
         arrow, label = "-.->" if link.kind == "after" else "-->", _edge_label(link)
         arrow += f"|{_mermaid_text(label)}|" if label else ""
@@ -89,34 +87,31 @@ def as_mermaid(graph: Graph) -> str:
 
 def _dot_text(text: str) -> str:
     """Graphviz acts on backslashes and on entities in a quoted string."""
-    return (
-        '"' + one_line(text).replace("&", "&amp;").replace("\\", "\\\\").replace('"', '\\"') + '"'
-    )
+    escapes = str.maketrans({"&": "&amp;", "\\": "\\\\", '"': '\\"'})
+    return f'"{one_line(text).translate(escapes)}"'
 
 
-def _dot_attributes(**attributes: str) -> str:
+def _dot_statement(*nodes: str, **attributes: str) -> str:
+    """For one node, or for the edge between two."""
     given = ", ".join(f"{key}={_dot_text(text)}" for key, text in attributes.items() if text)
-    return f" [{given}];" if given else ";"
+    return "  " + " -> ".join(map(_dot_text, nodes)) + (f" [{given}];" if given else ";")
 
 
 def as_dot(graph: Graph) -> str:
     lines = ["digraph skills {", "  rankdir=LR;", "  node [shape=box, style=rounded];"]
     for node in graph.nodes:
-        attributes = _dot_attributes(
+        statement = _dot_statement(
+            node.id,
             label=_label(node) if node.remark else "",
             tooltip=node.description[:1024],  # Graphviz refuses a very long string
             style="" if node.status == "built" else "rounded,dashed",
             peripheries="" if node.kind == "skill" else "2",
         )
-        lines.append(f"  {_dot_text(node.id)}{attributes}")
+        lines.append(statement)
     for link in graph.edges:
-        attributes = _dot_attributes(
-            label=_edge_label(link), style="dotted" if link.kind == "after" else ""
-        )
-        lines.append(f"  {_dot_text(link.source)} -> {_dot_text(link.target)}{attributes}")
+        style = "dotted" if link.kind == "after" else ""
+        lines.append(_dot_statement(link.source, link.target, label=_edge_label(link), style=style))
+    red = {"color": "red", "style": "dashed", "arrowhead": "tee"}
     for conflict in graph.conflicts:
-        attributes = _dot_attributes(
-            label=_conflict_label(conflict), color="red", style="dashed", arrowhead="tee"
-        )
-        lines.append(f"  {' -> '.join(map(_dot_text, conflict.skills))}{attributes}")
+        lines.append(_dot_statement(*conflict.skills, label=_conflict_label(conflict), **red))
     return "\n".join([*lines, "}"])

@@ -16,7 +16,7 @@ from skillc.resolve.model import requirements
 Status = Literal["built", "broken", "disabled", "not enabled"]
 
 
-class Member(NamedTuple):
+class InventoryItem(NamedTuple):
     id: str  # its name; seen from the root, a package's skill is `FOLDER/NAME`
     scope: CompiledScope
     skill: Outline
@@ -32,7 +32,7 @@ class Member(NamedTuple):
 
     @property
     def package(self) -> str:
-        """The folder that it is built for. What a package takes as it is, is the root's."""
+        """The folder that it is built for: the root's, if a package inherits it unchanged."""
         is_own = self.skill.name in self.scope.own.skills
         entry = self.entry
         return self.scope.folder if is_own or (entry and not entry.inherited) else ""
@@ -57,36 +57,36 @@ class Conflict(Struct, frozen=True):
     outcome: Literal["priority", "after", "tie", "inactive"]
 
     def other(self, member: str) -> str:
-        return self.skills[self.skills[0] == member]
+        return self.skills[1] if self.skills[0] == member else self.skills[0]
 
 
 class Inventory:
-    """At the root of a monorepo it holds the packages' skills too."""
+    """The skills of one scope, by id. At the root of a monorepo, those of the packages too."""
 
     def __init__(self, scope: CompiledScope) -> None:
         self.scope = scope
         self.scopes = [scope] if scope.parent else scope.compilation.scopes
+        self.disabled = {one: _disabled_by(one) for one in self.scopes}
         self.members = {member.id: member for one in self.scopes for member in self._members(one)}
 
-    def _members(self, scope: CompiledScope) -> Iterator[Member]:
-        selected, disabled = set(scope.selected), disabled_by(scope)
+    def _members(self, scope: CompiledScope) -> Iterator[InventoryItem]:
+        selected, disabled = set(scope.selected), self.disabled[scope]
         is_viewed = scope is self.scope
         for name, skill in sorted(scope.skills.items()):
             status: Status = "disabled" if name in disabled else "not enabled"
             if name in selected:
                 status = "broken" if name in scope.unsound else "built"
-            member = Member(
-                name if is_viewed else paths.join(scope.folder, name), scope, skill, status
-            )
+            shown = name if is_viewed else paths.join(scope.folder, name)
+            member = InventoryItem(shown, scope, skill, status)
             if is_viewed or member.package:
                 yield member
 
     def id_of(self, scope: CompiledScope, reference: str) -> str:
-        """What a name means to the skills of one scope."""
+        """The id of the skill that a name refers to within a scope."""
         name = scope.names.find(reference) or reference
         return own if (own := paths.join(scope.folder, name)) in self.members else name
 
-    def find(self, reference: str) -> Member:
+    def find(self, reference: str) -> InventoryItem:
         folder, name = paths.parent(reference), paths.base(reference)
         scopes = [scope for scope in self.scopes if not folder or scope.folder == folder]
         meant = dict.fromkeys(self.id_of(scope, name) for scope in scopes)
@@ -96,20 +96,17 @@ class Inventory:
         if found:
             message = f"several packages have a skill `{reference}`"
             raise SkillcError(error("ambiguous-skill", message, None, f"name one: {quoted(found)}"))
-        advice = suggest(reference, self.members) or suggest(
-            name, (member.skill.name for member in self.members.values())
-        )
-        message = f"there is no skill `{reference}`"
-        raise SkillcError(
-            error("unknown-skill", message, None, advice or "`skillc list --all` shows them all")
-        )
+        names = (member.skill.name for member in self.members.values())
+        advice = suggest(name, names, "`skillc list --all` shows them all")
+        advice = suggest(reference, self.members, advice)
+        raise SkillcError(error("unknown-skill", f"there is no skill `{reference}`", None, advice))
 
     @cached_property
     def links(self) -> dict[str, list[Relation]]:
-        """By the skill that declares them, in its order."""
+        """The relations that each skill declares, in the author's order."""
         return {one: list(self._links(member)) for one, member in self.members.items()}
 
-    def _links(self, member: Member) -> Iterator[Relation]:
+    def _links(self, member: InventoryItem) -> Iterator[Relation]:
         skill, seen = member.skill, set()
         programs = member.scope.relations(skill.name).programs if member.is_selected else ()
         for mark, reference, versions in requirements(skill):
@@ -119,18 +116,17 @@ class Inventory:
                 seen.add(target)
                 if mark.startswith("steps"):
                     yield Relation(member.id, target, "step")
+                elif skill.kind == "combination":
+                    yield Relation(member.id, target, "member", versions)
                 else:
-                    is_group = skill.kind == "combination"
-                    yield Relation(
-                        member.id, target, "member" if is_group else "requires", versions
-                    )
+                    yield Relation(member.id, target, "requires", versions)
         for target in dict.fromkeys(self.id_of(member.scope, name) for name in skill.after):
             if target not in seen:
                 yield Relation(member.id, target, "after")
 
     @cached_property
     def backlinks(self) -> dict[str, list[Relation]]:
-        """By the skill that they lead to."""
+        """The relations that lead to each skill."""
         found: dict[str, list[Relation]] = {}
         for links in self.links.values():
             for link in links:
@@ -158,9 +154,8 @@ class Inventory:
             for reference in member.skill.conflicts:
                 other = self.id_of(member.scope, reference)
                 verdict = verdicts.get(member.scope.names.find(reference) or "")
-                found.setdefault(
-                    frozenset((member.id, other)), self._judged(member.id, other, verdict)
-                )
+                conflict = self._judged(member.id, other, verdict)
+                found.setdefault(frozenset(conflict.skills), conflict)
         return sorted(found.values(), key=lambda conflict: conflict.skills)
 
     def _judged(self, one: str, other: str, verdict: str | None) -> Conflict:
@@ -196,7 +191,7 @@ class Inventory:
         return f"{first} prevails: priority {high} over {low}"
 
 
-def disabled_by(scope: CompiledScope) -> dict[str, str]:
+def _disabled_by(scope: CompiledScope) -> dict[str, str]:
     """Each disabled skill, with the pattern that does it."""
     above = scope.parent.config.disable if scope.parent else ()
     return selection.matched((*scope.config.disable, *above), scope.names)

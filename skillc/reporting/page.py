@@ -14,7 +14,6 @@ from msgspec import json, to_builtins
 
 from skillc.checks.lints.contents import secrets
 from skillc.diagnostics import SkillcError, Span, error
-from skillc.reporting.page_data import PageData
 
 FORMAT = 1
 _MARK = re.compile(rb"(?:\xef\xbb\xbf)?<!doctype html>\s*<!-- skillc report v(\d{1,9})\b")
@@ -27,32 +26,32 @@ def _resource(name: str) -> str:
     return (files("skillc.reporting") / "web" / name).read_text(encoding="utf-8")
 
 
-def _allowed(source: str) -> str:
-    """For the page's content security policy, which lets nothing else run or load."""
+def _csp_hash(source: str) -> str:
+    """The hash by which the page's content security policy allows this script or style."""
     return f"'sha256-{b64encode(sha256(source.encode()).digest()).decode()}'"
 
 
-def _discreet(value: object) -> object:
+def _redacted(value: object) -> object:
     """A page is passed around, so each text that seems to hold a credential is kept out of it."""
     if not any(secrets(re.sub(r"\\[nrt]", " ", json.encode(value).decode()), Span(""))):
         return value
     if isinstance(value := to_builtins(value), dict):
-        return {key: _discreet(part) for key, part in value.items()}
-    return [_discreet(part) for part in value] if isinstance(value, list | tuple) else _WITHHELD
+        return {key: _redacted(part) for key, part in value.items()}
+    return [_redacted(part) for part in value] if isinstance(value, list | tuple) else _WITHHELD
 
 
 def _embedded(value: object) -> Markup:
-    """With no `<`, no text can end the element that holds it."""
-    return Markup(json.encode(_discreet(value)).decode().replace("<", "\\u003c"))
+    """JSON for a `<script>` element. `<` is escaped, so that no text can end the element."""
+    return Markup(json.encode(_redacted(value)).decode().replace("<", "\\u003c"))
 
 
-def render_page(data: PageData) -> bytes:
+def render_page(overview: object, texts: list[object]) -> bytes:
     environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True)
-    environment.filters.update(embedded=_embedded, allowed=_allowed)
+    environment.filters.update(embedded=_embedded, allowed=_csp_hash)
     page = environment.from_string(_resource("page.html.j2")).render(
         format=FORMAT,
-        overview=data.overview,
-        texts=data.texts,
+        overview=overview,
+        texts=texts,
         style=Markup(_resource("page.css")),
         script=Markup("\n".join(map(_resource, _SCRIPTS))),
     )
@@ -80,7 +79,7 @@ def check_destination(path: str, root: str, shown: str) -> None:
 
 
 def save_page(page: bytes, path: str, private: int) -> None:
-    """Whole or not at all, and without the permission bits `private`."""
+    """Writes atomically, and without the permission bits `private`."""
     os.makedirs(os.path.dirname(path), exist_ok=True)
     with TemporaryDirectory(prefix=".skillc-", dir=os.path.dirname(path)) as folder:
         with open(staged := os.path.join(folder, "report"), "wb") as file:

@@ -46,32 +46,32 @@ class ToolView(Struct):
     title: str
     package: str
     configured: bool
-    sees: list[Seen]
-    index: list[str]  # the files in which it finds the index
-    settings: list[str]  # what skillc adds to its settings
-    caveats: list[Caveat]
-    budgets: list[Budget]
-    tokens: dict[str, int]  # sent with every request: `listing`, `index` and `always`
-    context: int
+    sees: list[Seen] = []
+    index: list[str] = []  # the files in which it finds the index
+    settings: list[str] = []  # what skillc adds to its settings
+    caveats: list[Caveat] = []
+    budgets: list[Budget] = []
+    tokens: dict[str, int] = {}  # sent with every request
+    context: int = 0
 
 
 def view(scope: CompiledScope, tool: Tool) -> ToolView:
-    return _Observer(scope, tool).view()
+    return _ViewBuilder(scope, tool).build()
 
 
-class _Observer:
+class _ViewBuilder:
     def __init__(self, scope: CompiledScope, tool: Tool) -> None:
         self.scope, self.tool = scope, tool
         self.seen: dict[tuple[str, str, str], list[str]] = {}
         self.remarks: dict[Remark, list[str]] = {}
-        self.budgets: list[Budget] = []
-        self.tokens = {"listing": 0, "index": 0, "always": 0}
+        self.view = ToolView(tool.name, tool.title, scope.folder, tool in scope.sites.configured)
+        self.view.tokens = {"listing": 0, "index": 0, "always": 0}
 
-    def view(self) -> ToolView:
-        scope, tool = self.scope, self.tool
+    def build(self) -> ToolView:
+        scope, tool, view = self.scope, self.tool, self.view
         for name in scope.selected:
             entry = None if name in scope.unsound else scope.entries.get(name)
-            remarks = self._follow(entry) if entry else [_BROKEN]
+            remarks = self._add_skill(entry) if entry else [_BROKEN]
             for remark in dict.fromkeys(remarks):
                 self.remarks.setdefault(remark, []).append(name)
         for name, remark in self._left_at_the_root():
@@ -79,21 +79,14 @@ class _Observer:
         index = self._index()
         self._listing("".join(index.values()))
         self._blocks()
-        return ToolView(
-            tool.name,
-            tool.title,
-            scope.folder,
-            tool in scope.sites.configured,
-            [Seen(*key, names) for key, names in sorted(self.seen.items())],
-            list(index),
-            [f"{w.path}: {w.value}" for w in scope.settings_keys if w.tool == tool],
-            [Caveat(*remark, names) for remark, names in self.remarks.items()],
-            self.budgets,
-            self.tokens,
-            tool.limits.context,
-        )
+        view.sees = [Seen(*key, names) for key, names in sorted(self.seen.items())]
+        view.index = list(index)
+        view.settings = [f"{w.path}: {w.value}" for w in scope.settings_keys if w.tool == tool]
+        view.caveats = [Caveat(*remark, names) for remark, names in self.remarks.items()]
+        view.context = tool.limits.context
+        return view
 
-    def _follow(self, entry: CompiledSkill) -> list[Remark]:
+    def _add_skill(self, entry: CompiledSkill) -> list[Remark]:
         skill, tool = entry.skill, self.tool
         found = [copy for copy in copies(self.scope, entry) if tool.name in copy.tools]
         remarks = list(self._of_layout(entry.layout, [copy.place.path for copy in found]))
@@ -105,7 +98,7 @@ class _Observer:
             key = (skill.activation, place.path, place.form.kind)
             self.seen.setdefault(key, []).append(skill.name)
             if skill.activation == "always" and not place.form.is_folder:
-                self.tokens["always"] += entry.built.tokens
+                self.view.tokens["always"] += entry.built.tokens
             limits = [limit for limit in place.limits if limit.tool == tool.title]
             if limits and any(one.code == "over-limit" for one in built.built.diagnostics):
                 _, rendering = owner.render(built.declared, built.context)
@@ -148,10 +141,12 @@ class _Observer:
                     break
 
     def _in_folders(self) -> list[str]:
-        """The skills that it could list."""
-        seen = self.seen.items()
-        listed = (names for (when, _, form), names in seen if form == "skill" and when != "manual")
-        return sorted({name for names in listed for name in names})
+        """The skills that the tool could list to its model."""
+        listed = set()
+        for (activation, _, form), names in self.seen.items():
+            if form == "skill" and activation != "manual":
+                listed.update(names)
+        return sorted(listed)
 
     def _index(self) -> dict[str, str]:
         """Each file in which it finds the index, and the text there."""
@@ -163,19 +158,20 @@ class _Observer:
     def _listing(self, index: str) -> None:
         tool, listed, names = self.tool, listing(self.scope, self.tool), self._in_folders()
         indexed = set(_LOCATION.findall(index))
-        self.tokens["index"] = estimate_tokens(index)
+        self.view.tokens["index"] = estimate_tokens(index)
         if tool.lists == "descriptions" and listed.skills:
             limit = tool.limits.listing or None
-            self.budgets.append(Budget("skill listing", listed.characters, limit, "characters"))
+            budget = Budget("skill listing", listed.characters, limit, "characters")
+            self.view.budgets.append(budget)
             by_name = names[listed.described : listed.named]
             described = min(listed.characters, limit or listed.characters)
-            self.tokens["listing"] = described // 4 + estimate_tokens(" ".join(by_name))
+            self.view.tokens["listing"] = described // 4 + estimate_tokens(" ".join(by_name))
             if bare := listed.named - listed.described:
                 message = f"the descriptions of about {count(bare, 'skill')}, for lack of room"
                 self.remarks["lost", message] = []
         elif names:
             if tool.lists == "names":
-                self.tokens["listing"] = estimate_tokens(" ".join(names[: listed.named]))
+                self.view.tokens["listing"] = estimate_tokens(" ".join(names[: listed.named]))
             if not index:
                 self.remarks["lost", "every description: it gets no index to find them in"] = []
             elif missing := [name for name in names if name not in indexed]:
@@ -191,7 +187,7 @@ class _Observer:
         for local in sorted(read & {*map(scope.relative, scope.blocks), *above}):
             path = paths.join(scope.folder, local)
             size, limit = scope.block_size(path, tool), tool.limits.block or None
-            self.budgets.append(Budget(local, size, limit, "bytes"))
+            self.view.budgets.append(Budget(local, size, limit, "bytes"))
             if limit and size > limit:
                 self.remarks["lost", f"what lies past {limit:,} bytes of {local}"] = []
         for new, old, reader in (one for layout in layouts for one in layout.hidden):

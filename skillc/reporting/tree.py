@@ -8,8 +8,9 @@ from skillc.reporting.inventory import Relation
 
 # A branch this deep goes on as a tree of its own, or its margin would outgrow the screen.
 DEEPEST = 12
-_BRANCHES = ("├── ", "└── ", "│   ", "    ")
-_ASCII_BRANCHES = ("|-- ", "`-- ", "|   ", "    ")
+# The branch and the margin below it: for any child but the last, and for the last.
+_BRANCHES = (("├── ", "│   "), ("└── ", "    "))
+_ASCII_BRANCHES = (("|-- ", "|   "), ("`-- ", "    "))
 
 
 class Trees:
@@ -24,7 +25,7 @@ class Trees:
         self._postponed: deque[str] = deque()
 
     def tops(self) -> list[str]:
-        """Those that nothing needs, and then the rest, for the sake of cycles."""
+        """The skills that nothing needs, and then the rest, since a cycle has no such top."""
         pairs = (pair for children in self.children.values() for pair in children)
         below = {child for child, link in pairs if link.kind != "after"}
         return sorted(self.children, key=lambda one: (one in below, one))
@@ -46,8 +47,9 @@ class Trees:
     def _below(self, path: list[str], margin: str) -> Iterator[str]:
         children = self.children.get(path[-1], [])
         for number, (child, link) in enumerate(children, 1):
-            is_last, remark = number == len(children), ""
-            if link.kind == "after":  # an order, and no need: nothing hangs below it
+            branch, indent = self.branches[1 if number == len(children) else 0]
+            remark = ""
+            if link.kind == "after":  # only an ordering, so it has no subtree
                 remark = "comes earlier" if child == link.target else "comes later"
             elif child in self.opened:
                 remark = "cycle" if child in path else "shown elsewhere"
@@ -56,6 +58,6 @@ class Trees:
                 if len(path) >= DEEPEST:
                     self._postponed.append(child)
                     remark = "continued below"
-            yield margin + self.branches[is_last] + self._label(child, link.range, remark)
+            yield margin + branch + self._label(child, link.range, remark)
             if not remark:
-                yield from self._below([*path, child], margin + self.branches[2 + is_last])
+                yield from self._below([*path, child], margin + indent)

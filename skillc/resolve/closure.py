@@ -1,4 +1,4 @@
-"""Skills together with all that they need."""
+"""The transitive closure of a set of skills."""
 
 from collections.abc import Iterable, Mapping
 

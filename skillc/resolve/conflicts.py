@@ -1,16 +1,16 @@
 """Skills that contradict each other may share a library, but not be needed together.
 
-Each conflict is a bit. A skill holds two masks, for the conflicts whose first and whose second
-member it needs, so what a set of any size needs together is one `&`.
+Each conflict is one bit. Every skill has two masks: the conflicts whose winner is among all that
+it needs, and those whose loser is. The `&` of the two gives the conflicts that it runs into.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from skillc.diagnostics import Diagnostic, error, warning
-from skillc.resolve.model import Names, Rival
+from skillc.resolve.model import Names, Report, Rival
 
-Report = Callable[[str, str, Diagnostic], None]
+_Edges = dict[str, list[str]]
 _MOST_CHAINS = 200  # a chain can be thousands of skills long
 _MOST_WARNINGS_PER_CONFLICT = 3
 
@@ -25,12 +25,7 @@ class _Conflict(NamedTuple):
 
 class Conflicts:
     def __init__(
-        self,
-        names: Names,
-        needs: dict[str, list[str]],
-        after: dict[str, list[str]],
-        order: list[str],
-        report: Report,
+        self, names: Names, needs: _Edges, after: _Edges, order: list[str], report: Report
     ) -> None:
         self.names, self.skills = names, names.skills
         self.needs, self.after, self.report = needs, after, report
@@ -41,12 +36,12 @@ class Conflicts:
         self.ties = 0
         for number, conflict in enumerate(self.conflicts):
             self._add(1 << number, conflict)
-        self.winners: dict[str, int] = {}
+        self.winners_needed: dict[str, int] = {}
         self.losers_needed: dict[str, int] = {}
         for name in order:
-            self.winners[name], self.losers_needed[name] = self._masks(needs[name], name)
+            self.winners_needed[name], self.losers_needed[name] = self._masks(needs[name], name)
         self.reported = [0] * len(self.conflicts)
-        self.exhausted = 0
+        self.exhausted = 0  # the conflicts that were warned of often enough
         self.chains = 0
 
     def _declared(self) -> Iterator[_Conflict]:
@@ -85,30 +80,30 @@ class Conflicts:
     def _masks(self, members: list[str], owner: str = "") -> tuple[int, int]:
         winners, losers = self.wins.get(owner, 0), self.loses.get(owner, 0)
         for member in members:
-            winners |= self.winners[member]
+            winners |= self.winners_needed[member]
             losers |= self.losers_needed[member]
         return winners, losers
 
     def _together(self, name: str) -> int:
-        return self.winners[name] & self.losers_needed[name]
+        return self.winners_needed[name] & self.losers_needed[name]
 
     def rivals(self, name: str) -> tuple[Rival, ...]:
         return tuple(sorted(self.rivalries.get(name, ()), key=lambda rival: rival.name))
 
     def losers(self, name: str, members: list[str]) -> list[str]:
-        """Those of the members that leave the set of skills that `name` needs."""
-        lost = self.winners[name] & ~self.ties
+        """The members that `name` drops, because it also needs a skill that they lose to."""
+        lost = self.winners_needed[name] & ~self.ties
         return [member for member in members if self.loses.get(member, 0) & lost] if lost else []
 
     def report_needed_together(self, name: str) -> None:
-        """A conflict is reported where its two sides first meet, not again by all above."""
+        """Reports a conflict at the first skill that needs both sides, not at its dependents."""
         if not (met := self._together(name)):
             return
         for needed in self.needs[name]:
             met &= ~self._together(needed)
         fatal = met & (self.ties | self.loses.get(name, 0))
         if self.skills[name].kind == "skill":
-            met = met & ~self.exhausted | (fatal & -fatal)
+            met = met & ~self.exhausted | (fatal & -fatal)  # but always the first error
         for number in _bits(met):
             self.reported[number] += 1
             if self.reported[number] >= _MOST_WARNINGS_PER_CONFLICT:
@@ -116,8 +111,8 @@ class Conflicts:
             self.report(name, "name", self._diagnostic(number, f"`{name}`", [name]))
 
     def settle_always_on(self) -> set[str]:
-        """The skills that are no longer always on."""
-        members = [name for name in self.winners if self.skills[name].activation == "always"]
+        """Reports conflicts among the always-on skills. Returns the losers, which are demoted."""
+        members = [name for name in self.winners_needed if self.skills[name].activation == "always"]
         members.sort()
         winners, losers = self._masks(members)
         demoted = set()
@@ -134,22 +129,20 @@ class Conflicts:
         chains = []
         self.chains += 1
         if self.chains <= _MOST_CHAINS:
-            sides = ((winner, self.winners), (loser, self.losers_needed))
+            sides = ((winner, self.winners_needed), (loser, self.losers_needed))
             chains = [self._chain(members, *side, 1 << number) for side in sides]
         clash = f"{subject} needs both `{winner}` and `{loser}`, which conflict"
         if settled_by == "nothing":
             advice = "give one a higher `priority`, or order them with `after`"
             return error("conflict", clash, None, advice, chains)
         if subject == f"`{loser}`":
-            message = (
-                f"`{loser}` needs `{winner}`, which conflicts with it and has the higher priority"
-            )
+            message = f"`{loser}` needs `{winner}`, which conflicts with it"
+            message += " and has the higher priority"
             advice = "remove the requirement or the conflict, or order them with `after`"
             return error("conflict", message, None, advice, chains)
         message = f"{clash}; `{loser}` has the lower priority and is left out"
-        return warning(
-            "conflict-settled", message, None, "to keep both, order them with `after`", chains
-        )
+        advice = "to keep both, order them with `after`"
+        return warning("conflict-settled", message, None, advice, chains)
 
     def _chain(self, members: list[str], goal: str, masks: dict[str, int], bit: int) -> str:
         chain: list[str] = []

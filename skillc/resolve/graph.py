@@ -8,6 +8,7 @@ import networkx as nx
 from skillc.diagnostics import Diagnostic, error, quoted, warning
 from skillc.frontends.foreign import names_programs
 from skillc.ir import Outline
+from skillc.resolve.closure import with_requirements
 from skillc.resolve.conflicts import Conflicts
 from skillc.resolve.model import (
     NO_RELATIONS,
@@ -37,7 +38,7 @@ class _Resolver:
         self.needs: dict[str, list[str]] = {}
         self.after: dict[str, list[str]] = {}
         self.programs: dict[str, tuple[str, ...]] = {}
-        self.marks: dict[tuple[str, str], str] = {}
+        self.marks: dict[tuple[str, str], str] = {}  # the key path that declares each edge
 
     def run(self, wanted: list[str]) -> Resolution:
         self._gather(wanted)
@@ -87,35 +88,27 @@ class _Resolver:
         return [one for one in required if self.names.find(one[1])]
 
     def _find_requirement(self, name: str, mark: str, reference: str, versions: str) -> str | None:
+        def fail(code: str, what: str, advice: str) -> None:
+            chain = self.result.chain_to(name)
+            notes = [f"needed through {' -> '.join(chain)}"] if chain else []
+            self._report(name, mark, error(code, f"`{name}` requires {what}", None, advice, notes))
+
         needed = self.names.find(reference)
         if needed is None:
-            message = f"`{name}` requires `{reference}`, which does not exist"
             advice = self.names.suggest(reference, "add that skill, or remove it here")
-            self._report(name, mark, error("unknown-skill", message, None, advice, self._why(name)))
+            fail("unknown-skill", f"`{reference}`, which does not exist", advice)
             return None
         if needed in self.disabled:
-            message = f"`{name}` requires `{needed}`, which is disabled"
             advice = f"disable `{name}` too, or take `{needed}` out of `disable`"
-            self._report(
-                name, mark, error("disabled-skill", message, None, advice, self._why(name))
-            )
+            fail("disabled-skill", f"`{needed}`, which is disabled", advice)
             return None
         if versions and not self.skills[needed].origin.broken:
             from skillc.resolve.versions import range_problem
 
             if problem := range_problem(self.skills[needed].version, versions):
-                message = f"`{name}` requires `{needed}` {versions}, but `{needed}` {problem}"
                 advice = "change the range or the version"
-                self._report(
-                    name, mark, error("unmet-range", message, None, advice, self._why(name))
-                )
+                fail("unmet-range", f"`{needed}` {versions}, but `{needed}` {problem}", advice)
         return needed
-
-    def _why(self, name: str) -> list[str]:
-        chain = [name]
-        while chain[-1] in self.result.brought:
-            chain.append(self.result.brought[chain[-1]])
-        return [f"needed through {' -> '.join(reversed(chain))}"] if chain[1:] else []
 
     def _gather_after(self, name: str) -> None:
         for number, reference in enumerate(self.skills[name].after):
@@ -129,22 +122,22 @@ class _Resolver:
                 self.marks.setdefault((name, earlier), mark)
 
     def _order(self, graph: "nx.DiGraph[str]") -> list[str]:
-        """Each skill after all that it needs, leaving out those that need a cycle."""
+        """A topological order, requirements first. Cycles are reported, and left out."""
         try:
             return list(nx.topological_sort(graph))[::-1]
         except nx.NetworkXUnfeasible:
             pass
-        knots = [knot for knot in nx.strongly_connected_components(graph) if len(knot) > 1]
-        knotted = set[str]().union(*knots)
-        knots += [{name} for name in nx.nodes_with_selfloops(graph) if name not in knotted]
-        for knot in sorted(knots, key=min):
-            self._report_cycle(graph, knot)
-        graph.remove_nodes_from(self._dependents(set[str]().union(*knots)))
+        in_cycles: set[str] = set()
+        for component in sorted(nx.strongly_connected_components(graph), key=min):
+            if len(component) > 1 or graph.has_edge(min(component), min(component)):
+                self._report_cycle(graph, component)
+                in_cycles |= component
+        graph.remove_nodes_from(self._dependents(in_cycles))
         return self._order(graph)
 
-    def _report_cycle(self, graph: "nx.DiGraph[str]", knot: set[str]) -> None:
-        start = min(knot)
-        second = next(name for name in graph[start] if name in knot)
+    def _report_cycle(self, graph: "nx.DiGraph[str]", component: set[str]) -> None:
+        start = min(component)
+        second = next(name for name in graph[start] if name in component)
         cycle = [start, *nx.shortest_path(graph, second, start)]
         steps = [
             f"`{one}` {'requires' if other in self.needs[one] else 'comes after'} `{other}`"
@@ -153,14 +146,12 @@ class _Resolver:
         message = f"these skills wait for each other: {' -> '.join(cycle)}"
         advice = "remove one of the links, or move what they share into a skill of its own"
         self._report(start, self.marks[start, second], error("cycle", message, None, advice, steps))
-        self.result.unsound |= knot
+        self.result.unsound |= component
 
     def _dependents(self, names: set[str]) -> set[str]:
         """These skills, and all that need one of them."""
-        needed_by: nx.DiGraph[str] = nx.DiGraph()
-        needed_by.add_nodes_from(names)
-        needed_by.add_edges_from((need, name) for name in self.needs for need in self.needs[name])
-        return set[str]().union(*nx.bfs_layers(needed_by, sorted(names)))
+        graph: nx.DiGraph[str] = nx.DiGraph(self.needs)
+        return with_requirements(names, graph.pred)
 
     def _spread_errors(self) -> None:
         broken = {name for name in self.needs if self.skills[name].origin.broken}
@@ -201,7 +192,7 @@ class _Resolver:
         return list(members) if len(members) <= LONGEST_READING_LIST else None
 
     def _without(self, name: str, skipped: set[str]) -> list[str]:
-        """What only a skipped skill needs leaves with it."""
+        """All that a skill needs, without the skipped skills and what only those need."""
         members: dict[str, None] = {}
 
         def visit(current: str) -> None:

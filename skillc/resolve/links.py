@@ -1,6 +1,6 @@
 """What the links in an author's text mean: a skill, one of its files, or a file of the project."""
 
-from functools import cached_property
+from functools import cache, cached_property
 
 from skillc import paths
 from skillc.ir import SKILL_FILE, OuterLink, Outline, Record
@@ -29,29 +29,21 @@ def own_link_targets(skill: Outline) -> dict[str, Target]:
 class LinkTargets:
     def __init__(self, skills: dict[str, Outline], built: set[str]) -> None:
         self.skills, self.built = skills, built
-        self._targets: dict[str, dict[str, Target]] = {}
+        self._targets_of = cache(lambda name: own_link_targets(skills[name]))
 
     @cached_property
     def _owners(self) -> dict[str, str]:
-        origins = (
-            (name, skill.origin) for name, skill in self.skills.items() if name in self.built
-        )
-        return {origin.folder or origin.path: name for name, origin in origins}
-
-    def _within(self, name: str | None, path: str) -> Target | None:
-        if name not in self.built or name is None:
-            return None
-        if name not in self._targets:
-            self._targets[name] = own_link_targets(self.skills[name])
-        return self._targets[name].get(path)
+        """Each built skill, by its folder or lone file."""
+        origins = {name: skill.origin for name, skill in self.skills.items() if name in self.built}
+        return {origin.folder or origin.path: name for name, origin in origins.items()}
 
     def find(self, link: OuterLink) -> Target | None:
         if link.real is None:
             return self._as_installed(link.written)
-        owner = next(
-            filter(None, map(self._owners.get, (link.real, *paths.parents(link.real)))), None
-        )
-        return self._within(owner, link.real) or self.in_sources(link)
+        for path in (link.real, *paths.parents(link.real)):
+            if owner := self._owners.get(path):
+                return self._targets_of(owner).get(link.real) or self.in_sources(link)
+        return self.in_sources(link)
 
     def in_sources(self, link: OuterLink) -> Target | None:
         return None if link.real is None else Target("", link.real)
@@ -63,4 +55,4 @@ class LinkTargets:
             return None
         if inside in ("", SKILL_FILE):
             return Target(name, inside)
-        return self._within(name, f"{self.skills[name].origin.folder}/{inside}")
+        return self._targets_of(name).get(f"{self.skills[name].origin.folder}/{inside}")

@@ -1,6 +1,6 @@
-"""What resolution gives. It names places by key, so it survives edits that only move lines."""
+"""The result of resolution. It holds key paths, not spans, so moving lines keeps it valid."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Literal
 
 from msgspec import Struct
@@ -10,14 +10,18 @@ from skillc.diagnostics import Diagnostic, suggest
 from skillc.ir import FlowStep, Outline, Record
 from skillc.names import has_ascii_form, slug, split_requirement
 
+Report = Callable[[str, str, Diagnostic], None]  # takes a skill's name and a key path in it
+
 
 class Rival(Record, frozen=True):
+    """The other side of a conflict."""
+
     name: str
     verdict: Literal["prevails", "yields", "tie"]  # for the skill that holds this
 
 
 class Relations(Record, frozen=True):
-    """What one skill has to say about others, by their written names."""
+    """The other skills that one skill's output must mention, by their names in outputs."""
 
     reads: tuple[str, ...] = ()  # in the order to read them
     skipped: tuple[str, ...] = ()  # needed, but lost a conflict
@@ -51,9 +55,16 @@ class Resolution(Struct, gc=False):
     findings: list[Finding] = []
     unsound: set[str] = set()  # have an error, or need a skill that has
 
+    def chain_to(self, name: str) -> list[str]:
+        """The requirements that lead from an enabled skill to this one; none if it is enabled."""
+        chain = [name]
+        while chain[-1] in self.brought:
+            chain.append(self.brought[chain[-1]])
+        return chain[::-1] if len(chain) > 1 else []
+
 
 class Names:
-    """Finds a skill by either of its spellings."""
+    """Finds a skill by its name in outputs, or by its author's spelling."""
 
     _MOST_SUGGESTIONS = 30  # each compares with every name
 
@@ -87,7 +98,7 @@ def requirements(skill: Outline) -> Iterable[tuple[str, str, str]]:
 
 
 def requires_in_markdown(skill: Outline) -> bool:
-    """Then its `requires` may have been written for another tool."""
+    """Whether `requires` is in frontmatter, where it may have been written for another tool."""
     return skill.origin.span("requires").path.lower().endswith(".md")
 
 
@@ -96,7 +107,7 @@ def has_relations(skill: Outline) -> bool:
 
 
 def relevant_part(skill: Outline, contracts: bool) -> tuple[object, ...]:
-    """All that resolution reads of a skill. While these are equal, its result is too."""
+    """The cache key of resolution: everything that it reads of a skill."""
     return (
         (skill.name, skill.spelling, skill.kind, skill.version, skill.origin.broken),
         (skill.requires, skill.conflicts, skill.after, skill.flow, skill.priority),

@@ -34,7 +34,7 @@ def matched(patterns: tuple[str, ...], names: Names) -> dict[str, str]:
 
 
 def check_patterns(config: Config, names: Names) -> Iterator[Diagnostic]:
-    """A slip under `enable` would remove outputs, so there a plain name must exist."""
+    """Patterns that match nothing. A typo under `enable` removes outputs, so it is an error."""
     for key, patterns in (("enable", config.enable or ()), ("disable", config.disable)):
         for number, pattern in enumerate(patterns):
             if not matching(pattern, names):

@@ -8,7 +8,7 @@ from skillc.config import Config
 from skillc.declare import map_prose
 from skillc.frontends.spans import translated
 from skillc.ir import Skill, SomeOutline, Step
-from skillc.resolve.variables import Substitution
+from skillc.resolve.variables import substitution
 from skillc.text import one_line, trim
 
 
@@ -43,7 +43,7 @@ def _with_values(skill: SomeOutline, values: dict[str, str]) -> SomeOutline:
         name, wanted = step.condition
         return not step.when or (values.get(name) == "true") == wanted
 
-    substitute = Substitution(values, skill.origin.span())
+    substitute = substitution(values, skill.origin.span())
     changes: dict[str, object] = {"steps": tuple(filter(applies, skill.steps))}
     if isinstance(skill, Skill):
         changes["fragments"] = tuple(replace(p, text=substitute(p.text)) for p in skill.fragments)

@@ -1,7 +1,7 @@
 """Variables: their values under a configuration, and their place in the text."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from skillc import lazy, limits, scalars
 from skillc.config import Config
@@ -56,22 +56,20 @@ def _typed(text: str, kind: str) -> str | None:
     return text if kind not in _FORMS or _FORMS[kind].fullmatch(text) else None
 
 
-class Substitution:
-    """Replaces declared names, once: a value is text, and is never expanded in its turn."""
+def substitution(values: dict[str, str], span: Span) -> Callable[[str], str]:
+    """A function that fills in variables. A value is text, and is never expanded in its turn."""
+    added = 0
 
-    def __init__(self, values: dict[str, str], span: Span) -> None:
-        self.values, self.span, self.added = values, span, 0
-
-    def __call__(self, text: str) -> str:
-        return PLACEHOLDER.sub(self._value, text) if "{{" in text else text
-
-    def _value(self, match: re.Match[str]) -> str:
-        value = self.values.get(match[1], match[0])
-        self.added += len(value)
-        if self.added > limits.SKILL_CHARACTERS:
+    def value_of(match: re.Match[str]) -> str:
+        nonlocal added
+        value = values.get(match[1], match[0])
+        added += len(value)
+        if added > limits.SKILL_CHARACTERS:
             most = f"{limits.SKILL_CHARACTERS:,} characters"
-            raise over_limit(f"with its variables, this skill is over {most}", self.span)
+            raise over_limit(f"with its variables, this skill is over {most}", span)
         return value
+
+    return lambda text: PLACEHOLDER.sub(value_of, text) if "{{" in text else text
 
 
 def near_misses(skill: Skill, locate: Locate) -> Iterator[Diagnostic]:
@@ -93,7 +91,7 @@ def near_misses(skill: Skill, locate: Locate) -> Iterator[Diagnostic]:
 
 
 def check_names(config: Config, overrides: Iterable[str], names: Names) -> Iterator[Diagnostic]:
-    """Values that no skill would take."""
+    """Warns of variables that are set, but that no skill declares."""
     declared = {variable.name for skill in names.skills.values() for variable in skill.variables}
 
     def check(owner: str, name: str, span: Span | None) -> Iterator[Diagnostic]:
@@ -103,7 +101,8 @@ def check_names(config: Config, overrides: Iterable[str], names: Names) -> Itera
             message = f"variables are set for `{owner}`, which is not a skill"
             yield warning("unused-variable", message, span, names.suggest(owner, "remove them"))
         elif name not in known and not (skill and skill.origin.broken):
-            message = f"{f'`{owner}` has no' if owner else 'no skill has a'} variable `{name}`"
+            subject = f"`{owner}` has no" if owner else "no skill has a"
+            message = f"{subject} variable `{name}`"
             yield warning("unused-variable", message, span, suggest(name, known, "remove it"))
 
     marks = config.origin.marks

@@ -7,14 +7,13 @@ from skillc.contracts import REFERENCE, WORKFLOW_INPUTS, value_problem, wiring_p
 from skillc.diagnostics import Diagnostic, SkillcError, error, quoted, suggest, warning
 from skillc.frontends.spans import KEY_MARK
 from skillc.ir import Field, FlowStep, Outline
-from skillc.resolve.conflicts import Report
-from skillc.resolve.model import Names
+from skillc.resolve.model import Names, Report
 
 
 def wire(
     workflow: Outline, names: Names, skipped: list[str], report: Report
 ) -> tuple[FlowStep, ...]:
-    """The steps by written name. A required input that is left out is wired by its name."""
+    """Resolves the steps. A missing required input takes the latest output of the same name."""
     wiring = _Wiring(workflow, names)
     steps = []
     for number, step in enumerate(workflow.flow):
@@ -55,16 +54,16 @@ class _Wiring:
                 advice = "set it under `with`, or declare it among the workflow's `inputs`"
                 yield "skill", error("missing-input", message, None, advice)
         for name, value in (given | implied).items():
+            if name not in fields:
+                known = f"its inputs are {quoted(fields)}" if fields else "it has no `inputs`"
+                message = f"`{skill.name}` has no input `{name}`"
+                advice = suggest(name, fields, known)
+                yield f"with.{name}{KEY_MARK}", error("unknown-input", message, None, advice)
+                continue
             try:
-                if name not in fields:
-                    known = f"its inputs are {quoted(fields)}" if fields else "it has no `inputs`"
-                    message = f"`{skill.name}` has no input `{name}`"
-                    raise SkillcError(
-                        error("unknown-input", message, None, suggest(name, fields, known))
-                    )
                 wired[name] = self._value(value, fields[name], f"`{name}` of `{skill.name}`")
             except SkillcError as problem:
-                yield f"with.{name}" + ("" if name in fields else KEY_MARK), problem.diagnostics[0]
+                yield f"with.{name}", problem.diagnostics[0]
         for step in filter(self.names.skills.__contains__, self.offered):
             if skill.name in self.names.found(self.names.skills[step].after):
                 message = f"`{step}` is to come after `{skill.name}`, but runs before it here"
@@ -78,21 +77,17 @@ class _Wiring:
             given = self._source(*whole.groups())[1] if whole else Field(type="string")
             problem = wiring_problem(given, field)
             value = REFERENCE.sub(lambda found: self._spelled(*found.groups()), value)
+        elif isinstance(value, list):
+            problem = wiring_problem(Field(type="array"), field)
+            value = [self._value(item, field.items or Field(), subject) for item in value]
         else:
-            problem = wiring_problem(
-                Field(type="array" if type(value) is list else "object"), field
-            )
-            value = self._parts(value, field, subject)
+            problem = wiring_problem(Field(type="object"), field)
+            parts = {part.name: part for part in field.properties}
+            value = {k: self._value(value[k], parts.get(k, Field()), subject) for k in value}
         if problem:
             message = f"the input {subject} does not fit: {problem}"
             raise SkillcError(error("type-mismatch", message, None, "change it, or the contract"))
         return value
-
-    def _parts(self, value: list[Any] | dict[str, Any], field: Field, subject: str) -> Any:
-        if isinstance(value, list):
-            return [self._value(item, field.items or Field(), subject) for item in value]
-        parts = {part.name: part for part in field.properties}
-        return {key: self._value(value[key], parts.get(key, Field()), subject) for key in value}
 
     def _spelled(self, reference: str, output: str) -> str:
         return f"{{{{ {self._source(reference, output)[0]}.{output} }}}}"
@@ -106,11 +101,9 @@ class _Wiring:
         outputs = self.offered[step]
         if output not in outputs:
             known = f"there are {quoted(outputs)}" if outputs else "declare it"
-            owner = f"`{self.workflow.name}` has no input"
-            message = (
-                f"{owner if step == WORKFLOW_INPUTS else f'`{step}` has no output'} `{output}`"
-            )
-            raise SkillcError(
-                error("unknown-output", message, None, suggest(output, outputs, known))
-            )
+            message = f"`{step}` has no output `{output}`"
+            if step == WORKFLOW_INPUTS:
+                message = f"`{self.workflow.name}` has no input `{output}`"
+            advice = suggest(output, outputs, known)
+            raise SkillcError(error("unknown-output", message, None, advice))
         return step, outputs[output]

@@ -5,7 +5,7 @@ from skillc.ir import Activation, Record, SkillTest, Texts, Trigger
 
 
 class Card(Record, frozen=True, array_like=True):
-    """No body: an agent chooses without it, and editing it must not run the router again."""
+    """What an agent sees of a skill before loading it. Editing the body leaves this as it is."""
 
     name: str
     description: str

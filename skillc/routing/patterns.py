@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import re
 import warnings
+from contextlib import suppress
+from functools import cache
 from re import _parser  # type: ignore[attr-defined, unused-ignore]
 from typing import TYPE_CHECKING, Any
 
@@ -19,7 +21,7 @@ class Patterns:
     def __init__(self) -> None:
         self.given_up: list[str] = []  # these count as not matching
         self._compiled: dict[str, regex.Pattern[str]] = {}
-        self._globs: dict[str, list[str]] = {}
+        self.translated = cache(_as_regexes)
 
     def finds(self, pattern: str, text: str) -> bool:
         """Anywhere in the text, whatever the case."""
@@ -48,33 +50,31 @@ class Patterns:
             self.given_up.append(pattern)
             return False
 
-    def translated(self, glob: str) -> list[str]:
-        if glob not in self._globs:
-            from skillc.globs import expand_globs
 
-            self._globs[glob] = [one for part in expand_globs((glob,)) for one in _as_regex(part)]
-        return self._globs[glob]
-
-
-def _as_regex(glob: str) -> list[str]:
+def _as_regexes(glob: str) -> list[str]:
     from pathspec import GitIgnoreSpec
 
-    try:
-        lines = GitIgnoreSpec.from_lines([glob]).patterns
-    except (ValueError, re.error):  # it names no file
-        return []
-    return [line.regex.pattern for line in lines if line.regex]
+    from skillc.globs import expand_globs
+
+    found = []
+    for part in expand_globs((glob,)):
+        with suppress(ValueError, re.error):  # a malformed glob matches no file
+            lines = GitIgnoreSpec.from_lines([part]).patterns
+            found += [line.regex.pattern for line in lines if line.regex]
+    return found
 
 
 def _unrolled_size(node: Any) -> int:
     """Compiling has no timeout, and writes a repeat out: `x{1000}` a thousand times, `x+` twice."""
     if isinstance(node, _parser.SubPattern):
-        return sum(
-            (value[0] + (value[1] > value[0])) * _unrolled_size(value[2])
-            if str(kind).endswith("_REPEAT")
-            else 1 + _unrolled_size(value)
-            for kind, value in node
-        )
+        size = 0
+        for kind, value in node:
+            if str(kind).endswith("_REPEAT"):
+                least, most, repeated = value
+                size += min(least + 1, most) * _unrolled_size(repeated)
+            else:
+                size += 1 + _unrolled_size(value)
+        return size
     return sum(map(_unrolled_size, node)) if isinstance(node, tuple | list) else 0
 
 

@@ -9,17 +9,17 @@ from math import log
 from typing import NamedTuple
 
 from skillc.routing.cards import Card
-from skillc.routing.words import is_cjk, is_telling, stem, terms, words
+from skillc.routing.words import is_cjk, is_significant, stem, terms, words
 
 NAME_WEIGHT, BODY_WEIGHT = 2.0, 0.25  # against a description's 1
 _LEAD_WEIGHT = 0.5  # more, for the first sentence, which says what a skill is
 _PAIR_WEIGHT = 0.3  # of two words that are neighbours in the query and in a description
 _CHARACTER_WEIGHT = 0.5
 # A search also credits words that begin alike, as `simplify` and `simplification` do.
-_FAMILY_WEIGHT, _FAMILY_LETTERS = 0.3, 5
-_SATURATION, _LENGTH_EFFECT = 2.0, 0.75  # BM25's k1 and b
+_PREFIX_WEIGHT, _PREFIX_LETTERS = 0.3, 5
+_K1, _B = 2.0, 0.75  # BM25's term saturation and length normalisation
 _ROUNDING = 1e-9
-_WORTH_KEEPING = 20  # skills with each word of a pair
+_WORTH_CACHING = 20  # skills with each word of a pair
 
 _SENTENCE_END = re.compile(r"[.;!?]\s|[。；！？]")
 _DISCLAIMER = re.compile(
@@ -30,24 +30,23 @@ _CHINESE_DISCLAIMER = re.compile("不适用|不适合|不要?用于|[不请][要
 _REFERRAL = re.compile(r" (?:use|see|to|prefer) (?:the )?[`/]?([a-z0-9]++(?:-[a-z0-9]++)+)")
 
 Weights = Mapping[int, float]  # by a card's position
-_Scored = tuple[float, Weights, float]  # as in a `Part`
 
 
 class Part(NamedTuple):
-    """What one word of a query, or one pair or family, adds to each skill."""
+    """What one word, word pair or prefix of a query adds to the score of each skill."""
 
-    word: str  # empty for a pair or a family
-    most: float
+    word: str  # empty for a pair or a prefix
+    ceiling: float  # which no score can reach
     scores: Weights
-    best: float  # of those
+    best: float  # the highest of `scores`
 
 
 class Ranking:
-    """Each score is below 1."""
+    """The scores of all skills for one query, scaled to lie below 1."""
 
     def __init__(self, size: int, parts: list[Part]) -> None:
         self._size, self._parts = size, parts
-        self._scale = 1 / (sum(part.most for part in parts) or 1)
+        self._scale = 1 / (sum(part.ceiling for part in parts) or 1)
 
     def scores(self) -> list[float]:
         totals = [0.0] * self._size
@@ -62,8 +61,8 @@ class Ranking:
             total += part.scores.get(position, 0)
         return total * self._scale
 
-    def contenders(self, floor: float) -> Iterator[int]:
-        """All that may reach a score, some more than once. Common words alone seldom can."""
+    def candidates(self, floor: float) -> Iterator[int]:
+        """Every skill that may score `floor` or more, some repeatedly. This is MaxScore pruning."""
         left = sum(part.best for part in self._parts) * self._scale + _ROUNDING
         for part in sorted(self._parts, key=lambda part: len(part.scores)):
             if left < floor:
@@ -75,10 +74,10 @@ class Ranking:
         found = [part for part in self._parts if part.word and position in part.scores]
         found.sort(key=lambda part: -part.scores[position])
         every = [part.word for part in found]
-        return tuple(filter(is_telling, every)) or tuple(every)
+        return tuple(filter(is_significant, every)) or tuple(every)
 
 
-def leaders(scores: list[float], limit: int) -> list[int]:
+def top_positions(scores: list[float], limit: int) -> list[int]:
     """The positions of the highest scores above zero; of equal ones, the earlier."""
     scored = compress(range(len(scores)), scores)
     return sorted(scored, key=scores.__getitem__, reverse=True)[:limit]
@@ -87,17 +86,17 @@ def leaders(scores: list[float], limit: int) -> list[int]:
 class _Field:
     def __init__(self, texts: list[list[str]], weight: float) -> None:
         self.weights = by_length([len(text) for text in texts], weight)
-        self.places: dict[str, list[int]] = defaultdict(list)
-        places = self.places
+        self.postings: dict[str, list[int]] = defaultdict(list)
+        postings = self.postings
         for position, text in enumerate(texts):
             for term in text:
-                places[term].append(position)
+                postings[term].append(position)
 
 
 def by_length(lengths: Sequence[int], weight: float) -> list[float]:
     """What one occurrence counts in each text: less in a long one."""
-    step = _LENGTH_EFFECT * len(lengths) / (sum(lengths) or 1)
-    return [weight / (1 - _LENGTH_EFFECT + step * length) for length in lengths]
+    step = _B * len(lengths) / (sum(lengths) or 1)
+    return [weight / (1 - _B + step * length) for length in lengths]
 
 
 def claims(card: Card, names: Container[str]) -> list[str]:
@@ -133,8 +132,8 @@ class Ranker:
             self.described.append(leading + terms(" ".join(rest)) if rest else leading)
         self._name = _Field([terms(card.spelling or card.name) for card in cards], NAME_WEIGHT)
         self._description = _Field(self.described, 1.0)
-        self._known: dict[str, _Scored] = {}
-        self._known_pairs: dict[tuple[str, str], Part | None] = {}
+        self._term_cache: dict[str, Part] = {}
+        self._pair_cache: dict[tuple[str, str], Part | None] = {}
 
     def rank(
         self, query: str, in_bodies: Callable[[list[str]], dict[str, Weights]] | None = None
@@ -145,78 +144,74 @@ class Ranker:
         first = dict(zip(reversed(stems), reversed(typed), strict=True))
         bodies = {}
         if in_bodies:
-            rarest = sorted(first, key=lambda term: (len(self._holders(term)), term))
+            postings = self._description.postings
+            rarest = sorted(first, key=lambda term: (len(postings.get(term, ())), term))
             bodies = in_bodies([first[term] for term in rarest])
-        parts = [
-            Part(first[term], *self._term(term, bodies.get(first[term])))
-            for term in dict.fromkeys(stems)
-        ]
+        parts = []
+        for term in dict.fromkeys(stems):
+            parts.append(Part(first[term], *self._term(term, bodies.get(first[term]))[1:]))
         if in_bodies:
-            starts = (term[:_FAMILY_LETTERS] for term in stems if len(term) >= _FAMILY_LETTERS)
-            parts += map(self._family, dict.fromkeys(starts))
+            starts = (term[:_PREFIX_LETTERS] for term in stems if len(term) >= _PREFIX_LETTERS)
+            parts += map(self._prefix, dict.fromkeys(starts))
         pairs = dict.fromkeys(pair for pair in pairwise(stems) if not is_cjk(pair[0]))
         return Ranking(self._size, [*parts, *filter(None, map(self._pair, pairs))])
 
-    def _holders(self, term: str) -> Sequence[int]:
-        return self._description.places.get(term, ())
-
-    def _rarity(self, holders: int) -> float:
-        return log(1 + (self._size - holders + 0.5) / (holders + 0.5))
+    def _idf(self, frequency: int) -> float:
+        return log(1 + (self._size - frequency + 0.5) / (frequency + 0.5))
 
     def _occurrences(self, wanted: Iterable[str]) -> dict[int, float]:
         found: dict[int, float] = defaultdict(float)
         for term in wanted:
             for field in (self._name, self._description):
                 weights = field.weights
-                for position in field.places.get(term, ()):
+                for position in field.postings.get(term, ()):
                     found[position] += weights[position]
         return found
 
     @cached_property
-    def _families(self) -> dict[str, list[str]]:
-        families = defaultdict(list)
-        for term in self._name.places | self._description.places:
-            families[term[:_FAMILY_LETTERS]].append(term)
-        return families
+    def _terms_by_prefix(self) -> dict[str, list[str]]:
+        by_prefix = defaultdict(list)
+        for term in self._name.postings | self._description.postings:
+            by_prefix[term[:_PREFIX_LETTERS]].append(term)
+        return by_prefix
 
-    def _family(self, start: str) -> Part:
-        found = self._occurrences(self._families.get(start, ()))
-        most = _FAMILY_WEIGHT * self._rarity(len(found))
-        return Part("", *_scored(found, most))
+    def _prefix(self, start: str) -> Part:
+        found = self._occurrences(self._terms_by_prefix.get(start, ()))
+        return _scored(found, _PREFIX_WEIGHT * self._idf(len(found)))
 
-    def _term(self, term: str, body: Weights | None) -> _Scored:
-        if body is None and term in self._known:
-            return self._known[term]
+    def _term(self, term: str, body: Weights | None) -> Part:
+        if body is None and term in self._term_cache:
+            return self._term_cache[term]
         found = self._occurrences([term])
         for position in found:
             if term in self._leads[position]:
                 found[position] += _LEAD_WEIGHT
-        most = self._rarity(len(found))
+        ceiling = self._idf(len(found))
         if body is not None:
             for position, weight in body.items():
                 found[position] += weight
-            # A word in most bodies may still be rare in descriptions, and there it tells.
-            most = (most + self._rarity(len(found))) / 2
-        most *= 1 if is_telling(term) else _CHARACTER_WEIGHT
-        scored = _scored(found, most)
+            # A word that is common in bodies may still be rare, and so useful, in descriptions.
+            ceiling = (ceiling + self._idf(len(found))) / 2
+        ceiling *= 1 if is_significant(term) else _CHARACTER_WEIGHT
+        scored = _scored(found, ceiling)
         if body is None and found:
-            self._known[term] = scored
+            self._term_cache[term] = scored
         return scored
 
     def _pair(self, pair: tuple[str, str]) -> Part | None:
-        if pair in self._known_pairs:
-            return self._known_pairs[pair]
-        first, second = (self._term(term, None)[1] for term in pair)
+        if pair in self._pair_cache:
+            return self._pair_cache[pair]
+        first, second = (self._term(term, None).scores for term in pair)
         if not (first and second):
             return None
         weights, both = self._description.weights, first.keys() & second.keys()
         found = {at: weights[at] for at in both if pair in pairwise(self.described[at])}
-        part = Part("", *_scored(found, _PAIR_WEIGHT * self._rarity(len(found)))) if found else None
-        if min(len(first), len(second)) > _WORTH_KEEPING:
-            self._known_pairs[pair] = part
+        part = _scored(found, _PAIR_WEIGHT * self._idf(len(found))) if found else None
+        if min(len(first), len(second)) > _WORTH_CACHING:
+            self._pair_cache[pair] = part
         return part
 
 
-def _scored(found: Weights, most: float) -> _Scored:
-    scores = {at: most * amount / (amount + _SATURATION) for at, amount in found.items()}
-    return most, scores, max(scores.values(), default=0)
+def _scored(found: Weights, ceiling: float) -> Part:
+    scores = {at: ceiling * amount / (amount + _K1) for at, amount in found.items()}
+    return Part("", ceiling, scores, max(scores.values(), default=0))

@@ -10,9 +10,9 @@ from typing import NamedTuple
 from skillc.ir import Trigger
 from skillc.routing.cards import Card, Hit
 from skillc.routing.patterns import Patterns
-from skillc.routing.ranker import Ranker, Ranking, leaders
+from skillc.routing.ranker import Ranker, Ranking, top_positions
 from skillc.routing.sieve import Sieve
-from skillc.routing.words import folded, is_telling, phrase_form, terms
+from skillc.routing.words import folded, is_significant, phrase_form, terms
 
 USUAL_HITS = 5
 # Shared words score below 1, so what an author declares counts for more than they do.
@@ -37,7 +37,7 @@ class Prompt:
         self.named.update(_COMPOUND.findall(plain))
 
     def calls(self, command: str) -> bool:
-        """Given apart, typed as `/name` or `$name`, or typed as it is declared."""
+        """Whether the command was passed separately, or is in the text as `/name` or `$name`."""
         bare = _bare(command)
         if any(f"{one} ".startswith(f"{bare} ") for one in self.commands):
             return True
@@ -67,27 +67,27 @@ class Signal(NamedTuple):
 
 
 class Routing:
-    """The answer to one prompt."""
+    """The scores for one prompt. `at` is always a skill's position in the router's cards."""
 
     def __init__(
         self, router: "Router", prompt: Prompt, ranking: Ranking, signals: dict[int, list[Signal]]
     ) -> None:
         self._router, self._prompt, self._ranking, self.signals = router, prompt, ranking, signals
 
-    def is_barred(self, at: int) -> bool:
+    def is_excluded(self, at: int) -> bool:
         """Manual and not asked for, or for other files than those that are open."""
         activation = self._router.cards[at].activation
         is_for_others = activation == "files" and bool(self._prompt.open_files)
         return at not in self.signals and (activation == "manual" or is_for_others)
 
     def score(self, at: int) -> float:
-        if self.is_barred(at):
+        if self.is_excluded(at):
             return 0
         declared = sum(signal.score for signal in self.signals.get(at, ()))
         return (self._ranking.score(at) + declared) * self._router.factors.get(at, 1)
 
     def best(self, limit: int, without: Collection[int] = ()) -> list[int]:
-        """Of equal scores, the earlier."""
+        """The skills with the highest scores. A tie goes to the earlier card."""
         return list(islice((at for at in self._ranked if at not in without), limit))
 
     @cached_property
@@ -95,19 +95,22 @@ class Routing:
         scores, router = self._ranking.scores(), self._router
         for at in {*self.signals, *router.factors, *router.restricted}:
             scores[at] = self.score(at)
-        return leaders(scores, len(scores))
+        return top_positions(scores, len(scores))
 
     def is_among_best(self, at: int, limit: int, without: Collection[int]) -> bool:
         """As `at in best(...)`, but without scoring a whole library for each of its tests."""
         own, seen, ahead = self.score(at), {at}, 0
         if not own:
             return False
-        for other in chain(self.signals, self._ranking.contenders(own / self._router.most_factor)):
+        for other in chain(
+            self.signals, self._ranking.candidates(own / self._router.largest_factor)
+        ):
             if other not in seen and other not in without:
                 if len(seen) > _MOST_SCORED_SINGLY + len(self._router.cards) // 100:
                     return at in self.best(limit, without)
                 seen.add(other)
-                ahead += (-self.score(other), other) < (-own, at)
+                if (-self.score(other), other) < (-own, at):
+                    ahead += 1
                 if ahead == limit:
                     return False
         return True
@@ -125,17 +128,16 @@ class Router:
     def __init__(self, cards: Sequence[Card]) -> None:
         self.cards, self.patterns, self.ranker = cards, Patterns(), Ranker(cards)
         self.positions = {card.name: at for at, card in enumerate(cards)}
-        self.factors = {
-            at: 1 + _PRIORITY_EFFECT * card.priority / (abs(card.priority) + 10)
-            for at, card in enumerate(cards)
-            if card.priority
-        }
+        self.factors: dict[int, float] = {}  # what a skill's priority multiplies its score by
+        self._spelled: dict[str, int] = {}
+        for at, card in enumerate(cards):
+            if card.priority:
+                self.factors[at] = 1 + _PRIORITY_EFFECT * card.priority / (abs(card.priority) + 10)
+            if card.spelling:
+                self._spelled[folded(card.spelling)] = at
+        self.largest_factor = max([1, *self.factors.values()])
         self.always = [at for at, card in enumerate(cards) if card.activation == "always"]
         self.restricted = [at for at, card in enumerate(cards) if card.activation != "auto"]
-        self._spelled = {
-            folded(card.spelling): at for at, card in enumerate(cards) if card.spelling
-        }
-        self.most_factor = max([1, *self.factors.values()])
         self._triggers = [(at, one) for at, card in enumerate(cards) for one in card.triggers]
         self._phrases = {one.phrase: phrase_form(one.phrase) for _, one in self._triggers}
         # The skills that a prompt may set off: by one of its words, by its text, or by a file.
@@ -143,7 +145,7 @@ class Router:
         self._by_pattern = Sieve((at, one.pattern) for at, one in self._triggers if one.pattern)
 
     def _index_words(self) -> dict[str, list[int]]:
-        """Each phrase and command, under the word that fewest others have."""
+        """An inverted index of trigger phrases and commands, each filed under its rarest word."""
         wordings = [
             (at, words)
             for at, one in self._triggers
@@ -158,17 +160,14 @@ class Router:
 
     @cached_property
     def _by_file(self) -> Sieve:
-        globs = [
-            (at, card.globs) for at, card in enumerate(self.cards) if card.activation == "files"
-        ]
-        globs += [(at, _globs_of(one)) for at, one in self._triggers if one.file_types]
-        return Sieve(
-            (at, pattern)
-            for at, some in globs
-            for glob in some
-            if not glob.startswith("!")
-            for pattern in self.patterns.translated(glob)
-        )
+        owned = [(at, _globs_of(one)) for at, one in self._triggers if one.file_types]
+        owned += [(at, c.globs) for at, c in enumerate(self.cards) if c.activation == "files"]
+        patterns = []
+        for at, globs in owned:
+            for glob in globs:
+                if not glob.startswith("!"):
+                    patterns += [(at, pattern) for pattern in self.patterns.translated(glob)]
+        return Sieve(patterns)
 
     def match(self, prompt: Prompt, limit: int | None = None) -> list[Hit]:
         """The best skills, then those that come with them: required ones, and always-on ones."""
@@ -183,14 +182,12 @@ class Router:
 
     def route(self, prompt: Prompt) -> Routing:
         asked = {self._find(command.partition(" ")[0]) for command in prompt.commands}
-        # Anyone may write `pre-commit` in passing. That only counts where nothing else can.
+        # A name such as `pre-commit` may be said in passing, so it selects only a manual skill.
         named = (self._find(name) for name in prompt.named)
         asked |= {at for at in named if at is not None and self.cards[at].activation == "manual"}
         signals = {at: [Signal(_ASKED_FOR, "asked for")] for at in asked if at is not None}
-        words = {
-            *prompt.phrase.split(),
-            *_command_words(" ".join([prompt.typed, *prompt.commands])),
-        }
+        typed = " ".join([prompt.typed, *prompt.commands])
+        words = {*prompt.phrase.split(), *_command_words(typed)}
         declaring = {at for word in words for at in self._by_word.get(word, ())}
         declaring.update(self._by_pattern.owners(prompt.text))
         declaring.update(*(self._by_file.owners(path) for path in prompt.files))
@@ -201,7 +198,7 @@ class Router:
 
     def shared_words(self, at: int, prompt: Prompt) -> tuple[int, int]:
         """How many of the prompt's words a description has, and how many there are."""
-        wanted = set(filter(is_telling, found := terms(prompt.text))) or set(found)
+        wanted = set(filter(is_significant, found := terms(prompt.text))) or set(found)
         return len(wanted.intersection(self.ranker.described[at])), len(wanted)
 
     def _find(self, name: str) -> int | None:
@@ -226,11 +223,8 @@ class Router:
             found.append(Signal(1.0, f'phrase "{trigger.phrase}"'))
         if trigger.pattern and self.patterns.finds(trigger.pattern, prompt.text):
             found.append(Signal(1.0, f"pattern /{trigger.pattern}/"))
-        if (
-            trigger.file_types
-            and prompt.files
-            and (path := self._covered(_globs_of(trigger), prompt))
-        ):
+        has_files = trigger.file_types and prompt.files
+        if has_files and (path := self._covered(_globs_of(trigger), prompt)):
             found.append(Signal(_FILE_TYPE, f"file {path}"))
         score = trigger.weight * sum(signal.score for signal in found)
         return Signal(score, ", ".join(signal.reason for signal in found)) if found else None

@@ -1,4 +1,4 @@
-"""Which of many patterns are worth trying on a text: those whose fixed words are in it.
+"""A literal prefilter: a regular expression is tried only on texts that hold its fixed parts.
 
 Without this, a library's tests would try each pattern on each prompt.
 """
@@ -11,11 +11,11 @@ from typing import Any
 
 from skillc.routing.patterns import parsed
 
-Need = tuple[str, ...]  # a match holds one of these
+Need = tuple[str, ...]  # literals, of which every match must contain one
 # Fuzzy matching and POSIX classes, which `regex` runs, but which `re` parses as plain text.
 _READ_OTHERWISE = re.compile(r"\{(?!\d*,?\d*\})|\[:")
 _LIKE_ASCII = str.maketrans("İıſ", "iis")  # to a pattern that ignores case
-_SHORTEST_TELLING, _LONGEST = 3, 24  # characters
+_SHORTEST_USEFUL, _LONGEST = 3, 24  # characters
 
 
 class Sieve:
@@ -26,7 +26,7 @@ class Sieve:
 
         def commonness(need: Need) -> tuple[bool, int, int]:
             shortest = _shortest(need)
-            return shortest < _SHORTEST_TELLING, sum(shared[text] for text in need), -shortest
+            return shortest < _SHORTEST_USEFUL, sum(shared[text] for text in need), -shortest
 
         self._owners: dict[str, list[int]] = {}
         for owner, found in needs:
@@ -35,7 +35,7 @@ class Sieve:
         self._lengths = set(map(len, self._owners))
 
     def owners(self, text: str) -> set[int]:
-        """All whose pattern may match."""
+        """The owners of all the patterns that may match."""
         text = text.translate(_LIKE_ASCII).lower()
         pieces = (text[at : at + n] for n in self._lengths for at in range(len(text) - n + 1))
         return {owner for piece in self._owners.keys() & pieces for owner in self._owners[piece]}

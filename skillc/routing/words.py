@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 import Stemmer  # type: ignore[import-not-found]
 
@@ -32,20 +33,11 @@ _STOP_WORDS = frozenset([
 # fmt: on
 _FILLERS = frozenset(["a", "an", "the", "this", "these", "that", "my", "our", "your", "some"])
 _stemmer = Stemmer.Stemmer("english", 0)
-_MOST_STEMS = 200_000
 
 
-class _Terms(dict[str, str]):
-    """Each word's stem, or nothing for a stop word."""
-
-    def __missing__(self, word: str) -> str:
-        if len(self) > _MOST_STEMS:
-            self.clear()
-        self[word] = term = "" if word in _STOP_WORDS else stem(word)
-        return term
-
-
-_term_of = _Terms().__getitem__
+@lru_cache(maxsize=200_000)
+def _term_of(word: str) -> str:
+    return "" if word in _STOP_WORDS else stem(word)
 
 
 def is_cjk(word: str) -> bool:
@@ -72,15 +64,17 @@ def _all_words(text: str) -> list[str]:
     runs = _runs(text)
     if "".join(runs).isascii():
         return runs
-    return [piece for run in runs for piece in (_pieces(run) if is_cjk(run) else [run])]
-
-
-def _pieces(run: str) -> list[str]:
-    return [run[at : at + size] for at in range(len(run)) for size in (1, 2)][:-1]
+    found = []
+    for run in runs:
+        if is_cjk(run):
+            found += [run[at : at + size] for at in range(len(run)) for size in (1, 2)][:-1]
+        else:
+            found.append(run)
+    return found
 
 
 def words(text: str) -> list[str]:
-    """Those that carry meaning, as they were typed."""
+    """The words of a text, without stop words and not stemmed."""
     return [word for word in _all_words(text) if word not in _STOP_WORDS]
 
 
@@ -95,11 +89,11 @@ def terms(text: str) -> list[str]:
 
 
 def phrase_form(text: str) -> str:
-    """A phrase is in a text if its form is in the text's: whole words, in order, stemmed."""
+    """The stems between spaces, so that a substring test finds one phrase in another."""
     runs = (run for run in _runs(text) if run not in _FILLERS)
     return f" {' '.join(' '.join(run) if is_cjk(run) else stem(run) for run in runs)} "
 
 
-def is_telling(term: str) -> bool:
+def is_significant(term: str) -> bool:
     """A lone Chinese character helps to rank, but is in too many words to prove anything."""
     return len(term) > 1 or not is_cjk(term)

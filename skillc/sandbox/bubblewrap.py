@@ -17,7 +17,7 @@ _INSTALLATION_PARTS = ("bin", "lib", "lib64", "libexec", "ssl", "pyvenv.cfg")
 
 def arguments(readable: Iterable[str], options: list[str], folder: str) -> list[str]:
     """For a sandbox without a network. `options` come after the system's mounts, and win."""
-    system = read_only([*SYSTEM_FOLDERS, "/etc/ld.so.cache", *readable])
+    system = read_only(dict.fromkeys([*SYSTEM_FOLDERS, "/etc/ld.so.cache", *readable]))
     devices = ["--proc", "/proc", "--dev", "/dev"]
     return [*_ISOLATION, *system, *devices, *options, "--chdir", folder, "--"]
 

@@ -4,11 +4,12 @@ There is no index to build, store or let go stale: scanning 2,000 bodies for a f
 fraction of the time that splitting them into words would.
 """
 
+from collections import Counter
 from collections.abc import Callable
 
 from skillc.parallel import parallel_map
 from skillc.routing.ranker import BODY_WEIGHT, Weights, by_length
-from skillc.routing.words import PLAIN, is_cjk, is_telling, stem
+from skillc.routing.words import PLAIN, is_cjk, is_significant, stem
 
 # What one query may scan: so many whole bodies, and so many bytes of their openings.
 _WHOLE_BODIES, _OPENING_BYTES = 4000, 8_000_000
@@ -27,11 +28,11 @@ class Bodies:
         self._asked = False
 
     def find(self, words: list[str]) -> dict[str, Weights]:
-        """The words come rarest first. In a large library, the others are looked for in openings
-        only: many descriptions have them, so they need no body to be found by."""
+        """Each word's weight in each body. `words` come rarest first: in a large library only
+        the first few are counted in whole bodies, and the rest in the start of each."""
         if not self._size:
             return {}
-        words = sorted(words, key=lambda word: not is_telling(word))
+        words = sorted(words, key=lambda word: not is_significant(word))
         whole = max(_FEWEST_WHOLE, _WHOLE_BODIES // self._size)
         rest = words[whole:][: _OPENING_BYTES // (_SHORTEST_OPENING * self._size)]
         opening = _OPENING_BYTES // (len(rest) * self._size or 1)
@@ -39,16 +40,12 @@ class Bodies:
         scans = [(word, *scan, end) for word, end in ends.items() for scan in _scans(word)]
         counted = self._count(scans) if scans else []
         weights = by_length([length for length, _ in counted], BODY_WEIGHT)
-        found: dict[str, dict[int, int]] = {word: {} for word in ends}
+        found: dict[str, Counter[int]] = {word: Counter() for word in ends}
         for at, (_, counts) in enumerate(counted):
             for scan, times in zip(scans, counts, strict=True):
                 if times:
-                    places = found[scan[0]]
-                    places[at] = places.get(at, 0) + times
-        return {
-            word: {at: times * weights[at] for at, times in places.items()}
-            for word, places in found.items()
-        }
+                    found[scan[0]][at] += times
+        return {word: {at: n * weights[at] for at, n in found[word].items()} for word in found}
 
     def _count(self, scans: list[_Scan]) -> list[tuple[int, list[int]]]:
         """Each body's length, and what each scan finds in it."""

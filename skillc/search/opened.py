@@ -1,4 +1,4 @@
-"""A project or package, opened for questions. It is compiled where the last build cannot say."""
+"""A project or package, for queries. It uses the last build's catalog, or compiles if stale."""
 
 from __future__ import annotations
 
@@ -33,7 +33,7 @@ class OpenedScope:
         workspace = Workspace(root)
         catalog = workspace.saved_by_last_build(CATALOGS, here)
         if catalog is None:
-            return cls.of(_sound_scope(root, here))
+            return cls.of(_compiled_scope(root, here))
         opened = cls(root, "")
         opened.catalog, opened._keys = catalog, workspace.seen.outputs
         return opened
@@ -46,7 +46,7 @@ class OpenedScope:
 
     @cached_property
     def scope(self) -> CompiledScope:
-        return _sound_scope(self.root, self.folder)
+        return _compiled_scope(self.root, self.folder)
 
     @cached_property
     def catalog(self) -> Catalog:
@@ -100,8 +100,8 @@ class OpenedScope:
         return b""
 
 
-def _sound_scope(root: str, folder: str) -> CompiledScope:
-    """A failed trigger test stops nothing here: asking is how one finds out why it failed."""
+def _compiled_scope(root: str, folder: str) -> CompiledScope:
+    """Compiles, and raises any error but a failed trigger test, which `match` helps to debug."""
     from skillc.checks.contains import TRIGGER_TEST
 
     compilation = Workspace(root).compile()

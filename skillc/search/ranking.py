@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from skillc.routing.cards import Card, Hit
-from skillc.routing.ranker import Ranker, leaders
+from skillc.routing.ranker import Ranker, top_positions
 from skillc.search.bodies import Bodies
 
 
@@ -18,8 +18,9 @@ class Searcher:
         for at, card in enumerate(self._cards if typed else ()):
             if typed in (card.name, card.spelling.lower()):
                 scores[at] = 1.0
-        return [self._hit(at, scores[at], ranking.words(at)) for at in leaders(scores, limit)]
-
-    def _hit(self, at: int, score: float, words: tuple[str, ...]) -> Hit:
-        card = self._cards[at]
-        return Hit(card.name, round(score, 4), card.description, words, (), card.requires)
+        hits = []
+        for at in top_positions(scores, limit):
+            card, score = self._cards[at], round(scores[at], 4)
+            words = ranking.words(at)
+            hits.append(Hit(card.name, score, card.description, words, (), card.requires))
+        return hits

@@ -13,7 +13,7 @@ class Compiled(NamedTuple):
 
 
 def compiled(scope: CompiledScope, name: str) -> Compiled:
-    """As a skills folder has it, so that a link to one of its files is that file's path."""
+    """Renders a skill as for a skills folder, where its links are plain paths of its files."""
     scope = writer_of(scope, name)
     entry = scope.entries[name]
     site = entry.context.site

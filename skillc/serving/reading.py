@@ -4,7 +4,7 @@ import mimetypes
 import os
 from base64 import b64encode
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import Any
 from urllib.parse import quote
 
 from mcp import types
@@ -33,9 +33,8 @@ def text(content: str) -> types.TextContent:
 def search_skills(current: Current, query: str, limit: int) -> list[types.ContentBlock]:
     manual = {skill.name for skill in current.library.skills if skill.activation == "manual"}
     hits = current.library.search(query, limit + len(manual))
-    lines = [
-        f"{h.name}: {shorten(h.description, _DESCRIPTION)}" for h in hits if h.name not in manual
-    ]
+    offered = [hit for hit in hits if hit.name not in manual]
+    lines = [f"{hit.name}: {shorten(hit.description, _DESCRIPTION)}" for hit in offered]
     found = "\n".join(lines[:limit])
     return [text(found or "No skill matches. Try other words, or go on without.")]
 
@@ -69,9 +68,8 @@ def read_skill_file(current: Current, name: str, path: str) -> list[types.Conten
     for asset in current.scope.skills[skill.name].assets:
         full = current.scope.compilation.files.full(asset.source)
         if asset.path == path and os.path.getsize(full) > _FILE_BYTES:
-            raise over_limit(
-                f"{path} is over {_FILE_BYTES >> 20} MB", None, f"it is {asset.source}"
-            )
+            message = f"{path} is over {_FILE_BYTES >> 20} MB"
+            raise over_limit(message, None, f"it is {asset.source}")
     data = skill.read(path)
     try:
         return [text(data.decode("utf-8-sig"))]
@@ -86,15 +84,12 @@ def read_skill_file(current: Current, name: str, path: str) -> list[types.Conten
 
 def _skill(current: Current, reference: str) -> Skill:
     scope = current.scope
-    name = scope.names.find(reference)
+    name = scope.names.find(reference) or ""
     if name in scope.entries:
-        return current.library.get(name or "")
+        return current.library.get(name)
     if name in scope.selected:
-        own = [
-            one
-            for one in current.errors
-            if one.span and one.span.path == scope.skills[name or ""].origin.path
-        ]
+        source = scope.skills[name].origin.path
+        own = [one for one in current.errors if one.span and one.span.path == source]
         message = f"`{name}` cannot be loaded until its source, or one that it needs, is mended"
         raise SkillcError(error("unknown-skill", message), *(own or current.errors)[:5])
     offered = [name for name, entry in scope.entries.items() if entry.skill.activation != "manual"]
@@ -110,10 +105,10 @@ def prompts(current: Current) -> list[types.Prompt]:
     ]
 
 
-class ReadingTool(NamedTuple):
-    call: Callable[..., list[types.ContentBlock]]
-    description: str
-    contract: Contract
+class ReadingTool:
+    def __init__(self, call: Callable[..., list[Any]], description: str, *fields: Field) -> None:
+        self.call, self.description = call, description
+        self.contract = Contract(fields, closed=True)
 
     def tool(self) -> types.Tool:
         return types.Tool(
@@ -125,46 +120,22 @@ class ReadingTool(NamedTuple):
 
     def answer(self, current: Current, arguments: dict[str, Any]) -> list[types.ContentBlock]:
         # Many models send null for an argument that they do not use.
-        arguments = self.contract.with_defaults(
-            {k: v for k, v in arguments.items() if v is not None}
-        )
+        given = {name: value for name, value in arguments.items() if value is not None}
+        arguments = self.contract.with_defaults(given)
         if problems := self.contract.problems(arguments):
             raise SkillcError(error("bad-input", "the arguments do not fit", None, "", problems))
         return self.call(current, **arguments)
 
 
-def _reader(
-    call: Callable[..., list[types.ContentBlock]], description: str, *fields: Field
-) -> ReadingTool:
-    return ReadingTool(call, description, Contract(fields, closed=True))
-
-
 _NAME = Field("name", "string", required=True, max=1000)
+_PATH = Field("path", "string", required=True, max=4096)
+_QUERY = Field("query", "string", required=True, description="The task, in a few words.", max=10000)
+_LIMIT = Field("limit", "integer", default=5, min=1, max=50)
+_SEARCH = "Find this project's skills for a task. Gives names and descriptions, best first."
+_LOAD = "Load a skill's instructions, after those of the skills that it requires."
+_READ = "Read one of the files that a loaded skill lists."
 READERS = {
-    reader.call.__name__: reader
-    for reader in (
-        _reader(
-            search_skills,
-            "Find this project's skills for a task. Gives names and descriptions, best first.",
-            Field(
-                "query",
-                "string",
-                required=True,
-                description="The task, in a few words.",
-                max=10_000,
-            ),
-            Field("limit", "integer", default=5, min=1, max=50),
-        ),
-        _reader(
-            load_skill,
-            "Load a skill's instructions, after those of the skills that it requires.",
-            _NAME,
-        ),
-        _reader(
-            read_skill_file,
-            "Read one of the files that a loaded skill lists.",
-            _NAME,
-            Field("path", "string", required=True, max=4096),
-        ),
-    )
+    "search_skills": ReadingTool(search_skills, _SEARCH, _QUERY, _LIMIT),
+    "load_skill": ReadingTool(load_skill, _LOAD, _NAME),
+    "read_skill_file": ReadingTool(read_skill_file, _READ, _NAME, _PATH),
 }

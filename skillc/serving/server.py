@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from typing import Any, NamedTuple, TypeVar
 
 import anyio
@@ -27,7 +28,7 @@ from skillc.serving.current import Current
 
 T = TypeVar("T")
 Context = ServerRequestContext[Any, Any]
-POLL_SECONDS = 2.0  # only for notices: each request looks for itself
+POLL_SECONDS = 2.0  # between checks for change notifications; a request always checks
 
 
 class Running(NamedTuple):
@@ -72,7 +73,7 @@ class Service:
             return self._announced if scope is self._current.scope else self._lists()
 
         while True:
-            (tools, prompts), before = await self._freshly(None, lists), self._announced
+            (tools, prompts), before = await self._on_current(None, lists), self._announced
             self._announced = tools, prompts
             with suppress(anyio.BrokenResourceError, anyio.ClosedResourceError):
                 if tools != before[0]:
@@ -85,8 +86,8 @@ class Service:
                         await self._session.send_prompt_list_changed()
             await anyio.sleep(POLL_SECONDS)
 
-    async def _freshly(self, context: Context | None, work: Callable[[], T]) -> T:
-        """Off the event loop, one at a time, and on the project as it is now."""
+    async def _on_current(self, context: Context | None, work: Callable[[], T]) -> T:
+        """Runs `work` in a thread, under the lock, after compiling again if a source changed."""
         if context and context.protocol_version not in MODERN_PROTOCOL_VERSIONS:
             self._session = context.session
 
@@ -112,7 +113,7 @@ class Service:
         return tools
 
     async def _list_tools(self, context: Context, _: object) -> types.ListToolsResult:
-        return types.ListToolsResult(tools=await self._freshly(context, self._tools))
+        return types.ListToolsResult(tools=await self._on_current(context, self._tools))
 
     async def _call_tool(
         self, context: Context, call: types.CallToolRequestParams
@@ -120,19 +121,16 @@ class Service:
         arguments = call.arguments or {}
         try:
             if reader := reading.READERS.get(call.name):
-                content = await self._freshly(
-                    context, lambda: reader.answer(self._current, arguments)
-                )
-                return types.CallToolResult(content=content)
-            start = await self._freshly(context, lambda: self._starter(call.name, arguments))
+                answer = partial(reader.answer, self._current, arguments)
+                return types.CallToolResult(content=await self._on_current(context, answer))
+            start = await self._on_current(context, lambda: self._starter(call.name, arguments))
             return await to_thread.run_sync(start)
         except (SkillcError, OSError) as problem:
-            return types.CallToolResult(
-                content=[reading.text(self._worded(problem))], is_error=True
-            )
+            text = reading.text(self._error_text(problem))
+            return types.CallToolResult(content=[text], is_error=True)
 
     def _starter(self, name: str, inputs: dict[str, Any]) -> Callable[[], types.CallToolResult]:
-        """A run takes long, and must not hold up other requests."""
+        """Checks the call, and returns the run itself, which is too slow to hold the lock."""
         runnables, running = self._current.runnables, self._running
         if not running or not runnable.is_offered(runnables, name, running.confirmed):
             raise SkillcError(error("not-runnable", f"there is no tool `{name}`"))
@@ -144,24 +142,21 @@ class Service:
         return lambda: runnable.call(self._current.root, runnables, name, inputs, options)
 
     async def _list_prompts(self, context: Context, _: object) -> types.ListPromptsResult:
-        prompts = await self._freshly(context, lambda: reading.prompts(self._current))
+        prompts = await self._on_current(context, lambda: reading.prompts(self._current))
         return types.ListPromptsResult(prompts=prompts)
 
     async def _get_prompt(
         self, context: Context, asked: types.GetPromptRequestParams
     ) -> types.GetPromptResult:
+        load = partial(reading.with_requirements, self._current, asked.name, chosen_by_user=True)
         try:
-            text = await self._freshly(
-                context,
-                lambda: reading.with_requirements(self._current, asked.name, chosen_by_user=True),
-            )
+            text = await self._on_current(context, load)
         except (SkillcError, OSError) as problem:
-            raise MCPError(types.INVALID_PARAMS, self._worded(problem)) from None
-        return types.GetPromptResult(
-            messages=[types.PromptMessage(role="user", content=reading.text(text))]
-        )
+            raise MCPError(types.INVALID_PARAMS, self._error_text(problem)) from None
+        message = types.PromptMessage(role="user", content=reading.text(text))
+        return types.GetPromptResult(messages=[message])
 
-    def _worded(self, problem: SkillcError | OSError) -> str:
+    def _error_text(self, problem: SkillcError | OSError) -> str:
         if isinstance(problem, OSError):
             problem = SkillcError(io_error(problem, self._current.root))
         lines = []

@@ -66,7 +66,8 @@ def with_fault(project, at, fault):
 def everything(project):
     """With folders, so that an empty one left behind shows."""
     found = (path.relative_to(project.root).as_posix() for path in project.root.rglob("*"))
-    return project.tree(), {path for path in found if not path.startswith(".skillc/cache")}
+    apart = (".skillc/cache", ".skillc/backups")
+    return project.tree(), {path for path in found if not path.startswith(apart)}
 
 
 @pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")

@@ -131,6 +131,28 @@ def test_list_items_are_the_sentences_that_were_typed(project):
     ]
 
 
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "Note: [a](https://example.com/b.md) is it",
+        "Note: `make` it",
+        "Note: *never* skip it",
+        "Note: mind: the gap",
+        'Note: "fast" is a \\ word',
+        "Note: {{ name }} --- stays",
+        "Note: %d rows, see #12",
+        "Note: `make` it,\n      and then\n      test it",
+    ],
+)
+def test_so_are_those_whose_second_half_is_no_yaml(project, typed):
+    text = f"description:\n  {typed}\nsteps:\n  - {typed}\npitfalls:\n  - {typed}\n"
+    project.write({"skill-src/a.yml": text}).build()
+    keys, body = compiled(project, "a")
+    sentence = typed.replace("\n      ", " ")
+    assert {f"1. {sentence}", f"- {sentence}"} <= set(body.splitlines())
+    assert keys["description"].split() == sentence.split()
+
+
 def test_long_text_holds_quotes_without_escapes(project):
     text = 'skill a {\n description "x"\n instructions """"\n  say """hi""" \\n # no\n """"\n}'
     project.write({"skill-src/a.skl": text}).build()

@@ -183,6 +183,18 @@ def test_every_report_has_the_end(project):
     assert ",line=3,endLine=4,title=" in project.run("check", "--format", "github").out
 
 
+@pytest.mark.parametrize("form", ["markdown", "block", "quoted"])
+def test_links_are_found_all_through_a_long_text(project, form):
+    lines = [f"{'é word ' * 150}[a](«{n}.md») `[a]({n}.md)`" for n in range(300)]
+    files = {
+        "markdown": {MD: markdown(body="\n".join(lines))},
+        "block": in_yaml("instructions: |\n  " + "\n  ".join(lines)),
+        "quoted": in_yaml('instructions: "' + "\\n\\xe9".join(lines) + '"'),
+    }[form]
+    project.write({path: saved(text) for path, text in files.items()})
+    assert reported(project, "broken-link") == expected(files)
+
+
 def test_a_line_separator_in_frontmatter_costs_no_key(project):
     project.skill("pdf", '"One\u2028two"', license='"MIT"', model='"opus"').build()
     keys, _ = compiled(project, "pdf")

@@ -8,7 +8,7 @@ from skillc.backends.registry import Registry, main_names
 from skillc.backends.tools import Form, Tool
 from skillc.declare import declared
 from skillc.frontends.yaml_tree import parse_yaml
-from skillc.reporting.abilities import ACTIVATIONS, abilities, home_in_words, limits_in_words
+from skillc.reporting.abilities import ACTIVATIONS, home_in_words, limits_in_words, ways
 from tests.support import REPOSITORY
 
 PAGE = REPOSITORY / "docs" / "tools.md"
@@ -40,7 +40,7 @@ def keys(record, prefix=""):
 
 def tables():
     registry = Registry({})
-    tools = [abilities(tool, registry) for tool in registry.all()]
+    tools = list(registry.all())
     main = [tool for tool in tools if tool.name in main_names()]
     others = sorted((tool for tool in tools if tool not in main), key=lambda tool: tool.name)
     headings = ["Target", *(label.capitalize() for label in ACTIVATIONS.values())]
@@ -50,14 +50,16 @@ def tables():
         return code([tool.name])
 
     def for_user(tool):
-        return [places(tool.user.get(activation)) for activation in ACTIVATIONS]
+        return [places(ways(tool.user, registry).get(activation)) for activation in ACTIVATIONS]
 
     return {
         "names": table(
             ["Target", "Tool", "Also", "Evidence", "Source"],
             ([name(t), t.title, code(t.aliases), t.evidence, t.source] for t in main),
         ),
-        "places": table(headings, ([name(t), *map(places, t.project.values())] for t in main)),
+        "places": table(
+            headings, ([name(t), *map(places, ways(t.project, registry).values())] for t in main)
+        ),
         "notes": "".join(
             f"- {tool.title}, {ACTIVATIONS.get(activation, activation)}: {note}\n"
             for tool in main
@@ -65,12 +67,12 @@ def tables():
         ),
         "settings": table(
             ["Target", "File", "List"],
-            ([name(t), *(code([part]) for part in t.setting.values())] for t in main if t.setting),
+            ([name(t), code([s.file]), code([s.key])] for t in main if (s := t.project.setting)),
         ),
         "limits": table(
             ["Target", "Limits", "Index file"],
             (
-                [name(t), said, code(t.index)]
+                [name(t), said, code(t.project.index)]
                 for t in tools
                 if (said := "; ".join(limits_in_words(t)))
             ),
@@ -88,8 +90,8 @@ def tables():
                 [
                     name(t),
                     t.title,
-                    places(t.project["auto"]),
-                    places(t.project["always"]),
+                    places(ways(t.project, registry)["auto"]),
+                    places(ways(t.project, registry)["always"]),
                     for_user(t)[0],
                     t.evidence,
                 ]

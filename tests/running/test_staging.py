@@ -288,7 +288,7 @@ def test_changes_that_are_half_made_are_undone(editor, monkeypatch, survives):
     def failing(*args):
         if next(calls) == 2:
             if not survives:
-                patch.setattr(undo, "recover", lambda state: None)
+                patch.setattr(undo, "recover", lambda state, **_: None)
             raise OSError(28, "No space left on device")
         move(*args)
 

@@ -8,7 +8,7 @@ from math import log, sqrt
 from skillc.diagnostics import Diagnostic, warning
 from skillc.ir import Outline, Trigger
 from skillc.routing.patterns import Patterns
-from skillc.routing.words import is_telling, terms
+from skillc.routing.words import is_significant, terms
 
 _EMPTY_WORDS = frozenset(
     terms(
@@ -56,8 +56,8 @@ def check_description(skill: Outline) -> Iterator[Diagnostic]:
     if skill.activation != "auto" or not skill.description:
         return
     span = skill.origin.span("description")
-    telling = set(filter(is_telling, terms(skill.description))) - _EMPTY_WORDS
-    if len(telling - set(terms(skill.name))) < _FEWEST_WORDS and not skill.triggers:
+    significant = set(filter(is_significant, terms(skill.description))) - _EMPTY_WORDS
+    if len(significant - set(terms(skill.name))) < _FEWEST_WORDS and not skill.triggers:
         message = f"the description of `{skill.name}` says little more than its name"
         advice = "say what it does and when to use it, in the words that users type"
         yield warning("vague-description", message, span, advice)
@@ -93,9 +93,9 @@ def overlaps(skills: Sequence[Outline]) -> Iterator[tuple[Outline, Outline]]:
         set(terms(" ".join([skill.description, *(one.phrase for one in skill.triggers)])))
         for skill in chosen
     ]
-    holders = Counter(term for text in texts for term in text)
+    frequency = Counter(term for text in texts for term in text)
     # The 10 keeps a small library's shared words from counting for nothing.
-    weights = {term: log(1 + (len(texts) + 10) / count) ** 2 for term, count in holders.items()}
+    weights = {term: log(1 + (len(texts) + 10) / count) ** 2 for term, count in frequency.items()}
 
     def weight(text: set[str]) -> float:
         return sum(weights[term] for term in sorted(text))
@@ -103,7 +103,7 @@ def overlaps(skills: Sequence[Outline]) -> Iterator[tuple[Outline, Outline]]:
     sizes = [sqrt(weight(text)) for text in texts]
     earlier: dict[str, list[int]] = defaultdict(list)
     for at, text in enumerate(texts):
-        shared = sorted((holders[term], term) for term in text if holders[term] > 1)
+        shared = sorted((frequency[term], term) for term in text if frequency[term] > 1)
         rarest = [term for _, term in shared[:_RAREST_TERMS]]
         for other in sorted({o for term in rarest for o in earlier[term][:_MOST_COMPARED]}):
             is_alike = weight(text & texts[other]) >= _ALIKE * sizes[at] * sizes[other]
@@ -116,7 +116,7 @@ def overlaps(skills: Sequence[Outline]) -> Iterator[tuple[Outline, Outline]]:
 
 
 def _compete(one: Outline, other: Outline, differ: bool) -> bool:
-    """Not `sdk-cosmos-rust` and `sdk-cosmos-py`, if each has words of its own to be told by."""
+    """False for variants such as `sdk-cosmos-rust` and `sdk-cosmos-py`, or for separate tools."""
     parts, others = one.name.split("-"), other.name.split("-")
     if differ and len(parts) == len(others) > 2 and len(set(parts) - set(others)) == 1:
         return False

@@ -28,7 +28,7 @@ _FEWEST_CHARACTERS = 8  # different ones; a real key has many more
 _INVISIBLE = re.compile(
     "[\u200b-\u200d\u202a-\u202e\u2060-\u2064\u2066-\u2069\ufeff\U000e0000-\U000e01ef]+"
 )
-_FLAG = re.compile("\U0001f3f4[\U000e0061-\U000e007a]{4,6}\U000e007f")  # as of Wales
+_FLAG = re.compile("\U0001f3f4[\U000e0061-\U000e007a]{4,6}\U000e007f")  # such as that of Wales
 
 
 def secrets(text: str, start: Span) -> Iterator[Diagnostic]:
@@ -50,7 +50,7 @@ def _is_real(key: re.Match[str]) -> bool:
 
 
 def hidden_unicode(text: str, start: Span) -> Iterator[Diagnostic]:
-    """The first in a file, with a count of the rest."""
+    """Reports the first invisible character in a file, with a count of the rest."""
     if text.isascii():
         return
     if runs := [run for run in _INVISIBLE.finditer(text) if not _is_spelling(text, run)]:

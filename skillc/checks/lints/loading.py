@@ -8,7 +8,7 @@ from skillc.frontends.spans import Locate, bodies
 from skillc.ir import Outline, Passage, Skill
 from skillc.markdown import first_outside_code
 
-# In tokens: the specification's advice, and all that Claude Code keeps on compacting.
+# In tokens. The specification advises it, and Claude Code keeps no more when it compacts a chat.
 BODY_BUDGET = 5000
 
 _COMMAND = re.compile(r"!(?<!\S!)`[^`\n]+`|```!(?=\s)")
@@ -27,7 +27,7 @@ def check_size(skill: Outline, tokens: int) -> Iterator[Diagnostic]:
 
 
 def check_expansion(skill: Skill, locate: Locate) -> Iterator[Diagnostic]:
-    """Of the whole skill. Structured keys need no lint: a build makes their text harmless."""
+    """Text that tools run or replace on loading. Only bodies can have it: sections are escaped."""
     for body in bodies(skill):
         text = body.text
         if ("!`" in text or "`!" in text) and (found := _COMMAND.search(text)):

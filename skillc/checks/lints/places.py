@@ -33,7 +33,7 @@ _MOST_PER_FILE = 20
 
 
 def absolute_paths(text: str, span: Span) -> Iterator[Diagnostic]:
-    """The first in somebody's home. Others, such as `/etc/hosts`, are the same anywhere."""
+    """Reports the first path into a person's home. Others, such as `/etc/hosts`, are portable."""
     if "/home/" not in text and "Users" not in text:
         return
     for found in _HOME.finditer(text):
@@ -41,7 +41,8 @@ def absolute_paths(text: str, span: Span) -> Iterator[Diagnostic]:
             message = "this path is in one person's home folder, so it fails for anyone else"
             advice = "start it from the skill's folder, the project or `~`"
             end = next(_PATH_END.finditer(text, found.end())).start()
-            place = span.within(text, max(0, found.start() - bool(found[2])), end)
+            start = found.start() - 1 if found[2] else found.start()  # with the drive letter
+            place = span.within(text, max(0, start), end)
             yield warning("absolute-path", message, place, advice)
             return
 
@@ -49,7 +50,7 @@ def absolute_paths(text: str, span: Span) -> Iterator[Diagnostic]:
 def missing_scripts(
     skill: Outline, text: str, span: Span, in_project: Callable[[str], bool]
 ) -> Iterator[Diagnostic]:
-    """Those that the agent is told to run, and that neither the skill nor the project has."""
+    """Scripts that the agent is told to run, and that neither the skill nor the project has."""
     if "scripts/" not in text:
         return
     shipped = {asset.path for asset in skill.assets}
@@ -70,7 +71,7 @@ def missing_scripts(
 
 
 def _is_in_sample(text: str, position: int, code: Code) -> bool:
-    """In a fenced block of anything but shell commands, as a CI file or a `package.json` is."""
+    """Whether a position is in a fenced block that is not shell, such as a sample CI file."""
     opening = text.rfind("```", max(0, position - 5000), position)
     language = text[opening + 3 : opening + 23].partition("\n")[0].strip()
     is_shell = language in ("", "bash", "sh", "shell", "console")
@@ -90,7 +91,7 @@ def _missing(skill: Outline, path: str, span: Span) -> Diagnostic:
 
 
 def not_executable(script: Asset, texts: list[str]) -> Iterator[Diagnostic]:
-    """For a file that starts with `#!`. It matters only where no interpreter is named."""
+    """Warns if a text runs this `#!` script, which lacks the executable bit, as a command."""
     for text in texts:
         for found in re.finditer(re.escape(script.path) + r"(?![\w/-]|\.\w)", text):
             before = _line_before(text, found.start())

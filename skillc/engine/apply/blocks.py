@@ -44,7 +44,7 @@ def _stands(block: blocks.Block, name: str, planned: str, near: Likeness) -> boo
 def plan_block(
     planning: Planning, path: str, sections: list[Section], removable: set[str] | None
 ) -> None:
-    """With `removable`, the build had errors, and only the sections named there may go."""
+    """After errors, only the `removable` sections may go."""
     file = SharedFile(planning, path, is_wanted=bool(sections))
     if sections and file.data[:2] in (b"\xff\xfe", b"\xfe\xff"):
         message = f"{path} is UTF-16, which tools do not read"

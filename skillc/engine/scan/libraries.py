@@ -25,7 +25,7 @@ from skillc.lockfile import (
     about_entry,
     check_distinct,
     contents_of,
-    key_of,
+    library_key,
     read_lock,
 )
 from skillc.resolve.links import Target, own_link_targets
@@ -60,7 +60,7 @@ def current_pins(config: Config, files: Files) -> list[Pin]:
     check_distinct(config)
     lock, pins, found = read_lock(files), [], []
     for number, library in enumerate(config.libraries):
-        pin = lock.get(key_of(library))
+        pin = lock.get(library_key(library))
         if pin and pin.answers(library):
             pins.append(pin)
             continue
