@@ -19,6 +19,7 @@ _TARGET = (
 _TITLE = r"""(?:[ \t]+(?:"[^"\n]{0,500}"|'[^'\n]{0,500}'))?[ \t]*"""
 _LINK = lazy.pattern(rf"\](?:\( ?{_TARGET}{_TITLE}\)|: +{_TARGET}{_TITLE}(?=\n|\Z))")
 _DEFINITION_LABEL = lazy.pattern(r" {0,3}\[(?!\^)[^\]\n]+")
+_IMPORT = lazy.pattern(r"@(?<!\S@)([\w.][\w./-]*)")
 _PLACEHOLDER = lazy.pattern(r"[{}$*|\[\]]|^\.{3}$|^www\.")
 
 
@@ -85,6 +86,13 @@ def _code_spans(text: str, start: int, end: int) -> list[int]:
 def first_outside_code(pattern: re.Pattern[str], text: str) -> re.Match[str] | None:
     code = Code(text) if pattern.search(text) else ()
     return next((match for match in pattern.finditer(text) if match.start() not in code), None)
+
+
+def imported_paths(text: str) -> list[str]:
+    """Each `@path` outside code, as written. Some tools put that file's text there."""
+    matches = list(_IMPORT.finditer(text))
+    code = Code(text) if matches else ()
+    return [match[1].rstrip(".") for match in matches if match.start() not in code]
 
 
 def relative_links(text: str) -> list[Link]:

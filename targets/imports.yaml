@@ -1,4 +1,4 @@
-# Where `skillc import` looks, and how it reads what it finds.
+# Where tools and other generators keep their files, and how each is read.
 
 # Among copies of one text, the earlier place is the original. The first skills folder of every
 # other tool is added from its descriptor. A place with no `tool` is another generator's sources.
@@ -26,14 +26,14 @@ places:
   .roo/skills: {tool: roo, skills: true}
   .agent/skills: {tool: antigravity, skills: true}
 
-  .claude/commands: {tool: claude, dialect: command}
+  .claude/commands: {tool: claude, dialect: command, loaded_as: listed-command, separator: ":"}
   .cursor/commands: {tool: cursor, dialect: command}
   .github/prompts: {tool: copilot, dialect: copilot-prompt, endings: [.prompt.md]}
   .continue/prompts: {tool: continue, dialect: continue-prompt, unread: [.prompt, .yaml, .yml]}
-  .gemini/commands: {tool: gemini, dialect: gemini-command, endings: [.toml]}
+  .gemini/commands: {tool: gemini, dialect: gemini-command, endings: [.toml], separator: ":"}
   .opencode/commands: {tool: opencode, dialect: opencode-command}
   .kilo/commands: {tool: kilo, dialect: opencode-command}
-  .qwen/commands: {tool: qwen, dialect: qwen-command, unread: [.toml]}
+  .qwen/commands: {tool: qwen, dialect: qwen-command, unread: [.toml], separator: ":"}
   .roo/commands: {tool: roo, dialect: roo-command}
   .trae/commands: {tool: trae, dialect: command}
   .clinerules/workflows: {tool: cline, dialect: command}
@@ -41,7 +41,8 @@ places:
   .windsurf/workflows: {tool: windsurf, dialect: command}
 
   .cursor/rules: {tool: cursor, dialect: cursor, endings: [.mdc]}
-  .github/instructions: {tool: copilot, dialect: copilot, endings: [.instructions.md]}
+  .github/instructions:
+    {tool: copilot, dialect: copilot, loaded_as: copilot-cli, endings: [.instructions.md]}
   .claude/rules: {tool: claude, dialect: paths}
   .continue/rules: {tool: continue, dialect: continue, unread: [.yaml, .yml]}
   .trae/rules: {tool: trae, dialect: trae}
@@ -70,6 +71,10 @@ loose:
 
 # People write in these, so they are never imported.
 shared_files: [AGENTS.md, CLAUDE.md, .claude/CLAUDE.md, GEMINI.md, QWEN.md]
+
+# Below a folder of one of these names, a tool's files are samples, or are meant for another project.
+samples: [template, templates, fixture, fixtures, __fixtures__, testdata, test-data, assets, vendor, third_party,
+  node_modules]
 
 # What rulesync and ruler put around the texts that they join, as patterns for whole lines.
 seams:
@@ -129,6 +134,8 @@ dialects:
     globs: [applyTo]
     everything: ["**", "**/*", "*"]
     otherwise: chosen
+  # VS Code offers a file without `applyTo` by its description, but the CLI always sends it.
+  copilot-cli: {syntax: lines, globs: [applyTo], everything: ["**", "**/*", "*"]}
   paths: {globs: [paths]}
   cline: {globs: [paths], empty_globs: ignored}
   continue:
@@ -158,6 +165,10 @@ dialects:
     targets: targets
 
   command: {otherwise: manual}
+  listed-command:
+    syntax: lines
+    modes: {disable-model-invocation: {"true": manual, "false": auto}}
+    otherwise: auto
   copilot-prompt:
     modes: {agent: {agent: manual}, mode: {agent: manual}}
     otherwise: manual

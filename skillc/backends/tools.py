@@ -129,6 +129,34 @@ class Limits(Record, frozen=True):
     context: Annotated[int, Key("Tokens of context that its usual models have.")] = 128_000
 
 
+Flaw = Literal[
+    "bad-yaml",
+    "bom",
+    "text-above",
+    "no-name",
+    "no-description",
+    "long-name",
+    "long-description",
+    "nested",
+    "linked-folder",
+    "linked-file",
+]
+
+
+class Loading(Record, frozen=True):
+    """What a tool makes of the files that it finds, skillc's or not."""
+
+    also: Annotated[Texts, Key("Other tools' places that it loads, and skillc never serves.")] = ()
+    flat: Annotated[Texts, Key("Places whose subfolders it passes over.")] = ()
+    prefers: Annotated[Texts, Key("Places that win where two have one name.")] = ()
+    lists_twice: Annotated[bool, Key("Whether it lists both in place of a winner.")] = False
+    names_by_folder: Annotated[bool, Key("Whether a skill's folder beats its `name`.")] = False
+    drops: Annotated[tuple[Flaw, ...], Key("The flaws for which it drops a skill.")] = ()
+    keys: Annotated[Texts, Key("The frontmatter that it acts on.")] = ()
+    repeats_imports: Annotated[bool, Key("Whether it imports a file that it has read.")] = False
+    merges_texts: Annotated[bool, Key("Whether equal files at the root count once.")] = False
+
+
 class Tool(Record, frozen=True):
     like: Annotated[str, Key("A built-in tool that supplies what is left out.")] = ""
     title: Annotated[str, Key("Its name for people.")] = ""
@@ -156,6 +184,7 @@ class Tool(Record, frozen=True):
     ] = False
     manual_file: Annotated[ManualFile | None, Key("A file that marks a skill manual.")] = None
     manual_keys: Annotated[dict[str, str], Key("Frontmatter that does.", collapse="yaml")] = {}
+    loading: Annotated[Loading, Key("What it makes of the files that it finds.")] = Loading()
     reserved: Annotated[Texts, Key("Names that a skill cannot have.")] = ()
     limits: Annotated[Limits, Key("Where it cuts.")] = Limits()
     notes: Annotated[dict[str, str], Key("Caveats, by activation.", prose=True)] = {}

@@ -10,11 +10,11 @@ from skillc.backends.templates import words
 from skillc.cli.inspecting import conclude_in, print_facts, scope_to_view, some
 from skillc.cli.terminal import paint, printable
 from skillc.diagnostics import Diagnostic, as_json
-from skillc.reporting.abilities import ACTIVATIONS
 from skillc.reporting.details import Details, Inspector, Related, VariableValue
 from skillc.reporting.inventory import Inventory
 from skillc.running.audit import RunHistory, history
 from skillc.text import count
+from skillc.view.wording import ACTIVATIONS
 
 EXAMPLES = [
     "skillc show release                one skill",

@@ -14,9 +14,10 @@ from skillc.engine.project import Project
 from skillc.engine.root import is_project
 from skillc.fs.disk import Disk
 from skillc.reporting import abilities
-from skillc.reporting.abilities import ACTIVATIONS, Way, home_in_words, limits_in_words, ways
+from skillc.reporting.abilities import Way, home_in_words, limits_in_words, ways
 from skillc.reporting.tool_view import ToolView, view
 from skillc.text import count
+from skillc.view.wording import ACTIVATIONS
 
 EXAMPLES = [
     "skillc targets          every tool: its folders, abilities, limits and evidence",

@@ -105,6 +105,13 @@ class Workspace:
         memo = Memo(overlay.log, before.memo.saved, overlay.changed) if before else None
         return compile_project(overlay, Request(dry_run=True), records, memo)
 
+    def compile_commit(self, commit: Files) -> Compilation:
+        """The project as a fresh clone of a commit would build it."""
+        from skillc.engine.build import compile_project
+        from skillc.engine.project import Records
+
+        return compile_project(commit, self.request, Records.committed(commit))
+
     def plan(self, compilation: Compilation) -> Plan:
         """What a build of it would change."""
         from skillc.engine.apply import plan_build

@@ -1,6 +1,6 @@
 """A tool's own rule, command or prompt, as a skill that is loaded at the same moments."""
 
-from typing import NoReturn
+from typing import NamedTuple, NoReturn, cast
 
 from msgspec.structs import replace
 
@@ -10,27 +10,50 @@ from skillc.frontends.native_dialects import Dialect, Mode, imports
 from skillc.frontends.native_header import read_parts
 from skillc.frontends.nodes import Node, as_flat_text
 from skillc.frontends.skills import SkillBuilder
-from skillc.ir import METADATA_KEYS, Origin, Skill
+from skillc.ir import METADATA_KEYS, Activation, Origin, Skill
 from skillc.scalars import FLAGS
 from skillc.text import split_outside_brackets
 
 NOT_CARRIED, IGNORED = "not-carried", "ignored-by-tool"
 # These mean in a tool's file what they mean in a source. Any other key goes under `extra`.
-_SHARED_KEYS = ("description", "license", "compatibility", "metadata", "allowed-tools", MANUAL_KEY)
+SHARED_KEYS = (
+    *("description", "license", "compatibility", "metadata", "allowed-tools", MANUAL_KEY),
+    *METADATA_KEYS,
+)
+
+
+class NativeRule(NamedTuple):
+    """A rule or command, as its tool understands it."""
+
+    activation: Activation
+    globs: list[Node]
+    description: str
+    entries: dict[str, Node]  # but for the keys that decide the activation
+    body: str
+
+
+def parse_rule(text: str, path: str, dialect: Dialect) -> NativeRule:
+    entries, body = read_parts(text, path, dialect.syntax, dialect.globs)
+    entries = _flattened(entries, dialect)
+    lists = [entries.pop(key) for key in dialect.globs if key in entries]
+    globs = [item for node in lists for item in node.items]
+    description = as_flat_text(entries["description"]).strip() if "description" in entries else ""
+    mode = _mode(entries, dialect, path, has_empty_list=bool(lists) and not globs)
+    activation = _activation(mode, [str(glob.value) for glob in globs], bool(description), dialect)
+    return NativeRule(activation, globs, description, entries, body)
 
 
 def read_rule(text: str, path: str, dialect: Dialect, name: str = "rule") -> Skill:
     """Raises if a skill cannot express all of the file. The description may be empty."""
-    entries, body = read_parts(text, path, dialect.syntax, dialect.globs)
-    entries = _flattened(entries, dialect)
-    _check_carried(entries, body, text, path, dialect)
-    lists = [entries.pop(key) for key in dialect.globs if key in entries]
-    globs = [item for node in lists for item in node.items]
-    own = {key: entries.pop(key) for key in (*_SHARED_KEYS, *METADATA_KEYS) if key in entries}
-    description = own.get("description")
-    is_described = bool(description and as_flat_text(description).strip())
-    mode = _mode(entries, dialect, path, has_empty_list=bool(lists) and not globs)
-    activation = _activation(mode, [str(glob.value) for glob in globs], is_described, dialect)
+    rule = parse_rule(text, path, dialect)
+    check_carried(rule, text, path, dialect)
+    return as_skill(rule, path, dialect, name)
+
+
+def as_skill(rule: NativeRule, path: str, dialect: Dialect, name: str) -> Skill:
+    activation, globs, body = rule.activation, rule.globs, rule.body
+    entries, is_described = dict(rule.entries), bool(rule.description)
+    own = {key: entries.pop(key) for key in SHARED_KEYS if key in entries}
     top = Span(path, 1)
     own |= {"activation": Node(activation, top), "globs": Node(globs, top)}
     if activation == "auto":  # the tool ignores the globs of such a rule
@@ -68,9 +91,8 @@ def _flattened(entries: dict[str, Node], dialect: Dialect) -> dict[str, Node]:
     return flat
 
 
-def _check_carried(
-    entries: dict[str, Node], body: str, text: str, path: str, dialect: Dialect
-) -> None:
+def check_carried(rule: NativeRule, text: str, path: str, dialect: Dialect) -> None:
+    entries, body = rule.entries, rule.body
     for key in dialect.refuses:
         if key in entries and entries[key].value:
             advice = "if it can do without that, remove the key and import it again"
@@ -106,14 +128,14 @@ def _mode(entries: dict[str, Node], dialect: Dialect, path: str, has_empty_list:
     return mode
 
 
-def _activation(mode: Mode, globs: list[str], is_described: bool, dialect: Dialect) -> str:
-    without_globs = {
+def _activation(mode: Mode, globs: list[str], is_described: bool, dialect: Dialect) -> Activation:
+    without_globs: dict[Mode, Activation] = {
         "chosen": "auto" if is_described else "manual",
         "scoped": "always",
         "offered": "auto",
     }
     if mode not in without_globs:
-        return mode
+        return cast(Activation, mode)
     if not globs:
         return without_globs[mode]
     is_narrowed = any(glob.startswith("!") for glob in globs)

@@ -34,10 +34,12 @@ class Dialect(Record, frozen=True):
     runs: Annotated[Texts, Key("Text that only this tool expands, and skillc never writes.")] = ()
 
 
-class ImportPlace(Record, frozen=True):
+class NativePlace(Record, frozen=True):
     tool: Annotated[str, Key("The tool that would lose what is taken from here.")] = ""
     skills: Annotated[bool, Key("It holds skill folders.")] = False
     dialect: Annotated[str, Key("Of its files; a SKILL.md without one is copied as it is.")] = ""
+    loaded_as: Annotated[str, Key("The dialect by which the tool loads them, if another.")] = ""
+    separator: Annotated[str, Key("Follows a subfolder in a command's name.")] = "/"
     endings: Annotated[Texts, Key("Of the files that the tool reads.")] = (".md",)
     unread: Annotated[Texts, Key("Of files that the tool reads, and skillc cannot.")] = ()
     nested: Annotated[bool, Key("Whether the tool reads its subfolders.")] = True
@@ -55,9 +57,10 @@ class Generator(Record, frozen=True):
 
 
 class Imports(Record, frozen=True):
-    places: Annotated[dict[str, ImportPlace], Key("By path.")] = {}
+    places: Annotated[dict[str, NativePlace], Key("By path.")] = {}
     loose: Annotated[dict[str, str], Key("Dialects, by a file's ending.")] = {}
     shared_files: Annotated[Texts, Key("Files that stay a person's.")] = ()
+    samples: Annotated[Texts, Key("Names of folders that hold no instructions of their own.")] = ()
     seams: Annotated[Texts, Key("Patterns of lines that generators add.")] = ()
     copies: Annotated[Texts, Key("Folders where generators put copies of rules.")] = ()
     generators: Annotated[dict[str, Generator], Key("By their source folder.")] = {}

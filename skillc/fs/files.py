@@ -60,6 +60,18 @@ class Files(ABC):
     def repositories(self) -> Repositories:
         return Repositories(self.root, self.log)
 
+    def ignored(self, asked: list[str]) -> set[str]:
+        """Those that no clone has."""
+        return set() if self.is_committed else set(self.repositories.ignored(asked))
+
+    def search(self, names: list[str], untracked: bool) -> list[str]:
+        """At least the paths that have, or lie in, one of these names at any depth.
+
+        They come from git's list, since a walk through a large repository is slow.
+        """
+        repository = self.repositories.around("")
+        return repository.search(names, untracked) if repository else []
+
     def full(self, path: str) -> str:
         """For the operating system."""
         return path if paths.is_absolute(path) else self._prefix + path

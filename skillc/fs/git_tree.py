@@ -34,6 +34,12 @@ class GitTree(Files):
             self._modes[path], _, self._objects[path] = about.split()
             self._listings.setdefault(paths.parent(path), {})[paths.base(path)] = self._kind(path)
 
+    def __enter__(self) -> "GitTree":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
     def close(self) -> None:
         while self._readers:
             self._readers.popitem()[1].communicate()
@@ -57,6 +63,9 @@ class GitTree(Files):
         if paths.is_within(folder, STATE_FOLDER):
             return self._disk.listing(folder)
         return dict(sorted(self._listings.get(folder, {}).items()))
+
+    def search(self, names: list[str], untracked: bool) -> list[str]:
+        return list(self._objects)
 
     def read(self, path: str, most: int) -> bytes | None:
         if paths.is_within(path, STATE_FOLDER):

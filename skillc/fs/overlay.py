@@ -15,7 +15,7 @@ class Overlay(Files):
     def __init__(self, base: Files) -> None:
         super().__init__(base.root, base.log)
         self.base = base
-        self.private = base.private
+        self.private, self.is_committed = base.private, base.is_committed
         self.repositories = base.repositories
         self.written: dict[str, bytes] = {}
         self.copied: dict[str, str] = {}  # from these files, which are never held in memory
@@ -68,6 +68,12 @@ class Overlay(Files):
             if kind != "folder" or name not in kinds:  # a link to a folder stays a link
                 kinds[name] = kind
         return {name: kinds[name] for name in sorted(kinds) if kinds[name]}
+
+    def ignored(self, asked: list[str]) -> set[str]:
+        return self.base.ignored([path for path in asked if path not in self.changed])
+
+    def search(self, names: list[str], untracked: bool) -> list[str]:
+        return [*self.base.search(names, untracked), *self.written, *self.copied]
 
     def read(self, path: str, most: int) -> bytes | None:
         self.log.touched.append(path)

@@ -8,6 +8,7 @@ Constraints:
 """
 
 import os
+import re
 from functools import cached_property
 
 from skillc import git, paths
@@ -126,6 +127,16 @@ class Repository:
         options = ("-z", "--others", "--exclude-standard", "--", self.pathspec(folder))
         no_index = os.path.join(self.root, self._index_file) + ".absent"
         return self._in_project(folder, self.names("ls-files", *options, GIT_INDEX_FILE=no_index))
+
+    def search(self, names: list[str], untracked: bool) -> list[str]:
+        self.log.depend_on(self.root, self._index_file)
+        top = re.sub(r"[][*?\\]", r"\\\g<0>", self.inner(""))
+        patterns = [paths.join(top, f"**/{name}{tail}") for name in names for tail in ("", "/**")]
+        options = ["--others", "--exclude-standard"] if untracked else []
+        specs = [f":(glob){pattern}" for pattern in patterns]
+        return self._in_project(
+            "", self.names("ls-files", "-z", "--cached", *options, "--", *specs)
+        )
 
     def _in_project(self, folder: str, inner_paths: list[str]) -> list[str]:
         """Paths that git gave for the contents of a folder."""

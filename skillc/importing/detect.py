@@ -3,8 +3,8 @@
 from skillc.backends.registry import Registry
 from skillc.frontends.native_dialects import imports
 from skillc.fs.disk import Disk
-from skillc.importing.finding import known_places
 from skillc.importing.manifest import generator_tools
+from skillc.view.places import known_places
 
 
 def tools_in_use(root: str) -> list[str]:

@@ -7,13 +7,13 @@ from msgspec.structs import replace
 
 from skillc import limits, paths
 from skillc.authoring.start import package_folders
-from skillc.backends.registry import Registry
 from skillc.diagnostics import Diagnostic, SkillcError, Span, error, over_limit, quoted, warning
 from skillc.engine.compile import Compilation
 from skillc.engine.scan import LONE_ENDINGS, MAIN_FILES, UNWRITABLE, Exclusions, Rules, is_litter
 from skillc.frontends.native import IGNORED, NOT_CARRIED
-from skillc.frontends.native_dialects import ImportPlace, imports
+from skillc.frontends.native_dialects import NativePlace, imports
 from skillc.fs.digests import content_digest, loosely
+from skillc.view.places import known_places
 
 _PROSE_ENDINGS = (".md", ".mdc", ".txt")
 
@@ -23,7 +23,7 @@ class Spot(NamedTuple):
 
     path: str  # as a tool reaches it; absolute outside the project
     real: str
-    place: ImportPlace
+    place: NativePlace
     base: str  # the path of its place, or of the folder that was given
     scope: str  # the project or package that it goes to
     boundary: str = ""  # no link may leave this folder
@@ -33,15 +33,6 @@ class Spot(NamedTuple):
 def left_alone(path: str, cause: Diagnostic) -> Diagnostic:
     message = f"{path} is left alone: {cause.message}"
     return replace(cause, severity="warning", message=message, span=cause.span or Span(path))
-
-
-def known_places(registry: Registry) -> dict[str, ImportPlace]:
-    places = dict(imports().places)
-    for tool in registry.all():
-        # A plain folder, such as `skills/`, may well be a person's own.
-        for path in (path for path in tool.project.skills[:1] if path.startswith(".")):
-            places.setdefault(path, ImportPlace(tool=tool.name, skills=True))
-    return {path: replace(place, path=path) for path, place in places.items()}
 
 
 class Finder:
@@ -103,7 +94,7 @@ class Finder:
             is_one = kind == "file" or self._is_skill(self.files.probe(path).real)
             base = paths.parent(path) if is_one else path
             boundary = self.files.probe(base).real if paths.is_absolute(path) else ""
-            self._visit(Spot(path, real, ImportPlace(), base, scope, boundary, False), 0)
+            self._visit(Spot(path, real, NativePlace(), base, scope, boundary, False), 0)
 
     def find_tool_folder(self, path: str) -> Iterator[str]:
         """The places inside a folder such as `.cursor`, or else the path itself."""
@@ -117,7 +108,7 @@ class Finder:
         if not there or paths.base(path) in self.places:
             yield path
 
-    def _place_of(self, path: str) -> tuple[ImportPlace | None, str]:
+    def _place_of(self, path: str) -> tuple[NativePlace | None, str]:
         """The innermost place around a path, and the folder that has that place."""
         for step in (path, *paths.parents(path)):
             parts = step.split("/")
@@ -132,7 +123,7 @@ class Finder:
         is_skill = self._is_skill(self.files.probe(folder).real)
         return not is_skill and any(self.files.probe(f"{folder}/{p}").kind for p in self.places)
 
-    def _spot(self, path: str, place: ImportPlace, folder: str, scope: str) -> Spot:
+    def _spot(self, path: str, place: NativePlace, folder: str, scope: str) -> Spot:
         base = paths.join(folder, place.path)
         if folder in self.scopes and not paths.is_absolute(path):
             return Spot(path, path, place, base, folder)
@@ -238,7 +229,7 @@ class Finder:
     def _loose(self, spot: Spot, name: str, is_given: bool) -> None:
         known = {**imports().loose, **({".md": "markdown"} if is_given else {})}
         if ending := next((ending for ending in known if name.endswith(ending)), None):
-            place = ImportPlace(dialect=known[ending], endings=(ending,))
+            place = NativePlace(dialect=known[ending], endings=(ending,))
             self.spots[spot.path] = spot._replace(place=place)
         elif is_given:
             advice = f"skillc reads skill folders, and files that end in {quoted(known)}"

@@ -11,7 +11,7 @@ from skillc import paths
 from skillc.declare import declared
 from skillc.diagnostics import Diagnostic, quoted, warning
 from skillc.engine.compile import Compilation
-from skillc.frontends.native_dialects import ImportPlace
+from skillc.frontends.native_dialects import NativePlace
 from skillc.fs.digests import loosely
 from skillc.globs import expand_globs
 from skillc.importing.finding import Spot, left_alone
@@ -49,7 +49,7 @@ class Merger:
         if (scope, name) not in self._by_name and name in self._declared.get(scope, ()):
             skill = self.before.scan.whole(self._declared[scope][name])
             path = skill.origin.path
-            spot = Spot(path, path, ImportPlace(), "", scope, is_ours=False)
+            spot = Spot(path, path, NativePlace(), "", scope, is_ours=False)
             self._by_name[scope, name] = Find(spot, [skill], {}, home=path, exists=True)
         return self._by_name.get((scope, name))
 

@@ -8,7 +8,7 @@ from skillc import paths
 from skillc.backends import blocks
 from skillc.diagnostics import Diagnostic, SkillcError, Span, warning
 from skillc.engine.project import Records
-from skillc.frontends.native_dialects import ImportPlace, imports
+from skillc.frontends.native_dialects import NativePlace, imports
 from skillc.fs.decoding import decode
 from skillc.fs.files import Files
 from skillc.importing.finding import Spot, left_alone
@@ -61,7 +61,7 @@ class SharedTexts:
             if self.files.probe(path) == ("file", path) and not self.records.owns(path):
                 with suppress(SkillcError):  # what cannot be read repeats nothing
                     text = decode(blocks.persons_text(self.files.read_bytes(path)), path)
-                    spot = Spot(path, path, ImportPlace(), path, scope)
+                    spot = Spot(path, path, NativePlace(), path, scope)
                     yield Find(spot, [Skill(instructions=text)], {path: path})
 
     def _takes_as_output(self, find: Find, generated: list[Find]) -> bool:

@@ -7,8 +7,7 @@ from msgspec.structs import asdict
 
 from skillc.backends.registry import Registry
 from skillc.backends.tools import FormKind, Reads, Tool
-
-ACTIVATIONS = {"auto": "on demand", "always": "always", "files": "by glob", "manual": "manual"}
+from skillc.view.wording import ACTIVATIONS
 
 
 class Way(Struct):

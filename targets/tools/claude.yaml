@@ -13,7 +13,7 @@ project:
     CLAUDE.local.md: [AGENTS.md]
   hides_above: true
   personal: [CLAUDE.local.md]
-  imports: [CLAUDE.md, .claude/CLAUDE.md]
+  imports: [CLAUDE.md, .claude/rules, .claude/CLAUDE.md]
 home: {default: ~/.claude, variable: CLAUDE_CONFIG_DIR}
 user:
   skills: [$home/skills]
@@ -22,3 +22,8 @@ user:
   manual: {$home/skills: skill, $home/commands: claude-command}
 reserved: [synced]
 limits: {listing: 8000, listing_entry: 4, context: 200000}
+loading:
+  names_by_folder: true
+  drops: [nested]
+  keys: [allowed-tools, disallowed-tools, disable-model-invocation, user-invocable, argument-hint, arguments,
+    when_to_use, model, effort, context, agent, background, hooks, paths, shell]

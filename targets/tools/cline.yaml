@@ -19,3 +19,4 @@ inherits: [skill]
 root_only: [skill]
 limits: {skill: 7500, unit: characters}
 notes: {files: The CLI sends a rule with globs from the start; the extension waits for a match.}
+loading: {drops: [bad-yaml, nested]}

@@ -18,3 +18,7 @@ inherits: []
 notes:
   files: Only the IDE extensions load rules by glob; the CLI never sends them.
   manual: The IDE extensions offer `/NAME`. The CLI takes `--prompt ./.continue/prompts/NAME.md`.
+loading:
+  drops: [bad-yaml, bom, no-name, no-description, nested, linked-folder]
+  keys: [regex]
+  lists_twice: true

@@ -13,7 +13,7 @@ project:
   manual: {.agents/skills: skill, .github/skills: skill, .claude/skills: skill}
   # Only the CLI reads these, so they count against a layout but never serve it.
   also: [GEMINI.md]
-  imports: [CLAUDE.md]
+  imports: [CLAUDE.md, AGENTS.md, .github/copilot-instructions.md]
 home: {default: ~/.copilot, variable: COPILOT_HOME}
 user:
   skills: [$home/skills]
@@ -26,3 +26,12 @@ notes:
   always: VS Code also reads `.claude/CLAUDE.md`, and gets a second copy of a block there.
   manual: "`copilot -p` takes no slash commands, so it cannot start a manual skill."
 limits: {listing: 15000, listing_entry: 90, names: 5000, name_entry: 2}
+loading:
+  also: [.claude/commands]
+  flat: [.claude/commands]
+  prefers: [.github/skills]
+  drops: [bad-yaml, text-above, long-name, long-description]
+  keys: [allowed-tools, disable-model-invocation, user-invocable, argument-hint, context, agent, model, tools,
+    excludeAgent]
+  repeats_imports: true
+  merges_texts: true

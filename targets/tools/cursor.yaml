@@ -9,3 +9,4 @@ project:
 user:
   skills: [~/.agents/skills, ~/.cursor/skills, ~/.claude/skills, ~/.codex/skills]
   manual: {~/.agents/skills: skill, ~/.cursor/skills: skill, ~/.claude/skills: skill, ~/.codex/skills: skill}
+loading: {keys: [disable-model-invocation, paths]}

@@ -14,3 +14,7 @@ user:
   also: [~/.agents/skills, ~/.claude/skills]
 inherits: [skill, block, command]
 limits: {skill: 50000}
+loading:
+  prefers: [.kilo/skills]
+  drops: [text-above, no-name, no-description]
+  keys: [agent, model, subtask]

@@ -13,3 +13,4 @@ user:
   manual: {$home/commands: opencode-command}
   hides: {$home/AGENTS.md: [~/.claude/CLAUDE.md]}
 limits: {skill: 50000}
+loading: {drops: [text-above, no-name, no-description], keys: [agent, model, subtask]}

@@ -18,3 +18,7 @@ inherits: [block, rule]
 root_only: [rule]
 # A tool's result loses its middle past 25,000 characters, and it adds a few lines to a skill.
 limits: {skill: 24500, unit: characters}
+loading:
+  prefers: [.qwen/skills]
+  drops: [text-above, no-name, no-description, nested]
+  keys: [allowedTools, disable-model-invocation, user-invocable, priority, hooks, paths]

@@ -11,3 +11,4 @@ user:
   skills: [~/.agents/skills, ~/.roo/skills]
   always: {~/.roo/rules: plain-rule}
   manual: {~/.roo/commands: markdown-command}
+loading: {prefers: [.roo/skills], drops: [no-name, no-description, long-name, long-description], keys: [mode]}

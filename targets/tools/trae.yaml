@@ -9,3 +9,4 @@ project:
 user:
   skills: [~/.trae/skills]
   manual: {~/.trae/commands: markdown-command}
+loading: {keys: [scene]}

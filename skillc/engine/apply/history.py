@@ -60,7 +60,6 @@ class History(ExitStack):
 
         if commit not in self._commits:
             self._commits[commit] = None
-            tree = GitTree(repository, commit)
-            self.callback(tree.close)
-            self._commits[commit] = self._compile(tree, Request(diff=True), self._records)
+            tree = self.enter_context(GitTree(repository, commit))
+            self._commits[commit] = self._compile(tree, Request(diff=True), Records.committed(tree))
         return self._commits[commit]

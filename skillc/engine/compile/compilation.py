@@ -8,10 +8,11 @@ from skillc.config import IndexFormat
 from skillc.diagnostics import Diagnostic
 from skillc.engine.cache.memo import Memo
 from skillc.engine.compile.findings import Findings
-from skillc.engine.compile.outputs import File, ItemFiles, Outputs, Section
+from skillc.engine.compile.outputs import File, ItemFiles, Outputs, Section, with_shared_parts
 from skillc.engine.compile.shared_files import INDEX_SECTION, AssembledScope, index_entries
-from skillc.engine.project import Records
+from skillc.engine.project import AuthoredFiles, Records
 from skillc.fs.digests import content_digest
+from skillc.fs.overlay import Overlay
 
 _INDEX_SOURCE = "all skills"
 
@@ -64,6 +65,20 @@ class Compilation:
     @cached_property
     def _by_path(self) -> dict[str, tuple[ItemFiles, File]]:
         return {file.path: (item, file) for item in self.outputs.files for file in item.files}
+
+    def tree(self, items: list[ItemFiles] | None = None) -> Overlay:
+        """What a build would leave, in memory. With `items`, of its files only theirs."""
+        authored = AuthoredFiles(self.files, self.records, self.project.registry)
+        tree = with_shared_parts(authored, self.outputs.sections, self.outputs.keys)
+        texts: dict[str, bytes] = {}  # by digest, since twins would each be rendered
+        for item in self.outputs.files if items is None else items:
+            for file in item.files:
+                if file.asset:
+                    tree.copy(file.path, file.asset)
+                else:
+                    texts[file.digest] = texts.get(file.digest) or item.text_of(file)
+                    tree.write(file.path, texts[file.digest])
+        return tree
 
     def content_at(self, path: str) -> bytes | None:
         """What a build would write to a path."""

@@ -1,7 +1,6 @@
 """What a folder already holds, as far as placement must know. skillc's own writing is left out."""
 
 import os
-import re
 from collections.abc import Callable
 
 from msgspec.structs import replace
@@ -12,7 +11,7 @@ from skillc.backends.registry import Registry, is_safe_place
 from skillc.backends.tools import Forms, Reads, Tool
 from skillc.engine.project import Project, Records
 from skillc.fs.files import Files
-from skillc.markdown import Code
+from skillc.markdown import imported_paths
 
 
 def moved(reads: Reads, move: Callable[[str], str], usable: Callable[[str, str], bool]) -> Reads:
@@ -51,10 +50,8 @@ def moved(reads: Reads, move: Callable[[str], str], usable: Callable[[str, str],
 
 def _imports(data: bytes, path: str) -> set[str]:
     """The files that a text pulls in with `@path`."""
-    text = data.decode(errors="replace")
-    mentions = list(re.finditer(r"(?<!\S)@([\w./-]+\.md)\b", text))
-    code = Code(text) if mentions else ()
-    return {paths.normal(paths.parent(path), m[1]) for m in mentions if m.start() not in code}
+    written = imported_paths(data.decode(errors="replace"))
+    return {paths.normal(paths.parent(path), one) for one in written}
 
 
 class ExistingInProject:

@@ -4,7 +4,11 @@ from collections.abc import Callable
 
 from msgspec import Struct
 
+from skillc.backends import blocks, settings
 from skillc.backends.tools import Tool
+from skillc.fs.decoding import decode_as_is
+from skillc.fs.files import Files
+from skillc.fs.overlay import Overlay
 from skillc.ir import Record
 
 
@@ -31,6 +35,26 @@ class SettingsKey(Record, frozen=True):
     path: str
     tool: Tool
     value: str
+
+
+def with_shared_parts(tree: Files, sections: list[Section], keys: list[SettingsKey]) -> Overlay:
+    """A tree that has none of skillc's sections and keys, with these."""
+    overlay = Overlay(tree)
+
+    def present(path: str) -> bytes:
+        return overlay.read_bytes(path) if overlay.probe(path).kind == "file" else b""
+
+    by_path: dict[str, dict[str, str]] = {}
+    for section in sections:
+        by_path.setdefault(section.path, {})[section.name] = section.text
+    for path, texts in by_path.items():
+        overlay.write(path, blocks.with_sections(present(path), None, texts))
+    for key in keys:
+        if setting := key.tool.project.setting:
+            text = decode_as_is(present(key.path), key.path)
+            text, _ = settings.with_entry(text, key.path, setting.key, key.value, setting.default)
+            overlay.write(key.path, text.encode())
+    return overlay
 
 
 class ItemFiles(Struct, frozen=True, gc=False):

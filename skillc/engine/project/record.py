@@ -17,11 +17,14 @@ Reading takes them all together, and passes over any line that it cannot use, me
 import os
 import re
 import stat
+import sys
 from collections.abc import Iterable
 from functools import cached_property
 from typing import NamedTuple
 
 from skillc.diagnostics import SkillcError, Span, error
+from skillc.filenames import STATE_FOLDER
+from skillc.fs.files import Files
 from skillc.fs.stat_keys import seal
 
 FORMAT = 1
@@ -72,8 +75,8 @@ def header(sealed_by: str = "") -> str:
 
 
 class _Copy:
-    def __init__(self, path: str, shown: str) -> None:
-        self.text = _read(path)
+    def __init__(self, text: str, shown: str) -> None:
+        self.text = text
         top = _HEADER.search(self.text, 0, 1000)
         if top and int(top[1]) > FORMAT:
             message = f"{shown} was written by a newer skillc"
@@ -112,6 +115,17 @@ class Records:
         self._added: list[Line] = []
         self._questions = 0
 
+    @classmethod
+    def committed(cls, commit: Files) -> "Records":
+        """As a fresh clone of a commit has them."""
+        records = cls(commit.root, os.path.join(commit.root, STATE_FOLDER))
+        records.local = records.journal = records.claims = records.shared = _Copy("", "")
+        for path in SHARED_RECORDS:
+            if commit.probe(path) == ("file", path):
+                text = (commit.read(path, sys.maxsize) or b"").decode("utf-8-sig", "replace")
+                records.shared_path, records.shared = path, _Copy(text.replace("\r", ""), path)
+        return records
+
     @cached_property
     def shared_path(self) -> str:
         usual, other = SHARED_RECORDS
@@ -120,7 +134,7 @@ class Records:
     @cached_property
     def shared(self) -> _Copy:
         path = os.path.join(self.root, self.shared_path) if self.travels else ""
-        return _Copy(path, self.shared_path)
+        return _Copy(_read(path), self.shared_path)
 
     @cached_property
     def local(self) -> _Copy:
@@ -154,7 +168,7 @@ class Records:
 
     def _local(self, name: str) -> _Copy:
         path = os.path.join(self.state, name)
-        return _Copy(path, os.path.relpath(path, self.root) if self.travels else path)
+        return _Copy(_read(path), os.path.relpath(path, self.root) if self.travels else path)
 
     @cached_property
     def by_path(self) -> dict[str, list[Line]]:

@@ -1,0 +1,80 @@
+"""A project's files as people wrote them, with all of skillc's own writing taken out."""
+
+from contextlib import suppress
+
+from skillc import limits, paths
+from skillc.backends import blocks, settings
+from skillc.backends.registry import Registry
+from skillc.diagnostics import SkillcError
+from skillc.engine.project.record import Records
+from skillc.fs.decoding import decode_as_is
+from skillc.fs.files import Files, Hashed, Probe
+from skillc.ir import SKILL_FILE
+
+_TEXT_ENDINGS = (".md", ".mdc")
+
+
+class AuthoredFiles(Files):
+    def __init__(self, base: Files, records: Records, registry: Registry) -> None:
+        super().__init__(base.root, base.log)
+        self.base, self.records, self.registry = base, records, registry
+        self.private, self.is_committed = base.private, base.is_committed
+        self.repositories = base.repositories
+
+    def is_output(self, path: str) -> bool:
+        """What this checkout wrote on another branch may be a person's file on this one."""
+        if not self.records.owns(path):
+            return False
+        return not (self.records.was_given_up(path) and self.repositories.tracks(path))
+
+    def probe(self, path: str) -> Probe:
+        found = self.base.probe(path)
+        if found.kind == "file" and (self.is_output(found.real) or self._is_only_block(found.real)):
+            return Probe("", found.real)
+        return found
+
+    def _is_only_block(self, path: str) -> bool:
+        if paths.is_outside(path) or not path.endswith(_TEXT_ENDINGS):
+            return False
+        data = self.base.read(path, limits.SOURCE_BYTES) or b""
+        return bool(data.strip()) and not blocks.persons_text(data)
+
+    def listing(self, folder: str) -> dict[str, str]:
+        """A generated skill's folder is left out whole."""
+        kept = {}
+        for name, kind in self.base.listing(folder).items():
+            path = f"{folder}/{name}" if folder else name
+            main = f"{path}/{SKILL_FILE}" if kind == "folder" else path
+            if kind == "link" or not self.is_output(main):
+                kept[name] = kind
+        return kept
+
+    def read(self, path: str, most: int) -> bytes | None:
+        data = self.base.read(path, most)
+        with suppress(SkillcError):  # a build reports a broken block or broken settings
+            if data and (block := blocks.find(data, path)):
+                return blocks.with_sections(data, block, {})
+            if data and not path.endswith(_TEXT_ENDINGS):
+                return self._without_entries(data, path)
+        return data
+
+    def _without_entries(self, data: bytes, path: str) -> bytes:
+        for entry in self.records.entries_in(path):
+            tool = self.registry.find(entry.tool)
+            if tool and (setting := tool.project.setting):
+                text, key, default = decode_as_is(data, path), setting.key, setting.default
+                text = settings.without_entry(text, path, key, entry.value, default, entry.how)
+                data = text.encode()
+        return data
+
+    def hash(self, path: str) -> Hashed:
+        return self.base.hash(path)
+
+    def full(self, path: str) -> str:
+        return self.base.full(path)
+
+    def ignored(self, asked: list[str]) -> set[str]:
+        return self.base.ignored(asked)
+
+    def search(self, names: list[str], untracked: bool) -> list[str]:
+        return self.base.search(names, untracked)

@@ -1,0 +1,136 @@
+"""What a tool gains, loses or sees changed between two trees.
+
+Always-on text is compared by its lines: to a model, it is all one whichever file it came in.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Hashable
+from typing import Literal
+
+from msgspec import Struct
+
+from skillc.globs import expand_globs
+from skillc.view.loading import views_of
+from skillc.view.model import Item, View, words_of
+from skillc.view.tree import NativeTree
+
+Effect = Literal["added", "removed", "changed", "twice"]
+Aspect = Literal["name", "activation", "globs", "keys", "description", "text", "files", "depth"]
+Lines = Counter[tuple[str, str]]  # by folder and line
+
+
+class Change(Struct, frozen=True):
+    effect: Effect  # `twice`: it is added, but the tool had its text already
+    item: Item  # as it is now, unless it is removed
+    before: Item | None = None  # of a changed one
+    aspects: tuple[Aspect, ...] = ()
+
+
+class Comparison(Struct, frozen=True):
+    before: View
+    after: View
+    changes: list[Change]
+
+    @property
+    def added_tokens(self) -> int:
+        """With every request at the root."""
+        return self.after.tokens() - self.before.tokens()
+
+
+def compare(before: NativeTree, after: NativeTree) -> list[Comparison]:
+    """For each tool. Both trees have the same tools."""
+    old, new = views_of(before), views_of(after)
+    comparisons = []
+    for name in new:
+        changes = _Comparer(before, after, old[name], new[name]).changes()
+        comparisons.append(Comparison(old[name], new[name], changes))
+    return comparisons
+
+
+def lines_of(items: list[Item]) -> Lines:
+    """Those of the always-on texts among them."""
+    lines: Lines = Counter()
+    for item in items:
+        if item.activation == "always":
+            worded = filter(None, map(words_of, item.text.split("\n")))
+            lines.update((item.folder, line) for line in worded)
+    return lines
+
+
+def _by_name(item: Item) -> Hashable:
+    return item.folder, item.is_typed, item.name
+
+
+def _by_text(item: Item) -> Hashable:
+    return item.folder, words_of(item.text) or item.description
+
+
+def _by_both(item: Item) -> Hashable:
+    return _by_name(item), _by_text(item)
+
+
+def _by_name_alone(item: Item) -> Hashable:
+    return item.folder, item.name
+
+
+class _Comparer:
+    def __init__(self, old_tree: NativeTree, new_tree: NativeTree, old: View, new: View) -> None:
+        self.old_tree, self.new_tree = old_tree, new_tree
+        self.gone, self.come = list(old.items), list(new.items)
+        self.old_lines, new_lines = lines_of(old.items), lines_of(new.items)
+        self.lost, self.gained = self.old_lines - new_lines, new_lines - self.old_lines
+        self.old_texts = {_by_text(item) for item in old.items if item.activation != "manual"}
+
+    def changes(self) -> list[Change]:
+        changes = []
+        for key in (_by_both, _by_text, _by_name, _by_name_alone):
+            for old, new in self._take_pairs(key):
+                if aspects := self._aspects(old, new):
+                    changes.append(Change("changed", new, old, aspects))
+        for item in self.gone:
+            if self._has_any(item, self.lost):
+                changes.append(Change("removed", item))
+        for item in self.come:
+            if self._has_any(item, self.gained):
+                changes.append(Change("twice" if self._was_there(item) else "added", item))
+        return changes
+
+    def _take_pairs(self, key: Callable[[Item], Hashable]) -> list[tuple[Item, Item]]:
+        waiting: dict[Hashable, list[Item]] = {}
+        for item in self.come:
+            waiting.setdefault(key(item), []).append(item)
+        pairs, unpaired = [], []
+        for item in self.gone:
+            if others := waiting.get(key(item)):
+                pairs.append((item, others.pop(0)))
+            else:
+                unpaired.append(item)
+        self.gone, self.come = unpaired, [item for group in waiting.values() for item in group]
+        return pairs
+
+    def _has_any(self, item: Item, lines: Lines) -> bool:
+        """True of any item that is not always on."""
+        return item.activation != "always" or not lines.keys().isdisjoint(lines_of([item]))
+
+    def _was_there(self, item: Item) -> bool:
+        if item.activation == "always":
+            return lines_of([item]).keys() <= self.old_lines.keys()
+        return item.activation != "manual" and _by_text(item) in self.old_texts
+
+    def _aspects(self, old: Item, new: Item) -> tuple[Aspect, ...]:
+        is_reworded = words_of(old.text) != words_of(new.text)
+        if is_reworded and old.activation == new.activation == "always":
+            is_reworded = self._has_any(old, self.lost) or self._has_any(new, self.gained)
+        old_files, new_files = self.old_tree.files_of(old), self.new_tree.files_of(new)
+        is_chosen = old.activation == new.activation == "auto"
+        tests: dict[Aspect, object] = {
+            "name": old.is_typed and (old.name != new.name or not new.is_typed),
+            "activation": old.activation != new.activation,
+            "globs": set(expand_globs(old.globs)) != set(expand_globs(new.globs)),
+            "keys": old.keys != new.keys,
+            "description": is_chosen and old.description != new.description,
+            "text": is_reworded,
+            "files": old_files != new_files,
+            "depth": old_files and old.real.count("/") != new.real.count("/"),
+        }
+        return tuple(aspect for aspect, differs in tests.items() if differs)

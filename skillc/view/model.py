@@ -1,0 +1,100 @@
+"""What one tool loads, and what it passes over."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from skillc import paths
+from skillc.backends.tools import Tool
+from skillc.checks import reach
+from skillc.ir import Activation, Texts
+from skillc.text import estimate_tokens
+
+# `instructions` are a whole folder's: `AGENTS.md` and its kin, and what those import.
+Kind = Literal["skill", "command", "rule", "instructions"]
+
+
+class Item(Struct, frozen=True, gc=False):
+    kind: Kind
+    name: str  # what a user types after `/`; a rule's stem; the path of instructions
+    folder: str  # the tool has it when it works there
+    place: str  # from that folder
+    path: str  # of its text, as the tool reaches it
+    real: str
+    activation: Activation
+    text: str
+    description: str = ""
+    globs: Texts = ()
+    keys: dict[str, str] = {}  # the frontmatter that the tool acts on
+    imported_by: str = ""
+    is_section: bool = False  # of skillc's block, and `name` is the section's
+
+    @property
+    def is_typed(self) -> bool:
+        """Whether people call it by name. Skills and commands share their names."""
+        return self.kind in ("skill", "command")
+
+    @property
+    def is_listed(self) -> bool:
+        """Whether the model is offered it by name, in the listing of skills."""
+        return self.is_typed and self.activation == "auto"
+
+    @property
+    def label(self) -> str:
+        name = f"/{self.name}" if self.kind == "command" else self.name
+        return (
+            name if self.kind == "instructions" or not self.folder else f"{name} in {self.folder}"
+        )
+
+    @property
+    def tokens(self) -> int:
+        return estimate_tokens(self.text)
+
+    def applies_in(self, folder: str) -> bool:
+        return paths.is_within(folder, self.folder)
+
+
+class Unread(Struct, frozen=True, gc=False):
+    """A file in one of the tool's places, of which it gets nothing."""
+
+    path: str
+    cause: Literal["dropped", "hidden"]  # for a fault of its own, or by another file
+    reason: str
+    advice: str
+    real: str = ""
+    hider: str = ""
+
+
+class View(Struct, frozen=True):
+    tool: Tool
+    items: list[Item]
+    unread: list[Unread]
+
+    def always_on(self, folder: str = "") -> list[Item]:
+        """What goes with every request, once the tool works in a folder."""
+        return [one for one in self.items if one.activation == "always" and one.applies_in(folder)]
+
+    def listed(self, folder: str = "") -> list[Item]:
+        if self.tool.lists == "nothing":
+            return []
+        return [one for one in self.items if one.is_listed and one.applies_in(folder)]
+
+    def listing(self, folder: str = "") -> reach.Listing:
+        return reach.listing(
+            self.tool, [(one.name, one.description) for one in self.listed(folder)]
+        )
+
+    def listing_tokens(self, folder: str = "") -> int:
+        listing, listed = self.listing(folder), self.listed(folder)
+        described = [f"{one.name} {one.description}" for one in listed[: listing.described]]
+        named = [one.name for one in listed[listing.described : listing.named]]
+        return estimate_tokens(" ".join([*described, *named]))
+
+    def tokens(self, folder: str = "") -> int:
+        """Sent with every request."""
+        return self.listing_tokens(folder) + sum(item.tokens for item in self.always_on(folder))
+
+
+def words_of(text: str) -> str:
+    """Equal for two texts that differ only in layout, or in how far up their links start."""
+    return " ".join(text.replace("../", "").split())

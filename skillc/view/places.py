@@ -1,0 +1,100 @@
+"""The places that each tool loads from, and the folders of a project that have any."""
+
+import re
+from collections.abc import Iterable
+
+from msgspec.structs import replace
+
+from skillc import paths
+from skillc.backends.registry import Registry
+from skillc.backends.tools import Form, Tool
+from skillc.frontends.native_dialects import Dialect, NativePlace, dialect, imports
+from skillc.fs.files import Files
+from skillc.view.model import Kind
+
+PLAIN = "plain"
+
+
+def known_places(registry: Registry) -> dict[str, NativePlace]:
+    """Of all tools and generators, but for the files that hold a folder's instructions."""
+    places = dict(imports().places)
+    for tool in registry.all():
+        # A plain folder, such as `skills/`, may well be a person's own.
+        for path in (path for path in tool.project.skills[:1] if path.startswith(".")):
+            places.setdefault(path, NativePlace(tool=tool.name, skills=True))
+    return {path: replace(place, path=path) for path, place in places.items()}
+
+
+def text_place(path: str) -> NativePlace:
+    """One file, all of which is always on."""
+    return NativePlace(dialect=PLAIN, name=path, path=path)
+
+
+def places_of(tool: Tool, registry: Registry) -> list[NativePlace]:
+    """Where two of them have one name, the earlier wins."""
+    reads, known = tool.project, imports().places
+    forms = {path: registry.form(name) for path, name in reads.places().items()}
+    own = [path for path, place in known.items() if place.tool == tool.name]
+    hidden = [path for victims in reads.hides.values() for path in victims]
+    others = [*reads.also, *tool.loading.also, *reads.hides, *hidden]
+    places = []
+    for path in dict.fromkeys([*tool.loading.prefers, *forms, *own, *others]):
+        if path in reads.index and paths.parent(path) in forms:
+            continue  # it is found as one of that folder's rules
+        place = known.get(path) or (_of_form(forms[path]) if path in forms else text_place(path))
+        is_nested = place.nested and path not in tool.loading.flat
+        places.append(replace(place, path=path, nested=is_nested))
+    return places
+
+
+def _of_form(form: Form) -> NativePlace:
+    """For a place that only a descriptor knows."""
+    if form.is_folder:
+        return NativePlace(skills=True)
+    if form.is_shared:
+        return NativePlace(dialect=PLAIN, name=form.name)
+    for place in imports().places.values():
+        if place.dialect and _reads_form(place, form):
+            return NativePlace(dialect=place.dialect, endings=(form.suffix,))
+    return NativePlace(dialect="paths" if form.is_rule else "command", endings=(form.suffix,))
+
+
+def _reads_form(place: NativePlace, form: Form) -> bool:
+    read = dialect(place.dialect)
+    if not place.tool or form.is_rule == (kind_in(place) == "command"):
+        return False
+    if form.globs:
+        return form.globs in read.globs
+    return read.syntax == form.syntax and not read.globs
+
+
+def kind_in(place: NativePlace) -> Kind:
+    """Of the items in a place that is a folder."""
+    if place.skills:
+        return "skill"
+    return "command" if dialect(place.dialect).otherwise == "manual" else "rule"
+
+
+def loading_dialect(place: NativePlace) -> Dialect:
+    return dialect(place.loaded_as or place.dialect)
+
+
+def folders_with(places: Iterable[str], files: Files, untracked: bool) -> list[str]:
+    """The root, and each folder below it that has one of these places."""
+    names = sorted(set(places))
+    hidden_tops = {name.partition("/")[0] for name in names if name.startswith(".")}
+    # Anywhere but at the root, a folder such as `skills/` is as likely to be a program's.
+    names = [name for name in names if name.startswith(".") or name.endswith(".md")]
+    first_place = re.compile(f"(?:^|/)(?:{'|'.join(map(re.escape, names))})(?:/|$)")
+    asked = sorted({*hidden_tops, *(name for name in names if "/" not in name)})
+    folders = {""}
+    for path in files.search(asked, untracked) if names else ():
+        if found := first_place.search(path):
+            folders.add(path[: found.start()])
+    return sorted(folders)
+
+
+def sample_folder(folder: str) -> str:
+    """The folder of templates, fixtures or the like that this one is or lies in. Or empty."""
+    steps = reversed([folder, *paths.parents(folder)])
+    return next((step for step in steps if paths.base(step).lower() in imports().samples), "")

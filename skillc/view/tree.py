@@ -1,0 +1,201 @@
+"""The native files of a tree: where each lies, and what it holds. Each is read once."""
+
+from collections.abc import Iterable, Iterator
+
+from msgspec import Struct
+
+from skillc import limits, paths
+from skillc.backends.registry import Registry
+from skillc.backends.tools import Flaw, Tool
+from skillc.filenames import LITTER
+from skillc.frontends.native_dialects import NativePlace, imports
+from skillc.fs.digests import loosely
+from skillc.fs.files import Files, Probe
+from skillc.ir import SKILL_FILE
+from skillc.view.model import Item, Kind, Unread
+from skillc.view.places import folders_with, kind_in, loading_dialect, places_of
+from skillc.view.reading import Content, read_other, read_skill
+
+_PROSE_ENDINGS = (".md", ".mdc")
+_DEEPEST_SKILL = 6  # folders below its place
+
+
+class NativeFile(Struct, frozen=True, gc=False):
+    kind: Kind
+    path: str  # as a tool reaches it
+    real: str
+    inner: str  # from its place, without the ending; of a skill, its folder
+    flaws: tuple[Flaw, ...] = ()
+
+
+class Found(Struct):
+    """What one place holds."""
+
+    files: list[NativeFile] = []
+    unread: list[Unread] = []
+
+
+class NativeTree:
+    def __init__(
+        self,
+        files: Files,
+        registry: Registry,
+        tools: Iterable[Tool],
+        folders: Iterable[str] | None = None,
+        shared_only: bool = False,
+    ) -> None:
+        """Without `folders`, git's list tells which have a place of these tools.
+
+        With `shared_only`, what git ignores is not there, though an ignored link is followed.
+        """
+        self.files, self.registry, self.shared_only = files, registry, shared_only
+        self.tools = list(tools)
+        self.places = {tool.name: places_of(tool, registry) for tool in self.tools}
+        if folders is None:
+            known = (place.path for places in self.places.values() for place in places)
+            folders = self._outside_skills(folders_with(known, files, untracked=True))
+        self.folders = list(folders)
+        self._found: dict[tuple[str, str], Found] = {}
+        self._tops: dict[str, str] = {}
+        self._contents: dict[tuple[str, str], Content] = {}
+
+    def _outside_skills(self, folders: list[str]) -> Iterator[str]:
+        """An `AGENTS.md` in a skill's folder is only one of its files."""
+        for folder in folders:
+            steps = (folder, *paths.parents(folder)) if folder else ()
+            if not any(self.files.probe(f"{step}/{SKILL_FILE}").kind for step in steps):
+                yield folder
+
+    def gather(self, places: Iterable[tuple[str, NativePlace]]) -> None:
+        """Look in these places of these folders. Git is asked about them all at once."""
+        new = {}
+        for folder, place in places:
+            if (folder, place.path) not in self._found:
+                new[folder, place.path] = self._look(folder, place)
+        self._found |= new
+        asked = [file.real for found in new.values() for file in found.files]
+        asked += [one.path for found in new.values() for one in found.unread]
+        ignored = self.files.ignored(asked) if self.shared_only and asked else ()
+        for found in new.values() if ignored else ():
+            found.files = [file for file in found.files if file.real not in ignored]
+            found.unread = [one for one in found.unread if one.path not in ignored]
+
+    def found(self, folder: str, place: NativePlace) -> Found:
+        self.gather([(folder, place)])
+        return self._found[folder, place.path]
+
+    def content(self, file: NativeFile, place: NativePlace) -> Content:
+        """Raises where no tool can read it."""
+        key = (file.real, place.loaded_as or place.dialect)
+        if key not in self._contents:
+            data = self.files.read_bytes(file.real)
+            if place.skills:
+                self._contents[key] = read_skill(data, file.real)
+            else:
+                self._contents[key] = read_other(data, file.real, loading_dialect(place))
+        return self._contents[key]
+
+    def shared_file(self, path: str) -> str:
+        """Where a file of the project really is. Empty if there is none."""
+        kind, real = ("", "") if paths.is_outside(path) else self.files.probe(path)
+        if kind != "file" or paths.is_outside(real):
+            return ""
+        return "" if self.shared_only and self.files.ignored([real]) else real
+
+    def files_of(self, item: Item) -> dict[str, str]:
+        """The digests of the other files in a skill's folder, by their paths there."""
+        if item.kind != "skill":
+            return {}
+        found: dict[str, str] = {}
+        pending, opened = [("", self.files.probe(paths.parent(item.path)).real)], set()
+        while pending:
+            prefix, folder = pending.pop()
+            opened.add(folder)
+            for name, (kind, real) in self.entries(folder):
+                if kind == "file" and not paths.is_outside(real):
+                    found[prefix + name] = real
+                elif kind == "folder" and not paths.is_outside(real) and real not in opened:
+                    pending.append((f"{prefix}{name}/", real))
+        found.pop(SKILL_FILE, None)
+        ignored = self.files.ignored(list(found.values())) if self.shared_only else ()
+        shared = {path: real for path, real in sorted(found.items()) if real not in ignored}
+        return {path: loosely(self.files.hash(real).digest) for path, real in shared.items()}
+
+    def entries(self, folder: str) -> Iterator[tuple[str, Probe]]:
+        """Each name in a real folder, with what it leads to."""
+        for name, kind in self.files.listing(folder).items():
+            path = f"{folder}/{name}"
+            # Where git cannot make a link, it writes a small file.
+            may_be_link = kind == "link" or (kind == "file" and "." not in name)
+            if name.lower() not in LITTER:
+                yield name, self.files.probe(path) if may_be_link else Probe(kind, path)
+
+    def _look(self, folder: str, place: NativePlace) -> Found:
+        found, path = Found(), paths.join(folder, place.path)
+        top = paths.join(folder, place.path.partition("/")[0])
+        if top not in self._tops:
+            self._tops[top] = self.files.probe(top).kind
+        if not self._tops[top] and top != path:
+            return found
+        kind, real = self.files.probe(path)
+        if _is_reachable(path, Probe(kind, real), paths.base(real) != paths.base(path), found):
+            if kind == "file" and place.name:
+                found.files.append(NativeFile("instructions", path, real, path))
+            elif kind == "folder" and (not place.name or place.skip):
+                _PlaceWalk(self, place, path, found).enter("", real, ())
+        return found
+
+
+def _is_reachable(path: str, target: Probe, is_link: bool, found: Found) -> bool:
+    if is_link and not target.kind:
+        reason = f"it is a link to {target.real}, which does not exist"
+        found.unread.append(Unread(path, "dropped", reason, "mend or remove the link"))
+    return bool(target.kind) and not paths.is_outside(target.real)
+
+
+class _PlaceWalk:
+    def __init__(self, tree: NativeTree, place: NativePlace, path: str, found: Found) -> None:
+        self.tree, self.place, self.path, self.found = tree, place, path, found
+        self.kind = kind_in(place)
+        self.deepest = _DEEPEST_SKILL if place.skills else limits.NESTING
+
+    def enter(self, inner: str, real: str, above: tuple[str, ...], is_linked: bool = False) -> None:
+        for name, target in self.tree.entries(real):
+            child, is_link = paths.join(inner, name), target.real != f"{real}/{name}"
+            if not _is_reachable(f"{self.path}/{child}", target, is_link, self.found):
+                continue
+            if target.kind == "file" and self.place.skills:
+                self._in_skills(child, target.real, is_linked, is_link)
+            elif target.kind == "file":
+                self._in_rules(child, target.real)
+            elif target.kind == "folder" and self._holds_items(child, target.real, (*above, real)):
+                self.enter(child, target.real, (*above, real), is_linked or is_link)
+
+    def _holds_items(self, inner: str, real: str, above: tuple[str, ...]) -> bool:
+        is_other = inner in self.place.skip or f"{self.place.path}/{inner}" in imports().places
+        return not is_other and real not in above and len(above) <= self.deepest
+
+    def _in_skills(self, inner: str, real: str, in_linked_folder: bool, is_link: bool) -> None:
+        folder, name, path = paths.parent(inner), paths.base(inner), f"{self.path}/{inner}"
+        if folder and name == SKILL_FILE:
+            tests: dict[Flaw, bool] = {
+                "nested": "/" in folder,
+                "linked-folder": in_linked_folder,
+                "linked-file": is_link,
+            }
+            flaws = tuple(flaw for flaw, has_it in tests.items() if has_it)
+            self.found.files.append(NativeFile("skill", path, real, folder, flaws))
+        elif folder and "/" not in folder and name.lower() == SKILL_FILE.lower():
+            reason = f"a skill's file is named `{SKILL_FILE}`, in capitals"
+            self.found.unread.append(Unread(path, "dropped", reason, "rename it", real))
+        elif not folder and name.endswith(".md") and not name.removesuffix(".md").isupper():
+            advice = f"move it to {name.removesuffix('.md')}/{SKILL_FILE}"
+            self.found.unread.append(Unread(path, "dropped", "a skill is a folder", advice, real))
+
+    def _in_rules(self, inner: str, real: str) -> None:
+        path, endings = f"{self.path}/{inner}", self.place.endings
+        if ending := next((one for one in endings if inner.endswith(one)), None):
+            self.found.files.append(NativeFile(self.kind, path, real, inner.removesuffix(ending)))
+        elif inner.endswith(_PROSE_ENDINGS) and not paths.base(inner).lower().startswith("readme"):
+            reason = f"only files that end in `{endings[0]}` are read there"
+            self.found.unread.append(Unread(path, "dropped", reason, "rename it", real))
