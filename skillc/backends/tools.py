@@ -132,12 +132,15 @@ class Limits(Record, frozen=True):
 Flaw = Literal[
     "bad-yaml",
     "bom",
+    "not-utf8",
     "text-above",
     "no-name",
     "no-description",
     "long-name",
     "long-description",
     "nested",
+    "in-skill",
+    "dot-folder",
     "linked-folder",
     "linked-file",
 ]
@@ -148,13 +151,23 @@ class Loading(Record, frozen=True):
 
     also: Annotated[Texts, Key("Other tools' places that it loads, and skillc never serves.")] = ()
     flat: Annotated[Texts, Key("Places whose subfolders it passes over.")] = ()
+    as_skills: Annotated[Texts, Key("Places whose commands it reads as it does skills.")] = ()
     prefers: Annotated[Texts, Key("Places that win where two have one name.")] = ()
     lists_twice: Annotated[bool, Key("Whether it lists both in place of a winner.")] = False
     names_by_folder: Annotated[bool, Key("Whether a skill's folder beats its `name`.")] = False
+    space_in_names: Annotated[str, Key("What it makes of a space in a skill's name.")] = " "
     drops: Annotated[tuple[Flaw, ...], Key("The flaws for which it drops a skill.")] = ()
     keys: Annotated[Texts, Key("The frontmatter that it acts on.")] = ()
+    everything: Annotated[Texts, Key("Globs with which a rule is always on.")] = ()
+    imports: Annotated[Texts, Key("Other files in which `@path` pulls another in.")] = ()
+    import_depth: Annotated[int, Key("How many imports in a row it follows.")] = 5
+    stays_inside: Annotated[
+        bool, Key("Whether imports and linked rules must lie in the folder where it starts.")
+    ] = False
     repeats_imports: Annotated[bool, Key("Whether it imports a file that it has read.")] = False
-    merges_texts: Annotated[bool, Key("Whether equal files at the root count once.")] = False
+    merges_texts: Annotated[bool, Key("Whether equal files count once, if read at the start.")] = (
+        False
+    )
 
 
 class Tool(Record, frozen=True):

@@ -1,4 +1,4 @@
-"""What one tool makes of a tree's native files: which it drops, hides, merges and imports."""
+"""What one tool makes of a tree's native files: which it hides, merges, imports and cuts."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -6,46 +6,38 @@ from contextlib import suppress
 from msgspec.structs import replace
 
 from skillc import paths
-from skillc.backends import blocks, settings
-from skillc.backends.tools import Flaw, Tool
+from skillc.backends import settings
+from skillc.backends.tools import Tool
 from skillc.diagnostics import SkillcError
-from skillc.frontends.activation_keys import MANUAL_KEY
 from skillc.frontends.native_dialects import NativePlace
-from skillc.ir import Activation, Texts
 from skillc.markdown import imported_paths
-from skillc.scalars import FLAGS
-from skillc.text import shorten, split_outside_brackets
+from skillc.view.cutting import with_cuts
+from skillc.view.items import ItemReader, parts_of
 from skillc.view.model import Item, Unread, View, words_of
-from skillc.view.places import text_place
-from skillc.view.reading import Content
+from skillc.view.places import kind_in, text_place
 from skillc.view.tree import NativeFile, NativeTree
 
-_DEEPEST_IMPORT = 5
-_FIRST_LINE = 100  # characters, which stand in for a missing description
-_FLAWS: dict[Flaw, tuple[str, str]] = {
-    "bad-yaml": ("its frontmatter is not valid YAML", "put each value with `: ` in quotes"),
-    "bom": ("it starts with a byte order mark", "save it as plain UTF-8"),
-    "text-above": ("it does not start with frontmatter", "make `---` its first line"),
-    "no-name": ("it has no `name`", "add one"),
-    "no-description": ("it has no `description`", "add one"),
-    "long-name": ("its name is over 64 characters", "shorten it"),
-    "long-description": ("its description is over 1,024 characters", "shorten it"),
-    "nested": ("it lies more than one folder deep", "move it up"),
-    "linked-folder": ("its folder is a link", "put the folder itself there"),
-    "linked-file": ("its file is a link", "link the folder instead"),
-}
+_MOST_REPEATS = 8  # of one file, for one folder
 
 
 def views_of(tree: NativeTree, instructions_only: bool = False) -> dict[str, View]:
-    """For each of the tree's tools, by name."""
-    loaders = [_Loader(tree, tool, instructions_only) for tool in tree.tools]
+    """For each of the tree's tools, by name, started at the root."""
+    loaders = [_Loader(tree, tool, "", instructions_only) for tool in tree.tools]
     tree.gather(pair for loader in loaders for pair in loader.places)
     return {loader.tool.name: loader.view() for loader in loaders}
 
 
+def view_from(tree: NativeTree, tool: Tool, folder: str) -> View:
+    """Of a tool that is started in a folder. It may miss some of what lies above that."""
+    loader = _Loader(tree, tool, folder, instructions_only=False)
+    tree.gather(loader.places)
+    return loader.view()
+
+
 class _Loader:
-    def __init__(self, tree: NativeTree, tool: Tool, instructions_only: bool) -> None:
-        self.tree, self.tool, self.loading = tree, tool, tool.loading
+    def __init__(self, tree: NativeTree, tool: Tool, start: str, instructions_only: bool) -> None:
+        self.tree, self.tool, self.loading, self.start = tree, tool, tool.loading, start
+        self.reader = ItemReader(tree, tool)
         self.items: list[Item] = []
         self.unread: list[Unread] = []
         self.places: list[tuple[str, NativePlace]] = []
@@ -54,8 +46,8 @@ class _Loader:
                 if not instructions_only or place.name or place.path in tool.project.imports:
                     self.places.append((folder, place))
         self._by_path = {(folder, place.path): place for folder, place in self.places}
-        self._by_name: dict[tuple[str, str], Item] = {}
         self._loaded: dict[str, list[str]] = {}  # by real path: the folders that have it
+        self._merged: set[bytes] = set()
 
     def view(self) -> View:
         for folder, place in self.places:
@@ -73,39 +65,54 @@ class _Loader:
         for item in list(self.items):
             if self._expands_imports(item):
                 self._import_into(item, (item.real,))
-        unread = [one for one in self.unread if one.real not in self._loaded]
-        return View(self.tool, self.items, unread)
+        self.unread = [one for one in self.unread if one.real not in self._loaded]
+        if not self.loading.lists_twice:
+            self._keep_one_of_each_name()
+        return View(self.tool, with_cuts(self.items, self.tool, self.tree.files), self.unread)
+
+    def _is_read_at_start(self, folder: str) -> bool:
+        return paths.is_within(self.start, folder)
+
+    def _working_folder(self, folder: str) -> str:
+        """Where the tool is when it reads a folder's files."""
+        return self.start if self._is_read_at_start(folder) else folder
 
     def _places_in(self, folder: str) -> Iterator[NativePlace]:
+        if not paths.is_within(self._working_folder(folder), self.start):
+            return
         setting, listed = self.tool.project.setting, self._listed(folder)
         places = self.tree.places[self.tool.name]
         for place in places:
             is_unlisted = setting and place.path in setting.governs and place.path not in listed
-            if not is_unlisted and not (folder and self._is_root_only(place)):
+            if not is_unlisted and self._looks_for(place, folder):
                 yield place
         known = {place.path for place in places}
         yield from (text_place(path) for path in listed if path not in known)
 
-    def _is_root_only(self, place: NativePlace) -> bool:
-        form = self.tool.project.places().get(place.path)
-        return bool(form and self.tree.registry.form(form).kind in self.tool.root_only)
+    def _looks_for(self, place: NativePlace, folder: str) -> bool:
+        kind = "block" if place.name and not place.skip else kind_in(place)
+        if folder and kind in self.tool.root_only:
+            return False
+        return paths.is_within(folder, self.start) or kind in self.tool.inherits
 
     def _listed(self, folder: str) -> list[str]:
-        """The list under the tool's setting: the folder's own, or else the root's."""
+        """The list under the tool's setting: the working folder's, or else that of the start."""
         if not (setting := self.tool.project.setting):
             return []
-        for holder in (folder, "") if "block" in self.tool.inherits else (folder,):
+        holders = [self._working_folder(folder), self.start]
+        for holder in holders if "block" in self.tool.inherits else [folder]:
             if real := self.tree.shared_file(paths.join(holder, setting.file)):
                 with suppress(SkillcError):  # the tool cannot read it either
                     found = settings.listed(self.tree.files.read_text(real), real, setting.key)
                     names = setting.default if found is None else found
-                    return [paths.normal("", name) for name in names if not paths.is_outside(name)]
+                    named = (paths.normal("", name) for name in names)
+                    return [name for name in named if name and not paths.is_outside(name)]
         return list(setting.default)
 
     def _hider(self, folder: str, place: NativePlace) -> str:
-        reads = self.tool.project
+        reads, here = self.tool.project, self._working_folder(folder)
         for hider, victims in reads.hides.items():
-            for holder in (folder, "") if reads.hides_above else (folder,):
+            for holder in (here, *paths.parents(here), "") if reads.hides_above else (folder,):
                 other = self._by_path.get((holder, hider)) if place.path in victims else None
                 if other and self.tree.found(holder, other).files:
                     return paths.join(holder, hider)
@@ -116,116 +123,80 @@ class _Loader:
         return any(paths.is_within(folder, other) for other in self._loaded.get(real, ()))
 
     def _load(self, file: NativeFile, folder: str, place: NativePlace) -> None:
-        try:
-            content = self.tree.content(file, place)
-        except SkillcError as problem:
-            cause = problem.diagnostics[0]
-            reason = cause.message.removeprefix("its tool never loads it, since ")
-            self.unread.append(Unread(file.path, "dropped", reason, cause.help, file.real))
+        if file.kind == "rule" and file.real != file.path and not self._may_follow(file):
             return
-        if fault := self._fault(file, content, place):
-            self.unread.append(Unread(file.path, "dropped", *fault, file.real))
-            return
-        item = self._item(file, content, folder, place)
-        if item.is_typed and not self.loading.lists_twice:
-            winner = self._by_name.setdefault((folder, item.name), item)
-            if winner is not item:
-                self._lose_to(winner, item)
-                return
-        self._loaded.setdefault(file.real, []).append(folder)
-        if not self._is_merged(item):
-            self.items += self._split(item) if item.activation == "always" else [item]
+        item = self.reader.read(file, folder, place)
+        if isinstance(item, Unread):
+            self.unread.append(item)
+        elif item:
+            self._loaded.setdefault(file.real, []).append(folder)
+            if not self._is_merged(item):
+                self.items += parts_of(item) if item.activation == "always" else [item]
 
-    def _fault(
-        self, file: NativeFile, content: Content, place: NativePlace
-    ) -> tuple[str, str] | None:
-        if file.kind in ("rule", "command") and "/" in file.inner and not place.nested:
-            return _FLAWS["nested"]
-        flaws = (flaw for flaw in (*file.flaws, *content.flaws) if flaw in self.loading.drops)
-        return next((_FLAWS[flaw] for flaw in flaws), None)
+    def _may_follow(self, file: NativeFile) -> bool:
+        """Of an import or a link. Where it may not, the file is noted as unread."""
+        if not self.loading.stays_inside or paths.is_within(file.real, self.start):
+            return True
+        reason = f"it lies outside {self.start}, and is followed only once the user approves"
+        unread = Unread(file.path, "dropped", reason, "start the tool higher up", file.real)
+        if unread not in self.unread:
+            self.unread.append(unread)
+        return False
+
+    def _is_merged(self, item: Item) -> bool:
+        is_text = item.kind == "instructions" and self._is_read_at_start(item.folder)
+        if not (self.loading.merges_texts and is_text):
+            return False
+        data = self.tree.files.read_bytes(item.real)
+        is_known = data in self._merged
+        self._merged.add(data)
+        return is_known
+
+    def _keep_one_of_each_name(self) -> None:
+        """The earlier place wins, and then the nearer folder."""
+        ranks = {place.path: rank for rank, place in enumerate(self.tree.places[self.tool.name])}
+        typed = [item for item in self.items if item.is_typed]
+        winners: dict[tuple[str, str], Item] = {}
+        losers = set()
+        for item in sorted(typed, key=lambda one: (ranks.get(one.place, 0), -len(one.folder))):
+            winner = winners.setdefault((self._working_folder(item.folder), item.name), item)
+            if winner is not item:
+                losers.add(id(item))
+                self._lose_to(winner, item)
+        self.items = [item for item in self.items if id(item) not in losers]
 
     def _lose_to(self, winner: Item, item: Item) -> None:
         if words_of(winner.text) != words_of(item.text):
             reason, advice = f"{winner.path} has its name", "merge the two, or rename one"
             self.unread.append(Unread(item.path, "hidden", reason, advice, item.real, winner.path))
 
-    def _is_merged(self, item: Item) -> bool:
-        if not self.loading.merges_texts or item.kind != "instructions" or item.folder:
-            return False
-        read = self.tree.files.read_bytes
-        others = (other.real for other in self.items if other.kind == "instructions")
-        return any(read(other) == read(item.real) for other in others)
-
-    def _item(self, file: NativeFile, content: Content, folder: str, place: NativePlace) -> Item:
-        keys = {key: value for key, value in content.keys.items() if key in self.loading.keys}
-        name, activation, globs = file.inner, content.activation, content.globs
-        if file.kind == "command":
-            name = name.replace("/", place.separator)
-        elif file.kind == "skill":
-            named = "" if self.loading.names_by_folder else content.keys.get("name")
-            name = named or paths.base(file.inner)
-            activation, globs = self._skill_activation(file, keys)
-        keys.pop(MANUAL_KEY, None)  # the activation says it
-        description = content.description
-        if not description and activation == "auto":
-            description = shorten(content.text.partition("\n")[0].lstrip("# "), _FIRST_LINE)
-        location = (folder, place.path, file.path, file.real)
-        return Item(file.kind, name, *location, activation, content.text, description, globs, keys)
-
-    def _skill_activation(self, file: NativeFile, keys: dict[str, str]) -> tuple[Activation, Texts]:
-        marks = {key: yaml.strip("- \n") for key, yaml in self.tool.manual_keys.items()}
-        is_marked = bool(marks) and marks.items() <= keys.items()
-        if is_marked or FLAGS.get(keys.get(MANUAL_KEY, "").lower()) or self._has_manual_file(file):
-            return "manual", ()
-        globs = tuple(split_outside_brackets(keys.pop("paths", "")))
-        return ("files" if globs else "auto"), globs
-
-    def _has_manual_file(self, file: NativeFile) -> bool:
-        marker, files = self.tool.manual_file, self.tree.files
-        folder = paths.parent(file.real)
-        if not marker or marker.path.partition("/")[0] not in files.listing(folder):
-            return False
-        with suppress(SkillcError):
-            if real := self.tree.shared_file(f"{folder}/{marker.path}"):
-                value = settings.value_at(files.read_text(real), real, marker.key)
-                return str(value).lower() == marker.value
-        return False
-
-    def _split(self, item: Item) -> list[Item]:
-        """A person's text, and each section of skillc's block."""
-        data, block = item.text.encode(), None
-        with suppress(SkillcError):
-            block = blocks.find(data, item.path)
-        if not block:
-            return [item] if item.text else []
-        own = blocks.persons_text(data).decode()
-        parts = [replace(item, text=own)] if own else []
-        for name, text in block.sections.items():
-            parts.append(replace(item, kind="rule", name=name, text=text, is_section=True))
-        return parts
-
     def _expands_imports(self, item: Item) -> bool:
         reads = self.tool.project
         if reads.setting and reads.imports and item.kind == "instructions":
             return True  # it treats each file that its setting lists like its own
-        return item.place in reads.imports
+        return item.place in reads.imports or item.place in self.loading.imports
 
     def _import_into(self, importer: Item, chain: tuple[str, ...]) -> None:
+        folder = importer.folder
         for written in dict.fromkeys(imported_paths(importer.text)):
             path = paths.normal(paths.parent(importer.real), written)
             real = self.tree.shared_file(path)
-            is_known = self._is_loaded(real, importer.folder) and not self.loading.repeats_imports
-            if not real or real in chain or is_known:
-                continue
+            is_known = self._is_loaded(real, folder) and not self._repeats(real, folder)
             file = NativeFile("instructions", path, real, path)
+            if not real or real in chain or is_known or not self._may_follow(file):
+                continue
             try:
                 text = self.tree.content(file, text_place(path)).text
             except SkillcError:
                 continue
             item = replace(importer, kind="instructions", name=path, path=path, real=real)
             item = replace(item, text=text, imported_by=importer.path, is_section=False)
-            self._loaded.setdefault(real, []).append(importer.folder)
-            for part in self._split(item):
+            self._loaded.setdefault(real, []).append(folder)
+            for part in parts_of(item):
                 self.items.append(part)
-                if len(chain) < _DEEPEST_IMPORT:
+                if len(chain) < self.loading.import_depth:
                     self._import_into(part, (*chain, real))
+
+    def _repeats(self, real: str, folder: str) -> bool:
+        """Files that import each other could otherwise multiply without end."""
+        return self.loading.repeats_imports and self._loaded[real].count(folder) < _MOST_REPEATS

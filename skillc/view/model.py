@@ -5,7 +5,7 @@ from typing import Literal
 from msgspec import Struct
 
 from skillc import paths
-from skillc.backends.tools import Tool
+from skillc.backends.tools import FormKind, Tool
 from skillc.checks import reach
 from skillc.ir import Activation, Texts
 from skillc.text import estimate_tokens
@@ -28,6 +28,22 @@ class Item(Struct, frozen=True, gc=False):
     keys: dict[str, str] = {}  # the frontmatter that the tool acts on
     imported_by: str = ""
     is_section: bool = False  # of skillc's block, and `name` is the section's
+    cut_at: int | None = None  # the characters of the text that the tool gets, if not all
+
+    @property
+    def is_own_section(self) -> bool:
+        """Whether skillc wrote it for no one skill, as it does the index."""
+        return self.is_section and self.name.startswith("(")
+
+    @property
+    def form_kind(self) -> FormKind:
+        if self.kind == "instructions" or self.is_section:
+            return "block"
+        return self.kind
+
+    @property
+    def sent_text(self) -> str:
+        return self.text[: self.cut_at]
 
     @property
     def is_typed(self) -> bool:
@@ -48,7 +64,7 @@ class Item(Struct, frozen=True, gc=False):
 
     @property
     def tokens(self) -> int:
-        return estimate_tokens(self.text)
+        return estimate_tokens(self.sent_text)
 
     def applies_in(self, folder: str) -> bool:
         return paths.is_within(folder, self.folder)

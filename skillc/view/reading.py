@@ -1,5 +1,6 @@
 """One native file, as far as all tools agree on it."""
 
+import re
 from codecs import BOM_UTF8
 
 from msgspec import Struct
@@ -14,7 +15,9 @@ from skillc.frontends.nodes import Node, as_flat_text
 from skillc.fs.decoding import decode
 from skillc.ir import Activation, Texts
 from skillc.names import NAME_LIMIT
-from skillc.text import one_line, width
+from skillc.text import one_line, trim, width
+
+_PLAIN_KEY = re.compile(r"^([\w-]+):[ \t]+[\"']?(.*?)[\"']?$", re.MULTILINE)
 
 
 class Content(Struct, frozen=True, gc=False):
@@ -31,30 +34,38 @@ class Content(Struct, frozen=True, gc=False):
 
 def read_skill(data: bytes, path: str) -> Content:
     """Raises where it is not text."""
-    text = decode(data, path)
-    flaws: list[Flaw] = ["bom"] if data.startswith(BOM_UTF8) else []
+    mended = as_utf8(data)
+    text = decode(mended, path)
     try:
         entries, body, valid_header = frontmatter.parse(text, path)
-    except SkillcError:
-        return Content(text, flaws=(*flaws, "bad-yaml", "no-name", "no-description"))
-    keys = _flat(entries)
+        keys, rest, is_yaml = _flat(entries), str(body.value), valid_header or not entries
+    except SkillcError:  # a lenient tool reads it line by line
+        header, _, rest = text.partition("\n---\n")
+        keys, is_yaml = dict(_PLAIN_KEY.findall(header)), False
     tests: dict[Flaw, object] = {
-        "bad-yaml": entries and not valid_header,
+        "not-utf8": mended != data,
+        "bom": data.startswith(BOM_UTF8),
+        "bad-yaml": not is_yaml,
         "text-above": not text.startswith("---"),
         "no-name": not keys.get("name"),
         "no-description": not keys.get("description"),
         "long-name": len(keys.get("name", "")) > NAME_LIMIT,
         "long-description": width(keys.get("description", "")) > DESCRIPTION_LIMIT,
     }
-    flaws += [flaw for flaw, has_it in tests.items() if has_it]
-    return Content(str(body.value), keys, flaws=tuple(flaws))
+    flaws = tuple(flaw for flaw, has_it in tests.items() if has_it)
+    return Content(trim(rest), keys, flaws=flaws)
 
 
 def read_other(data: bytes, path: str, dialect: Dialect) -> Content:
     """A rule, a command or instructions. Raises where its tool makes nothing of it."""
-    rule = parse_rule(decode(data, path), path, dialect)
+    rule = parse_rule(decode(as_utf8(data), path), path, dialect)
     globs = tuple(str(glob.value) for glob in rule.globs) if rule.activation == "files" else ()
     return Content(rule.body, _flat(rule.entries), rule.activation, globs)
+
+
+def as_utf8(data: bytes) -> bytes:
+    """Tools replace a stray byte. UTF-16 is left for `decode` to refuse."""
+    return data if data.isascii() or b"\0" in data[:4] else data.decode(errors="replace").encode()
 
 
 def _flat(entries: dict[str, Node]) -> dict[str, str]:

@@ -86,7 +86,7 @@ class NativeTree:
 
     def content(self, file: NativeFile, place: NativePlace) -> Content:
         """Raises where no tool can read it."""
-        key = (file.real, place.loaded_as or place.dialect)
+        key = (file.real, "" if place.skills else place.loaded_as or place.dialect)
         if key not in self._contents:
             data = self.files.read_bytes(file.real)
             if place.skills:
@@ -158,8 +158,11 @@ class _PlaceWalk:
         self.tree, self.place, self.path, self.found = tree, place, path, found
         self.kind = kind_in(place)
         self.deepest = _DEEPEST_SKILL if place.skills else limits.NESTING
+        self._skills: set[str] = set()
 
     def enter(self, inner: str, real: str, above: tuple[str, ...], is_linked: bool = False) -> None:
+        if inner and SKILL_FILE in self.tree.files.listing(real):
+            self._skills.add(inner)
         for name, target in self.tree.entries(real):
             child, is_link = paths.join(inner, name), target.real != f"{real}/{name}"
             if not _is_reachable(f"{self.path}/{child}", target, is_link, self.found):
@@ -179,6 +182,8 @@ class _PlaceWalk:
         folder, name, path = paths.parent(inner), paths.base(inner), f"{self.path}/{inner}"
         if folder and name == SKILL_FILE:
             tests: dict[Flaw, bool] = {
+                "in-skill": not self._skills.isdisjoint(paths.parents(folder)),
+                "dot-folder": "/." in f"/{folder}",
                 "nested": "/" in folder,
                 "linked-folder": in_linked_folder,
                 "linked-file": is_link,

@@ -11,6 +11,6 @@ environment:
   CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1"
 listing:
   after: "available for use with the Skill tool"
-  entry: '^- (?P<name>[a-z0-9-]+)(?:: (?P<shown>.*))?$'
+  entry: '^- (?P<name>\S+?)(?: \([^)]*\))?(?:: (?P<shown>.*))?$'
 load: {tool: Skill, arguments: {skill: "{name}"}}
 read: {tool: Read, arguments: {file_path: "{path}"}}

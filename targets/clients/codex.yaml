@@ -17,7 +17,7 @@ home:
     wire_api = "responses"
 listing:
   after: "### Available skills"
-  entry: '^- (?P<name>[a-z0-9-]+): ?(?P<shown>.*?) ?\(file: .*\)$'
+  entry: '^- (?P<name>.+?): (?P<shown>.*?) ?\(file: .*\)$'
   room: 20000
 # Codex has no tool for skills: its model reads the file.
 load: &cat {tool: exec_command, arguments: {cmd: "cat {shell_path}", login: false}}

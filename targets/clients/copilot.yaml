@@ -10,7 +10,7 @@ environment:
   COPILOT_MODEL: mock-model
 listing:
   after: "<available_skills>"
-  entry: '<name>(?P<name>[a-z0-9-]+)</name>\s*<description>(?P<shown>.*)</description>'
+  entry: '<name>(?P<name>[^<]+)</name>\s*<description>(?P<shown>(?s:.*?))</description>'
   names_after: "Additional skills available (invoke by name):"
   room: 19000
 load: {tool: skill, arguments: {skill: "{name}"}}

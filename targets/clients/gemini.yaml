@@ -15,7 +15,7 @@ home:
      "privacy": {"usageStatisticsEnabled": false}}
 listing:
   after: "<available_skills>"
-  entry: '<name>(?P<name>[a-z0-9-]+)</name>\s*<description>(?P<shown>.*)</description>'
+  entry: '<name>(?P<name>[^<]+)</name>\s*<description>(?P<shown>(?s:.*?))</description>'
 load: {tool: activate_skill, arguments: {name: "{name}"}}
 read: {tool: read_file, arguments: {file_path: "{path}"}}
 rewrites: {"<!-- Import failed": "Gemini takes `@word` for an import, and drops it; use a code span"}

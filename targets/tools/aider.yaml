@@ -29,3 +29,5 @@ inherits: []
 notes:
   auto: Aider has no skills. It reads the index, and asks for a skill's file when it needs it.
   manual: Type `/read` and the skill's path.
+# The index leaves a manual skill out.
+loading: {keys: [disable-model-invocation]}

@@ -25,5 +25,9 @@ limits: {listing: 8000, listing_entry: 4, context: 200000}
 loading:
   names_by_folder: true
   drops: [nested]
+  everything: ["**"]
+  imports: [AGENTS.md, CLAUDE.local.md]
+  import_depth: 4
+  stays_inside: true  # until the user approves more
   keys: [allowed-tools, disallowed-tools, disable-model-invocation, user-invocable, argument-hint, arguments,
     when_to_use, model, effort, context, agent, background, hooks, paths, shell]

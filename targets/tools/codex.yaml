@@ -18,4 +18,6 @@ lists: names
 merges_copies: false
 limits: {skill: 40000, block: 32768, names: 21000, name_entry: 45}
 notes: {auto: "Codex lists names only. With `index: {inline: true}` it sees descriptions too."}
-loading: {drops: [bom, text-above, long-name, no-description, linked-file], lists_twice: true}
+loading:
+  drops: [bom, not-utf8, text-above, long-name, no-description, dot-folder, linked-file]
+  lists_twice: true

@@ -29,9 +29,13 @@ limits: {listing: 15000, listing_entry: 90, names: 5000, name_entry: 2}
 loading:
   also: [.claude/commands]
   flat: [.claude/commands]
+  as_skills: [.claude/commands]
   prefers: [.github/skills]
-  drops: [bad-yaml, text-above, long-name, long-description]
+  drops: [bad-yaml, text-above, long-name, long-description, in-skill, dot-folder]
+  space_in_names: "-"
   keys: [allowed-tools, disable-model-invocation, user-invocable, argument-hint, context, agent, model, tools,
     excludeAgent]
+  everything: ["**", "**/*", "*"]
+  import_depth: 8
   repeats_imports: true
   merges_texts: true

@@ -22,4 +22,4 @@ user:
 drops_mentions: true
 merges_copies: false
 inherits: [block]
-loading: {drops: [text-above, no-name, no-description, nested], repeats_imports: true}
+loading: {drops: [text-above, no-name, no-description, nested, dot-folder], repeats_imports: true}
