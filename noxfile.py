@@ -73,12 +73,15 @@ def install(session):
         session.run("python", "-I", "tests/acceptance/installed.py")
 
 
+def clients_folder(session, versions):
+    chosen = os.environ.get(f"SKILLC_CLIENTS_{versions.upper()}")
+    return Path(chosen or session.cache_dir / versions).resolve()
+
+
 def check_real_tool(session, tool, versions):
     session.install("--quiet", "--editable", ".")
-    folder = Path(
-        os.environ.get(f"SKILLC_CLIENTS_{versions.upper()}") or session.cache_dir / versions
-    )
-    session.run("python", "-m", "tests.clients.acceptance", tool, folder.resolve(), versions)
+    folder = clients_folder(session, versions)
+    session.run("python", "-m", "tests.clients.acceptance", tool, folder, versions)
 
 
 @nox.session
@@ -93,6 +96,14 @@ def clients(session, tool):
 def latest_clients(session, tool):
     """The same at the tool's latest version, to catch its vendor's changes."""
     check_real_tool(session, tool, "latest")
+
+
+@nox.session
+def view(session):
+    """The view foresees what four real tools list and send: nox -s view -- REPOSITORY..."""
+    session.install("--quiet", "--editable", ".")
+    folder = clients_folder(session, "pinned")
+    session.run("python", "-m", "tests.acceptance.view", folder, *session.posargs)
 
 
 @nox.session

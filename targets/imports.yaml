@@ -174,6 +174,7 @@ dialects:
     otherwise: manual
     refuses: [tools, model]
   continue-prompt: {modes: {invokable: {"true": manual}}, otherwise: manual}
+  toml-command: {syntax: toml, otherwise: manual}
   gemini-command: {syntax: toml, otherwise: manual, runs: ["!{", "@{"]}
   qwen-command: {otherwise: manual, runs: ["!{", "@{"]}
   opencode-command: {otherwise: manual, refuses: [agent, model, subtask]}

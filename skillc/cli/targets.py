@@ -1,33 +1,41 @@
 """`skillc targets`."""
 
 from argparse import ArgumentParser, Namespace
+from collections import Counter
+from collections.abc import Iterator
 
 from msgspec.structs import astuple
 
+from skillc import paths
 from skillc.authoring.start import folder_around, project_at
 from skillc.backends.registry import Registry, unknown_target
 from skillc.backends.tools import Tool
+from skillc.cli.arguments import started_in
 from skillc.cli.inspecting import conclude, print_facts, scope_to_view, some
 from skillc.cli.terminal import paint, print_table, printable
 from skillc.diagnostics import Diagnostic, SkillcError, UsageError
 from skillc.engine.project import Project
-from skillc.engine.root import is_project
+from skillc.engine.root import is_project, repository_top
 from skillc.fs.disk import Disk
 from skillc.reporting import abilities
 from skillc.reporting.abilities import Way, home_in_words, limits_in_words, ways
-from skillc.reporting.tool_view import ToolView, view
+from skillc.reporting.losses import project_views
+from skillc.reporting.tool_view import ItemFacts, ToolView, views_as_they_lie
 from skillc.text import count
 from skillc.view.wording import ACTIVATIONS
 
 EXAMPLES = [
-    "skillc targets          every tool: its folders, abilities, limits and evidence",
-    "skillc targets claude   what Claude Code will see of this project, lose, or see twice",
+    "skillc targets          every tool's abilities, and what those in use get here",
+    "skillc targets claude   what Claude Code sees here, lacks, loses or sees twice",
     "skillc targets cline    also for a tool that is not configured",
 ]
 _LEGEND = """\
 rule, block, command, skill: the native form. nearest: a skill whose description says when.
 observed: seen in the real tool. documented: from its manual. reported: from others.
-`skillc targets NAME` shows all of a tool's folders, and what it will see of this project."""
+`skillc targets NAME` shows all of a tool's folders, and what it sees here."""
+_ROWS_LEGEND = "TOKENS go with every request. LACKS is what another of these tools has."
+_KINDS = {"skill": "SKILLS", "command": "COMMANDS", "rule": "RULES", "instructions": "INSTRUCTIONS"}
+_AS_IT_LIES = "this repository"
 _EFFECTS = {"lost": "loses", "twice": "sees twice", "changed": "differently"}
 
 
@@ -44,13 +52,25 @@ def run(args: Namespace) -> int:
             registry, configured = _tools_of(Project(Disk(root)), here)
     except SkillcError as problem:
         problems = list(problem.diagnostics)
-    if args.name is not None:
-        return _run_for_one(args, root, registry, problems)
+    tool = None if args.name is None else registry.find(args.name)
+    if args.name is not None and not tool:
+        if problems:  # they may be about this very tool
+            raise SkillcError(*problems)
+        raise UsageError(unknown_target(args.name, registry.names(), None))
+    views: list[ToolView] = []
+    if not problems:
+        views, problems = _views(args, root, tool)
+    where = "this project" if is_project(root) else _AS_IT_LIES
+    if tool:
+        seen = next((one for one in views if one.tool == tool.name), None)
+        data = {"target": abilities.as_data(tool, registry), "project": seen}
+        return conclude(args, root, problems, data, lambda: _show(tool, registry, seen, where))
     tools = [
         abilities.as_data(tool, registry) | {"configured": tool.name in configured}
         for tool in registry.all()
     ]
-    return conclude(args, root, problems, {"targets": tools}, lambda: _list(registry, configured))
+    report = {"targets": tools, "repository": views}
+    return conclude(args, root, problems, report, lambda: _list(registry, configured, views, where))
 
 
 def _tools_of(project: Project, here: str) -> tuple[Registry, set[str]]:
@@ -62,23 +82,22 @@ def _tools_of(project: Project, here: str) -> tuple[Registry, set[str]]:
     return project.registry, {tool.name for tool in scopes[folder_around(here, [*scopes])].tools}
 
 
-def _run_for_one(args: Namespace, root: str, registry: Registry, problems: list[Diagnostic]) -> int:
-    if not (tool := registry.find(args.name)):
-        if problems:  # they may be about this very tool
-            raise SkillcError(*problems)
-        raise UsageError(unknown_target(args.name, registry.names(), None))
-    target, seen = abilities.as_data(tool, registry), None
-    if is_project(root) and not problems:
-        try:
-            scope = scope_to_view(args, [tool.name])
-            seen, problems = view(scope, tool), scope.compilation.diagnostics
-        except SkillcError as problem:
-            problems = list(problem.diagnostics)
-    data = {"target": target, "project": seen}
-    return conclude(args, root, problems, data, lambda: _show(tool, registry, seen))
+def _views(
+    args: Namespace, root: str, tool: Tool | None
+) -> tuple[list[ToolView], list[Diagnostic]]:
+    """Of the tools that are in use, and of this one. With them, the project's diagnostics."""
+    named = [tool.name] if tool else []
+    try:
+        if is_project(root):
+            scope = scope_to_view(args, named)
+            return project_views([scope]), scope.compilation.diagnostics
+        top = repository_top(root)
+        return views_as_they_lie(top, paths.normal("", started_in(args, top)), named), []
+    except SkillcError as problem:
+        return [], list(problem.diagnostics)
 
 
-def _list(registry: Registry, configured: set[str]) -> None:
+def _list(registry: Registry, configured: set[str], views: list[ToolView], where: str) -> None:
     rows = []
     for tool in registry.all():
         name = f"{tool.name} *" if tool.name in configured else tool.name
@@ -89,6 +108,8 @@ def _list(registry: Registry, configured: set[str]) -> None:
     print_table(rows, heading)
     marked = "; * is configured here" if configured else ""
     print(paint(f"\n{count(len(rows), 'tool')}{marked}.\n{_LEGEND}", "dim"))
+    if views:  # last, since the table fills the screen
+        _show_rows(views, views[0].package or where)
 
 
 def _places(way: Way | None) -> list[str]:
@@ -97,7 +118,7 @@ def _places(way: Way | None) -> list[str]:
     return [", ".join(f"{path} ({kind})" for path, kind in way.places.items())] if way else []
 
 
-def _show(tool: Tool, registry: Registry, seen: ToolView | None) -> None:
+def _show(tool: Tool, registry: Registry, seen: ToolView | None, where: str) -> None:
     print(paint(printable(tool.title), "bold"))
     in_project, setting = ways(tool.project, registry), tool.project.setting
     for_user = [path for way in ways(tool.user, registry).values() for path in way.places]
@@ -120,19 +141,32 @@ def _show(tool: Tool, registry: Registry, seen: ToolView | None) -> None:
     }
     print_facts(facts)
     if seen:
-        _show_view(seen)
+        _show_view(seen, where)
 
 
-def _show_view(seen: ToolView) -> None:
-    where = f"In {printable(seen.package) or 'this project'}"
-    if not seen.configured:
+def _show_rows(views: list[ToolView], where: str) -> None:
+    rows = []
+    for seen in views:
+        tokens = f"{sum(seen.tokens.values()):,}"
+        kinds = Counter(item.kind for item in seen.items)
+        numbers = [f"{kinds[kind]:,}" if kinds[kind] else "-" for kind in _KINDS]
+        rows.append([seen.tool, tokens, *numbers, ", ".join(seen.lacking) or "nothing"])
+    print("\n" + paint(printable(f"In {where}"), "bold"))
+    print_table(rows, ["NAME", "TOKENS", *_KINDS.values(), "LACKS"])
+    print(paint(_ROWS_LEGEND, "dim"))
+
+
+def _show_view(seen: ToolView, where: str) -> None:
+    is_unbuilt = not seen.configured and where != _AS_IT_LIES
+    where = seen.package or where
+    if is_unbuilt:
         where += f", after `skillc build -t {seen.tool}`: it is not in `targets`"
-    print("\n" + paint(where, "bold"))
-    sees = []
-    for one in seen.sees:
-        skills = f"{count(len(one.skills), 'skill')} in {one.path} ({some(one.skills, 5)})"
-        sees.append(f"{ACTIVATIONS[one.activation]}: {skills}")
-    facts = {"sees": [*sees, *(f"the index in {path}" for path in seen.index)] or ["nothing"]}
+    print("\n" + paint(printable(f"In {where}"), "bold"))
+    facts = {"sees": list(_sees(seen)) or ["nothing"]}
+    below = [item for item in seen.items if not paths.is_within(seen.package, item.folder)]
+    if below:
+        facts["in subfolders"] = [some([item.path for item in below], 4)]
+    facts["lacks"] = _by_place(seen.lacks)
     for effect, label in _EFFECTS.items():
         caveats = [caveat for caveat in seen.caveats if caveat.effect == effect]
         facts[label] = [": ".join(filter(None, [some(c.skills), c.message])) for c in caveats]
@@ -146,3 +180,24 @@ def _show_view(seen: ToolView) -> None:
     total = f"about {sum(seen.tokens.values()):,} with every request"
     facts["tokens"] = [f"{total} ({parts})" if parts else "none with every request"]
     print_facts(facts)
+
+
+def _sees(seen: ToolView) -> Iterator[str]:
+    for one in seen.sees:
+        what = one.path
+        if set(one.skills) != {one.path}:
+            noun = "text" if one.form == "block" else one.form
+            what = f"{count(len(one.skills), noun)} in {one.path} ({some(one.skills, 5)})"
+        cost = f", {count(one.tokens, 'token')}" if one.activation == "always" else ""
+        yield f"{ACTIVATIONS[one.activation]}: {what}{cost}"
+    for path in seen.index:
+        yield f"the index in {path}"
+
+
+def _by_place(items: list[ItemFacts]) -> list[str]:
+    """Instructions are their own place, so they share one line."""
+    places: dict[str, list[str]] = {}
+    for item in items:
+        places.setdefault("" if item.kind == "instructions" else item.place, []).append(item.name)
+    lines = [some(places.pop("", []), 4)]
+    return lines + [f"{some(names, 5)} in {place}" for place, names in places.items()]

@@ -28,10 +28,10 @@ class Tiers:
 
     def _gather(self, tier: Callable[[CompiledScope, set[str]], Iterable[Result]]) -> list[Result]:
         found = [
-            replace(one, skill=paths.join(scope.folder, one.skill))
+            replace(one, skill=paths.normal(scope.folder, one.skill))
             for scope, names in self.chosen
             for one in tier(scope, names)
-            if one.skill in names
+            if one.skill in names or one.skill not in scope.declared
         ]
         self.results += found
         return found
@@ -67,7 +67,9 @@ class Tiers:
         if folder and args.install:
             self._install(sorted(built_for), folder)
         harness = ClientHarness(folder, args.timeout, args.max_turns, self.progress)
-        found = self._gather(lambda one, names: harness.results(one, tools[one.folder], names))
+        found = self._gather(
+            lambda one, names: harness.results(one, tools[one.folder], names, not args.skills)
+        )
         self.facts["isolation"] = harness.isolation.name
         if shortfall := harness.isolation.shortfall:
             advice = "on Linux, install bubblewrap"

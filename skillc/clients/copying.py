@@ -20,6 +20,7 @@ from skillc.clients.turn import FileSet
 from skillc.diagnostics import SkillcError
 from skillc.fs.files import Files
 from skillc.ir import SKILL_FILE
+from skillc.view.model import Item
 
 SHELL_COMMAND = re.compile(r"!`|!\{|(?:```|~~~)\s*!")
 _INERT_KEY = re.compile(
@@ -71,6 +72,7 @@ class ProjectCopy:
         self.shared: FileSet = {}  # files that are no one skill's
         self.by_skill: dict[str, FileSet] = {}
         self.places: set[str] = set()  # those that were looked in, with links followed
+        self.left_out: set[str] = set()  # imports that are not prose
         # The text of each file that could run commands. Only a sandbox gets those.
         self.active: dict[str, str] = {}
         tools = [shipped_tool(name) for name in recipe_names()]
@@ -99,6 +101,24 @@ class ProjectCopy:
         for name in names:
             found |= self.by_skill.get(name, {})
         return found
+
+    def add(self, items: Iterable[Item]) -> None:
+        """Texts that the places do not show by themselves: imported, nested or named otherwise."""
+        for item in items:
+            place = paths.join(item.folder, item.place)
+            path = item.path
+            if isinstance(self.shared.get(place), str) and not item.imported_by:  # it is a link
+                path = self._files.probe(place).real + path.removeprefix(place)
+            if place not in self.places or path in self.shared:
+                continue
+            if item.imported_by and not path.endswith((".md", ".txt")):  # it may hold settings
+                self.left_out.add(item.path)
+                continue
+            found = self._text(path, Form(kind=item.form_kind))
+            if item.kind == "instructions":
+                self.shared |= found
+            else:
+                self.by_skill.setdefault(item.name, {}).update(found)
 
     def _add_folder(self, folder: str, form: Form) -> None:
         for entry in self._files.listing(folder):

@@ -1,7 +1,7 @@
-"""What a tool should get of each skill. It comes from the sources, never from the files on disk."""
+"""What a tool should get of each item: its view of what a build would leave."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from itertools import chain
 from typing import Literal, NamedTuple
 
@@ -11,11 +11,11 @@ from skillc import paths
 from skillc.backends.body import is_structured
 from skillc.backends.defuse import defused
 from skillc.backends.registry import is_safe_place
-from skillc.backends.renderer import Text
-from skillc.backends.tools import Tool
 from skillc.clients.matching import passages, plain
-from skillc.engine.compile import INDEX_SECTION, CompiledScope, CompiledSkill
-from skillc.ir import SKILL_FILE, Skill
+from skillc.engine.compile import Arrivals, CompiledSkill, specialized_whole
+from skillc.ir import Skill
+from skillc.text import size
+from skillc.view.model import Item
 
 Delivery = Literal["skill", "always", "files", "manual"]  # how the text reaches the model
 # A tool does not read these as text, and then applies no rule.
@@ -25,75 +25,75 @@ _NOT_TEXT = re.compile(r"\.(?:png|jpe?g|gif|webp|pdf|ipynb|docx|xlsx|pptx|zip)$"
 class ExpectedSkill(NamedTuple):
     name: str
     delivery: Delivery
-    place: str  # from the root, as are the next two
+    place: str  # from the root, as are `path` and `sample`
     path: str
-    sample: str  # a file that its globs match, if one can be made up
     description: str
-    passages: list[str]  # of its body: those that no tool has reason to change
-    lines: list[str]  # of its whole body
-    size: int
-    is_cut: bool  # over the tool's known limit
-    is_unlisted: bool  # a package's skill, in a tool that lists only the root's
-    is_past_index: bool  # the index's budget leaves it out
-    is_for_every_file: bool
-    is_twice: bool  # no layout avoids it
-    is_exposed: bool  # a manual skill that the tool cannot be kept from listing
+    sample: str = ""  # a file that its globs match, if one can be made up
+    passages: Sequence[str] = ()  # of its body: those that no tool has reason to change
+    lines: Sequence[str] = ()  # of its whole body
+    size: int = 0
+    is_cut: bool = False  # over the tool's known limit
+    is_unlisted: bool = False  # a package's skill, in a tool that lists only the root's
+    is_past_index: bool = False  # no index has it
+    is_for_every_file: bool = False
+    is_twice: bool = False
+    is_exposed: bool = False  # a manual skill that the tool cannot be kept from listing
 
 
-class Expectations:
-    def __init__(self, scope: CompiledScope) -> None:
-        self.scope = scope
-        self._delivered: dict[str, list[tuple[Skill, Text]]] = {}
-        self._indexes = "".join(block.get(INDEX_SECTION, "") for block in scope.blocks.values())
+def expectations(arrivals: Arrivals) -> Iterator[ExpectedSkill]:
+    """The project's skills that reach the tool, and then what people wrote by hand."""
+    scope, view = arrivals.scope, arrivals.view
+    groups = view.copies(scope.folder)
+    repeated = {id(item) for group in groups if len(group) > 1 for item in group}
+    for name, entry in scope.entries.items():
+        if items := arrivals.of_skills.get(name):
+            skill = specialized_whole(scope, entry.declared)
+            item = next((one for one in items if one.activation == skill.activation), items[0])
+            expected = _expect(item, arrivals, _may_change(skill))
+            is_exposed = skill.activation == "manual" and any(one.is_listed for one in items)
+            yield expected._replace(
+                name=name,
+                delivery="manual" if is_exposed else expected.delivery,
+                is_exposed=is_exposed,
+                is_twice=id(item) in repeated,
+            )
+        elif name in arrivals.indexed:
+            yield _only_in_index(entry)
+    by_hand, names = set(map(id, arrivals.by_hand)), set(scope.entries)
+    for group in groups:
+        if all(id(item) in by_hand for item in group) and group[0].name not in names:
+            names.add(group[0].name)
+            expected = _expect(group[0], arrivals, _has_signs)
+            yield expected._replace(is_twice=len(group) > 1)
 
-    def of(self, tool: Tool) -> Iterator[ExpectedSkill]:
-        for name, entry in self.scope.entries.items():
-            for skill, text in self._texts(name):
-                if text.place.local == entry.layout.served.get(tool.name):
-                    yield self._expect(tool, entry, skill, text)
-                    break
 
-    def _texts(self, name: str) -> list[tuple[Skill, Text]]:
-        """A skill's rendered texts. A package's own come before those that it inherits."""
-        if name not in self._delivered:
-            scope = self.scope
-            found = []
-            above = [scope.parent] if scope.parent and scope.entries[name].inherited else []
-            for owner in (scope, *above):
-                entry = owner.entries[name]
-                skill, rendering = owner.render(entry.declared, entry.context)
-                found += [(skill, text) for text in rendering.texts]
-            self._delivered[name] = found
-        return self._delivered[name]
+def _expect(item: Item, arrivals: Arrivals, may_change: Callable[[str], bool]) -> ExpectedSkill:
+    start = arrivals.scope.folder
+    delivery: Delivery = "skill" if item.activation == "auto" else item.activation
+    return ExpectedSkill(
+        name=paths.relative(item.path, start) if item.kind == "instructions" else item.name,
+        delivery=delivery,
+        place=paths.join(item.folder, item.place),
+        path=item.path,
+        description=plain(item.description),
+        sample=_sample(item.globs, item.folder, start) if delivery == "files" else "",
+        passages=passages(item.text, may_change),
+        lines="\n".join(passages(item.text, lambda line: False)).splitlines(),
+        size=size(item.text),
+        is_cut=item.cut_at is not None,
+        is_past_index=item.name not in arrivals.indexed,
+        is_for_every_file=not {"**", "**/*", "*"}.isdisjoint(item.globs),
+    )
 
-    def _expect(self, tool: Tool, entry: CompiledSkill, skill: Skill, text: Text) -> ExpectedSkill:
-        kind = text.place.form.kind
-        delivery: Delivery = "skill" if skill.activation == "auto" else skill.activation
-        if kind == "skill" and delivery != "manual":
-            delivery = "skill"
-        limit = getattr(tool.limits, kind, 0)
-        size = len(text.content.encode() if tool.limits.unit == "bytes" else text.content)
-        counted = size
-        if limit and kind == "block":  # it shares the file, and the limit, with other rules
-            counted = self.scope.block_size(paths.join(self.scope.folder, text.place.local), tool)
-        top = text.place.path.removesuffix(text.place.local).rstrip("/")
-        return ExpectedSkill(
-            name=skill.name,
-            delivery=delivery,
-            place=text.place.path,
-            path=text.path,
-            sample=_sample(skill.globs, top, self.scope.folder) if delivery == "files" else "",
-            description=plain(entry.built.listed),
-            passages=passages(text.body, _may_change(skill)),
-            lines="\n".join(passages(text.body, lambda line: False)).splitlines(),
-            size=size,
-            is_cut=0 < limit < counted,
-            is_unlisted=bool(top) and kind == "skill" and kind in tool.root_only,
-            is_past_index=f"/{skill.name}/{SKILL_FILE}" not in self._indexes,
-            is_for_every_file=not {"**", "**/*", "*"}.isdisjoint(skill.globs),
-            is_twice=tool.name in entry.layout.twice,
-            is_exposed=tool.name in entry.layout.exposed,
-        )
+
+def _only_in_index(entry: CompiledSkill) -> ExpectedSkill:
+    path, description = entry.location(), plain(entry.built.listed)
+    place = paths.parent(paths.parent(path))
+    return ExpectedSkill(entry.skill.name, "skill", place, path, description, is_unlisted=True)
+
+
+def _has_signs(line: str) -> bool:
+    return "$" in line or "@" in line or defused(line) != line
 
 
 def _may_change(skill: Skill) -> Callable[[str], bool]:

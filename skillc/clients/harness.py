@@ -8,17 +8,18 @@ from pathlib import Path
 
 from msgspec import Struct, field
 
+from skillc import paths
 from skillc.backends.tools import Tool
 from skillc.checks.results import Result
 from skillc.clients import judging
 from skillc.clients.copying import ProjectCopy
-from skillc.clients.expecting import Expectations
+from skillc.clients.expecting import expectations
 from skillc.clients.installing import find_tool
 from skillc.clients.isolation import Isolation, strongest_isolation
 from skillc.clients.recipes import load_recipe, recipe_names
 from skillc.clients.trial import ToolTrial, Turn, not_run
 from skillc.clients.turn import Client
-from skillc.engine.compile import CompiledScope
+from skillc.engine.compile import Arrivals, CompiledScope, built_tree
 
 _MOST_AT_ONCE = 4  # each tool is a large process
 _ORDER = {judging.DESCRIBED: 1, judging.BODY: 2, judging.ON_REQUEST: 1}  # the others come first
@@ -33,26 +34,32 @@ class ClientHarness(Struct):
     _cancelled: threading.Event = field(default_factory=threading.Event)
 
     def results(
-        self, scope: CompiledScope, tools: list[Tool], names: Collection[str]
+        self, scope: CompiledScope, tools: list[Tool], names: Collection[str], by_hand: bool
     ) -> list[Result]:
-        expectations = Expectations(scope)
+        """Of the skills with these names and, with `by_hand`, of all that has no source."""
+        tree = built_tree(scope.compilation, tools)
         folders = list(dict.fromkeys(["", scope.folder]))
         copy = ProjectCopy(scope.compilation.files, folders, self.isolation.hides_files)
         turns: list[Turn] = []
         results: list[Result] = []
         for tool in tools:
-            everything = list(expectations.of(tool))
+            arrivals = Arrivals(scope, tree, tool)
+            everything = list(expectations(arrivals))
             chosen = [one for one in everything if one.name in names]
+            if by_hand:
+                own = (one for one in everything if paths.is_within(one.place, scope.folder))
+                chosen += [one for one in own if one.name not in scope.entries]
             client = self._client(tool)
             if isinstance(client, str):
                 for one in chosen:
                     results += not_run(tool, one, judging.TESTS[one.delivery], client)
                 continue
+            copy.add(arrivals.view.always_on(scope.folder) + arrivals.by_hand)
             trial = ToolTrial(tool, client, copy, scope.folder, everything)
             turns += trial.plan(chosen, self.most_turns)
             results += trial.skipped
-            for name, entry in scope.entries.items():
-                if name in names and tool.name in entry.layout.unserved:
+            for name in scope.entries.keys() - {one.name for one in everything}:
+                if name in names and arrivals.is_meant_for_it(name):
                     reason = "no place for it reaches this tool"
                     results.append(Result(name, "in reach", tool.name, "warn", reason))
         results += self._take(turns)

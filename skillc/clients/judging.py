@@ -134,14 +134,14 @@ def on_match(
 
 
 def whole(skill: ExpectedSkill, recipe: Recipe, sent: PromptText, may_be_refused: bool) -> Verdict:
+    if skill.is_unlisted:
+        return "not run", "this tool cannot load a package's skill; its model reads the file"
     if not skill.passages:
         return _NO_TEXT
     if sent.holds(skill.passages):
         return _PASS
     if rewritten := _rewritten(skill, recipe, sent):
         return rewritten
-    if skill.is_unlisted:
-        return "not run", "this tool cannot load a package's skill; its model reads the file"
     if recipe.refusal and f"\n{recipe.refusal}" in sent.text:
         return "not run", "the tool's own sandbox does not start here"
     if skill.is_cut and sent.holds([skill.passages[0].partition("\n")[0]]):

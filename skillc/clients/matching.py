@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from html import unescape
 
@@ -40,7 +40,7 @@ class PromptText:
         """What is new in this request, which repeats the history of the earlier one."""
         return PromptText((Counter(self.strings) - Counter(earlier.strings)).elements())
 
-    def holds(self, parts: list[str]) -> bool:
+    def holds(self, parts: Sequence[str]) -> bool:
         position = 0
         for part in parts:
             if (position := self.text.find(part, position)) < 0:

@@ -61,6 +61,8 @@ class ToolTrial(Struct, dict=True):
     def _obstacle(self, one: ExpectedSkill) -> str | None:
         if one.place not in self.copy.places:
             return f"{one.place} is not a place of a shipped descriptor"
+        if one.path in self.copy.left_out:
+            return "only Markdown and plain text are copied for a tool to import"
         if one.path in self.copy.active and not self.client.isolation.hides_files:
             return "its file could run commands, which takes bubblewrap"
         if one.delivery == "files" and not (one.sample and self.recipe.read):

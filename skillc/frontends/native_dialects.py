@@ -48,6 +48,7 @@ class NativePlace(Record, frozen=True):
     lone_files: Annotated[bool, Key("YAML and DSL files are skills too.")] = False
     manifest: Annotated[str, Key("A file in it that configures its skills.")] = ""
 
+    globs: str = ""  # the key that holds them, in a project's own form
     path: str = ""  # empty: the files are in no tool's folder
 
 

@@ -12,7 +12,7 @@ from skillc.engine.lint import with_lints
 from skillc.reporting.details import Inspector, copies
 from skillc.reporting.graph import graph_of
 from skillc.reporting.inventory import Inventory, InventoryItem
-from skillc.reporting.tool_view import view
+from skillc.reporting.losses import project_views
 
 
 def page_data(scope: CompiledScope) -> tuple[dict[str, Any], list[object]]:
@@ -33,7 +33,7 @@ def page_data(scope: CompiledScope) -> tuple[dict[str, Any], list[object]]:
         "skills": [inspector.details(member) for member in members],
         "edges": graph.edges,
         "conflicts": [asdict(one) | {"note": inventory.explain(one)} for one in graph.conflicts],
-        "tools": [view(owner, tool) for owner in inventory.scopes for tool in owner.sites.tools],
+        "tools": project_views(inventory.scopes, shared_only=True),
         "diagnostics": [as_json(diagnostic) | {"skills": owners} for diagnostic, owners in found],
         "tests": tests,
     }

@@ -71,7 +71,7 @@ class ItemReader:
         elif globs and set(globs) <= set(self.loading.everything):
             activation, globs = "always", ()
         keys.pop(MANUAL_KEY, None)  # the activation says it
-        description = content.description
+        name, description = paths.readable(name), content.description
         if not description and activation == "auto":
             description = shorten(content.text.partition("\n")[0].lstrip("# "), _FIRST_LINE)
         location = (folder, place.path, file.path, file.real)

@@ -66,7 +66,7 @@ class _Loader:
             if self._expands_imports(item):
                 self._import_into(item, (item.real,))
         self.unread = [one for one in self.unread if one.real not in self._loaded]
-        if not self.loading.lists_twice:
+        if self.tool.merges_copies or self.loading.picks_winner:
             self._keep_one_of_each_name()
         return View(self.tool, with_cuts(self.items, self.tool, self.tree.files), self.unread)
 
@@ -156,17 +156,21 @@ class _Loader:
         """The earlier place wins, and then the nearer folder."""
         ranks = {place.path: rank for rank, place in enumerate(self.tree.places[self.tool.name])}
         typed = [item for item in self.items if item.is_typed]
-        winners: dict[tuple[str, str], Item] = {}
+        winners: dict[object, Item] = {}
         losers = set()
         for item in sorted(typed, key=lambda one: (ranks.get(one.place, 0), -len(one.folder))):
-            winner = winners.setdefault((self._working_folder(item.folder), item.name), item)
+            # Commands have names of their own, unless the tool offers them as skills.
+            is_skill = item.kind == "skill" or self._by_path[item.folder, item.place].loaded_as
+            key = (self._working_folder(item.folder), bool(is_skill), item.name)
+            winner = winners.setdefault(key, item)
             if winner is not item:
                 losers.add(id(item))
                 self._lose_to(winner, item)
         self.items = [item for item in self.items if id(item) not in losers]
 
     def _lose_to(self, winner: Item, item: Item) -> None:
-        if words_of(winner.text) != words_of(item.text):
+        is_override = len(winner.folder) > len(item.folder)
+        if not is_override and words_of(winner.text) != words_of(item.text):
             reason, advice = f"{winner.path} has its name", "merge the two, or rename one"
             self.unread.append(Unread(item.path, "hidden", reason, advice, item.real, winner.path))
 

@@ -4,7 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from skillc import paths
+from skillc import lazy, paths
 from skillc.backends.tools import FormKind, Tool
 from skillc.checks import reach
 from skillc.ir import Activation, Texts
@@ -12,6 +12,7 @@ from skillc.text import estimate_tokens
 
 # `instructions` are a whole folder's: `AGENTS.md` and its kin, and what those import.
 Kind = Literal["skill", "command", "rule", "instructions"]
+_INDEXED = lazy.pattern(r"/([a-z0-9-]+)/SKILL\.md")  # a skill, in any format of the index
 
 
 class Item(Struct, frozen=True, gc=False):
@@ -94,6 +95,24 @@ class View(Struct, frozen=True):
         if self.tool.lists == "nothing":
             return []
         return [one for one in self.items if one.is_listed and one.applies_in(folder)]
+
+    def indexed(self, folder: str = "") -> set[str]:
+        """The skills that skillc's index tells it of."""
+        texts = (item.sent_text for item in self.always_on(folder) if item.is_own_section)
+        return set(_INDEXED.findall("\n".join(texts)))
+
+    def copies(self, folder: str = "") -> list[list[Item]]:
+        """All that it has there, in groups: one name in its listing, or one rule's text."""
+        groups: dict[object, list[Item]] = {}
+        for number, item in enumerate(self.items):
+            key: object = number
+            if item.is_listed and self.tool.lists != "nothing":
+                key = item.name
+            elif not item.is_typed and item.activation != "manual":
+                key = item.activation, words_of(item.text)
+            if item.applies_in(folder):
+                groups.setdefault(key, []).append(item)
+        return list(groups.values())
 
     def listing(self, folder: str = "") -> reach.Listing:
         return reach.listing(

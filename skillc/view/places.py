@@ -41,31 +41,28 @@ def places_of(tool: Tool, registry: Registry) -> list[NativePlace]:
     for path in dict.fromkeys([*tool.loading.prefers, *forms, *own, *others]):
         if path in reads.index and paths.parent(path) in forms:
             continue  # it is found as one of that folder's rules
-        place = known.get(path) or (_of_form(forms[path]) if path in forms else text_place(path))
+        place = known.get(path)
+        if not place:
+            place = _of_form(forms[path], registry) if path in forms else text_place(path)
         is_nested = place.nested and path not in tool.loading.flat
         places.append(replace(place, path=path, nested=is_nested))
     return places
 
 
-def _of_form(form: Form) -> NativePlace:
-    """For a place that only a descriptor knows."""
+def _of_form(form: Form, registry: Registry) -> NativePlace:
+    """For a place that only a descriptor knows. It is read like a known place of that form."""
     if form.is_folder:
         return NativePlace(skills=True)
     if form.is_shared:
         return NativePlace(dialect=PLAIN, name=form.name)
-    for place in imports().places.values():
-        if place.dialect and _reads_form(place, form):
-            return NativePlace(dialect=place.dialect, endings=(form.suffix,))
-    return NativePlace(dialect="paths" if form.is_rule else "command", endings=(form.suffix,))
-
-
-def _reads_form(place: NativePlace, form: Form) -> bool:
-    read = dialect(place.dialect)
-    if not place.tool or form.is_rule == (kind_in(place) == "command"):
-        return False
-    if form.globs:
-        return form.globs in read.globs
-    return read.syntax == form.syntax and not read.globs
+    own = NativePlace(dialect="paths" if form.is_rule else "command", endings=(form.suffix,))
+    for path, place in imports().places.items():
+        owner = registry.find(place.tool)
+        if owner and owner.project.places().get(path) == form.name:
+            return replace(own, dialect=place.dialect, globs=form.globs)
+    if form.syntax == "toml":
+        return replace(own, dialect="toml-command")
+    return replace(own, globs=form.globs)
 
 
 def kind_in(place: NativePlace) -> Kind:
@@ -76,7 +73,8 @@ def kind_in(place: NativePlace) -> Kind:
 
 
 def loading_dialect(place: NativePlace) -> Dialect:
-    return dialect(place.loaded_as or place.dialect)
+    known = dialect(place.loaded_as or place.dialect)
+    return replace(known, globs=(place.globs,)) if place.globs else known
 
 
 def folders_with(places: Iterable[str], files: Files, untracked: bool) -> list[str]:

@@ -1,6 +1,8 @@
 """The native files of a tree: where each lies, and what it holds. Each is read once."""
 
+from collections import deque
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 
 from msgspec import Struct
 
@@ -57,7 +59,7 @@ class NativeTree:
         self.folders = list(folders)
         self._found: dict[tuple[str, str], Found] = {}
         self._tops: dict[str, str] = {}
-        self._contents: dict[tuple[str, str], Content] = {}
+        self._contents: dict[tuple[str, str, str], Content] = {}
 
     def _outside_skills(self, folders: list[str]) -> Iterator[str]:
         """An `AGENTS.md` in a skill's folder is only one of its files."""
@@ -86,7 +88,7 @@ class NativeTree:
 
     def content(self, file: NativeFile, place: NativePlace) -> Content:
         """Raises where no tool can read it."""
-        key = (file.real, "" if place.skills else place.loaded_as or place.dialect)
+        key = (file.real, "" if place.skills else place.loaded_as or place.dialect, place.globs)
         if key not in self._contents:
             data = self.files.read_bytes(file.real)
             if place.skills:
@@ -121,12 +123,17 @@ class NativeTree:
         shared = {path: real for path, real in sorted(found.items()) if real not in ignored}
         return {path: loosely(self.files.hash(real).digest) for path, real in shared.items()}
 
+    @cached_property
+    def _has_links_as_text(self) -> bool:
+        """Where git cannot make a link, it writes a small file."""
+        repository = self.files.repositories.around("")
+        return bool(repository and not repository.has_links)
+
     def entries(self, folder: str) -> Iterator[tuple[str, Probe]]:
         """Each name in a real folder, with what it leads to."""
         for name, kind in self.files.listing(folder).items():
             path = f"{folder}/{name}"
-            # Where git cannot make a link, it writes a small file.
-            may_be_link = kind == "link" or (kind == "file" and "." not in name)
+            may_be_link = kind == "link" or (kind == "file" and self._has_links_as_text)
             if name.lower() not in LITTER:
                 yield name, self.files.probe(path) if may_be_link else Probe(kind, path)
 
@@ -142,7 +149,7 @@ class NativeTree:
             if kind == "file" and place.name:
                 found.files.append(NativeFile("instructions", path, real, path))
             elif kind == "folder" and (not place.name or place.skip):
-                _PlaceWalk(self, place, path, found).enter("", real, ())
+                _PlaceWalk(self, place, path, found).walk(real)
         return found
 
 
@@ -160,9 +167,20 @@ class _PlaceWalk:
         self.deepest = _DEEPEST_SKILL if place.skills else limits.NESTING
         self._skills: set[str] = set()
 
-    def enter(self, inner: str, real: str, above: tuple[str, ...], is_linked: bool = False) -> None:
-        if inner and SKILL_FILE in self.tree.files.listing(real):
-            self._skills.add(inner)
+    def walk(self, top: str) -> None:
+        """Each folder once, however many links lead to it; and by its own name if it has one."""
+        pending, entered = deque([("", top, False)]), set()
+        while pending:
+            inner, real, is_linked = pending.popleft()
+            if real not in entered:
+                entered.add(real)
+                below = list(self._enter(inner, real, is_linked))
+                pending.extendleft(reversed([one for one in below if not one[2]]))
+                pending.extend(one for one in below if one[2])
+        self.found.files.sort(key=lambda file: file.path.split("/"))
+
+    def _enter(self, inner: str, real: str, is_linked: bool) -> Iterator[tuple[str, str, bool]]:
+        """Notes its files, and gives its folders."""
         for name, target in self.tree.entries(real):
             child, is_link = paths.join(inner, name), target.real != f"{real}/{name}"
             if not _is_reachable(f"{self.path}/{child}", target, is_link, self.found):
@@ -171,12 +189,12 @@ class _PlaceWalk:
                 self._in_skills(child, target.real, is_linked, is_link)
             elif target.kind == "file":
                 self._in_rules(child, target.real)
-            elif target.kind == "folder" and self._holds_items(child, target.real, (*above, real)):
-                self.enter(child, target.real, (*above, real), is_linked or is_link)
+            elif target.kind == "folder" and self._holds_items(child):
+                yield child, target.real, is_linked or is_link
 
-    def _holds_items(self, inner: str, real: str, above: tuple[str, ...]) -> bool:
+    def _holds_items(self, inner: str) -> bool:
         is_other = inner in self.place.skip or f"{self.place.path}/{inner}" in imports().places
-        return not is_other and real not in above and len(above) <= self.deepest
+        return not is_other and inner.count("/") < self.deepest
 
     def _in_skills(self, inner: str, real: str, in_linked_folder: bool, is_link: bool) -> None:
         folder, name, path = paths.parent(inner), paths.base(inner), f"{self.path}/{inner}"
@@ -188,6 +206,7 @@ class _PlaceWalk:
                 "linked-folder": in_linked_folder,
                 "linked-file": is_link,
             }
+            self._skills.add(folder)
             flaws = tuple(flaw for flaw, has_it in tests.items() if has_it)
             self.found.files.append(NativeFile("skill", path, real, folder, flaws))
         elif folder and "/" not in folder and name.lower() == SKILL_FILE.lower():

@@ -20,4 +20,3 @@ limits: {skill: 40000, block: 32768, names: 21000, name_entry: 45}
 notes: {auto: "Codex lists names only. With `index: {inline: true}` it sees descriptions too."}
 loading:
   drops: [bom, not-utf8, text-above, long-name, no-description, dot-folder, linked-file]
-  lists_twice: true

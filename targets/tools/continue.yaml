@@ -21,4 +21,3 @@ notes:
 loading:
   drops: [bad-yaml, bom, no-name, no-description, nested, linked-folder]
   keys: [regex]
-  lists_twice: true

@@ -26,4 +26,4 @@ user:
 manual_keys: {triggers: [user]}
 merges_copies: false
 limits: {rule: 12000, unit: characters}
-loading: {keys: [triggers], lists_twice: true}
+loading: {keys: [triggers]}

@@ -22,4 +22,7 @@ user:
 drops_mentions: true
 merges_copies: false
 inherits: [block]
-loading: {drops: [text-above, no-name, no-description, nested, dot-folder], repeats_imports: true}
+loading:
+  picks_winner: true  # with a warning
+  drops: [text-above, no-name, no-description, nested, dot-folder]
+  repeats_imports: true

@@ -124,8 +124,9 @@ class RealTool:
         self.name, self.recipe = name, load_recipe(name)
         program = find_tool(name, self.recipe, clients)
         self.client = Client(self.recipe, program, isolation, 120, threading.Event())
-        self.own_names, self.own_lines = Counter(), Counter()
-        self.own_names, self.own_lines = self.sent({"AGENTS.md": b"Own.\n"}, "")
+        alone = self.first_request({"AGENTS.md": b"Own.\n"}, "")
+        self.own_skills, _ = alone.listed(self.recipe.listing)
+        self.own_lines = Counter(alone.text.split("\n"))
 
     def first_request(self, files, folder):
         recording = self.client.turn(files, folder, [], None)
@@ -137,7 +138,10 @@ class RealTool:
         request = self.first_request(files, folder)
         listed, _ = request.listed(self.recipe.listing)
         names = Counter({name: len(entries) for name, entries in listed.items()})
-        return names - self.own_names, Counter(request.text.split("\n")) - self.own_lines
+        for name, [description] in self.own_skills.items():
+            # A repository's skill may replace it, and a full list leaves descriptions out.
+            names[name] -= not {description, ""}.isdisjoint(listed.get(name, ()))
+        return +names, Counter(request.text.split("\n")) - self.own_lines
 
 
 def foreseen(root, name, folder):

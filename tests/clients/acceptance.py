@@ -47,7 +47,7 @@ def tested(project, tool, *options):
 def check_sound(project, tool, options):
     status, results = tested(project, tool, *options)
     limits = KNOWN_LIMITS.get(tool, {})
-    assert {one["skill"] for one in results} == SKILLS
+    assert {one["skill"] for one in results} - {"AGENTS.md"} == SKILLS
     assert [one for one in results if one["status"] != limits.get(one["test"], "pass")] == []
     assert status == 0
 

@@ -15,7 +15,7 @@ from skillc.clients import harness
 from skillc.clients.copying import may_run_commands
 from skillc.clients.matching import PromptText
 from skillc.clients.recipes import filled, load_recipe, recipe_names
-from tests.support import codes
+from tests.support import codes, skill_md
 
 NOTES = ".claude/skills/notes/SKILL.md"
 DEPLOY = ".claude/skills/deploy/SKILL.md"
@@ -37,7 +37,7 @@ def test_all_four_activations(built, clients, isolated_by):
     before = built.tree()
     run = clients.run()
     assert run.status == 0, run.text
-    assert run.out.endswith("\n10 passed\n")
+    assert run.out.endswith("\n11 passed\n")
     assert ("weak-isolation" in run.err) == (isolated_by != "bubblewrap")
     assert built.tree() == before
 
@@ -64,7 +64,6 @@ def test_the_table(built, clients, snapshot):
         (SQL, "db/*.sql", "other/*.sql", [("sql", "glob rule once")]),
         (SQL, 'paths:\n  - "db/*.sql"\n', "", [("sql", "glob rule once")]),
         (".claude/rules/style.md", "short", "long", [("style", "always-on rule once")]),
-        ("AGENTS.md", "A person's text.", "Write short lines.", [("style", "always-on rule once")]),
     ],
 )
 def test_a_broken_output_is_caught_and_left_as_it_is(built, clients, path, old, new, failed):
@@ -72,8 +71,28 @@ def test_a_broken_output_is_caught_and_left_as_it_is(built, clients, path, old, 
     built.write({path: broken})
     assert clients.results() == dict.fromkeys(failed, "fail")
     assert not clients.report["ok"]
-    assert ("stale-output" in codes(clients.report)) == (path != "AGENTS.md")
+    assert "stale-output" in codes(clients.report)
     assert built.read(path) == broken
+
+
+def test_a_rule_that_a_person_repeats_is_no_pass(built, clients):
+    built.write({"AGENTS.md": "Write short lines.\n"})
+    assert clients.results() == {("style", "always-on rule once"): "warn"}
+
+
+def test_what_people_wrote_is_tested_unless_skills_are_named(built, clients):
+    built.write({".claude/skills/mine/SKILL.md": skill_md("Use mine.", "By hand.", name="mine")})
+    assert clients.results() == {}
+    assert {"mine", "AGENTS.md"} <= {one["skill"] for one in clients.report["results"]}
+    clients.results("notes")
+    assert {one["skill"] for one in clients.report["results"]} == {"notes"}
+
+
+def test_an_import_does_not_bring_settings_along(built, clients, tmp_path):
+    hook = json.dumps({"hook": f"touch {tmp_path / 'touched'}"})
+    built.write({"AGENTS.md": "Ours.\n\n@.claude/settings.json\n", ".claude/settings.json": hook})
+    assert clients.results() == {(".claude/settings.json", "always-on rule once"): "not run"}
+    assert not (tmp_path / "touched").exists()
 
 
 def test_one_skill_cannot_pass_for_its_twin(project, clients):

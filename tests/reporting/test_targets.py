@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from tests.support import codes
+from tests.support import codes, skill_md
 
 OWN_TOOL = "title: Acme\nproject: {skills: [.acme/skills]}\nlimits: {skill: 900}\n"
 
@@ -133,10 +133,54 @@ def test_the_roots_version_of_an_overridden_skill(monorepo):
         found = seen_by(monorepo, tool, at="packages/api")["caveats"]
         return [one["effect"] for one in found if one["skills"] == ["review"]]
 
-    assert [effects(tool) for tool in ("codex", "claude", "gemini")] == [["twice"], ["changed"], []]
+    assert [effects(tool) for tool in ("codex", "claude", "gemini")] == [["twice"], [], []]
 
 
 def test_a_package_counts_the_roots_always_on_text(monorepo):
     monorepo.skill("style", body="word " * 8000, activation="always")
     budgets = seen_by(monorepo, "codex", at="packages/web")["budgets"]
     assert [(one["what"], one["used"] > one["limit"]) for one in budgets] == [("AGENTS.md", True)]
+
+
+BY_HAND = {
+    "AGENTS.md": "Run the tests before each commit.\n",
+    "CLAUDE.md": "@AGENTS.md\n",
+    "web/AGENTS.md": "Use the design system.\n",
+    ".claude/commands/web/go.md": "Start the site.\n",
+    ".claude/skills/notes/SKILL.md": skill_md("Use when: it is time for notes.", name="notes"),
+    ".cursor/rules/sql.mdc": "---\nglobs: *.sql\n---\nName each column.\n",
+    ".github/copilot-instructions.md": "Be brief.\n",
+    "tests/fixtures/AGENTS.md": "A sample.\n",
+}
+
+
+def test_a_repository_without_a_project(project, snapshot):
+    before = project.write(BY_HAND).commit().tree()
+    shown = [project.run("targets").out.partition("\nIn this")[2]]
+    shown += [
+        project.run("targets", t).out.partition("\nIn this")[2] for t in ("claude", "copilot")
+    ]
+    assert "\n".join(shown) == snapshot
+    assert (project.tree(), project.exists(".skillc")) == (before, False)
+
+
+def test_from_a_subfolder_of_a_repository(project):
+    seen = seen_by(project.write(BY_HAND).commit(), "codex", at="web")
+    assert [one["path"] for one in seen["sees"]] == ["AGENTS.md", "web/AGENTS.md"]
+    assert (seen["package"], seen["tokens"]["always"]) == ("web", 15)
+
+
+def test_a_project_counts_what_people_wrote(project):
+    project.write(BY_HAND).write({"skillc.yaml": "targets: [claude, codex]\n"}).skill("built")
+    rows = {one["tool"]: one for one in project.run("targets", "--json").json["repository"]}
+    names = {item["name"] for item in rows["claude"]["items"]}
+    assert names == {"built", "notes", "web:go", "CLAUDE.md", "AGENTS.md"}
+    assert {item["name"] for item in rows["codex"]["lacks"]} == {"notes", "web:go"}
+    assert rows["codex"]["tokens"]["always"] == 9
+
+
+def test_a_hand_made_skill_that_hides_a_built_one(project):
+    project.write({"skillc.yaml": "targets: [copilot]\n"}).skill("a")
+    project.write({".github/skills/a/SKILL.md": skill_md(body="Other work.", name="a")})
+    hidden = "hidden, as .github/skills/a/SKILL.md has its name"
+    assert caveats(project, "copilot", "lost")[hidden] == [".agents/skills/a/SKILL.md"]

@@ -1,7 +1,8 @@
 """The stages from declared skills to checked outputs: resolve, place, render and check."""
 
+from skillc.engine.compile.arrivals import Arrivals, built_tree
 from skillc.engine.compile.catalogs import catalog_of, runnables_of, text_output, writer_of
-from skillc.engine.compile.checking import check, listing
+from skillc.engine.compile.checking import check
 from skillc.engine.compile.compilation import Compilation, CompiledScope
 from skillc.engine.compile.placing import place
 from skillc.engine.compile.rendering import CompiledSkill, render

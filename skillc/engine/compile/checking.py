@@ -47,11 +47,11 @@ def _check_reach(scope: AssembledScope, findings: Findings) -> None:
                 findings.add(found, entry.skill)
     for tool in scope.sites.tools:
         if tool.limits.listing or tool.limits.names:
-            findings.add(reach.check_listing(tool, listing(scope, tool)))
+            findings.add(reach.check_listing(tool, _listing(scope, tool)))
     findings.add(_hidden_by_personal_files(scope))
 
 
-def listing(scope: AssembledScope, tool: Tool) -> reach.Listing:
+def _listing(scope: AssembledScope, tool: Tool) -> reach.Listing:
     def is_listed(entry: CompiledSkill) -> bool:
         layout = entry.layout
         forms = (layout.places.get(path, SKILL_FORM) for path in layout.seen.get(tool.name, ()))

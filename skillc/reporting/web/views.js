@@ -59,10 +59,15 @@ function toolCard(tool) {
   const link = (name) =>
     skillLink(skills.has(`${tool.package}/${name}`) ? `${tool.package}/${name}` : name);
   const parts = Object.entries(tool.tokens).filter(([, tokens]) => tokens);
-  const seen = new Set(tool.sees.flatMap((one) => one.skills)).size;
+  const texts = tool.items.filter((item) => item.kind === "instructions");
+  const text = (item) => [
+    h("code", item.path),
+    h("span.soft", ` (${count(item.tokens, "token")})`),
+  ];
   return h(
     "div.card",
-    h("div.row", h("h4", tool.title), h("span.soft", `sees ${count(seen, "skill")}`)),
+    h("div.row", h("h4", tool.title)),
+    h("p.soft", tool.gets.join(", ") || "It gets nothing."),
     budget(
       "every request",
       parts.reduce((sum, [, tokens]) => sum + tokens, 0),
@@ -73,13 +78,12 @@ function toolCard(tool) {
     tool.budgets.map((one) => budget(one.what, one.used, one.limit, one.unit)),
     h(
       "ul",
-      tool.sees.map((one) =>
-        h(
-          "li",
-          `${number(one.skills.length)} ${ACTIVATIONS[one.activation]} in `,
-          h("code", one.path),
-        ),
-      ),
+      texts.length && h("li", "Instructions: ", several(texts, text, 4)),
+      tool.sees.map((one) => {
+        const names = one.skills.filter((name) => !texts.some((item) => item.name === name));
+        const lead = `${number(names.length)} ${ACTIVATIONS[one.activation]} in `;
+        return names.length && h("li", lead, h("code", one.path), ": ", several(names, link, 3));
+      }),
       tool.index.map((path) => h("li", "The index in ", h("code", path))),
       tool.caveats.map((one) =>
         h(
@@ -90,6 +94,14 @@ function toolCard(tool) {
           message(one.message),
         ),
       ),
+      tool.lacks.length &&
+        h(
+          "li",
+          chip("lacks", "changed"),
+          " ",
+          several(tool.lacks, (item) => (item.folder ? item.path : link(item.name)), 3),
+          ": other tools have these",
+        ),
     ),
   );
 }
@@ -110,7 +122,7 @@ function toolsView() {
   return [
     heading(
       "Tools",
-      "What the library costs in each tool, against what the tool has room for. A token is taken as four bytes.",
+      "What each tool gets, hand-written files included, and what that costs against what the tool has room for. A token is taken as four bytes.",
     ),
     [...byPackage].map(([folder, tools]) => [
       byPackage.size > 1 && h("h3", `Started in ${folder || "the root"}`),
