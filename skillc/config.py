@@ -4,13 +4,25 @@ from typing import Annotated, Literal
 
 from skillc import scalars
 from skillc.declare import Key
+from skillc.filenames import DEFAULT_SOURCES
 from skillc.ir import Field, FlowStep, Origin, Record, Texts
 
 DEFAULT_TARGETS = ("claude", "codex", "copilot", "cursor", "gemini")
 IndexFormat = Literal["markdown", "xml", "json"]
 
 
+class SourcePath(Record, frozen=True):
+    path: Annotated[
+        str, Key("A folder of skills, or a tool's own file or folder.", required=True, short=True)
+    ] = ""
+    targets: Annotated[Texts, Key("Only these tools get what it holds.", commas=True)] = ()
+    skipped: Annotated[
+        Texts, Key("Of a tool's own files: the paths to pass over.", name="except")
+    ] = ()
+
+
 class IndexOptions(Record, frozen=True):
+    file: Annotated[bool, Key("Whether the index file is written.", short=True)] = True
     format: Annotated[IndexFormat, Key("How the index is written.")] = "markdown"
     budget: Annotated[int | None, Key("The most tokens it may take.", check=scalars.positive)] = (
         None
@@ -51,7 +63,9 @@ class PackOptions(Record, frozen=True):
 
 class Config(Record, frozen=True):
     targets: Annotated[Texts, Key("The tools to build for.", commas=True)] = DEFAULT_TARGETS
-    sources: Annotated[Texts, Key("The folders that hold skills.")] = ("skill-src",)
+    sources: Annotated[tuple[SourcePath, ...], Key("Where the skills are.")] = (
+        SourcePath(DEFAULT_SOURCES),
+    )
     packages: Annotated[Texts, Key("Globs of folders with skills of their own.")] = ()
     enable: Annotated[
         Texts | None, Key("Names, globs or `tag:NAME`; by default, all.", commas=True)

@@ -188,6 +188,7 @@ class Origin(Record, frozen=True):
     marks: dict[str, Span] = {}  # by key, as in `requires.0`
     digest: str = ""  # of all that was read: text, fragments and files
     private: int = 0  # the permission bits that no file with its text may have
+    in_place: bool = False  # it is a tool's own file, which that tool reads as it is
     broken: bool = False  # it had errors, and is known only so that they do not cascade
 
     def span(self, mark: str = "name") -> Span:

@@ -4,6 +4,7 @@ import re
 import unicodedata
 
 from skillc import lazy
+from skillc.text import digest
 
 NAME_LIMIT = 64
 PORTABLE_NAME = lazy.pattern(r"[a-z0-9]+(?:-[a-z0-9]+)*")
@@ -20,6 +21,14 @@ def slug(name: str) -> str:
     if not PORTABLE_NAME.fullmatch(name):
         name = "-".join(re.findall(r"[a-z0-9]+", _without_accents(name)))
     return name[:NAME_LIMIT].rstrip("-")
+
+
+def name_for_file(stem: str) -> str:
+    """For a rule or command: `git/commit` is `git-commit`. Any stem gets a usable name."""
+    name = slug(stem)
+    if not has_ascii_form(stem):
+        return slug(f"{name[:50] or 'rule'}-{digest(stem.encode(errors='replace'))[:6]}")
+    return f"{name}-rule" if is_reserved_on_windows(name) else name
 
 
 def has_ascii_form(name: str) -> bool:

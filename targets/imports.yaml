@@ -72,6 +72,26 @@ loose:
 # People write in these, so they are never imported.
 shared_files: [AGENTS.md, CLAUDE.md, .claude/CLAUDE.md, GEMINI.md, QWEN.md]
 
+# People use these in any repository, so skillc takes nothing from them even where they are no target.
+always_guarded: [claude, codex, copilot, gemini]
+
+# What `init` names as left unmanaged.
+not_compiled:
+  .claude/agents: &agents skillc does not compile subagents
+  .github/agents: *agents
+  .cursor/agents: *agents
+  .gemini/agents: *agents
+  .codex/agents: *agents
+  .mcp.json: &servers skillc does not compile MCP servers
+  .cursor/mcp.json: *servers
+  .vscode/mcp.json: *servers
+  .claude/settings.json: &hooks skillc does not compile hooks or permissions
+  .codex/config.toml: *hooks
+  .codex/hooks.json: *hooks
+  .cursor/hooks.json: *hooks
+  .github/hooks: *hooks
+  .kiro/hooks: *hooks
+
 # Below a folder of one of these names, a tool's files are samples, or are meant for another project.
 samples: [template, templates, fixture, fixtures, __fixtures__, testdata, test-data, assets, vendor, third_party,
   node_modules]

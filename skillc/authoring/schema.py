@@ -1,6 +1,7 @@
 """JSON Schemas for editors, from the declarations, with every shorthand that the reader takes."""
 
 import json
+import os
 from typing import Any
 
 from msgspec import Struct
@@ -10,6 +11,7 @@ from skillc.config import Config
 from skillc.declare import Key, Shape, declared
 from skillc.frontends.activation_keys import MANUAL_KEY
 from skillc.fs.files import Files
+from skillc.fs.overlay import Overlay
 from skillc.ir import Skill
 
 Schema = dict[str, Any]
@@ -52,8 +54,18 @@ def schema_path(subject: str) -> str:
 
 
 def schema_files() -> dict[str, bytes]:
-    texts = {schema_path(subject): json.dumps(schema(subject), indent=2) for subject in SUBJECTS}
-    return {path: f"{text}\n".encode() for path, text in texts.items()}
+    """Each on one line: they are for editors, and nobody reviews them."""
+    files = {}
+    for subject in SUBJECTS:
+        text = json.dumps(schema(subject), separators=(",", ":"))
+        files[schema_path(subject)] = f"{text}\n".encode()
+    return files
+
+
+def add_schemas(overlay: Overlay) -> None:
+    for path, data in schema_files().items():
+        if not os.path.lexists(overlay.full(path)):
+            overlay.write(path, data)
 
 
 def editor_hint(subject: str, path: str, files: Files) -> str:

@@ -1,39 +1,35 @@
-"""Starting a project, and starting a skill. Neither ever replaces a file."""
+"""Where new sources go, and starting a skill. That never replaces a file."""
 
 import os
-from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from skillc import paths, resources
 from skillc.authoring.forms import MAIN_FILES, Form, source_text
-from skillc.authoring.schema import editor_hint, schema_files
-from skillc.authoring.workspaces import MANIFESTS, workspace_globs
+from skillc.authoring.schema import add_schemas
+from skillc.authoring.workspaces import MANIFESTS
 from skillc.backends.registry import Registry
 from skillc.backends.tools import Tool
-from skillc.config import DEFAULT_TARGETS, Config
-from skillc.diagnostics import Diagnostic, SkillcError, Span, UsageError, error
-from skillc.edit.yaml_writer import on_one_line
-from skillc.engine.project import Project, matching_folders, missing_sources, nested_repository
-from skillc.engine.root import find_root, is_project
+from skillc.config import Config
+from skillc.diagnostics import SkillcError, Span, UsageError, error
+from skillc.engine.project import (
+    Project,
+    Scope,
+    matching_folders,
+    missing_sources,
+    nested_repository,
+)
+from skillc.engine.root import find_root
 from skillc.engine.workspace import Workspace
 from skillc.filenames import CONFIG_FILE, DEFAULT_SOURCES
 from skillc.frontends.sources import parse_source
 from skillc.fs.disk import Disk
 from skillc.fs.overlay import Overlay
-from skillc.ir import SKILL_FILE, Origin
+from skillc.ir import Origin
 from skillc.names import has_ascii_form, is_reserved_on_windows, slug
 from skillc.text import one_line
 
-_STARTERS = "targets/starters"
-_FIRST_SKILL = "edit-skills"
-
-
-class NewProject(NamedTuple):
-    written: list[str]
-    targets: list[str]
-    packages: list[str]
-    diagnostics: list[Diagnostic]
+STARTERS = "targets/starters"
 
 
 def project_at(directory: str) -> tuple[str, str]:
@@ -65,11 +61,13 @@ def folder_around(here: str, folders: list[str]) -> str:
 
 def sources_folder(project: Project, folder: str) -> str:
     """Where the new skills of the root or a package go."""
-    config = next((scope.config for scope in project.scopes if scope.folder == folder), Config())
-    if not config.sources:
+    scope = next((one for one in project.scopes if one.folder == folder and one.is_package), None)
+    scope = scope or Scope(folder, Config(), [], [])
+    in_place = {entry.path for entry in project.in_place}
+    path = next((path for path in scope.source_paths if path not in in_place), None)
+    if path is None:
         message, advice = "`sources` names no folder to write to", f"add `{DEFAULT_SOURCES}`"
-        raise SkillcError(error("bad-config", message, config.origin.span("sources"), advice))
-    path = paths.normal(folder, config.sources[0].replace("\\", "/"))
+        raise SkillcError(error("bad-config", message, scope.config.origin.span("sources"), advice))
     if paths.is_outside(real := project.files.probe(path).real):
         message = f"{path} leads out of the project"
         raise SkillcError(error("unsafe-path", message, Span(path), "keep it inside the project"))
@@ -87,37 +85,6 @@ def named_tools(registry: Registry, names: list[str]) -> list[Tool]:
         return registry.tools((name, None) for name in names)
     except SkillcError as problem:
         raise UsageError(*problem.diagnostics) from None
-
-
-def start_project(root: str, chosen: list[str], detected: list[str]) -> NewProject:
-    """A project that was built without a configuration keeps the default targets."""
-    overlay, found = Overlay(Disk(root)), list[Diagnostic]()
-    chosen = [tool.name for tool in named_tools(Registry({}), chosen)]
-    for path, data in schema_files().items():
-        if not os.path.lexists(overlay.full(path)):
-            overlay.write(path, data)
-    if not any(os.path.lexists(overlay.full(name)) for name in (CONFIG_FILE, "skillc.yml")):
-        defaults = DEFAULT_TARGETS if is_project(root) or not detected else ()
-        targets = chosen or sorted({*defaults, *detected})
-        overlay.write(CONFIG_FILE, _config(overlay, targets, workspace_globs(overlay, found)))
-    project = Project(overlay)
-    scope, sources = project.scopes[0], sources_folder(project, "")
-    if not overlay.probe(sources).kind:  # git keeps no empty folder
-        text = resources.read(f"{_STARTERS}/{_FIRST_SKILL}.md").replace(DEFAULT_SOURCES, sources)
-        overlay.write(f"{sources}/{_FIRST_SKILL}/{SKILL_FILE}", text.encode())
-    Workspace(root).commit(overlay)
-    tools = [tool.name for tool in scope.tools]
-    return NewProject(list(overlay.written), tools, list(scope.config.packages), found)
-
-
-def _config(overlay: Overlay, targets: list[str], packages: list[str]) -> bytes:
-    text = editor_hint("config", CONFIG_FILE, overlay)
-    text += "# The tools to build for. `skillc targets` lists them all.\n"
-    text += f"targets: {on_one_line(targets)}\n"
-    if packages:
-        text += f"\n# Each of these folders may have a {DEFAULT_SOURCES}/ of its own.\n"
-        text += f"packages: {on_one_line(packages)}\n"
-    return text.encode()
 
 
 def new_skill(root: str, here: str, typed: str, form: Form, description: str) -> tuple[str, str]:
@@ -138,7 +105,7 @@ def new_skill(root: str, here: str, typed: str, form: Form, description: str) ->
         span = existing.origin.span() if existing else Span(home)
         message = f"`{name}` exists already"
         raise SkillcError(error("duplicate-name", message, span, "edit it, or choose another name"))
-    starter = f"{_STARTERS}/new.{'md' if form == 'md' else 'yaml'}"
+    starter = f"{STARTERS}/new.{'md' if form == 'md' else 'yaml'}"
     [skill], _ = parse_source(Origin(starter), resources.read)
     words = name.replace("-", " ")
     skill = replace(
@@ -149,6 +116,8 @@ def new_skill(root: str, here: str, typed: str, form: Form, description: str) ->
         instructions=skill.instructions.replace("TOPIC", words.capitalize()),
     )
     path = f"{home}/{MAIN_FILES[form]}"
+    if form == "yaml":
+        add_schemas(overlay)
     overlay.write(path, source_text(skill, path, overlay).encode(errors="replace"))
     Workspace(root).commit(overlay)
     return name, path

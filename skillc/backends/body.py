@@ -138,6 +138,9 @@ class Body:
         return self.context.site if name == self.skill.name else self.context.neighbours[name].site
 
     def _folder_of(self, name: str, near: Place) -> str:
+        is_own = name == self.skill.name and self.context.site.is_for_original
+        if is_own and self.skill.origin.folder and not near.form.is_folder:
+            return self.skill.origin.folder
         return f"{self._site_of(name).files_place(near.local).path}/{name}"
 
     def _text_of(self, name: str, near: Place) -> str:

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable
 from typing import Literal, NamedTuple, Protocol
 
 from skillc.backends.tools import SKILL_FORM, Form, Forms, Reads, Tool
-from skillc.ir import Activation, Record
+from skillc.ir import Activation, Record, Texts
 
 Purpose = Activation | Literal["index"]
 _MOST_LAYOUTS = 3000  # tried; the best so far is taken after that
@@ -32,6 +32,18 @@ class ExistingFiles(Protocol):
         """The list under the tool's setting."""
 
 
+class Holders(Record, frozen=True):
+    """The tools that have a source in place already, and need no copy."""
+
+    merging: Texts = ()  # they would take a copy in a skills folder for the same skill
+    others: Texts = ()
+    barred: Texts = ()  # the places where a person's file is in the way
+
+    @property
+    def names(self) -> Texts:
+        return (*self.merging, *self.others)
+
+
 class Layout(Record, frozen=True):
     """Paths are relative to the project or package."""
 
@@ -45,13 +57,15 @@ class Layout(Record, frozen=True):
     leaked: list[str] = []  # tools that see a skill that is not for them
     twice: list[str] = []
     hidden: list[tuple[str, str, str]] = []  # a new file, the file it hides, and from whom
+    holders: Texts = ()
+    overlaps: dict[str, Texts] = {}  # by place: the holders to which it would be a second copy
 
 
 class _Cost(NamedTuple):
     unserved: int
     exposed: int
     hidden: int
-    leaked: int
+    unwanted: int  # copies that reach a tool which is not meant, or has the text already
     repeats: int
     files: int
     preference: int
@@ -74,10 +88,11 @@ class Placer:
         fixed: Forms | None = None,
         inherited: Forms | None = None,
         occupied: Iterable[str] = (),
+        holders: Holders | None = None,
     ) -> Layout:
         """`fixed` places are taken as chosen, `inherited` ones are the root's, and `existing`
         files hold other texts that must not be hidden."""
-        search = _Search(self, purpose, set(audience), inherited or {}, set(occupied))
+        search = _Search(self, purpose, set(audience), inherited or {}, set(occupied), holders)
         return search.best(fixed or {})
 
 
@@ -89,9 +104,11 @@ class _Search:
         audience: set[str],
         inherited: Forms,
         occupied: set[str],
+        holders: Holders | None,
     ) -> None:
         self.placer, self.existing, self.purpose = placer, placer.existing, purpose
         self.audience, self.inherited, self.occupied = audience, inherited, occupied
+        self.holders = holders
         self.options: dict[str, Forms] = {}
         self.native: set[str] = set()
         for tool in placer.tools:
@@ -106,11 +123,24 @@ class _Search:
             # A file that overrides a preferred one serves only where that is overridden already.
             overridden = (other for other in reads.hides.get(path, ()) if other in usable)
             is_read = path in self.inherited or not self._is_root_only(tool, form)
-            if is_read and all(self._is_hidden(reads, other, {}) for other in overridden):
+            if (
+                is_read
+                and self._is_open(path, form)
+                and all(self._is_hidden(reads, other, {}) for other in overridden)
+            ):
                 usable[path] = form
-        self.options[tool.name] = usable or (reads.options("auto")[0] if options else {})
+        skills = reads.options("auto")[0] if options else {}
+        nearest = {path: form for path, form in skills.items() if self._is_open(path, form)}
+        self.options[tool.name] = usable or nearest
         if usable and is_native:
             self.native.add(tool.name)
+
+    def _is_open(self, path: str, form: str) -> bool:
+        """The copy of a source in place neither changes nor hides a file that a person wrote."""
+        if not self.holders:
+            return True
+        hides = (self._newly_hidden(tool, {path: form}) for tool in self.placer.tools)
+        return path not in self.holders.barred and not any(hides)
 
     def _is_root_only(self, tool: Tool, form: str) -> bool:
         """A package's skills are written all the same: such a tool finds them by its index."""
@@ -146,9 +176,16 @@ class _Search:
         nearest, unserved, exposed, leaked, twice = (list[str]() for _ in range(5))
         hidden: list[tuple[str, str, str]] = []
         repeats = preference = 0
+        holders, overlaps = self.holders or Holders(), dict[str, Texts]()
         for tool in self.placer.tools:
             name, options = tool.name, list(self.options[tool.name])
             found = self._found(tool, chosen)
+            if name in holders.names:
+                for path, form in found:
+                    is_merged = form == SKILL_FORM and name in holders.merging
+                    if self._is_shown(tool, form) and not is_merged:
+                        overlaps[path] = (*overlaps.get(path, ()), name)
+                continue
             if name in self.audience:
                 if entry := self._entry(tool, chosen, found):
                     entries[name] = entry
@@ -177,12 +214,22 @@ class _Search:
                 exposed.append(name)
             hidden += self._newly_hidden(tool, chosen)
         files = len(chosen) + len(entries)
-        cost = _Cost(
-            len(unserved), len(exposed), len(hidden), len(leaked), repeats, files, preference
-        )
+        unwanted = len(leaked) + sum(map(len, overlaps.values()))
+        cost = _Cost(len(unserved), len(exposed), len(hidden), unwanted, repeats, files, preference)
         places = dict(sorted(chosen.items()))
         return cost, Layout(
-            places, served, seen, entries, nearest, unserved, exposed, leaked, twice, hidden
+            places,
+            served,
+            seen,
+            entries,
+            nearest,
+            unserved,
+            exposed,
+            leaked,
+            twice,
+            hidden,
+            holders.names,
+            overlaps,
         )
 
     def _is_shown(self, tool: Tool, form: str) -> bool:

@@ -18,6 +18,7 @@ from skillc.backends.templates import SKILL_TEMPLATE, Templates
 from skillc.diagnostics import Diagnostic, warning
 from skillc.frontends.activation_keys import MANUAL_KEY
 from skillc.ir import Asset, Skill
+from skillc.markdown import imported_paths
 
 
 class Text(Struct, frozen=True):
@@ -60,7 +61,7 @@ class SkillRenderer:
         extra = skill.extra | self.site.manual_keys
         if skill.activation == "manual":
             extra.pop(MANUAL_KEY, None)
-        self.values = {
+        self.values: dict[str, Any] = {
             "skill": skill,
             "name": skill.name,
             "activation": skill.activation,
@@ -71,8 +72,12 @@ class SkillRenderer:
 
     def render(self) -> Rendering:
         texts = self._texts()
-        folders = self.site.folders()
-        if not folders and self.site.files_place() == self.site.store:
+        folders = [place for place in self.site.folders() if not place.pointer]
+        if (
+            not folders
+            and not self.site.is_for_original
+            and self.site.files_place() == self.site.store
+        ):
             folders = [self.site.store]
         generated = self.body.references | self._manual_files()
         assets = [asset for asset in self.skill.assets if asset.path not in generated]
@@ -101,6 +106,8 @@ class SkillRenderer:
         return [place for place in self.site.places if place.limits and not place.form.is_shared]
 
     def _text(self, place: Place, first_line: str = "") -> Text:
+        if place.pointer:
+            return self._rendered(place, self._pointer_to_original(place), {})
         preface = [first_line, *self.preface] if first_line else [*self.preface]
         if not place.form.is_folder and self.skill.assets:
             preface.append(self.body.files_notice(place))
@@ -109,10 +116,23 @@ class SkillRenderer:
             body = escaped(self.heading.description)
         return self._rendered(place, body, self.body.made_links)
 
+    def _pointer_to_original(self, place: Place) -> str:
+        path = self.skill.origin.path
+        line = "@" + paths.relative(path, paths.parent(place.file(self.skill.name)))
+        if (
+            place.pointer == "import"
+            and path.endswith(".md")
+            and imported_paths(line) == [line[1:]]
+        ):
+            return line
+        return self.say["follow"].format(self.body.shown(path))
+
     def _rendered(self, place: Place, body: str, links: dict[str, str]) -> Text:
         by_model = place.form.is_folder
         description = self.heading.listed if by_model else self.heading.description
         values = {**self.values, "description": description, "body": body}
+        if place.is_unlisted:
+            values["extra"] = {**values["extra"], MANUAL_KEY: " true"}
         if place.glob_prefix:
             values["skill"] = replace(self.skill, globs=place.globs(self.skill.globs))
         content = self.templates.render(place.form.template, values)
@@ -157,6 +177,10 @@ class SkillRenderer:
         unsafe = [t for t in texts if any(sign in t.body for sign in t.place.form.unsafe)]
         if not unsafe:
             return texts
+        if self.site.is_for_original:
+            return [
+                self._text(replace(t.place, pointer="words")) if t in unsafe else t for t in texts
+            ]
         whole = self.site.files_place()
         pointer = self.say["follow"].format(self.body.shown(whole.file(self.skill.name)))
         safe = [self._rendered(t.place, pointer, {}) if t in unsafe else t for t in texts]

@@ -1,14 +1,16 @@
 """A layout, made concrete for one project or package: full paths, limits and markings."""
 
 from collections.abc import Iterable
+from typing import Literal
 
 from msgspec.structs import replace
 
 from skillc import paths
-from skillc.backends.placement import ExistingFiles, Layout, Placer, Purpose
+from skillc.backends.placement import ExistingFiles, Holders, Layout, Placer, Purpose
 from skillc.backends.registry import Registry
 from skillc.backends.tools import BLOCK_FORM, SKILL_FORM, Form, ManualFile, Tool
-from skillc.ir import Record
+from skillc.frontends.activation_keys import MANUAL_KEY
+from skillc.ir import Activation, Record
 from skillc.text import size
 
 INLINE_INDEX_FILE = "AGENTS.md"
@@ -36,6 +38,10 @@ class Place(Record, frozen=True):
     form: Form
     limits: tuple[Limit, ...] = ()
     glob_prefix: str = ""  # the package's folder, where a tool matches globs from the root
+    # In place of a second copy for a tool that has the original: words that send the model to it,
+    # or a line that imports it.
+    pointer: Literal["", "words", "import"] = ""
+    is_unlisted: bool = False  # marked manual, which only the tools that have the original heed
 
     def globs(self, globs: tuple[str, ...]) -> tuple[str, ...]:
         anchored = (glob for glob in globs if self.glob_prefix and not glob.startswith(("**", "!")))
@@ -57,6 +63,7 @@ class Site(Record, frozen=True):
     manual_files: tuple[ManualFile, ...] = ()
     manual_keys: dict[str, str] = {}
     reserved: dict[str, str] = {}  # a name, and the tool that reserves it
+    is_for_original: bool = False  # the source is in place, and keeps its own files
 
     def all_places(self) -> tuple[Place, ...]:
         return self.places + (self.inherited.places if self.inherited else ())
@@ -109,22 +116,43 @@ class Sites:
         above = {place.local: place.form.name for place in inherited.places} if inherited else {}
         key = (purpose, only, tuple(above))
         if key not in self._layouts:
-            self._layouts[key] = self._compute(purpose, only, above)
+            self._layouts[key] = self._compute(purpose, only, above, self.placers)
         return self._layouts[key]
 
+    def for_original(
+        self, purpose: Activation, only: frozenset[str], holders: Holders, guarded: list[Tool]
+    ) -> tuple[Layout, Site]:
+        """For a source in place. `only` those tools lack it; `guarded` ones need be no targets."""
+        outsiders = [t for t in guarded if t.name in holders.names and t not in self.tools]
+        placers = []
+        for placer in self.placers:
+            placers.append(Placer([*placer.tools, *outsiders], placer.existing, placer.form))
+        layouts = self._compute(purpose, only, {}, placers, holders)
+        site = self.site(layouts, purpose, None)
+        tools = {tool.name: tool for tool in placers[-1].tools}
+        places = [_without_second_copy(one, layouts[-1], purpose, tools) for one in site.places]
+        return replace(layouts[-1], twice=[]), replace(
+            site, places=tuple(places), is_for_original=True
+        )
+
     def _compute(
-        self, purpose: Purpose, only: frozenset[str] | None, above: dict[str, str]
+        self,
+        purpose: Purpose,
+        only: frozenset[str] | None,
+        above: dict[str, str],
+        placers: list[Placer],
+        holders: Holders | None = None,
     ) -> list[Layout]:
         inline = {INLINE_INDEX_FILE: BLOCK_FORM} if self.inline_index else {}
         fixed, occupied = (inline, []) if purpose == "index" else ({}, [*inline])
         if purpose == "always" and (only is not None or above):
             occupied += self.layouts("always")[0].places
         layouts = []
-        for placer in self.placers:
+        for placer in placers:
             audience = [tool.name for tool in placer.tools if only is None or tool.name in only]
             if purpose == "index":
                 audience = [name for name in audience if placer.reads[name].index]
-            layouts.append(placer.place(purpose, audience, fixed, above, occupied))
+            layouts.append(placer.place(purpose, audience, fixed, above, occupied, holders))
             fixed = layouts[-1].places
         return layouts
 
@@ -158,6 +186,23 @@ class Sites:
         return [
             tool for tool in self.tools if not wanted.isdisjoint(layout.seen.get(tool.name, ()))
         ]
+
+
+def _without_second_copy(
+    place: Place, layout: Layout, activation: Activation, tools: dict[str, Tool]
+) -> Place:
+    repeated = (name for name in layout.twice if layout.served.get(name) != place.local)
+    names = [name for name in repeated if place.local in layout.seen[name]]
+    holders = [tools[name] for name in (*layout.overlaps.get(place.local, ()), *names)]
+    if not holders or activation == "manual":  # no model is sent a command unasked
+        return place
+    served = [tools[name] for name, local in layout.served.items() if local == place.local]
+    importing = [tool for tool in (*served, *holders) if place.local in tool.project.imports]
+    heeding = [tool for tool in (*served, *holders) if MANUAL_KEY in tool.loading.keys]
+    pointer: Literal["words", "import"] = "words"
+    if activation == "always" and importing == served:
+        pointer = "import"
+    return replace(place, pointer=pointer, is_unlisted=place.form.is_folder and heeding == holders)
 
 
 def _limits(readers: list[Tool], form: Form) -> tuple[Limit, ...]:

@@ -3,6 +3,7 @@
 import sys
 from argparse import ArgumentParser, Namespace
 
+from skillc.authoring.as_it_lies import workspace_to_read
 from skillc.cli import annotations
 from skillc.cli.commands import FAILED, OK
 from skillc.cli.findings import print_in_full
@@ -10,8 +11,6 @@ from skillc.cli.terminal import Progress, paint, print_json, print_json_report
 from skillc.diagnostics import as_json
 from skillc.engine.compile import own_skills
 from skillc.engine.request import Request
-from skillc.engine.root import find_root
-from skillc.engine.workspace import Workspace
 from skillc.text import count
 
 EXAMPLES = [
@@ -31,10 +30,9 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     args.json = args.json or args.format == "json"
-    root = find_root(args.directory)
     with Progress() as progress:
-        workspace = Workspace(root, Request(dry_run=True, progress=progress))
-        diagnostics = workspace.lint()
+        workspace = workspace_to_read(args.directory, Request(dry_run=True, progress=progress))
+        root, diagnostics = workspace.root, workspace.lint()
     scopes = workspace.compilation.scopes if workspace.compilation else []
     skills = sum(len(own_skills(scope)) for scope in scopes)
     findings = [as_json(one) for one in diagnostics]

@@ -5,6 +5,7 @@ from argparse import Namespace
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
+from skillc.authoring.as_it_lies import workspace_to_read
 from skillc.cli.arguments import started_in
 from skillc.cli.commands import FAILED, OK
 from skillc.cli.findings import print_in_full
@@ -52,7 +53,10 @@ def skill_name(scope: CompiledScope, reference: str) -> str:
 
 
 def scope_to_view(args: Namespace, targets: Sequence[str] = ()) -> CompiledScope:
-    return scope_here(compiled(args, targets), args)
+    """This works in a repository that is no project, too."""
+    with Progress() as progress:
+        workspace = workspace_to_read(args.directory, Request(targets, progress=progress))
+        return scope_here(workspace.compile(), args)
 
 
 def conclude(

@@ -5,6 +5,7 @@ from argparse import ArgumentParser, Namespace
 from skillc.cli.inspecting import conclude_in, scope_to_view
 from skillc.cli.terminal import paint, print_table
 from skillc.reporting.details import Summary, summary
+from skillc.reporting.instructions import InstructionFile, instruction_files
 from skillc.reporting.inventory import Inventory
 from skillc.text import count, one_line
 
@@ -32,8 +33,21 @@ def run(args: Namespace) -> int:
     members = inventory.members.values()
     skills = [summary(member) for member in members if args.all or member.is_selected]
     unlisted = len(members) - len(skills)
-    data = {"skills": skills, "unlisted": unlisted}
-    return conclude_in(args, scope, data, lambda: _skills(skills, unlisted))
+    texts = instruction_files(scope)
+    data = {"skills": skills, "unlisted": unlisted, "instructions": texts}
+    targets = [tool.name for tool in scope.sites.tools]
+
+    def show() -> None:
+        _skills(skills, unlisted, targets)
+        _instructions(texts)
+
+    return conclude_in(args, scope, data, show)
+
+
+def _instructions(texts: list[InstructionFile]) -> None:
+    if rows := [[one.path, f"{one.tokens:>6,}", ",".join(one.tools)] for one in texts]:
+        print()
+        print_table(rows, ["INSTRUCTIONS", "TOKENS", "READ AS THEY ARE BY"])
 
 
 def _conflicts(inventory: Inventory) -> None:
@@ -43,7 +57,12 @@ def _conflicts(inventory: Inventory) -> None:
         print("no conflicts")
 
 
-def _skills(skills: list[Summary], unlisted: int) -> None:
+def _tools(skill: Summary, targets: list[str]) -> str:
+    has_all = skill.status != "built" or set(skill.tools) >= set(targets)
+    return "all" if has_all else ",".join(skill.tools) or "none"
+
+
+def _skills(skills: list[Summary], unlisted: int, targets: list[str]) -> None:
     columns: dict[str, list[str]] = {
         "NAME": [skill.id for skill in skills],
         "STATUS": [skill.status for skill in skills],
@@ -51,9 +70,15 @@ def _skills(skills: list[Summary], unlisted: int) -> None:
         "VERSION": [skill.version for skill in skills],
         "ACTIVATION": [skill.activation for skill in skills],
         "TOKENS": ["" if skill.tokens is None else f"{skill.tokens:>6,}" for skill in skills],
+        "TOOLS": [_tools(skill, targets) for skill in skills],
         "DESCRIPTION": [one_line(skill.description) for skill in skills],
     }
-    for heading, usual in (("STATUS", "built"), ("KIND", "skill"), ("VERSION", "")):
+    for heading, usual in (
+        ("STATUS", "built"),
+        ("KIND", "skill"),
+        ("VERSION", ""),
+        ("TOOLS", "all"),
+    ):
         if set(columns[heading]) == {usual}:
             del columns[heading]
     if skills:

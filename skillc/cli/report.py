@@ -3,9 +3,10 @@
 import os
 from argparse import ArgumentParser, Namespace
 
+from skillc.authoring.as_it_lies import workspace_to_read
 from skillc.cli.inspecting import conclude_in, scope_to_view
 from skillc.cli.terminal import printable
-from skillc.engine.root import find_root
+from skillc.engine.request import Request
 from skillc.reporting.page import check_destination, render_page, save_page
 from skillc.reporting.page_data import page_data
 from skillc.text import count
@@ -22,7 +23,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    root = find_root(args.directory)
+    root = workspace_to_read(args.directory, Request()).root
     path = os.path.abspath(os.path.join(os.path.realpath(args.directory), args.output))
     check_destination(path, root, args.output)
     scope = scope_to_view(args)

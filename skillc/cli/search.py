@@ -2,9 +2,12 @@
 
 from argparse import ArgumentParser, Namespace
 
-from skillc.api import load
+from skillc.api import Library
+from skillc.authoring.as_it_lies import workspace_to_read
 from skillc.cli.arguments import positive
 from skillc.cli.match import print_hits
+from skillc.engine.request import Request
+from skillc.search.opened import OpenedScope
 
 EXAMPLES = [
     'skillc search "slow database query"   by name, description, tags and body',
@@ -19,5 +22,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    hits = load(args.directory).search(" ".join(args.text), args.limit)
+    workspace = workspace_to_read(args.directory, Request())
+    library = Library(OpenedScope.in_workspace(workspace, args.directory))
+    hits = library.search(" ".join(args.text), args.limit)
     return print_hits(hits, args.json, "description")

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from skillc.engine.apply import History, apply, plan_build, plan_clean
 from skillc.engine.cache.memo import Memo, Saved
-from skillc.engine.compile import Compilation, assemble, check, place, render, resolve
+from skillc.engine.compile import Compilation, assemble, check, place, render, resolve, supply
 from skillc.engine.outcome import Outcome
 from skillc.engine.project import Project, Records, user
 from skillc.engine.project.record import CLAIMS, LOCAL_RECORD
@@ -21,12 +21,13 @@ def compile_project(
     """Errors in skills end up in its diagnostics. Those that leave nothing to go on are raised."""
     memo = memo or Memo(files.log, Saved(), set())
     project = Project(files)
-    sources = scan(project, request, memo)
+    sources = scan(project, request, records, memo)
     resolved = resolve(project, sources, request, records, memo)
     placed = place(resolved, records)
     rendered = assemble(render(placed, memo), memo)
+    instructions = supply(rendered)
     findings = check(rendered, memo)
-    return Compilation(rendered, findings, records, memo)
+    return Compilation(rendered, instructions, findings, records, memo)
 
 
 def build(

@@ -14,6 +14,7 @@ from skillc.checks.lints import choosing, contents, loading, places
 from skillc.diagnostics import Diagnostic, SkillcError, Span, in_order
 from skillc.engine.compile import Compilation, CompiledScope
 from skillc.engine.compile.skill_tests import own_skills, slow_patterns
+from skillc.engine.native_lint import native_findings
 from skillc.ir import Outline, Passage
 from skillc.parallel import parallel_map
 from skillc.routing.patterns import Patterns
@@ -29,7 +30,7 @@ def with_lints(compilation: Compilation | None, found: list[Diagnostic]) -> list
     if not compilation:
         return in_order(found)
     linter = _Linter(compilation)
-    return in_order(linter.without_secrets([*found, *linter.run()]))
+    return in_order(linter.without_secrets([*found, *linter.run(), *native_findings(compilation)]))
 
 
 class _Linter:

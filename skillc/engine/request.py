@@ -22,13 +22,15 @@ class Request:
         force: bool = False,
         keep_going: bool = False,
         user: bool = False,
+        as_it_lies: bool = False,
         progress: Callable[[str], None] | None = None,
     ) -> None:
         self.targets = sorted(targets)
         self.variables = dict(sorted((variables or {}).items()))
         self.check, self.diff, self.force = check, diff, force
-        self.writes = not (check or dry_run or diff)
+        self.writes = not (check or dry_run or diff or as_it_lies)
         self.keep_going, self.user = keep_going, user
+        self.as_it_lies = as_it_lies  # sources in place are only read: no tool is given a copy
         self.progress = progress or (lambda stage: None)
 
     @property

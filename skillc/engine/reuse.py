@@ -1,6 +1,7 @@
 """What a build takes from the last one and leaves for the next, besides the memo's results."""
 
 import os
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
@@ -101,11 +102,26 @@ def save(before: Snapshot, outcome: Outcome, report: dict[str, Any]) -> Snapshot
     return after
 
 
+def _allow_for_new_names(after: Snapshot, listed: dict[str, set[str]], made: set[str]) -> None:
+    """One folder may hold both sources in place and outputs."""
+    for folder in after.inputs.keys() & listed.keys() & made:
+        full = os.path.join(after.root, folder)
+        with suppress(OSError):
+            key = key_of(os.lstat(full))
+            differing = listed[folder].symmetric_difference(os.listdir(full))
+            if all(f"{folder}/{name}" in made for name in differing):
+                after.inputs[folder] = key
+
+
 def _allow_for_own_writes(after: Snapshot, outcome: Outcome, memo: Memo) -> None:
     """Placement looks at the very files and folders that the build goes on to make or remove."""
     changed = {change.path for change in outcome.plan.changes}
     shared = changed - outcome.plan.digests.keys()
     made = paths.folders_above([*SHARED_RECORDS, *changed]) | shared
+    if originals := outcome.compilation and outcome.compilation.scan.originals:
+        made |= changed
+        _allow_for_new_names(after, originals.files.listed, made)
+        shared = changed
     found = {path: probe(after.root, path) for path in after.probes.keys() & made}
     moved = {path for path in found if found[path] != after.probes[path]}
     if touched := moved | (shared & after.inputs.keys()):

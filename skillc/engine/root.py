@@ -34,6 +34,13 @@ def find_root(start: str | os.PathLike[str] = ".") -> str:
     return nearest
 
 
+def repository_top(start: str | os.PathLike[str]) -> str:
+    """Outside any repository, the folder itself."""
+    folder = os.path.realpath(start)
+    top = _upwards(folder)[-1]
+    return top if os.path.lexists(os.path.join(top, ".git")) else folder
+
+
 def _upwards(folder: str) -> list[str]:
     """A repository's top ends the search: what lies above it is another project."""
     folders = [folder]

@@ -10,7 +10,7 @@ import os
 
 from skillc.engine.cache.snapshot import Snapshot
 from skillc.engine.request import BuildResult, Request
-from skillc.filenames import STATE_FOLDER
+from skillc.filenames import CONFIG_FILE, STATE_FOLDER
 from skillc.fs.lock import Lock
 
 TYPE_CHECKING = False
@@ -33,8 +33,11 @@ if TYPE_CHECKING:
 
 
 class Workspace:
-    def __init__(self, root: str, request: Request | None = None) -> None:
-        self.root, self.request = root, request or Request()
+    def __init__(
+        self, root: str, request: Request | None = None, assumed_config: bytes = b""
+    ) -> None:
+        """An `assumed_config` stands in for a `skillc.yaml` that is not there."""
+        self.root, self.request, self._assumed_config = root, request or Request(), assumed_config
         self.state = os.path.join(root, STATE_FOLDER)
         if self.request.user:
             from skillc.engine.project import user
@@ -171,7 +174,13 @@ class Workspace:
         log = ReadLog(dict(last.inputs), dict(last.probes))
         log.forget(changed)
         self._saved = self._saved or Saved.decode(last.cache)
-        return Disk(self.root, log), Memo(log, self._saved, changed)
+        files: Files = Disk(self.root, log)
+        if self._assumed_config:
+            from skillc.fs.overlay import Overlay
+
+            files = Overlay(files)
+            files.write(CONFIG_FILE, self._assumed_config)
+        return files, Memo(log, self._saved, changed)
 
     def _run(self, changed: set[str]) -> Outcome:
         from functools import partial

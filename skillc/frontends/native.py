@@ -9,12 +9,13 @@ from skillc.frontends.activation_keys import MANUAL_KEY
 from skillc.frontends.native_dialects import Dialect, Mode, imports
 from skillc.frontends.native_header import read_parts
 from skillc.frontends.nodes import Node, as_flat_text
+from skillc.frontends.skills import NOT_CARRIED as NOT_CARRIED
 from skillc.frontends.skills import SkillBuilder
 from skillc.ir import METADATA_KEYS, Activation, Origin, Skill
 from skillc.scalars import FLAGS
 from skillc.text import split_outside_brackets
 
-NOT_CARRIED, IGNORED = "not-carried", "ignored-by-tool"
+IGNORED = "ignored-by-tool"
 # These mean in a tool's file what they mean in a source. Any other key goes under `extra`.
 SHARED_KEYS = (
     *("description", "license", "compatibility", "metadata", "allowed-tools", MANUAL_KEY),

@@ -20,6 +20,7 @@ from skillc.names import NAME_LIMIT, has_ascii_form, is_reserved_on_windows, slu
 from skillc.scalars import FLAGS
 from skillc.text import one_line, trim
 
+NOT_CARRIED = "not-carried"  # the code for what only a file's own tool can do
 # An unknown key is an error (strict), an error if it looks like a typo (companion), or passed on.
 Strictness = Literal["strict", "companion", "lenient"]
 _SPECIFICATION_KEYS = ("name", "description", "instructions")

@@ -48,11 +48,7 @@ class Finder:
         }
         self.places = known_places(project.registry)
         self.scopes = package_folders(project)
-        self.sources = [
-            paths.normal(scope.folder, path)
-            for scope in project.scopes
-            for path in scope.config.sources
-        ]
+        self.sources = before.scan.source_folders
         # What git ignores is found too: it may be named, or be a copy of a shared text.
         self.exclusions = Exclusions(self.files, [], minds_ignores=False)
         self.spots: dict[str, Spot] = {}

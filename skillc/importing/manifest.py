@@ -1,17 +1,13 @@
 """Other generators' configuration: `.skills/skills.yaml`, and rulesync's and ruler's tools."""
 
-import tomllib
-from contextlib import suppress
 from typing import NamedTuple
 
 from skillc import paths
 from skillc.authoring.tree import Value, from_node
-from skillc.backends import settings
 from skillc.config import Config
 from skillc.declare import spellings
 from skillc.diagnostics import SkillcError, error
 from skillc.frontends.native import NOT_CARRIED
-from skillc.frontends.native_dialects import imports
 from skillc.frontends.nodes import Node, as_flat_text
 from skillc.frontends.yaml_tree import parse_yaml
 from skillc.fs.files import Files
@@ -87,22 +83,3 @@ def _add_skill(manifest: Manifest, written: str, options: dict[str, Node]) -> No
             manifest.values[key] = variables | {name: from_node(node)}
         elif key not in (*_ABOUT_A_SKILL, "enabled"):
             manifest.left.append(node)
-
-
-def generator_tools(files: Files, scope: str, place: str) -> list[str]:
-    """The tools that the generator with this source folder was writing for."""
-    generator = imports().generators.get(place.partition("/")[0])
-    kind, real = files.probe(paths.join(scope, generator.file)) if generator else ("", "")
-    listed = None
-    if generator and kind == "file" and not paths.is_outside(real):
-        with suppress(SkillcError, ValueError):  # its outputs still show which tools are in use
-            text = files.read_text(real)
-            is_toml = generator.file.endswith(".toml")
-            found = tomllib.loads(text) if is_toml else {}
-            listed = (
-                found.get(generator.key)
-                if is_toml
-                else settings.value_at(text, ".json", generator.key)
-            )
-    names = [str(name).lower() for name in listed] if isinstance(listed, list | dict) else []
-    return [imports().tool_names.get(name, name) for name in names]

@@ -16,8 +16,7 @@ from skillc.fs.files import Files
 from skillc.importing.finding import Spot
 from skillc.importing.mentions import check_pulled_in
 from skillc.ir import Skill
-from skillc.names import has_ascii_form, is_reserved_on_windows, slug
-from skillc.text import digest
+from skillc.names import name_for_file
 
 
 @dataclass(eq=False)
@@ -120,8 +119,4 @@ def _name(spot: Spot) -> str:
         return spot.place.name
     inner = spot.path.removeprefix(f"{spot.base}/") if spot.base else spot.path
     ending = next(one for one in spot.place.endings if inner.lower().endswith(one))
-    stem = inner[: -len(ending)] or ending
-    name = slug(stem)
-    if not has_ascii_form(stem):
-        return slug(f"{name[:50] or 'rule'}-{digest(stem.encode(errors='replace'))[:6]}")
-    return f"{name}-rule" if is_reserved_on_windows(name) else name
+    return name_for_file(inner[: -len(ending)] or ending)

@@ -5,6 +5,7 @@ from msgspec.structs import replace
 from skillc import paths
 from skillc.authoring.configure import extend_list, set_key
 from skillc.authoring.forms import form_of, printed
+from skillc.authoring.generators import generator_tools
 from skillc.authoring.patch import patched, with_frontmatter
 from skillc.authoring.relocate import relinked
 from skillc.authoring.start import sources_folder
@@ -17,7 +18,7 @@ from skillc.frontends.native_summary import summary
 from skillc.fs.digests import chunks_of, loosely, stream_digest
 from skillc.fs.overlay import Overlay
 from skillc.importing.finding import left_alone
-from skillc.importing.manifest import Manifest, generator_tools
+from skillc.importing.manifest import Manifest
 from skillc.importing.reading import Find
 from skillc.ir import SKILL_FILE
 from skillc.names import slug

@@ -182,7 +182,7 @@ def remove(root: str, directory: str, words: list[str]) -> LibraryOutcome:
         check_distinct(editor.config)
         text, changes = editor.config_text, []
         pins = {pin.key: pin for pin in _in_order(editor)}
-        has_sources = all(editor.files.probe(path).kind for path in editor.config.sources)
+        has_sources = any(editor.files.probe(one.path).kind for one in editor.config.sources)
         for number, names in sorted(_to_drop(editor, directory, words).items(), reverse=True):
             library = editor.config.libraries[number]
             old = pins.get(library_key(library))

@@ -112,7 +112,7 @@ def _output(scope: CompiledScope, request: PackRequest, formats: list[Format]) -
         raise SkillcError(error("unsafe-path", message, None, "choose a folder with `-o`"))
     places = {paths.normal(shown, form.name) for form in formats}
     # With only libraries, a project need not have its source folder yet.
-    sources = [paths.normal(s.folder, one) for s in compilation.scopes for one in s.config.sources]
+    sources = [path for scope in compilation.project.scopes for path in scope.source_paths]
     scan = compilation.scan
     if found := next(overlaps(places, [*scan.source_folders, *sources], scan.borrowed), None):
         raise SkillcError(replace(found, help="choose another folder with `-o`"))

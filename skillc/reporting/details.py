@@ -29,6 +29,7 @@ class Summary(Struct):
     description: str
     source: str
     tokens: int | None  # of its text, where it is built
+    tools: list[str]  # the targets that have it, once it is built
 
 
 class Related(Struct):
@@ -95,7 +96,13 @@ def summary(member: InventoryItem) -> Summary:
         member.description,
         skill.origin.path,
         entry.built.tokens if entry else None,
+        _tools_with(member.scope, entry) if entry else [],
     )
+
+
+def _tools_with(scope: CompiledScope, entry: CompiledSkill) -> list[str]:
+    having = (*entry.holders, *entry.layout.served)
+    return [tool.name for tool in scope.sites.tools if tool.name in having]
 
 
 def copies(scope: CompiledScope, entry: CompiledSkill) -> Iterator[WrittenCopy]:

@@ -28,12 +28,15 @@ class OpenedScope:
     @classmethod
     def at(cls, directory: str | os.PathLike[str]) -> OpenedScope:
         """The package that a folder lies in, or else the root. Errors in it are raised."""
-        root = find_root(directory)
+        return cls.in_workspace(Workspace(find_root(directory)), directory)
+
+    @classmethod
+    def in_workspace(cls, workspace: Workspace, directory: str | os.PathLike[str]) -> OpenedScope:
+        root = workspace.root
         here = os.path.relpath(os.path.realpath(directory), root).replace(os.sep, "/")
-        workspace = Workspace(root)
         catalog = workspace.saved_by_last_build(CATALOGS, here)
         if catalog is None:
-            return cls.of(_compiled_scope(root, here))
+            return cls.of(_compiled_scope(workspace, here))
         opened = cls(root, "")
         opened.catalog, opened._keys = catalog, workspace.seen.outputs
         return opened
@@ -46,7 +49,7 @@ class OpenedScope:
 
     @cached_property
     def scope(self) -> CompiledScope:
-        return _compiled_scope(self.root, self.folder)
+        return _compiled_scope(Workspace(self.root), self.folder)
 
     @cached_property
     def catalog(self) -> Catalog:
@@ -82,7 +85,7 @@ class OpenedScope:
                 os.close(descriptor)
         except OSError:
             return None
-        if self._keys.get(path) == key_of(status):
+        if not digest or self._keys.get(path) == key_of(status):  # a source in place has none
             return data
         from skillc.fs.digests import content_digest
 
@@ -100,11 +103,11 @@ class OpenedScope:
         return b""
 
 
-def _compiled_scope(root: str, folder: str) -> CompiledScope:
+def _compiled_scope(workspace: Workspace, folder: str) -> CompiledScope:
     """Compiles, and raises any error but a failed trigger test, which `match` helps to debug."""
     from skillc.checks.contains import TRIGGER_TEST
 
-    compilation = Workspace(root).compile()
+    compilation = workspace.compile()
     if errors := [one for one in compilation.errors if one.code != TRIGGER_TEST]:
         raise SkillcError(*errors)
     return compilation.scope_at(folder)

@@ -1,6 +1,5 @@
 """Whether a tool has something already, in whichever file; and so what it lacks."""
 
-from skillc.names import slug
 from skillc.view.model import Item, View, words_of
 
 _SHORTEST_QUOTED = 40  # characters; a shorter text may stand in another by chance
@@ -8,16 +7,18 @@ _SHORTEST_QUOTED = 40  # characters; a shorter text may stand in another by chan
 
 class Holdings:
     def __init__(self, view: View) -> None:
-        self.view = view
         self._by_sign: dict[object, list[Item]] = {}
         self._by_text: dict[str, list[Item]] = {}
         self._always_on: list[tuple[Item, str]] = []
         for item in view.items:
-            for sign in _signs(item):
-                self._by_sign.setdefault(sign, []).append(item)
-            self._by_text.setdefault(words := words_of(item.text), []).append(item)
-            if item.activation == "always":
-                self._always_on.append((item, words))
+            self.add(item)
+
+    def add(self, item: Item) -> None:
+        for sign in _signs(item):
+            self._by_sign.setdefault(sign, []).append(item)
+        self._by_text.setdefault(words := words_of(item.text), []).append(item)
+        if item.activation == "always":
+            self._always_on.append((item, words))
 
     def like(self, item: Item) -> Item | None:
         """That very file, a copy or another version of it, or a text that holds all of it."""
@@ -39,7 +40,7 @@ def _signs(item: Item) -> list[object]:
     if item.kind == "instructions":  # a folder has one such text, under many names
         signs.append(("instructions", item.folder))
     else:
-        signs.append(("name", item.folder, item.is_typed, slug(item.name) or item.name))
+        signs.append(item.identity)
     # Two skills may share a stock text, and differ in their descriptions and files.
     if item.text and item.kind != "skill":
         signs.append(("text", words_of(item.text)))

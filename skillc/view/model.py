@@ -8,6 +8,7 @@ from skillc import paths
 from skillc.backends.tools import Tool
 from skillc.checks import reach
 from skillc.ir import Activation, Texts
+from skillc.names import slug
 from skillc.text import estimate_tokens
 
 # `instructions` are a whole folder's: `AGENTS.md` and its kin, and what those import.
@@ -38,6 +39,11 @@ class Item(Struct, frozen=True, gc=False):
     def is_listed(self) -> bool:
         """Whether the model is offered it by name, in the listing of skills."""
         return self.is_typed and self.activation == "auto"
+
+    @property
+    def identity(self) -> tuple[str, bool, str]:
+        """Equal for the versions of one item that different tools have."""
+        return self.folder, self.is_typed, slug(self.name) or self.name
 
     @property
     def label(self) -> str:

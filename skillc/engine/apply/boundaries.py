@@ -9,6 +9,7 @@ from skillc import paths
 from skillc.backends.index import INDEX_FILE
 from skillc.backends.registry import is_safe_place
 from skillc.backends.sites import STORE
+from skillc.backends.tools import BLOCK_FORM
 from skillc.diagnostics import Diagnostic, SkillcError, Span, error
 from skillc.engine.project.loading import Project
 from skillc.names import PORTABLE_NAME, folded
@@ -71,6 +72,9 @@ class RecordedPaths:
             places = [pair for tool in scope.tools for pair in tool.project.places().items()]
             found += [("", paths.join(scope.folder, path), form) for path, form in places]
         patterns = {f"(?:.+/)?{re.escape(INDEX_FILE)}"}
+        for tool in registry.all():  # these may be a copy of a folder's instructions
+            shared = (path for path, form in tool.project.always.items() if form == BLOCK_FORM)
+            patterns |= {f"(?:.+/)?{re.escape(path)}" for path in shared}
         for prefix, path, form_name in found:
             if not (form := registry.form(form_name)).is_shared:
                 tail = "/.+" if form.is_folder else re.escape(form.suffix)

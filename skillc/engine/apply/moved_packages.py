@@ -1,7 +1,6 @@
 """A package that is renamed or copied takes its outputs along. The record still names the old."""
 
 from skillc import paths
-from skillc.backends.index import INDEX_FILE
 from skillc.engine.project.record import BLOCK, ENTRY, Line, Records
 from skillc.fs.digests import loosely
 from skillc.fs.lookup import Lookup
@@ -9,11 +8,10 @@ from skillc.fs.lookup import Lookup
 
 def lines_after_moves(records: Records, lookup: Lookup, packages: list[str]) -> list[Line]:
     """What the record would say of each package that it does not know."""
-    unknown = [folder for folder in packages if not records.owns(f"{folder}/{INDEX_FILE}")]
+    unknown = [folder for folder in packages if not records.has_outputs_in(folder)]
     if not unknown:
         return []
-    ending = f"/{INDEX_FILE}"
-    known = [path.removesuffix(ending) for path in records.by_path if path.endswith(ending)]
+    known = sorted({path.partition("/.")[0] for path in records.by_path if _is_in_package(path)})
     found = []
     for new in unknown:
         candidates = [_moved(records, lookup, old, new) for old in known]
@@ -21,6 +19,11 @@ def lines_after_moves(records: Records, lookup: Lookup, packages: list[str]) -> 
             longest = max(candidates, key=len)
             found += longest
     return found
+
+
+def _is_in_package(path: str) -> bool:
+    """Of an output in a tool's hidden folder."""
+    return not path.startswith(".") and "/." in path
 
 
 def _moved(records: Records, lookup: Lookup, old: str, new: str) -> list[Line]:

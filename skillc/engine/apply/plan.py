@@ -4,11 +4,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from skillc.diagnostics import Diagnostic, SkillcError
 from skillc.engine.apply.boundaries import RecordedPaths
 from skillc.engine.apply.history import History
-from skillc.engine.project.record import Line, Records, paragraph
+from skillc.engine.project.record import Line, Records, paragraph, parsed
 from skillc.engine.request import Request
 from skillc.fs.files import Files
 from skillc.fs.lookup import Lookup
@@ -26,11 +27,18 @@ class Plan(Struct):
     keys: dict[str, int] = {}  # of the outputs that are already right
     # With their digests: texts that are in a block, or on the disk as a formatter left them.
     accepted: list[tuple[str, bytes]] = []
+    unshared: set[str] = set()  # the outputs that only this checkout's record names
     diagnostics: list[Diagnostic] = []
 
     def record(self) -> str:
         rest = (paragraph([line]) for line in dict.fromkeys(self.lines))
         return "".join(f"\n{text}\n" for text in (*self.paragraphs, *rest) if text)
+
+    def shared_record(self) -> str:
+        kept = []
+        for text in self.paragraphs:
+            kept.append(paragraph(line for line in parsed(text) if line[1] not in self.unshared))
+        return replace(self, paragraphs=kept).record()
 
     @contextmanager
     def reporting(self, recorded: list[Line]) -> Iterator[None]:

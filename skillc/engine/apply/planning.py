@@ -82,11 +82,18 @@ class _Planner:
         for item, text in zip(self.outputs.files, paragraphs, strict=True):
             self.plan.paragraphs.append(self._plan_files(item, text, known_right))
         self._plan_sections(others)
+        self.plan.unshared = self._ignored_copies()
         self._plan_keys(self._on_record(others, ENTRY))
         if any(diagnostic.code in _FATAL for diagnostic in self.plan.diagnostics):
             raise SkillcError(*self.plan.diagnostics)
         self.plan.diagnostics = one_for_each_cause(self.plan.diagnostics)
         return self.plan
+
+    def _ignored_copies(self) -> set[str]:
+        """Those of sources in place. No clone has them, so the committed record leaves them out."""
+        items = (item for item in self.outputs.files if item.is_of_original)
+        copies = [file.path for item in items for file in item.files]
+        return self.files.ignored(copies) if self.records.travels else set()
 
     def _requested_places(self, tools: list[Tool]) -> set[str]:
         """Those that the tools of `-t` read. Empty without `-t`."""
@@ -126,6 +133,9 @@ class _Planner:
                     self.plan.lines += lines
                 elif not self._is_source(path):
                     self.ownership.plan_removal(path, lines)
+        for path in planned.intersection(self._on_record(recorded, BLOCK)):
+            with self.plan.reporting(recorded[path]):  # a whole file takes the block's place
+                plan_block(self.planning, path, [], None)
         sharing.keep_needed_ignore_files(self.plan, self.files, self.records)
         self.lookup.plan_removal([change.path for change in self.plan.changes])
 
@@ -153,7 +163,9 @@ class _Planner:
     @cached_property
     def _absent_source_folders(self) -> list[str]:
         """A package, or the root of a monorepo, need not have one, unless it had before."""
-        named = (paths.normal(s.folder, folder) for s in self.scopes for folder in s.config.sources)
+        in_place = {entry.path for entry in self.project.in_place}
+        scopes = self.project.scopes if self.compilation else []
+        named = (path for scope in scopes for path in scope.source_paths if path not in in_place)
         return [folder for folder in named if not self.files.probe(folder).kind]
 
     @cached_property
@@ -219,6 +231,8 @@ class _Planner:
         sound = {name for scope in self.scopes for name in scope.entries.keys() - scope.unsound}
         for path in dict.fromkeys([*wanted, *self._on_record(recorded, BLOCK), *possible]):
             self.files.probe(path)
+            if path in self.plan.digests:  # it is written whole
+                continue
             with self.plan.reporting(lines := recorded.get(path, [])):
                 if self._is_requested(path):
                     removable = sound if self.errors else None

@@ -29,7 +29,8 @@ _MERGE_RULES = "owned merge=union linguist-generated\n"
 
 def record_changes(plan: Plan, files: Files, state: State, records: Records) -> list[Change]:
     body = plan.record()
-    texts = _shared_texts(plan, body, files, records) if records.travels else {}
+    shared = plan.shared_record() if plan.unshared else body
+    texts = _shared_texts(plan, shared, files, records) if records.travels else {}
     folder = STATE_FOLDER if records.travels else state.folder
     if records.local.text != (text := header(seal(state.folder)) + body):
         texts[f"{folder}/{LOCAL_RECORD}"] = text
@@ -108,7 +109,8 @@ def _says_the_same(plan: Plan, body: str, files: Files, records: Records) -> boo
     shared = records.shared
     # The usual edit shows at once, with no parsing.
     if any(
-        f"{loosely(digest)}\t{path}\t" not in shared.text for path, digest in plan.digests.items()
+        f"{loosely(digest)}\t{path}\t" not in shared.text and path not in plan.unshared
+        for path, digest in plan.digests.items()
     ):
         return False
     if essence(shared.lines) != essence(parsed(body)) or has_merge_conflict(shared.text.encode()):

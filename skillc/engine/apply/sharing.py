@@ -52,6 +52,7 @@ def drift(plan: Plan, files: Files, records: Records) -> list[Change]:
     changes = [change for change in plan.changes if change.path not in plan.cosmetic]
     if not changes or records.local.text or not records.travels:
         return changes
+    changes = [change for change in changes if change.path not in plan.unshared]
     written = [line[1] for line in parsed(plan.record())]
     ignored = files.repositories.ignored([*written, *(change.path for change in changes)])
     if ignored.keys() >= set(written):

@@ -11,6 +11,9 @@ def catalog_of(scope: CompiledScope) -> Catalog:
     bodies = []
     for name in scope.entries:
         entry = writer_of(scope, name).entries[name]
+        if entry.skill.origin.in_place:
+            bodies.append((entry.skill.origin.path, ""))
+            continue
         output = text_output(entry)
         sections = entry.built.sections.values()
         bodies.append((output.path, output.digest) if output else ("", next(iter(sections), "")))
@@ -30,7 +33,9 @@ def runnables_of(scope: CompiledScope, *others: str) -> Runnables:
 
 
 def _packages(scope: CompiledScope) -> Texts:
-    return tuple(one.folder for one in scope.compilation.project.scopes if one.folder)
+    return tuple(
+        one.folder for one in scope.compilation.project.scopes if one.folder and one.is_package
+    )
 
 
 def writer_of(scope: CompiledScope, name: str) -> CompiledScope:

@@ -56,7 +56,8 @@ def listing(scope: AssembledScope, tool: Tool) -> reach.Listing:
         layout = entry.layout
         forms = (layout.places.get(path, SKILL_FORM) for path in layout.seen.get(tool.name, ()))
         is_offered = entry.skill.activation != "manual" or tool.name in layout.exposed
-        return is_offered and SKILL_FORM in forms
+        is_held = tool.name in layout.holders and entry.skill.origin.folder is not None
+        return is_offered and (is_held or SKILL_FORM in forms)
 
     verdicts: dict[int, bool] = {}  # by layout
     listed = []
@@ -91,7 +92,9 @@ def _newly_shared(scopes: list[AssembledScope]) -> Iterator[Diagnostic]:
             for entry in scope.entries.values():
                 if paths.is_within(entry.skill.origin.path, folder):
                     written += [output.path for output in entry.built.outputs]
-                    written += [*entry.built.sections, paths.join(scope.folder, INDEX_FILE)]
+                    written += entry.built.sections
+                    if scope.config.index.file:
+                        written.append(paths.join(scope.folder, INDEX_FILE))
         ignored = root.project.files.repositories.ignored(written)
         if shared := [path for path in written if path not in ignored]:
             message = f"git ignores {folder}, by {rule}, but not its outputs, such as {shared[0]}"

@@ -8,8 +8,8 @@ from skillc.config import IndexFormat
 from skillc.diagnostics import Diagnostic
 from skillc.engine.cache.memo import Memo
 from skillc.engine.compile.findings import Findings
-from skillc.engine.compile.outputs import File, ItemFiles, Outputs, Section, with_shared_parts
-from skillc.engine.compile.shared_files import INDEX_SECTION, AssembledScope, index_entries
+from skillc.engine.compile.outputs import File, ItemFiles, Outputs, with_shared_parts
+from skillc.engine.compile.shared_files import AssembledScope, index_entries, shared_parts
 from skillc.engine.project import AuthoredFiles, Records
 from skillc.fs.digests import content_digest
 from skillc.fs.overlay import Overlay
@@ -24,11 +24,26 @@ class CompiledScope(AssembledScope, frozen=True, eq=False):
         return render_index(index_entries(self), format, budget, self.project.templates, self.say)
 
 
+def supply(scopes: list[AssembledScope]) -> Outputs:
+    """What brings each folder's `AGENTS.md`, or its kin, to the tools that have none there."""
+    originals = scopes[0].scan.originals
+    if not originals or not originals.instructions or scopes[0].request.as_it_lies:
+        return Outputs()
+    from skillc.engine.compile.instructions import supply_instructions
+
+    return supply_instructions(scopes, originals)
+
+
 class Compilation:
     """Errors in skills are among its `diagnostics`."""
 
     def __init__(
-        self, scopes: list[AssembledScope], checked: list[Findings], records: Records, memo: Memo
+        self,
+        scopes: list[AssembledScope],
+        instructions: Outputs,
+        checked: list[Findings],
+        records: Records,
+        memo: Memo,
     ) -> None:
         self.project, self.scan, self.request = scopes[0].project, scopes[0].scan, scopes[0].request
         self.files, self.records, self.memo = self.project.files, records, memo
@@ -37,7 +52,10 @@ class Compilation:
         for scope, findings in zip(scopes, checked, strict=True):
             fields = scope.next_fields(self.scopes[0] if self.scopes else None, findings)
             self.scopes.append(CompiledScope(**fields, compilation=self))
+        self._instructions = instructions
         self._found = [one for scope in self.scopes for one in scope.diagnostics]
+        silenced = scopes[0].config.silence
+        self._found += [one for one in instructions.diagnostics if one.code not in silenced]
         self.errors = [one for one in self._found if one.severity == "error"]
 
     @property
@@ -52,14 +70,21 @@ class Compilation:
 
     def scope_at(self, folder: str) -> CompiledScope:
         """The package that a folder of the project lies in, or else the root."""
-        around = [scope for scope in self.scopes if paths.is_within(folder, scope.folder)]
+        around = [
+            scope
+            for scope in self.scopes
+            if scope.is_package and paths.is_within(folder, scope.folder)
+        ]
         return max(around, key=lambda scope: len(scope.folder), default=self.scopes[0])
 
     @cached_property
     def outputs(self) -> Outputs:
-        outputs = Outputs()
+        sections, keys = shared_parts(list(self.scopes))
+        given = self._instructions
+        outputs = Outputs([], [*given.sections, *sections], [*keys, *given.keys])
         for scope in self.scopes:
             _add_outputs(scope, outputs)
+        outputs.files.extend(given.files)
         return outputs
 
     @cached_property
@@ -92,16 +117,14 @@ def _add_outputs(scope: CompiledScope, outputs: Outputs) -> None:
     for name, entry in scope.entries.items():
         if entry.built.outputs and name not in scope.unsound:
             source, text_of = entry.skill.origin.path, partial(scope.text_of, entry)
-            outputs.files.append(ItemFiles(source, entry.built.outputs, text_of))
+            outputs.files.append(
+                ItemFiles(source, entry.built.outputs, text_of, entry.skill.origin.in_place)
+            )
     if scope.index_text is not None:
         path, text = paths.join(scope.folder, INDEX_FILE), scope.index_text.encode()
         index = File(path, content_digest(text), private=scope.private())
         outputs.files.append(ItemFiles(_INDEX_SOURCE, (index,), lambda _: text))
         outputs.places.add(path)
-    for path, sections in scope.blocks.items():
-        private = scope.private(None if INDEX_SECTION in sections else list(sections))
-        outputs.sections.extend(Section(path, *section, private) for section in sections.items())
-    outputs.keys.extend(scope.settings_keys)
     outputs.places.add(scope.sites.store.path)
     for layout in scope.layouts:
         outputs.places.update(paths.join(scope.folder, local) for local in layout.places)

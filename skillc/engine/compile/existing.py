@@ -11,7 +11,9 @@ from skillc.backends.registry import Registry, is_safe_place
 from skillc.backends.tools import Forms, Reads, Tool
 from skillc.engine.project import Project, Records
 from skillc.fs.files import Files
+from skillc.ir import Texts
 from skillc.markdown import imported_paths
+from skillc.names import folded
 
 
 def moved(reads: Reads, move: Callable[[str], str], usable: Callable[[str, str], bool]) -> Reads:
@@ -61,6 +63,7 @@ class ExistingInProject:
         self._ignored: dict[str, bool] = {}
         self._reads: dict[str, Reads] = {}
         self._lists: dict[str, list[str]] = {}
+        self._names: dict[str, set[str]] = {}
 
     def reads(self, tool: Tool) -> Reads:
         if tool.name not in self._reads:
@@ -124,6 +127,28 @@ class ExistingInProject:
         if path not in self._ignored:
             self._ignored[path] = bool(self.files.repositories.ignored([path]))
         return self._ignored[path]
+
+    def taken(self, authored: Files, tools: list[Tool], name: str) -> Texts:
+        """The places of these tools where a person's file has the path of an item's."""
+        found = []
+        forms: Forms = {}
+        for tool in tools:
+            forms |= self.reads(tool).places()
+        for local, form in forms.items():
+            place, form_of_place = paths.join(self.folder, local), self.registry.form(form)
+            if place not in self._names:
+                self._names[place] = self._names_at(authored, place)
+            own = paths.relative(form_of_place.file(place, name), place).partition("/")[0]
+            if not self._names[place].isdisjoint((folded(own), ".")):
+                found.append(local)
+        return tuple(sorted(found))
+
+    def _names_at(self, authored: Files, place: str) -> set[str]:
+        """Those in a folder. `.` stands for a place that is a person's file, or a link."""
+        kind, real = authored.probe(place)
+        if real != place or (kind == "file" and not authored.ignored([place])):
+            return {"."}
+        return set(map(folded, authored.listing(place))) if kind == "folder" else set()
 
     def has_text(self, path: str) -> bool:
         return bool(self._shared_text(paths.join(self.folder, path)))

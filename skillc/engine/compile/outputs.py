@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from skillc.backends import blocks, settings
 from skillc.backends.tools import Tool
+from skillc.diagnostics import Diagnostic
 from skillc.fs.decoding import decode_as_is
 from skillc.fs.files import Files
 from skillc.fs.overlay import Overlay
@@ -63,6 +64,7 @@ class ItemFiles(Struct, frozen=True, gc=False):
     source: str
     files: tuple[File, ...]
     text_of: Callable[[File], bytes]  # for those that are no copies
+    is_of_original: bool = False  # its source is in place
 
 
 class Outputs(Struct, frozen=True):
@@ -70,3 +72,4 @@ class Outputs(Struct, frozen=True):
     sections: list[Section] = []  # in reading order
     keys: list[SettingsKey] = []
     places: set[str] = set()  # the folders and shared files that hold them
+    diagnostics: list[Diagnostic] = []

@@ -6,10 +6,11 @@ from msgspec.structs import replace
 from skillc import paths
 from skillc.backends.body import Neighbour, RenderContext
 from skillc.backends.filters import Words
-from skillc.backends.placement import Layout
+from skillc.backends.placement import Holders, Layout
 from skillc.backends.sites import STORE, Site, Sites
 from skillc.backends.templates import words
-from skillc.diagnostics import Diagnostic, SkillcError, warning
+from skillc.backends.tools import Tool
+from skillc.diagnostics import Diagnostic, SkillcError, note, warning
 from skillc.engine.compile.existing import ExistingInProject, existing_files
 from skillc.engine.compile.findings import Findings
 from skillc.engine.compile.resolving import ResolvedScope
@@ -96,15 +97,48 @@ class _Placing:
             above = None
             if self.parent and name in self.inherited:
                 above = self.parent.placements[name].site
-            kind = (skill.activation, skill.targets, id(above))
+            holders = self._holders(skill)
+            kind = (
+                skill.activation,
+                skill.targets,
+                id(above),
+                holders,
+                holders and self._is_given(skill),
+            )
             if kind not in self._shared:
-                self._shared[kind] = self._new_placement(skill, above)
+                self._shared[kind] = self._new_placement(skill, above, holders)
             self.placements[name] = self._shared[kind]
         return self.placements[name]
 
-    def _new_placement(self, skill: Outline, above: Site | None) -> Placement:
+    def _holders(self, skill: Outline) -> Holders | None:
+        """None unless it is in place, in this very project."""
+        originals = self.scope.scan.originals
+        if not originals or not skill.origin.in_place or self.scope.request.user:
+            return None
+        holders = originals.holders[skill.origin.path]
+        lacking = [tool for tool in self.sites.tools if tool.name not in holders.names]
+        if lacking and (reason := self.scope.scan.sources[skill.origin.path].obstacle):
+            self.findings.add([_not_carried(skill, reason, lacking)], skill)
+        return replace(holders, barred=self.existing.taken(originals.files, lacking, skill.name))
+
+    def _is_given(self, skill: Outline) -> bool:
+        """Whether a tool that lacks a source in place is to get it here."""
+        scope, source = self.scope, self.scope.scan.sources.get(skill.origin.path)
+        is_own = skill.key in scope.own.skills
+        return bool(source and is_own and not source.obstacle and not scope.request.as_it_lies)
+
+    def _new_placement(
+        self, skill: Outline, above: Site | None, holders: Holders | None
+    ) -> Placement:
         named = [(tool, skill.origin.span(f"targets.{n}")) for n, tool in enumerate(skill.targets)]
         only = frozenset(tool.name for tool in self.sites.registry.tools(named))
+        if holders and (originals := self.scope.scan.originals):
+            wanting = only or frozenset(tool.name for tool in self.sites.tools)
+            only = wanting.difference(holders.names) if self._is_given(skill) else frozenset()
+            layout, site = self.sites.for_original(
+                skill.activation, only, holders, originals.guarded
+            )
+            return Placement(layout, site, fingerprint(site))
         layouts = self.sites.layouts(skill.activation, only or None, above)
         site = self.sites.site(layouts, skill.activation, above)
         return Placement(layouts[-1], site, fingerprint(site))
@@ -126,7 +160,7 @@ class _Placing:
 
     def _target(self, skill: Outline, link: OuterLink) -> Target | None:
         target = self.links.find(link)
-        if target and target.skill and not self._placement(target.skill).site.all_places():
+        if target and target.skill and not self._is_linked_as_output(skill, target.skill):
             target = self.links.in_sources(link)
         if not target:
             self.findings.add([_broken_link(skill, link)], skill)
@@ -134,12 +168,26 @@ class _Placing:
             self.findings.add([_unshipped_link(skill, link)], skill)
         return target
 
+    def _is_linked_as_output(self, skill: Outline, name: str) -> bool:
+        """A link leads to a source in place, unless both skills are copied side by side."""
+        site = self._placement(name).site
+        if not site.is_for_original:
+            return bool(site.all_places())
+        is_beside = site == self._placement(skill.key).site and bool(site.places)
+        return is_beside and all(one.form.is_folder and not one.pointer for one in site.places)
+
     def _neighbour(self, name: str) -> Neighbour:
         other, site = self.scope.skills[name], self._placement(name).site
-        if name in self.findings.unsound:
+        if name in self.findings.unsound or any(place.pointer for place in site.places):
             site = replace(site, places=())
         source = "" if site.all_places() else other.origin.path
         return Neighbour(site, source, other.activation == "manual", bool(other.execution_strategy))
+
+
+def _not_carried(skill: Outline, reason: Diagnostic, lacking: list[Tool]) -> Diagnostic:
+    titles = ", ".join(tool.title for tool in lacking)
+    message = f"`{skill.name}` is not given to {titles}: {reason.message}"
+    return note(reason.code, message, reason.span)
 
 
 def _broken_link(skill: Outline, link: OuterLink) -> Diagnostic:

@@ -18,7 +18,7 @@ from skillc.engine.compile.outputs import File
 from skillc.engine.compile.placing import PlacedScope
 from skillc.engine.compile.skill_rendering import Built, RenderInputs
 from skillc.fs.files import changed_meanwhile
-from skillc.ir import Outline, Skill, fingerprint
+from skillc.ir import Outline, Skill, Texts, fingerprint
 
 BUILT = Table[Built]("built", Built, 200, lasting_part=lambda built: replace(built, texts={}))
 
@@ -33,9 +33,14 @@ class CompiledSkill(Struct, frozen=True, gc=False):
     built: Built
     inherited: bool  # the root's, seen from a package
 
+    @property
+    def holders(self) -> Texts:
+        """The tools that have it without skillc."""
+        return self.layout.holders
+
     def location(self, near: str = "") -> str:
         """The file that holds its text, from the root."""
-        place = self.context.site.text_place(near)
+        place = self.context.site.text_place(near) if near or not self.holders else None
         return place.file(self.skill.name) if place else self.skill.origin.path
 
 

@@ -36,6 +36,7 @@ class ResolvedScope(Struct, frozen=True, eq=False):
     scan: Scan
     request: Request
     folder: str
+    is_package: bool  # false for a folder that only has sources in place
     config: Config
     parent: Self | None
     own: Declarations
@@ -114,6 +115,7 @@ def _resolved(
         scan,
         request,
         scope.folder,
+        scope.is_package,
         scope.config,
         parent,
         own,
@@ -165,7 +167,7 @@ def _specialized(
 def _enabled(
     scope: Scope, own: Declarations, names: Names, parent: ResolvedScope | None, records: Records
 ) -> set[str]:
-    above = set(parent.selected if parent else ())
+    above = set(parent.selected if parent and scope.is_package else ())
     if scope.config.enable is None:
         return (own.skills.keys() - own.on_request) | above
     enabled = set(selection.matched(scope.config.enable, names))

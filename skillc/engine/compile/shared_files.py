@@ -8,7 +8,7 @@ from skillc.backends.tools import SKILL_FORM, Tool
 from skillc.diagnostics import Span, warning
 from skillc.engine.cache.memo import Memo, Table
 from skillc.engine.compile.findings import Findings
-from skillc.engine.compile.outputs import SettingsKey
+from skillc.engine.compile.outputs import Section, SettingsKey
 from skillc.engine.compile.rendering import CompiledSkill, RenderedScope
 from skillc.ir import SKILL_FILE
 from skillc.routing.cards import Card
@@ -24,7 +24,7 @@ Blocks = dict[str, dict[str, str]]  # by shared file: its sections, by name
 class AssembledScope(RenderedScope, frozen=True, eq=False):
     cards: list[Card]  # what an agent knows of each skill before it loads any
     blocks: Blocks
-    index_text: str | None  # None for the user, who has no index file
+    index_text: str | None  # None where no index file is written
     layouts: list[Layout]  # each that is in use, once
     settings_keys: list[SettingsKey]
 
@@ -46,7 +46,7 @@ def assemble(rendered: list[RenderedScope], memo: Memo) -> list[AssembledScope]:
         _point_to_hidden_files(scope, blocks, layouts)
         _point_past_limits(scope, parent, blocks, layouts, findings)
         index_text = None
-        if not scope.request.user:
+        if scope.config.index.file and not scope.request.user:
             budget = scope.config.index.budget
             index_text = _index(scope, index_entries(scope), budget, INDEX_FILE, memo, findings)
         assembled.append(
@@ -60,6 +60,15 @@ def assemble(rendered: list[RenderedScope], memo: Memo) -> list[AssembledScope]:
             )
         )
     return assembled
+
+
+def shared_parts(scopes: list[AssembledScope]) -> tuple[list[Section], list[SettingsKey]]:
+    found = []
+    for scope in scopes:
+        for path, sections in scope.blocks.items():
+            private = scope.private(None if INDEX_SECTION in sections else list(sections))
+            found += [Section(path, name, text, private) for name, text in sections.items()]
+    return found, [key for scope in scopes for key in scope.settings_keys]
 
 
 def _cards(scope: RenderedScope) -> list[Card]:
@@ -91,7 +100,8 @@ def index_entries(scope: RenderedScope) -> list[IndexEntry]:
     entries = [
         _index_entry(scope, entry)
         for entry in scope.entries.values()
-        if entry.skill.activation != "manual" and entry.context.site.all_places()
+        if entry.skill.activation != "manual"
+        and (entry.context.site.all_places() or entry.skill.origin.in_place)
     ]
     return entries + _broken_entries(scope)
 
@@ -155,15 +165,20 @@ def _always_on_sections(scope: RenderedScope) -> Blocks:
 
 def _index_sections(scope: RenderedScope, memo: Memo, findings: Findings) -> dict[str, str]:
     """By shared file: the index of the skills that its readers can open."""
+    if scope.request.as_it_lies:
+        return {}
     layout, sections = scope.sites.layouts("index")[-1], {}
     budget = scope.config.index.budget or _BUDGET_IN_CONTEXT
     for local in layout.places:
         readers = [tool for tool, seen in layout.seen.items() if local in seen]
+        blind = {tool.name for tool in scope.sites.tools if tool.lists == "nothing"} & {*readers}
         entries = [one for one in _broken_entries(scope) if one.location.endswith(SKILL_FILE)]
         for entry in scope.entries.values():
             folder = _skills_folder(entry, readers)
             if folder and entry.skill.activation != "manual":
                 entries.append(_index_entry(scope, entry, folder))
+            elif entry.skill.activation == "auto" and blind.intersection(entry.holders):
+                entries.append(_index_entry(scope, entry))
         if entries:
             text = _index(scope, entries, budget, local, memo, findings)
             sections[paths.join(scope.folder, local)] = text.strip()

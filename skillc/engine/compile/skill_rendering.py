@@ -102,7 +102,10 @@ def finish(draft: Draft, root: str, keeps_texts: bool) -> Built:
     assert rendering
     outputs, texts = _files(rendering, skill.origin.private)
     place = draft.context.site.text_place()
+    location = place.file(skill.name) if place else ""
     bodies = {id(text.body): text.body for text in rendering.texts}  # twins share theirs
+    if draft.context.site.is_for_original:
+        location, bodies = skill.origin.path, {0: skill.instructions}
     shared = [text for text in rendering.texts if text.place.form.is_shared]
     return Built(
         inputs=draft.inputs,
@@ -115,7 +118,7 @@ def finish(draft: Draft, root: str, keeps_texts: bool) -> Built:
         head=templates.head if isinstance(templates, HeadReuse) else None,
         texts=texts if keeps_texts else {},
         source=skill.origin.path,
-        location=place.file(skill.name) if place and skill.activation != "manual" else "",
+        location=location if skill.activation != "manual" else "",
         priority=skill.priority,
     )
 

@@ -20,6 +20,13 @@ class AuthoredFiles(Files):
         self.base, self.records, self.registry = base, records, registry
         self.private, self.is_committed = base.private, base.is_committed
         self.repositories = base.repositories
+        self.listed: dict[str, set[str]] = {}  # by folder: all the names that it had
+        self.spared: dict[str, str] = {}  # with the rule that ignores each
+
+    def spare(self, sources: list[str]) -> None:
+        """A source that git ignores as a whole is built all the same."""
+        there = [one for one in sources if self.probe(one) == ("folder", one)]
+        self.spared = {} if self.is_committed else self.repositories.ignored(there)
 
     def is_output(self, path: str) -> bool:
         """What this checkout wrote on another branch may be a person's file on this one."""
@@ -41,8 +48,9 @@ class AuthoredFiles(Files):
 
     def listing(self, folder: str) -> dict[str, str]:
         """A generated skill's folder is left out whole."""
-        kept = {}
-        for name, kind in self.base.listing(folder).items():
+        kept, listing = {}, self.base.listing(folder)
+        self.listed[folder] = set(listing)
+        for name, kind in listing.items():
             path = f"{folder}/{name}" if folder else name
             main = f"{path}/{SKILL_FILE}" if kind == "folder" else path
             if kind == "link" or not self.is_output(main):
@@ -52,7 +60,7 @@ class AuthoredFiles(Files):
     def read(self, path: str, most: int) -> bytes | None:
         data = self.base.read(path, most)
         with suppress(SkillcError):  # a build reports a broken block or broken settings
-            if data and (block := blocks.find(data, path)):
+            if data and b"<!-- skillc:" in data and (block := blocks.find(data, path)):
                 return blocks.with_sections(data, block, {})
             if data and not path.endswith(_TEXT_ENDINGS):
                 return self._without_entries(data, path)
@@ -74,7 +82,8 @@ class AuthoredFiles(Files):
         return self.base.full(path)
 
     def ignored(self, asked: list[str]) -> set[str]:
-        return self.base.ignored(asked)
+        spared = tuple(f"{source}/" for source in self.spared)
+        return self.base.ignored([path for path in asked if not f"{path}/".startswith(spared)])
 
     def search(self, names: list[str], untracked: bool) -> list[str]:
         return self.base.search(names, untracked)

@@ -1,5 +1,7 @@
 """A project as its configuration describes it: the root, its packages, and their tools."""
 
+from typing import TYPE_CHECKING
+
 from msgspec import Struct, msgpack
 from msgspec.structs import replace
 
@@ -7,11 +9,11 @@ from skillc import paths
 from skillc.backends.registry import PROJECT_FOLDER, Registry
 from skillc.backends.templates import Templates
 from skillc.backends.tools import Tool
-from skillc.config import Config
+from skillc.config import Config, IndexOptions
 from skillc.diagnostics import Diagnostic, SkillcError, Span, UsageError, error
 from skillc.engine.project.packages import find_packages
 from skillc.engine.request import Request
-from skillc.filenames import CONFIG_FILE, LITTER
+from skillc.filenames import CONFIG_FILE, DEFAULT_SOURCES, LITTER
 from skillc.frontends.sources import Parsed, parse_config
 from skillc.fs.decoding import decode
 from skillc.fs.files import Files
@@ -19,17 +21,26 @@ from skillc.fs.merge_markers import unresolved_merge
 from skillc.ir import Skill
 from skillc.text import digest
 
+if TYPE_CHECKING:
+    from skillc.engine.project.in_place import InPlace
+
 _INHERITED = ("targets", "variables", "locale", "max_risk_level", "index", "silence")
 _ROOT_ONLY = ("packages", "libraries")
 
 
 class Scope(Struct, frozen=True):
-    """The root, or one package."""
+    """The root, one package, or a folder that only has sources in place."""
 
     folder: str
     config: Config
     tools: list[Tool]
     groups: list[Skill]  # the combinations and workflows of its configuration
+    is_package: bool = True  # it has a configuration, and sees the root's skills
+
+    @property
+    def source_paths(self) -> list[str]:
+        written = (source.path.replace("\\", "/") for source in self.config.sources)
+        return [paths.normal(self.folder, path) for path in written]
 
 
 class Project:
@@ -48,6 +59,36 @@ class Project:
                 problems += problem.diagnostics
         if problems:
             raise SkillcError(*problems)
+        self.in_place = [entry for scope in self.scopes for entry in self._in_place(scope)]
+        self._add_plain_folders()
+
+    def _in_place(self, scope: Scope) -> list["InPlace"]:
+        listed = list(enumerate(zip(scope.config.sources, scope.source_paths, strict=True)))
+        if all(source.path == DEFAULT_SOURCES for _, (source, _) in listed):
+            return []
+        from skillc.engine.project.in_place import InPlace, Places
+
+        places, entries = Places(self.files, self.registry, scope.tools), []
+        for number, (source, path) in listed:
+            span = scope.config.origin.marks.get(f"sources.{number}")
+            self.registry.tools((name, span) for name in source.targets)
+            is_plain = (
+                source.path == DEFAULT_SOURCES or paths.is_outside(path) or path == scope.folder
+            )
+            if found := None if is_plain else places.find(path, scope.folder):
+                entries.append(InPlace(path, *found, source, span, scope.folder))
+        return entries
+
+    def _add_plain_folders(self) -> None:
+        """What is made of `web/.agents/skills` goes into `web/`, although that is no package."""
+        packages = list(self.scopes)
+        folders = {entry.folder for entry in self.in_place}
+        for folder in sorted(folders.difference(scope.folder for scope in packages)):
+            around = [scope for scope in packages if paths.is_within(folder, scope.folder)]
+            outer = max(around, key=lambda scope: len(scope.folder))
+            config = Config(**{key: getattr(outer.config, key) for key in _INHERITED}, sources=())
+            config = replace(config, index=IndexOptions(file=False), variables={})
+            self.scopes.append(Scope(folder, config, outer.tools, [], is_package=False))
 
     def _inside(self, path: str, span: Span | None = None) -> tuple[str, str]:
         kind, real = self.files.probe(path)
@@ -101,11 +142,16 @@ class Project:
             raise UsageError(*problem.diagnostics) from None
 
     def source_folders(self, scope: Scope) -> list[str]:
-        """A missing folder is an error: taking it for empty would remove every output."""
+        """But for those in place. A missing one is an error, or all its outputs would go."""
         config, roots = scope.config, []
-        for number, written in enumerate(config.sources):
-            span = config.origin.marks.get(f"sources.{number}")
-            path = paths.normal(scope.folder, written.replace("\\", "/"))
+        in_place = {entry.path for entry in self.in_place if entry.scope == scope.folder}
+        for number, path in enumerate(scope.source_paths):
+            span, written = (
+                config.origin.marks.get(f"sources.{number}"),
+                config.sources[number].path,
+            )
+            if path in in_place:
+                continue
             kind, real = self._inside(path, span)
             if real == scope.folder or not real:
                 message = f"the sources `{written}` hold the folders that skillc writes"
@@ -115,6 +161,8 @@ class Project:
                 roots.append(real)
             elif not kind and real != path:
                 raise missing_sources(f"{real}, which {path} links to,", span)
+            elif not kind and written == DEFAULT_SOURCES and in_place:
+                continue  # it is made with its first skill; the plan knows if it had any
             elif span or kind or not (scope.folder or config.origin.marks.keys() & _ROOT_ONLY):
                 raise missing_sources(path, span)
         return roots

@@ -192,6 +192,11 @@ class Records:
     def has_source(self, path: str) -> bool:
         return any(f"\t{path}\n" in copy.text for copy in (self.local, self.shared))
 
+    def has_outputs_in(self, folder: str) -> bool:
+        """In the tools' hidden folders there."""
+        pattern = re.compile(rf"\t{re.escape(folder)}/\.[^\t\n]*\t")
+        return any(pattern.search(copy.text) for copy in (self.local, self.shared))
+
     def entries_in(self, path: str) -> list[RecordedKey]:
         parts = (line[2].split(" ", 3) for line in self.lines_for(path) if line[0] == ENTRY)
         found = (

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from skillc.diagnostics import Diagnostic, error
 from skillc.engine.scan.sources import Source
@@ -15,6 +16,11 @@ class Declarations(Struct, frozen=True):
     sources: list[Source]
     diagnostics: list[Diagnostic]
     on_request: set[str] = set()  # built only when another skill requires them
+
+    def with_sources(self, sources: list[Source]) -> "Declarations":
+        """Their names must be free."""
+        skills = self.skills | {skill.key: skill for one in sources for skill in one.skills}
+        return replace(self, skills=dict(sorted(skills.items())), sources=self.sources + sources)
 
 
 def declarations_in(sources: list[Source], groups: Iterable[Outline]) -> Declarations:

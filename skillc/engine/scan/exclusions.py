@@ -37,6 +37,7 @@ def is_environment(listing: Container[str]) -> bool:
 class SourceRoot(Struct, frozen=True):
     path: str
     boundary: str = ""  # no link or include may leave this folder
+    in_place: bool = False
 
 
 class Rules(Struct, frozen=True, gc=False):

@@ -83,6 +83,18 @@ class Scanner:
                     found[position[0]][source.origin.path] = source
         return [list(sources.values()) for sources in found]
 
+    def read_in_place(self, path: str, name: str, dialect: str) -> Source:
+        """A tool's own rule or command."""
+        private = 0
+        for folder in paths.parents(path):
+            private |= self.files.private.get(folder, 0)
+        source = Source(Origin(path, private=private, in_place=True), name, dialect=dialect)
+        task = Task(f"{path}\n{name}", f"{dialect} {private}", [Unparsed(source, (), [])])
+        [unit] = self.memo.map(UNITS, [task], [self._parse, self._complete])
+        if isinstance(unit, SkillcError):
+            raise unit
+        return unit.sources[0]
+
     def inputs_of(self, place: str) -> list[str]:
         """All that was read for the skill folder or lone file at a path."""
         slot = self.memo.saved.slots.get(UNITS.name, {}).get(place)
@@ -91,13 +103,15 @@ class Scanner:
     def _top(self, root: SourceRoot, position: tuple[int, ...]) -> _Candidate:
         entry = FolderEntry(paths.base(root.path), self.files.probe(root.path).kind, root.path)
         rules = self.exclusions.rules_in(paths.parent(root.path))
-        return _Candidate(entry, Walk(root.boundary, rules), position)
+        return _Candidate(entry, Walk(root.boundary, rules, in_place=root.in_place), position)
 
     def _children(self, folder: _Candidate) -> Iterator[_Candidate]:
         path, report = folder.entry.real, self.report
         listing = self.files.listing(path)
         walk = self.walker.into(folder.entry, folder.walk, listing)
-        misnamed = [] if walk.rules.only_tracked else list(misnamed_skill(path, listing))
+        misnamed = (
+            [] if walk.rules.only_tracked or walk.in_place else list(misnamed_skill(path, listing))
+        )
         report.problems += misnamed
         key = self._key(walk)
         entries = self.walker.entries(
@@ -106,6 +120,8 @@ class Scanner:
         for number, child in enumerate(entries):
             if child.kind == "file" and "." not in child.name:
                 child = self.walker.if_link_as_text(child, walk, report)
+            if walk.in_place and child.kind != "folder":
+                continue  # tools read only folders there
             if child.kind == "folder" or child.name.lower().endswith(LONE_ENDINGS):
                 yield _Candidate(child, walk, (*folder.position, number))
             elif child.name.endswith(".md") and not misnamed:
@@ -114,7 +130,7 @@ class Scanner:
                     report.problems += stray_skill(child.real, data or b"")
 
     def _key(self, walk: Walk) -> str:
-        return f"{self._rules_key} {walk.private}"
+        return f"{self._rules_key} {walk.private} {walk.in_place}"
 
     def _read(self, candidates: list[_Candidate]) -> Iterator[Unit]:
         tasks = [Task(_name_of(one), self._key(one.walk), one) for one in candidates]

@@ -1,12 +1,14 @@
 """The scan stage, for a whole project."""
 
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
+from skillc import paths
 from skillc.diagnostics import Diagnostic
 from skillc.engine.cache.memo import Memo
-from skillc.engine.project import Project
+from skillc.engine.project import Project, Records, Scope
 from skillc.engine.request import Request
 from skillc.engine.scan.declarations import Declarations, declarations_in
 from skillc.engine.scan.exclusions import SourceRoot
@@ -14,13 +16,17 @@ from skillc.engine.scan.scanner import Scanner
 from skillc.engine.scan.sources import Source, SourceReader
 from skillc.ir import Outline, Skill
 
+if TYPE_CHECKING:
+    from skillc.engine.scan.originals import Originals
+
 
 class Scan(Struct, dict=True):
-    source_folders: list[str]
+    source_folders: list[str]  # but for those in place
     declarations: dict[str, Declarations]  # by the folder of the root or a package
     ignored_folders: dict[str, str]  # source folders that git ignores whole, with the rule
     diagnostics: list[Diagnostic]
     reader: SourceReader
+    originals: "Originals | None" = None  # None without sources in place
 
     @cached_property
     def sources(self) -> dict[str, Source]:
@@ -30,17 +36,21 @@ class Scan(Struct, dict=True):
     @cached_property
     def borrowed(self) -> set[str]:
         """The files that links and includes bring in from outside a skill's folder."""
-        return {path for source in self.sources.values() for path in source.borrowed}
+        sources = (source for source in self.sources.values() if not source.origin.in_place)
+        return {path for source in sources for path in source.borrowed}
 
     def whole(self, outline: Outline) -> Skill:
         """A skill with its text, as its author wrote it."""
         if source := self.sources.get(outline.origin.path):
-            return self.reader.whole(outline, source)
+            reader = (
+                self.originals.reader if self.originals and source.origin.in_place else self.reader
+            )
+            return reader.whole(outline, source)
         assert isinstance(outline, Skill)  # one of the configuration's, which is never cut
         return outline
 
 
-def scan(project: Project, request: Request, memo: Memo) -> Scan:
+def scan(project: Project, request: Request, records: Records, memo: Memo) -> Scan:
     scopes = project.scopes[:1] if request.user else project.scopes
     folders = [project.source_folders(scope) for scope in scopes]
     all_folders = [folder for group in folders for folder in group]
@@ -48,13 +58,37 @@ def scan(project: Project, request: Request, memo: Memo) -> Scan:
     sources = scanner.scan([list(map(SourceRoot, group)) for group in folders])
     declarations = {}
     for scope, found in zip(scopes, sources, strict=True):
-        declarations[scope.folder] = own = declarations_in(found, scope.groups)
+        declarations[scope.folder] = own = declarations_in(
+            _for_targets(found, scope, project), scope.groups
+        )
         if scope.config.libraries:
             from skillc.engine.scan.libraries import pinned_libraries, with_libraries
 
             declarations[scope.folder] = with_libraries(
                 own, pinned_libraries(scope.config, scanner)
             )
+    originals = None
+    if project.in_place:
+        from skillc.engine.scan.originals import scan_originals
+
+        taken = {folder: set(declared.skills) for folder, declared in declarations.items()}
+        originals = scan_originals(project, request, records, memo, taken)
+        for folder in originals.sources.keys() & declarations.keys():
+            declarations[folder] = declarations[folder].with_sources(originals.sources[folder])
     diagnostics = [*scanner.report.diagnostics(), *project.files.repositories.diagnostics]
     ignored = scanner.exclusions.ignored_roots
-    return Scan(all_folders, declarations, ignored, diagnostics, scanner.reader)
+    if originals:
+        diagnostics += originals.diagnostics
+        ignored |= originals.ignored_folders
+    return Scan(all_folders, declarations, ignored, diagnostics, scanner.reader, originals)
+
+
+def _for_targets(sources: list[Source], scope: Scope, project: Project) -> list[Source]:
+    for entry, path in zip(scope.config.sources, scope.source_paths, strict=True):
+        if entry.targets:
+            folder = project.files.probe(path).real
+            sources = [
+                one.for_targets(entry.targets if paths.is_within(one.origin.path, folder) else ())
+                for one in sources
+            ]
+    return sources

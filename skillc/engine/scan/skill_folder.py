@@ -51,8 +51,8 @@ class SkillFolder:
         except SkillcError as problem:
             found.problems += problem.diagnostics
         found.problems += name_problems(assets, folder.real)
-        if walk.private:
-            origin = replace(origin, private=walk.private)
+        if walk.private or walk.in_place:
+            origin = replace(origin, private=walk.private, in_place=walk.in_place)
         source = Source(origin, folder.name, manifest, walk.boundary, linked)
         yield Unparsed(source, tuple(assets), found.diagnostics())
         yield from nested

@@ -10,13 +10,13 @@ from skillc.backends.body import is_structured
 from skillc.diagnostics import Diagnostic, SkillcError, Span, error, has_errors, over_limit
 from skillc.engine.scan.exclusions import Exclusions
 from skillc.frontends import fragments
-from skillc.frontends.skills import broken, placeholder
+from skillc.frontends.skills import NOT_CARRIED, broken, placeholder
 from skillc.frontends.sources import Parsed, parse_source
 from skillc.frontends.spans import bodies, locator, prose
 from skillc.fs.decoding import decode
 from skillc.fs.files import Files, changed_meanwhile
 from skillc.fs.merge_markers import unresolved_merge
-from skillc.ir import Asset, Origin, OuterLink, Outline, Passage, Skill, SomeOutline
+from skillc.ir import Asset, Origin, OuterLink, Outline, Passage, Skill, SomeOutline, Texts
 from skillc.markdown import Link, relative_links
 from skillc.resolve.links import own_link_targets
 from skillc.resolve.variables import near_misses
@@ -34,6 +34,15 @@ class Source(Struct, omit_defaults=True, gc=False):
     diagnostics: list[Diagnostic] = []
     # The whole skills, by digest, if this run has read them. Encoded, they take half the memory.
     wholes: dict[str, bytes] = {}
+    dialect: str = ""  # of a rule or command in place
+    obstacle: Diagnostic | None = None  # why only its own tool can have it
+
+    def for_targets(self, targets: Texts) -> "Source":
+        """With the `targets` of its entry in `sources`, for the skills that name none."""
+        if not targets:
+            return self
+        skills = [replace(skill, targets=skill.targets or targets) for skill in self.skills]
+        return replace(self, skills=skills)
 
 
 class Unparsed(Struct, gc=False):
@@ -51,6 +60,10 @@ class SourceReader:
         source, origin = unparsed.source, unparsed.source.origin
         if origin.path == origin.folder:  # its main file was refused, or left out
             return Parsed([placeholder(origin)] if has_errors(unparsed.diagnostics) else [], [])
+        if origin.in_place:
+            from skillc.frontends.in_place import parse_in_place
+
+            return parse_in_place(origin, self._read, source.name, source.dialect)
         return parse_source(origin, self._read, source.name, source.manifest)
 
     def complete(self, unparsed: Unparsed, parsed: Parsed) -> Source:
@@ -69,6 +82,9 @@ class SourceReader:
         borrowed += [
             asset.source for asset in assets if asset.source != f"{origin.folder}/{asset.path}"
         ]
+        if obstacle := next((one for one in found if one.code == NOT_CARRIED), None):
+            found.remove(obstacle)
+            source = replace(source, obstacle=obstacle)
         return replace(source, skills=outlines, borrowed=borrowed, diagnostics=found, wholes=wholes)
 
     def whole(self, outline: Outline, source: Source) -> Skill:

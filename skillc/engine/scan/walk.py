@@ -31,6 +31,7 @@ class Walk(Struct, gc=False):
     above: tuple[str, ...] = ()  # the real folders on the way here
     linked: bool = False
     private: int = 0  # the permissions that some folder on the way denies
+    in_place: bool = False
 
 
 class WalkReport(Struct, gc=False):
@@ -59,6 +60,7 @@ class Walker:
             (*walk.above, folder.real),
             walk.linked or folder.linked,
             walk.private | self.files.private.get(folder.real, 0),
+            walk.in_place,
         )
 
     def entries(

@@ -1,0 +1,104 @@
+"""What a repository already has for its tools, as the `sources` that would take it in place."""
+
+from typing import NamedTuple
+
+from skillc import paths
+from skillc.authoring.generators import generator_tools
+from skillc.backends.registry import Registry, main_names
+from skillc.config import SourcePath
+from skillc.frontends.native_dialects import NativePlace, imports
+from skillc.fs.files import Files
+from skillc.text import count
+from skillc.view.places import folders_with, known_places, sample_folder, text_place
+from skillc.view.tree import NativeFile, NativeTree
+
+
+class Unmanaged(NamedTuple):
+    path: str
+    reason: str
+
+
+class Survey:
+    def __init__(self, files: Files, registry: Registry) -> None:
+        self.files = files
+        self.sources: list[SourcePath] = []
+        self.owners: dict[str, str] = {}  # by source: the tool whose place it is
+        self._used: set[str] = set()
+        self.unmanaged: list[Unmanaged] = []
+        self.generators = [name for name in imports().generators if files.probe(name).kind]
+        self.folders: set[str] = set()  # that have skills, rules or commands
+        known = [one for one in known_places(registry).values() if one.tool]
+        self._places = [*map(text_place, imports().shared_files), *known]
+        tools = registry.tools((name, None) for name in main_names())
+        self._tree = NativeTree(files, registry, tools, shared_only=True)
+        pairs = [(folder, place) for folder in self._tree.folders for place in self._places]
+        self._tree.gather(pairs)
+        self._texts: dict[str, list[str]] = {}  # by place: the folders whose text it is
+        self._samples: dict[str, None] = {}
+        for folder in self._tree.folders:
+            self._look_in(folder)
+        self._add_texts()
+        self._add_signs()
+        found = filter(None, map(registry.find, self._used))
+        self.tools = sorted({tool.name for tool in found})  # that the repository shows signs of
+
+    def _look_in(self, folder: str) -> None:
+        held = [(place, self._tree.found(folder, place).files) for place in self._places]
+        held = [(place, files) for place, files in held if files]
+        if held and (sample := sample_folder(folder)):
+            self._samples[sample] = None
+            return
+        texts = [place for place, files in held if files[0].kind == "instructions"]
+        if texts:
+            self._texts.setdefault(texts[0].path, []).append(folder)
+        self._used.update(place.tool for place, _ in held if place.tool and not folder)
+        taken: set[str] = set()
+        for place, files in sorted(held, key=lambda pair: _is_all_links(pair[1])):
+            reals = {file.real for file in files}
+            if place not in texts and not reals <= taken:
+                taken |= reals
+                self._add(folder, place)
+
+    def _add(self, folder: str, place: NativePlace) -> None:
+        path = paths.join(folder, place.path)
+        if folder and self.files.probe(f"{folder}/__init__.py").kind:
+            self.unmanaged.append(Unmanaged(path, "it ships inside a Python package"))
+            return
+        real = self.files.probe(path).real
+        if place.skills and not folder and not paths.base(paths.parent(real)).startswith("."):
+            path = real  # the folder that people edit, and not a link to it
+        self.sources.append(SourcePath(path))
+        self.owners[path] = place.tool
+        self.folders.add(folder)
+
+    def _add_texts(self) -> None:
+        """A build finds those in subfolders by git's list, so a new one is named on its own."""
+        for place in self._places:
+            if not (folders := self._texts.get(place.path)):
+                continue
+            self.sources.append(SourcePath(place.path, skipped=tuple(self._samples)))
+            self.owners[place.path] = place.tool
+            tracked = folders_with([place.path], self.files, untracked=False)
+            new = [folder for folder in folders if folder not in tracked]
+            self.sources += [SourcePath(f"{folder}/{place.path}") for folder in new]
+        for sample in self._samples:
+            self.unmanaged.append(Unmanaged(sample, "its name says that it holds samples"))
+
+    def _add_signs(self) -> None:
+        for tool, signs in imports().signs.items():
+            if any(self.files.probe(path).kind for path in signs):
+                self._used.add(tool)
+        for generator in self.generators:
+            self._used.update(generator_tools(self.files, "", generator))
+        for path, what in imports().not_compiled.items():
+            if self.files.probe(path).kind and not self.files.ignored([path]):
+                self.unmanaged.append(Unmanaged(path, what))
+        for place in self._places:
+            unread = self._tree.found("", place).unread
+            if unread and not self._tree.found("", place).files:
+                reason = f"no tool loads its {count(len(unread), 'file')}: {unread[0].reason}"
+                self.unmanaged.append(Unmanaged(place.path, reason))
+
+
+def _is_all_links(files: list[NativeFile]) -> bool:
+    return all(file.path != file.real for file in files)

@@ -1,0 +1,50 @@
+"""What `check` says of the tools' own files that people wrote, sources or not."""
+
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from skillc.checks.lints.contents import secrets
+from skillc.diagnostics import Diagnostic, Span
+from skillc.engine.compile import Compilation
+from skillc.engine.project import AuthoredFiles
+from skillc.view import findings
+from skillc.view.loading import views_of
+from skillc.view.places import sample_folder
+from skillc.view.tree import NativeTree
+
+
+def native_findings(compilation: Compilation) -> list[Diagnostic]:
+    """What a build would mend is not reported, nor is anything that it writes."""
+    silenced = compilation.scopes[0].config.silence
+    outputs = {file.path for item in compilation.outputs.files for file in item.files}
+    found = []
+    for one in _all_findings(compilation):
+        if one.code not in silenced and not (one.span and one.span.path in outputs):
+            found.append(_without_secrets(one))
+    return found
+
+
+def _all_findings(compilation: Compilation) -> Iterator[Diagnostic]:
+    registry = compilation.project.registry
+    tools = {tool.name: tool for scope in compilation.scopes for tool in scope.sites.tools}.values()
+    authored = AuthoredFiles(compilation.files, compilation.records, registry)
+    everywhere = NativeTree(authored, registry, tools).folders
+    folders = [folder for folder in everywhere if not sample_folder(folder)]
+    tree = NativeTree(authored, registry, tools, folders, shared_only=True)
+    views = views_of(tree)
+    yield from findings.drifted_copies(tree, views)
+    if compilation.request.as_it_lies:
+        yield from findings.lacking(views)
+    elif compilation.scan.originals:
+        copies = [item for item in compilation.outputs.files if item.is_of_original]
+        views = views_of(NativeTree(compilation.tree(copies), registry, tools, folders, True))
+    yield from findings.unread_files(views)
+    yield from findings.loaded_twice(views)
+    yield from findings.cut_instructions(views)
+
+
+def _without_secrets(found: Diagnostic) -> Diagnostic:
+    """Its notes quote lines."""
+    notes = tuple(line for line in found.notes if not any(secrets(line, Span(""))))
+    return replace(found, notes=notes)

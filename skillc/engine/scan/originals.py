@@ -1,0 +1,222 @@
+"""Sources in place: the skills, rules and instructions in tools' own files, and who has each."""
+
+from collections.abc import Iterator
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from skillc import paths
+from skillc.backends.placement import Holders
+from skillc.backends.tools import Tool
+from skillc.diagnostics import Diagnostic, has_errors
+from skillc.engine.cache.memo import Memo
+from skillc.engine.project import AuthoredFiles, Project, Records
+from skillc.engine.project.in_place import InPlace
+from skillc.engine.request import Request
+from skillc.engine.scan.exclusions import SourceRoot
+from skillc.engine.scan.scanner import Scanner
+from skillc.engine.scan.sources import Source, SourceReader
+from skillc.frontends.in_place import NEEDS_COMPILING
+from skillc.frontends.native_dialects import imports
+from skillc.ir import Outline, Texts
+from skillc.names import NAME_LIMIT, name_for_file
+from skillc.view.gaps import Holdings
+from skillc.view.loading import views_of
+from skillc.view.model import Item, View
+from skillc.view.places import folders_with
+from skillc.view.tree import NativeFile, NativeTree
+
+
+class Instructions(Struct, frozen=True):
+    """The text of `AGENTS.md` or its kin that stands for one folder."""
+
+    file: NativeFile
+    local: str  # its place
+    targets: Texts
+
+
+class Originals(Struct, frozen=True):
+    files: AuthoredFiles
+    reader: SourceReader
+    sources: dict[str, list[Source]]  # by the folder that has their place
+    holders: dict[str, Holders]  # by a source's path
+    instructions: dict[str, Instructions]  # by folder
+    guarded: list[Tool]  # the tools that must not lose a text or get it twice, targets or not
+    views: dict[str, View]  # of people's files alone
+    ignored_folders: dict[str, str]  # those that git ignores whole, with the rule
+    diagnostics: list[Diagnostic]
+
+
+def scan_originals(
+    project: Project, request: Request, records: Records, memo: Memo, taken: dict[str, set[str]]
+) -> Originals:
+    """`taken` are the names of the other sources, by folder. Those win."""
+    return _OriginalsScan(project, request, records, memo).run(taken)
+
+
+class _OriginalsScan:
+    def __init__(self, project: Project, request: Request, records: Records, memo: Memo) -> None:
+        self.project, self.request, self.records = project, request, records
+        self.files = AuthoredFiles(project.files, records, project.registry)
+        self.texts, self.others = list[InPlace](), list[InPlace]()
+        for entry in project.in_place:
+            is_text = entry.place.name and self.files.probe(entry.path).kind != "folder"
+            (self.texts if is_text else self.others).append(entry)
+        owners = [entry.place.tool for entry in project.in_place if entry.place.tool]
+        names = [tool.name for scope in project.scopes for tool in scope.tools]
+        names += [*owners, *imports().always_guarded]
+        self.guarded = project.registry.tools((name, None) for name in names)
+        added = [tool for tool in project.requested_tools(request) if tool not in self.guarded]
+        self.tree = NativeTree(
+            self.files, project.registry, [*self.guarded, *added], self._folders(), shared_only=True
+        )
+        self.files.spare([entry.path for entry in self.others])
+        self.roots = {entry.path: self._root(entry) for entry in self.others}
+        self.scanner = Scanner(self.files, [*filter(None, self.roots.values())], memo)
+        self.diagnostics: list[Diagnostic] = []
+
+    def _root(self, entry: InPlace) -> str:
+        """The real folder of its skills. Empty if it has none."""
+        kind, real = self.files.probe(entry.path)
+        return (
+            real if entry.place.skills and kind == "folder" and not paths.is_outside(real) else ""
+        )
+
+    def _folders(self) -> list[str]:
+        named = {"", *(entry.folder for entry in self.project.in_place)}
+        deep = [entry.place.path for entry in self.texts if entry.place.path.endswith(".md")]
+        below = folders_with(deep, self.files, untracked=False) if deep else []
+        above = paths.folders_above(named)
+        return sorted({*named, *above, *filter(self._is_no_source, below)})
+
+    def _is_no_source(self, folder: str) -> bool:
+        """An `AGENTS.md` among the sources, or among a skill's files, is no folder's own."""
+        sources = (path for scope in self.project.scopes for path in scope.source_paths)
+        if any(paths.is_within(folder, path) for path in sources):
+            return False
+        steps = (folder, *paths.parents(folder)) if folder else ()
+        signs = (f"{step}/{name}" for step in steps for name in ("SKILL.md", ".git"))
+        return not any(self.project.files.probe(sign).kind for sign in signs)
+
+    def run(self, taken: dict[str, set[str]]) -> Originals:
+        views = views_of(self.tree, instructions_only=not self.others)
+        holdings = {name: Holdings(view) for name, view in views.items()}
+        items = {item.real: item for view in views.values() for item in reversed(view.items)}
+        sources: dict[str, list[Source]] = {}
+        holders: dict[str, Holders] = {}
+        for folder in dict.fromkeys(entry.folder for entry in self.others):
+            sources[folder] = []
+            for source, item in self._distinct(folder, items, taken.get(folder, set())):
+                sources[folder].append(source)
+                holders[source.origin.path] = self._holders(source.skills[0], item, holdings)
+        self.diagnostics += self.scanner.report.diagnostics()
+        return Originals(
+            self.files,
+            self.scanner.reader,
+            sources,
+            holders,
+            {} if self.request.user else self._instructions(),
+            self.guarded,
+            views,
+            self.files.spared,
+            [replace(one, severity="warning") for one in self.diagnostics],
+        )
+
+    def _distinct(
+        self, folder: str, items: dict[str, Item], taken: set[str]
+    ) -> Iterator[tuple[Source, Item]]:
+        """Hand-made copies of one text are one item, and the first in `sources` stands for all."""
+        found = []
+        for entry in self.others:
+            for source in self._sources(entry) if entry.folder == folder else ():
+                if self._is_usable(source):
+                    found.append((entry, source))
+        kept, names = Holdings(View(Tool(), [], [])), set(taken)
+        # People type the names of skills and commands, so it is a rule that gives way.
+        for entry, source in sorted(found, key=lambda pair: _is_rule(pair[1].skills[0])):
+            skill = source.skills[0]
+            item = replace(items.get(source.origin.path) or _unloaded(skill), folder=folder)
+            if kept.like(item) or skill.name in taken or (item.is_typed and skill.name in names):
+                continue
+            kept.add(item)
+            if skill.name in names:
+                source = self._read_rule(entry, source.origin.path, _free_name(skill.name, names))
+            names.add(source.skills[0].name)
+            yield source.for_targets(entry.entry.targets), item
+
+    def _sources(self, entry: InPlace) -> list[Source]:
+        files = self.tree.found(entry.folder, entry.place).files if entry.place.path else []
+        files = [file for file in files if paths.is_within(file.path, entry.path)]
+        files = [file for file in files if not entry.excludes(file.path)]
+        if not entry.place.skills:
+            return [self._read_rule(entry, file.real, name_for_file(file.inner)) for file in files]
+        if not (root := self.roots[entry.path]):
+            return []
+        [sources] = self.scanner.scan([[SourceRoot(root, in_place=True)]])
+        if not entry.place.path:
+            return [source for source in sources if not entry.excludes(source.origin.path)]
+        owner = self.project.registry.find(entry.place.tool) or Tool()
+        # People put a skill one folder deeper to switch it off.
+        is_flat = "nested" in owner.loading.drops
+        loaded = {file.real for file in files if not (is_flat and "nested" in file.flaws)}
+        return [one for one in sources if one.origin.path in loaded or _needs_compiling(one)]
+
+    def _read_rule(self, entry: InPlace, path: str, name: str) -> Source:
+        return self.scanner.read_in_place(path, name, entry.place.dialect)
+
+    def _is_usable(self, source: Source) -> bool:
+        """Its own tool makes of a broken one what it can. That stops no build, unless the other
+        tools have a copy to lose."""
+        if not has_errors(source.diagnostics):
+            return bool(source.skills)
+        is_blocking = _needs_compiling(source) or self.records.has_source(source.origin.path)
+        if is_blocking and source.skills and not self.request.as_it_lies:
+            return True
+        for one in source.diagnostics:
+            if one.severity == "error":
+                notes = (*one.notes, "until then, other tools get no copy of it")
+                self.diagnostics.append(replace(one, notes=notes))
+        return False
+
+    def _holders(self, skill: Outline, item: Item, holdings: dict[str, Holdings]) -> Holders:
+        merging, others = list[str](), list[str]()
+        for tool in self.tree.tools:
+            if own := holdings[tool.name].like(item):
+                is_same_skill = own.kind == "skill" and own.name == skill.name
+                is_mergeable = is_same_skill and own.real == item.real and tool.merges_copies
+                (merging if is_mergeable else others).append(tool.name)
+        return Holders(tuple(merging), tuple(others))
+
+    def _instructions(self) -> dict[str, Instructions]:
+        wanted = []
+        for entry in self.texts:
+            for folder in self.tree.folders:
+                if paths.is_within(folder, entry.folder) and not entry.excludes(folder):
+                    wanted.append((folder, entry))
+        self.tree.gather((folder, entry.place) for folder, entry in wanted)
+        found: dict[str, Instructions] = {}
+        for folder, entry in wanted:
+            for file in self.tree.found(folder, entry.place).files:
+                found.setdefault(folder, Instructions(file, entry.place.path, entry.entry.targets))
+        return dict(sorted(found.items()))
+
+
+def _is_rule(skill: Outline) -> bool:
+    return skill.origin.folder is None and skill.activation != "manual"
+
+
+def _needs_compiling(source: Source) -> bool:
+    return any(one.code == NEEDS_COMPILING for one in source.diagnostics)
+
+
+def _unloaded(skill: Outline) -> Item:
+    """Stands for a source that no tool loads as it is."""
+    path = skill.origin.path
+    return Item("rule" if _is_rule(skill) else "skill", skill.name, "", "", path, path, "auto", "")
+
+
+def _free_name(name: str, taken: set[str]) -> str:
+    stem, number = f"{name[: NAME_LIMIT - 10].rstrip('-')}-rule", 1
+    while (free := stem if number == 1 else f"{stem}-{number}") in taken:
+        number += 1
+    return free

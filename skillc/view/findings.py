@@ -1,0 +1,157 @@
+"""What is wrong with a tree's native files: they never load, are hidden, load twice or differ."""
+
+from collections import Counter
+from collections.abc import Iterator
+from difflib import unified_diff
+from itertools import combinations, islice
+
+from skillc import paths
+from skillc.diagnostics import Diagnostic, Span, note, warning
+from skillc.text import count, shorten, size
+from skillc.view.gaps import Holdings, gaps
+from skillc.view.model import Item, Unread, View, words_of
+from skillc.view.tree import NativeTree
+from skillc.view.wording import counted
+
+Views = dict[str, View]
+_MOST_PATHS, _MOST_DIFF_LINES, _LONGEST_LINE = 3, 6, 100
+_ALIKE = 0.5  # of their lines: two texts that share as many began as one
+
+
+def unread_files(views: Views) -> Iterator[Diagnostic]:
+    """One warning for all the files that the same tools pass over for the same reason."""
+    items = {item.real: item for view in views.values() for item in view.items}
+    tools_by_file: dict[Unread, list[str]] = {}
+    for view in views.values():
+        own = Holdings(view)
+        for one in view.unread:
+            is_made_up_for = one.real in items and own.like(items[one.real])
+            if not is_made_up_for and not _is_by_design(one, view):
+                tools_by_file.setdefault(one, []).append(view.tool.title)
+    groups: dict[tuple[str, ...], list[Unread]] = {}
+    for one, titles in tools_by_file.items():
+        groups.setdefault((one.reason, *titles), []).append(one)
+    for (reason, *titles), (first, *others) in groups.items():
+        code = "hidden-file" if first.cause == "hidden" else "never-loads"
+        verb = "never loads" if len(titles) == 1 else "never load"
+        message = f"{', '.join(titles)} {verb} {first.path}: {reason}"
+        advice = first.advice
+        if first.hider and paths.parent(first.hider) != paths.parent(first.path):
+            advice = "with it among `sources`, a build brings it there; `skillc init` sets that up"
+        notes = [f"nor {one.path}" for one in others[:_MOST_PATHS]]
+        notes += [f"nor {len(others) - _MOST_PATHS:,} more"] if others[_MOST_PATHS:] else []
+        yield warning(code, message, Span(first.path), advice, notes)
+
+
+def _is_by_design(unread: Unread, view: View) -> bool:
+    """It is another tool's place, or a file that people wrote for this tool stands in for it."""
+    is_borrowed = any(f"/{place}/" in f"/{unread.path}" for place in view.tool.loading.also)
+    is_replaced = any(
+        item.path == unread.hider and item.folder == paths.parent(unread.path)
+        for item in view.items
+    )
+    return is_borrowed or is_replaced
+
+
+def loaded_twice(views: Views) -> Iterator[Diagnostic]:
+    tools_by_pair: dict[tuple[str, str], list[str]] = {}
+    for view in views.values():
+        firsts: dict[object, Item] = {}
+        for item in view.items:
+            sign = ("name", item.name) if item.is_listed else words_of(item.text)
+            if item.activation == "manual" or item.is_section or not _says_anything(item):
+                continue
+            first = firsts.setdefault((item.folder, item.activation, sign), item)
+            if first is not item:
+                pair = (_reached_by(first), _reached_by(item))
+                tools_by_pair.setdefault(pair, []).append(view.tool.title)
+    groups: dict[tuple[str, ...], list[tuple[str, str]]] = {}
+    for pair, titles in tools_by_pair.items():
+        groups.setdefault(tuple(titles), []).append(pair)
+    for tools, ((one, other), *more) in groups.items():
+        verb = "gets" if len(tools) == 1 else "get"
+        message = f"{', '.join(tools)} {verb} one text twice, from {one} and {other}"
+        notes = (
+            [f"and so for {count(len(more), 'other text')}, such as {more[0][0]}"] if more else []
+        )
+        advice = "keep one of them; a link to a file counts once, a copy or an import twice"
+        yield warning("loads-twice", message, Span(other), advice, notes)
+
+
+def _says_anything(item: Item) -> bool:
+    return item.is_listed or len(item.text.split()) > 1
+
+
+def _reached_by(item: Item) -> str:
+    return item.imported_by or item.path
+
+
+def cut_instructions(views: Views) -> Iterator[Diagnostic]:
+    for view in views.values():
+        limit = view.tool.limits.block
+        last_by_folder = {item.folder: item for item in view.items if item.kind == "instructions"}
+        for folder, item in last_by_folder.items() if limit else ():
+            sent = [one for one in view.always_on(folder) if one.kind == "instructions"]
+            total = sum(size(one.text) for one in sent)
+            if total - size(item.text) <= limit < total:
+                message = f"{view.tool.title} reads only {limit:,} of these {total:,} bytes"
+                yield warning("over-limit", message, Span(item.path), "move parts into skills")
+
+
+def drifted_copies(tree: NativeTree, views: Views) -> Iterator[Diagnostic]:
+    """Files that stand for one thing in different tools, and say different things."""
+    versions: dict[object, dict[str, Item]] = {}
+    for item in (item for view in views.values() for item in view.items if not item.is_section):
+        if item.kind != "instructions":
+            versions.setdefault(item.identity, {}).setdefault(item.real, item)
+        elif not item.imported_by:
+            versions.setdefault(item.folder, {}).setdefault(item.real, item)
+    for group in versions.values():
+        for one, other in islice(combinations(group.values(), 2), len(group) - 1):
+            yield from _drift(tree, one, other)
+
+
+def _drift(tree: NativeTree, one: Item, other: Item) -> Iterator[Diagnostic]:
+    """Two texts that were never one are a note: each tool may be meant to have its own."""
+    pair, span = f"{other.path} and {one.path}", Span(other.path)
+    advice = "merge them into one file; with that among `sources`, a build reaches the other tools"
+    if words_of(one.text) == words_of(other.text):
+        old, new = tree.files_of(one), tree.files_of(other)
+        parts = sorted(path for path in {*old, *new} if old.get(path) != new.get(path))
+        if one.kind == other.kind == "skill" and one.description != other.description:
+            parts.insert(0, "the description")
+        if parts and one.kind == other.kind:
+            message = f"{pair} have drifted apart, in {', '.join(parts[:_MOST_PATHS])}"
+            yield warning("drifted-copy", message, span, advice)
+        return
+    is_named = paths.base(one.real) in other.text or paths.base(other.real) in one.text
+    if is_named and one.kind == "instructions" and _share(one, other) < _ALIKE:
+        return  # one sends the reader to the other
+    lines = unified_diff(_lines(one), _lines(other), n=0, lineterm="")
+    changed = [line for line in islice(lines, 2, None) if not line.startswith("@@")]
+    shown = [shorten(line, _LONGEST_LINE) for line in changed[:_MOST_DIFF_LINES]]
+    extent = count(len(changed), "line")
+    if _share(one, other) >= _ALIKE:
+        yield warning(
+            "drifted-copy", f"{pair} have drifted apart, in {extent}", span, advice, shown
+        )
+    else:
+        message = f"{pair} say different things to different tools, in {extent}"
+        yield Diagnostic("note", "drifted-copy", message, span, advice, tuple(shown))
+
+
+def _lines(item: Item) -> list[str]:
+    return [line.strip() for line in item.text.split("\n") if line.strip()]
+
+
+def _share(one: Item, other: Item) -> float:
+    ours, theirs = Counter(_lines(one)), Counter(_lines(other))
+    return (ours & theirs).total() / max(ours.total(), theirs.total(), 1)
+
+
+def lacking(views: Views) -> Iterator[Diagnostic]:
+    for name, items in gaps(views).items():
+        if items:
+            what = ", ".join(counted(items))
+            message = f"{views[name].tool.title} lacks what other tools have here: {what}"
+            yield note("tool-lacks", message, None, f"`skillc targets {name}` names them")
