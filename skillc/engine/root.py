@@ -34,8 +34,9 @@ def find_root(start: str | os.PathLike[str] = ".") -> str:
     return nearest
 
 
-def repository_top(folder: str) -> str:
-    """The folder itself, if it lies in no repository."""
+def repository_top(start: str | os.PathLike[str]) -> str:
+    """Outside any repository, the folder itself."""
+    folder = os.path.realpath(start)
     top = _upwards(folder)[-1]
     return top if os.path.lexists(os.path.join(top, ".git")) else folder
 
