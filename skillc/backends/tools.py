@@ -138,6 +138,7 @@ Flaw = Literal[
     "no-description",
     "long-name",
     "long-description",
+    "hint-as-list",
     "nested",
     "in-skill",
     "dot-folder",

@@ -28,6 +28,7 @@ class ExpectedSkill(NamedTuple):
     place: str  # from the root, as are `path` and `sample`
     path: str
     description: str
+    source: str = ""  # the project's name for it, which a file in place need not have
     sample: str = ""  # a file that its globs match, if one can be made up
     passages: Sequence[str] = ()  # of its body: those that no tool has reason to change
     lines: Sequence[str] = ()  # of its whole body
@@ -52,19 +53,21 @@ def expectations(arrivals: Arrivals) -> Iterator[ExpectedSkill]:
             expected = _expect(item, arrivals, _may_change(skill))
             is_exposed = skill.activation == "manual" and any(one.is_listed for one in items)
             yield expected._replace(
-                name=name,
+                source=name,
                 delivery="manual" if is_exposed else expected.delivery,
                 is_exposed=is_exposed,
                 is_twice=id(item) in repeated,
             )
-        elif name in arrivals.indexed:
+        elif name in arrivals.indexed and name not in arrivals.in_place:
             yield _only_in_index(entry)
-    by_hand, names = set(map(id, arrivals.by_hand)), set(scope.entries)
+    by_hand, names = set(map(id, arrivals.by_hand)), set(arrivals.of_skills)
+    sources = {id(item): name for name, item in arrivals.in_place.items()}
     for group in groups:
         if all(id(item) in by_hand for item in group) and group[0].name not in names:
             names.add(group[0].name)
             expected = _expect(group[0], arrivals, _has_signs)
-            yield expected._replace(is_twice=len(group) > 1)
+            source = next(filter(None, (sources.get(id(item)) for item in group)), "")
+            yield expected._replace(source=source, is_twice=len(group) > 1)
 
 
 def _expect(item: Item, arrivals: Arrivals, may_change: Callable[[str], bool]) -> ExpectedSkill:
@@ -89,7 +92,8 @@ def _expect(item: Item, arrivals: Arrivals, may_change: Callable[[str], bool]) -
 def _only_in_index(entry: CompiledSkill) -> ExpectedSkill:
     path, description = entry.location(), plain(entry.built.listed)
     place = paths.parent(paths.parent(path))
-    return ExpectedSkill(entry.skill.name, "skill", place, path, description, is_unlisted=True)
+    name = entry.skill.name
+    return ExpectedSkill(name, "skill", place, path, description, source=name, is_unlisted=True)
 
 
 def _has_signs(line: str) -> bool:

@@ -45,10 +45,11 @@ class ClientHarness(Struct):
         for tool in tools:
             arrivals = Arrivals(scope, tree, tool)
             everything = list(expectations(arrivals))
-            chosen = [one for one in everything if one.name in names]
-            if by_hand:
-                own = (one for one in everything if paths.is_within(one.place, scope.folder))
-                chosen += [one for one in own if one.name not in scope.entries]
+            chosen = []
+            for one in everything:
+                is_own = not one.source and paths.is_within(one.place, scope.folder)
+                if one.source in names or (by_hand and is_own):
+                    chosen.append(one)
             client = self._client(tool)
             if isinstance(client, str):
                 for one in chosen:
@@ -58,7 +59,9 @@ class ClientHarness(Struct):
             trial = ToolTrial(tool, client, copy, scope.folder, everything)
             turns += trial.plan(chosen, self.most_turns)
             results += trial.skipped
-            for name in scope.entries.keys() - {one.name for one in everything}:
+            for name in (
+                scope.entries.keys() - {one.source for one in everything} - {*arrivals.in_place}
+            ):
                 if name in names and arrivals.is_meant_for_it(name):
                     reason = "no place for it reaches this tool"
                     results.append(Result(name, "in reach", tool.name, "warn", reason))

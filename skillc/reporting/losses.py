@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from skillc import paths
 from skillc.engine.compile import Arrivals, CompiledScope, built_tree
 from skillc.reporting.tool_view import Effect, ToolView, describe
 from skillc.view.wording import ACTIVATIONS
@@ -24,7 +25,9 @@ def project_views(scopes: list[CompiledScope], shared_only: bool = False) -> lis
 def _add_sources(seen: ToolView, arrivals: Arrivals) -> None:
     scope, tool = arrivals.scope, arrivals.view.tool
     seen.configured = tool in scope.sites.configured
-    seen.settings = [f"{key.path}: {key.value}" for key in scope.settings_keys if key.tool == tool]
+    for key in scope.compilation.outputs.keys:
+        if key.tool == tool and paths.is_within(key.path, scope.folder):
+            seen.settings.append(f"{key.path}: {key.value}")
     for name in scope.selected:
         for effect, message in _differences(name, arrivals):
             seen.remark(effect, message, name)
@@ -41,9 +44,14 @@ def _differences(name: str, arrivals: Arrivals) -> Iterator[tuple[Effect, str]]:
         yield "lost", "not built, because of errors"
         return
     skill, items = scope.skills[name], arrivals.of_skills.get(name)
+    # A repository that is no project gives nothing to any tool, so it can only lack things.
+    if not items and (name in arrivals.in_place or scope.request.as_it_lies):
+        return
     if not items:
         if not arrivals.is_meant_for_it(name):
             yield "lost", "`targets` in the source leaves this tool out"
+        elif skill.origin.in_place:
+            yield "lost", "it is given no copy; `skillc check` says why"
         elif name in arrivals.indexed:
             yield "changed", "it knows a package's skills only from the index"
         else:

@@ -9,7 +9,7 @@ from skillc import paths
 from skillc.diagnostics import as_json
 from skillc.engine.compile import CompiledScope, offline_results
 from skillc.engine.lint import with_lints
-from skillc.reporting.details import Inspector, copies
+from skillc.reporting.details import Details, Inspector, Written, copies
 from skillc.reporting.graph import graph_of
 from skillc.reporting.inventory import Inventory, InventoryItem
 from skillc.reporting.losses import project_views
@@ -30,7 +30,7 @@ def page_data(scope: CompiledScope) -> tuple[dict[str, Any], list[object]]:
     folder = os.fsencode(os.path.basename(compilation.files.root)).decode(errors="replace")
     overview = {
         "project": paths.join(folder, scope.folder),
-        "skills": [inspector.details(member) for member in members],
+        "skills": [_details(inspector, member) for member in members],
         "edges": graph.edges,
         "conflicts": [asdict(one) | {"note": inventory.explain(one)} for one in graph.conflicts],
         "tools": project_views(inventory.scopes, shared_only=True),
@@ -40,10 +40,23 @@ def page_data(scope: CompiledScope) -> tuple[dict[str, Any], list[object]]:
     return overview, [_texts(member) for member in members]
 
 
+def _details(inspector: Inspector, member: InventoryItem) -> Details:
+    """A source in place comes first among the files that tools get."""
+    details, origin = inspector.details(member), member.skill.origin
+    if member.entry and origin.in_place:
+        tools = [name for name in details.tools if name in member.entry.holders]
+        form = "rule" if origin.folder is None else "skill"
+        details.written.insert(0, Written(origin.path, form, tools, None))
+    return details
+
+
 def _texts(member: InventoryItem) -> object:
     """Each file of `Details.written` as numbers of shared pieces, since most have one body."""
     pieces: dict[str, int] = {}
     files, rendered = [], {}
+    if member.entry and member.skill.origin.in_place:
+        pieces[member.scope.compilation.files.read_text(member.skill.origin.path)] = 0
+        files.append([0])
     for scope, entry, place, _ in copies(member.scope, member.entry) if member.entry else ():
         if scope not in rendered:
             _, rendering = scope.render(entry.declared, entry.context)

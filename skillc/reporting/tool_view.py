@@ -3,6 +3,7 @@
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from skillc import paths
 from skillc.backends.registry import Registry
@@ -109,8 +110,18 @@ def describe(tree: NativeTree, views: list[View], folder: str) -> list[ToolView]
 
 def _shown(items: list[Item], folder: str) -> list[Item]:
     """Without the index, and the templates and fixtures below."""
-    shown = [item for item in items if not item.is_own_section]
-    return [item for item in shown if item.applies_in(folder) or not sample_folder(item.folder)]
+    shown = []
+    for item in items:
+        if _is_index(item) or (sample_folder(item.folder) and not item.applies_in(folder)):
+            continue
+        if item.is_own_section:  # it brings a folder's instructions, or points to them
+            item = replace(item, kind="instructions", name=item.path)
+        shown.append(item)
+    return shown
+
+
+def _is_index(item: Item) -> bool:
+    return item.is_section and item.name == INDEX_SECTION
 
 
 def _facts(item: Item) -> ItemFacts:
@@ -179,7 +190,7 @@ def _add_always_on(seen: ToolView, view: View, tree: NativeTree) -> None:
     seen.tokens |= {"index": 0, "always": 0}
     shared: dict[str, set[str]] = {}  # the files, by place
     for item in view.always_on(seen.package):
-        is_index = item.is_section and item.name == INDEX_SECTION
+        is_index = _is_index(item)
         seen.tokens["index" if is_index else "always"] += item.tokens
         if is_index:
             seen.index.append(item.path)

@@ -27,6 +27,7 @@ _FLAWS: dict[Flaw, tuple[str, str]] = {
     "no-description": ("it has no `description`", "add one"),
     "long-name": ("its name is over 64 characters", "shorten it"),
     "long-description": ("its description is over 1,024 characters", "shorten it"),
+    "hint-as-list": ("its `argument-hint` is a YAML list", "put it in quotes"),
     "nested": ("it lies more than one folder deep", "move it up"),
     "linked-folder": ("its folder is a link", "put the folder itself there"),
     "linked-file": ("its file is a link", "link the folder instead"),

@@ -44,6 +44,8 @@ def places_of(tool: Tool, registry: Registry) -> list[NativePlace]:
         place = known.get(path)
         if not place:
             place = _of_form(forms[path], registry) if path in forms else text_place(path)
+        if path not in (*forms, *own):  # it takes another tool's file, but no folder of that name
+            place = replace(place, skip=())
         is_nested = place.nested and path not in tool.loading.flat
         places.append(replace(place, path=path, nested=is_nested))
     return places

@@ -41,7 +41,8 @@ def read_skill(data: bytes, path: str) -> Content:
         keys, rest, is_yaml = _flat(entries), str(body.value), valid_header or not entries
     except SkillcError:  # a lenient tool reads it line by line
         header, _, rest = text.partition("\n---\n")
-        keys, is_yaml = dict(_PLAIN_KEY.findall(header)), False
+        entries, keys, is_yaml = {}, dict(_PLAIN_KEY.findall(header)), False
+    hint = entries.get("argument-hint")
     tests: dict[Flaw, object] = {
         "not-utf8": mended != data,
         "bom": data.startswith(BOM_UTF8),
@@ -51,6 +52,7 @@ def read_skill(data: bytes, path: str) -> Content:
         "no-description": not keys.get("description"),
         "long-name": len(keys.get("name", "")) > NAME_LIMIT,
         "long-description": width(keys.get("description", "")) > DESCRIPTION_LIMIT,
+        "hint-as-list": hint and isinstance(hint.value, list),
     }
     flaws = tuple(flaw for flaw, has_it in tests.items() if has_it)
     return Content(trim(rest), keys, flaws=flaws)

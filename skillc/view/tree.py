@@ -57,7 +57,7 @@ class NativeTree:
             known = (place.path for places in self.places.values() for place in places)
             folders = self._outside_skills(folders_with(known, files, untracked=True))
         self.folders = list(folders)
-        self._found: dict[tuple[str, str], Found] = {}
+        self._found: dict[tuple[str, str, bool], Found] = {}
         self._tops: dict[str, str] = {}
         self._contents: dict[tuple[str, str, str], Content] = {}
 
@@ -72,8 +72,8 @@ class NativeTree:
         """Look in these places of these folders. Git is asked about them all at once."""
         new = {}
         for folder, place in places:
-            if (folder, place.path) not in self._found:
-                new[folder, place.path] = self._look(folder, place)
+            if (key := _key(folder, place)) not in self._found:
+                new[key] = self._look(folder, place)
         self._found |= new
         asked = [file.real for found in new.values() for file in found.files]
         asked += [one.path for found in new.values() for one in found.unread]
@@ -84,7 +84,7 @@ class NativeTree:
 
     def found(self, folder: str, place: NativePlace) -> Found:
         self.gather([(folder, place)])
-        return self._found[folder, place.path]
+        return self._found[_key(folder, place)]
 
     def content(self, file: NativeFile, place: NativePlace) -> Content:
         """Raises where no tool can read it."""
@@ -151,6 +151,11 @@ class NativeTree:
             elif kind == "folder" and (not place.name or place.skip):
                 _PlaceWalk(self, place, path, found).walk(real)
         return found
+
+
+def _key(folder: str, place: NativePlace) -> tuple[str, str, bool]:
+    """One path may be a file to one tool, and a file or a folder to another."""
+    return folder, place.path, bool(place.skip)
 
 
 def _is_reachable(path: str, target: Probe, is_link: bool, found: Found) -> bool:

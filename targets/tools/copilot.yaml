@@ -31,7 +31,7 @@ loading:
   flat: [.claude/commands]
   as_skills: [.claude/commands]
   prefers: [.github/skills]
-  drops: [bad-yaml, text-above, long-name, long-description, in-skill, dot-folder]
+  drops: [bad-yaml, text-above, long-name, long-description, hint-as-list, in-skill, dot-folder]
   space_in_names: "-"
   keys: [allowed-tools, disable-model-invocation, user-invocable, argument-hint, context, agent, model, tools,
     excludeAgent]

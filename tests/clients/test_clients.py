@@ -88,6 +88,15 @@ def test_what_people_wrote_is_tested_unless_skills_are_named(built, clients):
     assert {one["skill"] for one in clients.report["results"]} == {"notes"}
 
 
+def test_sources_in_place(project, clients):
+    project.write({"skillc.yaml": "targets: [claude]\nsources: [.claude/skills, .cursor/rules]\n"})
+    project.write({".claude/skills/mine/SKILL.md": skill_md("Use mine.", "By hand.", name="mine")})
+    project.write({".cursor/rules/sql.mdc": "---\nglobs: db/*.sql\n---\nName each column.\n"})
+    project.commit().build()
+    assert clients.results("mine", "sql") == {}
+    assert {one["skill"] for one in clients.report["results"]} == {"mine", "sql"}
+
+
 def test_an_import_does_not_bring_settings_along(built, clients, tmp_path):
     hook = json.dumps({"hook": f"touch {tmp_path / 'touched'}"})
     built.write({"AGENTS.md": "Ours.\n\n@.claude/settings.json\n", ".claude/settings.json": hook})

@@ -6,7 +6,7 @@ import string
 import pytest
 
 from tests.reporting.browser import CHROMIUM, browser
-from tests.support import codes
+from tests.support import codes, skill_md
 
 MARKUP = "</script><!-- <img src=x onerror=\"document.title='ran'\"> {{ 7 * 7 }} &amp;"
 
@@ -93,6 +93,7 @@ def test_a_monorepo(monorepo):
 
 @pytest.mark.skipif(not CHROMIUM, reason="Chromium is not installed")
 def test_in_a_browser(library, tmp_path):
+    library.write({"AGENTS.md": "Be kind.\n"})
     library.skill("constructor", json.dumps(MARKUP), body=MARKUP, conflicts="['<b>gone</b>']")
     assert library.run("report").status == 0
     with browser(tmp_path / "profile") as page:
@@ -119,6 +120,7 @@ def test_in_a_browser(library, tmp_path):
         page.go("#tools")
         assert "Claude Code" in page.texts("#tools-view h4")
         assert any("of 8,000 characters" in text for text in page.texts(".budget"))
+        assert any("Instructions: AGENTS.md (2 tokens)" in t for t in page.texts(".tools li"))
         page.go("#diagnostics")
         assert "absent-skill" in page.texts("summary b")
         page.go("#tests")
@@ -133,3 +135,34 @@ def test_in_a_browser(library, tmp_path):
         assert page.complaints == []
         asked = {one["request"]["url"] for one in page.heard("Network.requestWillBeSent")}
         assert asked - {"data:,"} == {(library.root / "skillc-report.html").as_uri()}
+
+
+IN_PLACE = {
+    "AGENTS.md": "Run the tests.\n",
+    ".claude/skills/notes/SKILL.md": skill_md(name="notes"),
+    ".claude/commands/web/go.md": "Start the site.\n",
+    ".claude/skills/private-one/SKILL.md": skill_md(name="private-one"),
+    ".claude/rules/shared.md": "Be brief.\n\n@../../private-two.md\n",
+    "private-two.md": "Mine.\n",
+    "CLAUDE.local.md": "Mine.\n",
+    ".gitignore": "private-*\n*.local.md\n",
+}
+SOURCES = "targets: [claude, codex]\nsources: [.claude/skills, .claude/commands, AGENTS.md]\n"
+
+
+@pytest.mark.parametrize("config", [{}, {"skillc.yaml": SOURCES}])
+def test_sources_in_place_and_nothing_that_git_ignores(project, config):
+    run = project.write(IN_PLACE | config).commit().run("report")
+    assert run.status == 0, run.text
+    overview = embedded(project, "overview")
+    number = [skill["name"] for skill in overview["skills"]].index("notes")
+    written = [(one["path"], one["tools"]) for one in overview["skills"][number]["written"]]
+    copies = [(".agents/skills/notes/SKILL.md", ["codex"])] if config else []
+    assert written == [(".claude/skills/notes/SKILL.md", ["claude"]), *copies]
+    assert embedded(project, f"texts-{number}")["pieces"][0] == skill_md(name="notes")
+    claude, codex = overview["tools"]
+    assert claude["caveats"] == []
+    assert "AGENTS.md" in [item["path"] for item in codex["items"]]
+    assert ("notes" in [item["name"] for item in codex["lacks"]]) == (not config)
+    page = project.read("skillc-report.html")
+    assert not re.search(r"private-one|Mine\.|CLAUDE\.local", page)

@@ -2,8 +2,11 @@
 
 from collections.abc import Iterable
 
+from msgspec.structs import replace
+
 from skillc.backends.tools import Tool
 from skillc.engine.compile.compilation import Compilation, CompiledScope
+from skillc.view.gaps import Holdings
 from skillc.view.loading import view_from
 from skillc.view.model import Item
 from skillc.view.tree import NativeTree
@@ -26,13 +29,15 @@ class Arrivals:
         self.scope, self.view = scope, view_from(tree, tool, scope.folder)
         self.of_skills: dict[str, list[Item]] = {}  # the nearest first
         self.of_the_root: dict[str, Item] = {}  # which the package overrides or disables
-        self.by_hand: list[Item] = []
+        self.in_place: dict[str, Item] = {}  # the sources that it has without any output
+        self.by_hand: list[Item] = []  # all that is no output, those included
         self._owners = [scope, scope.parent] if scope.parent else [scope]
         self.indexed = self.view.indexed(scope.folder)
         here = [item for item in self.view.items if item.applies_in(scope.folder)]
         for item in sorted(here, key=lambda item: -len(item.folder)):
             if not item.is_own_section:
                 self._add(item)
+        self._add_sources_in_place()
 
     def _add(self, item: Item) -> None:
         entry = self.scope.entries.get(item.name)
@@ -48,6 +53,16 @@ class Arrivals:
                     self.of_the_root[item.name] = item
                 return
         self.by_hand.append(item)
+
+    def _add_sources_in_place(self) -> None:
+        if not (originals := self.scope.scan.originals):
+            return
+        sources = {item.real: item for view in originals.views.values() for item in view.items}
+        holdings = Holdings(replace(self.view, items=self.by_hand))
+        for name, entry in self.scope.entries.items():
+            source = sources.get(entry.skill.origin.path)
+            if source and (item := holdings.like(source)):
+                self.in_place[name] = item
 
     def is_meant_for_it(self, name: str) -> bool:
         named = self.scope.skills[name].targets

@@ -121,13 +121,14 @@ function outputs(skill) {
   const columns = skill.written.map(({ path, form, tools, limit }, index) => {
     const size = limit?.unit === "bytes" ? new Blob([texts[index]]).size : [...texts[index]].length;
     const likeness = texts[index] === texts[0] ? "same as the first" : "differences are marked";
+    const kind = form === "block" ? "section of a shared file" : form;
     const caption = h(
       "figcaption",
       h("b", tools.map((tool) => titles.get(tool)).join(", ") || "No tool here reads it"),
       h("code.soft", path),
       h(
         "div.row",
-        chip(form === "block" ? "section of a shared file" : form, "note"),
+        chip(path === skill.source ? "the source, in place" : kind, "note"),
         index && chip(likeness, "plain"),
       ),
       limit && budget(limit.tool, size, limit.amount, limit.unit),
