@@ -179,7 +179,7 @@ class Workspace:
 
     def _build(self, named: set[str] | None) -> dict[str, object]:
         last = self._snapshot()
-        changed = last.changed() if named is None else self._changed | named
+        changed = last.changed(_load_stages) if named is None else self._changed | named
         if not changed and last.request == self.request.key:
             self.seen = last
             return last.report | {"applied": self.request.writes}
@@ -197,3 +197,7 @@ class Workspace:
             self.seen.source_folders = outcome.compilation.scan.source_folders
             report["rebuilt"] = reuse.why_rebuilt(outcome.compilation.memo)
         return report
+
+
+def _load_stages() -> None:
+    import skillc.engine.reuse  # noqa: F401

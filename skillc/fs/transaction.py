@@ -11,13 +11,14 @@ import os
 import stat
 from collections.abc import Callable, Iterable
 from contextlib import suppress
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
 from skillc import paths
 from skillc.fs import undo
-from skillc.fs.digests import CHUNK, chunks_of, stream_digest
+from skillc.fs.digests import CHUNK, chunks_of, content_digest, stream_digest
 from skillc.fs.files import changed_meanwhile
 from skillc.fs.lookup import Lookup
 from skillc.fs.stat_keys import DOUBT, key_of, settled_key
@@ -104,12 +105,12 @@ class Transaction:
         with undo.journal(self.state, steps) as kept_at:
             # Where it can, a moved text arrives before it leaves.
             removes_first = _is_any_in_the_way(changes)
-            keys |= {} if removes_first else self._move_all(writes)
+            keys |= {} if removes_first else self._move_all(writes, lookup)
             for number, change in enumerate(changes):
                 if change.action == "remove":
                     self._remove(change, kept_at(number))
             prune(self.state.root, emptied, floor)
-            keys |= self._move_all(writes) if removes_first else {}
+            keys |= self._move_all(writes, Lookup(self.state.root)) if removes_first else {}
             for change in changes:
                 if change.action == "chmod" and change.mode is not None:
                     os.chmod(self._full(change.path), change.mode & ~change.private)
@@ -145,16 +146,17 @@ class Transaction:
 
     def _stage(self, writes: list[Change]) -> list[tuple[int, undo.Identity]]:
         results, batch = [], []
-        for number, change in enumerate(writes, 1):
-            staged = self._staged_at(change.path)
+        read = lru_cache(maxsize=64)(_read_if_small)  # the copies of one asset lie close together
+        places = [self._staged_at(change.path) for change in writes]
+        for change, staged in zip(writes, places, strict=True):
             if isinstance(change.content, Prepared):
                 os.rename(change.content.path, staged)
                 results.append((DOUBT, undo.identity_at(staged)))
                 continue
-            status, data = _create(staged, change)
+            status, data = _create(staged, change, read)
             results.append((settled_key(status, 0), undo.identity_of(status)))
             batch.append((change, data))
-            if self.on_staged and (number == len(writes) or len(batch) > 100):
+            if self.on_staged and (change is writes[-1] or len(batch) > 100):
                 self.on_staged(batch)
                 batch = []
         return results
@@ -166,9 +168,9 @@ class Transaction:
         else:
             undo.set_aside(full, kept)
 
-    def _move_all(self, writes: list[Change]) -> dict[str, int]:
+    def _move_all(self, writes: list[Change], lookup: Lookup) -> dict[str, int]:
         """Returns the keys of the files that were renamed one by one, which changes them."""
-        lookup, moved, keys = Lookup(self.state.root), set(), {}
+        moved, keys = set(), {}
         for change in writes:
             above = lookup.folder(paths.parent(change.path))
             path = above.path if above.kind == "missing" else change.path
@@ -197,16 +199,18 @@ def _is_any_in_the_way(changes: list[Change]) -> bool:
     return is_below or not removed.isdisjoint(written | paths.folders_above(written))
 
 
-def _create(staged: str, change: Change) -> tuple[os.stat_result, bytes]:
+def _create(
+    staged: str, change: Change, read: Callable[[Copy], bytes]
+) -> tuple[os.stat_result, bytes]:
     mode = 0o777 if change.executable else 0o666
     descriptor = os.open(staged, CREATE, mode & ~change.private)
     try:
-        if isinstance(change.content, Copy):
-            data = _copy(change.content, descriptor, change.path)
-        else:
-            assert not isinstance(change.content, Prepared)
+        assert not isinstance(change.content, Prepared)
+        if not isinstance(change.content, Copy):
             data = change.content() if callable(change.content) else change.content
-            write_all(descriptor, data)
+        elif not (data := read(change.content)):
+            _copy(change.content, descriptor, change.path)
+        write_all(descriptor, data)
         if change.mode is not None:
             os.chmod(staged, change.mode & ~change.private)
         if change.mode is not None and change.expected is not None:
@@ -216,14 +220,18 @@ def _create(staged: str, change: Change) -> tuple[os.stat_result, bytes]:
         os.close(descriptor)
 
 
-def _copy(copy: Copy, descriptor: int, path: str) -> bytes:
-    """Returns the bytes, unless they are many."""
+def _read_if_small(copy: Copy) -> bytes:
+    """Nothing, too, if it is not as it was."""
     with open(copy.original, "rb", buffering=0) as original:
-        size = os.fstat(original.fileno()).st_size
-        data = b""
-        while chunk := original.read(min(size + 1, CHUNK)):
-            write_all(descriptor, data := chunk)
-        is_unchanged = key_of(os.fstat(original.fileno())) == copy.key
+        data = original.read() if os.fstat(original.fileno()).st_size <= CHUNK else b""
+        if key_of(os.fstat(original.fileno())) == copy.key:
+            return data
+    return data if copy.digest in ("", content_digest(data)) else b""
+
+
+def _copy(copy: Copy, descriptor: int, path: str) -> None:
+    for chunk in chunks_of(copy.original):
+        write_all(descriptor, chunk)
+    is_unchanged = key_of(os.stat(copy.original)) == copy.key
     if copy.digest and not is_unchanged and stream_digest(chunks_of(copy.original)) != copy.digest:
         raise changed_meanwhile(path)
-    return data if len(data) == size else b""

@@ -21,7 +21,7 @@ from skillc.resources import PACKAGE
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator
+    from collections.abc import Callable, Iterator
 
     from skillc.fs.read_log import ReadLog
 
@@ -43,7 +43,9 @@ class _RealPaths(dict[str, str]):
         return self[path]
 
 
-def changed_paths(root: str, keys: dict[str, int]) -> set[str]:
+def changed_paths(
+    root: str, keys: dict[str, int], meanwhile: Callable[[], object] | None = None
+) -> set[str]:
     folder = os.open(root, os.O_RDONLY) if os.stat in os.supports_dir_fd else None
 
     def changed(paths: list[str]) -> list[str]:
@@ -58,7 +60,7 @@ def changed_paths(root: str, keys: dict[str, int]) -> set[str]:
         return found
 
     try:
-        return set(parallel_map(changed, list(keys), _WORTH_TWO_PROCESSES))
+        return set(parallel_map(changed, list(keys), _WORTH_TWO_PROCESSES, meanwhile=meanwhile))
     finally:
         if folder is not None:
             os.close(folder)
@@ -140,8 +142,10 @@ class Snapshot:
     def changed_inputs(self) -> set[str]:
         return self._moved() | changed_paths(self.root, self.inputs)
 
-    def changed(self) -> set[str]:
-        return self._moved() | changed_paths(self.root, self.inputs | self.outputs)
+    def changed(self, prepare: Callable[[], object] | None = None) -> set[str]:
+        """If an input has changed, this process may `prepare` while another looks at outputs."""
+        found = self.changed_inputs()
+        return found | changed_paths(self.root, self.outputs, prepare if found else None)
 
     def changed_in_steps(self, size: int) -> Iterator[set[str]]:
         yield self._moved()
