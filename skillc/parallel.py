@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
     Item = TypeVar("Item")
     Result = TypeVar("Result")
+    Hook = Callable[[], object]
 
 # A library must not fork its host, so only the command line sets this.
 may_fork = False
@@ -36,12 +37,13 @@ def parallel_map(
     items: list[Item],
     worth_it: int,
     result_type: Any = None,
-    meanwhile: Callable[[], object] | None = None,
+    meanwhile: Hook | None = None,
+    on_result: Hook | None = None,
 ) -> list[Result]:
     """`work(items)`, in two processes if there are `worth_it` items. It must be safe to repeat.
 
     Results pass between them by msgspec as `result_type`, or else by marshal. The first process
-    does `meanwhile` before it takes its share.
+    does `meanwhile` before it takes its share, and `on_result` once either has a result.
     """
     global may_fork
     if len(items) < worth_it or not is_available():
@@ -67,6 +69,9 @@ def parallel_map(
         for number in helper.batches():
             done[number] = work(batches[number])
             take_answers(wait=False)  # now, while the other works on
+            if on_result and any(done.values()):
+                on_result()
+                on_result = None
         take_answers(wait=True)
     finally:
         helper.stop()

@@ -8,9 +8,7 @@ from collections.abc import Callable
 from typing import Any, Literal
 
 from skillc.diagnostics import SkillcError, Span, over_limit
-from skillc.edit.json_syntax import Json
 from skillc.edit.syntax import Bare, CannotEdit, Keys, Syntax, bad_settings, nested
-from skillc.edit.yaml_syntax import Frontmatter, Yaml
 
 Format = Literal["json", "yaml", "toml", "frontmatter"]
 _BY_SUFFIX: dict[str, Format] = {
@@ -20,7 +18,6 @@ _BY_SUFFIX: dict[str, Format] = {
     "md": "frontmatter",
     "mdc": "frontmatter",
 }
-_SYNTAXES: dict[str, type[Syntax]] = {"json": Json, "yaml": Yaml, "frontmatter": Frontmatter}
 _Edit = Callable[[Syntax], None]
 _ABSENT: Any = object()
 _DISTURBS = "that cannot be done without disturbing the rest"
@@ -152,7 +149,11 @@ class Document:
             from skillc.edit.toml_syntax import Toml  # tomlkit is slow to load
 
             return Toml(text, self.path)
-        return _SYNTAXES[self.format](text, self.path)
+        from skillc.edit.json_syntax import Json  # most builds edit no document
+        from skillc.edit.yaml_syntax import Frontmatter, Yaml
+
+        kinds: dict[str, type[Syntax]] = {"json": Json, "yaml": Yaml, "frontmatter": Frontmatter}
+        return kinds[self.format](text, self.path)
 
     def _meaning(self, keys: Keys, value: Any) -> Any:
         """The data that a value will be read as."""

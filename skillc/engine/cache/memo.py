@@ -4,6 +4,7 @@ A result stands while its key is equal and none of the files that it read has ch
 say what to compute: with an empty memo, and one process, they give the same.
 """
 
+import os
 from collections.abc import Callable, Sequence
 from typing import Any, Generic, NamedTuple, TypeVar
 
@@ -73,7 +74,7 @@ class Memo:
     def __init__(self, log: ReadLog, earlier: Saved, changed: set[str]) -> None:
         """`changed` are the paths that differ from when `earlier` was made."""
         self.log, self.earlier, self.changed = log, earlier, changed
-        self.saved = Saved()
+        self.saved, self._process = Saved(), os.getpid()
         self.computed: dict[str, list[str]] = {}  # by table: what could not be reused
 
     def stands(self, table: Table[T], name: str, key: str) -> bool:
@@ -133,7 +134,8 @@ class Memo:
             meanwhile,
         )
         for task, one in zip(due, computed, strict=True):
-            self.log.absorb(one.reads or ReadLog())
+            if one.reads:
+                self.log.absorb(one.reads)
             self.log.touched += one.inputs
             if one.value is None:
                 results[task.name] = SkillcError(*one.problems)
@@ -158,6 +160,6 @@ class Memo:
                     one.inputs += touched[before:]
         for one in results:
             one.inputs = list(dict.fromkeys(one.inputs))
-        if results:  # for the first process, if this is the second
+        if results and os.getpid() != self._process:  # the first has a log of its own
             results[0].reads = self.log.only(touched[first:])
         return results

@@ -21,9 +21,10 @@ from skillc.resources import PACKAGE
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Iterator
+    from collections.abc import Iterator
 
     from skillc.fs.read_log import ReadLog
+    from skillc.parallel import Hook
 
 FORMAT = 1
 CACHE_FILE = "cache/build"
@@ -43,9 +44,7 @@ class _RealPaths(dict[str, str]):
         return self[path]
 
 
-def changed_paths(
-    root: str, keys: dict[str, int], meanwhile: Callable[[], object] | None = None
-) -> set[str]:
+def changed_paths(root: str, keys: dict[str, int], on_change: Hook | None = None) -> set[str]:
     folder = os.open(root, os.O_RDONLY) if os.stat in os.supports_dir_fd else None
 
     def changed(paths: list[str]) -> list[str]:
@@ -60,7 +59,7 @@ def changed_paths(
         return found
 
     try:
-        return set(parallel_map(changed, list(keys), _WORTH_TWO_PROCESSES, meanwhile=meanwhile))
+        return set(parallel_map(changed, list(keys), _WORTH_TWO_PROCESSES, on_result=on_change))
     finally:
         if folder is not None:
             os.close(folder)
@@ -142,10 +141,8 @@ class Snapshot:
     def changed_inputs(self) -> set[str]:
         return self._moved() | changed_paths(self.root, self.inputs)
 
-    def changed(self, prepare: Callable[[], object] | None = None) -> set[str]:
-        """If an input has changed, this process may `prepare` while another looks at outputs."""
-        found = self.changed_inputs()
-        return found | changed_paths(self.root, self.outputs, prepare if found else None)
+    def changed(self, on_change: Hook | None = None) -> set[str]:
+        return self._moved() | changed_paths(self.root, self.inputs | self.outputs, on_change)
 
     def changed_in_steps(self, size: int) -> Iterator[set[str]]:
         yield self._moved()
