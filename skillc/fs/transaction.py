@@ -192,9 +192,9 @@ class Transaction:
 def _is_any_in_the_way(changes: list[Change]) -> bool:
     """Whether something to remove lies at, above or below something to write."""
     removed = {folded(change.path) for change in changes if change.action == "remove"}
-    if not removed:
-        return False
-    written = {folded(change.path) for change in changes if change.action == "write"}
+    tops = tuple({path.partition("/")[0] for path in removed})
+    writes = (folded(change.path) for change in changes if tops and change.action == "write")
+    written = {path for path in writes if path.startswith(tops)}
     is_below = not written.isdisjoint(paths.folders_above(removed))
     return is_below or not removed.isdisjoint(written | paths.folders_above(written))
 

@@ -16,9 +16,6 @@ from skillc.ir import fingerprint
 from skillc.parallel import parallel_map
 
 T = TypeVar("T")
-# One step for this many items, and then the next, is quicker than all the steps for each item:
-# the processor's caches hold one step's code.
-_RUN = 24
 
 
 class Table(Struct, Generic[T], frozen=True):
@@ -149,17 +146,14 @@ class Memo:
     ) -> list[_Computed[Any]]:
         results = [_Computed(task.argument, []) for task in tasks]
         touched, first = self.log.touched, len(self.log.touched)
-        for start in range(0, len(results), _RUN):
-            for step in steps:
-                for one in results[start : start + _RUN]:
-                    before = len(touched)
-                    try:
-                        one.value = None if one.problems else step(one.value)
-                    except SkillcError as problem:
-                        one.value, one.problems = None, problem.diagnostics
-                    one.inputs += touched[before:]
         for one in results:
-            one.inputs = list(dict.fromkeys(one.inputs))
+            before = len(touched)
+            try:
+                for step in steps:
+                    one.value = step(one.value)
+            except SkillcError as problem:
+                one.value, one.problems = None, problem.diagnostics
+            one.inputs = list(dict.fromkeys(touched[before:]))
         if results and os.getpid() != self._process:  # the first has a log of its own
             results[0].reads = self.log.only(touched[first:])
         return results
