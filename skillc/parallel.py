@@ -43,7 +43,7 @@ def parallel_map(
     """`work(items)`, in two processes if there are `worth_it` items. It must be safe to repeat.
 
     Results pass between them by msgspec as `result_type`, or else by marshal. The first process
-    does `meanwhile` before it takes its share, and `on_result` once either has a result.
+    does `meanwhile` before it takes its share, and `on_result` after each batch once there is one.
     """
     global may_fork
     if len(items) < worth_it or not is_available():
@@ -71,7 +71,6 @@ def parallel_map(
             take_answers(wait=False)  # now, while the other works on
             if on_result and any(done.values()):
                 on_result()
-                on_result = None
         take_answers(wait=True)
     finally:
         helper.stop()

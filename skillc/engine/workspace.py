@@ -207,5 +207,5 @@ class Workspace:
 
 
 def _load_stages() -> None:
-    """At the first change that is found, while the second process looks for more."""
+    """Once a change is found, while the second process looks for more."""
     import skillc.engine.reuse  # noqa: F401

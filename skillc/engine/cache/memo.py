@@ -131,8 +131,7 @@ class Memo:
             meanwhile,
         )
         for task, one in zip(due, computed, strict=True):
-            if one.reads:
-                self.log.absorb(one.reads)
+            self.log.absorb(one.reads or ReadLog())
             self.log.touched += one.inputs
             if one.value is None:
                 results[task.name] = SkillcError(*one.problems)
