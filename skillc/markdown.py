@@ -49,6 +49,9 @@ class Code:
         self.open_fence = opened
         self._paragraph = (0, 0)
 
+    def is_fenced(self, position: int) -> bool:
+        return bisect_right(self._fences, position) % 2 == 1
+
     def __contains__(self, position: int) -> bool:
         fence = bisect_right(self._fences, position)
         if fence % 2:

@@ -18,6 +18,7 @@ GROUPS = {
         "new": ("new", "start a skill"),
         "import": ("imports", "turn existing rules and skills into sources"),
         "convert": ("convert", "rewrite a source in another form"),
+        "rename": ("rename", "rename a skill, and mend what refers to it"),
     },
     "Inspect": {
         "list": ("listing", "list the skills"),

@@ -127,6 +127,12 @@ class Repository:
         no_index = os.path.join(self.root, self._index_file) + ".absent"
         return self._in_project(folder, self.names("ls-files", *options, GIT_INDEX_FILE=no_index))
 
+    def holding(self, words: set[str]) -> list[str]:
+        """The project's tracked text files that have one of these words."""
+        options = ["-z", "--files-with-matches", "-I", "--fixed-strings", "--no-color"]
+        options += ["--no-recurse-submodules", *(f"-e{word}" for word in sorted(words))]
+        return self._in_project("", self.names("grep", *options, "--", self.pathspec("")))
+
     def _in_project(self, folder: str, inner_paths: list[str]) -> list[str]:
         """Paths that git gave for the contents of a folder."""
         length = len(self.inner(folder))

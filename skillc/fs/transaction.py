@@ -38,10 +38,14 @@ class Prepared(NamedTuple):
     path: str
 
 
+class Link(NamedTuple):
+    target: str
+
+
 class Change(Struct, gc=False):
-    action: Literal["write", "remove", "chmod"]
+    action: Literal["write", "remove", "chmod", "rename"]
     path: str  # from the project's root, or absolute
-    content: bytes | Callable[[], bytes] | Copy | Prepared = b""
+    content: bytes | Callable[[], bytes] | Copy | Prepared | Link = b""
     expected: int | None = None  # the stat key of what is there; None if nothing is
     executable: bool = False
     mode: int | None = None  # exactly this, and not the default for a new file
@@ -49,6 +53,7 @@ class Change(Struct, gc=False):
     backup: bool = False
     is_recursive: bool = False  # a folder is removed with all that it holds
     reason: str = ""
+    new_path: str = ""  # renames come last, so other changes name the old paths
 
 
 class Committed(NamedTuple):
@@ -98,7 +103,8 @@ class Transaction:
         keys = {path: key for path, (key, _) in staged.items()}
         lookup = Lookup(self.state.root)
         steps = [undo.step_for(lookup, change.action, change.path) for change in changes]
-        for step in steps:
+        for step, change in zip(steps, changes, strict=True):
+            step.new_path = change.new_path
             if step.action == "write":
                 step.identity = staged[step.path][1]
         with undo.journal(self.state, steps) as kept_at:
@@ -114,7 +120,15 @@ class Transaction:
                 if change.action == "chmod" and change.mode is not None:
                     os.chmod(self._full(change.path), change.mode & ~change.private)
                     keys[change.path] = settled_key(os.lstat(self._full(change.path)), 0)
+            for change in changes:
+                if change.action == "rename":
+                    self._rename(change)
         return Committed(keys, backups)
+
+    def _rename(self, change: Change) -> None:
+        if os.path.lexists(self._full(change.new_path)):
+            raise changed_meanwhile(change.new_path)
+        os.rename(self._full(change.path), self._full(change.new_path))
 
     def _full(self, path: str) -> str:
         return os.path.join(self.state.root, path)
@@ -139,8 +153,8 @@ class Transaction:
                 os.mkdir(self._tree + folder)
 
     def _stage_all(self, writes: list[Change]) -> list[tuple[int, undo.Identity]]:
-        if any(isinstance(change.content, Prepared) for change in writes):
-            return self._stage(writes)  # a rename cannot be repeated
+        if any(isinstance(change.content, Prepared | Link) for change in writes):
+            return self._stage(writes)  # neither can be staged a second time
         return parallel_map(self._stage, writes, MANY_FILES, meanwhile=self.meanwhile)
 
     def _stage(self, writes: list[Change]) -> list[tuple[int, undo.Identity]]:
@@ -149,6 +163,10 @@ class Transaction:
             staged = self._staged_at(change.path)
             if isinstance(change.content, Prepared):
                 os.rename(change.content.path, staged)
+                results.append((DOUBT, undo.identity_at(staged)))
+                continue
+            if isinstance(change.content, Link):
+                os.symlink(change.content.target, staged, os.path.isdir(self._full(change.path)))
                 results.append((DOUBT, undo.identity_at(staged)))
                 continue
             status, data = _create(staged, change)
@@ -204,7 +222,7 @@ def _create(staged: str, change: Change) -> tuple[os.stat_result, bytes]:
         if isinstance(change.content, Copy):
             data = _copy(change.content, descriptor, change.path)
         else:
-            assert not isinstance(change.content, Prepared)
+            assert not isinstance(change.content, Prepared | Link)
             data = change.content() if callable(change.content) else change.content
             write_all(descriptor, data)
         if change.mode is not None:

@@ -30,6 +30,7 @@ class UndoStep(Struct, array_like=True, gc=False):
     mode: int | None  # of what was there, type included
     floor: str  # the deepest folder above it that existed
     identity: Identity | None = None  # of what is written
+    new_path: str = ""  # of what is renamed
 
 
 def identity_of(status: os.stat_result) -> Identity:
@@ -98,7 +99,7 @@ def recover(state: State, was_killed: bool = True) -> None:
     path = f"{folder}/journal"
     if os.path.isfile(path) and not os.path.islink(path):
         steps = _recorded_steps(state, path)
-        for action in ("chmod", "write", "remove"):
+        for action in ("rename", "chmod", "write", "remove"):
             for number, step in reversed(list(enumerate(steps))):
                 above = Lookup(state.root).folder(paths.parent(step.path))
                 if step.action == action and above.kind in ("folder", "missing"):
@@ -129,7 +130,10 @@ def _take_back(step: UndoStep, root: str, kept: str, keeps_new: bool) -> None:
     """`keeps_new`: a person may have come to rely on what the transaction wrote."""
     full = os.path.join(root, step.path)
     is_there, has_old = os.path.lexists(full), os.path.lexists(kept)
-    if step.action == "write":
+    if step.action == "rename":
+        if not is_there:
+            os.rename(os.path.join(root, step.new_path), full)
+    elif step.action == "write":
         if is_there and identity_at(full) == step.identity:
             if keeps_new:
                 set_aside(full, f"{kept}.new")
