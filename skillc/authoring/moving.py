@@ -17,7 +17,7 @@ from skillc.ir import Outline
 from skillc.names import slug
 
 
-def refusal(name: str, reason: str, span: Span | None, advice: str) -> SkillcError:
+def refusal(name: str, reason: str, advice: str, span: Span | None = None) -> SkillcError:
     message = f"`{name}` cannot be renamed: {reason}"
     return SkillcError(error("cannot-rename", message, span, advice))
 
@@ -62,36 +62,39 @@ class Move:
         self.project_files = walk(self.files, "", LITTER)
 
     def rename_source(self, skill: Outline, source: Source) -> None:
-        origin = skill.origin
+        origin = source.origin
         stem = paths.base(origin.folder) if origin.folder else _stem(origin.path)
         is_namesake = slug(stem) == self.old
         if source.linked and not is_namesake:
             return  # only the link has the skill's name
         if origin.folder and (is_namesake or len(source.skills) == 1):
             self._rename(origin.folder, paths.join(paths.parent(origin.folder), self.new))
-        elif len(source.skills) == 1 and (is_namesake or "name" in origin.marks):
+        elif len(source.skills) == 1 and (is_namesake or "name" in skill.origin.marks):
             self._rename(origin.path, renamed_file(origin.path, self.new))
 
-    def follow_with_links(self, skills: list[Outline]) -> None:
-        """Each link is retargeted. One that has the skill's name gets the new name."""
-        sources = {skill.origin.folder or skill.origin.path for skill in skills}
+    def follow_with_links(self, skills: list[Outline], outputs: dict[str, str]) -> None:
+        """Each link is retargeted, and one that has the skill's name gets the new name.
+
+        `outputs` has the places that the next build renames.
+        """
+        goals = {*outputs, *(skill.origin.folder or skill.origin.path for skill in skills)}
         targets = dict(self._links())
         for link in targets:
             kind, real = self.files.probe(link)
-            if real not in sources or self.overlay.new_path(link) != link:
+            if real not in goals or self.overlay.new_path(link) != link:
                 continue
             if kind == "folder" and slug(paths.base(link)) == self.old:
                 self._rename(link, paths.join(paths.parent(link), self.new))
             elif kind == "file" and slug(_stem(link)) == self.old:
                 self._rename(link, renamed_file(link, self.new))
-        new_paths = NewPaths(self.files, self.overlay.renamed)
+        new_paths = NewPaths(self.files, outputs | self.overlay.renamed)
         for link, target in targets.items():
             if (new := new_paths.respelled(target, paths.parent(link))) != target:
                 self.overlay.retarget(link, new)
             is_changed = new != target or link in self.overlay.renamed
             if is_changed and not self.project_files[link]:
                 reason = f"git checked out the link {link} as a text file"
-                raise refusal(self.old, reason, Span(link), "use a checkout with `core.symlinks`")
+                raise refusal(self.old, reason, "use a checkout with `core.symlinks`", Span(link))
 
     def _links(self) -> Iterator[tuple[str, str]]:
         repository = self.files.repositories.around("")
@@ -106,12 +109,12 @@ class Move:
         if old == new:
             return
         if os.path.lexists(self.files.full(new)):
-            raise refusal(self.old, f"{new} is in the way", Span(new), "move it away")
+            raise refusal(self.old, f"{new} is in the way", "move it away", Span(new))
         contents = [old] if old in self.project_files else list(walk(self.files, old))
         for path in contents:
             if "/.git/" in f"{path}/":
                 reason = f"{path.partition('/.git')[0]} is a git repository of its own"
-                raise refusal(self.old, reason, None, "rename the folder with git first")
+                raise refusal(self.old, reason, "rename the folder with git first")
         self.overlay.rename(old, new, contents)
         self._check_sharing(old, contents)
 
@@ -125,4 +128,4 @@ class Move:
                 moves[self.overlay.new_path(path)] = path
         for change in sharing_changes(self.files, moves).values():
             advice = "make the ignore rules say the same of both names first"
-            raise refusal(self.old, change, None, advice)
+            raise refusal(self.old, change, advice)

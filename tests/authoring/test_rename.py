@@ -259,6 +259,29 @@ def test_symbolic_links_follow(project):
 
 
 @posix
+def test_a_link_to_an_output_leads_to_the_new_one(project):
+    project.skill("old").write({"skillc.yaml": "targets: [codex]\n"}).build()
+    link(project, ".claude/skills/old", "../../.agents/skills/old")
+    rename(project)
+    project.build()
+    assert project.tree(".claude") == {"skills/new": "../../.agents/skills/new"}
+    assert "name: new" in project.read(".claude/skills/new/SKILL.md")
+
+
+def test_an_executable_bit_that_only_git_has(project):
+    project.skill("old").write({"skill-src/old/x.sh": "x"}).commit()
+    project.git("config", "core.filemode", "false")
+    project.git("add", "--chmod=+x", "skill-src/old/x.sh")
+    assert codes(rename(project)) == ["lost-mode"]
+
+
+def test_a_skill_named_like_the_folders_above_it(project):
+    body = "See .claude/skills/NAME/x and .claude/skills/a/x."
+    files = {"skill-src/NAME/SKILL.md": skill_md(), "skill-src/a/SKILL.md": skill_md(body=body)}
+    check_renames(project, files, "skills", "skills")
+
+
+@posix
 def test_a_skill_that_has_its_name_from_a_link(project):
     project.write({"vendor/thing/SKILL.md": skill_md()})
     link(project, "skill-src/old", "../vendor/thing")
