@@ -412,3 +412,13 @@ def test_a_killed_rename_is_taken_back(project):
     assert project.exists("skill-src/new")
     project.build()
     assert project.tree() == before
+
+
+def test_the_path_of_a_rule_that_it_is_built_to(project):
+    files = {
+        "skillc.yaml": "targets: [copilot]\n",
+        "skill-src/NAME/SKILL.md": skill_md(globs='"**/*.py"'),
+        "AGENTS.md": "See .github/instructions/NAME.instructions.md.\n",
+    }
+    check_renames(project, files)
+    assert project.exists(".github/instructions/brand-new.instructions.md")
