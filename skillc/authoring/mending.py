@@ -73,6 +73,7 @@ def _signs_in(path: str) -> str:
 def _hand_written(before: Compilation, project_files: dict[str, bool]) -> list[str]:
     folders = [scope.folder for scope in before.scopes]
     shared = {paths.base(path) for path in imports().shared_files}
+    samples = set(imports().samples)
     known = [*imports().places, *imports().shared_files]
     for tool in before.project.registry.all():
         known += tool.project.personal
@@ -81,7 +82,7 @@ def _hand_written(before: Compilation, project_files: dict[str, bool]) -> list[s
     for path, is_link in project_files.items():
         if f"{path}/".startswith(places):
             in_places.append(before.files.probe(path).real if is_link else path)
-        elif paths.base(path) in shared and not is_link:
+        elif paths.base(path) in shared and not is_link and samples.isdisjoint(path.split("/")):
             elsewhere.append(path)
     ignored = before.files.repositories.ignored(elsewhere)  # as in a vendored or built folder
     found = [path for path in in_places if path in project_files]

@@ -70,6 +70,9 @@ class RenamingOverlay(Overlay):
     def hash(self, path: str) -> Hashed:
         return super().hash(self.old_path(path))
 
+    def search(self, names: list[str], untracked: bool) -> list[str]:
+        return [self.new_path(path) for path in super().search(names, untracked)]
+
     def changes(self) -> list[Change]:
         changes = super().changes()
         for link, target in self.retargeted.items():

@@ -422,3 +422,7 @@ def test_the_path_of_a_rule_that_it_is_built_to(project):
     }
     check_renames(project, files)
     assert project.exists(".github/instructions/brand-new.instructions.md")
+
+
+def test_a_sample_for_another_project_stays(project):
+    check_renames(project, {"skill-src/NAME/SKILL.md": skill_md(), "fixtures/AGENTS.md": "/old\n"})
