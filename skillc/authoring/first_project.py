@@ -45,7 +45,7 @@ def start_project(root: str, chosen: list[str]) -> NewProject:
     """A project that was built without a configuration keeps the default targets."""
     workspace, overlay, registry = Workspace(root), Overlay(Disk(root)), Registry({})
     chosen = [tool.name for tool in named_tools(registry, chosen)]
-    survey = Survey(AuthoredFiles(overlay.base, workspace.records(), registry), registry)
+    survey = Survey(AuthoredFiles(Project(overlay.base), workspace.records()), registry)
     detected = survey.tools
     adoption, found = Adoption(workspace, overlay, survey), list[Diagnostic]()
     is_new = not any(os.path.lexists(overlay.full(name)) for name in (CONFIG_FILE, "skillc.yml"))

@@ -21,7 +21,7 @@ from skillc.frontends.typed import typed_entries
 from skillc.ir import Origin, Skill
 
 NEEDS_COMPILING = "needs-compiling"
-# These change no text. Any other key reaches a copy as typed: a tool may take that for the original.
+# These change no text. Any other key is copied as typed, since a tool may prefer the copy.
 _HEEDED = {"name", *SHARED_KEYS, "targets", "tests", "silence"} - {"allowed-tools"}
 _COMPILED = ("variables", "steps", "include", "i18n")
 

@@ -131,7 +131,7 @@ class _Planner:
                 is_kept = not self._is_requested(path) or self._is_not_checked_out(lines[0])
                 if is_kept or self._is_spared(lines[0]):
                     self.plan.lines += lines
-                elif not self._is_source(path):
+                elif not self._is_source(path) and not self._has_replaced(lines[0]):
                     self.ownership.plan_removal(path, lines)
         for path in planned.intersection(self._on_record(recorded, BLOCK)):
             with self.plan.reporting(recorded[path]):  # a whole file takes the block's place
@@ -159,6 +159,10 @@ class _Planner:
             return False
         scan = self.compilation.scan
         return path in scan.borrowed or any(paths.is_within(path, f) for f in scan.source_folders)
+
+    def _has_replaced(self, line: Line) -> bool:
+        _, path, source = line
+        return self.project.has_replaced(source, path)
 
     @cached_property
     def _absent_source_folders(self) -> list[str]:
