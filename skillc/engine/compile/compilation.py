@@ -93,7 +93,7 @@ class Compilation:
 
     def tree(self, items: list[ItemFiles] | None = None) -> Overlay:
         """What a build would leave, in memory. With `items`, of its files only theirs."""
-        authored = AuthoredFiles(self.files, self.records, self.project.registry)
+        authored = AuthoredFiles(self.project, self.records)
         tree = with_shared_parts(authored, self.outputs.sections, self.outputs.keys)
         texts: dict[str, bytes] = {}  # by digest, since twins would each be rendered
         for item in self.outputs.files if items is None else items:
