@@ -6,7 +6,7 @@ from typing import Any
 from msgspec.structs import asdict
 
 from skillc import paths
-from skillc.diagnostics import as_json
+from skillc.diagnostics import Diagnostic, as_json
 from skillc.engine.compile import CompiledScope, offline_results
 from skillc.engine.lint import with_lints
 from skillc.reporting.details import Details, Inspector, Written, copies
@@ -18,7 +18,8 @@ from skillc.reporting.losses import project_views
 def page_data(scope: CompiledScope) -> tuple[dict[str, Any], list[object]]:
     """The overview, and the texts of each skill in the order of its `skills`."""
     compilation, inventory = scope.compilation, Inventory(scope)
-    inspector = Inspector(inventory, with_lints(compilation, compilation.diagnostics))
+    diagnostics = with_lints(compilation, compilation.diagnostics)
+    inspector = Inspector(inventory, [one for one in diagnostics if not _names_ignored(one)])
     graph, members = graph_of(inventory), inventory.members.values()
     found = zip(inspector.diagnostics, inspector.owners, strict=True)
     tests = [
@@ -38,6 +39,11 @@ def page_data(scope: CompiledScope) -> tuple[dict[str, Any], list[object]]:
         "tests": tests,
     }
     return overview, [_texts(member) for member in members]
+
+
+def _names_ignored(diagnostic: Diagnostic) -> bool:
+    """A page is passed around, so it does not even name a person's own files."""
+    return diagnostic.code == "left-out" and "git ignores" in diagnostic.message
 
 
 def _details(inspector: Inspector, member: InventoryItem) -> Details:

@@ -1,5 +1,6 @@
 """What one tool loads, and what it passes over."""
 
+from functools import lru_cache
 from typing import Literal
 
 from msgspec import Struct
@@ -136,6 +137,7 @@ class View(Struct, frozen=True):
         return self.listing_tokens(folder) + sum(item.tokens for item in self.always_on(folder))
 
 
+@lru_cache(maxsize=4096)  # each tool has the same texts
 def words_of(text: str) -> str:
     """Equal for two texts that differ only in layout, or in how far up their links start."""
     return " ".join(text.replace("../", "").split())

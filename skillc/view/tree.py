@@ -177,7 +177,8 @@ class _PlaceWalk:
         pending, entered = deque([("", top, False)]), set()
         while pending:
             inner, real, is_linked = pending.popleft()
-            if real not in entered:
+            is_skill = self.place.skills and "/" not in inner  # a tool may know it by a link's name
+            if real not in entered or (is_skill and real != top):
                 entered.add(real)
                 below = list(self._enter(inner, real, is_linked))
                 pending.extendleft(reversed([one for one in below if not one[2]]))
