@@ -62,7 +62,9 @@ def _print_configuration(started: NewProject, root: str, chosen: list[str]) -> N
 
 
 def _print_outlook(started: NewProject) -> None:
-    if started.gains:
+    if started.gains and not started.outputs:
+        print("\nEvery target has all of it, so a build writes nothing.")
+    elif started.gains:
         print(paint(f"\nA build writes {count(len(started.outputs), 'file')}:", "bold"))
         print_facts(
             {
@@ -79,4 +81,4 @@ def _print_outlook(started: NewProject) -> None:
             by_reason.setdefault(reason, []).append(path)
         for reason, group in by_reason.items():
             print(printable(f"  {some(group, 4)}: {reason}"))
-    print("\nnext: `skillc build`; add a tool to `targets` to give it all this too")
+    print("\nnext: `skillc build`; `skillc new NAME` starts a skill; `targets` takes more tools")

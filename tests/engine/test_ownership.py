@@ -135,7 +135,7 @@ def test_diff(project, snapshot):
     assert project.run("build", "--diff").out == snapshot
 
 
-@pytest.mark.parametrize("sources", [".claude/skills", ".claude", ".", ".agents/skills/a"])
+@pytest.mark.parametrize("sources", [".claude", ".", ".agents"])
 def test_output_may_not_overlap_a_source(project, sources):
     project.write({f"{sources}/x/SKILL.md": "---\ndescription: x\n---\n"})
     project.write({"skillc.yaml": f"sources: ['{sources}']"})

@@ -13,7 +13,7 @@ from msgspec import Struct
 from skillc import paths
 from skillc.backends import blocks
 from skillc.backends.filters import code
-from skillc.backends.tools import Form, Tool
+from skillc.backends.tools import BLOCK_FORM, Form, Tool
 from skillc.diagnostics import Diagnostic, SkillcError, Span, note
 from skillc.engine.compile.outputs import (
     File,
@@ -138,7 +138,8 @@ class _Supplier:
     def _views_of(self, tree: Overlay, folders: list[str]) -> Views:
         seen = sorted({"", *folders, *(paths.folders_above(folders) & self.texts.keys())})
         native = NativeTree(tree, self.root.project.registry, self.guarded, seen, shared_only=True)
-        return views_of(native, instructions_only=True)
+        needs_rules = any(BLOCK_FORM not in one.project.always.values() for one in self.guarded)
+        return views_of(native, instructions_only=not needs_rules)
 
     def _try_setting(self, tool: Tool, name: str, before: Views, wanted: list[str]) -> Views | None:
         setting = tool.project.setting
