@@ -148,12 +148,17 @@ def _show_rows(views: list[ToolView], where: str) -> None:
     rows = []
     for seen in views:
         tokens = f"{sum(seen.tokens.values()):,}"
-        kinds = Counter(item.kind for item in seen.items)
+        kinds = Counter(map(_column, seen.items))
         numbers = [f"{kinds[kind]:,}" if kinds[kind] else "-" for kind in _KINDS]
         rows.append([seen.tool, tokens, *numbers, ", ".join(seen.lacking) or "nothing"])
     print("\n" + paint(printable(f"In {where}"), "bold"))
     print_table(rows, ["NAME", "TOKENS", *_KINDS.values(), "LACKS"])
     print(paint(_ROWS_LEGEND, "dim"))
+
+
+def _column(item: ItemFacts) -> str:
+    """To its user, a manual skill is a command."""
+    return "command" if item.kind == "skill" and item.activation == "manual" else item.kind
 
 
 def _show_view(seen: ToolView, where: str) -> None:

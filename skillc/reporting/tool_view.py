@@ -5,7 +5,7 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from skillc import paths
+from skillc import lazy, paths
 from skillc.backends.registry import Registry
 from skillc.engine.compile import INDEX_SECTION
 from skillc.fs.disk import Disk
@@ -18,6 +18,7 @@ from skillc.view.places import sample_folder
 from skillc.view.tree import NativeTree
 from skillc.view.wording import counted
 
+_COMMENT = lazy.pattern(r"\A<!--.*-->")
 Effect = Literal["lost", "twice", "changed"]
 
 
@@ -109,15 +110,22 @@ def describe(tree: NativeTree, views: list[View], folder: str) -> list[ToolView]
 
 
 def _shown(items: list[Item], folder: str) -> list[Item]:
-    """Without the index, and the templates and fixtures below."""
+    """Without the index, rules that are only an import, and the templates and fixtures below."""
     shown = []
     for item in items:
         if _is_index(item) or (sample_folder(item.folder) and not item.applies_in(folder)):
+            continue
+        if item.kind == "rule" and not item.is_section and _is_one_import(item.text):
             continue
         if item.is_own_section:  # it brings a folder's instructions, or points to them
             item = replace(item, kind="instructions", name=item.path)
         shown.append(item)
     return shown
+
+
+def _is_one_import(text: str) -> bool:
+    words = _COMMENT.sub("", text).split(maxsplit=1)
+    return len(words) == 1 and words[0].startswith("@")
 
 
 def _is_index(item: Item) -> bool:

@@ -184,3 +184,11 @@ def test_a_hand_made_skill_that_hides_a_built_one(project):
     project.write({".github/skills/a/SKILL.md": skill_md(body="Other work.", name="a")})
     hidden = "hidden, as .github/skills/a/SKILL.md has its name"
     assert caveats(project, "copilot", "lost")[hidden] == [".agents/skills/a/SKILL.md"]
+
+
+def test_no_tool_lacks_the_import_that_a_build_gives_another(project):
+    project.write({"skillc.yaml": "targets: [claude, codex]\nsources: [AGENTS.md]\n"})
+    project.write({name: BY_HAND[name] for name in ("AGENTS.md", "CLAUDE.md", "web/AGENTS.md")})
+    rows = project.commit().run("targets", "--json").json["repository"]
+    assert [one["lacks"] for one in rows] == [[], []]
+    assert all("web/AGENTS.md" in [item["path"] for item in one["items"]] for one in rows)
