@@ -63,7 +63,7 @@ def _print_configuration(started: NewProject, root: str, chosen: list[str]) -> N
 
 def _print_outlook(started: NewProject) -> None:
     if started.gains and not started.outputs:
-        print("\nEvery target has all of it, so a build writes nothing.")
+        print("\nA build has nothing to write yet.")
     elif started.gains:
         print(paint(f"\nA build writes {count(len(started.outputs), 'file')}:", "bold"))
         print_facts(

@@ -91,6 +91,9 @@ def test_copies_made_by_hand_are_one_item_and_their_drift_is_shown(project, snap
     body = "One.\nTwo.\nThree."
     files = {f".{tool}/skills/a/SKILL.md": skill("a", body) for tool in ("claude", "agents")}
     assert adopted(project, files, "claude,codex") == {}
+    project.write(
+        {"skillc.yaml": project.read("skillc.yaml") + "silence: vague-name, vague-description"}
+    )
     assert codes(project.run("check", "--json").json) == []
     project.write({".claude/skills/a/SKILL.md": skill("a", body.replace("Two", "2"))})
     assert project.build()["written"] == []
@@ -161,6 +164,7 @@ def test_a_tool_with_its_own_instructions_is_sent_no_others(project):
 
 def test_a_copy_of_instructions_follows_its_source_and_makes_room_for_a_block(project):
     assert adopted(project, {"CLAUDE.md": "Ours.\n"}, "claude,codex") == {"AGENTS.md": "Ours.\n"}
+    assert project.write({"CLAUDE.md": "Newer.\n"}).build()["written"] == ["AGENTS.md"]
     project.write({"CLAUDE.md": "New.\n"}).skill("tone", body="Be brief.", activation="always")
     project.build()
     sent = [item.text for item in views(project, "codex")["codex"].always_on()]

@@ -52,7 +52,7 @@ class Compilation:
         for scope, findings in zip(scopes, checked, strict=True):
             fields = scope.next_fields(self.scopes[0] if self.scopes else None, findings)
             self.scopes.append(CompiledScope(**fields, compilation=self))
-        self._instructions = instructions
+        self.instructions = instructions
         self._found = [one for scope in self.scopes for one in scope.diagnostics]
         silenced = scopes[0].config.silence
         self._found += [one for one in instructions.diagnostics if one.code not in silenced]
@@ -80,7 +80,7 @@ class Compilation:
     @cached_property
     def outputs(self) -> Outputs:
         sections, keys = shared_parts(list(self.scopes))
-        given = self._instructions
+        given = self.instructions
         outputs = Outputs([], [*given.sections, *sections], [*keys, *given.keys])
         for scope in self.scopes:
             _add_outputs(scope, outputs)

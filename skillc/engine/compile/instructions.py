@@ -26,7 +26,6 @@ from skillc.engine.compile.outputs import (
 from skillc.engine.compile.shared_files import AssembledScope, shared_parts
 from skillc.engine.scan.originals import Originals
 from skillc.fs.digests import content_digest
-from skillc.fs.overlay import Overlay
 from skillc.ir import Skill
 from skillc.markdown import relink
 from skillc.names import slug
@@ -86,8 +85,7 @@ class _Supplier:
         lacking = [folder for folder in wanted if not self._has_own(tool, folder)]
         if not lacking:
             return
-        folders = list(self.texts)
-        views = self._views(folders)
+        views = self._views()
         for name in dict.fromkeys(self.texts[folder].local for folder in lacking):
             if any(not self._has(views[tool.name], folder) for folder in lacking):
                 views = self._try_setting(tool, name, views, wanted) or views
@@ -124,22 +122,20 @@ class _Supplier:
                 return True
         return False
 
-    def _views(self, folders: list[str]) -> Views:
+    def _views(self, folder: str = "") -> Views:
+        """With the means so far, in a folder and in those above and below it."""
         tree = with_shared_parts(self.files, self._all_sections(), [*self.keys, *self.new_keys])
         for offer in self.offers.values():
             if offer.path not in self.shared_paths:
                 tree.write(offer.path, offer.text.encode())
-        return self._views_of(tree, folders)
+        near = [one for one in self.originals.folders if _are_in_line(one, folder)]
+        native = NativeTree(tree, self.root.project.registry, self.guarded, near, shared_only=True)
+        needs_rules = any(BLOCK_FORM not in one.project.always.values() for one in self.guarded)
+        return views_of(native, instructions_only=not needs_rules)
 
     def _all_sections(self) -> list[Section]:
         offers = (one for one in self.offers.values() if one.path in self.shared_paths)
         return [*(Section(one.path, _SECTION, _section(one)) for one in offers), *self.sections]
-
-    def _views_of(self, tree: Overlay, folders: list[str]) -> Views:
-        seen = sorted({"", *folders, *(paths.folders_above(folders) & self.texts.keys())})
-        native = NativeTree(tree, self.root.project.registry, self.guarded, seen, shared_only=True)
-        needs_rules = any(BLOCK_FORM not in one.project.always.values() for one in self.guarded)
-        return views_of(native, instructions_only=not needs_rules)
 
     def _try_setting(self, tool: Tool, name: str, before: Views, wanted: list[str]) -> Views | None:
         setting = tool.project.setting
@@ -147,7 +143,7 @@ class _Supplier:
             return None
         self.new_keys.append(SettingsKey(setting.file, tool, name))
         try:
-            after = self._views(list(self.texts))
+            after = self._views()
         except SkillcError:  # its settings cannot take an entry
             after = before
         old, new = before[tool.name], after[tool.name]
@@ -163,7 +159,7 @@ class _Supplier:
         return self._has_own(view.tool, folder) or self._has(view, folder)
 
     def _try_files(self, tool: Tool, folder: str) -> bool:
-        before = self._views([folder])
+        before = self._views(folder)
         if self._has(before[tool.name], folder):
             return True
         for offer in self._offers_for(tool, folder):
@@ -172,24 +168,24 @@ class _Supplier:
                     return True
                 continue
             self.offers[offer.path] = offer
-            after = self._views([folder])
+            after = self._views(folder)
             is_reached = self._has(after[tool.name], folder)
             if offer.means == "pointer":
                 is_reached = _reads(after[tool.name], offer.path)
-            if is_reached and self._are_unharmed(before, after, folder):
+            if is_reached and self._are_unharmed(before, after):
                 return True
             del self.offers[offer.path]
         return False
 
-    def _are_unharmed(self, before: Views, after: Views, folder: str | None = None) -> bool:
+    def _are_unharmed(self, before: Views, after: Views) -> bool:
         """No tool loses a text or gets one twice, or gets another's beside its own."""
         for name, old in before.items():
-            for where in self.texts if folder is None else [folder]:
+            for where in {item.folder for item in (*old.items, *after[name].items)}:
                 was, now = _sent(old, where), _sent(after[name], where)
                 if was - now or any(now[text] > max(was[text], 1) for text in now):
                     return False
-                is_newly_sent = self._has(after[name], where) and not self._has(old, where)
-                if is_newly_sent and self._has_own(old.tool, where):
+                is_closed = where in self.texts and self._has_own(old.tool, where)
+                if is_closed and self._has(after[name], where) and not self._has(old, where):
                     return False
         return True
 
@@ -248,6 +244,10 @@ class _Constant(Struct, frozen=True):
 
     def __call__(self, _: File) -> bytes:
         return self.data
+
+
+def _are_in_line(one: str, other: str) -> bool:
+    return paths.is_within(one, other) or paths.is_within(other, one)
 
 
 def _section(offer: _Offer) -> str:

@@ -119,7 +119,8 @@ class _Placing:
         lacking = [tool for tool in self.sites.tools if tool.name not in holders.names]
         if lacking and (reason := self.scope.scan.sources[skill.origin.path].obstacle):
             self.findings.add([_not_carried(skill, reason, lacking)], skill)
-        return replace(holders, barred=self.existing.taken(originals.files, lacking, skill.name))
+        taken = self.existing.taken(originals.files, lacking, skill.name)
+        return replace(holders, barred=(*taken, *originals.hiders))
 
     def _is_given(self, skill: Outline) -> bool:
         """Whether a tool that lacks a source in place is to get it here."""

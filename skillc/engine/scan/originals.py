@@ -1,6 +1,7 @@
 """Sources in place: the skills, rules and instructions in tools' own files, and who has each."""
 
 from collections.abc import Iterator
+from functools import cached_property
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -35,16 +36,27 @@ class Instructions(Struct, frozen=True):
     targets: Texts
 
 
-class Originals(Struct, frozen=True):
+class Originals(Struct, dict=True):
     files: AuthoredFiles
     reader: SourceReader
     sources: dict[str, list[Source]]  # by the folder that has their place
     holders: dict[str, Holders]  # by a source's path
     instructions: dict[str, Instructions]  # by folder
+    folders: list[str]  # those that were looked in
     guarded: list[Tool]  # the tools that must not lose a text or get it twice, targets or not
     views: dict[str, View]  # of people's files alone
     ignored_folders: dict[str, str]  # those that git ignores whole, with the rule
     diagnostics: list[Diagnostic]
+
+    @cached_property
+    def hiders(self) -> Texts:
+        """The places where a new file would hide a person's in any folder."""
+        found = []
+        for view in self.views.values():
+            reads, used = view.tool.project, {item.place for item in view.items}
+            for hider, victims in reads.hides.items() if reads.hides_above else ():
+                found += [] if used.isdisjoint(victims) else [hider]
+        return tuple(found)
 
 
 def scan_originals(
@@ -84,8 +96,8 @@ class _OriginalsScan:
 
     def _folders(self) -> list[str]:
         named = {"", *(entry.folder for entry in self.project.in_place)}
-        deep = [entry.place.path for entry in self.texts if entry.place.path.endswith(".md")]
-        below = folders_with(deep, self.files, untracked=False) if deep else []
+        listed = [entry.place.path for entry in self.texts if entry.place.path.endswith(".md")]
+        below = folders_with([*listed, *imports().shared_files], self.files, untracked=False)
         above = paths.folders_above(named)
         return sorted({*named, *above, *filter(self._is_no_source, below)})
 
@@ -116,6 +128,7 @@ class _OriginalsScan:
             sources,
             holders,
             {} if self.request.user else self._instructions(),
+            self.tree.folders,
             self.guarded,
             views,
             self.files.spared,
@@ -153,8 +166,9 @@ class _OriginalsScan:
         if not (root := self.roots[entry.path]):
             return []
         [sources] = self.scanner.scan([[SourceRoot(root, in_place=True)]])
+        sources = [source for source in sources if not entry.excludes(source.origin.path)]
         if not entry.place.path:
-            return [source for source in sources if not entry.excludes(source.origin.path)]
+            return sources
         owner = self.project.registry.find(entry.place.tool) or Tool()
         # People put a skill one folder deeper to switch it off.
         is_flat = "nested" in owner.loading.drops
