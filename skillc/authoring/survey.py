@@ -1,11 +1,13 @@
 """What a repository already has for its tools, as the `sources` that would take it in place."""
 
+from contextlib import suppress
 from typing import NamedTuple
 
 from skillc import paths
 from skillc.authoring.generators import generator_tools
 from skillc.backends.registry import Registry, main_names
 from skillc.config import SourcePath
+from skillc.diagnostics import SkillcError
 from skillc.frontends.native_dialects import NativePlace, imports
 from skillc.fs.files import Files
 from skillc.text import count
@@ -43,7 +45,7 @@ class Survey:
         self.tools = sorted({tool.name for tool in found})  # that the repository shows signs of
 
     def _look_in(self, folder: str) -> None:
-        held = [(place, self._tree.found(folder, place).files) for place in self._places]
+        held = [(place, self._loadable(folder, place)) for place in self._places]
         held = [(place, files) for place, files in held if files]
         if held and (sample := sample_folder(folder)):
             self._samples[sample] = None
@@ -58,6 +60,15 @@ class Survey:
             if place not in texts and not reals <= taken:
                 taken |= reals
                 self._add(folder, place)
+
+    def _loadable(self, folder: str, place: NativePlace) -> list[NativeFile]:
+        """A skill with a fault is one all the same, which a build or `check` will speak of."""
+        files = []
+        for file in self._tree.found(folder, place).files:
+            with suppress(SkillcError):
+                if place.skills or self._tree.content(file, place).text:
+                    files.append(file)
+        return files
 
     def _add(self, folder: str, place: NativePlace) -> None:
         path = paths.join(folder, place.path)
@@ -95,7 +106,7 @@ class Survey:
                 self.unmanaged.append(Unmanaged(path, what))
         for place in self._places:
             unread = self._tree.found("", place).unread
-            if unread and not self._tree.found("", place).files:
+            if unread and not self._loadable("", place):
                 reason = f"no tool loads its {count(len(unread), 'file')}: {unread[0].reason}"
                 self.unmanaged.append(Unmanaged(place.path, reason))
 

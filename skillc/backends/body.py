@@ -11,12 +11,13 @@ from skillc.backends.filters import Words, code
 from skillc.backends.sites import Place, Site
 from skillc.backends.templates import Templates
 from skillc.declare import declared, map_prose
-from skillc.ir import SKILL_FILE, Record, Skill
+from skillc.ir import SKILL_FILE, Outline, Record, Skill
 from skillc.markdown import Code, encoded, relink
 from skillc.names import folded
 from skillc.resolve.links import Target, own_link_targets
 from skillc.resolve.model import NO_RELATIONS, Relations
 
+_MOST_COPIED = 5  # files
 _sections_of = attrgetter(*(key.attribute for key in declared(Skill) if key.key.section))
 
 
@@ -40,6 +41,11 @@ def is_structured(skill: Skill) -> bool:
     return any(_sections_of(skill))
 
 
+def has_many_files(skill: Outline, site: Site) -> bool:
+    """Too many, for a source in place, to be copied into a pull request."""
+    return site.is_for_original and len(skill.assets) > _MOST_COPIED
+
+
 class Body:
     """Composes one skill's body, for one place after another."""
 
@@ -49,6 +55,10 @@ class Body:
         self.skill, self.context, self.templates, self.say = skill, context, templates, say
         self.root = root  # absolute, for the links of a build for the user; otherwise empty
         self.is_plain = context.relations == NO_RELATIONS and not is_structured(skill)
+        # Its files stay with the original, unless its text looks for them beside the copy.
+        self.leaves_files = (
+            has_many_files(skill, context.site) and "SKILL_DIR" not in skill.instructions
+        )
         self.moved_sections: set[str] = set()
         self.references: dict[str, str] = {}  # sections that are files of their own, by path
         self.made_links: dict[str, str] = {}  # as written, and the path that each should reach
@@ -58,7 +68,14 @@ class Body:
         """Not where every link stays among skills that go to the same folders."""
         context = self.context
         elsewhere = any(other.site is not context.site for other in context.neighbours.values())
-        return elsewhere or not all(target.skill for target in context.targets.values())
+        return (
+            elsewhere
+            or self.leaves_files
+            or not all(target.skill for target in context.targets.values())
+        )
+
+    def has_files_elsewhere(self, place: Place) -> bool:
+        return bool(self.skill.assets) and (self.leaves_files or not place.form.is_folder)
 
     def compose(self, place: Place, preface: list[str]) -> str:
         self.made_links = {}
@@ -77,7 +94,7 @@ class Body:
 
     def _authored(self, place: Place, here: str) -> str:
         skill, own = self.skill, self.skill.instructions
-        if self.context.targets or (skill.assets and not place.form.is_folder):
+        if self.context.targets or self.has_files_elsewhere(place):
             own = relink(own, self._mover(paths.parent(skill.origin.path), place, here))
         fragments = (
             relink(part.text, self._mover(paths.parent(part.span.path), place, here))
@@ -139,7 +156,7 @@ class Body:
 
     def _folder_of(self, name: str, near: Place) -> str:
         is_own = name == self.skill.name and self.context.site.is_for_original
-        if is_own and self.skill.origin.folder and not near.form.is_folder:
+        if is_own and self.skill.origin.folder and self.has_files_elsewhere(near):
             return self.skill.origin.folder
         return f"{self._site_of(name).files_place(near.local).path}/{name}"
 

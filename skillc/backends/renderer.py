@@ -20,6 +20,8 @@ from skillc.frontends.activation_keys import MANUAL_KEY
 from skillc.ir import Asset, Skill
 from skillc.markdown import imported_paths
 
+_TOOLS_FILES = "agents"
+
 
 class Text(Struct, frozen=True):
     """A file that holds a skill's text, or its section of a shared one."""
@@ -81,6 +83,8 @@ class SkillRenderer:
             folders = [self.site.store]
         generated = self.body.references | self._manual_files()
         assets = [asset for asset in self.skill.assets if asset.path not in generated]
+        if self.body.leaves_files:  # but for those that a tool reads itself
+            assets = [asset for asset in assets if paths.parent(asset.path) == _TOOLS_FILES]
         homes = [f"{place.path}/{self.skill.name}" for place in folders]
         return Rendering(texts, homes, assets, generated, self.heading.listed, self.diagnostics)
 
@@ -109,7 +113,7 @@ class SkillRenderer:
         if place.pointer:
             return self._rendered(place, self._pointer_to_original(place), {})
         preface = [first_line, *self.preface] if first_line else [*self.preface]
-        if not place.form.is_folder and self.skill.assets:
+        if self.body.has_files_elsewhere(place):
             preface.append(self.body.files_notice(place))
         body = self.body.compose(place, preface)
         if not body and not place.form.is_folder:  # here no tool shows the description

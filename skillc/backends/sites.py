@@ -145,7 +145,7 @@ class Sites:
     ) -> list[Layout]:
         inline = {INLINE_INDEX_FILE: BLOCK_FORM} if self.inline_index else {}
         fixed, occupied = (inline, []) if purpose == "index" else ({}, [*inline])
-        if purpose == "always" and (only is not None or above):
+        if purpose == "always" and not holders and (only is not None or above):
             occupied += self.layouts("always")[0].places
         layouts = []
         for placer in placers:

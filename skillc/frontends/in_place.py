@@ -49,7 +49,9 @@ def _rule(origin: Origin, text: str, name: str, dialect_name: str) -> Parsed:
         found.append(replace(problem.diagnostics[0], severity="note"))
     skill = as_skill(rule, path, dialect(dialect_name), name)
     description = skill.description or summary(skill.instructions, skill.name)
-    origin = replace(origin, marks=skill.origin.marks)
+    start = max(text.rfind(rule.body), 0)  # in TOML it may be spelt with escapes
+    body = Span(path, 1).within(text, start, start + len(rule.body))
+    origin = replace(origin, marks=skill.origin.marks | {"instructions": body})
     return Parsed([replace(skill, description=description, origin=origin)], found)
 
 

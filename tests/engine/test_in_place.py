@@ -58,6 +58,16 @@ def test_a_skill_is_copied_whole_with_its_keys_as_typed(project):
     assert frontmatter(added[".agents/skills/a/SKILL.md"]) == frontmatter(text)
 
 
+def test_a_skills_many_files_stay_with_the_original(project):
+    files = {f".agents/skills/a/rules/{number}.md": "A rule.\n" for number in range(6)}
+    files[".agents/skills/a/SKILL.md"] = skill("a", "See [it](rules/1.md).")
+    files[".agents/skills/b/SKILL.md"] = skill("b", "See [it](../a/rules/1.md).")
+    added = adopted(project, files, "claude,codex")
+    assert sorted(added) == [".claude/skills/a/SKILL.md", ".claude/skills/b/SKILL.md"]
+    assert "are in `.agents/skills/a/`" in added[".claude/skills/a/SKILL.md"]
+    assert all("(../../../.agents/skills/a/rules/1.md)" in text for text in added.values())
+
+
 @posix
 @pytest.mark.parametrize("source", ["skills", ".agents/skills"])
 def test_a_link_for_each_skill_counts_and_a_missing_one_is_made_up_for(project, source):

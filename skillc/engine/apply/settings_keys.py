@@ -15,9 +15,12 @@ def plan_keys(
     text, key, default = decode_as_is(file.data, path), setting.key, setting.default
     recorded = {entry.value: entry for entry in planning.records.entries_in(path)}
     made_file = not file.status or any(entry.made_file for entry in recorded.values())
-    for value, entry in recorded.items():
-        if value not in wanted:
-            text = settings.without_entry(text, path, key, value, default, entry.how)
+    for value in [value for value in reversed(recorded) if value not in wanted]:
+        how = recorded.pop(value).how
+        if recorded and how != settings.ITEM:  # what came with it goes with the last of them
+            heir = next(iter(recorded))
+            recorded[heir], how = recorded[heir]._replace(how=how), settings.ITEM
+        text = settings.without_entry(text, path, key, value, default, how)
     for value in wanted:
         if value not in (settings.listed(text, path, key) or ()):
             text, how = settings.with_entry(text, path, key, value, default)

@@ -4,7 +4,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from skillc import paths
-from skillc.backends.body import Neighbour, RenderContext
+from skillc.backends.body import Neighbour, RenderContext, has_many_files
 from skillc.backends.filters import Words
 from skillc.backends.placement import Holders, Layout
 from skillc.backends.sites import STORE, Site, Sites
@@ -175,6 +175,8 @@ class _Placing:
         if not site.is_for_original:
             return bool(site.all_places())
         is_beside = site == self._placement(skill.key).site and bool(site.places)
+        if has_many_files(self.scope.skills[name], site):
+            return False
         return is_beside and all(one.form.is_folder and not one.pointer for one in site.places)
 
     def _neighbour(self, name: str) -> Neighbour:

@@ -69,7 +69,7 @@ class AuthoredFiles(Files):
         return data
 
     def _without_entries(self, data: bytes, path: str) -> bytes:
-        for entry in self.records.entries_in(path):
+        for entry in reversed(self.records.entries_in(path)):
             tool = self.project.registry.find(entry.tool)
             if tool and (setting := tool.project.setting):
                 text, key, default = decode_as_is(data, path), setting.key, setting.default
