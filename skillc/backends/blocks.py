@@ -15,6 +15,7 @@ from skillc.text import digest
 FORMAT = 2
 _SECTION = lazy.pattern(rb"^<!-- skillc:section (\S+) ([0-9a-f]{8}) -->\n", re.MULTILINE)
 _END = lazy.pattern(rb"^<!-- skillc:end -->[ \t]*(?:\r?\n|\Z)", re.MULTILINE)
+_MARKER = lazy.pattern(rb"^<!-- skillc:(?:begin|section|end) .*\n?", re.MULTILINE)
 _BEGIN = b"<!-- skillc:begin v"
 _ADVICE = "generated: edit the sources, then run `skillc build`"
 
@@ -95,6 +96,16 @@ def with_sections(
     if block:
         return data[: block.start] + new + data[block.end :]
     return data + newline + new if data else new
+
+
+def without_markers(data: bytes, block: Block) -> bytes:
+    """The file with the block's text as a person's own."""
+    marked, after = data[block.start : block.end], data[block.end :]
+    newline = b"\r\n" if b"\r\n" in marked else b"\n"
+    text = _MARKER.sub(b"", marked).strip(b"\r\n") + newline
+    if after and not after.startswith((b"\n", b"\r\n")):
+        text += newline  # or two paragraphs would become one
+    return data[: block.start] + text + after
 
 
 def persons_text(data: bytes) -> bytes:

@@ -12,6 +12,7 @@ GROUPS = {
         "check": ("check", "report every diagnostic and lint, writing nothing"),
         "test": ("test", "run the skills' tests: offline, in real tools or on a model"),
         "clean": ("clean", "remove what skillc wrote"),
+        "eject": ("eject", "stop using skillc, and keep plain files for each tool"),
     },
     "Write": {
         "init": ("init", "start a project"),
@@ -24,6 +25,7 @@ GROUPS = {
         "show": ("show", "show one skill: why it is built, what it needs, what it costs"),
         "graph": ("graph", "draw requirements and conflicts"),
         "targets": ("targets", "list the tools, or what one will see of this project"),
+        "diff": ("diff", "show what each tool gains or loses since a commit"),
         "report": ("report", "write one HTML page about the library"),
     },
     "Find": {

@@ -103,7 +103,8 @@ class Workspace:
         records = self.records()
         records.add_pending(list(claims))
         memo = Memo(overlay.log, before.memo.saved, overlay.changed) if before else None
-        return compile_project(overlay, Request(dry_run=True), records, memo)
+        request = Request(dry_run=True, force=self.request.force)
+        return compile_project(overlay, request, records, memo)
 
     def compile_commit(self, commit: Files) -> Compilation:
         """The project as a fresh clone of a commit would build it."""

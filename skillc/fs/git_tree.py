@@ -13,6 +13,7 @@ from skillc.fs.files import Files, Hashed, Probe
 from skillc.fs.repository import EXECUTABLE_MODE, LINK_MODE, SUBMODULE_MODE, Repository
 
 _FOLDER_MODE = "040000"
+_LIST = ("ls-tree", "-r", "-t", "-z")
 _KINDS = {"": "", _FOLDER_MODE: "folder", SUBMODULE_MODE: "folder", LINK_MODE: "link"}
 
 
@@ -27,12 +28,33 @@ class GitTree(Files):
         self._modes = {"": _FOLDER_MODE}
         self._objects: dict[str, str] = {}
         self._listings: dict[str, dict[str, str]] = {}
-        self._readers: dict[int, Popen[bytes]] = {}  # by process, since two cannot share a pipe
-        tree = f"{commit}:{repository.inner('')}"
-        for line in repository.names("ls-tree", "-r", "-t", "-z", tree):
-            about, _, path = line.partition("\t")
+        # By process, since two cannot share a pipe, and by submodule.
+        self._readers: dict[tuple[int, str], Popen[bytes]] = {}
+        self._unopened: set[str] = set()  # submodules
+        self._add("", repository.names(*_LIST, f"{commit}:{repository.inner('')}"))
+        self._own_paths = list(self._objects)
+
+    def _add(self, folder: str, lines: list[str]) -> None:
+        for line in lines:
+            about, _, inner = line.partition("\t")
+            path = paths.join(folder, inner)
             self._modes[path], _, self._objects[path] = about.split()
             self._listings.setdefault(paths.parent(path), {})[paths.base(path)] = self._kind(path)
+            if self._modes[path] == SUBMODULE_MODE:
+                self._unopened.add(path)
+
+    def _open(self, folder: str) -> None:
+        """A submodule is empty unless this checkout has fetched its commit."""
+        if folder not in self._unopened:
+            return
+        self._unopened.remove(folder)
+        if self._disk.probe(f"{folder}/.git").kind and self._disk.probe(folder).real == folder:
+            with suppress(SkillcError):
+                asked = (*_LIST, self._objects[folder])
+                self._add(
+                    folder,
+                    git.names(git.output(self.full(folder), *asked, given=b"", **git.OFFLINE)),
+                )
 
     def __enter__(self) -> "GitTree":
         return self
@@ -51,7 +73,9 @@ class GitTree(Files):
         if paths.is_within(path, STATE_FOLDER):
             return self._disk.probe(path)
         for _ in range(limits.NESTING):
-            steps = reversed([path, *paths.parents(path)])
+            steps = [*reversed([*paths.parents(path)]), path]
+            for step in steps if self._unopened else ():
+                self._open(step)
             link = next((step for step in steps if self._kind(step) == "link"), None)
             if link is None:
                 return Probe(self._kind(path), path)
@@ -62,10 +86,11 @@ class GitTree(Files):
     def listing(self, folder: str) -> dict[str, str]:
         if paths.is_within(folder, STATE_FOLDER):
             return self._disk.listing(folder)
+        self._open(folder)
         return dict(sorted(self._listings.get(folder, {}).items()))
 
     def search(self, names: list[str], untracked: bool) -> list[str]:
-        return list(self._objects)
+        return self._own_paths
 
     def read(self, path: str, most: int) -> bytes | None:
         if paths.is_within(path, STATE_FOLDER):
@@ -80,9 +105,11 @@ class GitTree(Files):
         return Hashed(content_digest(data), self._modes[path] == EXECUTABLE_MODE, data)
 
     def _blob(self, path: str) -> bytes:
-        if os.getpid() not in self._readers:
-            self._readers[os.getpid()] = git.start(self.root, "cat-file", "--batch", **git.OFFLINE)
-        reader = self._readers[os.getpid()]
+        submodules = (one for one in paths.parents(path) if self._modes.get(one) == SUBMODULE_MODE)
+        key = (os.getpid(), home := next(submodules, ""))
+        if key not in self._readers:
+            self._readers[key] = git.start(self.full(home), "cat-file", "--batch", **git.OFFLINE)
+        reader = self._readers[key]
         assert reader.stdin and reader.stdout
         with suppress(BrokenPipeError):  # git ends at an object that it may not fetch
             os.write(reader.stdin.fileno(), f"{self._objects.get(path, '')}\n".encode())

@@ -216,6 +216,16 @@ class Repository:
         converted = [line for line in lines if line.split()[:2] == ["i/lf", "w/crlf"]]
         return set(self._in_project("", [line.partition("\t")[2] for line in converted]))
 
+    def commit_named(self, ref: str) -> str:
+        """Empty if there is none. The name goes in as data, so it is never taken for an option."""
+        for question in ("{}", "{}^{{commit}}"):  # in two steps, as `:/words` takes no suffix
+            given = os.fsencode(question.format(ref)) + b"\n"
+            answer = self.run("cat-file", "--batch-check=%(objectname)", given=given)
+            if not re.fullmatch(rb"[0-9a-f]+\n", answer):
+                return ""
+            ref = answer.decode().strip()
+        return ref
+
     def last_commit(self, path: str) -> str:
         """The latest on this branch that changed a path. Empty if none did."""
         asked = ("rev-list", "-1", "--ignore-missing", "HEAD", "--", self.pathspec(path))

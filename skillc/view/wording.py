@@ -1,13 +1,22 @@
 """Items and their changes, in a few words."""
 
 from collections import Counter
+from collections.abc import Callable
 
 from skillc.text import count
 from skillc.view.comparing import Change, Comparison
 from skillc.view.model import Item
 
 ACTIVATIONS = {"auto": "on demand", "always": "always", "files": "by glob", "manual": "manual"}
+Quote = Callable[[str], str]
 _MOST_NAMED = 3
+# The sign before each, and the word after it.
+_EFFECTS = {
+    "added": ("+", ""),
+    "removed": ("-", ""),
+    "changed": ("~", " changed"),
+    "twice": ("!", " twice"),
+}
 
 
 def what_it_is(item: Item) -> tuple[str, str]:
@@ -29,37 +38,56 @@ def counted(items: list[Item]) -> list[str]:
     return [count(number, noun) + rest for (noun, rest), number in sorted(numbers.items())]
 
 
+def _as_code(name: str) -> str:
+    return name if name.startswith("/") else f"`{name}`"
+
+
 def summary(comparison: Comparison) -> list[str]:
-    """What changes for one tool. Gains are counted. Losses are named, unless they are many."""
-    by_effect: dict[str, list[Change]] = {"added": [], "removed": [], "changed": [], "twice": []}
-    for change in comparison.changes:
-        by_effect[change.effect].append(change)
-    phrases = [f"+ {some}" for some in counted([change.item for change in by_effect["added"]])]
-    for sign, effect, remark in (("-", "removed", ""), ("~", "changed", " changed")):
-        changes = by_effect[effect]
-        if len(changes) > _MOST_NAMED:
-            phrases += [f"{sign} {some}{remark}" for some in counted([c.item for c in changes])]
-        else:
-            phrases += map(in_words, changes)
-    phrases += [f"! {some} twice" for some in counted([c.item for c in by_effect["twice"]])]
+    """What changes for one tool, and what that costs."""
+    phrases = in_short(comparison.changes)
     if tokens := comparison.added_tokens if phrases else 0:
         more = "more" if tokens > 0 else "fewer"
         phrases.append(f"about {abs(tokens):,} {more} tokens with every request")
     return phrases
 
 
-def in_words(change: Change) -> str:
+def in_short(changes: list[Change], quote: Quote = _as_code) -> list[str]:
+    """A few are named. Many are counted, but for one that is the only one of its kind."""
+    phrases = []
+    for effect, (sign, remark) in _EFFECTS.items():
+        alike = [change for change in changes if change.effect == effect]
+        by_kind: dict[tuple[str, str], list[Change]] = {}
+        for change in alike:
+            by_kind.setdefault(what_it_is(change.item), []).append(change)
+        for _, group in sorted(by_kind.items()):
+            if len(alike) <= _MOST_NAMED or len(group) == 1:
+                phrases += [in_words(change, quote) for change in group]
+            else:
+                [some] = counted([change.item for change in group])
+                phrases.append(f"{sign} {some}{remark}")
+    return phrases
+
+
+def in_order(changes: list[Change]) -> list[Change]:
+    """By effect, as `in_short` has them."""
+    effects = list(_EFFECTS)
+    return sorted(changes, key=lambda change: (effects.index(change.effect), change.item.label))
+
+
+def in_words(change: Change, quote: Quote = _as_code) -> str:
+    """All that comes from a file goes through `quote`."""
     item, before = change.item, change.before
-    name = item.label if item.kind == "command" else f"`{item.label}`"
+    name = quote(item.label)
     if not before:
         noun, rest = what_it_is(item)
         what = f"always-on {name}" if item.activation == "always" else f"{noun} {name}{rest}"
-        return {"added": f"+ {what}", "removed": f"- {what}"}.get(change.effect, f"! {what} twice")
+        sign, remark = _EFFECTS[change.effect]
+        return f"{sign} {what}{remark}"
     said, others = [], []
     for aspect in change.aspects:
         if aspect == "name":
-            name = f"/{before.name}"
-            said.append(f"is now /{item.name}" if item.is_typed else "can no longer be typed")
+            name, new_name = quote(f"/{before.name}"), quote(f"/{item.name}")
+            said.append(f"is now {new_name}" if item.is_typed else "can no longer be typed")
         elif aspect == "activation":
             old, new = ACTIVATIONS[before.activation], ACTIVATIONS[item.activation]
             said.append(f"was {old}, and is now {new}")

@@ -3,4 +3,4 @@
 from skillc.engine.project.authored import AuthoredFiles
 from skillc.engine.project.loading import Project, Scope, config_groups, missing_sources
 from skillc.engine.project.packages import matching_folders, nested_repository
-from skillc.engine.project.record import Line, Records
+from skillc.engine.project.record import SHARED_RECORDS, Line, Records

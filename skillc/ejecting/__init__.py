@@ -1,0 +1,1 @@
+"""`skillc eject`: from a project to plain native files. `run.py` shows the steps."""

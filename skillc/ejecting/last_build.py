@@ -1,0 +1,87 @@
+"""The build that an eject starts from. It is only planned, so that both are one transaction."""
+
+from msgspec import Struct
+
+from skillc import paths, resources
+from skillc.diagnostics import SkillcError
+from skillc.engine.compile import Compilation
+from skillc.engine.request import Request
+from skillc.engine.workspace import Workspace
+from skillc.filenames import DEFAULT_SOURCES
+from skillc.fs.disk import Disk
+from skillc.fs.overlay import Overlay
+from skillc.fs.transaction import Change, Copy
+
+_STARTER = "edit-skills"
+
+
+class LastBuild(Struct, frozen=True):
+    compilation: Compilation
+    changes: list[Change]
+    edited: list[str]  # outputs that stay as a person left them
+    tree: Overlay  # the project after those changes
+    starter: str  # the source of the starter skill, if it was left out
+
+    def output_paths(self) -> list[str]:
+        """Whole files first, then those with a block."""
+        outputs = self.compilation.outputs
+        files = [file.path for item in outputs.files for file in item.files]
+        return list(dict.fromkeys([*files, *(one.path for one in outputs.sections), *self.edited]))
+
+
+def last_build(root: str) -> LastBuild:
+    """Raises the errors that a build would, but for those about edited outputs."""
+    workspace = Workspace(root)
+    compilation = whole = workspace.compile()
+    if whole.errors:
+        raise SkillcError(*whole.errors)
+    sources = Overlay(Disk(root))
+    if starter := _unused_starter(whole):
+        sources.remove(starter)
+        compilation = workspace.rehearse(sources, whole)
+        if compilation.errors:  # the configuration names it
+            compilation, sources, starter = whole, Overlay(Disk(root)), ""
+    plan = workspace.plan(compilation)
+    errors = [one for one in plan.diagnostics if one.severity == "error"]
+    if others := [one for one in errors if one.code != "edited-output"]:
+        raise SkillcError(*others)
+    changes, edited = list(plan.changes), []
+    if errors:
+        # One edit holds back all of a skill's files. A forced plan tells which were edited.
+        forcing, planned = Workspace(root, Request(force=True)), {one.path for one in changes}
+        for change in forcing.plan(forcing.rehearse(sources, whole)).changes:
+            if change.path not in planned and change.backup:
+                edited.append(change.path)
+            elif change.path not in planned:
+                changes.append(change)
+    return LastBuild(compilation, changes, edited, _with_changes(whole, changes), starter)
+
+
+def _unused_starter(compilation: Compilation) -> str:
+    """It only tells an agent how to use skillc."""
+    skill = compilation.scopes[0].own.skills.get(_STARTER)
+    if not skill or skill.assets or skill.origin.companion:
+        return ""
+    for scope in compilation.scopes:
+        if any(_STARTER in entry.context.neighbours for entry in scope.entries.values()):
+            return ""
+    folder = paths.parent(skill.origin.folder or "")
+    text = resources.read(f"targets/starters/{_STARTER}.md").replace(DEFAULT_SOURCES, folder)
+    is_ordinary = folder in compilation.scan.source_folders
+    is_unchanged = compilation.files.read_text(skill.origin.path) == text
+    return skill.origin.path if is_ordinary and is_unchanged else ""
+
+
+def _with_changes(compilation: Compilation, changes: list[Change]) -> Overlay:
+    tree = Overlay(compilation.files)
+    for change in changes:
+        if change.action == "remove":
+            tree.remove(change.path)
+        elif change.action == "write" and isinstance(change.content, Copy):
+            tree.copy(change.path, change.content.original.removeprefix(tree.full("")))
+        elif change.action == "write":
+            if callable(change.content):
+                change.content = change.content()
+            assert isinstance(change.content, bytes)
+            tree.write(change.path, change.content)
+    return tree
