@@ -20,8 +20,9 @@ _TEXTS_WITH_LINKS = (".md", ".mdc", ".toml")
 
 def files_in(files: Files, path: str) -> Iterator[str]:
     """The files and links at or below a path. No link is followed, and no repository entered."""
-    is_folder = files.probe(folder := paths.parent(path)) == ("folder", folder) or not folder
-    yield from _below(files, path, files.listing(folder).get(paths.base(path), "") * is_folder)
+    folder = paths.parent(path)
+    if not folder or files.probe(folder) == ("folder", folder):
+        yield from _below(files, path, files.listing(folder).get(paths.base(path), ""))
 
 
 def _below(files: Files, path: str, kind: str) -> Iterator[str]:

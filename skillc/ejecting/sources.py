@@ -15,7 +15,7 @@ class Sources:
     def __init__(self, build: LastBuild, ignored: set[str]) -> None:
         """`ignored` are the outputs that git ignores."""
         self.build, self.ignored = build, ignored
-        self.files, self.scan = build.compilation.files, build.compilation.scan
+        self.files, self.scan = build.tree.base, build.compilation.scan
         self.present = sorted(
             {path for folder in self.scan.source_folders for path in files_in(self.files, folder)}
         )
@@ -138,7 +138,7 @@ class Sources:
 
     def _note_others(self, others: Iterable[str], mixed: set[str]) -> None:
         """A folder that holds nothing else is named once."""
-        mixed |= paths.folders_above(self.scan.source_folders)
+        mixed |= {*self.scan.source_folders, *paths.folders_above(self.scan.source_folders)}
         for path in others:
             whole = [folder for folder in paths.parents(path) if folder not in mixed]
             is_repository = self.files.probe(f"{path}/.git").kind or self._is_another_repositorys(

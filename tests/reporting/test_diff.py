@@ -76,7 +76,7 @@ def test_exit_code(plain):
 
 def test_both_sides_are_compiled_so_ignored_outputs_count(compiled):
     assert changes(compiled) == {}
-    compiled.skill("review", body="Look twice.").skill("deploy")
+    compiled.skill("review", body="Look twice.").skill("deploy", body="Ship it.")
     both = [("added", "deploy"), ("changed", "review", "text")]
     assert changes(compiled) == {"claude": both, "codex": both}
     assert not compiled.exists(".skillc")
@@ -116,7 +116,9 @@ def test_the_tools_are_those_of_either_side(compiled):
 
 def test_a_commit_that_does_not_compile_is_read_as_it_lies(project):
     project.write({"skillc.yaml": "targets: [claude]\n"}).skill("review").build()
-    project.skill("review", requires="[missing]").commit().skill("review").skill("deploy")
+    project.skill("review", requires="[missing]").commit().skill("review").skill(
+        "deploy", body="Ship it."
+    )
     assert changes(project, "-t", "claude") == {"claude": [("added", "deploy")]}
     assert codes(project.run("diff", "--json").json, "warning") == ["ref-not-compiled"]
     assert "read as they lie" in project.run("diff").err
@@ -156,11 +158,13 @@ def test_there_must_be_a_commit(project, monkeypatch):
 
 
 def test_a_project_in_a_subfolder(plain):
-    inner = Project(plain.root / "tools/agent").skill("deploy")
+    inner = Project(plain.root / "tools/agent").skill("deploy", body="Ship it.")
     run = inner.run("diff")
     assert (run.status, "`HEAD` has no folder tools/agent" in run.err) == (1, True)
     plain.commit()
-    assert changes(inner.skill("lint"), "-t", "claude") == {"claude": [("added", "lint")]}
+    assert changes(inner.skill("lint", body="Lint."), "-t", "claude") == {
+        "claude": [("added", "lint")]
+    }
 
 
 def test_a_submodule_is_read_at_its_commit(project, tmp_path):
