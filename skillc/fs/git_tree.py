@@ -7,7 +7,7 @@ from subprocess import Popen
 from skillc import git, limits, paths
 from skillc.diagnostics import SkillcError, Span, error
 from skillc.filenames import STATE_FOLDER
-from skillc.fs.digests import content_digest
+from skillc.fs.digests import CHUNK, content_digest
 from skillc.fs.disk import Disk
 from skillc.fs.files import Files, Hashed, Probe
 from skillc.fs.repository import EXECUTABLE_MODE, LINK_MODE, SUBMODULE_MODE, Repository
@@ -30,6 +30,7 @@ class GitTree(Files):
         self._listings: dict[str, dict[str, str]] = {}
         # By process, since two cannot share a pipe, and by submodule.
         self._readers: dict[tuple[int, str], Popen[bytes]] = {}
+        self._blobs: dict[str, bytes] = {}  # the small ones, by object
         self._unopened: set[str] = set()  # submodules
         self._add("", repository.names(*_LIST, f"{commit}:{repository.inner('')}"))
         self._own_paths = list(self._objects)
@@ -105,6 +106,14 @@ class GitTree(Files):
         return Hashed(content_digest(data), self._modes[path] == EXECUTABLE_MODE, data)
 
     def _blob(self, path: str) -> bytes:
+        """A skill's files are asked for again for each folder that has a copy."""
+        name = self._objects.get(path, "")
+        data = self._blobs[name] if name in self._blobs else self._ask_git(path)
+        if len(data) <= CHUNK:
+            self._blobs[name] = data
+        return data
+
+    def _ask_git(self, path: str) -> bytes:
         submodules = (one for one in paths.parents(path) if self._modes.get(one) == SUBMODULE_MODE)
         key = (os.getpid(), home := next(submodules, ""))
         if key not in self._readers:

@@ -5,6 +5,7 @@ Always-on text is compared by its lines: to a model, it is all one whichever fil
 
 from collections import Counter
 from collections.abc import Callable, Hashable
+from functools import cached_property
 from typing import Literal
 
 from msgspec import Struct
@@ -40,9 +41,9 @@ class Comparison(Struct, frozen=True):
 def compare(before: NativeTree, after: NativeTree) -> list[Comparison]:
     """For each tool. Both trees have the same tools."""
     old, new = views_of(before), views_of(after)
-    comparisons = []
+    comparisons, old_files, new_files = [], _SkillFiles(before), _SkillFiles(after)
     for name in new:
-        changes = _Comparer(before, after, old[name], new[name]).changes()
+        changes = _Comparer(old_files, new_files, old[name], new[name]).changes()
         comparisons.append(Comparison(old[name], new[name], changes))
     return comparisons
 
@@ -65,6 +66,11 @@ def _by_text(item: Item) -> Hashable:
     return item.folder, words_of(item.text) or item.description
 
 
+def _by_all(item: Item) -> Hashable:
+    """The usual case, which spares reading the words."""
+    return _by_name(item), item.text, item.description
+
+
 def _by_both(item: Item) -> Hashable:
     return _by_name(item), _by_text(item)
 
@@ -73,17 +79,34 @@ def _by_name_alone(item: Item) -> Hashable:
     return item.folder, item.name
 
 
+class _SkillFiles:
+    """Several tools read one folder."""
+
+    def __init__(self, tree: NativeTree) -> None:
+        self._tree, self._known = tree, dict[tuple[str, str], dict[str, str]]()
+
+    def of(self, item: Item) -> dict[str, str]:
+        if (item.kind, item.path) not in self._known:
+            self._known[item.kind, item.path] = self._tree.files_of(item)
+        return self._known[item.kind, item.path]
+
+
 class _Comparer:
-    def __init__(self, old_tree: NativeTree, new_tree: NativeTree, old: View, new: View) -> None:
-        self.old_tree, self.new_tree = old_tree, new_tree
+    def __init__(
+        self, old_files: _SkillFiles, new_files: _SkillFiles, old: View, new: View
+    ) -> None:
+        self.old_files, self.new_files, self.old_items = old_files, new_files, old.items
         self.gone, self.come = list(old.items), list(new.items)
         self.old_lines, new_lines = lines_of(old.items), lines_of(new.items)
         self.lost, self.gained = self.old_lines - new_lines, new_lines - self.old_lines
-        self.old_texts = {_by_text(item) for item in old.items if item.activation != "manual"}
+
+    @cached_property
+    def old_texts(self) -> set[Hashable]:
+        return {_by_text(item) for item in self.old_items if item.activation != "manual"}
 
     def changes(self) -> list[Change]:
         changes = []
-        for key in (_by_both, _by_text, _by_name, _by_name_alone):
+        for key in (_by_all, _by_both, _by_text, _by_name, _by_name_alone):
             for old, new in self._take_pairs(key):
                 if aspects := self._aspects(old, new):
                     changes.append(Change("changed", new, old, aspects))
@@ -96,6 +119,8 @@ class _Comparer:
         return changes
 
     def _take_pairs(self, key: Callable[[Item], Hashable]) -> list[tuple[Item, Item]]:
+        if not self.gone or not self.come:
+            return []
         waiting: dict[Hashable, list[Item]] = {}
         for item in self.come:
             waiting.setdefault(key(item), []).append(item)
@@ -118,10 +143,10 @@ class _Comparer:
         return item.activation != "manual" and _by_text(item) in self.old_texts
 
     def _aspects(self, old: Item, new: Item) -> tuple[Aspect, ...]:
-        is_reworded = words_of(old.text) != words_of(new.text)
+        is_reworded = old.text != new.text and words_of(old.text) != words_of(new.text)
         if is_reworded and old.activation == new.activation == "always":
             is_reworded = self._has_any(old, self.lost) or self._has_any(new, self.gained)
-        old_files, new_files = self.old_tree.files_of(old), self.new_tree.files_of(new)
+        old_files, new_files = self.old_files.of(old), self.new_files.of(new)
         is_chosen = old.activation == new.activation == "auto"
         tests: dict[Aspect, object] = {
             "name": old.is_typed and (old.name != new.name or not new.is_typed),
