@@ -10,7 +10,6 @@ from skillc.ejecting.leaving import commit_with_copies
 from skillc.ejecting.run import Ejection
 from skillc.engine.root import find_root
 from skillc.fs.lock import Lock
-from skillc.importing.detect import tools_in_use
 from skillc.text import count
 
 EXAMPLES = [
@@ -28,7 +27,7 @@ def configure(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     root = find_root(args.directory)
     with Lock(root, may_write=not args.dry_run):
-        ejection = Ejection(root, tools_in_use(root))
+        ejection = Ejection(root)
         facts = _facts(ejection)
         copies = None if args.dry_run else commit_with_copies(ejection.files, ejection.changes)
     text = printable("\n".join(_lines(facts, copies)))

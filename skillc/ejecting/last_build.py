@@ -2,17 +2,15 @@
 
 from msgspec import Struct
 
-from skillc import paths, resources
+from skillc import paths
+from skillc.authoring.first_project import FIRST_SKILL, first_skill_text
 from skillc.diagnostics import SkillcError
 from skillc.engine.compile import Compilation
 from skillc.engine.request import Request
 from skillc.engine.workspace import Workspace
-from skillc.filenames import DEFAULT_SOURCES
 from skillc.fs.disk import Disk
 from skillc.fs.overlay import Overlay
 from skillc.fs.transaction import Change, Copy
-
-_STARTER = "edit-skills"
 
 
 class LastBuild(Struct, frozen=True):
@@ -59,16 +57,15 @@ def last_build(root: str) -> LastBuild:
 
 def _unused_starter(compilation: Compilation) -> str:
     """It only tells an agent how to use skillc."""
-    skill = compilation.scopes[0].own.skills.get(_STARTER)
+    skill = compilation.scopes[0].own.skills.get(FIRST_SKILL)
     if not skill or skill.assets or skill.origin.companion:
         return ""
     for scope in compilation.scopes:
-        if any(_STARTER in entry.context.neighbours for entry in scope.entries.values()):
+        if any(FIRST_SKILL in entry.context.neighbours for entry in scope.entries.values()):
             return ""
     folder = paths.parent(skill.origin.folder or "")
-    text = resources.read(f"targets/starters/{_STARTER}.md").replace(DEFAULT_SOURCES, folder)
     is_ordinary = folder in compilation.scan.source_folders
-    is_unchanged = compilation.files.read_text(skill.origin.path) == text
+    is_unchanged = compilation.files.read_text(skill.origin.path) == first_skill_text(folder)
     return skill.origin.path if is_ordinary and is_unchanged else ""
 
 

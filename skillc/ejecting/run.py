@@ -4,6 +4,7 @@ import re
 
 from skillc import lazy, paths
 from skillc.authoring.schema import SCHEMA_FOLDER
+from skillc.authoring.survey import Survey
 from skillc.backends.index import INDEX_FILE
 from skillc.backends.registry import PROJECT_FOLDER
 from skillc.diagnostics import SkillcError, error
@@ -28,8 +29,7 @@ _MENTION = lazy.pattern(rf"(?<![a-z]){marks.NAME}(?![a-z])", re.IGNORECASE)  # n
 class Ejection:
     """Raises if a build would, or if a tool would see any change."""
 
-    def __init__(self, root: str, other_tools: list[str]) -> None:
-        """The proof covers the project's targets, and `other_tools`."""
+    def __init__(self, root: str) -> None:
         self.build = build = last_build(root)
         self.compilation, self.files = build.compilation, build.tree.base
         self.outputs = build.output_paths()
@@ -38,7 +38,7 @@ class Ejection:
         before, self.tree = Overlay(build.tree), Overlay(build.tree)
         take_in_library_files(before, self.outputs)
         self.from_libraries = take_in_library_files(self.tree, self.outputs)
-        self._before = self._native_tree(before, other_tools)
+        self._before = self._native_tree(before)
         self.tools = [tool.name for tool in self._before.tools]
         self.renamed = marks.strip_outputs(build, self.tree)
         self.kept: dict[str, str] = {}  # with the reason
@@ -47,9 +47,11 @@ class Ejection:
         self._prove()
         self.changes = self._changes()
 
-    def _native_tree(self, files: Files, other_tools: list[str]) -> NativeTree:
+    def _native_tree(self, files: Files) -> NativeTree:
+        """For the targets, and the tools that the project shows signs of."""
         project = self.compilation.project
-        names = {*other_tools, *(tool.name for scope in project.scopes for tool in scope.tools)}
+        names = {tool.name for scope in project.scopes for tool in scope.tools}
+        names.update(Survey(self.files, project.registry).tools)
         tools = project.registry.tools((name, None) for name in sorted(names))
         # Git's list lacks a package whose outputs it ignores.
         folders = NativeTree(files, project.registry, tools).folders
@@ -88,23 +90,20 @@ class Ejection:
         for record in SHARED_RECORDS:
             own += [record, f"{paths.parent(record)}/.gitattributes"]
         for scope in self.compilation.project.scopes:
-            own.append(paths.join(scope.folder, CONFIG_FILE))
-            own += self._links_to_emptied(scope.folder, scope.config.sources)
+            if scope.is_package:
+                own.append(paths.join(scope.folder, CONFIG_FILE))
+                own += filter(self._leads_to_emptied, scope.source_paths)
         for path in [path for top in own for path in files_in(self.files, top)]:
             if self.files.probe(path) == ("folder", path):
                 self.kept[path] = "it belongs to another repository"
             else:
                 self.tree.remove(path)
 
-    def _links_to_emptied(self, folder: str, sources: tuple[str, ...]) -> list[str]:
-        links = []
-        for written in sources:
-            path = paths.normal(folder, written.replace("\\", "/"))
-            real = self.files.probe(path).real
-            is_link = real != path and real in self.compilation.scan.source_folders
-            if is_link and not any(files_in(self.tree, real)):
-                links.append(path)
-        return links
+    def _leads_to_emptied(self, path: str) -> bool:
+        """Whether it is a link to a source folder of which nothing is left."""
+        real = self.files.probe(path).real
+        is_link = real != path and real in self.compilation.scan.source_folders
+        return is_link and not any(files_in(self.tree, real))
 
     def _prove(self) -> None:
         before, problems = self._before, []

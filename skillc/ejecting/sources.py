@@ -24,7 +24,7 @@ class Sources:
         self._sort_by_outputs()
 
     def holds(self, path: str) -> bool:
-        """False for a library's skill, and for a tool's own file."""
+        """False for a library's skill, and for one that a link brings in."""
         return any(paths.is_within(path, folder) for folder in self.scan.source_folders)
 
     def _sort_by_outputs(self) -> None:
@@ -34,6 +34,8 @@ class Sources:
                 entries.setdefault((entry.skill.origin.path, name), []).append(entry)
         for source in self.scan.sources.values():
             origin = source.origin
+            if origin.in_place:
+                continue
             home = origin.folder or origin.path
             parts = self._parts.setdefault(home, set())
             parts.update([origin.path, origin.companion, *source.borrowed])
@@ -44,6 +46,8 @@ class Sources:
                     self.kept.setdefault(home, f"`{skill.name}` {reason}")
             if not source.skills:
                 self.kept.setdefault(home, "it is no skill")
+        for folder in self.scan.source_folders:  # `init` leaves one in an empty folder
+            self._parts[f"{folder}/.gitkeep"] = {f"{folder}/.gitkeep"}
         if self.build.starter:
             self._parts[paths.parent(self.build.starter)] = {self.build.starter}
 

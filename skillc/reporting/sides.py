@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from skillc import git
 from skillc.authoring.start import named_tools
+from skillc.authoring.survey import Survey
 from skillc.backends import blocks
 from skillc.backends.registry import Registry
 from skillc.config import DEFAULT_TARGETS
@@ -21,7 +22,6 @@ from skillc.fs.disk import Disk
 from skillc.fs.files import Files
 from skillc.fs.git_tree import GitTree
 from skillc.fs.repository import Repository
-from skillc.importing.detect import tools_shown_by
 from skillc.view.comparing import Comparison, compare
 from skillc.view.tree import NativeTree
 
@@ -36,7 +36,7 @@ class Side(Struct, frozen=True):
         return self.built or self.lying
 
     def tool_names(self) -> set[str]:
-        names = set(tools_shown_by(self.lying))
+        names = set(Survey(self.lying, Registry({})).tools)
         for scope in self.project.scopes if self.project else ():
             names.update(tool.name for tool in scope.tools)
         return names

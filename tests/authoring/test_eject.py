@@ -332,3 +332,24 @@ def test_a_failure_halfway_changes_nothing(project, monkeypatch):
     monkeypatch.setattr(transaction.Transaction, "_remove", fail)
     assert len(refused(project)) == 1
     assert list((project.root / ".git").glob("skillc-*")) == []
+
+
+@pytest.mark.parametrize("is_built", [True, False])
+def test_sources_in_place_are_never_touched(project, is_built):
+    originals = {
+        "AGENTS.md": "Run the tests.\r\n",
+        "web/AGENTS.md": "Type it all.\n",
+        ".agents/skills/review/SKILL.md": skill_md(name="review", body="Run `go.sh`."),
+        ".agents/skills/review/go.sh": "echo\n",
+        ".claude/commands/web/go.md": "Go.\n",
+        ".cursor/rules/ts.mdc": "---\nglobs: *.ts\n---\nUse types.\n",
+    }
+    project.write(originals).commit()
+    assert project.run("init", "-t", "claude,codex,cursor,gemini").status == 0
+    if is_built:
+        project.build()
+    project.commit()
+    assert kept(eject(project)) == {}
+    assert {path: project.read(path) for path in originals} == originals
+    assert (project.read("CLAUDE.md"), traces(project)) == ("@AGENTS.md\n", [])
+    assert project.run("diff", "--exit-code").status == 0

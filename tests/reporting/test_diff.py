@@ -216,3 +216,14 @@ def test_the_manuals_workflows_put_no_expression_in_a_shell_line():
     for text in texts.values():
         [job] = yaml.safe_load(text)["jobs"].values()
         assert [step for step in job["steps"] if "${{" in step.get("run", "")] == []
+
+
+def test_adopting_a_repository_in_place_shows_only_gains(plain):
+    assert plain.run("init", "-t", "claude,codex").status == 0
+    gains = changes(plain, "-t", "claude,codex")
+    assert ("added", "review") in gains["codex"]
+    assert ("added", "AGENTS.md") in gains["claude"]
+    assert {effect for found in gains.values() for effect, *_ in found} == {"added"}
+    plain.build()
+    assert changes(plain, "-t", "claude,codex") == gains
+    assert changes(plain.commit()) == {}
