@@ -58,6 +58,16 @@ def lines_of(items: list[Item]) -> Lines:
     return lines
 
 
+def _with_own_text(items: list[Item]) -> list[Item]:
+    """A file that is only `@AGENTS.md` is how a text arrives, and no gain or loss itself."""
+    importers = {item.imported_by for item in items}
+
+    def only_imports(item: Item) -> bool:
+        return item.path in importers and all(word[0] == "@" for word in item.text.split())
+
+    return [item for item in items if item.activation != "always" or not only_imports(item)]
+
+
 def _by_name(item: Item) -> Hashable:
     return item.folder, item.is_typed, item.name
 
@@ -96,8 +106,8 @@ class _Comparer:
         self, old_files: _SkillFiles, new_files: _SkillFiles, old: View, new: View
     ) -> None:
         self.old_files, self.new_files, self.old_items = old_files, new_files, old.items
-        self.gone, self.come = list(old.items), list(new.items)
-        self.old_lines, new_lines = lines_of(old.items), lines_of(new.items)
+        self.gone, self.come = _with_own_text(old.items), _with_own_text(new.items)
+        self.old_lines, new_lines = lines_of(self.gone), lines_of(self.come)
         self.lost, self.gained = self.old_lines - new_lines, new_lines - self.old_lines
 
     @cached_property

@@ -28,7 +28,7 @@ def what_it_is(item: Item) -> tuple[str, str]:
     if item.kind == "skill":
         return "skill", ""
     if item.activation == "always":
-        return "always-on rule", ""
+        return ("always-on rule", " in subfolders" if item.folder else "")
     return "rule", f" {ACTIVATIONS[item.activation]}".replace(" manual", " on request")
 
 

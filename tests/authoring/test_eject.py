@@ -351,5 +351,5 @@ def test_sources_in_place_are_never_touched(project, is_built):
     project.commit()
     assert kept(eject(project)) == {}
     assert {path: project.read(path) for path in originals} == originals
-    assert (project.read("CLAUDE.md"), traces(project)) == ("@AGENTS.md\n", [])
+    assert (project.read(".claude/skills/review/go.sh"), traces(project)) == ("echo\n", [])
     assert project.run("diff", "--exit-code").status == 0

@@ -184,6 +184,12 @@ def test_a_link_is_followed_on_both_sides(plain):
     assert changes(plain, "-t", "claude") == {"claude": [("changed", "CLAUDE.md", "text")]}
 
 
+def test_an_import_line_counts_for_what_it_brings(plain):
+    plain.write({"GEMINI.md": "@AGENTS.md\n"})
+    assert changes(plain, "-t", "gemini") == {"gemini": [("added", "AGENTS.md")]}
+    assert changes(plain.commit().write({"GEMINI.md": "Run the tests.\n"}), "-t", "gemini") == {}
+
+
 def test_a_comment_holds_a_strangers_words_only_as_code(plain):
     words = "@team <img src=x> `a` | [b](c) </details> ``` #1"
     text = skill_md(f'"{words}\\n```\\n{words}"', name=f'"{words}"')
@@ -222,7 +228,7 @@ def test_adopting_a_repository_in_place_shows_only_gains(plain):
     assert plain.run("init", "-t", "claude,codex").status == 0
     gains = changes(plain, "-t", "claude,codex")
     assert ("added", "review") in gains["codex"]
-    assert ("added", "AGENTS.md") in gains["claude"]
+    assert gains["claude"] == [("added", "oncall-pr-review")]
     assert {effect for found in gains.values() for effect, *_ in found} == {"added"}
     plain.build()
     assert changes(plain, "-t", "claude,codex") == gains
