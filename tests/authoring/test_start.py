@@ -3,7 +3,7 @@ import os
 import pytest
 import yaml
 
-from tests.support import codes
+from tests.support import codes, skill_md
 
 
 def config(project):
@@ -21,37 +21,27 @@ def test_init_leaves_a_project_that_builds_and_is_safe_to_repeat(project, snapsh
 
 def test_editors_are_pointed_at_schemas_that_exist(project):
     project.run("init")
+    assert not project.exists(".skillc-schemas")
     project.run("new", "a", "--form", "yaml")
-    for path in ("skillc.yaml", "skill-src/a/skill.yaml"):
-        hint, _, way = project.read(path).partition("\n")[0].partition("=")
-        assert hint == "# yaml-language-server: $schema"
-        schema = yaml.safe_load((project.root / path).parent.joinpath(way).read_text())
-        assert schema["title"] == os.path.basename(path)
+    hint, _, way = project.read("skill-src/a/skill.yaml").partition("\n")[0].partition("=")
+    assert hint == "# yaml-language-server: $schema"
+    schema = project.read(f"skill-src/a/{way}")
+    assert yaml.safe_load(schema)["title"] == "skill.yaml"
+    assert schema.count("\n") == 1
 
 
-def test_init_detects_tools_and_offers_the_import(project, snapshot):
+def test_init_writes_the_schemas_where_yaml_sources_exist(project):
+    project.write({"skill-src/a.yaml": "description: Use it.\n"}).run("init")
+    assert project.exists(".skillc-schemas/skill.json")
+
+
+def test_init_detects_tools(project, snapshot):
     project.write({".cursorrules": "Be brief.\n", "CLAUDE.md": "Ours.\n", ".trae/mcp.json": "{}"})
     assert project.run("init").text == snapshot
     assert config(project)["targets"] == ["claude", "cursor", "trae"]
     assert not project.exists("skill-src/cursorrules")
     assert project.run("init", "--import").status == 0
     assert ".cursorrules" in project.build()["removed"]
-
-
-@pytest.mark.skipif(os.name == "nt", reason="needs a pseudo-terminal")
-@pytest.mark.parametrize(("answer", "is_imported"), [(b"y\n", True), (b"\n", False)])
-def test_on_a_terminal_init_asks(project, monkeypatch, answer, is_imported):
-    from skillc.cli.main import main
-
-    project.write({".cursorrules": "Be brief.\n"})
-    keyboard, terminal = os.openpty()
-    os.write(keyboard, answer)
-    with open(terminal) as stdin, open(os.dup(terminal), "w") as stdout, monkeypatch.context() as m:
-        m.setattr("sys.stdin", stdin)
-        m.setattr("sys.stdout", stdout)
-        assert main(["-C", str(project.root), "init"]) == 0
-    os.close(keyboard)
-    assert project.exists("skill-src/cursorrules") == is_imported
 
 
 def test_a_project_that_was_built_by_the_defaults_keeps_them(project):
@@ -66,7 +56,7 @@ def test_a_project_that_was_built_by_the_defaults_keeps_them(project):
     ("file", "text", "packages"),
     [
         ("package.json", '\ufeff{"workspaces": ["./apps/*/", "."]}', ["apps/*"]),
-        ("package.json", '{"workspaces": {"packages": ["{apps,libs}/*"]}}', ["apps/*", "libs/*"]),
+        ("package.json", '{"workspaces": {"packages": ["{apps,libs}/*"]}}', ["apps/*"]),
         ("pnpm-workspace.yaml", "packages:\n- '!**/test/**'\n- apps/**", ["apps/**", "!**/test"]),
         ("pyproject.toml", '[tool.uv.workspace]\nmembers = ["apps/*", "../out"]', ["apps/*"]),
         (
@@ -77,7 +67,10 @@ def test_a_project_that_was_built_by_the_defaults_keeps_them(project):
     ],
 )
 def test_init_recognises_workspaces(project, file, text, packages):
-    project.write({file: text, "apps/web/src/a.txt": "", "apps/web/package.json": "{}"}).run("init")
+    project.write({file: text, "apps/web/src/a.txt": "", "apps/web/package.json": "{}"})
+    assert project.run("init", "--json").json["packages"] == []
+    skills = {f"apps/{app}/skill-src/a/SKILL.md": skill_md() for app in ("web", "x", "y/test")}
+    project.write({"skillc.yaml": None, **skills}).run("init")
     assert config(project)["packages"] == packages
     assert (
         project.run("new", "local", "--json", at="apps/web/src")
@@ -94,6 +87,7 @@ def test_a_broken_workspace_file_is_a_warning(project):
 def test_nothing_is_written_through_a_link(project, tmp_path):
     (tmp_path / "elsewhere").mkdir()
     (project.root / ".skillc-schemas").symlink_to(tmp_path / "elsewhere")
+    project.write({"skill-src/a.yaml": "description: Use it.\n"})
     assert codes(project.run("init", "--json").json) == ["unsafe-path"]
     assert os.listdir(tmp_path / "elsewhere") == []
 

@@ -4,9 +4,9 @@ from contextlib import suppress
 
 from skillc import limits, paths
 from skillc.backends import blocks, settings
-from skillc.backends.registry import Registry
 from skillc.diagnostics import SkillcError
-from skillc.engine.project.record import Records
+from skillc.engine.project.loading import Project
+from skillc.engine.project.record import Records, whole_files
 from skillc.fs.decoding import decode_as_is
 from skillc.fs.files import Files, Hashed, Probe
 from skillc.ir import SKILL_FILE
@@ -15,9 +15,10 @@ _TEXT_ENDINGS = (".md", ".mdc")
 
 
 class AuthoredFiles(Files):
-    def __init__(self, base: Files, records: Records, registry: Registry) -> None:
+    def __init__(self, project: Project, records: Records) -> None:
+        base = project.files
         super().__init__(base.root, base.log)
-        self.base, self.records, self.registry = base, records, registry
+        self.base, self.project, self.records = base, project, records
         self.private, self.is_committed = base.private, base.is_committed
         self.repositories = base.repositories
         self.listed: dict[str, set[str]] = {}  # by folder: all the names that it had
@@ -30,7 +31,8 @@ class AuthoredFiles(Files):
 
     def is_output(self, path: str) -> bool:
         """What this checkout wrote on another branch may be a person's file on this one."""
-        if not self.records.owns(path):
+        lines = whole_files(self.records.lines_for(path))
+        if not lines or self.project.has_replaced(lines[0][2], path):
             return False
         return not (self.records.was_given_up(path) and self.repositories.tracks(path))
 
@@ -68,7 +70,7 @@ class AuthoredFiles(Files):
 
     def _without_entries(self, data: bytes, path: str) -> bytes:
         for entry in self.records.entries_in(path):
-            tool = self.registry.find(entry.tool)
+            tool = self.project.registry.find(entry.tool)
             if tool and (setting := tool.project.setting):
                 text, key, default = decode_as_is(data, path), setting.key, setting.default
                 text = settings.without_entry(text, path, key, entry.value, default, entry.how)
