@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 from difflib import unified_diff
-from itertools import combinations, islice
+from itertools import islice
 
 from skillc import paths
 from skillc.diagnostics import Diagnostic, Span, note, warning
@@ -101,14 +101,19 @@ def cut_instructions(views: Views) -> Iterator[Diagnostic]:
 def drifted_copies(tree: NativeTree, views: Views) -> Iterator[Diagnostic]:
     """Files that stand for one thing in different tools, and say different things."""
     versions: dict[object, dict[str, Item]] = {}
-    for item in (item for view in views.values() for item in view.items if not item.is_section):
-        if item.kind != "instructions":
-            versions.setdefault(item.identity, {}).setdefault(item.real, item)
-        elif not item.imported_by:
-            versions.setdefault(item.folder, {}).setdefault(item.real, item)
-    for group in versions.values():
-        for one, other in islice(combinations(group.values(), 2), len(group) - 1):
-            yield from _drift(tree, one, other)
+    readers: dict[str, set[str]] = {}
+    for name, view in views.items():
+        for item in view.items:
+            readers.setdefault(item.real, set()).add(name)
+            if not item.is_section and not item.imported_by and _says_anything(item):
+                group = item.folder if item.kind == "instructions" else item.identity
+                versions.setdefault(group, {}).setdefault(item.real, item)
+    for first, *others in (group.values() for group in versions.values()):
+        for other in others:
+            ours, theirs = readers[first.real], readers[other.real]
+            is_addition = first.kind == "instructions" and (ours < theirs or theirs < ours)
+            if not is_addition or _share(first, other) >= _ALIKE:
+                yield from _drift(tree, first, other)
 
 
 def _drift(tree: NativeTree, one: Item, other: Item) -> Iterator[Diagnostic]:

@@ -2,6 +2,7 @@
 
 import os
 import random
+import time
 
 import pytest
 import yaml
@@ -26,6 +27,7 @@ def adopted(project, files, targets):
     """Returns what the build added, once it has shown that every original is as it was."""
     before = project.write(files).commit().tree()
     assert project.run("init", "-t", targets).status == 0
+    time.sleep(0.02)  # a file that has only just changed is read again by the next build
     project.build()
     after = outputs(project)
     assert {path: after[path] for path in before} == before

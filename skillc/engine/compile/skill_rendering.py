@@ -104,7 +104,9 @@ def finish(draft: Draft, root: str, keeps_texts: bool) -> Built:
     place = draft.context.site.text_place()
     location = place.file(skill.name) if place else ""
     bodies = {id(text.body): text.body for text in rendering.texts}  # twins share theirs
+    own_folder = None
     if draft.context.site.is_for_original:
+        own_folder = skill.origin.folder
         location, bodies = skill.origin.path, {0: skill.instructions}
     shared = [text for text in rendering.texts if text.place.form.is_shared]
     return Built(
@@ -113,7 +115,7 @@ def finish(draft: Draft, root: str, keeps_texts: bool) -> Built:
         tokens=max(map(estimate_tokens, bodies.values()), default=0),
         outputs=outputs,
         sections={text.path: blocks.as_section(text.content) for text in shared},
-        links=_links_to_others(rendering, draft.context, outputs, root),
+        links=_links_to_others(rendering, draft.context, outputs, root, own_folder),
         diagnostics=draft.diagnostics,
         head=templates.head if isinstance(templates, HeadReuse) else None,
         texts=texts if keeps_texts else {},
@@ -145,10 +147,16 @@ def _files(rendering: Rendering, private: int) -> tuple[tuple[File, ...], dict[s
 
 
 def _links_to_others(
-    rendering: Rendering, context: RenderContext, outputs: tuple[File, ...], root: str
+    rendering: Rendering,
+    context: RenderContext,
+    outputs: tuple[File, ...],
+    root: str,
+    original: str | None,
 ) -> tuple[str, ...]:
     """What only the whole build can tell is there. Files of the project are known to be."""
     links = [path for text in rendering.texts for path in links_read_back(text)]
+    if original:
+        links = [path for path in links if not paths.is_within(path, original)]
     if not links:
         return ()
     known = {target.path for target in context.targets.values() if not target.skill}
