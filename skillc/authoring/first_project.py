@@ -24,7 +24,7 @@ from skillc.fs.overlay import Overlay
 from skillc.ir import SKILL_FILE
 from skillc.view.wording import summary
 
-_FIRST_SKILL = "edit-skills"
+FIRST_SKILL = "edit-skills"
 
 
 class NewProject(NamedTuple):
@@ -84,8 +84,11 @@ def _add_first_skill(overlay: Overlay, sources: str, survey: Survey) -> None:
     if survey.generators:
         overlay.write(f"{sources}/.gitkeep", b"")
     else:
-        text = resources.read(f"{STARTERS}/{_FIRST_SKILL}.md").replace(DEFAULT_SOURCES, sources)
-        overlay.write(f"{sources}/{_FIRST_SKILL}/{SKILL_FILE}", text.encode())
+        overlay.write(f"{sources}/{FIRST_SKILL}/{SKILL_FILE}", first_skill_text(sources).encode())
+
+
+def first_skill_text(sources: str) -> str:
+    return resources.read(f"{STARTERS}/{FIRST_SKILL}.md").replace(DEFAULT_SOURCES, sources)
 
 
 def _packages(files: Files, survey: Survey, found: list[Diagnostic]) -> list[str]:

@@ -2,6 +2,7 @@
 
 import os
 import random
+import time
 
 import pytest
 import yaml
@@ -26,6 +27,7 @@ def adopted(project, files, targets):
     """Returns what the build added, once it has shown that every original is as it was."""
     before = project.write(files).commit().tree()
     assert project.run("init", "-t", targets).status == 0
+    time.sleep(0.02)  # a file that has only just changed is read again by the next build
     project.build()
     after = outputs(project)
     assert {path: after[path] for path in before} == before
@@ -56,6 +58,16 @@ def test_a_skill_is_copied_whole_with_its_keys_as_typed(project):
     added = adopted(project, files, "claude,codex,gemini")
     assert sorted(added) == [".agents/skills/a/SKILL.md", ".agents/skills/a/notes.md"]
     assert frontmatter(added[".agents/skills/a/SKILL.md"]) == frontmatter(text)
+
+
+def test_a_skills_many_files_stay_with_the_original(project):
+    files = {f".agents/skills/a/rules/{number}.md": "A rule.\n" for number in range(6)}
+    files[".agents/skills/a/SKILL.md"] = skill("a", "See [it](rules/1.md).")
+    files[".agents/skills/b/SKILL.md"] = skill("b", "See [it](../a/rules/1.md).")
+    added = adopted(project, files, "claude,codex")
+    assert sorted(added) == [".claude/skills/a/SKILL.md", ".claude/skills/b/SKILL.md"]
+    assert "are in `.agents/skills/a/`" in added[".claude/skills/a/SKILL.md"]
+    assert all("(../../../.agents/skills/a/rules/1.md)" in text for text in added.values())
 
 
 @posix
@@ -91,6 +103,9 @@ def test_copies_made_by_hand_are_one_item_and_their_drift_is_shown(project, snap
     body = "One.\nTwo.\nThree."
     files = {f".{tool}/skills/a/SKILL.md": skill("a", body) for tool in ("claude", "agents")}
     assert adopted(project, files, "claude,codex") == {}
+    project.write(
+        {"skillc.yaml": project.read("skillc.yaml") + "silence: vague-name, vague-description"}
+    )
     assert codes(project.run("check", "--json").json) == []
     project.write({".claude/skills/a/SKILL.md": skill("a", body.replace("Two", "2"))})
     assert project.build()["written"] == []
@@ -161,6 +176,7 @@ def test_a_tool_with_its_own_instructions_is_sent_no_others(project):
 
 def test_a_copy_of_instructions_follows_its_source_and_makes_room_for_a_block(project):
     assert adopted(project, {"CLAUDE.md": "Ours.\n"}, "claude,codex") == {"AGENTS.md": "Ours.\n"}
+    assert project.write({"CLAUDE.md": "Newer.\n"}).build()["written"] == ["AGENTS.md"]
     project.write({"CLAUDE.md": "New.\n"}).skill("tone", body="Be brief.", activation="always")
     project.build()
     sent = [item.text for item in views(project, "codex")["codex"].always_on()]

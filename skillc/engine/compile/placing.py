@@ -4,7 +4,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from skillc import paths
-from skillc.backends.body import Neighbour, RenderContext
+from skillc.backends.body import Neighbour, RenderContext, has_many_files
 from skillc.backends.filters import Words
 from skillc.backends.placement import Holders, Layout
 from skillc.backends.sites import STORE, Site, Sites
@@ -119,7 +119,8 @@ class _Placing:
         lacking = [tool for tool in self.sites.tools if tool.name not in holders.names]
         if lacking and (reason := self.scope.scan.sources[skill.origin.path].obstacle):
             self.findings.add([_not_carried(skill, reason, lacking)], skill)
-        return replace(holders, barred=self.existing.taken(originals.files, lacking, skill.name))
+        taken = self.existing.taken(originals.files, lacking, skill.name)
+        return replace(holders, barred=(*taken, *originals.hiders))
 
     def _is_given(self, skill: Outline) -> bool:
         """Whether a tool that lacks a source in place is to get it here."""
@@ -174,6 +175,8 @@ class _Placing:
         if not site.is_for_original:
             return bool(site.all_places())
         is_beside = site == self._placement(skill.key).site and bool(site.places)
+        if has_many_files(self.scope.skills[name], site):
+            return False
         return is_beside and all(one.form.is_folder and not one.pointer for one in site.places)
 
     def _neighbour(self, name: str) -> Neighbour:
