@@ -21,6 +21,7 @@ from skillc.ir import Asset, Skill
 from skillc.markdown import imported_paths
 
 _TOOLS_FILES = "agents"
+_LONGEST_COPIED = 4000  # characters
 
 
 class Text(Struct, frozen=True):
@@ -110,7 +111,7 @@ class SkillRenderer:
         return [place for place in self.site.places if place.limits and not place.form.is_shared]
 
     def _text(self, place: Place, first_line: str = "") -> Text:
-        if place.pointer:
+        if place.pointer or self._is_long_command():
             return self._rendered(place, self._pointer_to_original(place), {})
         preface = [first_line, *self.preface] if first_line else [*self.preface]
         if self.body.has_files_elsewhere(place):
@@ -119,6 +120,17 @@ class SkillRenderer:
         if not body and not place.form.is_folder:  # here no tool shows the description
             body = escaped(self.heading.description)
         return self._rendered(place, body, self.body.made_links)
+
+    def _is_long_command(self) -> bool:
+        """Of a source in place. Whoever starts it can read it there, unless a tool fills it in."""
+        skill = self.skill
+        is_command = (
+            self.site.is_for_original
+            and skill.activation == "manual"
+            and skill.origin.folder is None
+        )
+        text = skill.instructions
+        return is_command and len(text) > _LONGEST_COPIED and escaped(text) == text
 
     def _pointer_to_original(self, place: Place) -> str:
         path = self.skill.origin.path

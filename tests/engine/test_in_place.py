@@ -133,6 +133,14 @@ def test_where_a_tool_would_get_a_second_copy_the_other_gets_a_pointer(project, 
     assert adopted(project, files, "claude,codex,copilot") == snapshot
 
 
+def test_a_long_command_is_pointed_to_unless_it_takes_arguments(project):
+    long = "Do this.\n" * 500
+    files = {".claude/commands/a.md": long, ".claude/commands/b.md": long + "$ARGUMENTS\n"}
+    added = adopted(project, files, "claude,roo")
+    assert added[".roo/commands/a.md"].endswith("\n\nRead `.claude/commands/a.md` and follow it.\n")
+    assert long in added[".roo/commands/b.md"]
+
+
 def test_an_always_on_rule_never_goes_into_a_persons_file(project):
     files = {".cursor/rules/tone.mdc": ALWAYS_RULE, "AGENTS.md": "Ours.\n"}
     assert list(adopted(project, files, "codex,cursor")) == [".agents/skills/tone/SKILL.md"]

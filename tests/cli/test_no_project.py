@@ -1,0 +1,72 @@
+"""The commands that read work on a repository as it lies, and leave nothing in it."""
+
+import os
+
+import pytest
+
+from tests.support import codes, skill_md
+
+DEPLOY = "Deploy the site to production. Use when asked to ship a release."
+
+
+@pytest.fixture
+def repository(project):
+    files = {
+        "AGENTS.md": "Use tabs.\nRun the tests.\nKeep commits small.\n",
+        "CLAUDE.md": "Use spaces.\nRun the tests.\nKeep commits small.\n",
+        "GEMINI.md": "@AGENTS.md\n",
+        ".gemini/settings.json": '{"context": {"fileName": ["GEMINI.md", "AGENTS.md"]}}',
+        "api/AGENTS.md": "Version every route.\n",
+        ".claude/skills/deploy-site/SKILL.md": skill_md(
+            DEPLOY, "Push the tag.", name="deploy-site"
+        ),
+        ".claude/skills/notes.md": "No skill.\n",
+        ".agents/skills/write-migration/SKILL.md": skill_md("Migrate a database. Use for schemas."),
+        ".cursor/rules/style.md": "Not an .mdc file.\n",
+        ".cursor/rules/go.mdc": "---\nglobs: **/*.go\n---\nRun gofmt.\n",
+        ".claude/commands/mine.local.md": "A private plan.\n",
+        ".gitignore": "*.local.md\n",
+    }
+    return project.write(files).commit()
+
+
+def test_check_shows_what_never_loads_is_hidden_loads_twice_or_has_drifted(repository, snapshot):
+    run = repository.run("check")
+    assert (run.status, run.text) == (0, snapshot)
+    assert repository.run("check", "--strict").status == 1
+
+
+def test_list_shows_who_has_what_from_any_folder(repository, snapshot):
+    assert repository.run("list", at="api").text == snapshot
+
+
+def test_search_reads_the_texts(repository):
+    assert repository.run("search", "gofmt", "--json").json["hits"][0]["name"] == "go"
+
+
+def test_nothing_is_written_and_nothing_ignored_is_shown(repository, tmp_path):
+    before, page = repository.tree(), tmp_path / "page.html"
+    for command in (["check"], ["list"], ["targets"], ["search", "plan"], ["report", "-o", page]):
+        run = repository.run(*command)
+        assert run.status == 0 and "private plan" not in run.text
+    assert repository.tree() == before and not repository.exists(".skillc")
+    assert "Push the tag." in page.read_text() and "private plan" not in page.read_text()
+
+
+def test_a_build_mends_what_it_can_and_check_then_leaves_that_out(repository):
+    repository.run("init")
+    repository.build()
+    found = set(codes(repository.run("check", "--json").json))
+    assert {"never-loads", "drifted-copy"} <= found
+    assert not {"hidden-file", "tool-lacks"} & found
+
+
+def test_a_folder_with_no_such_files_is_still_no_project(project):
+    assert codes(project.write({"a.txt": ""}).run("check", "--json").json) == ["no-project"]
+
+
+@pytest.mark.skipif(os.name == "nt", reason="needs symbolic links")
+def test_a_link_to_nothing_never_loads(repository):
+    (repository.root / ".claude/skills/gone").symlink_to("../../skills/gone")
+    messages = [one["message"] for one in repository.run("check", "--json").json["diagnostics"]]
+    assert any("skills/gone, which does not exist" in message for message in messages)
