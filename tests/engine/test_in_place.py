@@ -193,6 +193,12 @@ def test_a_copy_of_instructions_follows_its_source_and_makes_room_for_a_block(pr
     assert project.read("AGENTS.md") == project.read("CLAUDE.md") == "New.\n"
 
 
+def test_a_copy_of_the_repository_without_git_builds_the_same(project):
+    adopted(project, {"CLAUDE.md": "Ours.\n", "web/AGENTS.md": "Web.\n"}, "claude,codex")
+    (project.root / ".git").rename(project.root.parent / "away")
+    assert project.build("--check")["ok"]
+
+
 def test_a_tool_with_only_rules_gets_instructions_as_one(project):
     added = adopted(project, {"AGENTS.md": "Ours.\n"}, "codex,trae")
     assert "alwaysApply: true\n---\n\nOurs.\n" in added[".trae/rules/agents-md.md"]

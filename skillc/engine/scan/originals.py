@@ -98,6 +98,10 @@ class _OriginalsScan:
         named = {"", *(entry.folder for entry in self.project.in_place)}
         listed = [entry.place.path for entry in self.texts if entry.place.path.endswith(".md")]
         below = folders_with([*listed, *imports().shared_files], self.files, untracked=False)
+        if not self.files.is_committed and not self.files.repositories.around(""):
+            # An archive of the repository has no list, but its record knows these folders.
+            sources = (line[2] for lines in self.records.by_path.values() for line in lines)
+            below += [paths.parent(one) for one in sources if paths.base(one) in listed]
         above = paths.folders_above(named)
         return sorted({*named, *above, *filter(self._is_no_source, below)})
 
