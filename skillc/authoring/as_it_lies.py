@@ -1,11 +1,16 @@
 """A repository that is no project, read as if all of its tools' files were sources in place."""
 
 import os
+from typing import TYPE_CHECKING
 
 from skillc.diagnostics import SkillcError
 from skillc.engine.request import Request
 from skillc.engine.root import find_root, repository_top
 from skillc.engine.workspace import Workspace
+from skillc.filenames import CONFIG_FILE, DEFAULT_SOURCES
+
+if TYPE_CHECKING:
+    from skillc.fs.files import Files
 
 
 def workspace_to_read(directory: str | os.PathLike[str], request: Request) -> Workspace:
@@ -15,21 +20,26 @@ def workspace_to_read(directory: str | os.PathLike[str], request: Request) -> Wo
     except SkillcError:
         if not os.path.isdir(directory):
             raise
-        root = repository_top(directory)
-        if not (config := _assumed_config(root)):
+        if not (files := _with_assumed_config(repository_top(directory))):
             raise
     request.as_it_lies, request.writes = True, False
-    return Workspace(root, request, assumed_config=config)
+    return Workspace(files.root, request, files)
 
 
-def _assumed_config(root: str) -> bytes:
+def _with_assumed_config(root: str) -> "Files | None":
     from skillc.authoring.adoption import config_text
     from skillc.authoring.survey import Survey
     from skillc.backends.registry import Registry
     from skillc.config import DEFAULT_TARGETS
     from skillc.fs.disk import Disk
+    from skillc.fs.overlay import Overlay
 
-    survey = Survey(Disk(root), Registry({}))
+    files = Overlay(Disk(root))
+    survey = Survey(files.base, Registry({}))
     if not survey.sources and not survey.unmanaged:
-        return b""
-    return config_text(survey.tools or list(DEFAULT_TARGETS), survey.sources, [], False)
+        return None
+    targets = survey.tools or list(DEFAULT_TARGETS)
+    files.write(CONFIG_FILE, config_text(targets, survey.sources, [], has_index=False))
+    if not survey.sources:
+        files.make_folder(DEFAULT_SOURCES)
+    return files

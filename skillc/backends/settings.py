@@ -10,6 +10,7 @@ its meaning:
 - `comments`: the keys, and the braces of a file that had only comments.
 """
 
+from functools import lru_cache
 from typing import Any
 
 from msgspec.structs import replace
@@ -30,9 +31,10 @@ def value_at(text: str, path: str, key: str) -> Any:
     return Document(text, path).get(_keys(key))
 
 
-def listed(text: str, path: str, key: str) -> list[str] | None:
+@lru_cache(maxsize=8)  # one file is asked about for each folder
+def listed(text: str, path: str, key: str) -> tuple[str, ...] | None:
     value = value_at(text, path, key)
-    return None if value is None else [*map(str, value if isinstance(value, list) else [value])]
+    return None if value is None else tuple(map(str, value if isinstance(value, list) else [value]))
 
 
 def with_value(text: str, path: str, key: str, value: str) -> str:
@@ -40,6 +42,7 @@ def with_value(text: str, path: str, key: str, value: str) -> str:
     return Document(text, path).set(_keys(key), Bare(value)).text
 
 
+@lru_cache(maxsize=8)
 def with_entry(
     text: str, path: str, key: str, entry: str, default: tuple[str, ...]
 ) -> tuple[str, str]:

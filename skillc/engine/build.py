@@ -25,7 +25,7 @@ def compile_project(
     resolved = resolve(project, sources, request, records, memo)
     placed = place(resolved, records)
     rendered = assemble(render(placed, memo), memo)
-    instructions = supply(rendered)
+    instructions = supply(rendered, memo)
     findings = check(rendered, memo)
     return Compilation(rendered, instructions, findings, records, memo)
 

@@ -10,7 +10,7 @@ import os
 
 from skillc.engine.cache.snapshot import Snapshot
 from skillc.engine.request import BuildResult, Request
-from skillc.filenames import CONFIG_FILE, STATE_FOLDER
+from skillc.filenames import STATE_FOLDER
 from skillc.fs.lock import Lock
 
 TYPE_CHECKING = False
@@ -34,10 +34,10 @@ if TYPE_CHECKING:
 
 class Workspace:
     def __init__(
-        self, root: str, request: Request | None = None, assumed_config: bytes = b""
+        self, root: str, request: Request | None = None, assumed: Files | None = None
     ) -> None:
-        """An `assumed_config` stands in for a `skillc.yaml` that is not there."""
-        self.root, self.request, self._assumed_config = root, request or Request(), assumed_config
+        """`assumed` files stand in for the disk's, as with a `skillc.yaml` that is not there."""
+        self.root, self.request, self._assumed = root, request or Request(), assumed
         self.state = os.path.join(root, STATE_FOLDER)
         if self.request.user:
             from skillc.engine.project import user
@@ -171,17 +171,13 @@ class Workspace:
         from skillc.fs.disk import Disk
         from skillc.fs.read_log import ReadLog
 
+        if self._assumed:
+            return self._assumed, Memo(self._assumed.log, Saved(), set())
         last = self._snapshot()
         log = ReadLog(dict(last.inputs), dict(last.probes))
         log.forget(changed)
         self._saved = self._saved or Saved.decode(last.cache)
-        files: Files = Disk(self.root, log)
-        if self._assumed_config:
-            from skillc.fs.overlay import Overlay
-
-            files = Overlay(files)
-            files.write(CONFIG_FILE, self._assumed_config)
-        return files, Memo(log, self._saved, changed)
+        return Disk(self.root, log), Memo(log, self._saved, changed)
 
     def _run(self, changed: set[str]) -> Outcome:
         from functools import partial

@@ -1,17 +1,22 @@
 """What a run has read, so that the next knows what to look at."""
 
 import os
+from functools import cached_property
 
 from msgspec import Struct, msgpack
 
-from skillc.fs.stat_keys import DOUBT, probe, settled_key
+from skillc.fs.stat_keys import DOUBT, RealPaths, probe, settled_key
 from skillc.text import digest
 
 
-class ReadLog(Struct):
+class ReadLog(Struct, dict=True):
     keys: dict[str, int] = {}  # of the files and folders that were read
     probes: dict[str, tuple[str, str]] = {}  # of the paths that were only looked for
     touched: list[str] = []  # all of those, in order. One piece of work depends on a slice of it.
+
+    @cached_property
+    def _real_paths(self) -> RealPaths:
+        return RealPaths()
 
     def note(self, path: str, key: int) -> None:
         if self.keys.setdefault(path, key) != key:
@@ -21,7 +26,7 @@ class ReadLog(Struct):
     def probe(self, root: str, path: str) -> tuple[str, str]:
         """What is at a path on the disk."""
         if path not in self.probes:
-            self.probes[path] = probe(root, path)
+            self.probes[path] = probe(root, path, self._real_paths.__getitem__)
         self.touched.append(path)
         return self.probes[path]
 

@@ -19,6 +19,7 @@ VARIABLE = "\0"  # starts a probe of the environment, as it starts no path
 # A file system's clock moves in steps, and a second change within one step leaves no trace.
 TICK_NS = 16_000_000 if os.name == "nt" else 10_000_000
 _COARSE_TICK_NS = 2_000_000_000
+_DEEPEST_SHARED = 50  # folders, each of which takes a level of recursion
 
 
 def key_of(status: os.stat_result) -> int:
@@ -51,6 +52,18 @@ def seal(state: str) -> str:
     except OSError:
         return ""
     return f"{status.st_ino:x}-{status.st_ctime_ns:x}"
+
+
+class RealPaths(dict[str, str]):
+    """`realpath` for many paths, which looks at each folder on their way only once."""
+
+    def __missing__(self, path: str) -> str:
+        folder, name = os.path.split(path)
+        if os.name == "nt" or name in ("", ".", "..") or path.count("/") > _DEEPEST_SHARED:
+            return os.path.realpath(path)
+        real = os.path.join(self[folder], name)
+        self[path] = os.path.realpath(real) if os.path.islink(real) else real
+        return self[path]
 
 
 def probe(

@@ -83,7 +83,8 @@ class NativeTree:
             found.unread = [one for one in found.unread if one.path not in ignored]
 
     def found(self, folder: str, place: NativePlace) -> Found:
-        self.gather([(folder, place)])
+        if _key(folder, place) not in self._found:
+            self.gather([(folder, place)])
         return self._found[_key(folder, place)]
 
     def content(self, file: NativeFile, place: NativePlace) -> Content:

@@ -100,7 +100,7 @@ class Memo:
         self.saved.decoded.setdefault(table.name, {})[name] = value
 
     def get(self, table: Table[T], name: str, inputs: object, compute: Callable[[], T]) -> T:
-        [result] = self.map(table, [Task(name, fingerprint(inputs))], [lambda _: compute()])
+        [result] = self.map(table, [Task(name, fingerprint(inputs))], lambda _: compute())
         if isinstance(result, SkillcError):
             raise result
         return result
@@ -109,10 +109,10 @@ class Memo:
         self,
         table: Table[T],
         tasks: list[Task],
-        steps: list[Callable[[Any], Any]],
+        work: Callable[[Any], T],
         meanwhile: Callable[[], object] | None = None,
     ) -> list[T | SkillcError]:
-        """Each task's argument, passed through the steps in turn. A failure is not kept."""
+        """The work, on each task's argument. A failure is not kept."""
         results: dict[str, T | SkillcError] = {}
         due = []
         for task in tasks:
@@ -124,7 +124,7 @@ class Memo:
             else:
                 due.append(task)
         computed: list[_Computed[T]] = parallel_map(
-            lambda batch: self._compute(batch, steps),
+            lambda batch: self._compute(batch, work),
             due,
             table.worth_two_processes,
             _Computed[table.result_type] if due[1:] else None,  # type: ignore[name-defined]
@@ -140,16 +140,13 @@ class Memo:
                 self.put(table, task, one.value, one.inputs if table.reads_files else [])
         return [results[task.name] for task in tasks]
 
-    def _compute(
-        self, tasks: list[Task], steps: list[Callable[[Any], Any]]
-    ) -> list[_Computed[Any]]:
+    def _compute(self, tasks: list[Task], work: Callable[[Any], Any]) -> list[_Computed[Any]]:
         results = [_Computed(task.argument, []) for task in tasks]
         touched, first = self.log.touched, len(self.log.touched)
         for one in results:
             before = len(touched)
             try:
-                for step in steps:
-                    one.value = step(one.value)
+                one.value = work(one.value)
             except SkillcError as problem:
                 one.value, one.problems = None, problem.diagnostics
             one.inputs = list(dict.fromkeys(touched[before:]))

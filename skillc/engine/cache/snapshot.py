@@ -15,7 +15,7 @@ import stat
 import sys
 from binascii import crc32
 
-from skillc.fs.stat_keys import key_of, probe, seal
+from skillc.fs.stat_keys import RealPaths, key_of, probe, seal
 from skillc.parallel import parallel_map
 from skillc.resources import PACKAGE
 
@@ -29,19 +29,6 @@ if TYPE_CHECKING:
 FORMAT = 1
 CACHE_FILE = "cache/build"
 _WORTH_TWO_PROCESSES = 2500  # paths
-_DEEPEST_SHARED = 50  # folders, each of which takes a level of recursion
-
-
-class _RealPaths(dict[str, str]):
-    """`realpath` for many paths, which looks at each folder on their way only once."""
-
-    def __missing__(self, path: str) -> str:
-        folder, name = os.path.split(path)
-        if os.name == "nt" or name in ("", ".", "..") or path.count("/") > _DEEPEST_SHARED:
-            return os.path.realpath(path)
-        real = os.path.join(self[folder], name)
-        self[path] = os.path.realpath(real) if os.path.islink(real) else real
-        return self[path]
 
 
 def changed_paths(root: str, keys: dict[str, int], on_change: Hook | None = None) -> set[str]:
@@ -151,5 +138,5 @@ class Snapshot:
             yield changed_paths(self.root, dict(keys[start : start + size]))
 
     def _moved(self) -> set[str]:
-        root, realpath = self.root, _RealPaths().__getitem__
+        root, realpath = self.root, RealPaths().__getitem__
         return {path for path, found in self.probes.items() if probe(root, path, realpath) != found}

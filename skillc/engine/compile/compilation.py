@@ -24,14 +24,14 @@ class CompiledScope(AssembledScope, frozen=True, eq=False):
         return render_index(index_entries(self), format, budget, self.project.templates, self.say)
 
 
-def supply(scopes: list[AssembledScope]) -> Outputs:
+def supply(scopes: list[AssembledScope], memo: Memo) -> Outputs:
     """What brings each folder's `AGENTS.md`, or its kin, to the tools that have none there."""
     originals = scopes[0].scan.originals
     if not originals or not originals.instructions or scopes[0].request.as_it_lies:
         return Outputs()
     from skillc.engine.compile.instructions import supply_instructions
 
-    return supply_instructions(scopes, originals)
+    return supply_instructions(scopes, originals, memo)
 
 
 class Compilation:

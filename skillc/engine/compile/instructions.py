@@ -15,6 +15,7 @@ from skillc.backends import blocks
 from skillc.backends.filters import code
 from skillc.backends.tools import BLOCK_FORM, Form, Tool
 from skillc.diagnostics import Diagnostic, SkillcError, Span, note
+from skillc.engine.cache.memo import Memo, Table
 from skillc.engine.compile.outputs import (
     File,
     ItemFiles,
@@ -30,7 +31,7 @@ from skillc.ir import Skill
 from skillc.markdown import relink
 from skillc.names import slug
 from skillc.view.loading import views_of
-from skillc.view.model import View, words_of
+from skillc.view.model import Item, View, words_of
 from skillc.view.tree import NativeTree
 
 _SECTION = "(instructions)"
@@ -46,8 +47,42 @@ class _Offer(Struct, frozen=True):
     means: Literal["import", "copy", "pointer"]  # a pointer tells the model to read the source
 
 
-def supply_instructions(scopes: list[AssembledScope], originals: Originals) -> Outputs:
-    return _Supplier(scopes, originals).run()
+class _Means(Struct, frozen=True):
+    offers: list[_Offer]
+    keys: list[tuple[str, str]]  # a tool, and what its setting is to list
+    diagnostics: list[Diagnostic]
+
+
+_MEANS = Table[_Means]("instructions", _Means, reads_files=True)
+
+
+def supply_instructions(scopes: list[AssembledScope], originals: Originals, memo: Memo) -> Outputs:
+    root, (sections, keys) = scopes[0], shared_parts(scopes)
+    inputs = (
+        (originals.instructions, originals.folders, originals.guarded, sections, keys),
+        [(scope.folder, scope.sites.tools) for scope in scopes],
+        [_always_on(view) for view in originals.views.values()],
+        root.settings_key,
+    )
+    means = memo.get(_MEANS, "", inputs, _Supplier(scopes, originals).run)
+    outputs = Outputs(diagnostics=means.diagnostics)
+    tools = {tool.name: tool for scope in scopes for tool in scope.sites.tools}
+    outputs.keys.extend(_key(tools[name], value) for name, value in means.keys)
+    shared_paths = {section.path for section in sections}
+    for offer in means.offers:
+        private = originals.files.private.get(offer.source, 0)
+        if offer.path in shared_paths:
+            outputs.sections.append(Section(offer.path, _SECTION, _section(offer), private))
+        else:
+            data = offer.text.encode()
+            file = File(offer.path, content_digest(data), private=private)
+            outputs.files.append(ItemFiles(offer.source, (file,), _Constant(data), True))
+    return outputs
+
+
+def _key(tool: Tool, value: str) -> SettingsKey:
+    assert tool.project.setting
+    return SettingsKey(tool.project.setting.file, tool, value)
 
 
 class _Supplier:
@@ -61,7 +96,7 @@ class _Supplier:
         self.diagnostics: list[Diagnostic] = []
         self.guarded = list(originals.guarded)
 
-    def run(self) -> Outputs:
+    def run(self) -> _Means:
         # Those of `-t` come last, so that they change nothing for the configured tools.
         tools = [tool for scope in self.scopes for tool in scope.sites.configured]
         tools += self.root.sites.tools
@@ -69,16 +104,8 @@ class _Supplier:
             if tool not in self.guarded:
                 self.guarded.append(tool)
             self._supply(tool)
-        outputs = Outputs(keys=self.new_keys, diagnostics=self.diagnostics)
-        for offer in self.offers.values():
-            private = self.files.private.get(offer.source, 0)
-            if offer.path in self.shared_paths:
-                outputs.sections.append(Section(offer.path, _SECTION, _section(offer), private))
-            else:
-                data = offer.text.encode()
-                file = File(offer.path, content_digest(data), private=private)
-                outputs.files.append(ItemFiles(offer.source, (file,), _Constant(data), True))
-        return outputs
+        keys = [(key.tool.name, key.value) for key in self.new_keys]
+        return _Means(list(self.offers.values()), keys, self.diagnostics)
 
     def _supply(self, tool: Tool) -> None:
         wanted = [folder for folder in self.texts if self._is_for(tool, folder)]
@@ -141,7 +168,7 @@ class _Supplier:
         setting = tool.project.setting
         if not setting or "/" in name:
             return None
-        self.new_keys.append(SettingsKey(setting.file, tool, name))
+        self.new_keys.append(_key(tool, name))
         try:
             after = self._views()
         except SkillcError:  # its settings cannot take an entry
@@ -244,6 +271,10 @@ class _Constant(Struct, frozen=True):
 
     def __call__(self, _: File) -> bytes:
         return self.data
+
+
+def _always_on(view: View) -> list[Item]:
+    return [item for item in view.items if item.activation == "always"]
 
 
 def _are_in_line(one: str, other: str) -> bool:

@@ -1,8 +1,5 @@
 """The render stage: the texts of each skill, and what the skills make together."""
 
-from collections.abc import Callable
-from functools import partial
-
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -12,11 +9,10 @@ from skillc.backends.placement import Layout
 from skillc.backends.renderer import Rendering
 from skillc.diagnostics import SkillcError, has_errors
 from skillc.engine.cache.memo import Memo, Table, Task
-from skillc.engine.compile import skill_rendering as steps
 from skillc.engine.compile.findings import Findings
 from skillc.engine.compile.outputs import File
 from skillc.engine.compile.placing import PlacedScope
-from skillc.engine.compile.skill_rendering import Built, RenderInputs
+from skillc.engine.compile.skill_rendering import Built, RenderInputs, build_skill, renderer_for
 from skillc.fs.files import changed_meanwhile
 from skillc.ir import Outline, Skill, Texts, fingerprint
 
@@ -51,17 +47,14 @@ class RenderedScope(PlacedScope, frozen=True, eq=False):
 
     def render(self, outline: Outline, context: RenderContext) -> tuple[Skill, Rendering]:
         """The whole skill as this scope means it, and its texts."""
-        renderer = steps.renderer_for(self, outline, context, self.project.templates)
+        renderer = renderer_for(self, outline, context, self.project.templates)
         return renderer.skill, renderer.render()
 
     def text_of(self, entry: CompiledSkill, file: File) -> bytes:
         """The bytes of a generated file, rendered again if only their digest was kept."""
         built = entry.built
         if file.digest not in built.texts:
-            draft = steps.write_texts(
-                steps.prepare(self, entry.skill.key, built.inputs, built.head)
-            )
-            built = steps.finish(draft, self.project.files.root, keeps_texts=True)
+            built = build_skill(self, entry.skill.key, built.inputs, built.head, keeps_texts=True)
         if file.digest not in built.texts:
             raise changed_meanwhile(entry.skill.origin.path)
         return built.texts[file.digest]
@@ -120,16 +113,14 @@ def _render_skills(
             parts = (source, settings_key, site, fingerprint(values) if values else "", context_key)
             tasks[name] = Task(paths.join(scope.folder, name), " ".join(parts), (name, parts))
 
-    def prepare(argument: tuple[str, tuple[str, ...]]) -> steps.Draft:
+    def build(argument: tuple[str, tuple[str, ...]]) -> Built:
         name, parts = argument
         request.progress("rendering")
         last = memo.last(BUILT, tasks[name].name)
-        return steps.prepare(scope, name, RenderInputs(*parts), last.head if last else None)
+        head, keeps_texts = last.head if last else None, request.writes or request.diff
+        return build_skill(scope, name, RenderInputs(*parts), head, keeps_texts)
 
-    root, keeps_texts = scope.project.files.root, request.writes or request.diff
-    finish = partial(steps.finish, root=root, keeps_texts=keeps_texts)
-    all_steps: list[Callable[..., object]] = [prepare, steps.write_texts, steps.parse_back, finish]
-    return dict(zip(tasks, memo.map(BUILT, list(tasks.values()), all_steps), strict=True))
+    return dict(zip(tasks, memo.map(BUILT, list(tasks.values()), build), strict=True))
 
 
 def _last_sound(

@@ -1,7 +1,5 @@
 """One skill, from its outline to checked texts and the files that hold them."""
 
-from typing import NamedTuple
-
 from msgspec.structs import replace
 
 from skillc import paths
@@ -66,57 +64,33 @@ def renderer_for(
     return SkillRenderer(skill, context, templates, scope.say, files.read_text, root)
 
 
-class Draft(NamedTuple):
-    """A skill on its way through the steps below."""
-
-    inputs: RenderInputs
-    renderer: SkillRenderer
-    context: RenderContext
-    rendering: Rendering | None = None
-    diagnostics: tuple[Diagnostic, ...] = ()
-
-
-def prepare(scope: PlacedScope, name: str, inputs: RenderInputs, head: Head | None) -> Draft:
+def build_skill(
+    scope: PlacedScope, name: str, inputs: RenderInputs, head: Head | None, keeps_texts: bool
+) -> Built:
     templates, context = scope.project.templates, scope.contexts[name][0]
     if not templates.is_custom:
         templates = HeadReuse(templates, head)
-    return Draft(inputs, renderer_for(scope, scope.declared[name], context, templates), context)
-
-
-def write_texts(draft: Draft) -> Draft:
-    return draft._replace(rendering=draft.renderer.render())
-
-
-def parse_back(draft: Draft) -> Draft:
-    skill, rendering = draft.renderer.skill, draft.rendering
-    assert rendering
-    found = (
-        *check_rendering(skill, draft.context.site, rendering),
-        *check_contains(skill, rendering),
-    )
-    return draft._replace(diagnostics=(*rendering.diagnostics, *found))
-
-
-def finish(draft: Draft, root: str, keeps_texts: bool) -> Built:
-    skill, rendering, templates = draft.renderer.skill, draft.rendering, draft.renderer.templates
-    assert rendering
+    renderer = renderer_for(scope, scope.declared[name], context, templates)
+    skill, site, rendering = renderer.skill, context.site, renderer.render()
+    found = (*check_rendering(skill, site, rendering), *check_contains(skill, rendering))
     outputs, texts = _files(rendering, skill.origin.private)
-    place = draft.context.site.text_place()
+    links = _links_to_others(rendering, context, outputs, scope.project.files.root)
+    place = site.text_place()
     location = place.file(skill.name) if place else ""
     bodies = {id(text.body): text.body for text in rendering.texts}  # twins share theirs
-    own_folder = None
-    if draft.context.site.is_for_original:
-        own_folder = skill.origin.folder
+    if site.is_for_original:
         location, bodies = skill.origin.path, {0: skill.instructions}
+        home = skill.origin.folder or skill.origin.path
+        links = tuple(path for path in links if not paths.is_within(path, home))
     shared = [text for text in rendering.texts if text.place.form.is_shared]
     return Built(
-        inputs=draft.inputs,
+        inputs=inputs,
         listed=rendering.listed,
         tokens=max(map(estimate_tokens, bodies.values()), default=0),
         outputs=outputs,
         sections={text.path: blocks.as_section(text.content) for text in shared},
-        links=_links_to_others(rendering, draft.context, outputs, root, own_folder),
-        diagnostics=draft.diagnostics,
+        links=links,
+        diagnostics=(*rendering.diagnostics, *found),
         head=templates.head if isinstance(templates, HeadReuse) else None,
         texts=texts if keeps_texts else {},
         source=skill.origin.path,
@@ -147,16 +121,10 @@ def _files(rendering: Rendering, private: int) -> tuple[tuple[File, ...], dict[s
 
 
 def _links_to_others(
-    rendering: Rendering,
-    context: RenderContext,
-    outputs: tuple[File, ...],
-    root: str,
-    original: str | None,
+    rendering: Rendering, context: RenderContext, outputs: tuple[File, ...], root: str
 ) -> tuple[str, ...]:
     """What only the whole build can tell is there. Files of the project are known to be."""
     links = [path for text in rendering.texts for path in links_read_back(text)]
-    if original:
-        links = [path for path in links if not paths.is_within(path, original)]
     if not links:
         return ()
     known = {target.path for target in context.targets.values() if not target.skill}

@@ -22,6 +22,7 @@ class AuthoredFiles(Files):
         self.private, self.is_committed = base.private, base.is_committed
         self.repositories = base.repositories
         self.listed: dict[str, set[str]] = {}  # by folder: all the names that it had
+        self._settings: dict[tuple[str, bytes], bytes] = {}  # as they were before any entry
         self.spared: dict[str, str] = {}  # with the rule that ignores each
 
     def spare(self, sources: list[str]) -> None:
@@ -65,7 +66,9 @@ class AuthoredFiles(Files):
             if data and b"<!-- skillc:" in data and (block := blocks.find(data, path)):
                 return blocks.with_sections(data, block, {})
             if data and not path.endswith(_TEXT_ENDINGS):
-                return self._without_entries(data, path)
+                if (path, data) not in self._settings:
+                    self._settings[path, data] = self._without_entries(data, path)
+                return self._settings[path, data]
         return data
 
     def _without_entries(self, data: bytes, path: str) -> bytes:

@@ -16,7 +16,6 @@ from skillc.engine.scan.recognise import LONE_ENDINGS, has_main, misnamed_skill,
 from skillc.engine.scan.skill_folder import SkillFolder
 from skillc.engine.scan.sources import Source, SourceReader, Unparsed
 from skillc.engine.scan.walk import FolderEntry, Walk, Walker, WalkReport
-from skillc.frontends.sources import Parsed
 from skillc.fs.files import Files
 from skillc.ir import Asset, Origin
 
@@ -90,7 +89,7 @@ class Scanner:
             private |= self.files.private.get(folder, 0)
         source = Source(Origin(path, private=private, in_place=True), name, dialect=dialect)
         task = Task(f"{path}\n{name}", f"{dialect} {private}", [Unparsed(source, (), [])])
-        [unit] = self.memo.map(UNITS, [task], [self._parse, self._complete])
+        [unit] = self.memo.map(UNITS, [task], self._parsed)
         if isinstance(unit, SkillcError):
             raise unit
         return unit.sources[0]
@@ -134,9 +133,8 @@ class Scanner:
 
     def _read(self, candidates: list[_Candidate]) -> Iterator[Unit]:
         tasks = [Task(_name_of(one), self._key(one.walk), one) for one in candidates]
-        steps: list[Callable[..., object]] = [self._open, self._parse, self._complete]
         # Jinja is loaded while the other process is at work, and not in both of them later.
-        for unit in self.memo.map(UNITS, tasks, steps, meanwhile=warm_up):
+        for unit in self.memo.map(UNITS, tasks, lambda one: self._parsed(self._open(one)), warm_up):
             if isinstance(unit, SkillcError):
                 raise unit
             yield unit
@@ -157,11 +155,8 @@ class Scanner:
         folder = SkillFolder(self.walker, self._unchanged_assets(_name_of(candidate)))
         return list(folder.read(entry, walk, listing))
 
-    def _parse(self, found: list[Unparsed]) -> list[tuple[Unparsed, Parsed]]:
-        return [(one, self.reader.parse(one)) for one in found]
-
-    def _complete(self, parsed: list[tuple[Unparsed, Parsed]]) -> Unit:
-        return Unit([self.reader.complete(*pair) for pair in parsed])
+    def _parsed(self, found: list[Unparsed]) -> Unit:
+        return Unit([self.reader.complete(one, self.reader.parse(one)) for one in found])
 
     def _unchanged_assets(self, name: str) -> dict[str, Asset]:
         unchanged = {}
