@@ -11,6 +11,7 @@ from skillc.edit.yaml_writer import Style, items, on_one_line
 from skillc.engine.compile import Compilation
 from skillc.engine.workspace import Workspace
 from skillc.filenames import CONFIG_FILE, DEFAULT_SOURCES
+from skillc.fs.files import Files
 from skillc.fs.overlay import Overlay
 from skillc.view.comparing import Comparison, compare
 from skillc.view.tree import NativeTree
@@ -113,8 +114,8 @@ def _blamed(compilation: Compilation, problems: list[Diagnostic]) -> dict[str, D
     return blamed
 
 
-def gains(compilation: Compilation) -> list[Comparison]:
+def gains(compilation: Compilation, built: Files) -> list[Comparison]:
     """For each target: the files as they lie, against what a build would leave."""
     registry, tools = compilation.project.registry, compilation.scopes[0].sites.tools
     now = NativeTree(compilation.files, registry, tools, shared_only=True)
-    return compare(now, NativeTree(compilation.tree(), registry, tools, shared_only=True))
+    return compare(now, NativeTree(built, registry, tools, shared_only=True))

@@ -3,7 +3,7 @@
 import os
 from typing import NamedTuple
 
-from skillc import paths, resources
+from skillc import limits, paths, resources
 from skillc.authoring.adoption import Adoption, gains
 from skillc.authoring.schema import add_schemas
 from skillc.authoring.start import STARTERS, named_tools, sources_folder
@@ -38,6 +38,7 @@ class NewProject(NamedTuple):
     # Of the first build:
     gains: dict[str, list[str]] = {}  # by a tool's title, in words
     outputs: list[str] = []
+    lines: int = 0  # that they add to the repository
     ignored: list[str] = []  # the places among them that git ignores
 
 
@@ -106,6 +107,11 @@ def _packages(files: Files, survey: Survey, found: list[Diagnostic]) -> list[str
     return globs
 
 
+def _lines(files: Files, path: str) -> int:
+    data = files.read(path, limits.SOURCE_BYTES) if files.probe(path).kind == "file" else None
+    return 0 if not data or b"\0" in data else data.count(b"\n")
+
+
 def _with_outlook(
     started: NewProject, workspace: Workspace, compilation: Compilation
 ) -> NewProject:
@@ -116,5 +122,8 @@ def _with_outlook(
     ignored = compilation.files.ignored(outputs)
     above = paths.folders_above(ignored)
     places = sorted(place for place in compilation.outputs.places if place in above)
-    words = {one.after.tool.title: summary(one) for one in gains(compilation)}
-    return started._replace(gains=words, outputs=outputs, ignored=places)
+    tree = compilation.tree()
+    shared = (path for path in outputs if path not in ignored)
+    lines = sum(_lines(tree, path) - _lines(compilation.files, path) for path in shared)
+    words = {one.after.tool.title: summary(one) for one in gains(compilation, tree)}
+    return started._replace(gains=words, outputs=outputs, lines=lines, ignored=places)

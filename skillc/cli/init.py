@@ -65,7 +65,8 @@ def _print_outlook(started: NewProject) -> None:
     if started.gains and not started.outputs:
         print("\nA build has nothing to write yet.")
     elif started.gains:
-        print(paint(f"\nA build writes {count(len(started.outputs), 'file')}:", "bold"))
+        files, lines = count(len(started.outputs), "file"), count(started.lines, "line")
+        print(paint(f"\nA build writes {files}, with {lines} to commit:", "bold"))
         print_facts(
             {
                 f"  {title}": ["; ".join(said) or "no change"]

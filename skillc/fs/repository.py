@@ -43,7 +43,7 @@ class Repository:
         self.inputs = [*settings_files, *self.exclude_files]
         self._rules: dict[str, str] = {}
         self._questions = 0
-        self._searches: dict[bool, list[tuple[set[str], list[str]]]] = {}
+        self._searches: dict[bool, dict[frozenset[str], list[str]]] = {}
         self._listed: set[str] = set()
         self._indexes: dict[str, tuple[dict[str, str], set[str]]] = {}
 
@@ -136,17 +136,20 @@ class Repository:
         return self._in_project("", self.names("grep", *options, "--", self.pathspec("")))
 
     def search(self, names: list[str], untracked: bool) -> list[str]:
+        """Git tries each pattern on each path, so all hidden names share two."""
         self.log.depend_on(self.root, self._index_file)
-        for earlier, found in self._searches.get(untracked, ()):
-            if earlier.issuperset(names):
+        plain = frozenset(name for name in names if not name.startswith("."))
+        for earlier, found in self._searches.get(untracked, {}).items():
+            if plain <= earlier:
                 return found
         top = re.sub(r"[][*?\\]", r"\\\g<0>", self.inner(""))
-        patterns = [paths.join(top, f"**/{name}{tail}") for name in names for tail in ("", "/**")]
+        patterns = [paths.join(top, f"**/{name}") for name in (".*", ".*/**", *sorted(plain))]
         options = ["--others", "--exclude-standard"] if untracked else []
         specs = [f":(glob){pattern}" for pattern in patterns]
-        listed = self.names("ls-files", "-z", "--cached", *options, "--", *specs)
-        found = self._in_project("", listed)
-        self._searches.setdefault(untracked, []).append((set(names), found))
+        found = self._in_project(
+            "", self.names("ls-files", "-z", "--cached", *options, "--", *specs)
+        )
+        self._searches.setdefault(untracked, {})[plain] = found
         return found
 
     def _in_project(self, folder: str, inner_paths: list[str]) -> list[str]:

@@ -6,10 +6,10 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from skillc import lazy, paths
+from skillc.authoring.survey import Survey
 from skillc.backends.registry import Registry
 from skillc.engine.compile import INDEX_SECTION
 from skillc.fs.disk import Disk
-from skillc.importing.detect import tools_in_use
 from skillc.text import count
 from skillc.view.gaps import gaps
 from skillc.view.loading import view_from
@@ -84,9 +84,10 @@ class ToolView(Struct):
 
 def views_as_they_lie(top: str, folder: str, named: list[str]) -> list[ToolView]:
     """Of the tools that a repository shows signs of, and of the `named`. None if it shows none."""
-    registry, in_use = Registry({}), tools_in_use(top)
+    registry, files = Registry({}), Disk(top)
+    in_use = Survey(files, registry).tools
     tools = [tool for tool in registry.all() if tool.name in (*in_use, *named)]
-    tree = NativeTree(Disk(top), registry, tools)
+    tree = NativeTree(files, registry, tools)
     views = [view_from(tree, tool, folder) for tool in tools]
     return describe(tree, views, folder) if in_use or any(one.items for one in views) else []
 
@@ -115,17 +116,12 @@ def _shown(items: list[Item], folder: str) -> list[Item]:
     for item in items:
         if _is_index(item) or (sample_folder(item.folder) and not item.applies_in(folder)):
             continue
-        if item.kind == "rule" and not item.is_section and _is_one_import(item.text):
+        if item.kind == "rule" and not item.is_section and item.is_only_imports:
             continue
         if item.is_own_section:  # it brings a folder's instructions, or points to them
             item = replace(item, kind="instructions", name=item.path)
         shown.append(item)
     return shown
-
-
-def _is_one_import(text: str) -> bool:
-    words = _COMMENT.sub("", text).split(maxsplit=1)
-    return len(words) == 1 and words[0].startswith("@")
 
 
 def _is_index(item: Item) -> bool:

@@ -59,13 +59,7 @@ def lines_of(items: list[Item]) -> Lines:
 
 
 def _with_own_text(items: list[Item]) -> list[Item]:
-    """A file that is only `@AGENTS.md` is how a text arrives, and no gain or loss itself."""
-    importers = {item.imported_by for item in items}
-
-    def only_imports(item: Item) -> bool:
-        return item.path in importers and all(word[0] == "@" for word in item.text.split())
-
-    return [item for item in items if item.activation != "always" or not only_imports(item)]
+    return [item for item in items if not item.is_only_imports]
 
 
 def _by_name(item: Item) -> Hashable:

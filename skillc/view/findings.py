@@ -79,7 +79,7 @@ def loaded_twice(views: Views) -> Iterator[Diagnostic]:
 
 
 def _says_anything(item: Item) -> bool:
-    return item.is_listed or len(item.text.split()) > 1
+    return item.is_listed or (bool(item.text) and not item.is_only_imports)
 
 
 def _reached_by(item: Item) -> str:

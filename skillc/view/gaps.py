@@ -58,7 +58,11 @@ def gaps(views: dict[str, View]) -> dict[str, list[Item]]:
         for other in views.values():
             for item in other.items if other is not view else ():
                 is_skillcs = item.is_section and item.name.startswith("(")  # its index, say
-                if not is_skillcs and noted.isdisjoint(_signs(item)) and not own.like(item):
+                if (
+                    not (is_skillcs or item.is_only_imports)
+                    and noted.isdisjoint(_signs(item))
+                    and not own.like(item)
+                ):
                     lacking.append(item)
                     noted.update(_signs(item))
         found[name] = lacking

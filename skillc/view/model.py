@@ -12,6 +12,7 @@ from skillc.ir import Activation, Texts
 from skillc.names import slug
 from skillc.text import estimate_tokens
 
+_ONLY_IMPORTS = lazy.pattern(r"(?s)(?:\s*+(?:@\S++|<!--(?>.*?-->)))++\s*")
 # `instructions` are a whole folder's: `AGENTS.md` and its kin, and what those import.
 Kind = Literal["skill", "command", "rule", "instructions"]
 _INDEXED = lazy.pattern(r"/([a-z0-9-]+)/SKILL\.md")  # a skill, in any format of the index
@@ -57,6 +58,11 @@ class Item(Struct, frozen=True, gc=False):
     def is_listed(self) -> bool:
         """Whether the model is offered it by name, in the listing of skills."""
         return self.is_typed and self.activation == "auto"
+
+    @property
+    def is_only_imports(self) -> bool:
+        """A file that is only `@AGENTS.md` is how a text arrives, and says nothing itself."""
+        return self.activation == "always" and bool(_ONLY_IMPORTS.fullmatch(self.text))
 
     @property
     def identity(self) -> tuple[str, bool, str]:

@@ -288,8 +288,7 @@ def _section(offer: _Offer) -> str:
 def _sent(view: View, folder: str, only: str | None = None) -> Counter[str]:
     """The always-on texts in a folder, but for bare import lines. `only` keeps one folder's."""
     items = (item for item in view.always_on(folder) if only in (None, item.folder))
-    texts = (words_of(item.text) for item in items)
-    return Counter(text for text in texts if " " in text or not text.startswith("@"))
+    return Counter(words_of(item.text) for item in items if not item.is_only_imports)
 
 
 def _reads(view: View, path: str) -> bool:
