@@ -5,7 +5,7 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from skillc import lazy, paths
+from skillc import paths
 from skillc.authoring.survey import Survey
 from skillc.backends.registry import Registry
 from skillc.engine.compile import INDEX_SECTION
@@ -18,7 +18,6 @@ from skillc.view.places import sample_folder
 from skillc.view.tree import NativeTree
 from skillc.view.wording import counted
 
-_COMMENT = lazy.pattern(r"\A<!--.*-->")
 Effect = Literal["lost", "twice", "changed"]
 
 
