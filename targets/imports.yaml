@@ -58,7 +58,11 @@ places:
   .kilo/rules: {tool: kilo, dialect: plain}
   .kilocode/rules: {tool: kilo, dialect: plain}
   .cursorrules: {tool: cursor, dialect: plain, name: cursorrules}
-  .github/copilot-instructions.md: {tool: copilot, dialect: plain, name: copilot-instructions}
+  .github/copilot-instructions.md:
+    tool: copilot
+    dialect: plain
+    name: copilot-instructions
+    stays: Copilot Chat on github.com reads no other file
   .windsurfrules: {tool: windsurf, dialect: plain, name: windsurfrules}
   .roorules: {tool: roo, dialect: plain, name: roorules}
 
@@ -68,6 +72,17 @@ loose:
   .instructions.md: copilot
   .prompt.md: copilot-prompt
   .cursorrules: plain
+# A plain `.md` there is read by the first of these keys that it has.
+by_key:
+  trigger: windsurf
+  inclusion: kiro
+  applyTo: copilot
+  alwaysApply: cursor
+  paths: markdown
+  globs: markdown
+
+# Teams use these even where they are no target, so an import must leave them all that they have.
+proved_for: [claude, codex, copilot, gemini]
 
 # People write in these, so they are never imported.
 shared_files: [AGENTS.md, CLAUDE.md, .claude/CLAUDE.md, GEMINI.md, QWEN.md]

@@ -18,6 +18,7 @@ from skillc.backends.templates import SKILL_TEMPLATE, Templates
 from skillc.diagnostics import Diagnostic, warning
 from skillc.frontends.activation_keys import MANUAL_KEY
 from skillc.ir import Asset, Skill
+from skillc.scalars import FLAGS
 
 
 class Text(Struct, frozen=True):
@@ -58,8 +59,8 @@ class SkillRenderer:
         self.body = Body(skill, context, templates, say, root)
         self._read_text = read_text
         extra = skill.extra | self.site.manual_keys
-        if skill.activation == "manual":
-            extra.pop(MANUAL_KEY, None)
+        if skill.activation == "manual" and FLAGS.get(extra.get(MANUAL_KEY, "").strip(), True):
+            extra.pop(MANUAL_KEY, None)  # only an explicit `false` keeps it listed
         self.values = {
             "skill": skill,
             "name": skill.name,

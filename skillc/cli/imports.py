@@ -8,7 +8,7 @@ from typing import Any
 
 from skillc.authoring.start import project_at
 from skillc.cli.commands import FAILED, OK
-from skillc.cli.findings import print_in_full
+from skillc.cli.findings import location, print_in_full
 from skillc.cli.terminal import print_json, printable
 from skillc.diagnostics import as_json, has_errors, in_order
 from skillc.engine.root import is_project
@@ -23,6 +23,7 @@ EXAMPLES = [
     "skillc import .claude/skills/review/SKILL.md   bring a hand edit back to its source",
 ]
 Report = dict[str, Any]
+_FEWEST_GROUPED, _MOST_NAMED = 2, 3  # of the warnings that repeat another
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -69,7 +70,7 @@ def imported(root: str, given: list[str] | None, here: str, dry_run: bool) -> Re
 
 
 def print_report(report: Report, root: str) -> None:
-    print_in_full(report["diagnostics"], root, sys.stderr)
+    print_in_full(_grouped(report["diagnostics"]), root, sys.stderr)
     lines = []
     for one in report["imported"]:
         remark = one["activation"] if one["new"] else "already there"
@@ -84,6 +85,25 @@ def print_report(report: Report, root: str) -> None:
     if report["backups"]:
         lines.append(f"kept copies in {'/'.join(report['backups'][0].split('/')[:3])}/")
     print(printable("\n".join([*lines, _summary(report)])))
+
+
+def _grouped(findings: list[Report]) -> list[Report]:
+    """Warnings with one cause are shown as the first of them, which names the others' files."""
+    groups: dict[object, list[Report]] = {}
+    for number, one in enumerate(findings):
+        cause = one["help"] or one["message"].removeprefix(one["path"] or "")
+        key = (one["code"], cause) if one["severity"] == "warning" else number
+        groups.setdefault(key, []).append(one)
+    shown = []
+    for first, *others in groups.values():
+        if len(others) < _FEWEST_GROUPED:
+            shown += [first, *others]
+            continue
+        named = ", ".join(list(dict.fromkeys(map(location, others)))[:_MOST_NAMED])
+        rest = "; `--json` lists them all" if len(others) > _MOST_NAMED else ""
+        note = f"and {len(others):,} more like it: {named}{rest}"
+        shown.append(first | {"notes": [*first["notes"], note]})
+    return shown
 
 
 def _summary(report: Report) -> str:

@@ -47,6 +47,7 @@ class NativePlace(Record, frozen=True):
     name: Annotated[str, Key("The skill's name, where the place is one file.")] = ""
     lone_files: Annotated[bool, Key("YAML and DSL files are skills too.")] = False
     manifest: Annotated[str, Key("A file in it that configures its skills.")] = ""
+    stays: Annotated[str, Key("Why `import` takes it only when it is named.")] = ""
 
     path: str = ""  # empty: the files are in no tool's folder
 
@@ -59,6 +60,8 @@ class Generator(Record, frozen=True):
 class Imports(Record, frozen=True):
     places: Annotated[dict[str, NativePlace], Key("By path.")] = {}
     loose: Annotated[dict[str, str], Key("Dialects, by a file's ending.")] = {}
+    by_key: Annotated[dict[str, str], Key("Dialects of a plain `.md`, by a key that it has.")] = {}
+    proved_for: Annotated[Texts, Key("Tools that an import may not harm, targets or not.")] = ()
     shared_files: Annotated[Texts, Key("Files that stay a person's.")] = ()
     samples: Annotated[Texts, Key("Names of folders that hold no instructions of their own.")] = ()
     seams: Annotated[Texts, Key("Patterns of lines that generators add.")] = ()

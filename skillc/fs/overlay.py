@@ -53,6 +53,8 @@ class Overlay(Files):
 
     def probe(self, path: str) -> Probe:
         found = self.base.probe(path)
+        if found.real != path and any(paths.is_within(path, link) for link in self.removed):
+            found = Probe("", path)
         for seen in (path, found.real):
             kind = self._kinds.get(paths.parent(seen), {}).get(paths.base(seen))
             if kind is not None and not (kind == "folder" and found.kind):

@@ -1,6 +1,7 @@
 """Where things to import lie. Only the tools' folders, and the paths given, are walked."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
+from contextlib import suppress
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -12,6 +13,7 @@ from skillc.engine.compile import Compilation
 from skillc.engine.scan import LONE_ENDINGS, MAIN_FILES, UNWRITABLE, Exclusions, Rules, is_litter
 from skillc.frontends.native import IGNORED, NOT_CARRIED
 from skillc.frontends.native_dialects import NativePlace, imports
+from skillc.frontends.native_header import read_parts
 from skillc.fs.digests import content_digest, loosely
 from skillc.view.places import known_places
 
@@ -36,7 +38,8 @@ def left_alone(path: str, cause: Diagnostic) -> Diagnostic:
 
 
 class Finder:
-    def __init__(self, before: Compilation) -> None:
+    def __init__(self, before: Compilation, is_named: bool = False) -> None:
+        self._is_named = is_named
         project, self.records = before.project, before.records
         self.files = project.files
         self._planned = {
@@ -220,20 +223,38 @@ class Finder:
                 self._leave(path, IGNORED, "a skill is a folder", "move it to NAME/SKILL.md")
         elif not place.path:
             self._loose(spot, name, is_given)
+        elif self._is_named_stray(spot, name, is_given):
+            self._loose(spot._replace(is_ours=False), name, is_given)
         elif problem := self._rule_problem(spot, name):
             if name.endswith((*_PROSE_ENDINGS, *place.endings, *place.unread)) or is_given:
                 self._leave(path, *problem)
         else:
             self.spots[path] = spot
 
+    def _is_named_stray(self, spot: Spot, name: str, is_given: bool) -> bool:
+        """A rule of another tool's kind, which this folder's tool does not read."""
+        if not self._is_named or spot.path == spot.base or name.endswith(spot.place.endings):
+            return False
+        return name.endswith(tuple(imports().loose)) or (is_given and name.endswith(".md"))
+
     def _loose(self, spot: Spot, name: str, is_given: bool) -> None:
-        known = {**imports().loose, **({".md": "markdown"} if is_given else {})}
+        known = dict(imports().loose)
+        if name.endswith(".md") and (by_key := self._dialect_by_key(spot.real)):
+            known[".md"] = by_key
+        elif is_given:
+            known[".md"] = "markdown"
         if ending := next((ending for ending in known if name.endswith(ending)), None):
             place = NativePlace(dialect=known[ending], endings=(ending,))
             self.spots[spot.path] = spot._replace(place=place)
         elif is_given:
             advice = f"skillc reads skill folders, and files that end in {quoted(known)}"
             self._leave(spot.path, NOT_CARRIED, "it is of no kind that skillc knows", advice)
+
+    def _dialect_by_key(self, path: str) -> str:
+        keys: Container[str] = ()
+        with suppress(SkillcError):  # if it is named, reading it reports the fault
+            keys, _ = read_parts(self.files.read_text(path), path, "lines")
+        return next((name for key, name in imports().by_key.items() if key in keys), "")
 
     def _rule_problem(self, spot: Spot, name: str) -> tuple[str, str, str] | None:
         place = spot.place
@@ -243,7 +264,7 @@ class Finder:
             return NOT_CARRIED, "skillc reads only Markdown there", "write it as Markdown"
         if not name.endswith(place.endings):
             reason = f"its tool reads only {quoted(place.endings)} files there"
-            return IGNORED, reason, "if it is meant as a rule, rename it and import it again"
+            return IGNORED, reason, "if it is meant as a rule, name it on the command line"
         if not place.nested and paths.parent(spot.path) != spot.base:
             return IGNORED, "its tool reads no subfolder there", f"move it up into {spot.base}"
         if ".local." in name:

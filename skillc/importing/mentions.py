@@ -35,20 +35,20 @@ class Mentions:
         """`gone` are the originals that the build removes, each with its place in the sources."""
         self.overlay, self.gone = overlay, gone
 
-    def mend(self, path: str, scope: str, assets: set[str]) -> None:
-        """A new source that says `python .cursor/skills/a/run.py` gets that script's new path."""
+    def named_in(self, path: str, scope: str) -> set[str]:
+        """The paths that a new source names from its package's folder."""
+        found = _paths_in(self.overlay.written[path].decode())
+        whole = (match[0].rstrip(".") for match in found if not _is_continued(match))
+        return {paths.normal(scope, written) for written in whole}
 
-        def moved(match: re.Match[str]) -> str:
-            written = match[0].rstrip(".")
-            old = paths.normal(scope, written)
-            if old not in assets or old not in self.gone or _is_continued(match):
-                return match[0]
-            return paths.relative(self.gone[old], scope) + match[0].removeprefix(written)
-
+    def mend(self, path: str, scope: str, moves: dict[str, str]) -> None:
+        """`moves` has what to write in place of each old path."""
         text, pieces, position = self.overlay.written[path].decode(), [], 0
-        for match in _paths_in(text):
-            pieces += [text[position : match.start()], moved(match)]
-            position = match.end()
+        for match in _paths_in(text) if moves else ():
+            written = match[0].rstrip(".")
+            if (new := moves.get(paths.normal(scope, written))) and not _is_continued(match):
+                pieces += [text[position : match.start()], new]
+                position = match.start() + len(written)
         self.overlay.write(path, "".join([*pieces, text[position:]]).encode())
 
     def stale(self, path: str, scope: str, origin: str) -> Iterator[Diagnostic]:
@@ -69,9 +69,9 @@ class Mentions:
             if old and old != origin:
                 last[old] = match.start(), len(written)
         for old, (start, length) in last.items():
-            message = f"{path} names {old}, which the next build removes"
+            message = f"{path} names {old}, which moves to {self.gone[old]}"
             span = Span(path, 1).within(text, start, start + length)
-            yield warning("stale-path", message, span, f"it is now {self.gone[old]}")
+            yield warning("stale-path", message, span, "write the new path here")
 
 
 def _paths_in(text: str) -> Iterator[re.Match[str]]:

@@ -11,11 +11,12 @@ from skillc import paths
 from skillc.declare import declared
 from skillc.diagnostics import Diagnostic, quoted, warning
 from skillc.engine.compile import Compilation
+from skillc.frontends.activation_keys import MANUAL_KEY
 from skillc.frontends.native_dialects import NativePlace
 from skillc.fs.digests import loosely
 from skillc.globs import expand_globs
 from skillc.importing.finding import Spot, left_alone
-from skillc.importing.reading import Find, is_rule
+from skillc.importing.reading import STAYS_LISTED, Find, is_rule
 from skillc.ir import Skill
 from skillc.markdown import relink
 from skillc.names import NAME_LIMIT
@@ -39,9 +40,16 @@ class Merger:
 
     def merge(self, finds: list[Find]) -> None:
         """People type the names of skills and commands, so it is a rule that gives way."""
-        for find in sorted(finds, key=lambda find: (bool(find.spot.scope), is_rule(find.skill))):
-            twin = self._by_text.get((find.spot.scope, _text_digest(find.skill)))
-            is_twin = twin and is_rule(find.skill) and twin.spot.base != find.spot.base
+        generated = {_text_key(find) for find in finds if find.is_generators_source}
+        outputs = {f for f in finds if generated and _is_native(f) and _text_key(f) in generated}
+
+        def turn(find: Find) -> tuple[bool, ...]:
+            return bool(find.spot.scope), find in outputs, is_rule(find.skill)
+
+        for find in sorted(finds, key=turn):
+            twin = self._by_text.get(_text_key(find))
+            may_be_renamed = is_rule(find.skill) or (find in outputs and not find.spot.place.skills)
+            is_twin = twin and may_be_renamed and twin.spot.base != find.spot.base
             if not (twin and is_twin and self._absorbs(twin, find)):
                 self._name(find)
 
@@ -77,7 +85,7 @@ class Merger:
         if name != find.skill.name:
             find.skills[0] = replace(find.skill, name=name)
         self._by_name |= {(scope, skill.name): find for skill in find.skills}
-        self._by_text.setdefault((scope, _text_digest(find.skill)), find)
+        self._by_text.setdefault(_text_key(find), find)
         return self.finds.append(find)
 
     def _absorbs(self, holder: Find, find: Find) -> bool:
@@ -88,6 +96,11 @@ class Merger:
             wholes = [holder.skill, *(one.skill for one in known if one)]
         if len(wholes) != len(find.skills):
             return False
+        if _is_output_of(holder, find):
+            if holder.skill.activation == "manual" and MANUAL_KEY in find.skill.extra:
+                holder.skills[0] = replace(holder.skill, extra=holder.skill.extra | STAYS_LISTED)
+            holder.copies.append(find)
+            return True
         pairs = list(zip(wholes, find.skills, strict=True))
         if not any(_differences(*pair) for pair in pairs):
             if holder.exists and not holder.copies:
@@ -136,9 +149,20 @@ def _text(skill: Skill) -> str:
     return relink(skill.instructions, lambda path: re.sub(r"^(?:\.\.?/)+", "", path))
 
 
-def _text_digest(skill: Skill) -> str:
+def _text_key(find: Find) -> tuple[str, str]:
     """As a key, the text itself would stay in memory for the whole import."""
-    return digest(_text(skill).encode(errors="surrogatepass"))
+    return find.spot.scope, digest(_text(find.skill).encode(errors="surrogatepass"))
+
+
+def _is_native(find: Find) -> bool:
+    return bool(find.spot.place.tool)
+
+
+def _is_output_of(source: Find, find: Find) -> bool:
+    """It has the text and files of a generator's source. Its keys are only a translation."""
+    if not source.is_generators_source or not _is_native(find) or not find.skill.instructions:
+        return False
+    return _text(source.skill) == _text(find.skill) and not _other_files(source.skill, find.skill)
 
 
 def _moment(skill: Skill) -> tuple[str, set[str]]:
@@ -149,7 +173,6 @@ def _moment(skill: Skill) -> tuple[str, set[str]]:
 
 def _differences(original: Skill, copy: Skill) -> list[str]:
     """What would be lost if only the original were kept."""
-    files = [{a.path: loosely(a.digest) for a in skill.assets} for skill in (original, copy)]
     apart = {
         "instructions": _text(original) != _text(copy),
         "activation": _moment(original)[0] != _moment(copy)[0],
@@ -157,7 +180,7 @@ def _differences(original: Skill, copy: Skill) -> list[str]:
     }
     return [
         *(name for name, differs in apart.items() if differs),
-        *(paths.base(path) for path in files[1] if files[0].get(path) != files[1][path]),
+        *_other_files(original, copy),
         *(
             key.name
             for key in declared(Skill)
@@ -165,6 +188,11 @@ def _differences(original: Skill, copy: Skill) -> list[str]:
             and not _covers(*(getattr(one, key.attribute) for one in (original, copy, _BLANK)))
         ),
     ]
+
+
+def _other_files(original: Skill, copy: Skill) -> list[str]:
+    kept = {asset.path: loosely(asset.digest) for asset in original.assets}
+    return [paths.base(a.path) for a in copy.assets if kept.get(a.path) != loosely(a.digest)]
 
 
 def _covers(ours: Any, theirs: Any, default: Any) -> bool:

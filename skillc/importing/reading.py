@@ -9,8 +9,9 @@ from skillc.authoring.tree import Value
 from skillc.backends.registry import Registry
 from skillc.diagnostics import Diagnostic, SkillcError, Span, error
 from skillc.engine.scan import Scanner, Source, SourceRoot
+from skillc.frontends.activation_keys import MANUAL_KEY
 from skillc.frontends.native import NOT_CARRIED, read_rule
-from skillc.frontends.native_dialects import dialect
+from skillc.frontends.native_dialects import NativePlace, dialect
 from skillc.frontends.native_summary import summary
 from skillc.fs.files import Files
 from skillc.importing.finding import Spot
@@ -18,6 +19,10 @@ from skillc.importing.mentions import check_pulled_in
 from skillc.ir import Skill
 from skillc.names import has_ascii_form, is_reserved_on_windows, slug
 from skillc.text import digest
+from skillc.view.places import kind_in, loading_dialect
+from skillc.view.reading import first_line, read_other
+
+STAYS_LISTED = {MANUAL_KEY: " false"}
 
 
 @dataclass(eq=False)
@@ -43,6 +48,10 @@ class Find:
         """Its SKILL.md is printed from `skill`, not copied."""
         return bool(self.spot.place.dialect)
 
+    @property
+    def is_generators_source(self) -> bool:
+        return bool(self.spot.place.path) and not self.spot.place.tool
+
 
 def is_rule(skill: Skill) -> bool:
     """A tool loads it unasked, so nobody types its name."""
@@ -66,7 +75,17 @@ class Reading:
         if skill.targets and not known:
             reason = "skillc knows none of its `targets`"
             raise SkillcError(error(NOT_CARRIED, reason, skill.origin.span("targets")))
-        return replace(skill, targets=tuple(known))
+        return self._still_listed(replace(skill, targets=tuple(known)), spot.place, path)
+
+    def _still_listed(self, skill: Skill, place: NativePlace, path: str) -> Skill:
+        """A command that its tool also lists to the model stays listed, in the same words."""
+        if kind_in(place) != "command" or not place.loaded_as:
+            return skill
+        loaded = read_other(self.files.read_bytes(path), path, loading_dialect(place))
+        if loaded.activation != "auto":
+            return skill
+        description = skill.description or first_line(skill.instructions)
+        return replace(skill, description=description, extra=skill.extra | STAYS_LISTED)
 
     def _source(self, spot: Spot) -> Find:
         """By the scanner of a build, so that links, secrets and `.gitignore` count as they will."""

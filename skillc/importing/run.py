@@ -6,11 +6,8 @@ from typing import Any
 from msgspec.structs import replace
 
 from skillc import paths
-from skillc.authoring.sharing import sharing_changes
 from skillc.authoring.start import folder_around
-from skillc.diagnostics import Diagnostic, SkillcError, Span, error, warning
-from skillc.engine.apply import Plan
-from skillc.engine.compile import Compilation
+from skillc.diagnostics import Diagnostic, SkillcError, Span, warning
 from skillc.engine.workspace import Workspace
 from skillc.filenames import CONFIG_FILE, DEFAULT_SOURCES
 from skillc.frontends.native import NOT_CARRIED
@@ -20,12 +17,16 @@ from skillc.fs.overlay import Overlay
 from skillc.importing.edits import Edits
 from skillc.importing.finding import Finder, left_alone
 from skillc.importing.manifest import Manifest, read_manifest
-from skillc.importing.mentions import Mentions
 from skillc.importing.merging import Merger
+from skillc.importing.moved_paths import MovedPaths
 from skillc.importing.personal import personal
+from skillc.importing.proof import Proof, would_change
 from skillc.importing.reading import Find, Reading
+from skillc.importing.rehearsal import Causes, Rehearsal, changing_what_git_shares
 from skillc.importing.shared_texts import SharedTexts
 from skillc.importing.staging import ImportPlan
+
+_MOST_ROUNDS = 8
 
 
 class Import:
@@ -51,16 +52,16 @@ class Import:
                 find.skills = [replace(skill, instructions="") for skill in find.skills]
         self.edits = Edits(self.before, given)
         self.diagnostics += [*self.shared.diagnostics, *self.merger.diagnostics]
-        self.removals: list[str] = []  # by the next build
-        self.stage = self._staged()
-        while self._rehearse():
-            self.stage = self._staged()
+        self.proof = Proof(self.before, self.finds)
+        self.moved: MovedPaths | None = None
+        self._leave_out(_better_in_place(self.finds, self._is_named))
+        self._settle()
         self.overlay = self.stage.overlay
         self._mind_mentions()
         self._conclude(given)
 
     def _find(self, given: list[str] | None, here: str) -> Finder:
-        finder = Finder(self.before)
+        finder = Finder(self.before, is_named=bool(given))
         scope = folder_around(here, finder.scopes)
         if given is None:
             finder.find_all()
@@ -97,13 +98,24 @@ class Import:
                 self.diagnostics.append(left_alone(spot.path, problem.diagnostics[0]))
         return manifests
 
+    def _settle(self) -> None:
+        """Each round leaves out what it can blame, which may harm something else."""
+        for _ in range(_MOST_ROUNDS):
+            self.stage = self._staged()
+            if not self._rehearse():
+                return
+        cause = would_change("it is bound up with others that are left alone")
+        self._leave_out(dict.fromkeys(self.finds, replace(cause, help="import it by name")))
+        self.moved, self.manifests = None, []
+        self.stage = self._staged()
+
     def _staged(self) -> ImportPlan:
         owners = {one.spot.path: find for find in self.finds for one in (find, *find.copies)}
-        joined = {
-            output: owners[parts[0].spot.path]
+        joined = [
+            ([owners[part.spot.path] for part in parts], output)
             for parts, output in self.shared.outputs
             if all(part.spot.path in owners for part in parts)
-        }
+        ]
         overlay = Overlay(self.before.files)
         stage = ImportPlan(overlay, self.project, self.finds, joined, self.manifests)
         self._keep_from_other_versions(stage)
@@ -134,59 +146,33 @@ class Import:
         }
 
     def _rehearse(self) -> bool:
-        """Leave out whatever would stop the next build, or be missing from it. True if any was."""
+        """Leave out whatever would stop the next build, or harm a tool. True if any was."""
+        self.moved = None
         if not self.finds and not self.manifests:
             return False
-        overlay = self.stage.overlay
-        if unshared := self._changing_what_git_shares():
-            self._leave_out(unshared)
+        causes, self._newly_shared = changing_what_git_shares(self.stage, self._is_named)
+        if causes:
+            self._leave_out(causes)
             return True
         try:
-            after = self.workspace.rehearse(overlay, self.before, self.stage.claims)
+            rehearsal = Rehearsal(self.workspace, self.before, self.stage)
         except SkillcError as problem:
             if not self._drop_manifests(list(problem.diagnostics)):
                 raise
             return True
-        problems, self.removals = _next_build(self.workspace, after)
-        errors = [one for one in problems if not one.span or one.span.path not in overlay.removed]
-        blamed = self._blamed(after, errors)
-        self._leave_out(blamed)
-        return bool(blamed) or self._drop_manifests(errors)
+        self.moved, causes = MovedPaths(rehearsal), rehearsal.failures()
+        if not causes and self._drop_manifests(rehearsal.errors):
+            return True
+        causes = self.moved.objections() | causes
+        causes = self.proof.objections(rehearsal.after, self.stage, set(causes)) | causes
+        self._leave_out(causes)
+        return bool(causes)
 
     def _leave_out(self, causes: dict[Find, Diagnostic]) -> None:
         for find, cause in causes.items():
             self.finds.remove(find)
             for one in (find, *find.copies)[find.exists :]:
                 self.diagnostics.append(left_alone(one.spot.path, replace(cause, span=None)))
-
-    def _changing_what_git_shares(self) -> dict[Find, Diagnostic]:
-        """Naming an ignored original is the way to share it, and is reported as such."""
-        files, made = self.project.files, self.stage.made_of
-        moves = {new: old for new, (old, _) in made.items()}
-        ignored = files.repositories.ignored(list(moves.values()))
-        causes: dict[Find, Diagnostic] = {}
-        self._newly_shared = {}
-        for new, change in sharing_changes(files, moves).items():
-            old, find = made[new]
-            if old not in ignored:
-                causes[find] = error(NOT_CARRIED, change, None, "change that rule, or rename it")
-            elif self._is_named:
-                self._newly_shared.setdefault(find, warning("now-shared", change, Span(old)))
-            elif not any(copy.skill.origin.path not in ignored for copy in find.copies):
-                causes[find] = error(NOT_CARRIED, change, None, "name it, to share it")
-        return causes | self._kept_only_by_ignored_sources()
-
-    def _kept_only_by_ignored_sources(self) -> dict[Find, Diagnostic]:
-        """A shared copy may not give way to a source that git ignores."""
-        repositories, causes = self.project.files.repositories, {}
-        pairs = [(find, copy) for find in self.finds for copy in find.copies if copy.spot.is_ours]
-        sources = [self.stage.main_file(find) for find, _ in pairs]
-        ignored = repositories.ignored([*sources, *(copy.skill.origin.path for _, copy in pairs)])
-        for source, (find, copy) in zip(sources, pairs, strict=True):
-            if source in ignored and copy.skill.origin.path not in ignored:
-                reason = f"git ignores its source {source}, by {ignored[source]}"
-                causes[find] = error(NOT_CARRIED, reason, None, "change that rule")
-        return causes
 
     def _drop_manifests(self, errors: list[Diagnostic]) -> bool:
         cause = next((e for e in errors if e.span and e.span.path.endswith(CONFIG_FILE)), None)
@@ -197,41 +183,11 @@ class Import:
         self.manifests = []
         return True
 
-    def _blamed(self, after: Compilation, errors: list[Diagnostic]) -> dict[Find, Diagnostic]:
-        owners: dict[str, Find] = {}
-        absent: dict[Find, Diagnostic] = {}
-        for find in self.finds:
-            scope = after.scope_at(find.spot.scope)
-            owners[find.home] = find
-            for name in (skill.name for skill in find.skills):
-                if name in scope.entries and not find.exists:
-                    owners |= {output.path: find for output in scope.entries[name].built.outputs}
-                elif name not in scope.entries and name not in self.stage.disabled:
-                    reason = f"the project would not build `{name}`, so its tool would lose it"
-                    absent[find] = error(NOT_CARRIED, reason, None, "see `disable` in skillc.yaml")
-        blamed: dict[Find, Diagnostic] = {}
-        for one in errors:
-            steps = (one.span.path, *paths.parents(one.span.path)) if one.span else ()
-            if owner := next(filter(None, map(owners.get, steps)), None):
-                is_in_the_way = one.code == "foreign-file"
-                advice = "move that file away, and import this again"
-                blamed.setdefault(owner, replace(one, help=advice) if is_in_the_way else one)
-        return absent | blamed
-
     def _mind_mentions(self) -> None:
-        stage, claimed = self.stage, {line[1] for line in self.stage.claims}
-        gone = {
-            p: new for p in self.removals if p in claimed and (new := stage.now_at(p)) and new != p
-        }
-        mentions = Mentions(self.overlay, gone)
-        new_finds = [find for find in self.finds if not find.exists]
-        assets = {a.source for find in new_finds for skill in find.skills for a in skill.assets}
-        for find in new_finds:
-            main, scope = stage.main_file(find), find.spot.scope
-            mentions.mend(main, scope, assets)
-            self.diagnostics += mentions.stale(main, scope, find.skill.origin.path)
-        for scope, path in self._texts_that_stay(claimed):
-            self.diagnostics += mentions.stale(path, scope, path)
+        if self.moved:
+            self.diagnostics += self.moved.mend()
+            for scope, path in self._texts_that_stay({line[1] for line in self.stage.claims}):
+                self.diagnostics += self.moved.mentions.stale(path, scope, path)
 
     def _texts_that_stay(self, claimed: set[str]) -> Iterator[tuple[str, str]]:
         scopes = self.finder.scopes
@@ -298,11 +254,15 @@ def _blank(root: str) -> Overlay:
     return overlay
 
 
-def _next_build(workspace: Workspace, after: Compilation) -> tuple[list[Diagnostic], list[str]]:
-    """Its errors, and the files that it removes."""
-    try:
-        plan = workspace.plan(after)
-    except SkillcError as problem:
-        plan = Plan(diagnostics=list(problem.diagnostics))
-    errors = [one for one in (*after.diagnostics, *plan.diagnostics) if one.severity == "error"]
-    return errors, [change.path for change in plan.changes if change.action == "remove"]
+def _better_in_place(finds: list[Find], is_named: bool) -> Causes:
+    """Where an import does no good, unless someone asks for just that."""
+    causes: Causes = {}
+    for find in () if is_named else finds:
+        for one in (one for one in (find, *find.copies) if one.spot.is_ours):
+            if any(path != real for path, real in one.files.items()):
+                reason = "tools share it through a link, which the build would replace by copies"
+                causes[find] = would_change(reason)
+            elif one.spot.place.stays and not find.is_generators_source:
+                causes[find] = would_change(one.spot.place.stays)
+    advice = "it works where it is; to move it all the same, name it"
+    return {find: replace(cause, help=advice) for find, cause in causes.items()}

@@ -31,7 +31,7 @@ class SharedTexts:
             ours = [
                 f for f in finds if f.spot.scope == scope and f.spot.is_ours and is_rule(f.skill)
             ]
-            generated = [find for find in ours if not find.spot.place.tool]
+            generated = [find for find in ours if find.is_generators_source]
             native = [f for f in ours if f.spot.place.tool and f.skill.activation == "always"]
             gone |= {find for find in native if self._takes_as_output(find, generated)}
             for copy in self._texts(scope, self._copies(scope) if generated else ()):

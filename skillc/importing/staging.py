@@ -31,10 +31,10 @@ class ImportPlan:
         overlay: Overlay,
         project: Project,
         finds: list[Find],
-        joined: dict[Find, Find],
+        joined: list[tuple[list[Find], Find]],
         manifests: list[Manifest],
     ) -> None:
-        """`joined` are files that a generator made of several finds, each with the first."""
+        """`joined` are files that a generator made of several finds, each after those."""
         self.project, self.files, self.finds = project, project.files, finds
         self.overlay = overlay
         self.configs = {scope.folder: scope.config for scope in project.scopes}
@@ -45,7 +45,9 @@ class ImportPlan:
         self.claims: list[Line] = []  # the originals, which the next build may replace or remove
         self.made_of: dict[str, tuple[str, Find]] = {}  # by new file: its original
         self._manifests = manifests
-        self.originals = {one: find for find in finds for one in (find, *find.copies)} | joined
+        self.originals = {one: find for find in finds for one in (find, *find.copies)}
+        self.joined = joined
+        self.originals |= {output: parts[0] for parts, output in joined}
         self._bases = {one.spot.base for one in self.originals}
         self._staying: set[str] = set()
         for find in finds:

@@ -1,0 +1,105 @@
+"""Which changes in a tool's view an import may not cause. A tool may always gain."""
+
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from skillc import paths
+from skillc.frontends.native_dialects import NativePlace
+from skillc.importing.scripts import climbs, is_script, without_paths
+from skillc.markdown import relink
+from skillc.view.comparing import Aspect, Change, Comparison, lines_of
+from skillc.view.model import Item, words_of
+from skillc.view.reading import Content
+from skillc.view.tree import NativeFile, NativeTree
+
+
+class ProofTree(NativeTree):
+    """A rule may get another name, and is then known by its text. So its links are blanked."""
+
+    def content(self, file: NativeFile, place: NativePlace) -> Content:
+        content = super().content(file, place)
+        if place.skills:
+            return content
+        return replace(content, text=_without_links(content.text))
+
+
+def _without_links(text: str) -> str:
+    return relink(text, lambda _: ".")
+
+
+def holds_text(whole: str, part: str) -> bool:
+    """Links and paths are mended, and a build may put lines of its own around a text."""
+    if words_of(part) in words_of(whole):
+        return True
+    whole, part = (words_of(without_paths(_without_links(text))) for text in (whole, part))
+    return part in whole
+
+
+class Harm:
+    """For one tool."""
+
+    def __init__(
+        self, comparison: Comparison, old: NativeTree, new: NativeTree, left_behind: set[str]
+    ) -> None:
+        """`left_behind` are the secrets and ignored files in skills' folders."""
+        self.comparison, self.old, self.new = comparison, old, new
+        self.left_behind = left_behind
+        self._new_lines = lines_of(comparison.after.items)
+
+    def changes(self) -> Iterator[Change]:
+        for change in self.comparison.changes:
+            item, before = change.item, change.before
+            if before:
+                aspects = tuple(one for one in change.aspects if self._matters(one, before, item))
+                if aspects and not self._is_kept(before, item):
+                    yield replace(change, aspects=aspects)
+            elif change.effect == "twice" or (
+                change.effect == "removed" and not self._is_kept(item)
+            ):
+                yield change
+
+    def _is_kept(self, old: Item, paired: Item | None = None) -> bool:
+        """Of a text that the tool had twice, one copy is enough."""
+        if old.activation == "always":
+            return lines_of([old]).keys() <= self._new_lines.keys()
+        for new in self.comparison.after.items:
+            is_named_alike = not old.is_typed or (new.is_typed and new.name == old.name)
+            if new is not paired and is_named_alike and _loading(new) == _loading(old):
+                if holds_text(new.text, old.text) and not self._lost_files(old, new):
+                    return True
+        return False
+
+    def _matters(self, aspect: Aspect, old: Item, new: Item) -> bool:
+        if aspect == "description":
+            # Without one, a tool shows the start of the text, which is still there.
+            is_made_up = old.description.rstrip("…") in old.text.partition("\n")[0]
+            return not is_made_up and old.description not in new.description
+        if aspect == "text":
+            return not holds_text(new.text, old.text)
+        if aspect == "files":
+            return self._lost_files(old, new)
+        if aspect == "depth":
+            return self._has_climbing_script(old)
+        return True
+
+    def _lost_files(self, old: Item, new: Item) -> bool:
+        kept, folder = self.new.files_of(new), paths.parent(old.real)
+        markers = [tool.manual_file.path for tool in self.new.tools if tool.manual_file]
+        for path, digest in self.old.files_of(old).items():
+            if kept.get(path) == digest or (path in kept and path in markers):
+                continue
+            full = f"{folder}/{path}"
+            is_private = not self.left_behind.isdisjoint((full, *paths.parents(full)))
+            if not is_private and not self.old.files.repositories.ignored([full]):
+                return True
+        return False
+
+    def _has_climbing_script(self, old: Item) -> bool:
+        files, folder = self.old.files, paths.parent(old.real)
+        reals = (files.probe(f"{folder}/{path}").real for path in self.old.files_of(old))
+        return any(is_script(real, files) and climbs(real, files) for real in reals)
+
+
+def _loading(item: Item) -> object:
+    return item.folder, item.activation, set(item.globs), item.keys

@@ -1,0 +1,166 @@
+"""Each tool's view before and after an import and its build, and the finds that would harm it."""
+
+from collections.abc import Iterator
+from functools import cached_property
+
+from msgspec.structs import replace
+
+from skillc import paths
+from skillc.backends.tools import Tool
+from skillc.diagnostics import Diagnostic, error
+from skillc.engine.compile import Compilation
+from skillc.engine.compile.shared_files import INDEX_SECTION
+from skillc.frontends.native_dialects import imports
+from skillc.importing.harm import Harm, ProofTree
+from skillc.importing.reading import Find
+from skillc.importing.staging import ImportPlan
+from skillc.view.comparing import Change, Comparison, compare
+from skillc.view.model import Item
+from skillc.view.wording import in_words
+
+WOULD_CHANGE = "would-change"
+_ADVICE = {
+    "name": "it works where it is; to import it, give it a name of `a-z`, `0-9` and `-` first",
+    "activation": "it works where it is; to import it, make every tool load it at the same moments",
+    "depth": "have its scripts ask git for the repository's root, and import it again",
+    "twice": "merge the two texts, and import it again",
+}
+_WORKS_AS_IT_IS = "it works where it is, and needs no import"
+
+
+def would_change(reason: str, aspect: str = "") -> Diagnostic:
+    return error(WOULD_CHANGE, reason, None, _ADVICE.get(aspect, _WORKS_AS_IT_IS))
+
+
+class Proof:
+    def __init__(self, before: Compilation, finds: list[Find]) -> None:
+        self.before = before
+        self._originals = [one for find in finds for one in (find, *find.copies)]
+        self._old_sources = _Sources(before)
+
+    @cached_property
+    def _old(self) -> ProofTree:
+        registry = self.before.project.registry
+        names = [tool.name for scope in self.before.project.scopes for tool in scope.tools]
+        names += [*imports().proved_for, *(one.spot.place.tool for one in self._originals)]
+        tools = registry.tools((name, None) for name in dict.fromkeys(filter(None, names)))
+        tree = ProofTree(self.before.tree(), registry, tools)
+        tree.folders = sorted({*tree.folders, *(one.spot.scope for one in self._originals)})
+        return tree
+
+    def objections(
+        self, after: Compilation, stage: ImportPlan, failed: set[Find]
+    ) -> dict[Find, Diagnostic]:
+        """`failed` are left out already, and may be why something else looks wrong."""
+        if not any(one.spot.is_ours for one in stage.originals):
+            return {}
+        old = self._old
+        new = ProofTree(after.tree(), old.registry, old.tools, old.folders)
+        blame = _Blame(stage, self._old_sources, _Sources(after))
+        targets = {tool.name for scope in after.project.scopes for tool in scope.tools}
+        left_behind = {w.span.path for one in self._originals for w in one.warnings if w.span}
+        causes: dict[Find, Diagnostic] = {}
+        suspected: dict[Find, Diagnostic] = {}
+        for comparison in compare(old, new):
+            tool = comparison.after.tool
+            changes = [*Harm(comparison, old, new, left_behind).changes()]
+            for change in filter(None, (blame.judged(one, comparison) for one in changes)):
+                cause = _objection(change, tool, tool.name in targets)
+                if find := blame.owner(change):
+                    causes.setdefault(find, cause)
+                else:
+                    suspected = dict.fromkeys(blame.suspects(change), cause) | suspected
+            causes = dict(_lost_to_clones(comparison, blame)) | causes
+        return causes if causes or failed else suspected
+
+
+def _objection(change: Change, tool: Tool, is_target: bool) -> Diagnostic:
+    words = in_words(change)[2:]
+    if change.effect == "twice":
+        return would_change(f"{tool.title} would get {words}", "twice")
+    if change.before:
+        cause = would_change(f"{tool.title} would see a change: {words}", change.aspects[0])
+    else:
+        cause = would_change(f"{tool.title} would lose {words}")
+    if is_target:
+        return cause
+    return replace(cause, help=f"add `{tool.name}` to `targets`, and import it again")
+
+
+def _lost_to_clones(comparison: Comparison, blame: "_Blame") -> Iterator[tuple[Find, Diagnostic]]:
+    """An agent in the cloud has only what is committed."""
+    before, after = comparison.before.items, comparison.after.items
+    repositories = blame.stage.files.repositories
+    ignored = repositories.ignored([item.real for item in (*before, *after)])
+    had = {blame.old_owner(item) for item in before if item.real not in ignored}
+    kept = {blame.new_owner(item) for item in after if item.real not in ignored}
+    for item in after:
+        if (find := blame.new_owner(item)) and find in had and find not in kept:
+            reason = f"in a fresh clone {comparison.after.tool.title} would lack it"
+            reason += f": git ignores {item.real}, by {ignored[item.real]}"
+            yield find, replace(would_change(reason), help="change that rule, and import it again")
+
+
+class _Sources:
+    """Where each item of a built tree comes from."""
+
+    def __init__(self, compilation: Compilation) -> None:
+        self.compilation = compilation
+
+    @cached_property
+    def _by_output(self) -> dict[str, str]:
+        items = self.compilation.outputs.files
+        return {file.path: item.source for item in items for file in item.files if not file.asset}
+
+    def of(self, item: Item) -> str:
+        if not item.is_section:
+            return self._by_output.get(item.real, item.real)
+        entry = self.compilation.scope_at(paths.parent(item.real)).entries.get(item.name)
+        return entry.skill.origin.path if entry else ""
+
+
+class _Blame:
+    def __init__(self, stage: ImportPlan, old: _Sources, new: _Sources) -> None:
+        self.stage, self.old, self.new = stage, old, new
+        self._owners = {path: find for path, (_, find) in stage.made_of.items()}
+        for original, find in stage.originals.items():
+            self._owners |= dict.fromkeys(original.files.values(), find)
+        self._owners |= {find.home: find for find in stage.finds if find.exists}
+        # By a generator's output: what it was made of.
+        self._generated = {output.spot.real: parts for parts, output in stage.joined}
+        for find in stage.finds:
+            for copy in find.copies if find.is_generators_source else ():
+                self._generated[copy.skill.origin.path] = [find]
+
+    def old_owner(self, item: Item) -> Find | None:
+        return self._owners.get(self.old.of(item))
+
+    def new_owner(self, item: Item) -> Find | None:
+        return self._owners.get(self.new.of(item))
+
+    def owner(self, change: Change) -> Find | None:
+        if change.effect == "removed":
+            return self.old_owner(change.item)
+        return (change.before and self.old_owner(change.before)) or self.new_owner(change.item)
+
+    def suspects(self, change: Change) -> list[Find]:
+        """For a change in something that is not imported: what may hide it, or bring it again."""
+        item, finds = change.before or change.item, self.stage.finds
+        if item.is_section and item.name == INDEX_SECTION:
+            return []
+        namesakes = [find for find in finds if find.skill.name == item.name]
+        shared = [f for f in finds if f.skill.activation == item.activation == "always"]
+        added = self.stage.added_targets
+        adding = [f for one, f in self.stage.originals.items() if one.spot.place.tool in added]
+        return namesakes or shared or adding or list(finds)
+
+    def judged(self, change: Change, comparison: Comparison) -> Change | None:
+        """A generator's output is judged against its source: the tool must still get that."""
+        old = change.before or change.item
+        parts = self._generated.get(self.old.of(old)) if change.effect != "twice" else None
+        if not parts:
+            return change
+        if aspects := tuple(one for one in change.aspects if one in ("name", "files", "depth")):
+            return replace(change, aspects=aspects)
+        given = {self.new_owner(item) for item in comparison.after.items}
+        return None if given.issuperset(parts) else Change("removed", old)

@@ -1,0 +1,87 @@
+"""The build that follows an import, in memory, and the finds that it shows must stay out."""
+
+from msgspec.structs import replace
+
+from skillc import paths
+from skillc.authoring.sharing import sharing_changes
+from skillc.diagnostics import Diagnostic, SkillcError, Span, error, warning
+from skillc.engine.apply import Plan
+from skillc.engine.compile import Compilation
+from skillc.engine.workspace import Workspace
+from skillc.frontends.native import NOT_CARRIED
+from skillc.importing.reading import Find
+from skillc.importing.staging import ImportPlan
+
+Causes = dict[Find, Diagnostic]
+
+
+class Rehearsal:
+    """Raises where the project cannot be compiled at all."""
+
+    def __init__(self, workspace: Workspace, before: Compilation, stage: ImportPlan) -> None:
+        self.stage = stage
+        self.after = workspace.rehearse(stage.overlay, before, stage.claims)
+        try:
+            plan = workspace.plan(self.after)
+        except SkillcError as problem:
+            plan = Plan(diagnostics=list(problem.diagnostics))
+        self.removals = [change.path for change in plan.changes if change.action == "remove"]
+        self.errors = []
+        for one in (*self.after.errors, *plan.diagnostics):
+            if one.severity == "error" and not (
+                one.span and one.span.path in stage.overlay.removed
+            ):
+                self.errors.append(one)
+
+    def failures(self) -> Causes:
+        """The finds that would stop the build, or be missing from it."""
+        owners: dict[str, Find] = {}
+        absent: Causes = {}
+        for find in self.stage.finds:
+            scope = self.after.scope_at(find.spot.scope)
+            owners[find.home] = find
+            for name in (skill.name for skill in find.skills):
+                if name in scope.entries and not find.exists:
+                    owners |= {output.path: find for output in scope.entries[name].built.outputs}
+                elif name not in scope.entries and name not in self.stage.disabled:
+                    reason = f"the project would not build `{name}`, so its tool would lose it"
+                    absent[find] = error(NOT_CARRIED, reason, None, "see `disable` in skillc.yaml")
+        blamed: Causes = {}
+        for one in self.errors:
+            steps = (one.span.path, *paths.parents(one.span.path)) if one.span else ()
+            if owner := next(filter(None, map(owners.get, steps)), None):
+                is_in_the_way = one.code == "foreign-file"
+                advice = "move that file away, and import this again"
+                blamed.setdefault(owner, replace(one, help=advice) if is_in_the_way else one)
+        return absent | blamed
+
+
+def changing_what_git_shares(stage: ImportPlan, is_named: bool) -> tuple[Causes, Causes]:
+    """The finds that must stay out, and those that are shared from now on by being named."""
+    files, made = stage.files, stage.made_of
+    moves = {new: old for new, (old, _) in made.items()}
+    ignored = files.repositories.ignored(list(moves.values()))
+    causes: Causes = {}
+    newly_shared: Causes = {}
+    for new, change in sharing_changes(files, moves).items():
+        old, find = made[new]
+        if old not in ignored:
+            causes[find] = error(NOT_CARRIED, change, None, "change that rule, or rename it")
+        elif is_named:
+            newly_shared.setdefault(find, warning("now-shared", change, Span(old)))
+        elif not any(copy.skill.origin.path not in ignored for copy in find.copies):
+            causes[find] = error(NOT_CARRIED, change, None, "name it, to share it")
+    return causes | _kept_only_by_ignored_sources(stage), newly_shared
+
+
+def _kept_only_by_ignored_sources(stage: ImportPlan) -> Causes:
+    """A shared copy may not give way to a source that git ignores."""
+    repositories, causes = stage.files.repositories, {}
+    pairs = [(find, copy) for find in stage.finds for copy in find.copies if copy.spot.is_ours]
+    sources = [stage.main_file(find) for find, _ in pairs]
+    ignored = repositories.ignored([*sources, *(copy.skill.origin.path for _, copy in pairs)])
+    for source, (find, copy) in zip(sources, pairs, strict=True):
+        if source in ignored and copy.skill.origin.path not in ignored:
+            reason = f"git ignores its source {source}, by {ignored[source]}"
+            causes[find] = error(NOT_CARRIED, reason, None, "change that rule")
+    return causes
