@@ -59,6 +59,7 @@ class Finder:
         # What git ignores is found too: it may be named, or be a copy of a shared text.
         self.exclusions = Exclusions(self.files, [], minds_ignores=False)
         self.spots: dict[str, Spot] = {}
+        self.passed_over: list[str] = []  # since they were not named
         self.manifests: list[Spot] = []
         self.diagnostics: list[Diagnostic] = []
         self._walked: set[tuple[str, str]] = set()
@@ -98,6 +99,15 @@ class Finder:
             base = paths.parent(path) if is_one else path
             boundary = self.files.probe(base).real if paths.is_absolute(path) else ""
             self._visit(Spot(path, real, NativePlace(), base, scope, boundary, False), 0)
+
+    def find_links_to_found(self, everything: "Finder") -> None:
+        """What is named moves, so every other way to it must go along."""
+        reals = {spot.real for spot in self.spots.values()}
+        for path, spot in everything.spots.items():
+            if spot.real in reals:
+                self.spots.setdefault(path, spot)
+            else:
+                self.passed_over.append(path)
 
     def find_tool_folder(self, path: str) -> Iterator[str]:
         """The places inside a folder such as `.cursor`, or else the path itself."""

@@ -1,6 +1,8 @@
 """Which changes in a tool's view an import may not cause. A tool may always gain."""
 
+from collections import Counter
 from collections.abc import Iterator
+from functools import cached_property
 
 from msgspec.structs import replace
 
@@ -54,10 +56,25 @@ class Harm:
                 aspects = tuple(one for one in change.aspects if self._matters(one, before, item))
                 if aspects and not self._is_kept(before, item):
                     yield replace(change, aspects=aspects)
-            elif change.effect == "twice" or (
-                change.effect == "removed" and not self._is_kept(item)
-            ):
+            elif self._is_harmful(change):
                 yield change
+
+    def _is_harmful(self, change: Change) -> bool:
+        if change.effect == "removed":
+            return not self._is_kept(change.item)
+        return change.effect == "twice" and self._comes_more_often(change.item)
+
+    def _comes_more_often(self, item: Item) -> bool:
+        """A rule may also be listed as the skill that other tools get in its place."""
+        if item.activation == "always":
+            return True
+        before, after = (copies[_copy_key(item)] for copies in self._copies)
+        return after > before and (before > 0 or item.activation == "files")
+
+    @cached_property
+    def _copies(self) -> list[Counter[object]]:
+        views = (self.comparison.before, self.comparison.after)
+        return [Counter(map(_copy_key, view.items)) for view in views]
 
     def _is_kept(self, old: Item, paired: Item | None = None) -> bool:
         """Of a text that the tool had twice, one copy is enough."""
@@ -65,9 +82,10 @@ class Harm:
             return lines_of([old]).keys() <= self._new_lines.keys()
         for new in self.comparison.after.items:
             is_named_alike = not old.is_typed or (new.is_typed and new.name == old.name)
-            if new is not paired and is_named_alike and _loading(new) == _loading(old):
-                if holds_text(new.text, old.text) and not self._lost_files(old, new):
-                    return True
+            if new is paired or not is_named_alike or _loading(new) != _loading(old):
+                continue
+            if holds_text(new.text, old.text) and not self._lost_files(old, new):
+                return True
         return False
 
     def _matters(self, aspect: Aspect, old: Item, new: Item) -> bool:
@@ -99,6 +117,10 @@ class Harm:
         files, folder = self.old.files, paths.parent(old.real)
         reals = (files.probe(f"{folder}/{path}").real for path in self.old.files_of(old))
         return any(is_script(real, files) and climbs(real, files) for real in reals)
+
+
+def _copy_key(item: Item) -> object:
+    return item.folder, item.activation, words_of(item.text)
 
 
 def _loading(item: Item) -> object:

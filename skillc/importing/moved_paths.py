@@ -29,7 +29,7 @@ class MovedPaths:
         self.mentions = Mentions(self.stage.overlay, self.gone)
 
     def objections(self) -> Causes:
-        """The skills with a script that something would no longer find, or find at another depth."""
+        """The skills with a script that some text would not find, or find at another depth."""
         causes: Causes = {}
         scripts = [path for path in self.assets if is_script(path, self.files)]
         for find in self.finds if scripts else ():

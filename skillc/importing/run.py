@@ -69,6 +69,10 @@ class Import:
             if path not in self.before.records.by_path:  # otherwise it may hold an edit
                 for inner in finder.find_tool_folder(path):
                     finder.find_given(inner, scope)
+        if given and any(not paths.is_outside(spot.real) for spot in finder.spots.values()):
+            everything = Finder(self.before)
+            everything.find_all()
+            finder.find_links_to_found(everything)
         self.diagnostics += finder.diagnostics
         return finder
 
@@ -120,6 +124,7 @@ class Import:
         stage = ImportPlan(overlay, self.project, self.finds, joined, self.manifests)
         self._keep_from_other_versions(stage)
         staying = [path for path in self.finder.spots if path not in owners]
+        staying += self.finder.passed_over
         stage.fill(staying + [one.span.path for one in self.finder.diagnostics if one.span])
         self.edits.stage(overlay, stage.claims)
         return stage
@@ -259,7 +264,7 @@ def _better_in_place(finds: list[Find], is_named: bool) -> Causes:
     causes: Causes = {}
     for find in () if is_named else finds:
         for one in (one for one in (find, *find.copies) if one.spot.is_ours):
-            if any(path != real for path, real in one.files.items()):
+            if not all(paths.is_within(real, one.spot.path) for real in one.files.values()):
                 reason = "tools share it through a link, which the build would replace by copies"
                 causes[find] = would_change(reason)
             elif one.spot.place.stays and not find.is_generators_source:

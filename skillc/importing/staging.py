@@ -43,6 +43,7 @@ class ImportPlan:
         self.disabled: set[str] = set()  # by a manifest
         self._moved: dict[str, str] = {}  # where each original file or folder now is
         self.claims: list[Line] = []  # the originals, which the next build may replace or remove
+        self._claimed: set[str] = set()
         self.made_of: dict[str, tuple[str, Find]] = {}  # by new file: its original
         self._manifests = manifests
         self.originals = {one: find for find in finds for one in (find, *find.copies)}
@@ -95,8 +96,11 @@ class ImportPlan:
                 self._write(find)
         for original, find in self.originals.items():
             source = self.main_file(find)
-            for path in original.files if original.spot.is_ours else ():
+            for path, real in original.files.items() if original.spot.is_ours else ():
                 self._claim(path, source)
+                # Without the links to it, it would lie there unread.
+                if real != path and paths.is_within(real, original.spot.real) and not find.exists:
+                    self._claim(real, source)
         spots = [find.spot for find in self.finds] + [one.spot for one in self._manifests]
         for scope in dict.fromkeys(spot.scope for spot in spots):
             self._configure(scope)
@@ -156,11 +160,12 @@ class ImportPlan:
         if self.files.probe(path).real != path:
             steps = reversed([path, *paths.parents(path)])
             link = next(step for step in steps if self.files.probe(step).real != step)
-        if link is None:
+        if link is None and path not in self._claimed:
+            self._claimed.add(path)
             found = loosely(stream_digest(chunks_of(self.files.full(path))))
             self.claims.append((found, path, source))
             overlay.to_back_up.append(path)
-        elif link not in overlay.removed and self._holds_nothing_else(link):
+        elif link and link not in overlay.removed and self._holds_nothing_else(link):
             overlay.to_back_up.append(link)
             overlay.remove(link)
 
