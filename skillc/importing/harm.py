@@ -19,6 +19,17 @@ from skillc.view.tree import NativeFile, NativeTree
 class ProofTree(NativeTree):
     """A rule may get another name, and is then known by its text. So its links are blanked."""
 
+    @cached_property
+    def _files_by_skill(self) -> dict[tuple[str, str], dict[str, str]]:
+        return {}
+
+    def files_of(self, item: Item) -> dict[str, str]:
+        """Several tools ask about one folder."""
+        key = (item.kind, item.path)
+        if key not in self._files_by_skill:
+            self._files_by_skill[key] = super().files_of(item)
+        return self._files_by_skill[key]
+
     def content(self, file: NativeFile, place: NativePlace) -> Content:
         content = super().content(file, place)
         if place.skills:
@@ -32,7 +43,7 @@ def _without_links(text: str) -> str:
 
 def holds_text(whole: str, part: str) -> bool:
     """Links and paths are mended, and a build may put lines of its own around a text."""
-    if words_of(part) in words_of(whole):
+    if part in whole:
         return True
     whole, part = (words_of(without_paths(_without_links(text))) for text in (whole, part))
     return part in whole
@@ -42,11 +53,11 @@ class Harm:
     """For one tool."""
 
     def __init__(
-        self, comparison: Comparison, old: NativeTree, new: NativeTree, left_behind: set[str]
+        self, comparison: Comparison, old: NativeTree, new: NativeTree, carried: set[str]
     ) -> None:
-        """`left_behind` are the secrets and ignored files in skills' folders."""
+        """`carried` are the originals' files, without the secrets and litter among them."""
         self.comparison, self.old, self.new = comparison, old, new
-        self.left_behind = left_behind
+        self.carried = carried
         self._new_lines = lines_of(comparison.after.items)
 
     def changes(self) -> Iterator[Change]:
@@ -93,6 +104,8 @@ class Harm:
             # Without one, a tool shows the start of the text, which is still there.
             is_made_up = old.description.rstrip("…") in old.text.partition("\n")[0]
             return not is_made_up and old.description not in new.description
+        if aspect == "keys":
+            return _key_words(old) != _key_words(new)
         if aspect == "text":
             return not holds_text(new.text, old.text)
         if aspect == "files":
@@ -107,9 +120,7 @@ class Harm:
         for path, digest in self.old.files_of(old).items():
             if kept.get(path) == digest or (path in kept and path in markers):
                 continue
-            full = f"{folder}/{path}"
-            is_private = not self.left_behind.isdisjoint((full, *paths.parents(full)))
-            if not is_private and not self.old.files.repositories.ignored([full]):
+            if old.real not in self.carried or f"{folder}/{path}" in self.carried:
                 return True
         return False
 
@@ -124,4 +135,9 @@ def _copy_key(item: Item) -> object:
 
 
 def _loading(item: Item) -> object:
-    return item.folder, item.activation, set(item.globs), item.keys
+    return item.folder, item.activation, set(item.globs), _key_words(item)
+
+
+def _key_words(item: Item) -> dict[str, list[str]]:
+    """A list of tools may be written with commas, or with spaces."""
+    return {key: value.replace(",", " ").split() for key, value in item.keys.items()}

@@ -58,12 +58,12 @@ class Proof:
         new = ProofTree(after.tree(), old.registry, old.tools, old.folders)
         blame = _Blame(stage, self._old_sources, _Sources(after))
         targets = {tool.name for scope in after.project.scopes for tool in scope.tools}
-        left_behind = {w.span.path for one in self._originals for w in one.warnings if w.span}
+        carried = {real for one in self._originals for real in one.files.values()}
         causes: dict[Find, Diagnostic] = {}
         suspected: dict[Find, Diagnostic] = {}
         for comparison in compare(old, new):
             tool = comparison.after.tool
-            changes = [*Harm(comparison, old, new, left_behind).changes()]
+            changes = [*Harm(comparison, old, new, carried).changes()]
             for change in filter(None, (blame.judged(one, comparison) for one in changes)):
                 cause = _objection(change, tool, tool.name in targets)
                 if find := blame.owner(change):

@@ -1,5 +1,6 @@
 """What lies at a spot, read: its skills, and the files that it is made of."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from msgspec.structs import replace
@@ -14,6 +15,7 @@ from skillc.frontends.native import NOT_CARRIED, read_rule
 from skillc.frontends.native_dialects import NativePlace, dialect
 from skillc.frontends.native_summary import summary
 from skillc.fs.files import Files
+from skillc.fs.repository import ANY_SKILLS_FILE
 from skillc.importing.finding import Spot
 from skillc.importing.mentions import check_pulled_in
 from skillc.ir import Skill
@@ -61,6 +63,16 @@ def is_rule(skill: Skill) -> bool:
 class Reading:
     def __init__(self, files: Files, registry: Registry) -> None:
         self.files, self.registry = files, registry
+
+    def ask_git_about(self, spots: Iterable[Spot]) -> None:
+        """At once. The scanner of each skill would start git twice."""
+        by_folder: dict[str, list[str]] = {}
+        for spot in (spot for spot in spots if spot.place.skills):
+            probe = f"{spot.real}/{ANY_SKILLS_FILE}"
+            by_folder.setdefault(paths.parent(spot.real), []).append(probe)
+        for folder, asked in by_folder.items():
+            if repository := self.files.repositories.around(folder):
+                repository.ask(asked, within=folder)
 
     def read(self, spot: Spot) -> Find:
         if spot.place.skills:

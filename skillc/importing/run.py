@@ -78,6 +78,7 @@ class Import:
 
     def _read(self) -> list[Find]:
         reading, finds = Reading(self.project.files, self.project.registry), []
+        reading.ask_git_about(self.finder.spots.values())
         for spot in self.finder.spots.values():
             try:
                 finds.append(reading.read(spot))

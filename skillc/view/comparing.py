@@ -5,6 +5,7 @@ Always-on text is compared by its lines: to a model, it is all one whichever fil
 
 from collections import Counter
 from collections.abc import Callable, Hashable
+from functools import cached_property
 from typing import Literal
 
 from msgspec import Struct
@@ -65,6 +66,11 @@ def _by_text(item: Item) -> Hashable:
     return item.folder, words_of(item.text) or item.description
 
 
+def _as_written(item: Item) -> Hashable:
+    """Pairs most items, without the cost of `words_of`."""
+    return _by_name(item), item.text
+
+
 def _by_both(item: Item) -> Hashable:
     return _by_name(item), _by_text(item)
 
@@ -79,11 +85,15 @@ class _Comparer:
         self.gone, self.come = list(old.items), list(new.items)
         self.old_lines, new_lines = lines_of(old.items), lines_of(new.items)
         self.lost, self.gained = self.old_lines - new_lines, new_lines - self.old_lines
-        self.old_texts = {_by_text(item) for item in old.items if item.activation != "manual"}
+        self.old_items = old.items
+
+    @cached_property
+    def old_texts(self) -> set[Hashable]:
+        return {_by_text(item) for item in self.old_items if item.activation != "manual"}
 
     def changes(self) -> list[Change]:
         changes = []
-        for key in (_by_both, _by_text, _by_name, _by_name_alone):
+        for key in (_as_written, _by_both, _by_text, _by_name, _by_name_alone):
             for old, new in self._take_pairs(key):
                 if aspects := self._aspects(old, new):
                     changes.append(Change("changed", new, old, aspects))
@@ -118,7 +128,7 @@ class _Comparer:
         return item.activation != "manual" and _by_text(item) in self.old_texts
 
     def _aspects(self, old: Item, new: Item) -> tuple[Aspect, ...]:
-        is_reworded = words_of(old.text) != words_of(new.text)
+        is_reworded = old.text != new.text and words_of(old.text) != words_of(new.text)
         if is_reworded and old.activation == new.activation == "always":
             is_reworded = self._has_any(old, self.lost) or self._has_any(new, self.gained)
         old_files, new_files = self.old_tree.files_of(old), self.new_tree.files_of(new)

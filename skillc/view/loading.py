@@ -14,13 +14,14 @@ from skillc.frontends.native_dialects import NativePlace
 from skillc.ir import Activation, Texts
 from skillc.markdown import imported_paths
 from skillc.scalars import FLAGS
-from skillc.text import split_outside_brackets
+from skillc.text import shorten, split_outside_brackets
 from skillc.view.model import Item, Unread, View, words_of
 from skillc.view.places import text_place
-from skillc.view.reading import Content, first_line
+from skillc.view.reading import Content
 from skillc.view.tree import NativeFile, NativeTree
 
 _DEEPEST_IMPORT = 5
+_FIRST_LINE = 100  # characters, which stand in for a missing description
 _FLAWS: dict[Flaw, tuple[str, str]] = {
     "bad-yaml": ("its frontmatter is not valid YAML", "put each value with `: ` in quotes"),
     "bom": ("it starts with a byte order mark", "save it as plain UTF-8"),
@@ -167,7 +168,7 @@ class _Loader:
         keys.pop(MANUAL_KEY, None)  # the activation says it
         description = content.description
         if not description and activation == "auto":
-            description = first_line(content.text)
+            description = shorten(content.text.partition("\n")[0].lstrip("# "), _FIRST_LINE)
         location = (folder, place.path, file.path, file.real)
         return Item(file.kind, name, *location, activation, content.text, description, globs, keys)
 

@@ -14,9 +14,7 @@ from skillc.frontends.nodes import Node, as_flat_text
 from skillc.fs.decoding import decode
 from skillc.ir import Activation, Texts
 from skillc.names import NAME_LIMIT
-from skillc.text import one_line, shorten, width
-
-_FIRST_LINE = 100  # characters
+from skillc.text import one_line, width
 
 
 class Content(Struct, frozen=True, gc=False):
@@ -57,11 +55,6 @@ def read_other(data: bytes, path: str, dialect: Dialect) -> Content:
     rule = parse_rule(decode(data, path), path, dialect)
     globs = tuple(str(glob.value) for glob in rule.globs) if rule.activation == "files" else ()
     return Content(rule.body, _flat(rule.entries), rule.activation, globs)
-
-
-def first_line(text: str) -> str:
-    """What stands in for a missing description."""
-    return shorten(text.partition("\n")[0].lstrip("# "), _FIRST_LINE)
 
 
 def _flat(entries: dict[str, Node]) -> dict[str, str]:
