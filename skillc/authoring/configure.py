@@ -18,6 +18,12 @@ def set_key(overlay: Overlay, path: str, key: str, value: Value) -> None:
     overlay.write(real, Document(text, path).set((key,), value).text.encode())
 
 
+def remove_item(overlay: Overlay, path: str, key: str, number: int) -> None:
+    real = overlay.probe(path).real
+    text = decode_as_is(overlay.read_bytes(real), path)
+    overlay.write(real, Document(text, path).remove((key, number)).text.encode())
+
+
 def extend_list(
     overlay: Overlay, path: str, key: str, present: Sequence[str], added: Sequence[str]
 ) -> None:

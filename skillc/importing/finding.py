@@ -51,11 +51,7 @@ class Finder:
         }
         self.places = known_places(project.registry)
         self.scopes = package_folders(project)
-        self.sources = [
-            paths.normal(scope.folder, path)
-            for scope in project.scopes
-            for path in scope.config.sources
-        ]
+        self.sources = before.scan.source_folders
         # What git ignores is found too: it may be named, or be a copy of a shared text.
         self.exclusions = Exclusions(self.files, [], minds_ignores=False)
         self.spots: dict[str, Spot] = {}
@@ -185,7 +181,9 @@ class Finder:
         listing = self.files.listing(spot.real)
         mains = [f"{spot.real}/{name}" for name in listing if name.lower() in MAIN_FILES]
         if mains and (place.skills or not place.path) and spot.path != spot.base:
-            if not any(map(self._is_generated, mains)):
+            if place.tool and (problem := self._scope_problem(spot)):
+                self._leave(spot.path, *problem)
+            elif not any(map(self._is_generated, mains)):
                 self.spots[spot.path] = spot._replace(place=replace(place, skills=True))
             elif self.records.owns(mains[0]):
                 self._report_added(spot.real, self.records.by_path[mains[0]][0][2])

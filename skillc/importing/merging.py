@@ -17,7 +17,7 @@ from skillc.fs.digests import loosely
 from skillc.globs import expand_globs
 from skillc.importing.finding import Spot, left_alone
 from skillc.importing.reading import STAYS_LISTED, Find, is_rule
-from skillc.ir import Skill
+from skillc.ir import Outline, Skill
 from skillc.markdown import relink
 from skillc.names import NAME_LIMIT
 from skillc.text import digest
@@ -36,7 +36,10 @@ class Merger:
         self.diagnostics: list[Diagnostic] = []
         self._by_name: dict[tuple[str, str], Find] = {}
         self._by_text: dict[tuple[str, str], Find] = {}
-        self._declared = {scope.folder: scope.own.skills for scope in before.scopes}
+        self._declared: dict[str, dict[str, Outline]] = {}
+        for scope in before.scopes:  # a source in place is found like any other original
+            own = scope.own.skills
+            self._declared[scope.folder] = {n: own[n] for n in own if not own[n].origin.in_place}
 
     def merge(self, finds: list[Find]) -> None:
         """People type the names of skills and commands, so it is a rule that gives way."""

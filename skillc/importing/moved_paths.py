@@ -54,7 +54,7 @@ class MovedPaths:
             [file.path for file in entry.built.outputs if file.asset == source] if entry else []
         )
         level = [path for path in (source, *copies) if path.count("/") == asset.count("/")]
-        ignored = self.files.repositories.ignored(level)
+        ignored = self.stage.ignored(level)
         return next((path for path in level if path not in ignored), "")
 
     def mend(self) -> Iterator[Diagnostic]:

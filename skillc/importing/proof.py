@@ -10,10 +10,12 @@ from skillc.backends.tools import Tool
 from skillc.diagnostics import Diagnostic, error
 from skillc.engine.compile import Compilation
 from skillc.engine.compile.shared_files import INDEX_SECTION
+from skillc.frontends.in_place import NEEDS_COMPILING
 from skillc.frontends.native_dialects import imports
 from skillc.importing.harm import Harm, ProofTree
 from skillc.importing.reading import Find
 from skillc.importing.staging import ImportPlan
+from skillc.names import name_for_file
 from skillc.view.comparing import Change, Comparison, compare
 from skillc.view.model import Item
 from skillc.view.wording import in_words
@@ -42,7 +44,7 @@ class Proof:
     def _old(self) -> ProofTree:
         registry = self.before.project.registry
         names = [tool.name for scope in self.before.project.scopes for tool in scope.tools]
-        names += [*imports().proved_for, *(one.spot.place.tool for one in self._originals)]
+        names += [*imports().always_guarded, *(one.spot.place.tool for one in self._originals)]
         tools = registry.tools((name, None) for name in dict.fromkeys(filter(None, names)))
         tree = ProofTree(self.before.tree(), registry, tools)
         tree.folders = sorted({*tree.folders, *(one.spot.scope for one in self._originals)})
@@ -90,8 +92,7 @@ def _objection(change: Change, tool: Tool, is_target: bool) -> Diagnostic:
 def _lost_to_clones(comparison: Comparison, blame: "_Blame") -> Iterator[tuple[Find, Diagnostic]]:
     """An agent in the cloud has only what is committed."""
     before, after = comparison.before.items, comparison.after.items
-    repositories = blame.stage.files.repositories
-    ignored = repositories.ignored([item.real for item in (*before, *after)])
+    ignored = blame.stage.ignored([item.real for item in (*before, *after)])
     had = {blame.old_owner(item) for item in before if item.real not in ignored}
     kept = {blame.new_owner(item) for item in after if item.real not in ignored}
     for item in after:
@@ -115,8 +116,14 @@ class _Sources:
     def of(self, item: Item) -> str:
         if not item.is_section:
             return self._by_output.get(item.real, item.real)
-        entry = self.compilation.scope_at(paths.parent(item.real)).entries.get(item.name)
-        return entry.skill.origin.path if entry else ""
+        for scope in self.compilation.scopes:
+            if item.real in scope.blocks and item.name in scope.entries:
+                return scope.entries[item.name].skill.origin.path
+        return ""
+
+    def is_output(self, item: Item) -> bool:
+        """Or what an output imports."""
+        return item.is_section or (item.imported_by or item.real) in self._by_output
 
 
 class _Blame:
@@ -126,11 +133,14 @@ class _Blame:
         for original, find in stage.originals.items():
             self._owners |= dict.fromkeys(original.files.values(), find)
         self._owners |= {find.home: find for find in stage.finds if find.exists}
-        # By a generator's output: what it was made of.
-        self._generated = {output.spot.real: parts for parts, output in stage.joined}
+        # By the path of a file that is not held to its own reading: what it stands for.
+        self._made_of = {output.spot.real: parts for parts, output in stage.joined}
         for find in stage.finds:
             for copy in find.copies if find.is_generators_source else ():
-                self._generated[copy.skill.origin.path] = [find]
+                self._made_of[copy.skill.origin.path] = [find]
+        for one in old.compilation.errors:
+            if one.code == NEEDS_COMPILING and one.span and one.span.path in self._owners:
+                self._made_of[one.span.path] = [self._owners[one.span.path]]
 
     def old_owner(self, item: Item) -> Find | None:
         return self._owners.get(self.old.of(item))
@@ -148,17 +158,20 @@ class _Blame:
         item, finds = change.before or change.item, self.stage.finds
         if item.is_section and item.name == INDEX_SECTION:
             return []
-        namesakes = [find for find in finds if find.skill.name == item.name]
+        stem = name_for_file(paths.base(self.old.of(item)).partition(".")[0])
+        namesakes = [find for find in finds if find.skill.name in (item.name, stem)]
         shared = [f for f in finds if f.skill.activation == item.activation == "always"]
         added = self.stage.added_targets
         adding = [f for one, f in self.stage.originals.items() if one.spot.place.tool in added]
         return namesakes or shared or adding or list(finds)
 
     def judged(self, change: Change, comparison: Comparison) -> Change | None:
-        """A generator's output is judged against its source: the tool must still get that."""
+        """An output, also another generator's, is judged against its source, which must arrive."""
         old = change.before or change.item
-        parts = self._generated.get(self.old.of(old)) if change.effect != "twice" else None
-        if not parts:
+        parts = self._made_of.get(self.old.of(old))
+        if not parts and self.old.is_output(old) and (find := self.old_owner(old)):
+            parts = [find]
+        if not parts or change.effect == "twice":
             return change
         if aspects := tuple(one for one in change.aspects if one in ("name", "files", "depth")):
             return replace(change, aspects=aspects)

@@ -18,13 +18,14 @@ from skillc.fs.files import Files
 from skillc.fs.repository import ANY_SKILLS_FILE
 from skillc.importing.finding import Spot
 from skillc.importing.mentions import check_pulled_in
-from skillc.ir import Skill
-from skillc.names import has_ascii_form, is_reserved_on_windows, slug
-from skillc.text import digest
+from skillc.ir import Skill, Texts
+from skillc.names import name_for_file
+from skillc.text import shorten
 from skillc.view.places import kind_in, loading_dialect
-from skillc.view.reading import first_line, read_other
+from skillc.view.reading import read_other
 
 STAYS_LISTED = {MANUAL_KEY: " false"}
+_LONGEST_FIRST_LINE = 250
 
 
 @dataclass(eq=False)
@@ -38,6 +39,7 @@ class Find:
     # What becomes of it:
     copies: list["Find"] = field(default_factory=list)
     keys: dict[str, Value | None] = field(default_factory=dict)  # to set in its frontmatter
+    audience: Texts = ()  # where its entry in `sources` names the tools that get it
     home: str = ""  # the source's folder, or its lone file
     exists: bool = False  # the project has this source already
 
@@ -96,7 +98,8 @@ class Reading:
         loaded = read_other(self.files.read_bytes(path), path, loading_dialect(place))
         if loaded.activation != "auto":
             return skill
-        description = skill.description or first_line(skill.instructions)
+        first_line = skill.instructions.partition("\n")[0].lstrip("# ")
+        description = skill.description or shorten(first_line, _LONGEST_FIRST_LINE)
         return replace(skill, description=description, extra=skill.extra | STAYS_LISTED)
 
     def _source(self, spot: Spot) -> Find:
@@ -151,8 +154,4 @@ def _name(spot: Spot) -> str:
         return spot.place.name
     inner = spot.path.removeprefix(f"{spot.base}/") if spot.base else spot.path
     ending = next(one for one in spot.place.endings if inner.lower().endswith(one))
-    stem = inner[: -len(ending)] or ending
-    name = slug(stem)
-    if not has_ascii_form(stem):
-        return slug(f"{name[:50] or 'rule'}-{digest(stem.encode(errors='replace'))[:6]}")
-    return f"{name}-rule" if is_reserved_on_windows(name) else name
+    return name_for_file(inner[: -len(ending)] or ending)

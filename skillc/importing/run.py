@@ -16,13 +16,14 @@ from skillc.fs.disk import Disk
 from skillc.fs.overlay import Overlay
 from skillc.importing.edits import Edits
 from skillc.importing.finding import Finder, left_alone
+from skillc.importing.in_place import better_in_place, keep_audiences, with_edited_copies
 from skillc.importing.manifest import Manifest, read_manifest
 from skillc.importing.merging import Merger
 from skillc.importing.moved_paths import MovedPaths
 from skillc.importing.personal import personal
 from skillc.importing.proof import Proof, would_change
 from skillc.importing.reading import Find, Reading
-from skillc.importing.rehearsal import Causes, Rehearsal, changing_what_git_shares
+from skillc.importing.rehearsal import Rehearsal, changing_what_git_shares
 from skillc.importing.shared_texts import SharedTexts
 from skillc.importing.staging import ImportPlan
 
@@ -52,9 +53,12 @@ class Import:
                 find.skills = [replace(skill, instructions="") for skill in find.skills]
         self.edits = Edits(self.before, given)
         self.diagnostics += [*self.shared.diagnostics, *self.merger.diagnostics]
+        self._kept_from_rivals: set[Find] = set()
         self.proof = Proof(self.before, self.finds)
         self.moved: MovedPaths | None = None
-        self._leave_out(_better_in_place(self.finds, self._is_named))
+        self._leave_out(with_edited_copies(self.finds, self.edits))
+        self._leave_out({} if given else better_in_place(self.finds, self.project))
+        keep_audiences(self.finds, self.before)
         self._settle()
         self.overlay = self.stage.overlay
         self._mind_mentions()
@@ -140,7 +144,9 @@ class Import:
             tools = [name for names in stage.tools_of(find.spot.scope) for name in names]
             kept_out = self._readers(others, tools) - self._readers([find, *find.copies], tools)
             if kept_out:
-                find.keys["targets"] = tuple(name for name in tools if name not in kept_out)
+                audience = find.audience or tools
+                find.keys["targets"] = tuple(name for name in audience if name not in kept_out)
+                self._kept_from_rivals.add(find)
 
     def _readers(self, finds: list[Find], tools: list[str]) -> set[str]:
         places = {find.spot.place.path: find.spot.place.tool for find in finds}
@@ -210,7 +216,7 @@ class Import:
         self.diagnostics += [one for find, one in self._newly_shared.items() if find in self.finds]
         self.diagnostics += [one for find in self.finds for one in find.warnings]
         self.diagnostics += self.edits.diagnostics
-        for find in (find for find in self.finds if "targets" in find.keys):
+        for find in (find for find in self.finds if find in self._kept_from_rivals):
             message = f"`{find.skill.name}` is not for the tools that have another version of it"
             advice = "once the versions agree, remove `targets` from it"
             span = Span(self.stage.main_file(find))
@@ -258,17 +264,3 @@ def _blank(root: str) -> Overlay:
     if not overlay.probe(DEFAULT_SOURCES).kind:
         overlay.make_folder(DEFAULT_SOURCES)
     return overlay
-
-
-def _better_in_place(finds: list[Find], is_named: bool) -> Causes:
-    """Where an import does no good, unless someone asks for just that."""
-    causes: Causes = {}
-    for find in () if is_named else finds:
-        for one in (one for one in (find, *find.copies) if one.spot.is_ours):
-            if not all(paths.is_within(real, one.spot.path) for real in one.files.values()):
-                reason = "tools share it through a link, which the build would replace by copies"
-                causes[find] = would_change(reason)
-            elif one.spot.place.stays and not find.is_generators_source:
-                causes[find] = would_change(one.spot.place.stays)
-    advice = "it works where it is; to move it all the same, name it"
-    return {find: replace(cause, help=advice) for find, cause in causes.items()}

@@ -3,8 +3,9 @@
 from msgspec.structs import replace
 
 from skillc import paths
-from skillc.authoring.configure import extend_list, set_key
+from skillc.authoring.configure import extend_list, remove_item, set_key
 from skillc.authoring.forms import form_of, printed
+from skillc.authoring.generators import generator_tools
 from skillc.authoring.patch import patched, with_frontmatter
 from skillc.authoring.relocate import relinked
 from skillc.authoring.start import sources_folder
@@ -17,7 +18,7 @@ from skillc.frontends.native_summary import summary
 from skillc.fs.digests import chunks_of, loosely, stream_digest
 from skillc.fs.overlay import Overlay
 from skillc.importing.finding import left_alone
-from skillc.importing.manifest import Manifest, generator_tools
+from skillc.importing.manifest import Manifest
 from skillc.importing.reading import Find
 from skillc.ir import SKILL_FILE
 from skillc.names import slug
@@ -104,6 +105,15 @@ class ImportPlan:
         spots = [find.spot for find in self.finds] + [one.spot for one in self._manifests]
         for scope in dict.fromkeys(spot.scope for spot in spots):
             self._configure(scope)
+        self._drop_unlinked_sources()
+
+    def _drop_unlinked_sources(self) -> None:
+        """A plain folder is a source in place only as long as links lead to it."""
+        unlinked = [self.files.probe(link).real for link in self.overlay.removed]
+        for entry in reversed(self.project.in_place):
+            if not entry.place.path and any(paths.is_within(one, entry.path) for one in unlinked):
+                number = self.configs[entry.scope].sources.index(entry.entry)
+                remove_item(self.overlay, paths.join(entry.scope, CONFIG_FILE), "sources", number)
 
     def now_at(self, path: str) -> str | None:
         """Where a file is once the sources are written. None if it is not in the project."""
@@ -115,6 +125,11 @@ class ImportPlan:
                 rest = (path if paths.is_within(path, step) else real).removeprefix(step)
                 return self._moved[step] + rest
         return None if paths.is_outside(real) else path
+
+    def ignored(self, asked: list[str]) -> dict[str, str]:
+        """Git cannot be asked about what lies behind a link that is yet to be removed."""
+        links = tuple(f"{link}/" for link in self.overlay.removed)
+        return self.files.repositories.ignored([one for one in asked if not one.startswith(links)])
 
     def _write(self, find: Find) -> None:
         spot, main = find.spot, self.main_file(find)
