@@ -28,7 +28,7 @@ def native_findings(compilation: Compilation) -> list[Diagnostic]:
 def _all_findings(compilation: Compilation) -> Iterator[Diagnostic]:
     registry = compilation.project.registry
     tools = {tool.name: tool for scope in compilation.scopes for tool in scope.sites.tools}.values()
-    authored = AuthoredFiles(compilation.files, compilation.records, registry)
+    authored = AuthoredFiles(compilation.project, compilation.records)
     everywhere = NativeTree(authored, registry, tools).folders
     folders = [folder for folder in everywhere if not sample_folder(folder)]
     tree = NativeTree(authored, registry, tools, folders, shared_only=True)

@@ -32,7 +32,6 @@ def unread_files(views: Views) -> Iterator[Diagnostic]:
     for one, titles in tools_by_file.items():
         groups.setdefault((one.reason, *titles), []).append(one)
     for (reason, *titles), (first, *others) in groups.items():
-        code = "hidden-file" if first.cause == "hidden" else "never-loads"
         verb = "never loads" if len(titles) == 1 else "never load"
         message = f"{', '.join(titles)} {verb} {first.path}: {reason}"
         advice = first.advice
@@ -40,7 +39,8 @@ def unread_files(views: Views) -> Iterator[Diagnostic]:
             advice = "with it among `sources`, a build brings it there; `skillc init` sets that up"
         notes = [f"nor {one.path}" for one in others[:_MOST_PATHS]]
         notes += [f"nor {len(others) - _MOST_PATHS:,} more"] if others[_MOST_PATHS:] else []
-        yield warning(code, message, Span(first.path), advice, notes)
+        is_hidden, span = first.cause == "hidden", Span(first.path)
+        yield warning("hidden-file" if is_hidden else "never-loads", message, span, advice, notes)
 
 
 def _is_by_design(unread: Unread, view: View) -> bool:

@@ -4,6 +4,7 @@ A result stands while its key is equal and none of the files that it read has ch
 say what to compute: with an empty memo, and one process, they give the same.
 """
 
+import os
 from collections.abc import Callable, Sequence
 from typing import Any, Generic, NamedTuple, TypeVar
 
@@ -15,9 +16,6 @@ from skillc.ir import fingerprint
 from skillc.parallel import parallel_map
 
 T = TypeVar("T")
-# One step for this many items, and then the next, is quicker than all the steps for each item:
-# the processor's caches hold one step's code.
-_RUN = 24
 
 
 class Table(Struct, Generic[T], frozen=True):
@@ -73,7 +71,7 @@ class Memo:
     def __init__(self, log: ReadLog, earlier: Saved, changed: set[str]) -> None:
         """`changed` are the paths that differ from when `earlier` was made."""
         self.log, self.earlier, self.changed = log, earlier, changed
-        self.saved = Saved()
+        self.saved, self._process = Saved(), os.getpid()
         self.computed: dict[str, list[str]] = {}  # by table: what could not be reused
 
     def stands(self, table: Table[T], name: str, key: str) -> bool:
@@ -147,17 +145,14 @@ class Memo:
     ) -> list[_Computed[Any]]:
         results = [_Computed(task.argument, []) for task in tasks]
         touched, first = self.log.touched, len(self.log.touched)
-        for start in range(0, len(results), _RUN):
-            for step in steps:
-                for one in results[start : start + _RUN]:
-                    before = len(touched)
-                    try:
-                        one.value = None if one.problems else step(one.value)
-                    except SkillcError as problem:
-                        one.value, one.problems = None, problem.diagnostics
-                    one.inputs += touched[before:]
         for one in results:
-            one.inputs = list(dict.fromkeys(one.inputs))
-        if results:  # for the first process, if this is the second
+            before = len(touched)
+            try:
+                for step in steps:
+                    one.value = step(one.value)
+            except SkillcError as problem:
+                one.value, one.problems = None, problem.diagnostics
+            one.inputs = list(dict.fromkeys(touched[before:]))
+        if results and os.getpid() != self._process:  # the first has a log of its own
             results[0].reads = self.log.only(touched[first:])
         return results

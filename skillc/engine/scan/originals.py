@@ -57,7 +57,7 @@ def scan_originals(
 class _OriginalsScan:
     def __init__(self, project: Project, request: Request, records: Records, memo: Memo) -> None:
         self.project, self.request, self.records = project, request, records
-        self.files = AuthoredFiles(project.files, records, project.registry)
+        self.files = AuthoredFiles(project, records)
         self.texts, self.others = list[InPlace](), list[InPlace]()
         for entry in project.in_place:
             is_text = entry.place.name and self.files.probe(entry.path).kind != "folder"
