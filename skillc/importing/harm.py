@@ -1,5 +1,6 @@
 """Which changes in a tool's view an import may not cause. A tool may always gain."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property
@@ -8,12 +9,15 @@ from msgspec.structs import replace
 
 from skillc import paths
 from skillc.frontends.native_dialects import NativePlace
+from skillc.globs import expand_globs
 from skillc.importing.scripts import climbs, is_script, without_paths
 from skillc.markdown import relink
 from skillc.view.comparing import Aspect, Change, Comparison, lines_of
 from skillc.view.model import Item, words_of
 from skillc.view.reading import Content
 from skillc.view.tree import NativeFile, NativeTree
+
+_LIST_ITEM = re.compile(r"[^][,\s]+")
 
 
 class ProofTree(NativeTree):
@@ -135,9 +139,9 @@ def _copy_key(item: Item) -> object:
 
 
 def _loading(item: Item) -> object:
-    return item.folder, item.activation, set(item.globs), _key_words(item)
+    return item.folder, item.activation, set(expand_globs(item.globs)), _key_words(item)
 
 
 def _key_words(item: Item) -> dict[str, list[str]]:
-    """A list of tools may be written with commas, or with spaces."""
-    return {key: value.replace(",", " ").split() for key, value in item.keys.items()}
+    """A list may be written in brackets, with commas, or with spaces."""
+    return {key: _LIST_ITEM.findall(value) for key, value in item.keys.items()}

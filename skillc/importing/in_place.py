@@ -9,7 +9,7 @@ from skillc.engine.project import Project
 from skillc.engine.project.in_place import InPlace
 from skillc.frontends.native import NOT_CARRIED
 from skillc.importing.edits import Edits
-from skillc.importing.proof import would_change
+from skillc.importing.proof import NAME_IT, would_change
 from skillc.importing.reading import Find
 from skillc.importing.rehearsal import Causes
 
@@ -17,10 +17,9 @@ from skillc.importing.rehearsal import Causes
 def better_in_place(finds: list[Find], project: Project) -> Causes:
     """Where an import does no good, unless someone asks for just that."""
     causes: Causes = {}
-    advice = "it works where it is; to move it all the same, name it"
     for find in finds:
         if reason := _reason_to_stay(find, project):
-            causes[find] = replace(would_change(reason), help=advice)
+            causes[find] = replace(would_change(reason), help=NAME_IT)
     return causes
 
 

@@ -51,8 +51,8 @@ class Mentions:
                 position = match.start() + len(written)
         self.overlay.write(path, "".join([*pieces, text[position:]]).encode())
 
-    def stale(self, path: str, scope: str, origin: str) -> Iterator[Diagnostic]:
-        """A path may start at the package, or at `origin`, where the text was written."""
+    def stale(self, path: str, scope: str, origin: str) -> Iterator[tuple[str, Diagnostic]]:
+        """Each original that a text names. A path may start at the package, or at `origin`."""
         text = ""
         with suppress(SkillcError):  # what cannot be read names nothing
             text = self.overlay.read_text(path)
@@ -71,7 +71,7 @@ class Mentions:
         for old, (start, length) in last.items():
             message = f"{path} names {old}, which moves to {self.gone[old]}"
             span = Span(path, 1).within(text, start, start + length)
-            yield warning("stale-path", message, span, "write the new path here")
+            yield old, warning("stale-path", message, span, "write the new path here")
 
 
 def _paths_in(text: str) -> Iterator[re.Match[str]]:

@@ -2,23 +2,29 @@
 
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
 from skillc import paths
 from skillc.diagnostics import Diagnostic
+from skillc.frontends.native_dialects import imports
+from skillc.importing.finding import Spot
 from skillc.importing.mentions import Mentions
-from skillc.importing.proof import would_change
+from skillc.importing.proof import NAME_IT, would_change
 from skillc.importing.reading import Find
 from skillc.importing.rehearsal import Causes, Rehearsal
 from skillc.importing.scripts import is_script, tracked_files_naming
+from skillc.ir import SKILL_FILE
 
 
 class MovedPaths:
-    def __init__(self, rehearsal: Rehearsal) -> None:
+    def __init__(self, rehearsal: Rehearsal, spots: list[Spot], scopes: list[str]) -> None:
+        """`spots` are all that was found, in these `scopes`."""
         self.after, self.stage = rehearsal.after, rehearsal.stage
         self.files = self.stage.files
         self.finds = [find for find in self.stage.finds if not find.exists]
         self.gone: dict[str, str] = {}  # each with its place in the sources
-        claimed = {line[1] for line in self.stage.claims}
-        for path in claimed.intersection(rehearsal.removals):
+        self._claimed = {line[1] for line in self.stage.claims}
+        for path in self._claimed.intersection(rehearsal.removals):
             if (new := self.stage.now_at(path)) and new != path:
                 self.gone[path] = new
         self.assets: dict[str, Find] = {}  # those among them that lie beside a skill's text
@@ -26,6 +32,8 @@ class MovedPaths:
             for asset in (asset for skill in original.skills for asset in skill.assets):
                 if asset.source in self.gone:
                     self.assets[asset.source] = find
+        self._texts = [(spot.scope, spot.path) for spot in spots if spot.is_ours]
+        self._texts += [(s, paths.join(s, name)) for s in scopes for name in imports().shared_files]
         self.mentions = Mentions(self.stage.overlay, self.gone)
 
     def objections(self) -> Causes:
@@ -57,11 +65,33 @@ class MovedPaths:
         ignored = self.stage.ignored(level)
         return next((path for path in level if path not in ignored), "")
 
-    def mend(self) -> Iterator[Diagnostic]:
+    def mend(self) -> None:
         """A new source that says `python .cursor/skills/a/run.py` gets that script's new path."""
-        for find in self.finds if self.gone else ():
+        for find in self.finds if self.assets else ():
             main, scope = self.stage.main_file(find), find.spot.scope
             named = self.assets.keys() & self.mentions.named_in(main, scope)
             moves = {old: self._at_old_depth(old) or self.gone[old] for old in named}
             self.mentions.mend(main, scope, {o: paths.relative(n, scope) for o, n in moves.items()})
-            yield from self.mentions.stale(main, scope, find.skill.origin.path)
+
+    def stale(self) -> Iterator[tuple[str, Diagnostic]]:
+        """Each removed original that some text still names, once the sources are mended."""
+        if not self.gone:
+            return
+        for find in self.finds:
+            main = self.stage.main_file(find)
+            yield from self.mentions.stale(main, find.spot.scope, find.skill.origin.path)
+        for scope, path in self._texts:
+            for text in (path, f"{path}/{SKILL_FILE}"):
+                if text not in self._claimed and self.files.probe(text) == ("file", text):
+                    yield from self.mentions.stale(text, scope, text)
+
+    def still_named(self) -> Causes:
+        """The finds that had better stay where the texts say they are."""
+        owners = {real: f for one, f in self.stage.originals.items() for real in one.files.values()}
+        causes: Causes = {}
+        for old, found in self.stale():
+            assert found.span
+            holder = self.stage.made_of.get(found.span.path, (found.span.path,))[0]
+            cause = would_change(f"{holder} names {old}, which the build would remove")
+            causes.setdefault(owners[old], replace(cause, help=NAME_IT))
+        return causes

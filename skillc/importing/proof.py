@@ -13,7 +13,7 @@ from skillc.engine.compile.shared_files import INDEX_SECTION
 from skillc.frontends.in_place import NEEDS_COMPILING
 from skillc.frontends.native_dialects import imports
 from skillc.importing.harm import Harm, ProofTree
-from skillc.importing.reading import Find
+from skillc.importing.reading import Find, is_rule
 from skillc.importing.staging import ImportPlan
 from skillc.names import name_for_file
 from skillc.view.comparing import Change, Comparison, compare
@@ -27,6 +27,7 @@ _ADVICE = {
     "depth": "have its scripts ask git for the repository's root, and import it again",
     "twice": "merge the two texts, and import it again",
 }
+NAME_IT = "it works where it is; to move it all the same, name it"
 _WORKS_AS_IT_IS = "it works where it is, and needs no import"
 
 
@@ -173,7 +174,8 @@ class _Blame:
             parts = [find]
         if not parts or change.effect == "twice":
             return change
-        if aspects := tuple(one for one in change.aspects if one in ("name", "files", "depth")):
+        held = ("files", "depth") if is_rule(parts[0].skill) else ("name", "files", "depth")
+        if aspects := tuple(one for one in change.aspects if one in held):
             return replace(change, aspects=aspects)
         given = {self.new_owner(item) for item in comparison.after.items}
         return None if given.issuperset(parts) else Change("removed", old)

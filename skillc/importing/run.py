@@ -1,6 +1,5 @@
 """One import, as its named steps. Nothing is written until the next build has been rehearsed."""
 
-from collections.abc import Iterator
 from typing import Any
 
 from msgspec.structs import replace
@@ -11,7 +10,6 @@ from skillc.diagnostics import Diagnostic, SkillcError, Span, warning
 from skillc.engine.workspace import Workspace
 from skillc.filenames import CONFIG_FILE, DEFAULT_SOURCES
 from skillc.frontends.native import NOT_CARRIED
-from skillc.frontends.native_dialects import imports
 from skillc.fs.disk import Disk
 from skillc.fs.overlay import Overlay
 from skillc.importing.edits import Edits
@@ -61,7 +59,6 @@ class Import:
         keep_audiences(self.finds, self.before)
         self._settle()
         self.overlay = self.stage.overlay
-        self._mind_mentions()
         self._conclude(given)
 
     def _find(self, given: list[str] | None, here: str) -> Finder:
@@ -172,11 +169,15 @@ class Import:
             if not self._drop_manifests(list(problem.diagnostics)):
                 raise
             return True
-        self.moved, causes = MovedPaths(rehearsal), rehearsal.failures()
+        causes = rehearsal.failures()
         if not causes and self._drop_manifests(rehearsal.errors):
             return True
+        self.moved = MovedPaths(rehearsal, list(self.finder.spots.values()), self.finder.scopes)
         causes = self.moved.objections() | causes
         causes = self.proof.objections(rehearsal.after, self.stage, set(causes)) | causes
+        self.moved.mend()
+        if not self._is_named:
+            causes = self.moved.still_named() | causes
         self._leave_out(causes)
         return bool(causes)
 
@@ -195,23 +196,8 @@ class Import:
         self.manifests = []
         return True
 
-    def _mind_mentions(self) -> None:
-        if self.moved:
-            self.diagnostics += self.moved.mend()
-            for scope, path in self._texts_that_stay({line[1] for line in self.stage.claims}):
-                self.diagnostics += self.moved.mentions.stale(path, scope, path)
-
-    def _texts_that_stay(self, claimed: set[str]) -> Iterator[tuple[str, str]]:
-        scopes = self.finder.scopes
-        shared = [
-            (scope, paths.join(scope, name)) for scope in scopes for name in imports().shared_files
-        ]
-        spots = [(spot.scope, spot.path) for spot in self.finder.spots.values() if spot.is_ours]
-        for scope, path in (*shared, *spots):
-            if path not in claimed and self.project.files.probe(path) == ("file", path):
-                yield scope, path
-
     def _conclude(self, given: list[str] | None) -> None:
+        self.diagnostics += [one for _, one in self.moved.stale()] if self.moved else []
         self.diagnostics += self.stage.diagnostics
         self.diagnostics += [one for find, one in self._newly_shared.items() if find in self.finds]
         self.diagnostics += [one for find in self.finds for one in find.warnings]
