@@ -124,7 +124,9 @@ class Harm:
         for path, digest in self.old.files_of(old).items():
             if kept.get(path) == digest or (path in kept and path in markers):
                 continue
-            if old.real not in self.carried or f"{folder}/{path}" in self.carried:
+            real = f"{folder}/{path}"
+            is_left_behind = old.real in self.carried and real not in self.carried
+            if not is_left_behind or self.old.files.repositories.tracks(real):
                 return True
         return False
 

@@ -13,6 +13,7 @@ from skillc.fs.overlay import Overlay
 from skillc.markdown import Code
 
 _PATH = re.compile(r"(?<![\w.-])(?=[\w-]*+[./][\w./])[\w.-]+(?:/[\w.-]+)*")
+_FEW = 50  # names, for which a plain search is quicker than finding every path
 _SIGN_TO_LINE_END = re.compile(r"[./][\w./].*")
 
 
@@ -34,6 +35,7 @@ class Mentions:
     def __init__(self, overlay: Overlay, gone: dict[str, str]) -> None:
         """`gone` are the originals that the build removes, each with its place in the sources."""
         self.overlay, self.gone = overlay, gone
+        self._names = set(map(paths.base, gone))
 
     def named_in(self, path: str, scope: str) -> set[str]:
         """The paths that a new source names from its package's folder."""
@@ -56,6 +58,8 @@ class Mentions:
         text = ""
         with suppress(SkillcError):  # what cannot be read names nothing
             text = self.overlay.read_text(path)
+        if len(self._names) < _FEW and not any(name in text for name in self._names):
+            return
         last: dict[str, tuple[int, int]] = {}  # not the first, which a made description may repeat
         for match in _paths_in(text):
             written = match[0].rstrip(".")

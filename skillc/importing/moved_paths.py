@@ -1,6 +1,6 @@
 """The originals that the next build removes, and the texts that name them by path."""
 
-from collections.abc import Iterator
+from functools import cached_property
 
 from msgspec.structs import replace
 
@@ -73,23 +73,24 @@ class MovedPaths:
             moves = {old: self._at_old_depth(old) or self.gone[old] for old in named}
             self.mentions.mend(main, scope, {o: paths.relative(n, scope) for o, n in moves.items()})
 
-    def stale(self) -> Iterator[tuple[str, Diagnostic]]:
+    @cached_property
+    def stale(self) -> list[tuple[str, Diagnostic]]:
         """Each removed original that some text still names, once the sources are mended."""
-        if not self.gone:
-            return
-        for find in self.finds:
+        found: list[tuple[str, Diagnostic]] = []
+        for find in self.finds if self.gone else ():
             main = self.stage.main_file(find)
-            yield from self.mentions.stale(main, find.spot.scope, find.skill.origin.path)
-        for scope, path in self._texts:
+            found += self.mentions.stale(main, find.spot.scope, find.skill.origin.path)
+        for scope, path in self._texts if self.gone else ():
             for text in (path, f"{path}/{SKILL_FILE}"):
                 if text not in self._claimed and self.files.probe(text) == ("file", text):
-                    yield from self.mentions.stale(text, scope, text)
+                    found += self.mentions.stale(text, scope, text)
+        return found
 
     def still_named(self) -> Causes:
         """The finds that had better stay where the texts say they are."""
         owners = {real: f for one, f in self.stage.originals.items() for real in one.files.values()}
         causes: Causes = {}
-        for old, found in self.stale():
+        for old, found in self.stale:
             assert found.span
             holder = self.stage.made_of.get(found.span.path, (found.span.path,))[0]
             cause = would_change(f"{holder} names {old}, which the build would remove")

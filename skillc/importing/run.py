@@ -197,7 +197,7 @@ class Import:
         return True
 
     def _conclude(self, given: list[str] | None) -> None:
-        self.diagnostics += [one for _, one in self.moved.stale()] if self.moved else []
+        self.diagnostics += [one for _, one in self.moved.stale] if self.moved else []
         self.diagnostics += self.stage.diagnostics
         self.diagnostics += [one for find, one in self._newly_shared.items() if find in self.finds]
         self.diagnostics += [one for find in self.finds for one in find.warnings]

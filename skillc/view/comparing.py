@@ -106,6 +106,8 @@ class _Comparer:
         return changes
 
     def _take_pairs(self, key: Callable[[Item], Hashable]) -> list[tuple[Item, Item]]:
+        if not self.gone:
+            return []
         waiting: dict[Hashable, list[Item]] = {}
         for item in self.come:
             waiting.setdefault(key(item), []).append(item)
@@ -125,7 +127,11 @@ class _Comparer:
     def _was_there(self, item: Item) -> bool:
         if item.activation == "always":
             return lines_of([item]).keys() <= self.old_lines.keys()
-        return item.activation != "manual" and _by_text(item) in self.old_texts
+        return (
+            item.activation != "manual"
+            and bool(self.old_items)
+            and _by_text(item) in self.old_texts
+        )
 
     def _aspects(self, old: Item, new: Item) -> tuple[Aspect, ...]:
         is_reworded = old.text != new.text and words_of(old.text) != words_of(new.text)
