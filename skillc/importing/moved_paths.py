@@ -34,6 +34,9 @@ class MovedPaths:
                     self.assets[asset.source] = find
         self._texts = [(spot.scope, spot.path) for spot in spots if spot.is_ours]
         self._texts += [(s, paths.join(s, name)) for s in scopes for name in imports().shared_files]
+        for scope in self.after.scopes:
+            sources = (one.origin.path for one in scope.own.sources if not one.origin.in_place)
+            self._texts += [(scope.folder, p) for p in sources if p not in self.stage.made_of]
         self.mentions = Mentions(self.stage.overlay, self.gone)
 
     def objections(self) -> Causes:
