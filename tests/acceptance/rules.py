@@ -128,7 +128,9 @@ def check(collection, root):
         return [f"{collection} holds no {' or '.join(KINDS)} file"]
     report = skillc(root, "import")
     rules = {path: rule for rule in report["imported"] for path in rule["from"]}
-    problems = [f"{path} was not imported" for path in originals if path not in rules]
+    # Without `applyTo`, Copilot's CLI always sends a file and VS Code does not. So it stays.
+    staying = {p for p, (text, key) in originals.items() if key == "applyTo" and key not in text}
+    problems = [f"{path} was not imported" for path in originals.keys() - rules.keys() - staying]
     built = skillc(root, "build")
     outputs, shared = outputs_by_name(root), without_paths(text_of(root / "AGENTS.md"))
     for path, rule in rules.items():
@@ -136,11 +138,14 @@ def check(collection, root):
         problems += [f"{path}: {problem}" for problem in found]
         if (root / path).exists() and (root / path) not in outputs.get(rule["name"], ()):
             problems.append(f"{path} is still there, beside its output")
+    for path in staying:
+        if path in rules or text_of(root / path) != originals[path][0]:
+            problems.append(f"{path} did not stay as it was")
     if not shared.startswith(HAND_WRITTEN.strip()):
         problems.append("AGENTS.md lost its hand-written text")
     if skillc(root, "build")["changes"] or skillc(root, "import")["imported"]:
         problems.append("a second build or import has something to do")
-    print(f"{len(originals)} rules, {len(built['targets'])} tools")
+    print(f"{len(originals)} rules, {len(staying)} left in place, {len(built['targets'])} tools")
     return problems
 
 

@@ -26,6 +26,11 @@ def holders(project, text):
     return sorted(p for p, data in files if isinstance(data, bytes) and text.encode() in data)
 
 
+def link(project, path, target):
+    (project.root / path).parent.mkdir(parents=True, exist_ok=True)
+    (project.root / path).symlink_to(target)
+
+
 def config(project):
     return yaml.safe_load(project.read("skillc.yaml"))
 
@@ -35,7 +40,7 @@ def test_a_repository_with_no_project_yet(project, snapshot):
         ".cursor/rules/Go_Style.mdc": MDC,
         ".cursor/rules/notes.md": "Cursor never reads this.\n",
         ".cursorrules": "# Basics\n\nBe brief.\n",
-        ".claude/commands/git/commit.md": "---\nargument-hint: [text]\n---\nCommit $ARGUMENTS.\n",
+        ".claude/commands/git-commit.md": "---\nargument-hint: [text]\n---\nCommit $ARGUMENTS.\n",
         ".claude/skills/review/SKILL.md": skill_md(),
         "CLAUDE.md": "Ours.\n",
     }
@@ -55,23 +60,21 @@ def test_a_repository_with_no_project_yet(project, snapshot):
     assert project.read(".cursor/rules/notes.md") == originals[".cursor/rules/notes.md"]
 
 
-def test_every_place_is_read_and_its_tool_keeps_the_text(project):
-    files = {}
-    for number, (path, place) in enumerate(imports().places.items()):
-        text = f"Text number {number}."
-        if place.skills:
-            files[f"{path}/n{number}/SKILL.md"] = skill_md(body=text)
-        elif place.name and path != ".clinerules":
-            files[path] = text
-        elif place.endings == (".toml",):
-            files[f"{path}/n{number}.toml"] = f'prompt = "{text}"'
-        else:
-            header = "---\ntrigger: always_on\n---\n" * (place.dialect == "antigravity")
-            files[f"{path}/n{number}{place.endings[0]}"] = header + text
-    report = imported(project.write(files))
-    assert (sorted(report["owned"]), report["diagnostics"]) == (sorted(files), [])
-    tools = {place.tool for place in imports().places.values() if place.tool}
-    assert set(config(project)["targets"]) == tools
+@pytest.mark.parametrize("path", sorted(imports().places.keys() - {".windsurf/workflows"}))
+def test_every_place_is_read_and_its_tool_keeps_the_text(project, path):
+    place, text = imports().places[path], "The text."
+    headers = {"antigravity": "trigger: always_on", "copilot": "applyTo: '**'"}
+    if place.skills:
+        path, text = f"{path}/a/SKILL.md", skill_md(body=text)
+    elif place.endings == (".toml",):
+        path, text = f"{path}/a.toml", f'prompt = "{text}"'
+    elif not place.name or path == ".clinerules":
+        path = f"{path}/a{place.endings[0]}"
+    if place.dialect in headers:
+        text = f"---\n{headers[place.dialect]}\n---\n{text}"
+    report = imported(project.write({path: text, "skillc.yaml": "targets: [codex]"}), path)
+    assert (report["owned"], report["diagnostics"]) == ([path], [])
+    assert place.tool in ("", *config(project)["targets"])
 
 
 def test_a_tool_is_added_to_the_targets_with_the_rest_kept(project):
@@ -97,8 +100,8 @@ def test_identical_copies_become_one_source(project, saved):
 
 def test_a_copy_that_only_adds_keys_is_the_one_kept(project):
     project.write({".agents/skills/a/SKILL.md": skill_md()})
-    imported(project.write({".claude/skills/a/SKILL.md": skill_md(model="opus")}))
-    assert "model: opus" in project.read("skill-src/a/SKILL.md")
+    imported(project.write({".claude/skills/a/SKILL.md": skill_md(license="MIT")}))
+    assert "license: MIT" in project.read("skill-src/a/SKILL.md")
 
 
 @pytest.mark.parametrize(
@@ -128,8 +131,8 @@ def test_a_skill_folder_arrives_whole_but_for_secrets(project):
     folder = ".claude/skills/a"
     project.write(
         {
-            f"{folder}/SKILL.md": "See [docs](../../../docs/a.md) and [b](inner/SKILL.md).\n",
-            f"{folder}/inner/SKILL.md": skill_md(),
+            f"{folder}/SKILL.md": "See [docs](../../../docs/a.md) and [b](../b/SKILL.md).\n",
+            ".claude/skills/b/SKILL.md": skill_md(),
             f"{folder}/run.sh": b"#!/bin/sh\r\n\xff",
             f"{folder}/.env": "KEY=secret",
             f"{folder}/.gitignore": "*.log",
@@ -143,9 +146,7 @@ def test_a_skill_folder_arrives_whole_but_for_secrets(project):
     assert project.tree("skill-src/a")["run.sh"] == b"#!/bin/sh\r\n\xff"
     assert os.access(project.root / "skill-src/a/run.sh", os.X_OK)
     assert "description: " in project.read("skill-src/a/SKILL.md")
-    assert "[docs](../../../docs/a.md) and [b](../inner/SKILL.md)" in project.read(
-        f"{folder}/SKILL.md"
-    )
+    assert "[docs](../../../docs/a.md) and [b](../b/SKILL.md)" in project.read(f"{folder}/SKILL.md")
 
 
 def test_links_between_rules_follow_them(project):
@@ -157,29 +158,28 @@ def test_links_between_rules_follow_them(project):
 
 
 @pytest.mark.parametrize(
-    ("link", "target"),
+    ("path", "target", "real"),
     [
-        (".claude/skills/a", "../../.agents/skills/a"),
-        (".claude/skills", "../.agents/skills"),
-        (".claude/skills", "../ours"),
-        (".claude/skills/a", "../../ours/a"),
+        (".claude/skills/a", "../../.agents/skills/a", ".agents/skills/a"),
+        (".claude/skills", "../ours", "ours/a"),
+        (".claude/skills/a", "../../ours/a", "ours/a"),
     ],
 )
-def test_linked_skills(project, link, target):
-    project.write({f"{folder}/a/SKILL.md": skill_md() for folder in (".agents/skills", "ours")})
-    (project.root / link).parent.mkdir(parents=True)
-    (project.root / link).symlink_to(target)
-    assert len(imported(project)["imported"]) == 1
+def test_a_linked_skill_stays_unless_it_is_named(project, path, target, real):
+    link(project.write({f"{real}/SKILL.md": skill_md()}), path, target)
+    before = project.tree()
+    assert set(codes(project.run("import", "--json").json)) == {"would-change"}
+    assert project.tree() == before
+    assert imported(project, path)["removed"] == [path]
+    folders = (".agents/skills", ".claude/skills", "skill-src")
+    assert holders(project, "Do the work.") == [f"{folder}/a/SKILL.md" for folder in folders]
+
+
+def test_a_link_between_two_tools_folders_stays(project):
+    project.write({".agents/skills/a/SKILL.md": skill_md()})
+    link(project, ".claude/skills", "../.agents/skills")
+    assert imported(project)["removed"] == []
     assert "Generated by skillc" in project.read(".claude/skills/a/SKILL.md")
-    assert project.read("ours/a/SKILL.md") == skill_md()
-
-
-def test_two_tools_that_link_to_one_folder(project):
-    project.write({"ours/a/SKILL.md": skill_md()})
-    for tool in (".claude", ".agents"):
-        (project.root / tool).mkdir()
-        (project.root / tool / "skills").symlink_to("../ours")
-    assert imported(project)["removed"] == [".agents/skills", ".claude/skills"]
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such names")

@@ -14,7 +14,9 @@ def test_a_skill_still_finds_its_script(project):
     body = "Run `python .cursor/skills/a/run.py`, not ~/.cursor/skills/a/run.py."
     project.write({".cursor/skills/a/SKILL.md": skill_md(body=body), ".cursor/skills/a/run.py": ""})
     assert imported(project)["diagnostics"] == []
-    assert "`python skill-src/a/run.py`, not ~/.cursor/" in project.read("skill-src/a/SKILL.md")
+    assert "`python .agents/skills/a/run.py`, not ~/.cursor/" in project.read(
+        "skill-src/a/SKILL.md"
+    )
 
 
 def test_a_path_that_stays_is_kept(project):
@@ -26,14 +28,14 @@ def test_a_path_that_stays_is_kept(project):
 def test_texts_that_name_a_removed_original(project):
     project.write(
         {
-            "CLAUDE.md": "Ours.\nSee @.cursor/rules/a.mdc.\n",
+            "CLAUDE.md": "Ours.\nSee .cursor/rules/a.mdc.\n",
             ".cursor/rules/a.mdc": ALWAYS.format("A."),
             ".cursor/rules/b.mdc": ALWAYS.format("See [a](mdc:.cursor/rules/a.mdc)."),
             ".cursor/rules/c.mdc": ALWAYS.format("See @a.mdc, and not b.mdc."),
             ".github/prompts/d.prompt.md": "---\ntools: [x]\n---\n[A](../../.cursor/rules/a.mdc)\n",
         }
     )
-    assert sorted(places(imported(project), "stale-path")) == [
+    assert sorted(places(imported(project, ".cursor", ".github"), "stale-path")) == [
         (".github/prompts/d.prompt.md", 4),
         ("CLAUDE.md", 2),
         ("skill-src/b/SKILL.md", 7),
