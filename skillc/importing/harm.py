@@ -23,17 +23,6 @@ _LIST_ITEM = re.compile(r"[^][,\s]+")
 class ProofTree(NativeTree):
     """A rule may get another name, and is then known by its text. So its links are blanked."""
 
-    @cached_property
-    def _files_by_skill(self) -> dict[tuple[str, str], dict[str, str]]:
-        return {}
-
-    def files_of(self, item: Item) -> dict[str, str]:
-        """Several tools ask about one folder."""
-        key = (item.kind, item.path)
-        if key not in self._files_by_skill:
-            self._files_by_skill[key] = super().files_of(item)
-        return self._files_by_skill[key]
-
     def content(self, file: NativeFile, place: NativePlace) -> Content:
         content = super().content(file, place)
         if place.skills:

@@ -2,6 +2,7 @@
 
 import os
 import random
+import time
 
 import pytest
 import yaml
@@ -26,6 +27,7 @@ def adopted(project, files, targets):
     """Returns what the build added, once it has shown that every original is as it was."""
     before = project.write(files).commit().tree()
     assert project.run("init", "-t", targets).status == 0
+    time.sleep(0.02)  # a file that has only just changed is read again by the next build
     project.build()
     after = outputs(project)
     assert {path: after[path] for path in before} == before
@@ -56,6 +58,16 @@ def test_a_skill_is_copied_whole_with_its_keys_as_typed(project):
     added = adopted(project, files, "claude,codex,gemini")
     assert sorted(added) == [".agents/skills/a/SKILL.md", ".agents/skills/a/notes.md"]
     assert frontmatter(added[".agents/skills/a/SKILL.md"]) == frontmatter(text)
+
+
+def test_a_skills_many_files_stay_with_the_original(project):
+    files = {f".agents/skills/a/rules/{number}.md": "A rule.\n" for number in range(6)}
+    files[".agents/skills/a/SKILL.md"] = skill("a", "See [it](rules/1.md).")
+    files[".agents/skills/b/SKILL.md"] = skill("b", "See [it](../a/rules/1.md).")
+    added = adopted(project, files, "claude,codex")
+    assert sorted(added) == [".claude/skills/a/SKILL.md", ".claude/skills/b/SKILL.md"]
+    assert "are in `.agents/skills/a/`" in added[".claude/skills/a/SKILL.md"]
+    assert all("(../../../.agents/skills/a/rules/1.md)" in text for text in added.values())
 
 
 @posix
