@@ -49,6 +49,7 @@ class NativePlace(Record, frozen=True):
     manifest: Annotated[str, Key("A file in it that configures its skills.")] = ""
     stays: Annotated[str, Key("Why `import` takes it only when it is named.")] = ""
 
+    globs: str = ""  # the key that holds them, in a project's own form
     path: str = ""  # empty: the files are in no tool's folder
 
 

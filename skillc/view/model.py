@@ -1,11 +1,12 @@
 """What one tool loads, and what it passes over."""
 
+from functools import lru_cache
 from typing import Literal
 
 from msgspec import Struct
 
-from skillc import paths
-from skillc.backends.tools import Tool
+from skillc import lazy, paths
+from skillc.backends.tools import FormKind, Tool
 from skillc.checks import reach
 from skillc.ir import Activation, Texts
 from skillc.names import slug
@@ -13,6 +14,7 @@ from skillc.text import estimate_tokens
 
 # `instructions` are a whole folder's: `AGENTS.md` and its kin, and what those import.
 Kind = Literal["skill", "command", "rule", "instructions"]
+_INDEXED = lazy.pattern(r"/([a-z0-9-]+)/SKILL\.md")  # a skill, in any format of the index
 
 
 class Item(Struct, frozen=True, gc=False):
@@ -29,6 +31,22 @@ class Item(Struct, frozen=True, gc=False):
     keys: dict[str, str] = {}  # the frontmatter that the tool acts on
     imported_by: str = ""
     is_section: bool = False  # of skillc's block, and `name` is the section's
+    cut_at: int | None = None  # the characters of the text that the tool gets, if not all
+
+    @property
+    def is_own_section(self) -> bool:
+        """Whether skillc wrote it for no one skill, as it does the index."""
+        return self.is_section and self.name.startswith("(")
+
+    @property
+    def form_kind(self) -> FormKind:
+        if self.kind == "instructions" or self.is_section:
+            return "block"
+        return self.kind
+
+    @property
+    def sent_text(self) -> str:
+        return self.text[: self.cut_at]
 
     @property
     def is_typed(self) -> bool:
@@ -54,7 +72,7 @@ class Item(Struct, frozen=True, gc=False):
 
     @property
     def tokens(self) -> int:
-        return estimate_tokens(self.text)
+        return estimate_tokens(self.sent_text)
 
     def applies_in(self, folder: str) -> bool:
         return paths.is_within(folder, self.folder)
@@ -85,6 +103,24 @@ class View(Struct, frozen=True):
             return []
         return [one for one in self.items if one.is_listed and one.applies_in(folder)]
 
+    def indexed(self, folder: str = "") -> set[str]:
+        """The skills that skillc's index tells it of."""
+        texts = (item.sent_text for item in self.always_on(folder) if item.is_own_section)
+        return set(_INDEXED.findall("\n".join(texts)))
+
+    def copies(self, folder: str = "") -> list[list[Item]]:
+        """All that it has there, in groups: one name in its listing, or one rule's text."""
+        groups: dict[object, list[Item]] = {}
+        for number, item in enumerate(self.items):
+            key: object = number
+            if item.is_listed and self.tool.lists != "nothing":
+                key = item.name
+            elif not item.is_typed and item.activation != "manual":
+                key = item.activation, words_of(item.text)
+            if item.applies_in(folder):
+                groups.setdefault(key, []).append(item)
+        return list(groups.values())
+
     def listing(self, folder: str = "") -> reach.Listing:
         return reach.listing(
             self.tool, [(one.name, one.description) for one in self.listed(folder)]
@@ -101,6 +137,7 @@ class View(Struct, frozen=True):
         return self.listing_tokens(folder) + sum(item.tokens for item in self.always_on(folder))
 
 
+@lru_cache(maxsize=4096)  # each tool has the same texts
 def words_of(text: str) -> str:
     """Equal for two texts that differ only in layout, or in how far up their links start."""
     return " ".join(text.replace("../", "").split())

@@ -1,6 +1,8 @@
 """The native files of a tree: where each lies, and what it holds. Each is read once."""
 
+from collections import deque
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 
 from msgspec import Struct
 
@@ -55,9 +57,9 @@ class NativeTree:
             known = (place.path for places in self.places.values() for place in places)
             folders = self._outside_skills(folders_with(known, files, untracked=True))
         self.folders = list(folders)
-        self._found: dict[tuple[str, str], Found] = {}
+        self._found: dict[tuple[str, str, bool], Found] = {}
         self._tops: dict[str, str] = {}
-        self._contents: dict[tuple[str, str], Content] = {}
+        self._contents: dict[tuple[str, str, str], Content] = {}
 
     def _outside_skills(self, folders: list[str]) -> Iterator[str]:
         """An `AGENTS.md` in a skill's folder is only one of its files."""
@@ -70,8 +72,8 @@ class NativeTree:
         """Look in these places of these folders. Git is asked about them all at once."""
         new = {}
         for folder, place in places:
-            if (folder, place.path) not in self._found:
-                new[folder, place.path] = self._look(folder, place)
+            if (key := _key(folder, place)) not in self._found:
+                new[key] = self._look(folder, place)
         self._found |= new
         asked = [file.real for found in new.values() for file in found.files]
         asked += [one.path for found in new.values() for one in found.unread]
@@ -82,11 +84,11 @@ class NativeTree:
 
     def found(self, folder: str, place: NativePlace) -> Found:
         self.gather([(folder, place)])
-        return self._found[folder, place.path]
+        return self._found[_key(folder, place)]
 
     def content(self, file: NativeFile, place: NativePlace) -> Content:
         """Raises where no tool can read it."""
-        key = (file.real, place.loaded_as or place.dialect)
+        key = (file.real, "" if place.skills else place.loaded_as or place.dialect, place.globs)
         if key not in self._contents:
             data = self.files.read_bytes(file.real)
             if place.skills:
@@ -121,12 +123,17 @@ class NativeTree:
         shared = {path: real for path, real in sorted(found.items()) if real not in ignored}
         return {path: loosely(self.files.hash(real).digest) for path, real in shared.items()}
 
+    @cached_property
+    def _has_links_as_text(self) -> bool:
+        """Where git cannot make a link, it writes a small file."""
+        repository = self.files.repositories.around("")
+        return bool(repository and not repository.has_links)
+
     def entries(self, folder: str) -> Iterator[tuple[str, Probe]]:
         """Each name in a real folder, with what it leads to."""
         for name, kind in self.files.listing(folder).items():
             path = f"{folder}/{name}"
-            # Where git cannot make a link, it writes a small file.
-            may_be_link = kind == "link" or (kind == "file" and "." not in name)
+            may_be_link = kind == "link" or (kind == "file" and self._has_links_as_text)
             if name.lower() not in LITTER:
                 yield name, self.files.probe(path) if may_be_link else Probe(kind, path)
 
@@ -142,8 +149,13 @@ class NativeTree:
             if kind == "file" and place.name:
                 found.files.append(NativeFile("instructions", path, real, path))
             elif kind == "folder" and (not place.name or place.skip):
-                _PlaceWalk(self, place, path, found).enter("", real, ())
+                _PlaceWalk(self, place, path, found).walk(real)
         return found
+
+
+def _key(folder: str, place: NativePlace) -> tuple[str, str, bool]:
+    """One path may be a file to one tool, and a file or a folder to another."""
+    return folder, place.path, bool(place.skip)
 
 
 def _is_reachable(path: str, target: Probe, is_link: bool, found: Found) -> bool:
@@ -158,8 +170,23 @@ class _PlaceWalk:
         self.tree, self.place, self.path, self.found = tree, place, path, found
         self.kind = kind_in(place)
         self.deepest = _DEEPEST_SKILL if place.skills else limits.NESTING
+        self._skills: set[str] = set()
 
-    def enter(self, inner: str, real: str, above: tuple[str, ...], is_linked: bool = False) -> None:
+    def walk(self, top: str) -> None:
+        """Each folder once, however many links lead to it; and by its own name if it has one."""
+        pending, entered = deque([("", top, False)]), set()
+        while pending:
+            inner, real, is_linked = pending.popleft()
+            is_skill = self.place.skills and "/" not in inner  # a tool may know it by a link's name
+            if real not in entered or (is_skill and real != top):
+                entered.add(real)
+                below = list(self._enter(inner, real, is_linked))
+                pending.extendleft(reversed([one for one in below if not one[2]]))
+                pending.extend(one for one in below if one[2])
+        self.found.files.sort(key=lambda file: file.path.split("/"))
+
+    def _enter(self, inner: str, real: str, is_linked: bool) -> Iterator[tuple[str, str, bool]]:
+        """Notes its files, and gives its folders."""
         for name, target in self.tree.entries(real):
             child, is_link = paths.join(inner, name), target.real != f"{real}/{name}"
             if not _is_reachable(f"{self.path}/{child}", target, is_link, self.found):
@@ -168,21 +195,24 @@ class _PlaceWalk:
                 self._in_skills(child, target.real, is_linked, is_link)
             elif target.kind == "file":
                 self._in_rules(child, target.real)
-            elif target.kind == "folder" and self._holds_items(child, target.real, (*above, real)):
-                self.enter(child, target.real, (*above, real), is_linked or is_link)
+            elif target.kind == "folder" and self._holds_items(child):
+                yield child, target.real, is_linked or is_link
 
-    def _holds_items(self, inner: str, real: str, above: tuple[str, ...]) -> bool:
+    def _holds_items(self, inner: str) -> bool:
         is_other = inner in self.place.skip or f"{self.place.path}/{inner}" in imports().places
-        return not is_other and real not in above and len(above) <= self.deepest
+        return not is_other and inner.count("/") < self.deepest
 
     def _in_skills(self, inner: str, real: str, in_linked_folder: bool, is_link: bool) -> None:
         folder, name, path = paths.parent(inner), paths.base(inner), f"{self.path}/{inner}"
         if folder and name == SKILL_FILE:
             tests: dict[Flaw, bool] = {
+                "in-skill": not self._skills.isdisjoint(paths.parents(folder)),
+                "dot-folder": "/." in f"/{folder}",
                 "nested": "/" in folder,
                 "linked-folder": in_linked_folder,
                 "linked-file": is_link,
             }
+            self._skills.add(folder)
             flaws = tuple(flaw for flaw, has_it in tests.items() if has_it)
             self.found.files.append(NativeFile("skill", path, real, folder, flaws))
         elif folder and "/" not in folder and name.lower() == SKILL_FILE.lower():

@@ -133,6 +133,14 @@ def test_where_a_tool_would_get_a_second_copy_the_other_gets_a_pointer(project, 
     assert adopted(project, files, "claude,codex,copilot") == snapshot
 
 
+def test_a_long_command_is_pointed_to_unless_it_takes_arguments(project):
+    long = "Do this.\n" * 500
+    files = {".claude/commands/a.md": long, ".claude/commands/b.md": long + "$ARGUMENTS\n"}
+    added = adopted(project, files, "claude,roo")
+    assert added[".roo/commands/a.md"].endswith("\n\nRead `.claude/commands/a.md` and follow it.\n")
+    assert long in added[".roo/commands/b.md"]
+
+
 def test_an_always_on_rule_never_goes_into_a_persons_file(project):
     files = {".cursor/rules/tone.mdc": ALWAYS_RULE, "AGENTS.md": "Ours.\n"}
     assert list(adopted(project, files, "codex,cursor")) == [".agents/skills/tone/SKILL.md"]
@@ -183,6 +191,12 @@ def test_a_copy_of_instructions_follows_its_source_and_makes_room_for_a_block(pr
     assert "Be brief." in "".join(sent) and ("New." in sent or "CLAUDE.md" in "".join(sent))
     project.write({"skill-src/tone/SKILL.md": None}).build()
     assert project.read("AGENTS.md") == project.read("CLAUDE.md") == "New.\n"
+
+
+def test_a_copy_of_the_repository_without_git_builds_the_same(project):
+    adopted(project, {"CLAUDE.md": "Ours.\n", "web/AGENTS.md": "Web.\n"}, "claude,codex")
+    (project.root / ".git").rename(project.root.parent / "away")
+    assert project.build("--check")["ok"]
 
 
 def test_a_tool_with_only_rules_gets_instructions_as_one(project):
