@@ -126,7 +126,8 @@ class Harm:
 
 
 def _copy_key(item: Item) -> object:
-    return item.folder, item.activation, words_of(item.text)
+    """Two skills that only share their text are two things."""
+    return item.folder, item.activation, item.is_typed and item.name, words_of(item.text)
 
 
 def _loading(item: Item) -> object:

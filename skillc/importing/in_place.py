@@ -6,7 +6,6 @@ from skillc import paths
 from skillc.diagnostics import error
 from skillc.engine.compile import Compilation
 from skillc.engine.project import Project
-from skillc.engine.project.in_place import InPlace
 from skillc.frontends.native import NOT_CARRIED
 from skillc.importing.edits import Edits
 from skillc.importing.proof import NAME_IT, would_change
@@ -29,17 +28,13 @@ def _reason_to_stay(find: Find, project: Project) -> str:
             return "it is shared through a link, which the build would replace by copies"
         if one.spot.place.stays and not find.is_generators_source:
             return one.spot.place.stays
-    entry = _entry_of(find, project)
-    return "`sources` passes over it" if entry and entry.excludes(find.spot.real) else ""
+    around = (entry for entry in project.in_place if _lies_in(find, entry.path))
+    return "`sources` passes over it" if any(e.excludes(find.spot.real) for e in around) else ""
 
 
-def _entry_of(find: Find, project: Project) -> InPlace | None:
-    """The first in `sources` stands for all the copies."""
-    spots = [one.spot for one in (find, *find.copies)]
-    for entry in project.in_place:
-        if any(paths.is_within(path, entry.path) for one in spots for path in (one.path, one.real)):
-            return entry
-    return None
+def _lies_in(find: Find, folder: str) -> bool:
+    spots = (one.spot for one in (find, *find.copies))
+    return any(paths.is_within(path, folder) for one in spots for path in (one.path, one.real))
 
 
 def with_edited_copies(finds: list[Find], edits: Edits) -> Causes:
@@ -58,7 +53,8 @@ def keep_audiences(finds: list[Find], before: Compilation) -> None:
     """An entry's `targets` go into the new source, with the tools that read the original."""
     originals, registry = before.scan.originals, before.project.registry
     for find in finds:
-        entry = _entry_of(find, before.project)
+        # The first in `sources` stands for all the copies.
+        entry = next((one for one in before.project.in_place if _lies_in(find, one.path)), None)
         if not originals or not entry or not entry.entry.targets:
             continue
         if find.exists or find.skill.targets or find.is_generators_source:

@@ -6,6 +6,7 @@ from msgspec.structs import asdict, replace
 
 from skillc.config import Config
 from skillc.declare import map_prose
+from skillc.frontends.activation_keys import MANUAL_KEY
 from skillc.frontends.spans import translated
 from skillc.ir import Skill, SomeOutline, Step
 from skillc.resolve.variables import substitution
@@ -29,7 +30,9 @@ def specialize(skill: SomeOutline, config: Config, values: dict[str, str]) -> So
     if skill.variables:
         skill = _tidy(_with_values(skill, values))
     if skill.risk_level > config.max_risk_level:
-        skill = replace(skill, activation="manual")
+        # An explicit `false` would keep it listed.
+        extra = {key: yaml for key, yaml in skill.extra.items() if key != MANUAL_KEY}
+        skill = replace(skill, activation="manual", extra=extra)
     return skill
 
 
