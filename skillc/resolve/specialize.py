@@ -30,9 +30,10 @@ def specialize(skill: SomeOutline, config: Config, values: dict[str, str]) -> So
     if skill.variables:
         skill = _tidy(_with_values(skill, values))
     if skill.risk_level > config.max_risk_level:
-        # An explicit `false` would keep it listed.
-        extra = {key: yaml for key, yaml in skill.extra.items() if key != MANUAL_KEY}
-        skill = replace(skill, activation="manual", extra=extra)
+        skill = replace(skill, activation="manual")
+        if isinstance(skill, Skill):  # an explicit `false` would keep it listed
+            extra = {key: yaml for key, yaml in skill.extra.items() if key != MANUAL_KEY}
+            return replace(skill, extra=extra)
     return skill
 
 
