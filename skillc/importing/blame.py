@@ -5,8 +5,7 @@ from functools import cached_property
 from msgspec.structs import replace
 
 from skillc import paths
-from skillc.engine.compile import Compilation
-from skillc.engine.compile.shared_files import INDEX_SECTION
+from skillc.engine.compile import INDEX_SECTION, Compilation
 from skillc.frontends.in_place import NEEDS_COMPILING
 from skillc.importing.reading import Find, is_rule
 from skillc.importing.staging import ImportPlan
