@@ -19,6 +19,7 @@ from skillc.diagnostics import Diagnostic, warning
 from skillc.frontends.activation_keys import MANUAL_KEY
 from skillc.ir import Asset, Skill
 from skillc.markdown import imported_paths
+from skillc.scalars import FLAGS
 
 _TOOLS_FILES = "agents"
 _LONGEST_COPIED = 4000  # characters
@@ -62,8 +63,8 @@ class SkillRenderer:
         self.body = Body(skill, context, templates, say, root)
         self._read_text = read_text
         extra = skill.extra | self.site.manual_keys
-        if skill.activation == "manual":
-            extra.pop(MANUAL_KEY, None)
+        if skill.activation == "manual" and FLAGS.get(extra.get(MANUAL_KEY, "").strip(), True):
+            extra.pop(MANUAL_KEY, None)  # only an explicit `false` keeps it listed
         self.values: dict[str, Any] = {
             "skill": skill,
             "name": skill.name,

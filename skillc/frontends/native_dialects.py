@@ -47,6 +47,7 @@ class NativePlace(Record, frozen=True):
     name: Annotated[str, Key("The skill's name, where the place is one file.")] = ""
     lone_files: Annotated[bool, Key("YAML and DSL files are skills too.")] = False
     manifest: Annotated[str, Key("A file in it that configures its skills.")] = ""
+    stays: Annotated[str, Key("Why `import` takes it only when it is named.")] = ""
 
     globs: str = ""  # the key that holds them, in a project's own form
     path: str = ""  # empty: the files are in no tool's folder
@@ -60,6 +61,7 @@ class Generator(Record, frozen=True):
 class Imports(Record, frozen=True):
     places: Annotated[dict[str, NativePlace], Key("By path.")] = {}
     loose: Annotated[dict[str, str], Key("Dialects, by a file's ending.")] = {}
+    by_key: Annotated[dict[str, str], Key("Dialects of a plain `.md`, by a key that it has.")] = {}
     shared_files: Annotated[Texts, Key("Files that stay a person's.")] = ()
     always_guarded: Annotated[Texts, Key("Tools that never lose a text, or get one twice.")] = ()
     not_compiled: Annotated[dict[str, str], Key("Why, by path.")] = {}

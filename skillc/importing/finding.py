@@ -1,6 +1,7 @@
 """Where things to import lie. Only the tools' folders, and the paths given, are walked."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
+from contextlib import suppress
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -12,6 +13,7 @@ from skillc.engine.compile import Compilation
 from skillc.engine.scan import LONE_ENDINGS, MAIN_FILES, UNWRITABLE, Exclusions, Rules, is_litter
 from skillc.frontends.native import IGNORED, NOT_CARRIED
 from skillc.frontends.native_dialects import NativePlace, imports
+from skillc.frontends.native_header import read_parts
 from skillc.fs.digests import content_digest, loosely
 from skillc.view.places import known_places
 
@@ -36,7 +38,8 @@ def left_alone(path: str, cause: Diagnostic) -> Diagnostic:
 
 
 class Finder:
-    def __init__(self, before: Compilation) -> None:
+    def __init__(self, before: Compilation, is_named: bool = False) -> None:
+        self._is_named = is_named
         project, self.records = before.project, before.records
         self.files = project.files
         self._planned = {
@@ -52,6 +55,7 @@ class Finder:
         # What git ignores is found too: it may be named, or be a copy of a shared text.
         self.exclusions = Exclusions(self.files, [], minds_ignores=False)
         self.spots: dict[str, Spot] = {}
+        self.passed_over: list[str] = []  # since they were not named
         self.manifests: list[Spot] = []
         self.diagnostics: list[Diagnostic] = []
         self._walked: set[tuple[str, str]] = set()
@@ -91,6 +95,15 @@ class Finder:
             base = paths.parent(path) if is_one else path
             boundary = self.files.probe(base).real if paths.is_absolute(path) else ""
             self._visit(Spot(path, real, NativePlace(), base, scope, boundary, False), 0)
+
+    def find_links_to_found(self, everything: "Finder") -> None:
+        """What is named moves, so every other way to it must go along."""
+        reals = {spot.real for spot in self.spots.values()}
+        for path, spot in everything.spots.items():
+            if spot.real in reals:
+                self.spots.setdefault(path, spot)
+            else:
+                self.passed_over.append(path)
 
     def find_tool_folder(self, path: str) -> Iterator[str]:
         """The places inside a folder such as `.cursor`, or else the path itself."""
@@ -168,7 +181,9 @@ class Finder:
         listing = self.files.listing(spot.real)
         mains = [f"{spot.real}/{name}" for name in listing if name.lower() in MAIN_FILES]
         if mains and (place.skills or not place.path) and spot.path != spot.base:
-            if not any(map(self._is_generated, mains)):
+            if place.tool and (problem := self._scope_problem(spot)):
+                self._leave(spot.path, *problem)
+            elif not any(map(self._is_generated, mains)):
                 self.spots[spot.path] = spot._replace(place=replace(place, skills=True))
             elif self.records.owns(mains[0]):
                 self._report_added(spot.real, self.records.by_path[mains[0]][0][2])
@@ -216,20 +231,38 @@ class Finder:
                 self._leave(path, IGNORED, "a skill is a folder", "move it to NAME/SKILL.md")
         elif not place.path:
             self._loose(spot, name, is_given)
+        elif self._is_named_stray(spot, name, is_given):
+            self._loose(spot._replace(is_ours=False), name, is_given)
         elif problem := self._rule_problem(spot, name):
             if name.endswith((*_PROSE_ENDINGS, *place.endings, *place.unread)) or is_given:
                 self._leave(path, *problem)
         else:
             self.spots[path] = spot
 
+    def _is_named_stray(self, spot: Spot, name: str, is_given: bool) -> bool:
+        """A rule of another tool's kind, which this folder's tool does not read."""
+        if not self._is_named or spot.path == spot.base or name.endswith(spot.place.endings):
+            return False
+        return name.endswith(tuple(imports().loose)) or (is_given and name.endswith(".md"))
+
     def _loose(self, spot: Spot, name: str, is_given: bool) -> None:
-        known = {**imports().loose, **({".md": "markdown"} if is_given else {})}
+        known = dict(imports().loose)
+        if name.endswith(".md") and (by_key := self._dialect_by_key(spot.real)):
+            known[".md"] = by_key
+        elif is_given:
+            known[".md"] = "markdown"
         if ending := next((ending for ending in known if name.endswith(ending)), None):
             place = NativePlace(dialect=known[ending], endings=(ending,))
             self.spots[spot.path] = spot._replace(place=place)
         elif is_given:
             advice = f"skillc reads skill folders, and files that end in {quoted(known)}"
             self._leave(spot.path, NOT_CARRIED, "it is of no kind that skillc knows", advice)
+
+    def _dialect_by_key(self, path: str) -> str:
+        keys: Container[str] = ()
+        with suppress(SkillcError):  # if it is named, reading it reports the fault
+            keys, _ = read_parts(self.files.read_text(path), path, "lines")
+        return next((name for key, name in imports().by_key.items() if key in keys), "")
 
     def _rule_problem(self, spot: Spot, name: str) -> tuple[str, str, str] | None:
         place = spot.place
@@ -239,7 +272,7 @@ class Finder:
             return NOT_CARRIED, "skillc reads only Markdown there", "write it as Markdown"
         if not name.endswith(place.endings):
             reason = f"its tool reads only {quoted(place.endings)} files there"
-            return IGNORED, reason, "if it is meant as a rule, rename it and import it again"
+            return IGNORED, reason, "if it is meant as a rule, name it on the command line"
         if not place.nested and paths.parent(spot.path) != spot.base:
             return IGNORED, "its tool reads no subfolder there", f"move it up into {spot.base}"
         if ".local." in name:

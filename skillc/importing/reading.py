@@ -1,5 +1,6 @@
 """What lies at a spot, read: its skills, and the files that it is made of."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from msgspec.structs import replace
@@ -9,14 +10,22 @@ from skillc.authoring.tree import Value
 from skillc.backends.registry import Registry
 from skillc.diagnostics import Diagnostic, SkillcError, Span, error
 from skillc.engine.scan import Scanner, Source, SourceRoot
+from skillc.frontends.activation_keys import MANUAL_KEY
 from skillc.frontends.native import NOT_CARRIED, read_rule
-from skillc.frontends.native_dialects import dialect
+from skillc.frontends.native_dialects import NativePlace, dialect
 from skillc.frontends.native_summary import summary
 from skillc.fs.files import Files
+from skillc.fs.repository import ANY_SKILLS_FILE
 from skillc.importing.finding import Spot
 from skillc.importing.mentions import check_pulled_in
-from skillc.ir import Skill
+from skillc.ir import Skill, Texts
 from skillc.names import name_for_file
+from skillc.text import shorten
+from skillc.view.places import kind_in, loading_dialect
+from skillc.view.reading import read_other
+
+STAYS_LISTED = {MANUAL_KEY: " false"}
+_LONGEST_FIRST_LINE = 250
 
 
 @dataclass(eq=False)
@@ -30,6 +39,7 @@ class Find:
     # What becomes of it:
     copies: list["Find"] = field(default_factory=list)
     keys: dict[str, Value | None] = field(default_factory=dict)  # to set in its frontmatter
+    audience: Texts = ()  # where its entry in `sources` names the tools that get it
     home: str = ""  # the source's folder, or its lone file
     exists: bool = False  # the project has this source already
 
@@ -42,6 +52,10 @@ class Find:
         """Its SKILL.md is printed from `skill`, not copied."""
         return bool(self.spot.place.dialect)
 
+    @property
+    def is_generators_source(self) -> bool:
+        return bool(self.spot.place.path) and not self.spot.place.tool
+
 
 def is_rule(skill: Skill) -> bool:
     """A tool loads it unasked, so nobody types its name."""
@@ -51,6 +65,16 @@ def is_rule(skill: Skill) -> bool:
 class Reading:
     def __init__(self, files: Files, registry: Registry) -> None:
         self.files, self.registry = files, registry
+
+    def ask_git_about(self, spots: Iterable[Spot]) -> None:
+        """At once. The scanner of each skill would start git twice."""
+        by_folder: dict[str, list[str]] = {}
+        for spot in (spot for spot in spots if spot.place.skills):
+            probe = f"{spot.real}/{ANY_SKILLS_FILE}"
+            by_folder.setdefault(paths.parent(spot.real), []).append(probe)
+        for folder, asked in by_folder.items():
+            if repository := self.files.repositories.around(folder):
+                repository.ask(asked, within=folder)
 
     def read(self, spot: Spot) -> Find:
         if spot.place.skills:
@@ -65,7 +89,18 @@ class Reading:
         if skill.targets and not known:
             reason = "skillc knows none of its `targets`"
             raise SkillcError(error(NOT_CARRIED, reason, skill.origin.span("targets")))
-        return replace(skill, targets=tuple(known))
+        return self._still_listed(replace(skill, targets=tuple(known)), spot.place, path)
+
+    def _still_listed(self, skill: Skill, place: NativePlace, path: str) -> Skill:
+        """A command that its tool also lists to the model stays listed, in the same words."""
+        if kind_in(place) != "command" or not place.loaded_as:
+            return skill
+        loaded = read_other(self.files.read_bytes(path), path, loading_dialect(place))
+        if loaded.activation != "auto":
+            return skill
+        first_line = skill.instructions.partition("\n")[0].lstrip("# ")
+        description = skill.description or shorten(first_line, _LONGEST_FIRST_LINE)
+        return replace(skill, description=description, extra=skill.extra | STAYS_LISTED)
 
     def _source(self, spot: Spot) -> Find:
         """By the scanner of a build, so that links, secrets and `.gitignore` count as they will."""

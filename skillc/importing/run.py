@@ -1,31 +1,31 @@
 """One import, as its named steps. Nothing is written until the next build has been rehearsed."""
 
-from collections.abc import Iterator
 from typing import Any
 
 from msgspec.structs import replace
 
 from skillc import paths
-from skillc.authoring.sharing import sharing_changes
 from skillc.authoring.start import folder_around
-from skillc.diagnostics import Diagnostic, SkillcError, Span, error, warning
-from skillc.engine.apply import Plan
-from skillc.engine.compile import Compilation
+from skillc.diagnostics import Diagnostic, SkillcError, Span, warning
 from skillc.engine.workspace import Workspace
 from skillc.filenames import CONFIG_FILE, DEFAULT_SOURCES
 from skillc.frontends.native import NOT_CARRIED
-from skillc.frontends.native_dialects import imports
 from skillc.fs.disk import Disk
 from skillc.fs.overlay import Overlay
 from skillc.importing.edits import Edits
 from skillc.importing.finding import Finder, left_alone
+from skillc.importing.in_place import better_in_place, keep_audiences, with_edited_copies
 from skillc.importing.manifest import Manifest, read_manifest
-from skillc.importing.mentions import Mentions
 from skillc.importing.merging import Merger
+from skillc.importing.moved_paths import MovedPaths
 from skillc.importing.personal import personal
+from skillc.importing.proof import Proof, would_change
 from skillc.importing.reading import Find, Reading
+from skillc.importing.rehearsal import Rehearsal, changing_what_git_shares
 from skillc.importing.shared_texts import SharedTexts
 from skillc.importing.staging import ImportPlan
+
+_MOST_ROUNDS = 8
 
 
 class Import:
@@ -51,16 +51,18 @@ class Import:
                 find.skills = [replace(skill, instructions="") for skill in find.skills]
         self.edits = Edits(self.before, given)
         self.diagnostics += [*self.shared.diagnostics, *self.merger.diagnostics]
-        self.removals: list[str] = []  # by the next build
-        self.stage = self._staged()
-        while self._rehearse():
-            self.stage = self._staged()
+        self._kept_from_rivals: set[Find] = set()
+        self.proof = Proof(self.before, self.finds)
+        self.moved: MovedPaths | None = None
+        self._leave_out(with_edited_copies(self.finds, self.edits))
+        self._leave_out({} if given else better_in_place(self.finds, self.project))
+        keep_audiences(self.finds, self.before)
+        self._settle()
         self.overlay = self.stage.overlay
-        self._mind_mentions()
         self._conclude(given)
 
     def _find(self, given: list[str] | None, here: str) -> Finder:
-        finder = Finder(self.before)
+        finder = Finder(self.before, is_named=bool(given))
         scope = folder_around(here, finder.scopes)
         if given is None:
             finder.find_all()
@@ -68,11 +70,16 @@ class Import:
             if path not in self.before.records.by_path:  # otherwise it may hold an edit
                 for inner in finder.find_tool_folder(path):
                     finder.find_given(inner, scope)
+        if given and any(not paths.is_outside(spot.real) for spot in finder.spots.values()):
+            everything = Finder(self.before)
+            everything.find_all()
+            finder.find_links_to_found(everything)
         self.diagnostics += finder.diagnostics
         return finder
 
     def _read(self) -> list[Find]:
         reading, finds = Reading(self.project.files, self.project.registry), []
+        reading.ask_git_about(self.finder.spots.values())
         for spot in self.finder.spots.values():
             try:
                 finds.append(reading.read(spot))
@@ -97,17 +104,29 @@ class Import:
                 self.diagnostics.append(left_alone(spot.path, problem.diagnostics[0]))
         return manifests
 
+    def _settle(self) -> None:
+        """Each round leaves out what it can blame, which may harm something else."""
+        for _ in range(_MOST_ROUNDS):
+            self.stage = self._staged()
+            if not self._rehearse():
+                return
+        cause = would_change("it is bound up with others that are left alone")
+        self._leave_out(dict.fromkeys(self.finds, replace(cause, help="import it by name")))
+        self.moved, self.manifests = None, []
+        self.stage = self._staged()
+
     def _staged(self) -> ImportPlan:
         owners = {one.spot.path: find for find in self.finds for one in (find, *find.copies)}
-        joined = {
-            output: owners[parts[0].spot.path]
+        joined = [
+            ([owners[part.spot.path] for part in parts], output)
             for parts, output in self.shared.outputs
             if all(part.spot.path in owners for part in parts)
-        }
+        ]
         overlay = Overlay(self.before.files)
         stage = ImportPlan(overlay, self.project, self.finds, joined, self.manifests)
         self._keep_from_other_versions(stage)
         staying = [path for path in self.finder.spots if path not in owners]
+        staying += self.finder.passed_over
         stage.fill(staying + [one.span.path for one in self.finder.diagnostics if one.span])
         self.edits.stage(overlay, stage.claims)
         return stage
@@ -122,7 +141,9 @@ class Import:
             tools = [name for names in stage.tools_of(find.spot.scope) for name in names]
             kept_out = self._readers(others, tools) - self._readers([find, *find.copies], tools)
             if kept_out:
-                find.keys["targets"] = tuple(name for name in tools if name not in kept_out)
+                audience = find.audience or tools
+                find.keys["targets"] = tuple(name for name in audience if name not in kept_out)
+                self._kept_from_rivals.add(find)
 
     def _readers(self, finds: list[Find], tools: list[str]) -> set[str]:
         places = {find.spot.place.path: find.spot.place.tool for find in finds}
@@ -134,59 +155,37 @@ class Import:
         }
 
     def _rehearse(self) -> bool:
-        """Leave out whatever would stop the next build, or be missing from it. True if any was."""
+        """Leave out whatever would stop the next build, or harm a tool. True if any was."""
+        self.moved = None
         if not self.finds and not self.manifests:
             return False
-        overlay = self.stage.overlay
-        if unshared := self._changing_what_git_shares():
-            self._leave_out(unshared)
+        causes, self._newly_shared = changing_what_git_shares(self.stage, self._is_named)
+        if causes:
+            self._leave_out(causes)
             return True
         try:
-            after = self.workspace.rehearse(overlay, self.before, self.stage.claims)
+            rehearsal = Rehearsal(self.workspace, self.before, self.stage)
         except SkillcError as problem:
             if not self._drop_manifests(list(problem.diagnostics)):
                 raise
             return True
-        problems, self.removals = _next_build(self.workspace, after)
-        errors = [one for one in problems if not one.span or one.span.path not in overlay.removed]
-        blamed = self._blamed(after, errors)
-        self._leave_out(blamed)
-        return bool(blamed) or self._drop_manifests(errors)
+        causes = rehearsal.failures()
+        if not causes and self._drop_manifests(rehearsal.errors):
+            return True
+        self.moved = MovedPaths(rehearsal, list(self.finder.spots.values()), self.finder.scopes)
+        causes = self.moved.objections() | causes
+        causes = self.proof.objections(rehearsal.after, self.stage, set(causes)) | causes
+        self.moved.mend()
+        if not self._is_named:
+            causes = self.moved.still_named() | causes
+        self._leave_out(causes)
+        return bool(causes)
 
     def _leave_out(self, causes: dict[Find, Diagnostic]) -> None:
         for find, cause in causes.items():
             self.finds.remove(find)
             for one in (find, *find.copies)[find.exists :]:
                 self.diagnostics.append(left_alone(one.spot.path, replace(cause, span=None)))
-
-    def _changing_what_git_shares(self) -> dict[Find, Diagnostic]:
-        """Naming an ignored original is the way to share it, and is reported as such."""
-        files, made = self.project.files, self.stage.made_of
-        moves = {new: old for new, (old, _) in made.items()}
-        ignored = files.repositories.ignored(list(moves.values()))
-        causes: dict[Find, Diagnostic] = {}
-        self._newly_shared = {}
-        for new, change in sharing_changes(files, moves).items():
-            old, find = made[new]
-            if old not in ignored:
-                causes[find] = error(NOT_CARRIED, change, None, "change that rule, or rename it")
-            elif self._is_named:
-                self._newly_shared.setdefault(find, warning("now-shared", change, Span(old)))
-            elif not any(copy.skill.origin.path not in ignored for copy in find.copies):
-                causes[find] = error(NOT_CARRIED, change, None, "name it, to share it")
-        return causes | self._kept_only_by_ignored_sources()
-
-    def _kept_only_by_ignored_sources(self) -> dict[Find, Diagnostic]:
-        """A shared copy may not give way to a source that git ignores."""
-        repositories, causes = self.project.files.repositories, {}
-        pairs = [(find, copy) for find in self.finds for copy in find.copies if copy.spot.is_ours]
-        sources = [self.stage.main_file(find) for find, _ in pairs]
-        ignored = repositories.ignored([*sources, *(copy.skill.origin.path for _, copy in pairs)])
-        for source, (find, copy) in zip(sources, pairs, strict=True):
-            if source in ignored and copy.skill.origin.path not in ignored:
-                reason = f"git ignores its source {source}, by {ignored[source]}"
-                causes[find] = error(NOT_CARRIED, reason, None, "change that rule")
-        return causes
 
     def _drop_manifests(self, errors: list[Diagnostic]) -> bool:
         cause = next((e for e in errors if e.span and e.span.path.endswith(CONFIG_FILE)), None)
@@ -197,58 +196,13 @@ class Import:
         self.manifests = []
         return True
 
-    def _blamed(self, after: Compilation, errors: list[Diagnostic]) -> dict[Find, Diagnostic]:
-        owners: dict[str, Find] = {}
-        absent: dict[Find, Diagnostic] = {}
-        for find in self.finds:
-            scope = after.scope_at(find.spot.scope)
-            owners[find.home] = find
-            for name in (skill.name for skill in find.skills):
-                if name in scope.entries and not find.exists:
-                    owners |= {output.path: find for output in scope.entries[name].built.outputs}
-                elif name not in scope.entries and name not in self.stage.disabled:
-                    reason = f"the project would not build `{name}`, so its tool would lose it"
-                    absent[find] = error(NOT_CARRIED, reason, None, "see `disable` in skillc.yaml")
-        blamed: dict[Find, Diagnostic] = {}
-        for one in errors:
-            steps = (one.span.path, *paths.parents(one.span.path)) if one.span else ()
-            if owner := next(filter(None, map(owners.get, steps)), None):
-                is_in_the_way = one.code == "foreign-file"
-                advice = "move that file away, and import this again"
-                blamed.setdefault(owner, replace(one, help=advice) if is_in_the_way else one)
-        return absent | blamed
-
-    def _mind_mentions(self) -> None:
-        stage, claimed = self.stage, {line[1] for line in self.stage.claims}
-        gone = {
-            p: new for p in self.removals if p in claimed and (new := stage.now_at(p)) and new != p
-        }
-        mentions = Mentions(self.overlay, gone)
-        new_finds = [find for find in self.finds if not find.exists]
-        assets = {a.source for find in new_finds for skill in find.skills for a in skill.assets}
-        for find in new_finds:
-            main, scope = stage.main_file(find), find.spot.scope
-            mentions.mend(main, scope, assets)
-            self.diagnostics += mentions.stale(main, scope, find.skill.origin.path)
-        for scope, path in self._texts_that_stay(claimed):
-            self.diagnostics += mentions.stale(path, scope, path)
-
-    def _texts_that_stay(self, claimed: set[str]) -> Iterator[tuple[str, str]]:
-        scopes = self.finder.scopes
-        shared = [
-            (scope, paths.join(scope, name)) for scope in scopes for name in imports().shared_files
-        ]
-        spots = [(spot.scope, spot.path) for spot in self.finder.spots.values() if spot.is_ours]
-        for scope, path in (*shared, *spots):
-            if path not in claimed and self.project.files.probe(path) == ("file", path):
-                yield scope, path
-
     def _conclude(self, given: list[str] | None) -> None:
+        self.diagnostics += [one for _, one in self.moved.stale] if self.moved else []
         self.diagnostics += self.stage.diagnostics
         self.diagnostics += [one for find, one in self._newly_shared.items() if find in self.finds]
         self.diagnostics += [one for find in self.finds for one in find.warnings]
         self.diagnostics += self.edits.diagnostics
-        for find in (find for find in self.finds if "targets" in find.keys):
+        for find in (find for find in self.finds if find in self._kept_from_rivals):
             message = f"`{find.skill.name}` is not for the tools that have another version of it"
             advice = "once the versions agree, remove `targets` from it"
             span = Span(self.stage.main_file(find))
@@ -296,13 +250,3 @@ def _blank(root: str) -> Overlay:
     if not overlay.probe(DEFAULT_SOURCES).kind:
         overlay.make_folder(DEFAULT_SOURCES)
     return overlay
-
-
-def _next_build(workspace: Workspace, after: Compilation) -> tuple[list[Diagnostic], list[str]]:
-    """Its errors, and the files that it removes."""
-    try:
-        plan = workspace.plan(after)
-    except SkillcError as problem:
-        plan = Plan(diagnostics=list(problem.diagnostics))
-    errors = [one for one in (*after.diagnostics, *plan.diagnostics) if one.severity == "error"]
-    return errors, [change.path for change in plan.changes if change.action == "remove"]

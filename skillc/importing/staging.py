@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from skillc import paths
-from skillc.authoring.configure import extend_list, set_key
+from skillc.authoring.configure import extend_list, remove_item, set_key
 from skillc.authoring.forms import form_of, printed
 from skillc.authoring.generators import generator_tools
 from skillc.authoring.patch import patched, with_frontmatter
@@ -32,10 +32,10 @@ class ImportPlan:
         overlay: Overlay,
         project: Project,
         finds: list[Find],
-        joined: dict[Find, Find],
+        joined: list[tuple[list[Find], Find]],
         manifests: list[Manifest],
     ) -> None:
-        """`joined` are files that a generator made of several finds, each with the first."""
+        """`joined` are files that a generator made of several finds, each after those."""
         self.project, self.files, self.finds = project, project.files, finds
         self.overlay = overlay
         self.configs = {scope.folder: scope.config for scope in project.scopes}
@@ -44,9 +44,12 @@ class ImportPlan:
         self.disabled: set[str] = set()  # by a manifest
         self._moved: dict[str, str] = {}  # where each original file or folder now is
         self.claims: list[Line] = []  # the originals, which the next build may replace or remove
+        self._claimed: set[str] = set()
         self.made_of: dict[str, tuple[str, Find]] = {}  # by new file: its original
         self._manifests = manifests
-        self.originals = {one: find for find in finds for one in (find, *find.copies)} | joined
+        self.originals = {one: find for find in finds for one in (find, *find.copies)}
+        self.joined = joined
+        self.originals |= {output: parts[0] for parts, output in joined}
         self._bases = {one.spot.base for one in self.originals}
         self._staying: set[str] = set()
         for find in finds:
@@ -94,11 +97,23 @@ class ImportPlan:
                 self._write(find)
         for original, find in self.originals.items():
             source = self.main_file(find)
-            for path in original.files if original.spot.is_ours else ():
+            for path, real in original.files.items() if original.spot.is_ours else ():
                 self._claim(path, source)
+                # Without the links to it, it would lie there unread.
+                if real != path and paths.is_within(real, original.spot.real) and not find.exists:
+                    self._claim(real, source)
         spots = [find.spot for find in self.finds] + [one.spot for one in self._manifests]
         for scope in dict.fromkeys(spot.scope for spot in spots):
             self._configure(scope)
+        self._drop_unlinked_sources()
+
+    def _drop_unlinked_sources(self) -> None:
+        """A plain folder is a source in place only as long as links lead to it."""
+        unlinked = [self.files.probe(link).real for link in self.overlay.removed]
+        for entry in reversed(self.project.in_place):
+            if not entry.place.path and any(paths.is_within(one, entry.path) for one in unlinked):
+                number = self.configs[entry.scope].sources.index(entry.entry)
+                remove_item(self.overlay, paths.join(entry.scope, CONFIG_FILE), "sources", number)
 
     def now_at(self, path: str) -> str | None:
         """Where a file is once the sources are written. None if it is not in the project."""
@@ -110,6 +125,11 @@ class ImportPlan:
                 rest = (path if paths.is_within(path, step) else real).removeprefix(step)
                 return self._moved[step] + rest
         return None if paths.is_outside(real) else path
+
+    def ignored(self, asked: list[str]) -> dict[str, str]:
+        """Git cannot be asked about what lies behind a link that is yet to be removed."""
+        links = tuple(f"{link}/" for link in self.overlay.removed)
+        return self.files.repositories.ignored([one for one in asked if not one.startswith(links)])
 
     def _write(self, find: Find) -> None:
         spot, main = find.spot, self.main_file(find)
@@ -155,11 +175,12 @@ class ImportPlan:
         if self.files.probe(path).real != path:
             steps = reversed([path, *paths.parents(path)])
             link = next(step for step in steps if self.files.probe(step).real != step)
-        if link is None:
+        if link is None and path not in self._claimed:
+            self._claimed.add(path)
             found = loosely(stream_digest(chunks_of(self.files.full(path))))
             self.claims.append((found, path, source))
             overlay.to_back_up.append(path)
-        elif link not in overlay.removed and self._holds_nothing_else(link):
+        elif link and link not in overlay.removed and self._holds_nothing_else(link):
             overlay.to_back_up.append(link)
             overlay.remove(link)
 
