@@ -23,7 +23,7 @@ from skillc.fs.lookup import Lookup
 from skillc.fs.stat_keys import key_of, outlast_tick, probe
 
 # These tell of something that this build did, which the next will not do again.
-_TOLD_ONCE = ("merged-output", "unknown-place")
+_TOLD_ONCE = ("merged-output", "removed-copy", "unknown-place")
 _REASONS = {
     "settings": "the locale, the risk limit or the project's templates changed",
     "site": "the places that it goes to changed",

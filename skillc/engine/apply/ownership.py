@@ -6,9 +6,10 @@ from collections.abc import Callable
 from functools import partial
 
 from skillc import limits, paths
-from skillc.diagnostics import SkillcError, Span, error, warning
+from skillc.diagnostics import Diagnostic, SkillcError, Span, error, warning
 from skillc.engine.apply.plan import Planning
 from skillc.engine.compile.outputs import File, ItemFiles
+from skillc.engine.project.handover import is_instructions_file
 from skillc.engine.project.record import Line, whole_files
 from skillc.filenames import LIBRARIES
 from skillc.formatting import Likeness, likeness, may_be_formatted
@@ -18,6 +19,7 @@ from skillc.fs.merge_markers import has_merge_conflict
 from skillc.fs.repository import EXECUTABLE_MODE, Repository
 from skillc.fs.stat_keys import DOUBT, key_of, probe, settled_key
 from skillc.fs.transaction import Change, Copy, replacement
+from skillc.ir import SKILL_FILE
 
 KEEP_A_COPY = "`--force` keeps a copy in .skillc/backups/ first"
 
@@ -43,6 +45,12 @@ def already_right(lookup: Lookup, outputs: list[File]) -> list[tuple[str, int]]:
         if status and _has_mode(status, output) and _has_content(lookup.digest(found), output):
             right.append((output.path, settled_key(status)))
     return right
+
+
+def _last_copy_removed(path: str, source: str) -> Diagnostic:
+    message = f"{path} was a copy of {source}, which is gone, so it is moved to .skillc/backups/"
+    advice = "if it is to be the source now, put it back and list it in `sources`"
+    return warning("removed-copy", message, Span(path), advice)
 
 
 class Ownership:
@@ -178,7 +186,8 @@ class Ownership:
         if paths.is_within(source, LIBRARIES):
             advice = f"change it in its library, or in a local skill of that name; {KEEP_A_COPY}"
         if not planned:
-            message, advice = f"{message}, which no longer gives it", f"move it away; {KEEP_A_COPY}"
+            message = f"{message}, which no longer gives it"
+            advice = f"move it away, and back after a build if it is yours now; {KEEP_A_COPY}"
         raise SkillcError(error("edited-output", message, Span(path), advice))
 
     def _is_merged_by_git(self, path: str) -> bool:
@@ -206,9 +215,22 @@ class Ownership:
                 return
             change = Change("remove", path, expected=key_of(found.status))
             change.backup = self._needs_backup(path, there, lines[0][2])
+            if self._is_last_copy(path, lines[0][2]):
+                change.backup = True
+                self.plan.diagnostics.append(_last_copy_removed(path, lines[0][2]))
             change.reason = "nothing gives it any more"
             self.plan.changes.append(change)
         self.plan.dropped.append(path)
+
+    def _is_last_copy(self, path: str, source: str) -> bool:
+        """`mv CLAUDE.md AGENTS.md` onto the copy looks just like `rm CLAUDE.md`."""
+        if not self.records.travels or not is_instructions_file(self.recorded.project, path):
+            return False
+        if paths.base(source) == SKILL_FILE or self.files.probe(source).kind:
+            return False
+        text = self._small(path).strip()
+        is_pointer = b"\n" not in text and os.fsencode(paths.base(source)) in text
+        return not is_pointer
 
     def _is_a_persons(self, path: str, there: str, lines: list[Line]) -> bool:
         """A claim that was made on another branch, or before a stash or a reset, has lapsed."""

@@ -19,6 +19,7 @@ from skillc.engine.compile import Compilation
 from skillc.engine.compile.existing import existing_files
 from skillc.engine.compile.outputs import ItemFiles, Outputs, Section
 from skillc.engine.project import Project, missing_sources, user
+from skillc.engine.project.handover import is_handed_over
 from skillc.engine.project.record import BLOCK, ENTRY, SHARED_RECORDS, Line, Records, whole_files
 from skillc.engine.request import Request
 from skillc.fs.digests import loosely
@@ -131,7 +132,7 @@ class _Planner:
                 is_kept = not self._is_requested(path) or self._is_not_checked_out(lines[0])
                 if is_kept or self._is_spared(lines[0]):
                     self.plan.lines += lines
-                elif not self._is_source(path) and not self._has_replaced(lines[0]):
+                elif not self._is_source(path) and not is_handed_over(self.project, lines[0]):
                     self.ownership.plan_removal(path, lines)
         for path in planned.intersection(self._on_record(recorded, BLOCK)):
             with self.plan.reporting(recorded[path]):  # a whole file takes the block's place
@@ -159,10 +160,6 @@ class _Planner:
             return False
         scan = self.compilation.scan
         return path in scan.borrowed or any(paths.is_within(path, f) for f in scan.source_folders)
-
-    def _has_replaced(self, line: Line) -> bool:
-        _, path, source = line
-        return self.project.has_replaced(source, path)
 
     @cached_property
     def _absent_source_folders(self) -> list[str]:

@@ -10,9 +10,9 @@ from skillc.backends import blocks, settings
 from skillc.backends.registry import Registry, is_safe_place
 from skillc.backends.tools import Forms, Reads, Tool
 from skillc.engine.project import Project, Records
+from skillc.engine.project.handover import imports_of
 from skillc.fs.files import Files
 from skillc.ir import Texts
-from skillc.markdown import imported_paths
 from skillc.names import folded
 
 
@@ -48,12 +48,6 @@ def moved(reads: Reads, move: Callable[[str], str], usable: Callable[[str, str],
         imports=each(reads.imports),
         setting=setting,
     )
-
-
-def _imports(data: bytes, path: str) -> set[str]:
-    """The files that a text pulls in with `@path`."""
-    written = imported_paths(data.decode(errors="replace"))
-    return {paths.normal(paths.parent(path), one) for one in written}
 
 
 class ExistingInProject:
@@ -161,14 +155,15 @@ class ExistingInProject:
         return bool(self.folder and self._shared_text(path))
 
     def imported(self, path: str) -> set[str]:
-        return _imports(self._shared_text(paths.join(self.folder, path)), path)
+        text = self._shared_text(paths.join(self.folder, path))
+        return imports_of(text.decode(errors="replace"), path)
 
     def hides_for_one_person(self, hider: str, hidden: str, is_personal: bool) -> bool:
         path = paths.join(self.folder, hider)
         text = self._text(path)
         if not text or not (is_personal or self._is_ignored(path)):
             return False
-        return hidden not in _imports(text, hider)
+        return hidden not in imports_of(text.decode(errors="replace"), hider)
 
     def settings_text(self, path: str) -> str:
         kind, real = self.files.probe(path)

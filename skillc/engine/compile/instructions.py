@@ -25,6 +25,7 @@ from skillc.engine.compile.outputs import (
     with_shared_parts,
 )
 from skillc.engine.compile.shared_files import AssembledScope, shared_parts
+from skillc.engine.project.handover import imports_of
 from skillc.engine.scan.originals import Originals
 from skillc.fs.digests import content_digest
 from skillc.ir import Skill
@@ -221,12 +222,12 @@ class _Supplier:
         text, reads = self.texts[folder], tool.project
         forms = {local: self.root.project.registry.form(one) for local, one in reads.always.items()}
         name = slug(paths.base(text.local))
-        free = {}
+        source, free = text.file.real, {}
+        imported = imports_of(self._text(folder), source)  # a file there would import itself
         for local, form in forms.items():
             path = form.file(paths.join(folder, local), name)
-            if self._is_free(path) and not form.is_folder:
+            if self._is_free(path) and not form.is_folder and path not in imported:
                 free[local] = path
-        source = text.file.real
         for local in reads.imports:
             if local in free:
                 way = paths.relative(source, paths.parent(free[local]))

@@ -5,6 +5,7 @@ from contextlib import suppress
 from skillc import limits, paths
 from skillc.backends import blocks, settings
 from skillc.diagnostics import SkillcError
+from skillc.engine.project.handover import is_handed_over
 from skillc.engine.project.loading import Project
 from skillc.engine.project.record import Records, whole_files
 from skillc.fs.decoding import decode_as_is
@@ -33,7 +34,7 @@ class AuthoredFiles(Files):
     def is_output(self, path: str) -> bool:
         """What this checkout wrote on another branch may be a person's file on this one."""
         lines = whole_files(self.records.lines_for(path))
-        if not lines or self.project.has_replaced(lines[0][2], path):
+        if not lines or is_handed_over(self.project, lines[0]):
             return False
         return not (self.records.was_given_up(path) and self.repositories.tracks(path))
 

@@ -135,13 +135,6 @@ class Project:
         named = [(name, marks.get(f"targets.{n}")) for n, name in enumerate(config.targets)]
         return Scope(folder, config, self.registry.tools(named), groups)
 
-    def has_replaced(self, source: str, output: str) -> bool:
-        """Whether `sources` now names an output's folder, and no longer `skill-src/`."""
-        if not any(paths.is_within(output, entry.path) for entry in self.in_place):
-            return False
-        is_listed = DEFAULT_SOURCES in self.scopes[0].source_paths
-        return not is_listed and paths.is_within(source, DEFAULT_SOURCES)
-
     def requested_tools(self, request: Request) -> list[Tool]:
         try:
             return self.registry.tools((name, None) for name in request.targets)

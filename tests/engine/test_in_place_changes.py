@@ -1,0 +1,56 @@
+"""What people do to sources in place after the first build, and the odd files that they keep."""
+
+import shutil
+
+import pytest
+
+from tests.engine.test_in_place import adopted, link, posix, skill
+from tests.support import codes
+
+RULES = "Run the tests before you commit.\nKeep each commit small.\n"
+
+
+@pytest.fixture
+def moved(project):
+    """`CLAUDE.md` was moved onto its copy."""
+    assert adopted(project, {"CLAUDE.md": RULES}, "claude,codex") == {"AGENTS.md": RULES}
+    project.commit().git("mv", "-f", "CLAUDE.md", "AGENTS.md")
+    return project
+
+
+@pytest.mark.parametrize(
+    "left", ["@AGENTS.md\n", "See AGENTS.md.\n", pytest.param("", marks=posix)]
+)
+def test_a_copy_that_its_source_now_leads_to_is_a_persons(moved, left):
+    if left:
+        moved.write({"CLAUDE.md": left})
+    else:
+        link(moved, "CLAUDE.md", "AGENTS.md")
+    for command in ("build", "build", "clean"):
+        assert moved.run(command).status == 0
+        assert moved.read("AGENTS.md") == RULES
+
+
+def test_the_last_copy_of_instructions_is_kept_as_a_backup(moved):
+    report = moved.build()
+    assert codes(report) == ["removed-copy"]
+    assert [moved.read(path) for path in report["backups"]] == [RULES]
+    assert codes(moved.write({"AGENTS.md": RULES}).build()) == []
+    assert moved.read("AGENTS.md") == RULES
+
+
+def test_a_source_that_merely_names_its_copy_keeps_it_up_to_date(project):
+    adopted(project, {"CLAUDE.md": RULES + "AGENTS.md is generated.\n"}, "claude,codex")
+    project.write({"CLAUDE.md": RULES + "AGENTS.md is built.\n"}).build()
+    assert project.read("AGENTS.md") == project.read("CLAUDE.md")
+
+
+@posix
+def test_a_skill_that_was_moved_onto_its_copy_and_linked_is_a_persons(project):
+    files = {".claude/skills/a/SKILL.md": skill("a"), ".claude/skills/a/notes.md": "Notes.\n"}
+    adopted(project, files, "claude,codex")
+    shutil.rmtree(project.root / ".agents/skills/a")
+    (project.root / ".claude/skills/a").rename(project.root / ".agents/skills/a")
+    link(project, ".claude/skills/a", "../../.agents/skills/a")
+    assert project.build()["removed"] == []
+    assert {path: project.read(path) for path in files} == files
