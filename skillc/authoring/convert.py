@@ -22,8 +22,11 @@ _CODE = "cannot-convert"
 
 
 def own_skills(compilation: Compilation) -> list[Outline]:
-    """The skills that can be converted: not those of libraries, nor combinations or workflows."""
-    sources = (source for source in compilation.scan.sources.values() if not source.boundary)
+    """The skills that can be converted: not those in place or in libraries, nor any groups."""
+    sources = []
+    for source in compilation.scan.sources.values():
+        if not source.boundary and not source.origin.in_place:
+            sources.append(source)
     return [skill for source in sources for skill in source.skills if skill.kind == "skill"]
 
 
@@ -45,6 +48,7 @@ class Conversion:
         for path in self._new:
             self._rewrite(path)
         self._update_links()
+        self._check_links_in_place()
         self._check_sharing()
         if self.moves and not self._problems:
             self.overlay.check_paths()
@@ -67,10 +71,14 @@ class Conversion:
 
     def _is_convertible(self, skill: Outline) -> bool:
         origin, source = skill.origin, self.before.scan.sources.get(skill.origin.path)
-        if form_of(origin.path) == self.form and source and not origin.companion:
+        is_done = form_of(origin.path) == self.form and not origin.companion
+        if is_done and source and not origin.in_place:
             return False
         if skill.kind != "skill" or not source:
             self._refuse(skill, f"a {skill.kind} has no file of its own", "leave it out")
+        elif origin.in_place:
+            advice = f"`skillc import {origin.folder or origin.path}` moves it to the sources first"
+            self._refuse(skill, "its tool reads it as it is", advice)
         elif source.boundary:
             self._refuse(skill, "it comes from a library", "convert it in its own repository")
         elif any(one.origin.broken for one in source.skills):
@@ -192,6 +200,15 @@ class Conversion:
                     mended = relinked(text, folder, folder, self._redirect(skill, stays=True))
                     if mended != text:
                         self.overlay.write(path, mended.encode())
+
+    def _check_links_in_place(self) -> None:
+        """A source in place is never rewritten, so a link there would break."""
+        for source in self.before.scan.sources.values():
+            for skill in source.skills if source.origin.in_place else ():
+                for link in skill.links:
+                    if link.real in self._renamed:
+                        reason = f"{link.span.path} is a source in place, and links to its file"
+                        self._refuse(self._renamed[link.real][0], reason, "remove that link first")
 
     def _differences(self, after: Compilation) -> Iterator[Diagnostic]:
         known = {(one.code, one.message) for one in self.before.diagnostics}

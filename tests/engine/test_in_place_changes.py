@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from tests.engine.test_in_place import adopted, link, posix, skill
+from tests.engine.test_in_place import GLOB_RULE, adopted, link, posix, skill
 from tests.support import codes
 
 RULES = "Run the tests before you commit.\nKeep each commit small.\n"
@@ -53,4 +53,24 @@ def test_a_skill_that_was_moved_onto_its_copy_and_linked_is_a_persons(project):
     (project.root / ".claude/skills/a").rename(project.root / ".agents/skills/a")
     link(project, ".claude/skills/a", "../../.agents/skills/a")
     assert project.build()["removed"] == []
+    assert {path: project.read(path) for path in files} == files
+
+
+def test_convert_leaves_sources_in_place_alone(project):
+    files = {".cursor/rules/go.mdc": GLOB_RULE, ".cursor/skills/a/SKILL.md": skill("a")}
+    adopted(project, files, "cursor")
+    project.skill("b")
+    for name in ("go", "a"):
+        run = project.run("convert", name, "--to", "yaml")
+        assert run.status == 1 and "its tool reads it as it is" in run.text
+    converted = project.run("convert", "--all", "--to", "yaml", "--json").json["converted"]
+    assert [one["name"] for one in converted] == ["b"]
+    assert {path: project.read(path) for path in files} == files
+
+
+def test_convert_does_not_mend_a_link_in_a_source_in_place(project):
+    files = {".claude/skills/a/SKILL.md": skill("a", "See [b](../../../skill-src/b/SKILL.md).")}
+    project.skill("b").write(files)
+    project.run("init", "-t", "claude")
+    assert project.run("convert", "b", "--to", "yaml").status == 1
     assert {path: project.read(path) for path in files} == files
