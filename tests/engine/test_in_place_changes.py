@@ -5,7 +5,7 @@ import shutil
 import pytest
 
 from tests.engine.test_in_place import GLOB_RULE, adopted, link, posix, skill
-from tests.support import codes
+from tests.support import Project, codes
 
 RULES = "Run the tests before you commit.\nKeep each commit small.\n"
 
@@ -74,3 +74,13 @@ def test_convert_does_not_mend_a_link_in_a_source_in_place(project):
     project.run("init", "-t", "claude")
     assert project.run("convert", "b", "--to", "yaml").status == 1
     assert {path: project.read(path) for path in files} == files
+
+
+def test_no_copy_goes_into_a_submodule(project, tmp_path):
+    shared = Project(tmp_path / "shared").write({"x/SKILL.md": skill("x")}).commit()
+    project.write({".claude/skills/a/SKILL.md": skill("a")}).commit()
+    project.git(
+        "-c", "protocol.file.allow=always", "submodule", "add", shared.root, ".agents/skills"
+    )
+    added = adopted(project, {}, "claude,codex")
+    assert sorted(added) == [".claude/skills/x/SKILL.md", ".codex/skills/a/SKILL.md"]

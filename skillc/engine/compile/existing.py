@@ -12,6 +12,7 @@ from skillc.backends.tools import Forms, Reads, Tool
 from skillc.engine.project import Project, Records
 from skillc.engine.project.handover import imports_of
 from skillc.fs.files import Files
+from skillc.fs.repository import SUBMODULE_MODE
 from skillc.ir import Texts
 from skillc.names import folded
 
@@ -138,11 +139,23 @@ class ExistingInProject:
         return tuple(sorted(found))
 
     def _names_at(self, authored: Files, place: str) -> set[str]:
-        """Those in a folder. `.` stands for a place that is a person's file, or a link."""
+        """Those in a folder. `.` stands for a person's file, a link or a submodule."""
         kind, real = authored.probe(place)
+        if any(map(self._is_submodule, (place, *paths.parents(place)))):
+            return {"."}
         if real != place or (kind == "file" and not authored.ignored([place])):
             return {"."}
         return set(map(folded, authored.listing(place))) if kind == "folder" else set()
+
+    def _is_submodule(self, folder: str) -> bool:
+        """Fetched or not. A copy there would be a change to another repository."""
+        if len(folder) <= len(self.folder):
+            return False
+        repositories = self.files.repositories
+        if repositories.has_git(folder):
+            return True
+        repository = repositories.around("") if self.files.probe(".gitmodules").kind else None
+        return bool(repository and repository.mode(folder) == SUBMODULE_MODE)
 
     def has_text(self, path: str) -> bool:
         return bool(self._shared_text(paths.join(self.folder, path)))
