@@ -60,6 +60,8 @@ def _skill(origin: Origin, read: Read, name: str) -> Parsed:
     if not path.lower().endswith(".md"):
         raise _needs_compiling(origin, "no tool reads this form", Span(path))
     entries, body, header = frontmatter.parse(read(path), path)
+    if not entries and not str(body.value).strip():
+        return Parsed([], [])
     if not entries.keys().isdisjoint(_COMPILED):
         _refuse_compiled_keys(parse_source(origin, read, name).skills[0])
     own = {key: entries[key] for key in entries if key in _HEEDED and not entries[key].is_null}

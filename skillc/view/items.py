@@ -48,6 +48,7 @@ class ItemReader:
         except SkillcError as problem:
             cause = problem.diagnostics[0]
             reason = cause.message.removeprefix("its tool never loads it, since ")
+            reason = reason.replace(f"{file.real} is ", "it is ", 1)
             return Unread(file.path, "dropped", reason, cause.help, file.real)
         flaws = [flaw for flaw in (*file.flaws, *content.flaws) if flaw in self.loading.drops]
         if file.kind == "command" and "text-above" in flaws:  # it needs no frontmatter

@@ -84,3 +84,18 @@ def test_no_copy_goes_into_a_submodule(project, tmp_path):
     )
     added = adopted(project, {}, "claude,codex")
     assert sorted(added) == [".claude/skills/x/SKILL.md", ".codex/skills/a/SKILL.md"]
+
+
+def test_instructions_in_utf_16_and_an_empty_skill_are_not_passed_on(project):
+    files = {"CLAUDE.md": RULES.encode("utf-16"), ".claude/skills/e/SKILL.md": ""}
+    assert adopted(project, files, "claude,codex,gemini") == {}
+    assert codes(project.build()) == ["not-utf8"]
+    project.write({"CLAUDE.md": RULES}).build()
+    assert project.write(files).refused() == ["not-utf8"]
+
+
+def test_a_persons_ignored_skill_is_no_cause_for_a_warning(project):
+    files = {f".claude/skills/{name}/SKILL.md": skill(name) for name in ("a", "mine")}
+    added = adopted(project, files | {".gitignore": "mine/\n"}, "claude,codex")
+    assert list(added) == [".agents/skills/a/SKILL.md"]
+    assert codes(project.build()) == []

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from skillc import paths
 from skillc.backends.placement import Holders
 from skillc.backends.tools import Tool
-from skillc.diagnostics import Diagnostic, has_errors
+from skillc.diagnostics import Diagnostic, SkillcError, has_errors
 from skillc.engine.cache.memo import Memo
 from skillc.engine.project import AuthoredFiles, Project, Records
 from skillc.engine.project.in_place import InPlace
@@ -19,6 +19,7 @@ from skillc.engine.scan.scanner import Scanner
 from skillc.engine.scan.sources import Source, SourceReader
 from skillc.frontends.in_place import NEEDS_COMPILING
 from skillc.frontends.native_dialects import imports
+from skillc.fs.decoding import decode
 from skillc.ir import Outline, Texts
 from skillc.names import NAME_LIMIT, name_for_file
 from skillc.view.gaps import Holdings
@@ -125,19 +126,28 @@ class _OriginalsScan:
             for source, item in self._distinct(folder, items, taken.get(folder, set())):
                 sources[folder].append(source)
                 holders[source.origin.path] = self._holders(source.skills[0], item, holdings)
-        self.diagnostics += self.scanner.report.diagnostics()
+        self.diagnostics += self._about_folders()
+        instructions = {} if self.request.user else self._instructions()
         return Originals(
             self.files,
             self.scanner.reader,
             sources,
             holders,
-            {} if self.request.user else self._instructions(),
+            instructions,
             self.tree.folders,
             self.guarded,
             views,
             self.files.spared,
-            [replace(one, severity="warning") for one in self.diagnostics],
+            self.diagnostics,
         )
+
+    def _about_folders(self) -> list[Diagnostic]:
+        """What git ignores in a tool's folder is one person's own, and needs no remark."""
+        report = self.scanner.report
+        ignored = self.project.files.ignored(list(report.left_out))
+        left_out = {path: why for path, why in report.left_out.items() if path not in ignored}
+        found = replace(report, left_out=left_out).diagnostics()
+        return [replace(one, severity="warning") for one in found]
 
     def _distinct(
         self, folder: str, items: dict[str, Item], taken: set[str]
@@ -192,9 +202,27 @@ class _OriginalsScan:
             return True
         for one in source.diagnostics:
             if one.severity == "error":
-                notes = (*one.notes, "until then, other tools get no copy of it")
-                self.diagnostics.append(replace(one, notes=notes))
+                self._warn_of(one)
         return False
+
+    def _warn_of(self, problem: Diagnostic) -> None:
+        notes = problem.notes
+        if not self.request.as_it_lies:
+            notes = (*notes, "until then, other tools get no copy of it")
+        self.diagnostics.append(replace(problem, severity="warning", notes=notes))
+
+    def _is_text(self, path: str) -> bool:
+        """Tools get by with a stray byte, but make nothing of UTF-16."""
+        data = self.files.read_bytes(path)
+        try:
+            if b"\0" in data:
+                decode(data, path)
+        except SkillcError as problem:
+            if self.records.has_source(path):
+                raise
+            self._warn_of(problem.diagnostics[0])
+            return False
+        return True
 
     def _holders(self, skill: Outline, item: Item, holdings: dict[str, Holdings]) -> Holders:
         merging, others = list[str](), list[str]()
@@ -216,7 +244,8 @@ class _OriginalsScan:
         for folder, entry in wanted:
             for file in self.tree.found(folder, entry.place).files:
                 found.setdefault(folder, Instructions(file, entry.place.path, entry.entry.targets))
-        return dict(sorted(found.items()))
+        readable = (pair for pair in found.items() if self._is_text(pair[1].file.real))
+        return dict(sorted(readable))
 
 
 def _is_rule(skill: Outline) -> bool:
