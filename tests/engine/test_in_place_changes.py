@@ -99,3 +99,15 @@ def test_a_persons_ignored_skill_is_no_cause_for_a_warning(project):
     added = adopted(project, files | {".gitignore": "mine/\n"}, "claude,codex")
     assert list(added) == [".agents/skills/a/SKILL.md"]
     assert codes(project.build()) == []
+
+
+def test_a_copy_whose_record_was_not_committed_is_no_source(project, tmp_path):
+    files = {".claude/skills/a/SKILL.md": skill("a"), ".agents/skills/b/SKILL.md": skill("b")}
+    adopted(project, files, "claude,codex")
+    shutil.rmtree(project.root / ".agents/.skillc")
+    project.commit().git("clone", ".", tmp_path / "clone")
+    clone = Project(tmp_path / "clone")
+    assert codes(clone.build()) == ["unrecorded-copy"] * 2
+    clone.build("-t", "kiro")
+    record = clone.read(".agents/.skillc/owned")
+    assert {line.split("\t")[2] for line in record.split("\n") if "\t" in line} == set(files)

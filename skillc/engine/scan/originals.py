@@ -14,6 +14,7 @@ from skillc.engine.cache.memo import Memo
 from skillc.engine.project import AuthoredFiles, Project, Records
 from skillc.engine.project.in_place import InPlace
 from skillc.engine.request import Request
+from skillc.engine.scan import unrecorded
 from skillc.engine.scan.exclusions import SourceRoot
 from skillc.engine.scan.scanner import Scanner
 from skillc.engine.scan.sources import Source, SourceReader
@@ -87,6 +88,7 @@ class _OriginalsScan:
         self.roots = {entry.path: self._root(entry) for entry in self.others}
         self.scanner = Scanner(self.files, [*filter(None, self.roots.values())], memo)
         self.diagnostics: list[Diagnostic] = []
+        self.unrecorded: dict[str, str] = {}
 
     def _root(self, entry: InPlace) -> str:
         """The real folder of its skills. Empty if it has none."""
@@ -117,6 +119,9 @@ class _OriginalsScan:
 
     def run(self, taken: dict[str, set[str]]) -> Originals:
         views = views_of(self.tree, instructions_only=not self.others)
+        if not self.request.as_it_lies:
+            self.unrecorded = unrecorded.unrecorded_copies(self.files, views.values())
+            self.diagnostics += unrecorded.warnings_of(self.unrecorded)
         holdings = {name: Holdings(view) for name, view in views.items()}
         items = {item.real: item for view in views.values() for item in reversed(view.items)}
         sources: dict[str, list[Source]] = {}
@@ -156,7 +161,7 @@ class _OriginalsScan:
         found = []
         for entry in self.others:
             for source in self._sources(entry) if entry.folder == folder else ():
-                if self._is_usable(source):
+                if source.origin.path not in self.unrecorded and self._is_usable(source):
                     found.append((entry, source))
         kept, names = Holdings(View(Tool(), [], [])), set(taken)
         # People type the names of skills and commands, so it is a rule that gives way.
