@@ -107,7 +107,8 @@ class Survey:
         for place in self._places:
             unread = self._tree.found("", place).unread
             if unread and not self._loadable("", place):
-                reason = f"no tool loads its {count(len(unread), 'file')}: {unread[0].reason}"
+                what = "it" if unread[0].path == place.path else f"its {count(len(unread), 'file')}"
+                reason = f"no tool loads {what}: {unread[0].reason}"
                 self.unmanaged.append(Unmanaged(place.path, reason))
 
 

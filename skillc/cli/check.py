@@ -6,7 +6,7 @@ from argparse import ArgumentParser, Namespace
 from skillc.authoring.as_it_lies import workspace_to_read
 from skillc.cli import annotations
 from skillc.cli.commands import FAILED, OK
-from skillc.cli.findings import print_in_full
+from skillc.cli.findings import print_grouped, print_in_full
 from skillc.cli.terminal import Progress, paint, print_json, print_json_report
 from skillc.diagnostics import as_json
 from skillc.engine.compile import own_skills
@@ -24,6 +24,7 @@ _KINDS = ("error", "warning", "note")
 def configure(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("--strict", action="store_true", help="fail on warnings too")
+    add("--all", action="store_true", help="show each warning, however many are alike")
     formats = ("text", "json", "sarif", "github")
     add("--format", choices=formats, default="text", help="by default, text")
 
@@ -45,8 +46,10 @@ def run(args: Namespace) -> int:
     else:
         if args.format == "github":
             print(*annotations.github(findings, root), sep="", end="")
-        else:
+        elif args.all:
             print_in_full(findings, root, sys.stdout)
+        else:
+            print_grouped(findings, root, sys.stdout)
         totals = [count(severities.count(kind), kind) for kind in _KINDS if kind in severities]
         subject = paint(count(skills, "skill"), "good" if ok else "error")
         hint = "; `skillc explain CODE` says more" if totals else ""

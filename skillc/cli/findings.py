@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     Finding = dict[str, Any]
 
 _WIDEST_LINE = 120
+_MOST_ALIKE = 3  # warnings of one code that are shown in full
 
 
 def location(finding: Finding) -> str:
@@ -66,6 +67,22 @@ def _framed(finding: Finding, source: str | None, stream: TextIO) -> list[str]:
     elif advice:
         lines.append(f"{margin} = help: {advice}")
     return lines + [f"{margin} = {printable(note)}" for note in finding["notes"]]
+
+
+def print_grouped(findings: list[Finding], root: str, stream: TextIO) -> None:
+    """Errors in full. Of many warnings with one code the first few, and then where the rest are."""
+    groups: dict[tuple[str, str], list[Finding]] = {}
+    for finding in findings:
+        if finding["severity"] != "error" and finding["path"]:
+            groups.setdefault((finding["severity"], finding["code"]), []).append(finding)
+    rests = [group[_MOST_ALIKE:] for group in groups.values() if len(group) > _MOST_ALIKE + 1]
+    folded = {id(finding) for rest in rests for finding in rest}
+    print_in_full([one for one in findings if id(one) not in folded], root, stream)
+    for rest in rests:
+        files = list(dict.fromkeys(finding["path"] for finding in rest))
+        where = ", ".join(files[:2]) + (" and elsewhere" if files[2:] else "")
+        message = f"{len(rest):,} more, in {where}; `--all` shows each"
+        print(_heading(rest[0] | {"message": message}, stream), end="\n\n", file=stream)
 
 
 def print_briefly(findings: list[Finding], root: str) -> None:

@@ -29,6 +29,8 @@ def with_lints(compilation: Compilation | None, found: list[Diagnostic]) -> list
     """These diagnostics and those of the lints, in order."""
     if not compilation:
         return in_order(found)
+    if compilation.request.as_it_lies:  # nothing is copied, so nothing is left out
+        found = [one for one in found if one.code != "left-out"]
     linter = _Linter(compilation)
     return in_order(linter.without_secrets([*found, *linter.run(), *native_findings(compilation)]))
 
@@ -97,8 +99,11 @@ class _Linter:
         yield from choosing.check_triggers(skill, self.patterns)
         yield from slow_patterns(skill, self.patterns.given_up)
         yield from loading.check_size(skill, scope.entries[skill.name].built.tokens)
-        locate = self.compilation.scan.reader.locate
-        yield from loading.check_expansion(replace(whole, activation=skill.activation), locate)
+        # In a rule or command that only its own tool has, `$1` and `@file` are meant.
+        is_native_file = skill.origin.in_place and skill.origin.folder is None
+        if not is_native_file or scope.entries[skill.name].built.outputs:
+            locate = self.compilation.scan.reader.locate
+            yield from loading.check_expansion(replace(whole, activation=skill.activation), locate)
         yield from places.missing_entry_point(skill)
         for text, span in sources:
             yield from places.absolute_paths(text, span)

@@ -47,7 +47,7 @@ def summary(comparison: Comparison) -> list[str]:
     phrases = in_short(comparison.changes)
     if tokens := comparison.added_tokens if phrases else 0:
         more = "more" if tokens > 0 else "fewer"
-        phrases.append(f"about {abs(tokens):,} {more} tokens with every request")
+        phrases.append(f"about {count(abs(tokens), f'{more} token')} with every request")
     return phrases
 
 

@@ -70,3 +70,25 @@ def test_a_link_to_nothing_never_loads(repository):
     (repository.root / ".claude/skills/gone").symlink_to("../../skills/gone")
     messages = [one["message"] for one in repository.run("check", "--json").json["diagnostics"]]
     assert any("skills/gone, which does not exist" in message for message in messages)
+
+
+def test_many_warnings_of_one_code_are_grouped(project):
+    for number in range(8):
+        for tool in ("claude", "agents"):
+            text = skill_md(DEPLOY, f"One.\nTwo.\n{tool} {number}.", name=f"deploy-{number}")
+            project.write({f".{tool}/skills/deploy-{number}/SKILL.md": text})
+    grouped = project.commit().run("check").out
+    assert grouped.count("have drifted apart") == 3
+    assert "warning[drifted-copy]: 5 more, in .agents/skills/deploy-3/SKILL.md, " in grouped
+    assert project.run("check", "--all").out.count("have drifted apart") == 8
+
+
+def test_what_is_meant_in_a_tools_own_file_is_no_warning(project):
+    files = {
+        ".claude/commands/review-branch.md": "Review $1, given !`git status`.\n",
+        ".claude/rules/house-style.md": "Follow @../../STYLE.md in all code.\n",
+        ".claude/skills/deploy-site/SKILL.md": skill_md(DEPLOY, name="deploy-site"),
+        ".claude/skills/deploy-site/notes.local.md": "Mine.\n",
+        ".gitignore": "*.local.md\n",
+    }
+    assert codes(project.write(files).commit().run("check", "--json").json) == []
