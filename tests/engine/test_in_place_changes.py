@@ -88,7 +88,8 @@ def test_no_copy_goes_into_a_submodule(project, tmp_path):
 
 def test_instructions_in_utf_16_and_an_empty_skill_are_not_passed_on(project):
     files = {"CLAUDE.md": RULES.encode("utf-16"), ".claude/skills/e/SKILL.md": ""}
-    assert adopted(project, files, "claude,codex,gemini") == {}
+    config = {"skillc.yaml": "sources: [.claude/skills, CLAUDE.md]\nindex: false\n"}
+    assert adopted(project, files | config, "claude") == {}
     assert codes(project.build()) == ["not-utf8"]
     project.write({"CLAUDE.md": RULES}).build()
     assert project.write(files).refused() == ["not-utf8"]

@@ -17,7 +17,7 @@ def unrecorded_copies(files: Files, views: Iterable[View]) -> dict[str, str]:
         for item in view.items:
             if item.kind != "instructions":
                 versions.setdefault(f"{item.folder}/{item.name}", {})[item.real] = item
-    found = {}
+    found: dict[str, str] = {}
     for group in versions.values():
         generated = [path for path in group if len(group) > 1 and _has_notice(files, path)]
         if originals := [path for path in group if path not in generated]:
