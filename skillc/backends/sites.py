@@ -194,6 +194,9 @@ def _without_second_copy(
     repeated = (name for name in layout.twice if layout.served.get(name) != place.local)
     names = [name for name in repeated if place.local in layout.seen[name]]
     holders = [tools[name] for name in (*layout.overlaps.get(place.local, ()), *names)]
+    if place.form.is_folder and activation == "auto":
+        # Such a tool keeps one skill of a name, and a pointer might take the original's place.
+        holders = [tool for tool in holders if not tool.loading.picks_winner]
     if not holders or activation == "manual":  # no model is sent a command unasked
         return place
     served = [tools[name] for name, local in layout.served.items() if local == place.local]

@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from tests.engine.test_in_place import GLOB_RULE, adopted, link, posix, skill
+from tests.engine.test_in_place import GLOB_RULE, adopted, link, posix, skill, views
 from tests.support import Project, codes
 
 RULES = "Run the tests before you commit.\nKeep each commit small.\n"
@@ -88,8 +88,8 @@ def test_no_copy_goes_into_a_submodule(project, tmp_path):
 
 def test_instructions_in_utf_16_and_an_empty_skill_are_not_passed_on(project):
     files = {"CLAUDE.md": RULES.encode("utf-16"), ".claude/skills/e/SKILL.md": ""}
-    config = {"skillc.yaml": "sources: [.claude/skills, CLAUDE.md]\nindex: false\n"}
-    assert adopted(project, files | config, "claude") == {}
+    project.write({"skillc.yaml": "sources: [.claude/skills, CLAUDE.md]\nindex: false\n"})
+    assert project.write(files).commit().build()["written"] == []
     assert codes(project.build()) == ["not-utf8"]
     project.write({"CLAUDE.md": RULES}).build()
     assert project.write(files).refused() == ["not-utf8"]
@@ -112,3 +112,10 @@ def test_a_copy_whose_record_was_not_committed_is_no_source(project, tmp_path):
     clone.build("-t", "kiro")
     record = clone.read(".agents/.skillc/owned")
     assert {line.split("\t")[2] for line in record.split("\n") if "\t" in line} == set(files)
+
+
+def test_no_pointer_takes_the_place_of_a_tools_own_skill(project):
+    added = adopted(project, {".gemini/skills/a/SKILL.md": skill("a")}, "gemini,antigravity")
+    assert list(added) == [".agents/skills/a/SKILL.md"]
+    [item] = views(project, "gemini")["gemini"].items
+    assert item.text == "Do the work."
