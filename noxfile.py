@@ -107,6 +107,14 @@ def view(session):
 
 
 @nox.session
+def adoption(session):
+    """Real tools send all that they sent before skillc came: nox -s adoption -- REPOSITORY..."""
+    session.install("--quiet", "--editable", ".")
+    folder = clients_folder(session, "pinned")
+    session.run("python", "-m", "tests.acceptance.adoption", folder, *session.posargs)
+
+
+@nox.session
 def rules(session):
     """Import real rules, and build for 16 tools: nox -s rules -- FOLDER_OR_ARCHIVE..."""
     install_from_wheel(session)

@@ -13,6 +13,7 @@ from skillc.checks.contains import is_fetched
 from skillc.checks.lints import choosing, contents, loading, places
 from skillc.diagnostics import Diagnostic, SkillcError, Span, in_order
 from skillc.engine.compile import Compilation, CompiledScope
+from skillc.engine.compile.checking import NEVER_LOADS
 from skillc.engine.compile.skill_tests import own_skills, slow_patterns
 from skillc.engine.native_lint import native_findings
 from skillc.ir import Outline, Passage
@@ -30,6 +31,7 @@ def with_lints(compilation: Compilation | None, found: list[Diagnostic]) -> list
     if not compilation:
         return in_order(found)
     linter = _Linter(compilation)
+    found = [one for one in found if one.code != NEVER_LOADS]  # the lints group these
     return in_order(linter.without_secrets([*found, *linter.run(), *native_findings(compilation)]))
 
 

@@ -101,7 +101,9 @@ def summary(member: InventoryItem) -> Summary:
 
 
 def _tools_with(scope: CompiledScope, entry: CompiledSkill) -> list[str]:
-    having = (*entry.holders, *entry.layout.served)
+    originals = scope.scan.originals
+    dropping = originals.drops.get(entry.skill.origin.path, {}) if originals else {}
+    having = {*entry.holders, *entry.layout.served}.difference(dropping)
     return [tool.name for tool in scope.sites.tools if tool.name in having]
 
 

@@ -58,7 +58,8 @@ class ItemReader:
             return self._item(file, content, folder, place)
         if _SET_ASIDE.intersection(file.flaws):
             return None
-        return Unread(file.path, "dropped", *_FLAWS[flaws[0]], file.real)
+        is_in_text = set(flaws) <= set(content.flaws)
+        return Unread(file.path, "dropped", *_FLAWS[flaws[0]], file.real, is_in_text=is_in_text)
 
     def _item(self, file: NativeFile, content: Content, folder: str, place: NativePlace) -> Item:
         keys = {key: value for key, value in content.keys.items() if key in self.loading.keys}

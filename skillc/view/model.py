@@ -93,6 +93,7 @@ class Unread(Struct, frozen=True, gc=False):
     advice: str
     real: str = ""
     hider: str = ""
+    is_in_text: bool = False  # the fault lies in the file, and not in where it is
 
 
 class View(Struct, frozen=True):

@@ -244,9 +244,11 @@ def test_a_broken_original_stops_a_build_only_once_it_has_copies(project):
     assert project.write({".claude/skills/b/SKILL.md": "---\n: ["}).refused() == ["yaml-syntax"]
 
 
-def test_a_skill_that_a_tool_drops_gets_a_sound_copy_elsewhere(project):
+def test_a_skill_that_a_tool_drops_is_reported_once_and_not_copied(project):
     files = {".agents/skills/a/SKILL.md": skill_md("It has no name.")}
-    assert list(adopted(project, files, "codex,gemini")) == [".gemini/skills/a/SKILL.md"]
+    assert adopted(project, files, "codex,gemini") == {}
+    assert codes(project.build()) == ["never-loads"]
+    assert codes(project.run("check", "--json").json).count("never-loads") == 1
 
 
 def test_what_only_its_own_tool_can_do_stays_there(project):

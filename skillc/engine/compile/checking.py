@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import partial
+from typing import TYPE_CHECKING
 
 from skillc import paths
 from skillc.backends.index import INDEX_FILE
@@ -13,6 +14,11 @@ from skillc.engine.compile.findings import Findings
 from skillc.engine.compile.rendering import CompiledSkill
 from skillc.engine.compile.shared_files import AssembledScope
 from skillc.engine.compile.skill_tests import check_prompts
+
+if TYPE_CHECKING:
+    from skillc.view.model import Unread
+
+NEVER_LOADS = "never-loads"
 
 
 def check(scopes: list[AssembledScope], memo: Memo) -> list[Findings]:
@@ -49,6 +55,21 @@ def _check_reach(scope: AssembledScope, findings: Findings) -> None:
         if tool.limits.listing or tool.limits.names:
             findings.add(reach.check_listing(tool, _listing(scope, tool)))
     findings.add(_hidden_by_personal_files(scope))
+    if scope.scan.originals and not scope.request.user:
+        for entry in scope.entries.values():
+            drops = scope.scan.originals.drops.get(entry.skill.origin.path)
+            findings.add(_dropped(scope, entry, drops) if drops else (), entry.skill)
+
+
+def _dropped(
+    scope: AssembledScope, entry: CompiledSkill, drops: "dict[str, Unread]"
+) -> Iterator[Diagnostic]:
+    """For a source in place, unless another tool's copy happens to make up for it."""
+    copies = {place.local for place in entry.context.site.folders()}
+    for tool in () if entry.inherited else scope.sites.tools:
+        if (one := drops.get(tool.name)) and copies.isdisjoint(scope.existing.reads(tool).skills):
+            message = f"{tool.title} never loads {one.path}: {one.reason}"
+            yield warning(NEVER_LOADS, message, Span(one.path), one.advice)
 
 
 def _listing(scope: AssembledScope, tool: Tool) -> reach.Listing:

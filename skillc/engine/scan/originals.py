@@ -23,7 +23,7 @@ from skillc.ir import Outline, Texts
 from skillc.names import NAME_LIMIT, name_for_file
 from skillc.view.gaps import Holdings
 from skillc.view.loading import views_of
-from skillc.view.model import Item, View
+from skillc.view.model import Item, Unread, View
 from skillc.view.places import folders_with
 from skillc.view.tree import NativeFile, NativeTree
 
@@ -41,6 +41,7 @@ class Originals(Struct, dict=True):
     reader: SourceReader
     sources: dict[str, list[Source]]  # by the folder that has their place
     holders: dict[str, Holders]  # by a source's path
+    drops: dict[str, dict[str, Unread]]  # by path and tool: why it does not load a file
     instructions: dict[str, Instructions]  # by folder
     folders: list[str]  # those that were looked in
     guarded: list[Tool]  # the tools that must not lose a text or get it twice, targets or not
@@ -85,6 +86,7 @@ class _OriginalsScan:
         self.files.spare([entry.path for entry in self.others])
         self.roots = {entry.path: self._root(entry) for entry in self.others}
         self.scanner = Scanner(self.files, [*filter(None, self.roots.values())], memo)
+        self.drops: dict[str, dict[str, Unread]] = {}
         self.diagnostics: list[Diagnostic] = []
 
     def _root(self, entry: InPlace) -> str:
@@ -116,6 +118,10 @@ class _OriginalsScan:
 
     def run(self, taken: dict[str, set[str]]) -> Originals:
         views = views_of(self.tree, instructions_only=not self.others)
+        for name, view in views.items():
+            for one in view.unread:
+                if one.is_in_text:
+                    self.drops.setdefault(one.real, {})[name] = one
         holdings = {name: Holdings(view) for name, view in views.items()}
         items = {item.real: item for view in views.values() for item in reversed(view.items)}
         sources: dict[str, list[Source]] = {}
@@ -131,6 +137,7 @@ class _OriginalsScan:
             self.scanner.reader,
             sources,
             holders,
+            self.drops,
             {} if self.request.user else self._instructions(),
             self.tree.folders,
             self.guarded,
@@ -197,12 +204,15 @@ class _OriginalsScan:
         return False
 
     def _holders(self, skill: Outline, item: Item, holdings: dict[str, Holdings]) -> Holders:
+        """A tool that finds it but drops it gets no copy either: the original wants mending."""
         merging, others = list[str](), list[str]()
         for tool in self.tree.tools:
             if own := holdings[tool.name].like(item):
                 is_same_skill = own.kind == "skill" and own.name == skill.name
                 is_mergeable = is_same_skill and own.real == item.real and tool.merges_copies
                 (merging if is_mergeable else others).append(tool.name)
+            elif tool.name in self.drops.get(item.real, ()):
+                merging.append(tool.name)
         return Holders(tuple(merging), tuple(others))
 
     def _instructions(self) -> dict[str, Instructions]:
