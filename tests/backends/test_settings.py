@@ -41,7 +41,7 @@ def test_removing_an_entry_gives_back_every_byte(setting, theirs):
     path, key, entry, default = setting
     before = listed(theirs, path, key)
     added, how = with_entry(theirs, *setting)
-    assert listed(added, path, key) == [*(default if before is None else before), entry]
+    assert listed(added, path, key) == (*(default if before is None else before), entry)
     assert with_entry(added, *setting)[0] == added
     assert without_entry(added, *setting, how) == theirs
 
