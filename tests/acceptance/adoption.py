@@ -8,6 +8,7 @@ import subprocess
 import sys
 import tempfile
 from collections import Counter
+from functools import lru_cache
 from pathlib import Path
 
 from skillc.clients.isolation import strongest_isolation
@@ -40,12 +41,17 @@ def changed_originals(project):
     return [path for path in changed.splitlines() if not path.endswith("settings.json")]
 
 
+@lru_cache(maxsize=32)  # where nothing is imported, both ways give the same files
+def turn(tool, files, folder):
+    return tool.sent(dict(files), folder)
+
+
 def sent(tools, copy, starts, known):
     """By tool, folder, and skill or line: how often."""
     found = Counter()
     for tool in tools:
         for folder in starts:
-            names, lines = tool.sent(copy.files, folder)
+            names, lines = turn(tool, tuple(sorted(copy.files.items())), folder)
             for what, times in (*names.items(), *among(known, lines).items()):
                 found[tool.name, folder, what] += times
     return found
@@ -53,7 +59,8 @@ def sent(tools, copy, starts, known):
 
 def check(repository, tools):
     original = AgentFiles(repository)
-    starts, known = original.starts(), original.lines()
+    starts = original.starts()
+    known = {line for line in original.lines() if not line.startswith("```")}
     before, cells, faults = sent(tools, original, starts, known), [], []
     for way, commands in WAYS.items():
         with tempfile.TemporaryDirectory() as folder:
