@@ -6,7 +6,7 @@ from functools import cached_property
 from msgspec import Struct
 from msgspec.structs import replace
 
-from skillc import paths
+from skillc import limits, paths
 from skillc.backends.placement import Holders
 from skillc.backends.tools import Tool
 from skillc.diagnostics import Diagnostic, SkillcError, has_errors
@@ -25,7 +25,7 @@ from skillc.ir import Outline, Texts
 from skillc.names import NAME_LIMIT, name_for_file
 from skillc.view.gaps import Holdings
 from skillc.view.loading import views_of
-from skillc.view.model import Item, View
+from skillc.view.model import Item, Unread, View
 from skillc.view.places import folders_with
 from skillc.view.tree import NativeFile, NativeTree
 
@@ -43,6 +43,7 @@ class Originals(Struct, dict=True):
     reader: SourceReader
     sources: dict[str, list[Source]]  # by the folder that has their place
     holders: dict[str, Holders]  # by a source's path
+    drops: dict[str, dict[str, Unread]]  # by path and tool: why it does not load a file
     instructions: dict[str, Instructions]  # by folder
     folders: list[str]  # those that were looked in
     guarded: list[Tool]  # the tools that must not lose a text or get it twice, targets or not
@@ -87,6 +88,7 @@ class _OriginalsScan:
         self.files.spare([entry.path for entry in self.others])
         self.roots = {entry.path: self._root(entry) for entry in self.others}
         self.scanner = Scanner(self.files, [*filter(None, self.roots.values())], memo)
+        self.drops: dict[str, dict[str, Unread]] = {}
         self.diagnostics: list[Diagnostic] = []
         self.unrecorded: dict[str, str] = {}
 
@@ -122,6 +124,10 @@ class _OriginalsScan:
         if not self.request.as_it_lies:
             self.unrecorded = unrecorded.unrecorded_copies(self.files, views.values())
             self.diagnostics += unrecorded.warnings_of(self.unrecorded)
+        for name, view in views.items():
+            for one in view.unread:
+                if one.is_in_text:
+                    self.drops.setdefault(one.real, {})[name] = one
         holdings = {name: Holdings(view) for name, view in views.items()}
         items = {item.real: item for view in views.values() for item in reversed(view.items)}
         sources: dict[str, list[Source]] = {}
@@ -138,6 +144,7 @@ class _OriginalsScan:
             self.scanner.reader,
             sources,
             holders,
+            self.drops,
             instructions,
             self.tree.folders,
             self.guarded,
@@ -218,7 +225,7 @@ class _OriginalsScan:
 
     def _is_text(self, path: str) -> bool:
         """Tools get by with a stray byte, but make nothing of UTF-16."""
-        data = self.files.read_bytes(path)
+        data = self.files.read(path, limits.SOURCE_BYTES) or b""
         try:
             if b"\0" in data:
                 decode(data, path)
@@ -230,12 +237,15 @@ class _OriginalsScan:
         return True
 
     def _holders(self, skill: Outline, item: Item, holdings: dict[str, Holdings]) -> Holders:
+        """A tool that finds it but drops it gets no copy either: the original wants mending."""
         merging, others = list[str](), list[str]()
         for tool in self.tree.tools:
             if own := holdings[tool.name].like(item):
                 is_same_skill = own.kind == "skill" and own.name == skill.name
                 is_mergeable = is_same_skill and own.real == item.real and tool.merges_copies
                 (merging if is_mergeable else others).append(tool.name)
+            elif tool.name in self.drops.get(item.real, ()):
+                merging.append(tool.name)
         return Holders(tuple(merging), tuple(others))
 
     def _instructions(self) -> dict[str, Instructions]:
