@@ -37,6 +37,7 @@ class Holders(Record, frozen=True):
 
     merging: Texts = ()  # they would take a copy in a skills folder for the same skill
     others: Texts = ()
+    replacing: Texts = ()  # of the others: they might load such a copy in the original's place
     barred: Texts = ()  # the places where a person's file is in the way
 
     @property

@@ -10,7 +10,7 @@ from skillc.backends.placement import ExistingFiles, Holders, Layout, Placer, Pu
 from skillc.backends.registry import Registry
 from skillc.backends.tools import BLOCK_FORM, SKILL_FORM, Form, ManualFile, Tool
 from skillc.frontends.activation_keys import MANUAL_KEY
-from skillc.ir import Activation, Record
+from skillc.ir import Activation, Record, Texts
 from skillc.text import size
 
 INLINE_INDEX_FILE = "AGENTS.md"
@@ -130,7 +130,11 @@ class Sites:
         layouts = self._compute(purpose, only, {}, placers, holders)
         site = self.site(layouts, purpose, None)
         tools = {tool.name: tool for tool in placers[-1].tools}
-        places = [_without_second_copy(one, layouts[-1], purpose, tools) for one in site.places]
+        places = []
+        for place in site.places:
+            places.append(
+                _without_second_copy(place, layouts[-1], purpose, tools, holders.replacing)
+            )
         return replace(layouts[-1], twice=[]), replace(
             site, places=tuple(places), is_for_original=True
         )
@@ -189,14 +193,13 @@ class Sites:
 
 
 def _without_second_copy(
-    place: Place, layout: Layout, activation: Activation, tools: dict[str, Tool]
+    place: Place, layout: Layout, activation: Activation, tools: dict[str, Tool], replacing: Texts
 ) -> Place:
     repeated = (name for name in layout.twice if layout.served.get(name) != place.local)
     names = [name for name in repeated if place.local in layout.seen[name]]
     holders = [tools[name] for name in (*layout.overlaps.get(place.local, ()), *names)]
-    if place.form.is_folder and activation == "auto":
-        # Such a tool keeps one skill of a name, and a pointer might take the original's place.
-        holders = [tool for tool in holders if not tool.loading.picks_winner]
+    if place.form.is_folder:  # a pointer must not take the original's place
+        holders = [tool for tool in holders if tool.name not in replacing]
     if not holders or activation == "manual":  # no model is sent a command unasked
         return place
     served = [tools[name] for name, local in layout.served.items() if local == place.local]

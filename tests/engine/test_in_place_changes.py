@@ -119,3 +119,8 @@ def test_no_pointer_takes_the_place_of_a_tools_own_skill(project):
     assert list(added) == [".agents/skills/a/SKILL.md"]
     [item] = views(project, "gemini")["gemini"].items
     assert item.text == "Do the work."
+
+
+def test_a_copy_under_another_name_is_still_a_pointer(project):
+    added = adopted(project, {".gemini/skills/a_b/SKILL.md": skill("a_b")}, "gemini,antigravity")
+    assert "Read `.gemini/skills/a_b/SKILL.md`" in added[".agents/skills/a-b/SKILL.md"]

@@ -238,15 +238,17 @@ class _OriginalsScan:
 
     def _holders(self, skill: Outline, item: Item, holdings: dict[str, Holdings]) -> Holders:
         """A tool that finds it but drops it gets no copy either: the original wants mending."""
-        merging, others = list[str](), list[str]()
+        merging, others, replacing = list[str](), list[str](), list[str]()
         for tool in self.tree.tools:
             if own := holdings[tool.name].like(item):
                 is_same_skill = own.kind == "skill" and own.name == skill.name
                 is_mergeable = is_same_skill and own.real == item.real and tool.merges_copies
                 (merging if is_mergeable else others).append(tool.name)
+                if is_same_skill and tool.loading.picks_winner:
+                    replacing.append(tool.name)
             elif tool.name in self.drops.get(item.real, ()):
                 merging.append(tool.name)
-        return Holders(tuple(merging), tuple(others))
+        return Holders(tuple(merging), tuple(others), tuple(replacing))
 
     def _instructions(self) -> dict[str, Instructions]:
         wanted = []
