@@ -1,5 +1,6 @@
 """Which texts a rename edits, and which others it only points out."""
 
+import os
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
@@ -25,9 +26,8 @@ _MOST_LISTED = 20
 
 class Text(NamedTuple):
     scope: CompiledScope
-    signs: (
-        str  # those that start a skill in it; in a script, `/old` is a path and `$old` a variable
-    )
+    # Those that start a skill in it. In a script, `/old` is a path and `$old` a variable.
+    signs: str
     starts: list[str]  # the folders that its paths may start at, besides its own and the project's
 
 
@@ -102,9 +102,12 @@ def generated_files(before: Compilation) -> set[str]:
 class Mending:
     """Edits the texts in `overlay`."""
 
-    def __init__(self, overlay: Overlay, new_paths: NewPaths, old: str, new: str) -> None:
-        self.overlay, self.new_paths, self.old, self.new = overlay, new_paths, old, new
-        self._needles = [name.encode() for name in {old, *new_paths.old_names}]
+    def __init__(
+        self, overlay: Overlay, new_paths: NewPaths, old: str, commands: dict[str, str]
+    ) -> None:
+        """`commands` has the new name for each that people type after `/` or `$`."""
+        self.overlay, self.new_paths, self.old, self.commands = overlay, new_paths, old, commands
+        self._needles = [os.fsencode(name) for name in {*commands, *new_paths.old_names}]
         self._needles += [b"%20"] if any(b" " in needle for needle in self._needles) else []
         self._still_named: list[Span] = []
 
@@ -135,7 +138,8 @@ class Mending:
         if text.signs:
             content = self.new_paths.with_links(content, folder)
         if text.signs and by_name:
-            content = with_commands(content, self.old, self.new, text.signs)
+            for old, new in self.commands.items():
+                content = with_commands(content, old, new, text.signs)
         return content
 
     def stale_paths(self, passed_over: set[str]) -> Iterator[Diagnostic]:

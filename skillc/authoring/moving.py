@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from skillc import paths
 from skillc.authoring.mentions import NewPaths
+from skillc.authoring.native_names import name_prefix
 from skillc.authoring.sharing import sharing_changes
 from skillc.diagnostics import SkillcError, Span, error
 from skillc.engine.scan import Source
@@ -15,6 +16,7 @@ from skillc.fs.renaming_overlay import RenamingOverlay
 from skillc.fs.repository import IGNORE_FILE, LINK_MODE
 from skillc.ir import Outline
 from skillc.names import slug
+from skillc.view.model import Item
 
 
 def refusal(name: str, reason: str, advice: str, span: Span | None = None) -> SkillcError:
@@ -65,6 +67,8 @@ class Move:
         origin = source.origin
         stem = paths.base(origin.folder) if origin.folder else _stem(origin.path)
         is_namesake = slug(stem) == self.old
+        if source.dialect:
+            return  # a rule or command in place, which `rename_native` knows by its tool's name
         if source.linked and not is_namesake:
             return  # only the link has the skill's name
         if origin.folder and (is_namesake or len(source.skills) == 1):
@@ -72,12 +76,32 @@ class Move:
         elif len(source.skills) == 1 and (is_namesake or "name" in skill.origin.marks):
             self._rename(origin.path, renamed_file(origin.path, self.new))
 
+    def rename_native(self, item: Item) -> None:
+        """A source in place, or a copy made by hand."""
+        if item.kind == "skill":
+            folder = self.files.probe(paths.parent(item.path)).real
+            if slug(paths.base(folder)) == self.old:
+                self._rename(folder, paths.join(paths.parent(folder), self.new))
+            return
+        prefix = name_prefix(item)
+        if not self.new.startswith(prefix):
+            reason = f"the folder of {item.path} is a part of its name"
+            advice = f"choose a name that starts with `{prefix}`, or move the file up first"
+            raise refusal(self.old, reason, advice, Span(item.path))
+        # Where it is a link, it is the link that gives the name.
+        folder = self.files.probe(paths.parent(item.path)).real
+        reached = paths.join(folder, paths.base(item.path))
+        for path in (reached, item.real):
+            if _stem(path) == _stem(reached):
+                self._rename(path, renamed_file(path, self.new.removeprefix(prefix)))
+
     def follow_with_links(self, skills: list[Outline], outputs: dict[str, str]) -> None:
         """Each link is retargeted, and one that has the skill's name gets the new name.
 
         `outputs` has the places that the next build renames.
         """
-        goals = {*outputs, *(skill.origin.folder or skill.origin.path for skill in skills)}
+        goals = {*outputs, *self.overlay.renamed}
+        goals.update(skill.origin.folder or skill.origin.path for skill in skills)
         targets = dict(self._links())
         for link in targets:
             kind, real = self.files.probe(link)
@@ -106,7 +130,7 @@ class Move:
                 yield path, os.fsdecode(self.files.read_bytes(path))
 
     def _rename(self, old: str, new: str) -> None:
-        if old == new:
+        if old == new or old in self.overlay.renamed:
             return
         if os.path.lexists(self.files.full(new)):
             raise refusal(self.old, f"{new} is in the way", "move it away", Span(new))

@@ -6,6 +6,7 @@ from functools import partial
 from skillc.authoring.mending import Mending, editable_texts, generated_files
 from skillc.authoring.mentions import NewPaths
 from skillc.authoring.moving import Move, refusal
+from skillc.authoring.native_names import name_keys, native_items, typed_names
 from skillc.authoring.patch import patched
 from skillc.authoring.references import (
     Reference,
@@ -21,6 +22,7 @@ from skillc.engine.compile import CompiledScope
 from skillc.frontends.nodes import scalar
 from skillc.fs.renaming_overlay import RenamingOverlay
 from skillc.names import NAME_LIMIT, PORTABLE_NAME, is_reserved_on_windows, slug
+from skillc.view.model import Item
 
 
 class Renaming:
@@ -35,6 +37,10 @@ class Renaming:
         # A package's skill of the same name overrides the root's, and must go on doing so.
         self._scopes = self.before.scopes if self._owner is root else [self._owner]
         self._skills = [one.own.skills[old] for one in self._scopes if old in one.own.skills]
+        self._natives: list[Item] = []
+        for one in self._scopes:
+            if old in one.own.skills:
+                self._natives += native_items(one, one.own.skills[old])
         self._check_skills()
         self._check_new_name()
         outputs = output_places(self._scopes, old, new)
@@ -42,7 +48,8 @@ class Renaming:
         self._rename_references()
         texts = editable_texts(self.before, move.project_files)
         new_paths = NewPaths(self.files, outputs | self.overlay.renamed)
-        mending = Mending(self.overlay, new_paths, old, new)
+        commands = {old: new} | typed_names(self._natives, new)
+        mending = Mending(self.overlay, new_paths, old, commands)
         for path, text in texts.items():
             mending.mend(path, text, self._means_this_skill(text.scope))
         self.overlay.to_back_up += [*self.overlay.written, *self.overlay.retargeted]
@@ -93,12 +100,15 @@ class Renaming:
         for skill in self._skills:
             if source := self.before.scan.sources.get(skill.origin.path):
                 move.rename_source(skill, source)
+        for item in self._natives:
+            move.rename_native(item)
         move.follow_with_links(self._skills, outputs)
         return move
 
     def _references(self) -> Iterator[Reference]:
         for skill in self._skills:
             yield from own_names(skill, self.files, lambda typed: slug(typed) == self.old)
+        yield from name_keys(self._natives, self.old, self.files)
         for scope in filter(self._means_this_skill, self.before.scopes):
             names = (scope if scope in self._scopes else self._owner).names
             found = list(references_in_config(scope.config))
