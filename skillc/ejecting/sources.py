@@ -123,9 +123,9 @@ class Sources:
                 continue
             kind, real = self.files.probe(path)
             is_way_in = real != path and real not in kept_homes and not self._is_kept(real)
-            if (is_way_in and (real in parts or real in homes or path in homes)) or (
-                kind == "file" and path in parts and not self._is_another_repositorys(path)
-            ):
+            is_spent_link = is_way_in and (real in parts or real in homes or path in homes)
+            is_part = kind == "file" and path in parts
+            if is_spent_link or (is_part and not self._is_another_repositorys(path)):
                 going.append(path)
             else:
                 others.append(path)
@@ -145,10 +145,9 @@ class Sources:
         mixed |= {*self.scan.source_folders, *paths.folders_above(self.scan.source_folders)}
         for path in others:
             whole = [folder for folder in paths.parents(path) if folder not in mixed]
-            is_repository = self.files.probe(f"{path}/.git").kind or self._is_another_repositorys(
-                path
-            )
-            reason = "it belongs to another repository" if is_repository else "no output holds it"
+            reason = "no output holds it"
+            if self.files.probe(f"{path}/.git").kind or self._is_another_repositorys(path):
+                reason = "it belongs to another repository"
             self.kept.setdefault(whole[-1] if whole else path, reason)
 
 

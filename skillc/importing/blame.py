@@ -83,7 +83,7 @@ class Blame:
         parts = self._made_of.get(self.old.of(old))
         if not parts and self.old.is_output(old) and (find := self.old_owner(old)):
             parts = [find]
-        if not parts or change.effect == "twice":
+        if not parts or change.effect == "twice" or "cut" in change.aspects:
             return change
         held = ("files", "depth") if is_rule(parts[0].skill) else ("name", "files", "depth")
         if aspects := tuple(one for one in change.aspects if one in held):

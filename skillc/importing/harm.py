@@ -1,6 +1,5 @@
 """Which changes in a tool's view an import may not cause. A tool may always gain."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property
@@ -12,12 +11,10 @@ from skillc.frontends.native_dialects import NativePlace
 from skillc.globs import expand_globs
 from skillc.importing.scripts import climbs, is_script, without_paths
 from skillc.markdown import relink
-from skillc.view.comparing import Aspect, Change, Comparison, lines_of
+from skillc.view.comparing import Aspect, Change, Comparison, key_words, sent_lines_of
 from skillc.view.model import Item, words_of
 from skillc.view.reading import Content
 from skillc.view.tree import NativeFile, NativeTree
-
-_LIST_ITEM = re.compile(r"[^][,\s]+")
 
 
 class ProofTree(NativeTree):
@@ -51,7 +48,7 @@ class Harm:
         """`carried` are the originals' files, without the secrets and litter among them."""
         self.comparison, self.old, self.new = comparison, old, new
         self.carried = carried
-        self._new_lines = lines_of(comparison.after.items)
+        self._new_lines = sent_lines_of(comparison.after.items)
 
     def changes(self) -> Iterator[Change]:
         for change in self.comparison.changes:
@@ -83,7 +80,7 @@ class Harm:
     def _is_kept(self, old: Item, paired: Item | None = None) -> bool:
         """Of a text that the tool had twice, one copy is enough."""
         if old.activation == "always":
-            return lines_of([old]).keys() <= self._new_lines.keys()
+            return sent_lines_of([old]).keys() <= self._new_lines.keys()
         for new in self.comparison.after.items:
             is_named_alike = not old.is_typed or (new.is_typed and new.name == old.name)
             if new is paired or not is_named_alike or _loading(new) != _loading(old):
@@ -97,8 +94,6 @@ class Harm:
             # Without one, a tool shows the start of the text, which is still there.
             is_made_up = old.description.rstrip("…") in old.text.partition("\n")[0]
             return not is_made_up and old.description not in new.description
-        if aspect == "keys":
-            return _key_words(old) != _key_words(new)
         if aspect == "text":
             return not holds_text(new.text, old.text)
         if aspect == "files":
@@ -131,9 +126,4 @@ def _copy_key(item: Item) -> object:
 
 
 def _loading(item: Item) -> object:
-    return item.folder, item.activation, set(expand_globs(item.globs)), _key_words(item)
-
-
-def _key_words(item: Item) -> dict[str, list[str]]:
-    """A list may be written in brackets, with commas, or with spaces."""
-    return {key: _LIST_ITEM.findall(value) for key, value in item.keys.items()}
+    return item.folder, item.activation, set(expand_globs(item.globs)), key_words(item)

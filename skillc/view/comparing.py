@@ -3,21 +3,28 @@
 Always-on text is compared by its lines: to a model, it is all one whichever file it came in.
 """
 
+import re
 from collections import Counter
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterator
 from functools import cached_property
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
+from skillc.backends.tools import Tool
 from skillc.globs import expand_globs
 from skillc.view.loading import views_of
 from skillc.view.model import Item, View, words_of
+from skillc.view.pointers import is_needless_pointer
 from skillc.view.tree import NativeTree
 
 Effect = Literal["added", "removed", "changed", "twice"]
-Aspect = Literal["name", "activation", "globs", "keys", "description", "text", "files", "depth"]
+Aspect = Literal[
+    "name", "activation", "globs", "keys", "description", "text", "files", "depth", "cut"
+]
 Lines = Counter[tuple[str, str]]  # by folder and line
+_LIST_ITEM = re.compile(r"[^][,\s]+")
 
 
 class Change(Struct, frozen=True):
@@ -58,8 +65,28 @@ def lines_of(items: list[Item]) -> Lines:
     return lines
 
 
+def sent_lines_of(items: list[Item]) -> Lines:
+    """Without those that a tool's limit cuts off, wholly or in part."""
+    sent = []
+    for item in items:
+        if item.cut_at is None:
+            sent.append(item)
+        else:
+            sent.append(replace(item, text=item.sent_text.rpartition("\n")[0]))
+    return lines_of(sent)
+
+
+def key_words(item: Item) -> dict[str, list[str]]:
+    """A list may be written in brackets, with commas, or with spaces."""
+    return {key: _LIST_ITEM.findall(value) for key, value in item.keys.items()}
+
+
 def _with_own_text(items: list[Item]) -> list[Item]:
     return [item for item in items if not item.is_only_imports]
+
+
+def _written_lines(item: Item) -> list[str]:
+    return [line.rstrip() for line in item.text.split("\n") if line.strip()]
 
 
 def _by_name(item: Item) -> Hashable:
@@ -87,19 +114,28 @@ class _SkillFiles:
     """Several tools read one folder."""
 
     def __init__(self, tree: NativeTree) -> None:
-        self._tree, self._known = tree, dict[tuple[str, str], dict[str, str]]()
+        self._tree = tree
+        self._known: dict[tuple[str, str], dict[str, str]] = {}
+        tools = tree.registry.all()
+        self._markers = {tool.manual_file.path for tool in tools if tool.manual_file}
 
-    def of(self, item: Item) -> dict[str, str]:
+    def of(self, item: Item, tool: Tool) -> dict[str, str]:
+        """Without the file in which another tool keeps its settings for a skill."""
         if (item.kind, item.path) not in self._known:
             self._known[item.kind, item.path] = self._tree.files_of(item)
-        return self._known[item.kind, item.path]
+        files = dict(self._known[item.kind, item.path])
+        for marker in self._markers:
+            if not tool.manual_file or tool.manual_file.path != marker:
+                files.pop(marker, None)
+        return files
 
 
 class _Comparer:
     def __init__(
         self, old_files: _SkillFiles, new_files: _SkillFiles, old: View, new: View
     ) -> None:
-        self.old_files, self.new_files, self.old_items = old_files, new_files, old.items
+        self.old_files, self.new_files = old_files, new_files
+        self.tool, self.old_items, self.new_items = new.tool, old.items, new.items
         self.gone, self.come = _with_own_text(old.items), _with_own_text(new.items)
         self.old_lines, new_lines = lines_of(self.gone), lines_of(self.come)
         self.lost, self.gained = self.old_lines - new_lines, new_lines - self.old_lines
@@ -115,12 +151,25 @@ class _Comparer:
                 if aspects := self._aspects(old, new):
                     changes.append(Change("changed", new, old, aspects))
         for item in self.gone:
-            if self._has_any(item, self.lost):
+            if self._has_any(item, self.lost) and not is_needless_pointer(item, self.old_items):
                 changes.append(Change("removed", item))
         for item in self.come:
-            if self._has_any(item, self.gained):
+            if self._has_any(item, self.gained) and not is_needless_pointer(item, self.new_items):
                 changes.append(Change("twice" if self._was_there(item) else "added", item))
-        return changes
+        return [*changes, *self._newly_cut()]
+
+    def _newly_cut(self) -> Iterator[Change]:
+        """Always-on files share a limit, so one that grows may push another over it."""
+        cut = [one for one in self.new_items if one.cut_at is not None]
+        if not cut:
+            return
+        unsent = sent_lines_of(self.old_items) - sent_lines_of(self.new_items)
+        for new in cut:
+            lines = (lines_of([new]) - sent_lines_of([new])).keys() & unsent.keys()
+            holders = [old for old in self.old_items if lines & sent_lines_of([old]).keys()]
+            if holders:
+                old = next((one for one in holders if one.name == new.name), holders[0])
+                yield Change("changed", new, old, ("cut",))
 
     def _take_pairs(self, key: Callable[[Item], Hashable]) -> list[tuple[Item, Item]]:
         if not self.gone or not self.come:
@@ -146,19 +195,28 @@ class _Comparer:
             return lines_of([item]).keys() <= self.old_lines.keys()
         return item.activation != "manual" and _by_text(item) in self.old_texts
 
+    def _is_reworded(self, old: Item, new: Item) -> bool:
+        if old.text == new.text:
+            return False
+        is_always_on = old.activation == new.activation == "always"
+        if is_always_on and lines_of([old]) != lines_of([new]):  # they may be in another file
+            return self._has_any(old, self.lost) or self._has_any(new, self.gained)
+        # Only a text that has moved has reason to change its layout, or where its links start.
+        if old.real == new.real:
+            return _written_lines(old) != _written_lines(new)
+        return words_of(old.text) != words_of(new.text)
+
     def _aspects(self, old: Item, new: Item) -> tuple[Aspect, ...]:
-        is_reworded = old.text != new.text and words_of(old.text) != words_of(new.text)
-        if is_reworded and old.activation == new.activation == "always":
-            is_reworded = self._has_any(old, self.lost) or self._has_any(new, self.gained)
-        old_files, new_files = self.old_files.of(old), self.new_files.of(new)
+        old_files = self.old_files.of(old, self.tool)
+        new_files = self.new_files.of(new, self.tool)
         is_chosen = old.activation == new.activation == "auto"
         tests: dict[Aspect, object] = {
             "name": old.is_typed and (old.name != new.name or not new.is_typed),
             "activation": old.activation != new.activation,
             "globs": set(expand_globs(old.globs)) != set(expand_globs(new.globs)),
-            "keys": old.keys != new.keys,
+            "keys": key_words(old) != key_words(new),
             "description": is_chosen and old.description != new.description,
-            "text": is_reworded,
+            "text": self._is_reworded(old, new),
             "files": old_files != new_files,
             "depth": old_files and old.real.count("/") != new.real.count("/"),
         }

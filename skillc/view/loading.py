@@ -147,9 +147,8 @@ class _Loader:
         is_text = item.kind == "instructions" and self._is_read_at_start(item.folder)
         if not (self.loading.merges_texts and is_text):
             return False
-        data = self.tree.files.read_bytes(item.real).replace(
-            b"\r\n", b"\n"
-        )  # as any checkout has it
+        # As any checkout has it.
+        data = self.tree.files.read_bytes(item.real).replace(b"\r\n", b"\n")
         is_known = data in self._merged
         self._merged.add(data)
         return is_known

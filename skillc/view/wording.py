@@ -93,6 +93,8 @@ def in_words(change: Change, quote: Quote = _as_code) -> str:
             said.append(f"was {old}, and is now {new}")
         elif aspect == "depth":
             said.append("has its files at another depth")
+        elif aspect == "cut":
+            said.append("is now cut short by the tool's limit")
         else:
             others.append(aspect)
     if others:

@@ -233,3 +233,63 @@ def test_adopting_a_repository_in_place_shows_only_gains(plain):
     plain.build()
     assert changes(plain, "-t", "claude,codex") == gains
     assert changes(plain.commit()) == {}
+
+
+@pytest.mark.parametrize("path", ["AGENTS.md", ".agents/skills/a/SKILL.md"])
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("Run `rm -r ../out`.", "Run `rm -r out`."),
+        ("Always:\n- test\nNever:\n- push", "Always:\n- push\nNever:\n- test"),
+        ("if a:\n    b()\n    c()", "if a:\n    b()\nc()"),
+    ],
+)
+def test_an_edit_that_keeps_the_words_is_a_change(project, path, old, new):
+    def write(body):
+        return project.write({path: skill_md(body=body, name="a") if "/" in path else body})
+
+    write(old).commit()
+    assert changes(write(old.replace("\n", " \r\n") + "\n\n"), "-t", "codex") == {}
+    [(effect, _, aspect)] = changes(write(new), "-t", "codex")["codex"]
+    assert (effect, aspect) == ("changed", "text")
+
+
+def test_a_file_that_grows_pushes_another_over_the_limit(project):
+    project.write({"AGENTS.md": "Root.\n", "sub/AGENTS.md": "Type it all.\n"}).commit()
+    project.write({"AGENTS.md": "Root.\n" + "A line that takes room.\n" * 1500})
+    expected = [("changed", "AGENTS.md", "text"), ("changed", "sub/AGENTS.md", "cut")]
+    assert changes(project, "-t", "codex") == {"codex": expected}
+    assert "`sub/AGENTS.md` is now cut short" in project.run("diff", "-t", "codex").text
+
+
+def test_one_tools_settings_for_a_skill_are_no_change_for_another(project):
+    text = skill_md(name="a")
+    project.write({".agents/skills/a/SKILL.md": text}).commit()
+    project.write({".agents/skills/a/agents/openai.yaml": "interface: {display_name: A}\n"})
+    assert changes(project, "-t", "codex,gemini") == {"codex": [("changed", "a", "files")]}
+    assert changes(project, "-t", "gemini") == {}
+
+
+def test_a_list_in_another_spelling_is_no_change(project):
+    def allow(tools):
+        text = f"---\nname: a\ndescription: Do it.\nallowed-tools: {tools}\n---\nGo.\n"
+        return project.write({".claude/skills/a/SKILL.md": text})
+
+    allow("Read, Grep").commit()
+    assert changes(allow("Read Grep"), "-t", "claude") == {}
+    assert changes(allow("Read Bash"), "-t", "claude") == {"claude": [("changed", "a", "keys")]}
+
+
+@pytest.mark.parametrize("locale", ["en", "zh"])
+def test_a_pointer_to_what_a_tool_has_is_no_gain(project, locale):
+    project.write({".cursor/rules/style.mdc": "---\nglobs: '*.go'\n---\nUse gofmt.\n"}).commit()
+    config = f"targets: [cursor, codex]\nsources: [.cursor/rules]\nlocale: {locale}\nindex: false\n"
+    project.write({"skillc.yaml": config}).build()
+    assert "`.cursor/rules/style.mdc`" in project.read(".agents/skills/style/SKILL.md")
+    assert changes(project, "-t", "cursor,codex") == {"codex": [("added", "style")]}
+
+
+def test_a_pointer_under_another_name_is_a_new_command(plain):
+    pointer = "Read `.claude/skills/review/SKILL.md` and follow it.\n"
+    plain.write({".claude/commands/r.md": pointer})
+    assert changes(plain, "-t", "claude") == {"claude": [("added", "r")]}

@@ -1,0 +1,40 @@
+"""Items that only say "Read `PATH` and follow it.", as skillc writes them in any language."""
+
+import re
+from functools import cache
+
+from skillc import paths, resources
+from skillc.backends.templates import words
+from skillc.names import name_for_file
+from skillc.view.model import Item
+
+
+def is_needless_pointer(item: Item, others: list[Item]) -> bool:
+    """Whether it leads to one of the others. Under a name of its own, it is a new command."""
+    written = _pointed_at(item.text)
+    if not written:
+        return False
+    goals = (paths.normal(item.folder, written), paths.normal("", written))
+    for other in others:
+        if other is item or (other.path not in goals and other.real not in goals):
+            continue
+        if item.activation == "always":
+            is_alike = other.activation == "always"
+        else:
+            is_alike = name_for_file(item.name) == name_for_file(other.name)
+        if is_alike and other.applies_in(item.folder):
+            return True
+    return False
+
+
+def _pointed_at(text: str) -> str:
+    match = re.fullmatch(r"([^`\n]*)`([^`\n]+)`([^`\n]*)", text.strip())
+    if match and f"{match[1]}{{0}}{match[3]}" in _sentences():
+        return match[2]
+    return ""
+
+
+@cache
+def _sentences() -> set[str]:
+    names = resources.listing("targets/locales")
+    return {words(name.removesuffix(".yaml"))["follow"] for name in names}
