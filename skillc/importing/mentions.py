@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from skillc import paths
+from skillc.backends import blocks
 from skillc.backends.defuse import MENTION
 from skillc.diagnostics import Diagnostic, SkillcError, Span, error, warning
 from skillc.frontends.native import NOT_CARRIED
@@ -57,7 +58,7 @@ class Mentions:
         """Each original that a text names. A path may start at the package, or at `origin`."""
         text = ""
         with suppress(SkillcError):  # what cannot be read names nothing
-            text = self.overlay.read_text(path)
+            text = _with_blank_block(self.overlay.read_text(path), path)
         if len(self._names) < _FEW and not any(name in text for name in self._names):
             return
         last: dict[str, tuple[int, int]] = {}  # not the first, which a made description may repeat
@@ -76,6 +77,15 @@ class Mentions:
             message = f"{path} names {old}, which moves to {self.gone[old]}"
             span = Span(path, 1).within(text, start, start + length)
             yield old, warning("stale-path", message, span, "write the new path here")
+
+
+def _with_blank_block(text: str, path: str) -> str:
+    """The next build writes skillc's block anew. The other lines keep their numbers."""
+    data = text.encode()
+    if not (block := blocks.find(data, path)):
+        return text
+    blank = b"\n" * data.count(b"\n", block.start, block.end)
+    return (data[: block.start] + blank + data[block.end :]).decode()
 
 
 def _paths_in(text: str) -> Iterator[re.Match[str]]:
