@@ -87,10 +87,14 @@ class Rehearsal:
         expected = set(was.selected)
         if was in self._scopes and self.old in expected:
             expected = expected - {self.old} | {self.new}
-        if was in self._scopes and (self.old in now.declared or self.new not in now.declared):
-            span = now.declared[self.old].origin.span() if self.old in now.declared else None
+        if was in self._scopes and self.old in now.declared:
+            span = now.declared[self.old].origin.span()
             advice = "rename or remove what gives that name"
             raise refusal(self.old, f"a skill `{self.old}` would still be there", advice, span)
+        if was in self._scopes and self.new not in now.declared:
+            reason = f"`{self.new}` would count as a copy of another source with the same text"
+            advice, span = "remove one of the two first", was.declared[self.old].origin.span()
+            raise refusal(self.old, reason, advice, span)
         if expected != set(now.selected):
             fate = "be built" if self.new in now.selected else "not be built"
             advice = f"list `{self.old}` there by its name, or change the pattern"

@@ -12,6 +12,7 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
+from skillc import paths
 from skillc.backends.tools import Tool
 from skillc.globs import expand_globs
 from skillc.view.loading import views_of
@@ -85,6 +86,10 @@ def _with_own_text(items: list[Item]) -> list[Item]:
     return [item for item in items if not item.is_only_imports]
 
 
+def _are_nested(folder: str, other: str) -> bool:
+    return paths.is_within(folder, other) or paths.is_within(other, folder)
+
+
 def _written_lines(item: Item) -> list[str]:
     return [line.rstrip() for line in item.text.split("\n") if line.strip()]
 
@@ -137,8 +142,9 @@ class _Comparer:
         self.old_files, self.new_files = old_files, new_files
         self.tool, self.old_items, self.new_items = new.tool, old.items, new.items
         self.gone, self.come = _with_own_text(old.items), _with_own_text(new.items)
-        self.old_lines, new_lines = lines_of(self.gone), lines_of(self.come)
-        self.lost, self.gained = self.old_lines - new_lines, new_lines - self.old_lines
+        old_lines, new_lines = lines_of(self.gone), lines_of(self.come)
+        self.lost, self.gained = old_lines - new_lines, new_lines - old_lines
+        self.kept = old_lines & new_lines
 
     @cached_property
     def old_texts(self) -> set[Hashable]:
@@ -192,7 +198,9 @@ class _Comparer:
 
     def _was_there(self, item: Item) -> bool:
         if item.activation == "always":
-            return lines_of([item]).keys() <= self.old_lines.keys()
+            # In a subfolder, a tool gets that folder's text and the texts of those above it.
+            met = {line for folder, line in self.kept if _are_nested(folder, item.folder)}
+            return met.issuperset(line for _, line in lines_of([item]))
         return item.activation != "manual" and _by_text(item) in self.old_texts
 
     def _is_reworded(self, old: Item, new: Item) -> bool:

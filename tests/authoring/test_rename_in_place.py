@@ -88,3 +88,9 @@ def test_a_command_that_is_a_link(project):
     link(project, ".claude/commands/old.md", "../../prompts/old.md")
     rename(project)
     assert project.read(".claude/commands/new.md") == project.read("prompts/new.md") == "Go.\n"
+
+
+def test_a_copy_under_another_name_would_stand_for_it(project):
+    rules = {".claude/rules/a.md": "Be brief.\n", ".claude/rules/b.md": "Be brief.\n"}
+    project.write({**config(".claude/rules"), **rules})
+    assert "count as a copy" in refused(project, "a", "c")["message"]

@@ -110,3 +110,12 @@ def test_a_pointer_that_skillc_wrote_keeps_no_rule_in_place(project):
     assert [one["name"] for one in imported(project)["imported"]] == ["brief"]
     assert "Be brief." in project.read("AGENTS.md")
     assert ".claude/rules/brief.md" not in project.read("AGENTS.md")
+
+
+def test_a_rule_stays_if_a_subfolders_text_would_come_twice(project):
+    rule = ".github/instructions/types.instructions.md"
+    project.write({rule: "---\napplyTo: '**'\n---\nType it.\n", "sub/AGENTS.md": "Type it.\n"})
+    adopt(project, targets="codex, copilot")
+    report = project.run("import", "--json").json
+    assert (report["imported"], codes(report)) == ([], ["would-change"])
+    assert "twice" in report["diagnostics"][0]["message"]

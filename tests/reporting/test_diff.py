@@ -293,3 +293,12 @@ def test_a_pointer_under_another_name_is_a_new_command(plain):
     pointer = "Read `.claude/skills/review/SKILL.md` and follow it.\n"
     plain.write({".claude/commands/r.md": pointer})
     assert changes(plain, "-t", "claude") == {"claude": [("added", "r")]}
+
+
+@pytest.mark.parametrize(("first", "second"), [("", "sub/"), ("sub/", "")])
+def test_a_text_comes_twice_from_a_folder_above_or_below(project, first, second):
+    project.write({f"{first}AGENTS.md": "Type it all.\n"}).commit()
+    project.write({f"{second}AGENTS.md": "Type it all.\n"})
+    assert changes(project, "-t", "codex") == {"codex": [("twice", f"{second}AGENTS.md")]}
+    project.write({f"{first}AGENTS.md": None})
+    assert [one[0] for one in changes(project, "-t", "codex")["codex"]] == ["added", "removed"]
