@@ -12,7 +12,8 @@ from skillc.backends.body import is_structured
 from skillc.backends.defuse import defused
 from skillc.backends.registry import is_safe_place
 from skillc.clients.matching import passages, plain
-from skillc.engine.compile import Arrivals, CompiledSkill, specialized_whole
+from skillc.engine.arrivals import Arrivals
+from skillc.engine.compile import CompiledSkill, specialized_whole
 from skillc.ir import Skill
 from skillc.text import size
 from skillc.view.model import Item

@@ -19,7 +19,8 @@ from skillc.clients.isolation import Isolation, strongest_isolation
 from skillc.clients.recipes import load_recipe, recipe_names
 from skillc.clients.trial import ToolTrial, Turn, not_run
 from skillc.clients.turn import Client
-from skillc.engine.compile import Arrivals, CompiledScope, built_tree
+from skillc.engine.arrivals import Arrivals, built_tree
+from skillc.engine.compile import CompiledScope
 
 _MOST_AT_ONCE = 4  # each tool is a large process
 _ORDER = {judging.DESCRIBED: 1, judging.BODY: 2, judging.ON_REQUEST: 1}  # the others come first

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 from skillc import paths
-from skillc.engine.compile import Arrivals, CompiledScope, built_tree
+from skillc.engine.arrivals import Arrivals, built_tree
+from skillc.engine.compile import CompiledScope
 from skillc.reporting.tool_view import Effect, ToolView, describe
 from skillc.view.wording import ACTIVATIONS
 

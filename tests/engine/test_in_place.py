@@ -2,6 +2,7 @@
 
 import os
 import random
+import sys
 import time
 
 import pytest
@@ -249,6 +250,15 @@ def test_a_skill_that_a_tool_drops_is_reported_once_and_not_copied(project):
     assert adopted(project, files, "codex,gemini") == {}
     assert codes(project.build()) == ["never-loads"]
     assert codes(project.run("check", "--json").json).count("never-loads") == 1
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such names")
+@pytest.mark.parametrize("name", ["bad\udcff", "two\nlines"])
+def test_a_name_that_no_record_could_hold_is_passed_over(project, name):
+    files = {f".claude/commands/{name}.md": "Go.\n", f"{name}/CLAUDE.md": "Ours.\n"}
+    assert project.write(files).commit().run("check").status == 0
+    assert adopted(project, {}, "claude,codex") == {}
+    assert codes(project.build()) == ["bad-file-name"]
 
 
 def test_what_only_its_own_tool_can_do_stays_there(project):

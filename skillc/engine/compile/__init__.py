@@ -1,6 +1,5 @@
 """The stages from declared skills to checked outputs: resolve, place, render and check."""
 
-from skillc.engine.compile.arrivals import Arrivals, built_tree
 from skillc.engine.compile.catalogs import catalog_of, runnables_of, text_output, writer_of
 from skillc.engine.compile.checking import check
 from skillc.engine.compile.compilation import Compilation, CompiledScope, supply

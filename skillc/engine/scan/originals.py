@@ -9,13 +9,14 @@ from msgspec.structs import replace
 from skillc import limits, paths
 from skillc.backends.placement import Holders
 from skillc.backends.tools import Tool
-from skillc.diagnostics import Diagnostic, SkillcError, has_errors
+from skillc.diagnostics import Diagnostic, SkillcError, error, has_errors
 from skillc.engine.cache.memo import Memo
 from skillc.engine.project import AuthoredFiles, Project, Records
 from skillc.engine.project.in_place import InPlace
 from skillc.engine.request import Request
 from skillc.engine.scan import unrecorded
 from skillc.engine.scan.exclusions import SourceRoot
+from skillc.engine.scan.recognise import UNWRITABLE
 from skillc.engine.scan.scanner import Scanner
 from skillc.engine.scan.sources import Source, SourceReader
 from skillc.frontends.in_place import NEEDS_COMPILING
@@ -107,6 +108,7 @@ class _OriginalsScan:
             # An archive of the repository has no list, but its record knows these folders.
             sources = (line[2] for lines in self.records.by_path.values() for line in lines)
             below += [paths.parent(one) for one in sources if paths.base(one) in listed]
+        below = [folder for folder in below if not UNWRITABLE.search(folder)]
         above = paths.folders_above(named)
         return sorted({*named, *above, *filter(self._is_no_source, below)})
 
@@ -188,6 +190,7 @@ class _OriginalsScan:
         files = [file for file in files if paths.is_within(file.path, entry.path)]
         files = [file for file in files if not entry.excludes(file.path)]
         if not entry.place.skills:
+            files = list(filter(self._has_usable_name, files))
             return [self._read_rule(entry, file.real, name_for_file(file.inner)) for file in files]
         if not (root := self.roots[entry.path]):
             return []
@@ -200,6 +203,12 @@ class _OriginalsScan:
         is_flat = "nested" in owner.loading.drops
         loaded = {file.real for file in files if not (is_flat and "nested" in file.flaws)}
         return [one for one in sources if one.origin.path in loaded or _needs_compiling(one)]
+
+    def _has_usable_name(self, file: NativeFile) -> bool:
+        if is_unusable := bool(UNWRITABLE.search(file.path + file.real)):
+            message = f"the name {file.path!a} cannot be written on every system"
+            self._warn_of(error("bad-file-name", message, None, "rename it"))
+        return not is_unusable
 
     def _read_rule(self, entry: InPlace, path: str, name: str) -> Source:
         return self.scanner.read_in_place(path, name, entry.place.dialect)

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from msgspec.structs import replace
 
 from skillc.backends.tools import Tool
-from skillc.engine.compile.compilation import Compilation, CompiledScope
+from skillc.engine.compile import Compilation, CompiledScope
 from skillc.view.gaps import Holdings
 from skillc.view.loading import view_from
 from skillc.view.model import Item
