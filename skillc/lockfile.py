@@ -22,7 +22,7 @@ from skillc.filenames import LIBRARIES
 from skillc.fs.digests import chunks_of
 from skillc.fs.files import Files
 from skillc.ir import Record, Texts
-from skillc.names import slug
+from skillc.names import ascii_part
 
 LOCK_FILE = "skillc.lock"
 FORMAT = 1
@@ -89,7 +89,7 @@ def without_credentials(url: str) -> str:
 
 def repository_name(url: str) -> str:
     last = re.split(r"[/:\\]", re.sub(r"[/\\]*(?:\.git)?[/\\]*$", "", url))[-1]
-    return slug(last) or "library"
+    return ascii_part(last) or "library"
 
 
 def library_key(library: LibrarySource) -> tuple[str, str]:

@@ -7,9 +7,10 @@ from skillc import lazy
 from skillc.text import digest
 
 NAME_LIMIT = 64
+_MARK_LENGTH = 4
 PORTABLE_NAME = lazy.pattern(r"[a-z0-9]+(?:-[a-z0-9]+)*")
 _REQUIREMENT = lazy.pattern(
-    r"(\w[\w.-]*)(?:\s*@\s*|\s+|(?=[<>=!~^])|$)([<>=!~^\d][\w\s.,*<>=!~^+-]*)?"
+    r"(\w(?:[\w.-]|[^\x00-\x7f\s])*)(?:\s*@\s*|\s+|(?=[<>=!~^])|$)([<>=!~^\d][\w\s.,*<>=!~^+-]*)?"
 )
 _WINDOWS_RESERVED = lazy.pattern(
     r'/(?:con|prn|aux|nul|com[1-9]|lpt[1-9])[./]|<|>|:|"|\||\?|\*|\./| /'
@@ -18,24 +19,52 @@ _WINDOWS_RESERVED = lazy.pattern(
 
 def slug(name: str) -> str:
     """The name as tools accept it: `team-ops.TypeError_fix` is `team-ops-typeerror-fix`."""
+    return _transliterated(name) if is_in_other_script(name) else ascii_part(name)
+
+
+def ascii_part(name: str) -> str:
+    """Without the letters of other scripts: that of `api-文档` is `api`."""
     if not PORTABLE_NAME.fullmatch(name):
         name = "-".join(re.findall(r"[a-z0-9]+", _without_accents(name)))
     return name[:NAME_LIMIT].rstrip("-")
 
 
+def is_in_other_script(name: str) -> bool:
+    """Whether it has a letter that is not ASCII even without its accents."""
+    if name.isascii():
+        return False
+    return any(one.isalnum() and not one.isascii() for one in _without_accents(name))
+
+
+def spelled(name: str) -> str:
+    """Like `slug`, but in its own script: `API 文档` is `api-文档`."""
+    if not is_in_other_script(name):
+        return ascii_part(name)
+    letters = []
+    for one in unicodedata.normalize("NFKC", name.casefold()):
+        letters.append(one if unicodedata.category(one)[0] in "LMN" else " ")
+    return "-".join("".join(letters).split())
+
+
+def _transliterated(name: str) -> str:
+    """Many words sound alike, so it ends in a mark that depends on the spelling alone."""
+    from anyascii import anyascii
+
+    spelling, sounds = spelled(name), []
+    for letter in spelling:
+        sound = anyascii(letter).replace("'", "").replace("`", "")
+        # Chinese and Korean have a syllable to a character, and those come with a capital.
+        sounds.append(f"-{sound}-" if sound[:1].isupper() else sound)
+    words = ascii_part("".join(sounds))[: NAME_LIMIT - _MARK_LENGTH - 1].rstrip("-")
+    return f"{words or 'skill'}-{digest(spelling.encode())[:_MARK_LENGTH]}"
+
+
 def name_for_file(stem: str) -> str:
     """For a rule or command: `git/commit` is `git-commit`. Any stem gets a usable name."""
     name = slug(stem)
-    if not has_ascii_form(stem):
-        return slug(f"{name[:50] or 'rule'}-{digest(stem.encode(errors='replace'))[:6]}")
+    if not name:
+        return f"rule-{digest(stem.encode(errors='replace'))[:6]}"
     return f"{name}-rule" if is_reserved_on_windows(name) else name
-
-
-def has_ascii_form(name: str) -> bool:
-    if PORTABLE_NAME.fullmatch(name):
-        return True
-    letters = [letter for letter in _without_accents(name) if letter.isalnum()]
-    return bool(letters) and all(letter.isascii() for letter in letters)
 
 
 def _without_accents(name: str) -> str:

@@ -21,7 +21,7 @@ from skillc.diagnostics import SkillcError, error
 from skillc.engine.compile import CompiledScope
 from skillc.frontends.nodes import scalar
 from skillc.fs.renaming_overlay import RenamingOverlay
-from skillc.names import NAME_LIMIT, PORTABLE_NAME, is_reserved_on_windows, slug
+from skillc.names import NAME_LIMIT, is_reserved_on_windows, slug, spelled
 from skillc.view.model import Item
 
 
@@ -43,18 +43,19 @@ class Renaming:
                 self._natives += native_items(one, one.own.skills[old])
         self._check_skills()
         self._check_new_name()
-        outputs = output_places(self._scopes, old, new)
+        written = slug(new)
+        outputs = output_places(self._scopes, old, written)
         move = self._move_files(outputs)
         self._rename_references()
         texts = editable_texts(self.before, move.project_files)
         new_paths = NewPaths(self.files, outputs | self.overlay.renamed)
-        commands = {old: new} | typed_names(self._natives, new)
+        commands = {old: written} | typed_names(self._natives, new)
         mending = Mending(self.overlay, new_paths, old, commands)
         for path, text in texts.items():
             mending.mend(path, text, self._means_this_skill(text.scope))
         self.overlay.to_back_up += [*self.overlay.written, *self.overlay.retargeted]
         self.overlay.check_paths()
-        self.warnings = Rehearsal(self.overlay, self._scopes, old, new).run()
+        self.warnings = Rehearsal(self.overlay, self._scopes, old, written).run()
         self.warnings += mending.stale_paths(texts.keys() | generated_files(self.before))
         self.warnings += mending.stale_names(self.overlay.new_path)
 
@@ -74,17 +75,17 @@ class Renaming:
 
     def _check_new_name(self) -> None:
         new = self.new
-        if not PORTABLE_NAME.fullmatch(new) or len(new) > NAME_LIMIT:
+        if not new or new != spelled(new) or len(new) > NAME_LIMIT:
             rule = f"a name has up to {NAME_LIMIT} lowercase letters, digits and single hyphens"
-            advice = f"{rule}, as in `{slug(new) or 'code-review'}`"
+            advice = f"{rule}, as in `{spelled(new) or 'code-review'}`"
             raise SkillcError(error("bad-name", f"`{new}` is no valid name", None, advice))
         reserved = {name for tool in self.before.project.registry.all() for name in tool.reserved}
-        needs_quotes = scalar(new) != new  # YAML reads `null` or `12` as no text
+        needs_quotes = new.isascii() and scalar(new) != new  # YAML reads `null` or `12` as no text
         if new in (*reserved, WORKFLOW_INPUTS) or needs_quotes or is_reserved_on_windows(new):
             message = f"the name `{new}` is reserved"
             raise SkillcError(error("bad-name", message, None, "choose another"))
         for scope in self._scopes:
-            if other := scope.declared.get(new):
+            if other := scope.declared.get(slug(new)):
                 span = other.origin.span()
                 raise refusal(self.old, f"`{new}` is taken", "choose another name", span)
 

@@ -26,7 +26,7 @@ from skillc.frontends.sources import parse_source
 from skillc.fs.disk import Disk
 from skillc.fs.overlay import Overlay
 from skillc.ir import Origin
-from skillc.names import has_ascii_form, is_reserved_on_windows, slug
+from skillc.names import is_reserved_on_windows, slug, spelled
 from skillc.text import one_line
 
 STARTERS = "targets/starters"
@@ -89,9 +89,9 @@ def named_tools(registry: Registry, names: list[str]) -> list[Tool]:
 
 def new_skill(root: str, here: str, typed: str, form: Form, description: str) -> tuple[str, str]:
     """Creates a skill in the package around `here`, or the root. Returns its name and file."""
-    name = slug(typed)
-    if not has_ascii_form(typed) or is_reserved_on_windows(name):
-        message, advice = f"`{typed}` cannot name a folder for every tool", "use `a-z`, `0-9`, `-`"
+    name, spelling = slug(typed), spelled(typed)
+    if not name or is_reserved_on_windows(name):
+        message, advice = f"`{typed}` cannot name a folder for every tool", "choose another"
         raise UsageError(error("bad-name", message, None, advice))
     overlay = Overlay(Disk(root))
     project = Project(overlay)
@@ -99,7 +99,7 @@ def new_skill(root: str, here: str, typed: str, form: Form, description: str) ->
     sources = sources_folder(project, folder)
     overlay.make_folder(sources)
     scope = Workspace(root).rehearse(overlay).scope_at(folder)
-    home = f"{sources}/{name}"
+    home = f"{sources}/{spelling}"
     existing = scope.own.skills.get(name) if scope.folder == folder else None
     if existing or os.path.lexists(overlay.full(home)):
         span = existing.origin.span() if existing else Span(home)
@@ -107,10 +107,11 @@ def new_skill(root: str, here: str, typed: str, form: Form, description: str) ->
         raise SkillcError(error("duplicate-name", message, span, "edit it, or choose another name"))
     starter = f"{STARTERS}/new.{'md' if form == 'md' else 'yaml'}"
     [skill], _ = parse_source(Origin(starter), resources.read)
-    words = name.replace("-", " ")
+    words = spelling.replace("-", " ")
     skill = replace(
         skill,
-        name=name,
+        name=spelling,
+        spelling="",
         description=one_line(description) or skill.description.replace("TOPIC", words),
         title=skill.title.replace("TOPIC", words.capitalize()),
         instructions=skill.instructions.replace("TOPIC", words.capitalize()),

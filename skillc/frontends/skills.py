@@ -16,7 +16,7 @@ from skillc.frontends.nodes import Node
 from skillc.frontends.reader import Reader, passed_on, unknown_key
 from skillc.frontends.yaml_tree import repeated_key
 from skillc.ir import Origin, Skill, SomeOutline
-from skillc.names import NAME_LIMIT, has_ascii_form, is_reserved_on_windows, slug
+from skillc.names import NAME_LIMIT, is_in_other_script, is_reserved_on_windows, slug
 from skillc.scalars import FLAGS
 from skillc.text import one_line, trim
 
@@ -142,13 +142,13 @@ class SkillBuilder:
     def _written_name(self, origin: Origin) -> tuple[str, str]:
         """The name in outputs, and the author's spelling if that differs."""
         typed = self.values.get("name", "").strip() or self.default_name
-        choices = [typed, self.default_name]
-        chosen = next(filter(has_ascii_form, choices), None)
-        chosen = chosen or max(choices, key=lambda choice: len(slug(choice)))
+        # The author's own ASCII name, even a folder's, is better than a transliteration.
+        usable = [one for one in (typed, self.default_name) if slug(one)]
+        chosen = min(usable, key=is_in_other_script, default=typed)
         name = slug(chosen)
         if not name:
-            message = f"`{typed}` has no ASCII form, which tools need for a folder"
-            self.report(error("bad-name", message, origin.span(), "give it an ASCII `name`"))
+            message = f"`{typed}` has no letter or digit, which tools need for a folder"
+            self.report(error("bad-name", message, origin.span(), "give it another `name`"))
         elif is_reserved_on_windows(name):
             message = f"Windows reserves the name `{name}`"
             self.report(error("bad-name", message, origin.span(), "choose another"))

@@ -13,7 +13,7 @@ from skillc.libraries.changes import LibraryOutcome, compare
 from skillc.libraries.config_text import with_library, without_library
 from skillc.libraries.editing import LibraryEditor, opened
 from skillc.lockfile import Pin, check_distinct, library_key, repository_name, without_credentials
-from skillc.names import slug
+from skillc.names import ascii_part, slug
 from skillc.resolve.closure import with_requirements
 from skillc.resolve.model import Names
 from skillc.resolve.selection import matched
@@ -228,11 +228,16 @@ def _rest(library: LibrarySource, pin: Pin | None, names: set[str]) -> tuple[str
 
 def _taken(pin: Pin, asked: tuple[str, ...]) -> set[str]:
     needs = {name: skill.requires for name, skill in pin.skills.items()}
-    return with_requirements(set(map(slug, asked)), needs)
+    return with_requirements(_as_pinned(pin, asked), needs)
+
+
+def _as_pinned(pin: Pin, asked: tuple[str, ...]) -> set[str]:
+    """A lock of skillc 0.1.0 has only the ASCII part of a name in another script."""
+    return {slug(name) if slug(name) in pin.skills else ascii_part(name) for name in asked}
 
 
 def _narrowed(pin: Pin, rest: tuple[str, ...], names: set[str], found: list[Diagnostic]) -> Pin:
-    taken, asked = _taken(pin, rest), set(map(slug, rest))
+    taken, asked = _taken(pin, rest), _as_pinned(pin, rest)
     if staying := sorted(names & taken):
         found.append(note("still-required", f"{listed(staying)} stays while others require it"))
     kept = [name for name in pin.skills if name in taken]

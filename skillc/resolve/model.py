@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from skillc.diagnostics import Diagnostic, suggest
 from skillc.ir import FlowStep, Outline, Record
-from skillc.names import has_ascii_form, slug, split_requirement
+from skillc.names import slug, split_requirement
 
 Report = Callable[[str, str, Diagnostic], None]  # takes a skill's name and a key path in it
 
@@ -76,7 +76,7 @@ class Names:
     def find(self, reference: str) -> str | None:
         if reference in self.skills:
             return reference
-        written = slug(reference) if has_ascii_form(reference) else None
+        written = slug(reference)
         return self.spelled.get(reference) or (written if written in self.skills else None)
 
     def found(self, references: Iterable[str]) -> list[str]:

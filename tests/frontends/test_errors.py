@@ -26,7 +26,7 @@ CASES = {
     "files without globs": {YAML: "description: x\nactivation: files\n"},
     "one name twice": {MD: skill_md(name="A_b"), "skill-src/a-b/SKILL.md": skill_md()},
     "two main files": {MD: skill_md(), "skill-src/a/skill.skl": "skill a {}"},
-    "no ascii name": {"skill-src/审查/SKILL.md": skill_md()},
+    "no ascii name": {"skill-src/★/SKILL.md": skill_md()},
     "reserved name": {"skill-src/a/SKILL.md": skill_md(name="aux")},
     "dsl: every declaration": {
         DSL: 'skill a {\n  description: "x"\n}\nskill b {\n  step plan\n}\nskil c {}\n'

@@ -131,3 +131,13 @@ def test_a_build_imports_nothing_that_fetches_or_packs(consumer):
     assert b"skillc.engine.scan.libraries" in run.stderr
     assert b"skillc.libraries" not in run.stderr
     assert b"skillc.packing" not in run.stderr
+
+
+def test_a_lock_with_only_the_ascii_part_of_a_name_still_opens(project, team):
+    team.skill("api-文档").skill("other").commit()
+    assert project.run("add", "../team", "api-文档", "other").status == 0
+    project.write({"skillc.lock": project.read("skillc.lock").replace("api-wen-dang-6a90", "api")})
+    project.build()
+    assert project.run("remove", "other").status == 0
+    project.build()
+    assert list(project.tree(".claude/skills")) == ["api-wen-dang-6a90/SKILL.md"]

@@ -16,6 +16,7 @@ from skillc.engine.scan.exclusions import SourceRoot
 from skillc.engine.scan.scanner import Scanner
 from skillc.engine.scan.sources import Source
 from skillc.filenames import CONFIG_FILE
+from skillc.frontends.skills import default_name
 from skillc.frontends.sources import parse_config
 from skillc.fs.files import Files
 from skillc.ir import OuterLink, Outline
@@ -28,6 +29,7 @@ from skillc.lockfile import (
     library_key,
     read_lock,
 )
+from skillc.names import ascii_part, is_in_other_script
 from skillc.resolve.links import Target, own_link_targets
 from skillc.resolve.model import Names
 
@@ -121,10 +123,24 @@ def read_places(
     return [*(skill for source in sources for skill in source.skills), *groups], sources
 
 
+def _former_name(skill: Outline, places: dict[str, str]) -> str:
+    """A lock of skillc 0.1.0 has only the ASCII part of a name in another script."""
+    if skill.name not in places:
+        for name in map(ascii_part, (skill.spelling, default_name(skill.origin))):
+            if places.get(name) == place_of(skill) and is_in_other_script(skill.spelling):
+                return name
+    return ""
+
+
 def _read(pin: Pin, scanner: Scanner) -> PinnedLibrary:
     folder = pin.folder
     places = {name: paths.join(folder, skill.source) for name, skill in pin.skills.items()}
     declared, sources = read_places(scanner, folder, places.values())
+    for skill in declared:
+        if former := _former_name(skill, places):
+            places[skill.name] = places.pop(former)
+            pins = {skill.name if name == former else name: one for name, one in pin.skills.items()}
+            pin = replace(pin, skills=pins)
     skills = [skill for skill in declared if places.get(skill.name) == place_of(skill)]
     if lost := sorted(places.keys() - {skill.name for skill in skills}):
         message = f"{LOCK_FILE} pins {listed(lost)}, which {pin.git} does not declare there"

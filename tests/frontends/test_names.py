@@ -1,0 +1,75 @@
+"""Names in any script: each gets one ASCII name, and is referred to as its author spells it."""
+
+import unicodedata
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from skillc.names import NAME_LIMIT, PORTABLE_NAME, slug, spelled
+from tests.support import compiled
+
+WEEKLY, DOCS = "zhou-bao-949d", "api-wen-dang-6a90"
+
+
+def built(project):
+    project.build()
+    return sorted(path.name for path in (project.root / ".claude/skills").iterdir())
+
+
+@pytest.mark.parametrize(
+    ("typed", "written"),
+    [
+        ("周报", WEEKLY),
+        ("api-文档", DOCS),
+        ("API 文档", DOCS),
+        ("Проверка", "proverka-dbdd"),
+        (unicodedata.normalize("NFD", "코드"), "ko-deu-f3cd"),
+        ("코드", "ko-deu-f3cd"),
+    ],
+)
+def test_a_name_is_transliterated(project, typed, written):
+    assert built(project.skill(typed)) == [written]
+    assert compiled(project, written)[0]["name"] == written
+
+
+def test_homophones_stay_apart_and_rename_nothing(project):
+    [first] = built(project.skill("公式"))
+    names = built(project.skill("公示").skill("gong-shi"))
+    assert len(names) == 3 and first in names
+    assert all(name.startswith("gong-shi") for name in names)
+
+
+@given(st.text(max_size=90))
+def test_any_name_gives_a_portable_one(typed):
+    name = slug(typed)
+    assert len(name) <= NAME_LIMIT and (not name or PORTABLE_NAME.fullmatch(name))
+    assert slug(name) == name
+
+
+@pytest.mark.parametrize("name", ["周报", "समीक्षा"])
+def test_references_use_the_authors_spelling(project, name):
+    project.skill(name).skill("one", requires=f"[{name}]").skill("api-文档").skill("api-测试")
+    project.write({"skillc.yaml": "enable: [one, API 文档]\n"})
+    assert built(project) == sorted([DOCS, "one", slug(name)])
+    assert slug(name) in project.run("show", name).out
+
+
+def test_new_and_rename(project):
+    assert project.run("new", "API 文档").status == 0
+    assert project.exists(f"skill-src/{spelled('API 文档')}/SKILL.md")
+    assert built(project.skill("one", requires="[api-文档]")) == [DOCS, "one"]
+    run = project.run("rename", "api-文档", "周报")
+    assert run.status == 0, run.text
+    assert "requires: [周报]" in project.read("skill-src/one/SKILL.md")
+    assert project.exists("skill-src/周报/SKILL.md")
+    assert built(project) == ["one", WEEKLY]
+    assert "is taken" in project.run("rename", "one", "周报").err
+
+
+def test_a_command_in_place_keeps_its_name_in_its_own_tool(project):
+    project.write({".claude/commands/проверка.md": "Check it.\n"})
+    project.write({"skillc.yaml": "sources: [.claude/commands]\ntargets: [claude, gemini]\n"})
+    project.build()
+    assert list(project.tree(".claude")) == ["commands/проверка.md"]
+    assert list(project.tree(".gemini/commands")) == ["proverka-dbdd.toml"]
