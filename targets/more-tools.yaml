@@ -22,7 +22,8 @@ amp:
   project:
     skills: [.agents/skills]
     always: {AGENTS.md: block}
-  user: {skills: [~/.config/agents/skills, ~/.agents/skills]}
+  home: {default: ~/.config, variable: XDG_CONFIG_HOME}
+  user: {skills: [$home/agents/skills, ~/.agents/skills]}
 astrbot:
   title: AstrBot
   project: {skills: [data/skills]}
@@ -36,7 +37,8 @@ augment:
 autohand-code:
   title: Autohand Code CLI
   project: {skills: [.autohand/skills]}
-  user: {skills: [~/.autohand/skills]}
+  home: {default: ~/.autohand, variable: AUTOHAND_HOME}
+  user: {skills: [$home/skills]}
 bob:
   title: IBM Bob
   project:
@@ -51,8 +53,10 @@ codebuddy:
   title: CodeBuddy
   project:
     skills: [.codebuddy/skills]
-    always: {CODEBUDDY.md: block}
-  user: {skills: [~/.codebuddy/skills]}
+    always: {AGENTS.md: block, CODEBUDDY.md: block}
+    hides: {CODEBUDDY.md: [AGENTS.md]}
+  home: {default: ~/.codebuddy, variable: CODEBUDDY_CONFIG_DIR}
+  user: {skills: [$home/skills]}
 codemaker:
   title: Codemaker
   project: {skills: [.codemaker/skills]}
@@ -78,7 +82,8 @@ crush:
   project:
     skills: [.crush/skills]
     always: {CRUSH.md: block}
-  user: {skills: [~/.config/crush/skills]}
+  home: {default: ~/.config, variable: XDG_CONFIG_HOME}
+  user: {skills: [$home/crush/skills]}
 deepagents:
   title: Deep Agents
   project:
@@ -121,19 +126,28 @@ goose:
   project:
     skills: [.agents/skills, .goose/skills, .claude/skills]
     always: {AGENTS.md: block, .goosehints: block}
-  user: {skills: [~/.agents/skills, ~/.config/goose/skills]}
+  home: {default: ~/.config, variable: XDG_CONFIG_HOME}
+  user: {skills: [~/.agents/skills, $home/goose/skills]}
 grok:
   title: Grok Build
   project:
     skills: [.grok/skills]
     always: {AGENTS.md: block}
-  user: {skills: [~/.grok/skills]}
+  home: {default: ~/.grok, variable: GROK_HOME}
+  user: {skills: [$home/skills]}
 hermes-agent:
   title: Hermes Agent
   project:
     skills: [.hermes/skills]
-    always: {.hermes.md: block}
-  user: {skills: [~/.hermes/skills]}
+    always: {AGENTS.md: block, AGENTS.override.md: block, HERMES.md: block, .hermes.md: block}
+    hides:
+      .hermes.md: [HERMES.md, AGENTS.override.md, AGENTS.md, CLAUDE.md, .cursorrules]
+      HERMES.md: [AGENTS.override.md, AGENTS.md, CLAUDE.md, .cursorrules]
+      AGENTS.override.md: [AGENTS.md, CLAUDE.md, .cursorrules]
+      AGENTS.md: [CLAUDE.md, .cursorrules]
+      CLAUDE.md: [.cursorrules]
+  home: {default: ~/.hermes, variable: HERMES_HOME}
+  user: {skills: [$home/skills]}
 iflow-cli:
   title: iFlow CLI
   project: {skills: [.iflow/skills]}
@@ -172,7 +186,8 @@ kimi-code-cli:
   project:
     skills: [.kimi-code/skills, .agents/skills]
     always: {.kimi-code/AGENTS.md: block}
-  user: {skills: [~/.kimi-code/skills, ~/.agents/skills]}
+  home: {default: ~/.kimi-code, variable: KIMI_CODE_HOME}
+  user: {skills: [$home/skills, ~/.agents/skills]}
 kode:
   title: Kode
   project: {skills: [.kode/skills]}
@@ -198,7 +213,8 @@ mistral-vibe:
   project:
     skills: [.vibe/skills]
     always: {AGENTS.md: block}
-  user: {skills: [~/.vibe/skills]}
+  home: {default: ~/.vibe, variable: VIBE_HOME}
+  user: {skills: [$home/skills]}
 moxby:
   title: Moxby
   project: {skills: [.moxby/skills]}
@@ -271,7 +287,8 @@ replit:
   project:
     skills: [.agents/skills]
     always: {replit.md: block}
-  user: {skills: [~/.config/agents/skills]}
+  home: {default: ~/.config, variable: XDG_CONFIG_HOME}
+  user: {skills: [$home/agents/skills]}
 rovodev:
   title: Rovo Dev
   project:
@@ -299,12 +316,14 @@ tinycloud:
 universal:
   title: Universal (a shared folder)
   project: {skills: [.agents/skills]}
-  user: {skills: [~/.config/agents/skills]}
+  home: {default: ~/.config, variable: XDG_CONFIG_HOME}
+  user: {skills: [$home/agents/skills]}
 warp:
   title: Warp
   project:
     skills: [.agents/skills, .warp/skills, .claude/skills]
     always: {AGENTS.md: block, WARP.md: block}
+    hides: {WARP.md: [AGENTS.md]}
   user: {skills: [~/.agents/skills]}
 zcode:
   title: ZCode

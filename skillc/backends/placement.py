@@ -38,6 +38,7 @@ class Holders(Record, frozen=True):
     merging: Texts = ()  # they would take a copy in a skills folder for the same skill
     others: Texts = ()
     replacing: Texts = ()  # of the others: they might load such a copy in the original's place
+    places: tuple[tuple[str, str], ...] = ()  # a tool that has editions, and where it has the text
     barred: Texts = ()  # the places where a person's file is in the way
 
     @property
@@ -130,6 +131,9 @@ class _Search:
                 and all(self._is_hidden(reads, other, {}) for other in overridden)
             ):
                 usable[path] = form
+        if reads.editions and not self.existing.folder and not self.holders:
+            harmless = {path: form for path, form in usable.items() if not self._hides(path, form)}
+            usable = reads.widest(harmless or usable)
         skills = reads.options("auto")[0] if options else {}
         nearest = {path: form for path, form in skills.items() if self._is_open(path, form)}
         self.options[tool.name] = usable or nearest
@@ -138,10 +142,10 @@ class _Search:
 
     def _is_open(self, path: str, form: str) -> bool:
         """The copy of a source in place neither changes nor hides a file that a person wrote."""
-        if not self.holders:
-            return True
-        hides = (self._newly_hidden(tool, {path: form}) for tool in self.placer.tools)
-        return path not in self.holders.barred and not any(hides)
+        return not self.holders or not (path in self.holders.barred or self._hides(path, form))
+
+    def _hides(self, path: str, form: str) -> bool:
+        return any(self._newly_hidden(tool, {path: form}) for tool in self.placer.tools)
 
     def _is_root_only(self, tool: Tool, form: str) -> bool:
         """A package's skills are written all the same: such a tool finds them by its index."""

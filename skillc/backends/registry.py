@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from functools import cache, cached_property
+from itertools import chain
 
 from msgspec.structs import replace
 
@@ -137,6 +138,9 @@ class Registry:
                 yield f"`{form}` is not a form; the forms are {quoted(self._form_nodes)}"
             elif self.form(form).is_shared and not self._takes_block(path):
                 yield f"`{path}` cannot take a block: only a Markdown or text file can"
+        for where in reads.editions:
+            if not re.fullmatch(r"[\w .-]+", where):
+                yield f"an edition takes plain words, such as `in code review`, but not {where!a}"
         if reads.setting and not self._is_shipped_setting(reads):
             yield "only the settings of built-in tools can be edited"
 
@@ -163,4 +167,5 @@ class Registry:
 
 def _paths(reads: Reads) -> list[str]:
     hidden = (path for group in reads.hides.values() for path in group)
-    return [*reads.places(), *reads.also, *reads.hides, *hidden, *reads.personal, *reads.imports]
+    others = [*reads.also, *reads.personal, *reads.imports, *chain(*reads.editions.values())]
+    return [*reads.places(), *reads.hides, *hidden, *others]

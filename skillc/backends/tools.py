@@ -1,6 +1,7 @@
 """What a descriptor may say about a tool. A tool is data: nothing here knows any by name."""
 
 import re
+from collections.abc import Iterable
 from typing import Annotated, Literal, NamedTuple
 
 from skillc.declare import Key
@@ -81,6 +82,9 @@ class Reads(Record, frozen=True):
     also: Annotated[Texts, Key("Other places that it reads.")] = ()
     hides: Annotated[dict[str, Texts], Key("Files that go unread once another exists.")] = {}
     hides_above: Annotated[bool, Key("Whether that holds between a package and the root.")] = False
+    editions: Annotated[
+        dict[str, Texts], Key("The only places for rules that each edition reads, at the root.")
+    ] = {}
     personal: Annotated[Texts, Key("Files that are never committed.")] = ()
     imports: Annotated[Texts, Key("Files in which `@path` pulls another in.")] = ()
     setting: Annotated[Setting | None, Key("A setting that lists what it reads.")] = None
@@ -94,6 +98,16 @@ class Reads(Record, frozen=True):
             return skills, True
         own: Forms = getattr(self, purpose)
         return own or skills, bool(own) and (purpose == "manual" or SKILL_FORM not in own.values())
+
+    def missing(self, places: Iterable[str]) -> list[str]:
+        """The editions that read none of these places."""
+        given = set(places)
+        return [where for where, read in self.editions.items() if given.isdisjoint(read)]
+
+    def widest(self, options: Forms) -> Forms:
+        """Those that the most editions read."""
+        fewest = min((len(self.missing([path])) for path in options), default=0)
+        return {path: form for path, form in options.items() if len(self.missing([path])) == fewest}
 
     def places(self) -> Forms:
         skills, index = self.options("auto")[0], self.options("index")[0]

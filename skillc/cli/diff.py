@@ -68,7 +68,8 @@ def _tool_data(comparison: Comparison) -> dict[str, object]:
 def _change_data(change: Change) -> dict[str, object]:
     before = _item_data(change.before) if change.before else None
     item = _item_data(change.item)
-    return {"effect": change.effect, **item, "aspects": change.aspects, "before": before}
+    data = {"effect": change.effect, **item, "aspects": change.aspects, "before": before}
+    return data | {"editions": change.editions} if change.editions else data
 
 
 def _item_data(item: Item) -> dict[str, object]:

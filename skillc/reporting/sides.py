@@ -23,6 +23,7 @@ from skillc.fs.files import Files
 from skillc.fs.git_tree import GitTree
 from skillc.fs.repository import Repository
 from skillc.view.comparing import Comparison, compare
+from skillc.view.editions import with_losses_of_editions
 from skillc.view.tree import NativeTree
 
 
@@ -151,4 +152,4 @@ def _compared(before: Side, after: Side, targets: list[str]) -> list[Comparison]
     tools = named_tools(registry, list(names))
     old = NativeTree(before.files, registry, tools, shared_only=True)
     new = NativeTree(after.files, registry, tools, shared_only=True)
-    return compare(old, new)
+    return [with_losses_of_editions(one, old, new) for one in compare(old, new)]

@@ -11,6 +11,7 @@ from skillc.backends.registry import Registry
 from skillc.engine.compile import INDEX_SECTION
 from skillc.fs.disk import Disk
 from skillc.text import count
+from skillc.view.editions import missed_by_editions
 from skillc.view.gaps import gaps
 from skillc.view.loading import view_from
 from skillc.view.model import Item, View
@@ -103,6 +104,8 @@ def describe(tree: NativeTree, views: list[View], folder: str) -> list[ToolView]
         seen.lacks, seen.lacking = list(map(_facts, missing)), counted(missing)
         seen.sees = _by_place([item for item in items if item.applies_in(folder)])
         _add_faults(seen, view)
+        for item, where in missed_by_editions(tree, view):
+            seen.remark("lost", f"not read {where}", item.name)
         _add_listing(seen, view)
         _add_always_on(seen, view, tree)
         described.append(seen)

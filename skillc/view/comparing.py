@@ -33,6 +33,7 @@ class Change(Struct, frozen=True):
     item: Item  # as it is now, unless it is removed
     before: Item | None = None  # of a changed one
     aspects: tuple[Aspect, ...] = ()
+    editions: tuple[str, ...] = ()  # those that it holds for, if not for the whole tool
 
 
 class Comparison(Struct, frozen=True):

@@ -56,16 +56,20 @@ def in_short(changes: list[Change], quote: Quote = _as_code) -> list[str]:
     phrases = []
     for effect, (sign, remark) in _EFFECTS.items():
         alike = [change for change in changes if change.effect == effect]
-        by_kind: dict[tuple[str, str], list[Change]] = {}
+        by_kind: dict[tuple[str, str, str], list[Change]] = {}
         for change in alike:
-            by_kind.setdefault(what_it_is(change.item), []).append(change)
+            by_kind.setdefault((*what_it_is(change.item), _where(change)), []).append(change)
         for _, group in sorted(by_kind.items()):
             if len(alike) <= _MOST_NAMED or len(group) == 1:
                 phrases += [in_words(change, quote) for change in group]
             else:
                 [some] = counted([change.item for change in group])
-                phrases.append(f"{sign} {some}{remark}")
+                phrases.append(f"{sign} {some}{remark}{_where(group[0])}")
     return phrases
+
+
+def _where(change: Change) -> str:
+    return "".join(f", {edition}" for edition in change.editions)
 
 
 def in_order(changes: list[Change]) -> list[Change]:
@@ -82,7 +86,7 @@ def in_words(change: Change, quote: Quote = _as_code) -> str:
         noun, rest = what_it_is(item)
         what = f"always-on {name}" if item.activation == "always" else f"{noun} {name}{rest}"
         sign, remark = _EFFECTS[change.effect]
-        return f"{sign} {what}{remark}"
+        return f"{sign} {what}{remark}{_where(change)}"
     said, others = [], []
     for aspect in change.aspects:
         if aspect == "name":

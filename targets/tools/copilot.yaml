@@ -9,8 +9,16 @@ project:
     AGENTS.md: block
     .claude/rules: paths-rule
     CLAUDE.md: block
+    .github/copilot-instructions.md: block
   files: {.github/instructions: copilot-instructions, .claude/rules: paths-rule}
   manual: {.agents/skills: skill, .github/skills: skill, .claude/skills: skill}
+  # docs.github.com/copilot/reference/custom-instructions-support
+  editions:
+    on github.com: [.github/copilot-instructions.md]
+    in code review: [.github/copilot-instructions.md, .github/instructions]
+    in JetBrains: [.github/copilot-instructions.md, .github/instructions]
+    in the cloud agent:
+      [.github/copilot-instructions.md, .github/instructions, AGENTS.md, CLAUDE.md, GEMINI.md]
   # Only the CLI reads these, so they count against a layout but never serve it.
   also: [GEMINI.md]
   imports: [CLAUDE.md, AGENTS.md, .github/copilot-instructions.md]

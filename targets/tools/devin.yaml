@@ -17,7 +17,7 @@ project:
     .claude/skills: skill
     .github/skills: skill
     .windsurf/rules: windsurf-rule
-home: {default: ~/.config/devin, windows: $APPDATA/devin}
+home: {default: ~/.config/devin, windows: $APPDATA/devin, variable: XDG_CONFIG_HOME, below: devin}
 user:
   skills: [$home/skills, ~/.agents/skills]
   always: {$home/AGENTS.md: block}

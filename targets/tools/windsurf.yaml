@@ -5,7 +5,7 @@ project:
   skills: [.windsurf/skills, .agents/skills]
   always: {.windsurf/rules: windsurf-rule, AGENTS.md: block}
   files: {.windsurf/rules: windsurf-rule}
-  manual: {.windsurf/rules: windsurf-rule}
+  manual: {.windsurf/workflows: markdown-command}
 user:
   skills: [~/.codeium/windsurf/skills, ~/.agents/skills]
   always: {~/.codeium/windsurf/memories/global_rules.md: block}

@@ -46,6 +46,7 @@ def moved(reads: Reads, move: Callable[[str], str], usable: Callable[[str, str],
         index=each(reads.index, "block"),
         also=each(reads.also),
         hides=hides,
+        editions={where: each(places) for where, places in reads.editions.items()},
         imports=each(reads.imports),
         setting=setting,
     )

@@ -5,6 +5,7 @@ from msgspec.structs import replace
 
 from skillc import paths
 from skillc.backends.body import Neighbour, RenderContext, has_many_files
+from skillc.backends.editions import with_pointers_for_editions
 from skillc.backends.filters import Words
 from skillc.backends.placement import Holders, Layout
 from skillc.backends.sites import STORE, Site, Sites
@@ -119,7 +120,8 @@ class _Placing:
         lacking = [tool for tool in self.sites.tools if tool.name not in holders.names]
         if lacking and (reason := self.scope.scan.sources[skill.origin.path].obstacle):
             self.findings.add([_not_carried(skill, reason, lacking)], skill)
-        taken = self.existing.taken(originals.files, lacking, skill.name)
+        partly = [tool for tool in self.sites.tools if tool.name in dict(holders.places)]
+        taken = self.existing.taken(originals.files, [*lacking, *partly], skill.name)
         return replace(holders, barred=(*taken, *originals.hiders))
 
     def _is_given(self, skill: Outline) -> bool:
@@ -139,6 +141,11 @@ class _Placing:
             layout, site = self.sites.for_original(
                 skill.activation, only, holders, originals.guarded
             )
+            if self._is_given(skill):
+                tools = [tool for tool in self.sites.tools if tool.name in wanting]
+                site = with_pointers_for_editions(
+                    site, layout, self.sites, tools, skill.activation, holders
+                )
             return Placement(layout, site, fingerprint(site))
         layouts = self.sites.layouts(skill.activation, only or None, above)
         site = self.sites.site(layouts, skill.activation, above)

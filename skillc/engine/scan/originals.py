@@ -248,8 +248,11 @@ class _OriginalsScan:
     def _holders(self, skill: Outline, item: Item, holdings: dict[str, Holdings]) -> Holders:
         """A tool that finds it but drops it gets no copy either: the original wants mending."""
         merging, others, replacing = list[str](), list[str](), list[str]()
+        places = []
         for tool in self.tree.tools:
             if own := holdings[tool.name].like(item):
+                if tool.project.editions and not own.is_typed:
+                    places.append((tool.name, own.place))
                 is_same_skill = own.kind == "skill" and own.name == skill.name
                 is_mergeable = is_same_skill and own.real == item.real and tool.merges_copies
                 (merging if is_mergeable else others).append(tool.name)
@@ -257,7 +260,7 @@ class _OriginalsScan:
                     replacing.append(tool.name)
             elif tool.name in self.drops.get(item.real, ()):
                 merging.append(tool.name)
-        return Holders(tuple(merging), tuple(others), tuple(replacing))
+        return Holders(tuple(merging), tuple(others), tuple(replacing), tuple(places))
 
     def _instructions(self) -> dict[str, Instructions]:
         wanted = []
