@@ -139,7 +139,8 @@ hermes-agent:
   title: Hermes Agent
   project:
     skills: [.hermes/skills]
-    always: {AGENTS.md: block, AGENTS.override.md: block, HERMES.md: block, .hermes.md: block}
+    always:
+      {AGENTS.md: block, CLAUDE.md: block, AGENTS.override.md: block, HERMES.md: block, .hermes.md: block}
     hides:
       .hermes.md: [HERMES.md, AGENTS.override.md, AGENTS.md, CLAUDE.md, .cursorrules]
       HERMES.md: [AGENTS.override.md, AGENTS.md, CLAUDE.md, .cursorrules]

@@ -244,7 +244,11 @@ class _Search:
         paths = [path for path, _ in found]
         if self.purpose == "index":  # any file that it always reads will do
             return next(iter(paths), None)
-        return next((path for path in self.options[tool.name] if path in paths), None)
+        # A file that overrides its preferred one serves too, once another tool needs that file.
+        reads = self.placer.reads[tool.name]
+        overriding = [path for path in reads.hides if path in reads.always]
+        serving = [*self.options[tool.name], *(overriding if self.purpose == "always" else ())]
+        return next((path for path in serving if path in paths), None)
 
     def _entry(self, tool: Tool, chosen: Forms, found: list[tuple[str, str]]) -> str | None:
         setting = self.placer.reads[tool.name].setting

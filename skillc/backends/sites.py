@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from skillc import paths
 from skillc.backends.placement import ExistingFiles, Holders, Layout, Placer, Purpose
 from skillc.backends.registry import Registry
-from skillc.backends.tools import BLOCK_FORM, SKILL_FORM, Form, ManualFile, Tool
+from skillc.backends.tools import BLOCK_FORM, SKILL_FORM, Form, Forms, ManualFile, Tool
 from skillc.frontends.activation_keys import MANUAL_KEY
 from skillc.ir import Activation, Record, Texts
 from skillc.text import size
@@ -110,14 +110,31 @@ class Sites:
         self._layouts: dict[object, list[Layout]] = {}
 
     def layouts(
-        self, purpose: Purpose, only: frozenset[str] | None = None, inherited: Site | None = None
+        self,
+        purpose: Purpose,
+        only: frozenset[str] | None = None,
+        inherited: Site | None = None,
+        overridden: Site | None = None,
     ) -> list[Layout]:
         """For the configured tools and then, if there are any, with the added ones."""
         above = {place.local: place.form.name for place in inherited.places} if inherited else {}
-        key = (purpose, only, tuple(above))
+        winning = self._winning_folders(overridden, only) if overridden else {}
+        key = (purpose, only, tuple(above), tuple(winning))
         if key not in self._layouts:
-            self._layouts[key] = self._compute(purpose, only, above, self.placers)
+            self._layouts[key] = self._compute(purpose, only, above, self.placers, None, winning)
         return self._layouts[key]
+
+    def _winning_folders(self, root: Site, only: frozenset[str] | None) -> Forms:
+        """A tool that keeps one skill of a name goes by place before it goes by nearness. So an
+        override must be in the place where the root's skill would win."""
+        folders, winning = [place.local for place in root.folders()], Forms()
+        for tool in self.configured:
+            if tool.merges_copies and "skill" in tool.inherits and (not only or tool.name in only):
+                own = self.placers[0].reads[tool.name].skills
+                ranked = sorted(own, key=lambda path: path not in tool.loading.prefers)
+                if first := next((path for path in ranked if path in folders), None):
+                    winning[first] = SKILL_FORM
+        return winning
 
     def for_original(
         self, purpose: Activation, only: frozenset[str], holders: Holders, guarded: list[Tool]
@@ -146,9 +163,10 @@ class Sites:
         above: dict[str, str],
         placers: list[Placer],
         holders: Holders | None = None,
+        taken: Forms | None = None,
     ) -> list[Layout]:
         inline = {INLINE_INDEX_FILE: BLOCK_FORM} if self.inline_index else {}
-        fixed, occupied = (inline, []) if purpose == "index" else ({}, [*inline])
+        fixed, occupied = (inline, []) if purpose == "index" else (taken or {}, [*inline])
         if purpose == "always" and not holders and (only is not None or above):
             occupied += self.layouts("always")[0].places
         layouts = []

@@ -103,6 +103,7 @@ class _Placing:
                 skill.activation,
                 skill.targets,
                 id(above),
+                id(self._overridden(skill)),
                 holders,
                 holders and self._is_given(skill),
             )
@@ -110,6 +111,13 @@ class _Placing:
                 self._shared[kind] = self._new_placement(skill, above, holders)
             self.placements[name] = self._shared[kind]
         return self.placements[name]
+
+    def _overridden(self, skill: Outline) -> Site | None:
+        """Where the root's skill of this name is, if the package has its own version of it."""
+        root = self.parent.placements.get(skill.key) if self.parent else None
+        if not root or skill.key in self.inherited or skill.activation != "auto":
+            return None
+        return root.site
 
     def _holders(self, skill: Outline) -> Holders | None:
         """None unless it is in place, in this very project."""
@@ -147,7 +155,7 @@ class _Placing:
                     site, layout, self.sites, tools, skill.activation, holders
                 )
             return Placement(layout, site, fingerprint(site))
-        layouts = self.sites.layouts(skill.activation, only or None, above)
+        layouts = self.sites.layouts(skill.activation, only or None, above, self._overridden(skill))
         site = self.sites.site(layouts, skill.activation, above)
         return Placement(layouts[-1], site, fingerprint(site))
 
