@@ -14,6 +14,7 @@ from skillc.importing.harm import Harm, ProofTree
 from skillc.importing.reading import Find
 from skillc.importing.staging import ImportPlan
 from skillc.view.comparing import Change, Comparison, compare
+from skillc.view.editions import is_price_of_editions
 from skillc.view.wording import in_words
 
 WOULD_CHANGE = "would-change"
@@ -56,6 +57,9 @@ class Proof:
         for comparison in comparisons:
             tool = comparison.after.tool
             for harm in Harm(comparison, old, new, self._carried).changes():
+                is_twice = harm.effect == "twice" and tool.name in targets
+                if is_twice and is_price_of_editions(harm.item, comparison.after):
+                    continue
                 if not (change := blame.judged(harm, comparison)):
                     continue
                 cause = _objection(change, tool, tool.name in targets)

@@ -19,7 +19,7 @@ from skillc.fs.repository import ANY_SKILLS_FILE
 from skillc.importing.finding import Spot
 from skillc.importing.mentions import check_pulled_in
 from skillc.ir import Skill, Texts
-from skillc.names import name_for_file
+from skillc.names import is_in_other_script, name_for_file, spelled
 from skillc.text import shorten
 from skillc.view.places import kind_in, loading_dialect
 from skillc.view.reading import read_other
@@ -154,4 +154,5 @@ def _name(spot: Spot) -> str:
         return spot.place.name
     inner = spot.path.removeprefix(f"{spot.base}/") if spot.base else spot.path
     ending = next(one for one in spot.place.endings if inner.lower().endswith(one))
-    return name_for_file(inner[: -len(ending)] or ending)
+    stem = inner[: -len(ending)] or ending
+    return spelled(stem) if is_in_other_script(stem) else name_for_file(stem)

@@ -20,8 +20,8 @@ from skillc.fs.overlay import Overlay
 from skillc.importing.finding import left_alone
 from skillc.importing.manifest import Manifest
 from skillc.importing.reading import Find
-from skillc.ir import SKILL_FILE
-from skillc.names import slug
+from skillc.ir import SKILL_FILE, Outline
+from skillc.names import is_in_other_script, slug
 
 
 class ImportPlan:
@@ -62,7 +62,7 @@ class ImportPlan:
             inner = (
                 paths.join(subfolder, paths.base(spot.real))
                 if spot.place.skills
-                else find.skill.name
+                else _own_name(find.skill)
             )
             find.home = stem = paths.join(sources_folder(self.project, spot.scope), inner)
             if find.is_rewritten and self._is_ignored_by_name(stem):
@@ -167,7 +167,8 @@ class ImportPlan:
             return patched(self.files.read_bytes(old), old, change)
         skill = find.skill
         description = skill.description or summary(skill.instructions, skill.name)
-        return change(printed(replace(skill, description=description, spelling=""), "md")).encode()
+        skill = replace(skill, description=description, spelling=_own_name(skill))
+        return change(printed(skill, "md")).encode()
 
     def _claim(self, path: str, source: str) -> None:
         """No record can hold a link, so a link goes at once. What it leads to is not touched."""
@@ -244,3 +245,9 @@ class ImportPlan:
             )
         if spot.is_ours and not causes:
             self._claim(spot.path, path)
+
+
+def _own_name(skill: Outline) -> str:
+    """A source keeps a name in another script, unless it had to take a new one."""
+    is_kept = is_in_other_script(skill.spelling) and slug(skill.spelling) == skill.name
+    return skill.spelling if is_kept else skill.name

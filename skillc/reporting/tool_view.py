@@ -104,8 +104,9 @@ def describe(tree: NativeTree, views: list[View], folder: str) -> list[ToolView]
         seen.lacks, seen.lacking = list(map(_facts, missing)), counted(missing)
         seen.sees = _by_place([item for item in items if item.applies_in(folder)])
         _add_faults(seen, view)
-        for item, where in missed_by_editions(tree, view):
-            seen.remark("lost", f"not read {where}", item.name)
+        missed = [(item.name, where) for item, where in missed_by_editions(tree, view)]
+        for name, where in dict.fromkeys(missed):
+            seen.remark("lost", f"not read {where}", name)
         _add_listing(seen, view)
         _add_always_on(seen, view, tree)
         described.append(seen)

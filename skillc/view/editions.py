@@ -51,6 +51,20 @@ def with_losses_of_editions(whole: Comparison, old: NativeTree, new: NativeTree)
     return replace(whole, changes=[*whole.changes, *losses.values()])
 
 
+def is_price_of_editions(item: Item, view: View) -> bool:
+    """Whether a text comes just twice, and once is the copy that all the editions read."""
+    reads = view.tool.project
+    if not reads.editions or item.folder or item.activation not in ("always", "files"):
+        return False
+    widest = reads.widest(reads.options(item.activation)[0])
+    if item.activation == "always":
+        own = [one for one in view.items if one.place in widest and one.is_section]
+        lines, there, overall = lines_of([item]), lines_of(own), lines_of(view.items)
+        return all(0 < overall[line] <= 2 * there[line] for line in lines)
+    copies = next(group for group in view.copies() if item in group)
+    return sorted(one.place in widest for one in copies) == [False, True]
+
+
 def _as_editions_read(tree: NativeTree, tool: Tool) -> NativeTree:
     """Each edition is a tool of its own there, named by the words for it."""
     editions, reads = [], tool.project

@@ -117,7 +117,7 @@ def test_new_refuses_a_name_that_is_taken_or_unusable(project):
     project.write({"skill-src/group/all.skl": 'skill a { description "Use it." }'})
     assert codes(project.run("new", "A", "--json").json) == ["duplicate-name"]
     assert codes(project.run("new", "group", "--json").json) == ["duplicate-name"]
-    assert [project.run("new", name).status for name in ("代码", "..", "con")] == [2, 2, 2]
+    assert [project.run("new", name).status for name in ("★", "..", "con")] == [2, 2, 2]
 
 
 def test_new_in_a_package_beside_an_exclusion(project):

@@ -67,6 +67,7 @@ def test_always_on_text_goes_once_beside_a_persons_file(project):
     project.write({"AGENTS.md": "Mine.\n"})
     assert placed(project, SIXTEEN, activation="always") == [
         ".agents/aider.md",
+        ".github/copilot-instructions.md",
         ".trae/rules/x.md",
         "AGENTS.md",
     ]
@@ -79,7 +80,7 @@ def test_always_on_text_goes_once_beside_a_persons_file(project):
 )
 def test_a_persons_claude_md_hides_agents_md(project, claude_md, paths):
     project.write({"CLAUDE.md": claude_md})
-    assert placed(project, "[claude, codex, copilot]", activation="always") == paths
+    assert placed(project, "[claude, codex]", activation="always") == paths
 
 
 def test_no_new_file_hides_a_persons(project):

@@ -34,10 +34,14 @@ def test_budgets_are_reported(project):
         "rule", body="x " * 9000, activation="always"
     )
     project.write({"AGENTS.md": "y " * 9000})
-    assert sorted(codes(project.build())) == ["listing-budget", "over-limit", "small-context"]
+    assert sorted(codes(project.build(), "warning")) == [
+        "listing-budget",
+        "over-limit",
+        "small-context",
+    ]
     assert "read all of it in `AGENTS.md`" in project.read("AGENTS.md")
     assert codes(
-        project.write({"skillc.yaml": "silence: [listing-budget, over-limit]"}).build()
+        project.write({"skillc.yaml": "silence: [listing-budget, over-limit]"}).build(), "warning"
     ) == ["small-context"]
 
 
@@ -90,7 +94,7 @@ def test_an_authors_body_is_not_run_by_a_tool_that_it_was_not_written_for(projec
 
 def test_a_rule_says_what_it_cannot_carry_and_is_never_empty(project):
     project.skill("a", "Never log secrets.", "", activation="always", model="opus")
-    assert codes(project.build()) == ["dropped-key"]
+    assert codes(project.build()) == ["seen-twice", "dropped-key"]
     assert "Never log secrets." in project.read("AGENTS.md")
 
 
@@ -98,8 +102,8 @@ def test_a_word_that_a_tool_would_take_for_an_import(project):
     project.skill(
         "a", body="See @notes.md, `@x` and a@b.", activation="always", steps="['Ask @ops']"
     )
-    assert codes(project.build()) == [] and "Ask \\@ops" in project.read("AGENTS.md")
-    assert codes(project.skill("a", body="Ask @ops.", activation="always").build()) == [
+    assert codes(project.build(), "warning") == [] and "Ask \\@ops" in project.read("AGENTS.md")
+    assert codes(project.skill("a", body="Ask @ops.", activation="always").build(), "warning") == [
         "dropped-mention"
     ]
 

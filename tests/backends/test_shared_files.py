@@ -128,5 +128,8 @@ def test_a_conflict_around_the_block_is_settled_unless_a_persons_text_is_in_it(p
     if other_side == "Theirs.\n":
         assert project.read("AGENTS.md") == conflict
     else:
-        assert (project.read("AGENTS.md"), codes(report)) == (clean, ["merged-output"])
+        assert (project.read("AGENTS.md"), codes(report)) == (
+            clean,
+            ["merged-output", "seen-twice"],
+        )
         assert list(project.tree(".skillc/backups").values()) == [conflict.encode()]

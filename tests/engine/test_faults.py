@@ -9,7 +9,7 @@ from itertools import count
 
 import pytest
 
-from tests.support import REPOSITORY, Project
+from tests.support import REPOSITORY, Project, codes
 
 CHANGING_CALLS = ("write", "replace", "mkdir", "unlink", "rmdir", "chmod")
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="forks")
@@ -97,7 +97,7 @@ def test_no_torn_file_and_the_next_build_recovers(tmp_path, start, fault, then):
         if not with_fault(version(project, 2), at, fault):
             break
         assert set(project.tree().items()) <= whole, at
-        assert version(project, then).build()["diagnostics"] == [], at
+        assert set(codes(version(project, then).build())) <= {"seen-twice"}, at
         assert everything(project) == everything(clean[then]), at
     assert at > 25
 

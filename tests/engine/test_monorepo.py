@@ -59,7 +59,7 @@ def test_a_removed_package_loses_its_outputs_but_a_missing_source_folder_does_no
 def test_a_nested_repository_is_never_written_into(repo):
     repo.write({"packages/api/.git": "gitdir: elsewhere"})
     before = repo.tree("packages/api")
-    assert codes(repo.build()) == ["nested-repository"]
+    assert codes(repo.build()) == ["seen-twice", "nested-repository"]
     assert repo.tree("packages/api") == before
 
 

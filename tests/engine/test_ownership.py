@@ -244,7 +244,7 @@ def test_clones_and_pulls_raise_no_alarm_and_leave_nothing_stale(
     copy.git("pull")
     shutil.rmtree(copy.root / ".skillc/cache")
     copy.skill("a", body="Three.").skill("rule", body="Three.", activation="always")
-    assert codes(copy.build()) == []
+    assert codes(copy.build()) == ["seen-twice"]
     assert "Three." in copy.read(OUT) and "Three." in copy.read("AGENTS.md")
     assert not copy.exists(".claude/skills/b")
 

@@ -123,8 +123,8 @@ def test_things_that_only_share_a_name_get_names_of_their_own(project):
     project.write({".cursor/rules/go.mdc": MDC, ".claude/commands/go.md": "Start."})
     project.write({".cursor/rules/代码.mdc": MDC + "1", ".cursor/rules/con.mdc": MDC + "2"})
     names = sorted(one["name"] for one in imported(project)["imported"])
-    assert names[:3] == ["con-rule", "go", "go-rule"]
-    assert names[3].startswith("rule-")
+    assert names == ["con-rule", "dai-ma-e6f0", "go", "go-rule"]
+    assert "name: 代码" in project.read("skill-src/代码/SKILL.md").replace('"', "")
 
 
 def test_a_skill_folder_arrives_whole_but_for_secrets(project):

@@ -22,7 +22,7 @@ def left(project, *args):
     [
         ({".claude/commands/web/go.md": "Deploy."}, "/web:go is now /web-go"),
         ({".gemini/commands/web/go.toml": 'prompt = "Deploy."'}, "/web:go is now /web-go"),
-        ({".windsurf/workflows/go.md": "Deploy."}, "/go can no longer be typed"),
+        ({".claude/commands/проверка.md": "Check."}, "/проверка is now /proverka-dbdd"),
         ({".claude/skills/go/SKILL.md": skill_md(name="deploy")}, "/go is now /deploy"),
         ({".github/instructions/a.instructions.md": "Be brief."}, "was always, and is now manual"),
         (
