@@ -9,6 +9,7 @@ from skillc.view.comparing import Change, Comparison, compare, lines_of
 from skillc.view.gaps import Holdings
 from skillc.view.loading import views_of
 from skillc.view.model import Item, View
+from skillc.view.pointers import is_needless_pointer
 from skillc.view.tree import NativeTree
 
 
@@ -20,6 +21,7 @@ def missed_by_editions(tree: NativeTree, view: View) -> Iterator[tuple[Item, str
     missed: dict[int, list[str]] = {}  # by an item's position
     for where, edition in editions.items():
         holdings, lines = Holdings(edition), lines_of(edition.items)
+        pointers = [one for one in edition.items if is_needless_pointer(one, view.items)]
         for number, item in enumerate(view.items):
             if item.folder or item.is_typed or item.is_only_imports or item.is_own_section:
                 continue
@@ -27,7 +29,7 @@ def missed_by_editions(tree: NativeTree, view: View) -> Iterator[tuple[Item, str
                 is_missed = bool(lines_of([item]).keys() - lines.keys())
             else:
                 is_missed = bool(edition.tool.project.files) and not holdings.like(item)
-            if is_missed:
+            if is_missed and not any(is_needless_pointer(one, [item]) for one in pointers):
                 missed.setdefault(number, []).append(where)
     for number, places in missed.items():
         yield view.items[number], ", ".join(places)
@@ -49,6 +51,15 @@ def with_losses_of_editions(whole: Comparison, old: NativeTree, new: NativeTree)
                     first, editions=(*first.editions, edition.after.tool.name)
                 )
     return replace(whole, changes=[*whole.changes, *losses.values()])
+
+
+def holdings_by_place(view: View) -> dict[str, Holdings]:
+    """The rules and instructions at the root, of a tool that has editions."""
+    found: dict[str, list[Item]] = {}
+    for item in view.items if view.tool.project.editions else ():
+        if not item.folder and not item.is_typed:
+            found.setdefault(item.place, []).append(item)
+    return {place: Holdings(replace(view, items=items)) for place, items in found.items()}
 
 
 def is_price_of_editions(item: Item, view: View) -> bool:

@@ -56,6 +56,14 @@ def test_a_pointer_never_takes_a_persons_path(project):
     assert project.read(POINTER) == "Other words.\n"
 
 
+def test_a_hand_made_copy_needs_no_pointer(project):
+    copy = {
+        ".github/instructions/golang.instructions.md": "---\napplyTo: '**/*.go'\n---\nUse gofmt.\n"
+    }
+    project.write(IN_PLACE | {".claude/rules/go.md": RULE} | copy).build()
+    assert not project.exists(POINTER)
+
+
 def test_targets_names_the_editions_that_lack_a_text(project):
     project.write({".claude/rules/go.md": RULE, WIDE: "Mine.\n"}).commit()
     message = "not read in code review, in JetBrains, in the cloud agent"

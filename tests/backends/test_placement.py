@@ -80,7 +80,8 @@ def test_always_on_text_goes_once_beside_a_persons_file(project):
 )
 def test_a_persons_claude_md_hides_agents_md(project, claude_md, paths):
     project.write({"CLAUDE.md": claude_md})
-    assert placed(project, "[claude, codex]", activation="always") == paths
+    found = placed(project, "[claude, codex, copilot]", activation="always")
+    assert found == sorted([*paths, ".github/copilot-instructions.md"])
 
 
 def test_no_new_file_hides_a_persons(project):

@@ -24,6 +24,7 @@ from skillc.frontends.native_dialects import imports
 from skillc.fs.decoding import decode
 from skillc.ir import Outline, Texts
 from skillc.names import NAME_LIMIT, name_for_file
+from skillc.view.editions import holdings_by_place
 from skillc.view.gaps import Holdings
 from skillc.view.loading import views_of
 from skillc.view.model import Item, Unread, View
@@ -92,6 +93,7 @@ class _OriginalsScan:
         self.drops: dict[str, dict[str, Unread]] = {}
         self.diagnostics: list[Diagnostic] = []
         self.unrecorded: dict[str, str] = {}
+        self.by_place: dict[str, dict[str, Holdings]] = {}  # by tool
 
     def _root(self, entry: InPlace) -> str:
         """The real folder of its skills. Empty if it has none."""
@@ -131,6 +133,7 @@ class _OriginalsScan:
                 if one.is_in_text:
                     self.drops.setdefault(one.real, {})[name] = one
         holdings = {name: Holdings(view) for name, view in views.items()}
+        self.by_place = {name: holdings_by_place(view) for name, view in views.items()}
         items = {item.real: item for view in views.values() for item in reversed(view.items)}
         sources: dict[str, list[Source]] = {}
         holders: dict[str, Holders] = {}
@@ -251,8 +254,9 @@ class _OriginalsScan:
         places = []
         for tool in self.tree.tools:
             if own := holdings[tool.name].like(item):
-                if tool.project.editions and not own.is_typed:
-                    places.append((tool.name, own.place))
+                for place, held in self.by_place[tool.name].items():
+                    if held.like(item):
+                        places.append((tool.name, place))
                 is_same_skill = own.kind == "skill" and own.name == skill.name
                 is_mergeable = is_same_skill and own.real == item.real and tool.merges_copies
                 (merging if is_mergeable else others).append(tool.name)
