@@ -32,7 +32,8 @@ def missed_by_editions(tree: NativeTree, view: View) -> Iterator[tuple[Item, str
             if is_missed and not any(is_needless_pointer(one, [item]) for one in pointers):
                 missed.setdefault(number, []).append(where)
     for number, places in missed.items():
-        yield view.items[number], ", ".join(places)
+        if not is_needless_pointer(view.items[number], view.items):
+            yield view.items[number], ", ".join(places)
 
 
 def with_losses_of_editions(whole: Comparison, old: NativeTree, new: NativeTree) -> Comparison:

@@ -10,12 +10,16 @@ from skillc.view.model import Item
 
 
 def is_needless_pointer(item: Item, others: list[Item]) -> bool:
-    """Whether it leads to one of the others. Under a name of its own, it is a new command."""
+    """Whether it leads to one of the others, or to the original of a rule among them. Under a
+    name of its own, it is a new command."""
     written = _pointed_at(item.text)
     if not written:
         return False
     goals = (paths.normal(item.folder, written), paths.normal("", written))
     for other in others:
+        is_same_rule = item.kind == other.kind == "rule" and item.activation == other.activation
+        if is_same_rule and item.identity == other.identity and not _pointed_at(other.text):
+            return True
         if other is item or (other.path not in goals and other.real not in goals):
             continue
         if item.activation == "always":

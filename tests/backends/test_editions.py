@@ -56,6 +56,15 @@ def test_a_pointer_never_takes_a_persons_path(project):
     assert project.read(POINTER) == "Other words.\n"
 
 
+def test_a_pointer_beside_a_copy_is_no_text_of_its_own(project):
+    project.write(
+        {"skillc.yaml": "sources: [.cursor/rules]\ntargets: [claude, copilot]\n"}
+    ).commit()
+    project.write({".cursor/rules/go.mdc": "---\nalwaysApply: true\n---\nUse gofmt.\n"}).build()
+    assert caveats(project, "copilot") == [("lost", "not read on github.com", ["go"])]
+    assert project.run("diff", "-t", "copilot").out.count("+ always-on `go`") == 1
+
+
 def test_a_hand_made_copy_needs_no_pointer(project):
     copy = {
         ".github/instructions/golang.instructions.md": "---\napplyTo: '**/*.go'\n---\nUse gofmt.\n"

@@ -85,7 +85,7 @@ def tables():
             ),
         ),
         "others": table(
-            ["Target", "Tool", "On demand", "Always", "For the user", "Evidence"],
+            ["Target", "Tool", "On demand", "Always", "For the user", "`$home`", "Evidence"],
             (
                 [
                     name(t),
@@ -93,6 +93,7 @@ def tables():
                     places(ways(t.project, registry)["auto"]),
                     places(ways(t.project, registry)["always"]),
                     for_user(t)[0],
+                    re.sub(r"[~$][^\s,]+", r"`\g<0>`", home_in_words(t)),
                     t.evidence,
                 ]
                 for t in others
