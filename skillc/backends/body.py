@@ -17,7 +17,7 @@ from skillc.names import folded
 from skillc.resolve.links import Target, own_link_targets
 from skillc.resolve.model import NO_RELATIONS, Relations
 
-_MOST_COPIED = 5  # files
+MOST_COPIED = 5  # files of a source in place
 _sections_of = attrgetter(*(key.attribute for key in declared(Skill) if key.key.section))
 
 
@@ -43,7 +43,7 @@ def is_structured(skill: Skill) -> bool:
 
 def has_many_files(skill: Outline, site: Site) -> bool:
     """Too many, for a source in place, to be copied into a pull request."""
-    return site.is_for_original and len(skill.assets) > _MOST_COPIED
+    return site.is_for_original and len(skill.assets) > MOST_COPIED
 
 
 class Body:

@@ -3,6 +3,7 @@
 from msgspec.structs import replace
 
 from skillc import paths
+from skillc.backends.body import MOST_COPIED
 from skillc.diagnostics import error
 from skillc.engine.compile import Compilation
 from skillc.engine.project import Project
@@ -28,8 +29,12 @@ def _reason_to_stay(find: Find, project: Project) -> str:
             return "it is shared through a link, which the build would replace by copies"
         if one.spot.place.stays and not find.is_generators_source:
             return one.spot.place.stays
-    around = (entry for entry in project.in_place if _lies_in(find, entry.path))
-    return "`sources` passes over it" if any(e.excludes(find.spot.real) for e in around) else ""
+    around = [entry for entry in project.in_place if _lies_in(find, entry.path)]
+    if any(entry.excludes(find.spot.real) for entry in around):
+        return "`sources` passes over it"
+    if around and len(find.skill.assets) > MOST_COPIED and not find.is_generators_source:
+        return "it has many files, which would be copied for each tool and its source"
+    return ""
 
 
 def _lies_in(find: Find, folder: str) -> bool:

@@ -35,6 +35,13 @@ def test_sources_in_place_move_and_the_rest_stays_in_place(project, is_built, na
     assert project.exists(".agents/skills/web-up/SKILL.md")
 
 
+def test_a_skill_with_many_files_moves_only_when_it_is_named(project):
+    project.write({f".agents/skills/a/{number}.md": "Notes.\n" for number in range(6)})
+    report = imported(adopt(project.write({SKILL: skill_md()}), ".agents/skills"))
+    assert (report["imported"], codes(report)) == ([], ["would-change"])
+    assert len(imported(project, ".agents/skills/a")["imported"]) == 1
+
+
 def test_the_targets_of_an_entry_are_kept(project):
     project.write({".cursor/rules/go.mdc": MDC})
     report = imported(adopt(project, "{path: .cursor/rules, targets: [claude]}"))
