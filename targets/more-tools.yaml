@@ -250,7 +250,8 @@ pi:
   title: Pi
   project:
     skills: [.agents/skills]
-    always: {AGENTS.md: block}
+    always: {AGENTS.md: block, CLAUDE.md: block}
+    hides: {AGENTS.md: [CLAUDE.md]}
   user: {skills: [~/.agents/skills]}
 pochi:
   title: Pochi

@@ -9,6 +9,7 @@ project:
 user:
   skills: [~/.codeium/windsurf/skills, ~/.agents/skills]
   always: {~/.codeium/windsurf/memories/global_rules.md: block}
+  manual: {~/.codeium/windsurf/global_workflows: markdown-command}
 merges_copies: false
 limits: {rule: 12000, unit: characters}
 notes: {always: "With `--user`, Windsurf allows 6,000 characters in `global_rules.md`."}

@@ -106,6 +106,12 @@ def test_a_file_that_hides_agents_md_is_used_only_if_it_exists(project, tool, hi
     ]
 
 
+@pytest.mark.parametrize("tool", ["hermes-agent", "pi"])
+def test_a_new_agents_md_does_not_hide_claude_md(project, tool):
+    project.write({"CLAUDE.md": "Mine.\n"})
+    assert placed(project, f"[{tool}]", activation="always") == ["CLAUDE.md"]
+
+
 def test_a_manual_skill_is_a_workflow_in_windsurf(project):
     assert placed(project, "[windsurf]", activation="manual") == [".windsurf/workflows/x.md"]
 
