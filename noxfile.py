@@ -139,6 +139,23 @@ def prettier(session):
 
 
 @nox.session
+def globs(session):
+    """The globs that each tool gets match the same files in the matcher that it uses."""
+    install_for_development(session)
+    folder = session.cache_dir.resolve() / "matchers"
+    matchers = ["picomatch@4", "minimatch@10", "ignore@7"]
+    session.run("npm", "install", "--silent", "--prefix", folder, *matchers, external=True)
+    session.run("python", "-m", "tests.acceptance.globs", folder)
+
+
+@nox.session
+def links(session):
+    """The link scanner against markdown-it-py: nox -s links -- FOLDER..."""
+    install_for_development(session)
+    session.run("python", "-m", "tests.acceptance.links", *session.posargs)
+
+
+@nox.session
 def bench(session):
     """skillc against ruler, rulesync and cp -r: nox -s bench -- [FOLDER] [--skills 20,400]"""
     install_from_wheel(session)

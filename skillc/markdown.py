@@ -10,7 +10,9 @@ from collections.abc import Callable
 from msgspec import Struct
 
 from skillc import lazy
+from skillc.indented_code import IndentedCode
 
+LINK_SIGNS = ("](", "]: ", "href=", "src=")  # every link has one
 _FENCE = lazy.pattern(r"^[ \t>]*(?:(?:[-*+]|\d{1,9}[.)]) +)?(`{3,}|~{3,})(.*)$", re.MULTILINE)
 _TICKS = lazy.pattern("`+")
 _TARGET = (
@@ -18,6 +20,11 @@ _TARGET = (
 )
 _TITLE = r"""(?:[ \t]+(?:"[^"\n]{0,500}"|'[^'\n]{0,500}'))?[ \t]*"""
 _LINK = lazy.pattern(rf"\](?:\( ?{_TARGET}{_TITLE}\)|: +{_TARGET}{_TITLE}(?=\n|\Z))")
+_ATTRIBUTE_SOURCE = r"""\s++([A-Za-z_:][\w:.-]*+)(?:=("[^"<]*+"|'[^'<]*+'|[^\s"'=<>`]++))?+"""
+_ATTRIBUTE = lazy.pattern(_ATTRIBUTE_SOURCE)
+_TAG = lazy.pattern(rf"<[A-Za-z][A-Za-z0-9-]*+(?:{_ATTRIBUTE_SOURCE})++\s*+/?>")
+_NO_PATH = lazy.pattern(r"^[/~\\\s]|[\n>]|.{500}")
+_LONGEST_LABEL, _MOST_BRACKETS = 1000, 40
 _DEFINITION_LABEL = lazy.pattern(r" {0,3}\[(?!\^)[^\]\n]+")
 _IMPORT = lazy.pattern(r"@(?<!\S@)([\w.][\w./-]*)")
 _PLACEHOLDER = lazy.pattern(r"[{}$*|\[\]]|^\.{3}$|^www\.")
@@ -99,21 +106,68 @@ def imported_paths(text: str) -> list[str]:
 
 
 def relative_links(text: str) -> list[Link]:
-    """Links and images that name a file by a relative path, outside code."""
+    """Links, images and HTML tags that name a file by a relative path, outside code."""
     matches = list(_LINK.finditer(text))
-    if not matches:
+    tags = list(_TAG.finditer(text)) if "href=" in text or "src=" in text else []
+    if not matches and not tags:
         return []
-    code, links = Code(text, matches[-1].start()), []
+    code = Code(text, max(match.start() for match in matches[-1:] + tags[-1:]))
+    targets = []
     for match in matches:
-        if match.start() in code or not (match[1] or _is_definition(text, match)):
+        if match.start() in code:
             continue
-        start, end = match.span(1 if match[1] else 2)
-        if text[start] == "<":
-            start, end = start + 1, end - 1
+        if _has_label(text, match.start(), code) if match[1] else _is_definition(text, match):
+            start, end = match.span(1 if match[1] else 2)
+            targets.append((start + 1, end - 1) if text[start] == "<" else (start, end))
+    for tag in tags:
+        if tag.start() not in code and not _is_escaped(text, tag.start()):
+            targets += _targets_in_tag(text, tag)
+    indented = IndentedCode(text)
+    links: list[Link] = []
+    for start, end in sorted(targets):
         written = re.split("[#?]", text[start:end], maxsplit=1)[0]
-        if written and ":" not in written and not _PLACEHOLDER.search(written):
+        is_path = written and ":" not in written and not _PLACEHOLDER.search(written)
+        if is_path and not (links and start < links[-1].end) and start not in indented:
             links.append(Link(start, start + len(written), _decoded(written)))
     return links
+
+
+def _is_escaped(text: str, position: int) -> bool:
+    start = position
+    while start and text[start - 1] == "\\":
+        start -= 1
+    return (position - start) % 2 == 1
+
+
+def _has_label(text: str, closing: int, code: Code) -> bool:
+    """Whether a `[` in the same paragraph opens the `]` there."""
+    if _is_escaped(text, closing):
+        return False
+    start = max(0, closing - _LONGEST_LABEL)
+    start = max(start, text.rfind("\n\n", start, closing))
+    depth, position = 1, closing
+    for _ in range(_MOST_BRACKETS):
+        opening = text.rfind("[", start, position)
+        if opening < 0:
+            return False
+        position = max(opening, text.rfind("]", opening, position))
+        if not _is_escaped(text, position) and position not in code:
+            depth += -1 if position == opening else 1
+        if not depth:
+            return True
+    return False
+
+
+def _targets_in_tag(text: str, tag: re.Match[str]) -> list[tuple[int, int]]:
+    targets = []
+    for attribute in _ATTRIBUTE.finditer(text, *tag.span()):
+        if attribute[1] in ("href", "src") and attribute[2]:
+            start, end = attribute.span(2)
+            if text[start] in "\"'":
+                start, end = start + 1, end - 1
+            if not _NO_PATH.search(text[start:end]):
+                targets.append((start, end))
+    return targets
 
 
 def _is_definition(text: str, match: re.Match[str]) -> bool:
@@ -140,7 +194,10 @@ def relink(text: str, move: Callable[[str], str | None]) -> str:
     pieces, position = [], 0
     for link in relative_links(text):
         if (path := move(link.path)) is not None:
-            pieces += [text[position : link.start], encoded(path)]
+            target, quote = encoded(path), text[link.start - 1]
+            if quote in "\"'":  # of an HTML attribute
+                target = target.replace(quote, f"%{ord(quote):02X}")
+            pieces += [text[position : link.start], target]
             position = link.end
     return "".join([*pieces, text[position:]])
 

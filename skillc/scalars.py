@@ -4,6 +4,7 @@ import re
 import warnings
 
 from skillc import lazy, limits
+from skillc.glob_typing import mended
 from skillc.names import split_requirement
 from skillc.text import split_outside_brackets
 
@@ -92,7 +93,7 @@ def pattern(text: str) -> str:
 def glob(text: str) -> str:
     if "\n" in _bounded(text):
         raise ValueError("a glob on one line")
-    return text.removeprefix("./")
+    return mended(text)
 
 
 def _bounded(text: str) -> str:

@@ -53,7 +53,7 @@ places:
   .agents/rules: {tool: antigravity, dialect: antigravity, nested: false}
   .agent/rules: {tool: antigravity, dialect: windsurf, nested: false}
   .kiro/steering: {tool: kiro, dialect: kiro, nested: false}
-  .qwen/rules: {tool: qwen, dialect: paths}
+  .qwen/rules: {tool: qwen, dialect: qwen}
   .roo/rules: {tool: roo, dialect: plain, endings: [.md, .txt]}
   .kilo/rules: {tool: kilo, dialect: plain}
   .kilocode/rules: {tool: kilo, dialect: plain}
@@ -154,6 +154,7 @@ dialects:
   cursor:
     syntax: lines
     globs: [globs]
+    globs_at_root: true
     modes: {alwaysApply: {"true": always, "false": chosen}}
     otherwise: chosen
   trae:
@@ -169,9 +170,11 @@ dialects:
   # VS Code offers a file without `applyTo` by its description, but the CLI always sends it.
   copilot-cli: {syntax: lines, globs: [applyTo], everything: ["**", "**/*", "*"]}
   paths: {globs: [paths]}
-  cline: {globs: [paths], empty_globs: ignored}
+  qwen: {globs: [paths], globs_at_root: true}
+  cline: {globs: [paths], globs_at_root: true, empty_globs: ignored}
   continue:
     globs: [globs]
+    globs_at_root: true
     modes:
       invokable: {"true": manual, "false": unsaid}
       alwaysApply: {"true": always, "false": chosen}

@@ -31,8 +31,8 @@ def relocated(skill: Skill, new_folder: str, redirect: Redirect) -> Skill:
         return relinked(text, old_folder, new_folder, redirect)
 
     # A build takes a description as it is, links and all.
-    moved: Skill = replace(map_prose(skill, move, "]"), description=skill.description)
-    i18n = {locale: map_prose(texts, move, "]") for locale, texts in skill.i18n.items()}
+    moved: Skill = replace(map_prose(skill, move, ""), description=skill.description)
+    i18n = {locale: map_prose(texts, move, "") for locale, texts in skill.i18n.items()}
     include = skill.include
     if new_folder != old_folder:
         named = (paths.normal(old_folder, path.replace("\\", "/")) for path in include)

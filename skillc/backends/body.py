@@ -107,7 +107,7 @@ class Body:
         if self.context.targets or skill.assets:
             move = self._mover(paths.parent(skill.origin.path), place, here)
             bare = replace(skill, instructions="", description="")
-            skill = map_prose(bare, lambda text: relink(text, move), "]")
+            skill = map_prose(bare, lambda text: relink(text, move), "")
 
         def link(name: str) -> str:
             return f"[{name}]({self._link(self._text_of(name, place), here)})"

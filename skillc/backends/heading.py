@@ -1,12 +1,13 @@
 """What a tool shows of a skill before loading it: the description, and the environment needed."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from msgspec import Struct
 
 from skillc.backends.filters import Words
 from skillc.diagnostics import Diagnostic, warning
+from skillc.glob_meaning import Exclusion, exclusions
 from skillc.ir import Skill, Texts
 from skillc.resolve.model import requirements
 from skillc.text import one_line, shorten, width
@@ -62,7 +63,10 @@ def _conditions(skill: Skill, say: Words) -> Iterator[tuple[str, str]]:
     if skill.activation == "always":
         yield "activation", say["use_always"]
     if skill.globs and skill.activation in ("files", "auto"):
-        yield "globs", say["use_files"].format(say["comma"].join(skill.globs))
+        taken_in = [glob for glob in skill.globs if not glob.startswith("!")]
+        yield "globs", say["use_files"].format(say["comma"].join(taken_in))
+        for sentence in in_words(exclusions(skill.globs), say):
+            yield "globs", sentence
     if not skill.triggers or skill.activation == "manual":
         return
     triggers = sorted(skill.triggers, key=lambda trigger: -trigger.weight)
@@ -83,6 +87,14 @@ def _conditions(skill: Skill, say: Words) -> Iterator[tuple[str, str]]:
         unique = list(dict.fromkeys(items))
         for start in range(0, len(unique), 8):  # in batches, so that as many as fit are kept
             yield "triggers", say[word].format(say["comma"].join(unique[start : start + 8]))
+
+
+def in_words(excluded: list[Exclusion], say: Words, shown: Callable[[str], str] = str) -> list[str]:
+    sentences = []
+    for one in excluded:
+        globs, unless = (say["comma"].join(map(shown, part)) for part in one)
+        sentences.append(say["not_files_unless" if unless else "not_files"].format(globs, unless))
+    return sentences
 
 
 def file_glob(file_type: str) -> str:

@@ -11,8 +11,8 @@ from skillc.backends import settings
 from skillc.backends.as_typed import mapping_value, text_value, with_typed_entries
 from skillc.backends.body import Body, RenderContext
 from skillc.backends.defuse import defused, escaped
-from skillc.backends.filters import Words
-from skillc.backends.heading import heading
+from skillc.backends.filters import Words, code
+from skillc.backends.heading import heading, in_words
 from skillc.backends.sites import Limit, Place
 from skillc.backends.templates import SKILL_TEMPLATE, Templates
 from skillc.diagnostics import Diagnostic, warning
@@ -150,8 +150,10 @@ class SkillRenderer:
         values = {**self.values, "description": description, "body": body}
         if place.is_unlisted:
             values["extra"] = {**values["extra"], MANUAL_KEY: " true"}
-        if place.glob_prefix:
-            values["skill"] = replace(self.skill, globs=place.globs(self.skill.globs))
+        if place.form.globs and self.skill.activation == "files":
+            globs, exclusions = place.globs(self.skill.globs)
+            values["skill"] = replace(self.skill, globs=globs)
+            values["body"] = "\n\n".join([*in_words(exclusions, self.say, code), body])
         content = self.templates.render(place.form.template, values)
         typed = self.skill.typed
         if (

@@ -10,6 +10,7 @@ from skillc.backends.placement import ExistingFiles, Holders, Layout, Placer, Pu
 from skillc.backends.registry import Registry
 from skillc.backends.tools import BLOCK_FORM, SKILL_FORM, Form, ManualFile, Tool
 from skillc.frontends.activation_keys import MANUAL_KEY
+from skillc.glob_meaning import GlobTrait, ToolGlobs, for_tool, shared_traits
 from skillc.ir import Activation, Record, Texts
 from skillc.text import size
 
@@ -38,14 +39,14 @@ class Place(Record, frozen=True):
     form: Form
     limits: tuple[Limit, ...] = ()
     glob_prefix: str = ""  # the package's folder, where a tool matches globs from the root
+    glob_traits: tuple[GlobTrait, ...] = ()
     # In place of a second copy for a tool that has the original: words that send the model to it,
     # or a line that imports it.
     pointer: Literal["", "words", "import"] = ""
     is_unlisted: bool = False  # marked manual, which only the tools that have the original heed
 
-    def globs(self, globs: tuple[str, ...]) -> tuple[str, ...]:
-        anchored = (glob for glob in globs if self.glob_prefix and not glob.startswith(("**", "!")))
-        return (*globs, *(f"{self.glob_prefix}/{glob.lstrip('/')}" for glob in anchored))
+    def globs(self, globs: Texts) -> ToolGlobs:
+        return for_tool(globs, self.glob_traits, self.glob_prefix)
 
     def file(self, name: str) -> str:
         """The file that holds a skill's text here."""
@@ -171,7 +172,8 @@ class Sites:
             form = self.registry.form(whole.places[path])
             from_root = form.globs and any(tool.globs_from_root for tool in readers)
             limits, prefix = _limits(readers, form), self.folder if from_root else ""
-            places.append(Place(paths.join(self.folder, path), path, form, limits, prefix))
+            traits = shared_traits([tool.glob_traits for tool in readers if form.globs])
+            places.append(Place(paths.join(self.folder, path), path, form, limits, prefix, traits))
         site = Site(self.folder, tuple(places), self.store, inherited)
         readers = self._readers(whole, [place.local for place in site.folders()])
         reserved = {name: tool.title for tool in readers for name in tool.reserved}

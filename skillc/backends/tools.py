@@ -4,6 +4,7 @@ import re
 from typing import Annotated, Literal, NamedTuple
 
 from skillc.declare import Key
+from skillc.glob_meaning import GlobTrait
 from skillc.ir import SKILL_FILE, Record, Texts
 
 FormKind = Literal["skill", "rule", "command", "block"]
@@ -190,6 +191,7 @@ class Tool(Record, frozen=True):
         tuple[FormKind, ...], Key("What it finds at the root when started in a package.")
     ] = ("skill", "rule", "command", "block")
     root_only: Annotated[tuple[FormKind, ...], Key("What it never looks for in a package.")] = ()
+    glob_traits: Annotated[tuple[GlobTrait, ...], Key("How its globs differ from plain ones.")] = ()
     globs_from_root: Annotated[bool, Key("Whether it matches a package's globs from the root.")] = (
         False
     )

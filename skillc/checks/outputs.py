@@ -67,7 +67,7 @@ def _problems(skill: Skill, text: Text) -> Iterator[str]:
     if form.is_folder:
         yield from _skill_problems(keys, paths.base(paths.parent(text.path)))
     elif form.globs and skill.activation == "files":
-        globs, wanted = keys.get(form.globs), text.place.globs(skill.globs)
+        globs, wanted = keys.get(form.globs), text.place.globs(skill.globs).globs
         written = ",".join(map(str, globs)) if isinstance(globs, list) else globs
         if written != ",".join(wanted) and written != comma_globs(wanted):
             yield f"`{form.globs}` does not hold its globs"

@@ -39,6 +39,9 @@ def check(skill: Skill, extra: dict[str, Node], has_errors: bool) -> Iterator[Di
         if skill.metadata.get(key, value) != value or "metadata" in extra:
             message = f"the skill's own `metadata` is written in place of `{key}`"
             yield warning("metadata-wins", message, span(key), "keep one of them")
+    if skill.globs and all(glob.startswith("!") for glob in skill.globs):
+        message = f"the `globs` of `{skill.name}` only take files out, so they match none"
+        yield error("wrong-value", message, span("globs"), "put `**/*` first")
     if skill.globs:
         try:
             expand_globs(skill.globs, span("globs"))

@@ -11,6 +11,8 @@ from skillc.frontends.native_header import read_parts
 from skillc.frontends.nodes import Node, as_flat_text
 from skillc.frontends.skills import NOT_CARRIED as NOT_CARRIED
 from skillc.frontends.skills import SkillBuilder
+from skillc.glob_meaning import from_root_matcher
+from skillc.glob_typing import mended
 from skillc.ir import METADATA_KEYS, Activation, Origin, Skill
 from skillc.scalars import FLAGS
 from skillc.text import split_outside_brackets
@@ -27,7 +29,7 @@ class NativeRule(NamedTuple):
     """A rule or command, as its tool understands it."""
 
     activation: Activation
-    globs: list[Node]
+    globs: list[Node]  # as a source would say them
     description: str
     entries: dict[str, Node]  # but for the keys that decide the activation
     body: str
@@ -41,7 +43,19 @@ def parse_rule(text: str, path: str, dialect: Dialect) -> NativeRule:
     description = as_flat_text(entries["description"]).strip() if "description" in entries else ""
     mode = _mode(entries, dialect, path, has_empty_list=bool(lists) and not globs)
     activation = _activation(mode, [str(glob.value) for glob in globs], bool(description), dialect)
+    if globs and dialect.globs_at_root:
+        globs = _as_in_a_source(globs)
     return NativeRule(activation, globs, description, entries, body)
+
+
+def _as_in_a_source(globs: list[Node]) -> list[Node]:
+    typed = []
+    for node in globs:
+        try:
+            typed.append(mended(str(node.value)))
+        except ValueError:  # reported when the rule becomes a skill
+            return globs
+    return [Node(glob, globs[0].span) for glob in from_root_matcher(tuple(typed))]
 
 
 def read_rule(text: str, path: str, dialect: Dialect, name: str = "rule") -> Skill:

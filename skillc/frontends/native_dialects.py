@@ -25,6 +25,7 @@ class Dialect(Record, frozen=True):
     ] = "yaml"
     globs: Annotated[Texts, Key("The keys that hold globs.")] = ()
     everything: Annotated[Texts, Key("Globs that mean always on.")] = ()
+    globs_at_root: Annotated[bool, Key("Whether `*.py` matches only at the root.")] = False
     empty_globs: Annotated[Mode, Key("What an empty list of globs means.")] = "unsaid"
     modes: Annotated[dict[str, dict[str, Mode]], Key("By key and value; the first decides.")] = {}
     otherwise: Annotated[Mode, Key("Where no key decides.")] = "scoped"

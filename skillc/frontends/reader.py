@@ -21,6 +21,7 @@ from skillc.frontends.nodes import Node, as_data, as_flat_text, as_yaml, scalar
 from skillc.frontends.repair import sentence_with_hash
 from skillc.frontends.spans import KEY_MARK, SourceMap, stripped, through
 from skillc.frontends.yaml_tree import parse_yaml, repeated_key
+from skillc.glob_typing import without_comment
 from skillc.ir import Passage
 from skillc.text import split_outside_brackets
 
@@ -136,6 +137,8 @@ class Reader:
             raise over_limit(f"`{_label(at)}` has more than {limits.LIST_ITEMS:,} items", node.span)
         if key.keyed and isinstance(node.value, dict):
             items = [self._named(*entry, shape.item.record, at) for entry in node.value.items()]
+        if key.check is scalars.glob:  # first, since a comment may hold commas
+            items = list(map(_uncommented, items))
         if key.commas:
             items = _split_at_commas(items)
         values: list[Any] = []
@@ -218,6 +221,12 @@ def _is_sentence(node: Node, record: type[Struct] | None = None) -> bool:
     if record is None or " " in name or name.istitle():
         return True
     return name not in spellings(record) and not suggest(name, spellings(record))
+
+
+def _uncommented(item: Node) -> Node:
+    if isinstance(item.value, str):
+        return replace(item, value=without_comment(item.value))
+    return item
 
 
 def _split_at_commas(items: list[Node]) -> list[Node]:

@@ -42,10 +42,19 @@ def carried(source: str, skill: Outline, form: Form, path: str, expected: str, e
             lead, found, tail = str(old_keys.get(key)).partition(skill.description)
             changed[key] = value.removeprefix(lead).removesuffix(tail) if found else value
         elif key == form.globs:
-            changed["globs"] = value
+            changed["globs"] = _with_dropped_exclusions(value, old_keys.get(key), skill)
         elif form.is_folder:
             changed[key] = value
     return with_frontmatter(source, skill.origin.path, changed)
+
+
+def _with_dropped_exclusions(new: Value | None, old: Value | None, skill: Outline) -> Value | None:
+    """A tool that cannot exclude never had the `!` globs, so an edit of its file keeps them."""
+    if not isinstance(new, list) or not isinstance(old, list):
+        return new
+    if any(str(glob).startswith("!") for glob in old):
+        return new
+    return [*new, *(glob for glob in skill.globs if glob.startswith("!"))]
 
 
 def _merged(expected: list[str], edited: list[str], own: list[str]) -> str:

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from skillc import paths
 from skillc.frontends.native_dialects import NativePlace
-from skillc.globs import expand_globs
+from skillc.glob_meaning import meaning
 from skillc.importing.scripts import climbs, is_script, without_paths
 from skillc.markdown import relink
 from skillc.view.comparing import Aspect, Change, Comparison, key_words, sent_lines_of
@@ -126,4 +126,4 @@ def _copy_key(item: Item) -> object:
 
 
 def _loading(item: Item) -> object:
-    return item.folder, item.activation, set(expand_globs(item.globs)), key_words(item)
+    return item.folder, item.activation, meaning(item.globs), key_words(item)

@@ -14,7 +14,7 @@ from skillc.engine.compile import Compilation
 from skillc.frontends.activation_keys import MANUAL_KEY
 from skillc.frontends.native_dialects import NativePlace
 from skillc.fs.digests import loosely
-from skillc.globs import expand_globs
+from skillc.glob_meaning import meaning
 from skillc.importing.finding import Spot, left_alone
 from skillc.importing.reading import STAYS_LISTED, Find, is_rule
 from skillc.ir import Outline, Skill
@@ -23,7 +23,6 @@ from skillc.names import NAME_LIMIT
 from skillc.text import digest
 
 DIFFERING = "differing-copy"
-_EVERY_FILE = {"**", "**/*"}
 _COMPARED_APART = ("name", "instructions", "activation", "globs")
 _BLANK = Skill()
 
@@ -168,10 +167,10 @@ def _is_output_of(source: Find, find: Find) -> bool:
     return _text(source.skill) == _text(find.skill) and not _other_files(source.skill, find.skill)
 
 
-def _moment(skill: Skill) -> tuple[str, set[str]]:
+def _moment(skill: Skill) -> tuple[str, object]:
     """When it is loaded."""
-    globs = set(expand_globs(skill.globs)) if skill.activation == "files" else set()
-    return ("always", set()) if globs and globs <= _EVERY_FILE else (skill.activation, globs)
+    globs = meaning(skill.globs if skill.activation == "files" else ())
+    return ("always", meaning(())) if globs == meaning(("**",)) else (skill.activation, globs)
 
 
 def _differences(original: Skill, copy: Skill) -> list[str]:

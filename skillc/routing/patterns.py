@@ -58,7 +58,8 @@ def _as_regexes(glob: str) -> list[str]:
 
     found = []
     for part in expand_globs((glob,)):
-        with suppress(ValueError, re.error):  # a malformed glob matches no file
+        # A malformed glob matches no file. Python warns of `[[]`, which is a plain bracket.
+        with suppress(ValueError, re.error), warnings.catch_warnings(action="ignore"):
             lines = GitIgnoreSpec.from_lines([part]).patterns
             found += [line.regex.pattern for line in lines if line.regex]
     return found

@@ -14,7 +14,7 @@ from msgspec.structs import replace
 
 from skillc import paths
 from skillc.backends.tools import Tool
-from skillc.globs import expand_globs
+from skillc.glob_meaning import meaning
 from skillc.view.loading import views_of
 from skillc.view.model import Item, View, words_of
 from skillc.view.pointers import is_needless_pointer
@@ -221,7 +221,7 @@ class _Comparer:
         tests: dict[Aspect, object] = {
             "name": old.is_typed and (old.name != new.name or not new.is_typed),
             "activation": old.activation != new.activation,
-            "globs": set(expand_globs(old.globs)) != set(expand_globs(new.globs)),
+            "globs": meaning(old.globs) != meaning(new.globs),
             "keys": key_words(old) != key_words(new),
             "description": is_chosen and old.description != new.description,
             "text": self._is_reworded(old, new),

@@ -14,6 +14,7 @@ project:
   hides_above: true
   personal: [CLAUDE.local.md]
   imports: [CLAUDE.md, .claude/rules, .claude/CLAUDE.md]
+glob_traits: [slash-anchors, excludes-in-order]
 home: {default: ~/.claude, variable: CLAUDE_CONFIG_DIR}
 user:
   skills: [$home/skills]

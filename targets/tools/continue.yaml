@@ -7,6 +7,7 @@ project:
   files: {.continue/rules: continue-rule}
   manual: {.continue/prompts: continue-prompt}
   hides: {AGENTS.md: [AGENT.md, CLAUDE.md, CODEX.md], AGENT.md: [CLAUDE.md]}
+glob_traits: [excludes-last]
 home: {default: ~/.continue, variable: CONTINUE_GLOBAL_DIR}
 user:
   skills: [$home/skills]

@@ -64,6 +64,12 @@ def globs_under(key, header):
     return {one for glob in globs if glob for one in bracex.expand(glob.removeprefix("./"))}
 
 
+def stems(globs):
+    """Without what a build spells out for each tool, which globs.py checks."""
+    taken_in = (re.sub(r"\[([()])\]", r"\1", glob) for glob in globs if glob[0] != "!")
+    return {re.sub(r"^(?:\*\*)?/|/(?:\*\*)?$", "", glob) for glob in taken_in}
+
+
 def without_paths(text):
     """A link to another rule moves with that rule."""
     return re.sub(r"\]\((?![a-z]+:|#)[^()\s]+\)", "]()", text).strip()
@@ -118,7 +124,8 @@ def problems_of(root, rule, original, outputs, shared):
         path = root / pattern.format(name)
         if their_key == "applyTo" and not path.exists():
             continue  # Copilot reads Claude's rules, and gets none of its own beside them
-        if not path.exists() or globs_under(their_key, split(text_of(path))[0]) != globs:
+        written = globs_under(their_key, split(text_of(path))[0]) if path.exists() else set()
+        if stems(written) != stems(globs):
             yield f"{pattern.format(name)} lacks its globs"
 
 

@@ -10,6 +10,7 @@ from skillc.engine.cache.memo import Memo, Table
 from skillc.engine.compile.findings import Findings
 from skillc.engine.compile.outputs import Section, SettingsKey
 from skillc.engine.compile.rendering import CompiledSkill, RenderedScope
+from skillc.glob_meaning import from_folder
 from skillc.ir import SKILL_FILE
 from skillc.routing.cards import Card
 from skillc.text import count
@@ -79,7 +80,7 @@ def _cards(scope: RenderedScope) -> list[Card]:
         description = skill.description if 0 < len(skill.description) < len(listed) else listed
         globs = skill.globs
         if globs and entry.inherited:  # the root's globs start there
-            globs = tuple(glob.removeprefix(f"{scope.folder}/") for glob in globs)
+            globs = from_folder(globs, scope.folder)
         cards.append(
             Card(
                 name,

@@ -14,6 +14,7 @@ from skillc.engine.cache.head_reuse import Head, HeadReuse
 from skillc.engine.compile.outputs import File
 from skillc.engine.compile.placing import PlacedScope
 from skillc.fs.digests import content_digest
+from skillc.glob_meaning import from_folder
 from skillc.ir import Outline, Record, Skill
 from skillc.resolve.specialize import specialize
 from skillc.text import estimate_tokens
@@ -59,7 +60,7 @@ def renderer_for(
 ) -> SkillRenderer:
     skill, files = specialized_whole(scope, outline), scope.project.files
     if scope.folder and outline.key not in scope.own.skills:  # the root's globs start there
-        skill = replace(skill, globs=tuple(g.removeprefix(f"{scope.folder}/") for g in skill.globs))
+        skill = replace(skill, globs=from_folder(skill.globs, scope.folder))
     root = files.root.replace("\\", "/") if scope.request.user else ""
     return SkillRenderer(skill, context, templates, scope.say, files.read_text, root)
 

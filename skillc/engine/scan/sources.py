@@ -17,7 +17,7 @@ from skillc.fs.decoding import decode
 from skillc.fs.files import Files, changed_meanwhile
 from skillc.fs.merge_markers import unresolved_merge
 from skillc.ir import Asset, Origin, OuterLink, Outline, Passage, Skill, SomeOutline, Texts
-from skillc.markdown import Link, relative_links
+from skillc.markdown import LINK_SIGNS, Link, relative_links
 from skillc.resolve.links import own_link_targets
 from skillc.resolve.variables import near_misses
 from skillc.text import digest
@@ -148,7 +148,7 @@ class SourceReader:
         found: dict[str, tuple[Link, Passage]] = {}
         for passage, folder in _texts(skill):
             text, span = passage.text, passage.span
-            if len(text) > 2 * limits.LINKS and text.count("](") + text.count("]: ") > limits.LINKS:
+            if len(text) > 2 * limits.LINKS and sum(map(text.count, LINK_SIGNS)) > limits.LINKS:
                 raise over_limit(f"this text has more than {limits.LINKS:,} links", span)
             for link in relative_links(text):
                 found.setdefault(paths.normal(folder, link.path), (link, passage))
@@ -178,7 +178,7 @@ def _texts(skill: Skill) -> list[tuple[Passage, str]]:
     texts = [(own, folder), *((part, paths.parent(part.span.path)) for part in included)]
     if is_structured(skill):
         sections = replace(skill, instructions="", description="", examples=())
-        texts += [(part, folder) for part in prose(sections, origin, "]")]
+        texts += [(part, folder) for part in prose(sections, origin, "")]
     for locale, translation in skill.i18n.items():
-        texts += [(part, folder) for part in prose(translation, origin, "]", f"i18n.{locale}.")]
+        texts += [(part, folder) for part in prose(translation, origin, "", f"i18n.{locale}.")]
     return texts
