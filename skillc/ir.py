@@ -170,6 +170,7 @@ class Asset(Record, frozen=True, array_like=True):
     executable: bool
     private: int = 0  # the permission bits that no copy may have
     is_key: bool = False  # a private key, which ships only while git tracks it
+    links: Texts = ()  # those of a Markdown file that leave the skill, from the skill's folder
 
 
 class TypedEntry(Record, frozen=True, array_like=True):

@@ -11,7 +11,7 @@ from skillc.backends.filters import Words, code
 from skillc.backends.sites import Place, Site
 from skillc.backends.templates import Templates
 from skillc.declare import declared, map_prose
-from skillc.ir import SKILL_FILE, Outline, Record, Skill
+from skillc.ir import SKILL_FILE, Asset, Outline, Record, Skill
 from skillc.markdown import Code, encoded, relink
 from skillc.names import folded
 from skillc.resolve.links import Target, own_link_targets
@@ -139,6 +139,13 @@ class Body:
         link = f"[{path}]({self._link(f'{folder}/{path}', here)})"
         heading = escaped(text.partition("\n")[0])
         return f"{heading}\n\n{self.say['moved'].format(link)}".lstrip()
+
+    def relinked_asset(self, asset: Asset, text: str, place: Place) -> str:
+        self.made_links = {}
+        inside = paths.parent(asset.path)
+        written_in = paths.normal(self.skill.origin.folder or "", inside)
+        here = paths.normal(f"{place.path}/{self.skill.name}", inside)
+        return relink(text, self._mover(written_in, place, here))
 
     def files_notice(self, place: Place) -> str:
         return self.say["files_are_in"].format(

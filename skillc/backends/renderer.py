@@ -42,6 +42,7 @@ class Rendering(Struct, frozen=True):
     generated: dict[str, str]
     listed: str  # the description that a model chooses by
     diagnostics: list[Diagnostic]
+    relinked: dict[str, str] = {}  # the assets whose links moved, by the path of each copy
 
 
 class SkillRenderer:
@@ -88,7 +89,19 @@ class SkillRenderer:
         if self.body.leaves_files:  # but for those that a tool reads itself
             assets = [asset for asset in assets if paths.parent(asset.path) == _TOOLS_FILES]
         homes = [f"{place.path}/{self.skill.name}" for place in folders]
-        return Rendering(texts, homes, assets, generated, self.heading.listed, self.diagnostics)
+        listed, relinked = self.heading.listed, self._relinked(assets, folders)
+        return Rendering(texts, homes, assets, generated, listed, self.diagnostics, relinked)
+
+    def _relinked(self, assets: list[Asset], folders: list[Place]) -> dict[str, str]:
+        copies: dict[str, str] = {}
+        if not self.body.context.targets or self.site.is_for_original:
+            return copies
+        for asset in (asset for asset in assets if asset.links):
+            text = self._read_text(asset.source)
+            for place in folders:
+                if (moved := self.body.relinked_asset(asset, text, place)) != text:
+                    copies[f"{place.path}/{self.skill.name}/{asset.path}"] = moved
+        return copies
 
     def _texts(self) -> list[Text]:
         if self.skill.examples and any(self._cut_by(self._text(p)) for p in self._limited()):

@@ -82,6 +82,8 @@ class SkillBuilder:
         if not may_be_foreign or name in _SPECIFICATION_KEYS:
             return
         if len(found) > before and has_errors(found[before:]):
+            if key.name == "globs" and _holds_only_text(node):  # mistyped, and no other tool's
+                return
             first = found[before]
             reason, span, advice = first.message, first.span, first.help
         elif meaning := other_meaning(key.name, node, self.values[key.attribute]):
@@ -198,3 +200,8 @@ def from_group(
     if isinstance(group, Combination):
         return builder.finish(kind="combination", requires=group.skills)
     return builder.finish(kind="workflow", flow=group.steps, inputs=group.inputs)
+
+
+def _holds_only_text(node: Node) -> bool:
+    items = node.value if isinstance(node.value, list) else [node]
+    return all(isinstance(item.value, str) for item in items)

@@ -2,13 +2,15 @@
 
 from difflib import SequenceMatcher
 
+from skillc import glob_meaning
 from skillc.authoring.patch import with_frontmatter
 from skillc.authoring.tree import Value, from_node
 from skillc.backends.tools import Form
 from skillc.diagnostics import SkillcError, error
 from skillc.frontends import frontmatter
+from skillc.frontends.native_dialects import dialect, imports
 from skillc.frontends.native_header import read_parts
-from skillc.ir import Outline
+from skillc.ir import Outline, Texts
 from skillc.text import one_line
 
 Keys = dict[str, Value]
@@ -21,7 +23,27 @@ def meaning(text: str, path: str, form: Form) -> tuple[Keys, str]:
     if description := entries.get("description"):
         # ` #12` at the end of a sentence is no comment.
         keys["description"] = one_line(description.line or str(description.value))
+    if (globs := entries.get(form.globs)) and globs.items:
+        keys[form.globs] = list(_as_in_a_source(tuple(str(one.value) for one in globs.items), path))
     return keys, body
+
+
+def _as_in_a_source(globs: Texts, path: str) -> Texts:
+    for folder, place in imports().places.items():
+        if f"/{folder}/" in f"/{path}" and place.dialect and dialect(place.dialect).globs_at_root:
+            return glob_meaning.from_root_matcher(globs)
+    return globs
+
+
+def is_same(one: str, other: str, path: str, form: Form) -> bool:
+    """Whether two texts of one file tell its tool the same."""
+    (keys, body), (other_keys, other_body) = (meaning(text, path, form) for text in (one, other))
+    globs = []
+    for found in (keys.pop(form.globs, None), other_keys.pop(form.globs, None)):
+        globs.append(
+            glob_meaning.meaning(tuple(map(str, found)) if isinstance(found, list) else ())
+        )
+    return (keys, body, globs[0]) == (other_keys, other_body, globs[1])
 
 
 def carried(source: str, skill: Outline, form: Form, path: str, expected: str, edited: str) -> str:
@@ -42,13 +64,13 @@ def carried(source: str, skill: Outline, form: Form, path: str, expected: str, e
             lead, found, tail = str(old_keys.get(key)).partition(skill.description)
             changed[key] = value.removeprefix(lead).removesuffix(tail) if found else value
         elif key == form.globs:
-            changed["globs"] = _with_dropped_exclusions(value, old_keys.get(key), skill)
+            changed["globs"] = _edited_globs(skill, old_keys.get(key), value)
         elif form.is_folder:
             changed[key] = value
     return with_frontmatter(source, skill.origin.path, changed)
 
 
-def _with_dropped_exclusions(new: Value | None, old: Value | None, skill: Outline) -> Value | None:
+def _edited_globs(skill: Outline, old: Value | None, new: Value | None) -> Value | None:
     """A tool that cannot exclude never had the `!` globs, so an edit of its file keeps them."""
     if not isinstance(new, list) or not isinstance(old, list):
         return new

@@ -22,7 +22,7 @@ from skillc.fs.diff import file_diff
 from skillc.fs.digests import chunks_of, content_digest, loosely
 from skillc.fs.lookup import Lookup
 from skillc.fs.overlay import Overlay
-from skillc.importing.carry import carried, meaning
+from skillc.importing.carry import carried, is_same
 
 CODE = "edit-not-carried"
 
@@ -229,8 +229,5 @@ def _gives(after: Compilation, scope: CompiledScope, edit: Edit) -> bool:
     entry = scope.entries.get(edit.name)
     if not entry or not edit.form:
         return False
-    texts = (
-        decode(data, edit.path) for data in (_content(after, scope, entry, edit.path), edit.edited)
-    )
-    built, edited = (meaning(text, edit.path, edit.form) for text in texts)
-    return built == edited
+    built = decode(_content(after, scope, entry, edit.path), edit.path)
+    return is_same(built, decode(edit.edited, edit.path), edit.path, edit.form)

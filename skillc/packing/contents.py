@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from skillc import paths
 from skillc.backends.body import Neighbour, RenderContext
 from skillc.backends.renderer import SkillRenderer, Text
 from skillc.backends.sites import Place, Site
@@ -127,6 +128,8 @@ class PackageContents:
             generated = {SKILL_FILE: text.content, **rendering.generated}
             files |= {path: content.encode() for path, content in generated.items()}
             files |= {asset.path: asset for asset in rendering.assets}
+            for path, content in rendering.relinked.items():
+                files[paths.relative(path, rendering.folders[0])] = content.encode()
         files = dict(sorted(files.items()))
         return PackedSkill(name, rendering.listed, text, files, skill.origin.private)
 

@@ -52,7 +52,13 @@ def problems(project, source, written, left_out):
             if not copy.is_file() or os.access(copy, os.X_OK) != os.access(asset, os.X_OK):
                 yield f"{copy} is missing or has another mode"
             elif copy.read_bytes() != asset.read_bytes() and asset.name != "openai.yaml":
-                yield f"{copy} differs"
+                if asset.suffix != ".md" or without_climbing(copy) != without_climbing(asset):
+                    yield f"{copy} differs"
+
+
+def without_climbing(file):
+    """A Markdown file's links to files outside its skill move."""
+    return re.sub(r"""(?:\./)?\.\./[^\s)"'>]*""", "", file.read_text(encoding="utf-8-sig"))
 
 
 def assets(folder):

@@ -61,11 +61,12 @@ def test_each_tool_gets_its_own_spelling(project, tool):
 
 
 def test_a_place_has_no_negation_if_one_of_its_readers_cannot_exclude(project):
-    project.write({"skillc.yaml": "targets: [claude, copilot, cursor, codex]\n"})
+    project.write({"skillc.yaml": "targets: [claude, copilot, cursor]\n"})
     project.skill("a", globs='["*.ts", "!gen/", "gen/api.ts"]').build()
     for path in (".claude/rules/a.md", ".cursor/rules/a.mdc"):
         assert "!" not in project.read(path)
         assert "files matching `gen/`, unless they match `gen/api.ts`." in project.read(path)
+    project.write({"skillc.yaml": "targets: [codex]\n"}).build()
     assert "does not apply to files matching gen/" in project.read(".agents/skills/a/SKILL.md")
 
 

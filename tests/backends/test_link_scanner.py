@@ -45,3 +45,18 @@ def test_a_build_moves_html_links_and_leaves_samples(project):
     built = project.read(".claude/skills/a/SKILL.md")
     assert built.endswith(f"<img src='../../../docs/it%27s.png'>\n\n{samples}\n")
     assert 'href="../../../docs/a.md#top"' in project.read(".claude/skills/b/SKILL.md")
+
+
+def test_links_in_a_markdown_asset_move_with_each_copy(project):
+    staying = "[own](../SKILL.md) [b](../../b/SKILL.md) [none](../../../none.md)\n"
+    guide = "[a](../../../docs/a.md) " + staying
+    files = {"docs/a.md": "A", "skill-src/a/refs/guide.md": guide, "skill-src/a/b.txt": guide}
+    project.write({"skillc.yaml": "targets: [claude, codex]\n", **files}).skill("a").skill("b")
+    assert project.build()["diagnostics"] == []
+    for folder in (".claude/skills/a", ".agents/skills/a"):
+        assert project.read(f"{folder}/refs/guide.md") == "[a](../../../../docs/a.md) " + staying
+        assert project.read(f"{folder}/b.txt") == guide
+    project.write({"none.md": "Now there."}).build()
+    assert "(../../../../none.md)" in project.read(".claude/skills/a/refs/guide.md")
+    project.write({"docs/a.md": None, "none.md": None}).build()
+    assert project.read(".claude/skills/a/refs/guide.md") == guide

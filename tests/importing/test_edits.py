@@ -46,10 +46,10 @@ def test_an_added_line_a_key_and_an_asset(project):
 
 
 def test_the_globs_of_a_rule(project):
-    project.skill("a", globs="['*.go']").build()
-    edit(project, ".cursor/rules/a.mdc", "globs: *.go", "globs: *.go, go.mod")
+    project.skill("a", globs="['*.go', '!gen.go']").build()
+    edit(project, ".cursor/rules/a.mdc", "globs: **/*.go", "globs: **/*.go, go.mod")
     brought_back(project)
-    assert '"go.mod"' in project.read(".claude/rules/a.md")
+    assert '- "/go.mod"\n  - "!**/gen.go"' in project.read(".claude/rules/a.md")
 
 
 def test_a_section_of_a_shared_file(project):

@@ -62,7 +62,7 @@ def test_each_activation_keeps_its_meaning(name, header, activation):
     ],
 )
 def test_globs_are_read_as_typed(typed, globs):
-    assert list(read("cursor", f"globs: {typed}").globs) == globs
+    assert list(read("trae", f"globs: {typed}").globs) == globs
 
 
 @pytest.mark.parametrize(

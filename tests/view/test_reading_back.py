@@ -9,7 +9,7 @@ from skillc.engine.compile import Arrivals, built_tree
 from skillc.engine.request import Request
 from skillc.engine.workspace import Workspace
 from skillc.fs.disk import Disk
-from skillc.globs import expand_globs
+from skillc.glob_meaning import meaning
 from skillc.view.loading import views_of
 from skillc.view.tree import NativeTree
 from tests.support import SIXTEEN, Project, skill_md
@@ -67,7 +67,7 @@ def check_read_back(project, targets, globs=GLOBS, description="Use for it."):
             items = [item for item in items if item.activation == name]
             assert items, where
             if name == "files":
-                assert set(expand_globs(items[0].globs)) == set(expand_globs(globs)), where
+                assert meaning(items[0].globs) == meaning(tuple(globs)), where
     return tree
 
 

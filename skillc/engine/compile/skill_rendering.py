@@ -117,7 +117,11 @@ def _files(rendering: Rendering, private: int) -> tuple[tuple[File, ...], dict[s
         files += [generated(f"{folder}/{path}", text) for path, text in rendering.generated.items()]
         for asset in rendering.assets:
             path = f"{folder}/{asset.path}"
-            files.append(File(path, asset.digest, asset.executable, asset.source, asset.private))
+            file = File(path, asset.digest, asset.executable, asset.source, asset.private)
+            if path in rendering.relinked:
+                digest = generated(path, rendering.relinked[path]).digest
+                file = File(path, digest, asset.executable, private=asset.private)
+            files.append(file)
     return tuple(files), texts
 
 

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from skillc import limits, paths
 from skillc.credentials import holds_private_key
 from skillc.diagnostics import SkillcError, Span, over_limit
+from skillc.engine.scan.asset_links import leaving_links
 from skillc.engine.scan.exclusions import SECRETS
 from skillc.engine.scan.recognise import (
     MAIN_FILES,
@@ -110,18 +111,20 @@ class SkillFolder:
         self, prefix: str, entry: FolderEntry, walk: Walk, found: WalkReport
     ) -> tuple[Asset | None, bytes]:
         """With its bytes, if they were read. None for a file that its contents keep out."""
-        real, data = entry.real, b""
+        path, real, data = prefix + entry.name, entry.real, b""
         rules = self.exclusions.rules_in(paths.parent(real)) if entry.linked else walk.rules
-        if old := self._unchanged.get(real):
+        if (old := self._unchanged.get(real)) and old.path == path:
             self.files.log.touched.append(real)
             digest, executable, is_key = old.digest, old.executable, old.is_key
+            links = old.links
         else:
             digest, executable, data = self.files.hash(real)
             is_key = holds_private_key(entry.name, data)
+            links = leaving_links(path, data)
             found.problems += unresolved_merge(self.files, real, data)
         if is_key and not self.exclusions.is_tracked(real, rules):
             found.left_out[real] = SECRETS
             return None, data
         executable = self.exclusions.is_executable(real, executable, rules)
         private = walk.private | self.files.private.get(real, 0)
-        return Asset(prefix + entry.name, real, digest, executable, private, is_key), data
+        return Asset(path, real, digest, executable, private, is_key, links), data

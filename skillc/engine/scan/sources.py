@@ -113,7 +113,8 @@ class SourceReader:
             if skill.include:
                 included = fragments.gather(skill, lambda *at: self._fragment(source.boundary, *at))
                 skill = replace(skill, fragments=included)
-            if links := tuple(self._outer_links(skill, source.boundary)):
+            links = tuple(self._outer_links(skill, source.boundary))
+            if links := links + self._links_of_assets(skill, source.boundary, links):
                 skill = replace(skill, links=links)
         except SkillcError as problem:
             found += problem.diagnostics
@@ -159,12 +160,33 @@ class SourceReader:
             raise over_limit(message, skill.origin.span())
         for path in outer:
             link, passage = found[path]
-            kind, real = self.files.probe(path) if paths.is_within(path, boundary) else ("", "")
-            exists = bool(kind) and paths.is_within(real, boundary)
-            is_ignored = exists and self._is_ignored(real)
             place = self.locate(passage, link.start, link.end)
-            target = real if exists and not is_ignored else None
-            yield OuterLink(path, target, link.path, place, is_ignored)
+            yield self._outer_link(path, boundary, link.path, place)
+
+    def _outer_link(self, path: str, boundary: str, written: str, place: Span) -> OuterLink:
+        kind, real = self.files.probe(path) if paths.is_within(path, boundary) else ("", "")
+        exists = bool(kind) and paths.is_within(real, boundary)
+        is_ignored = exists and self._is_ignored(real)
+        target = real if exists and not is_ignored else None
+        return OuterLink(path, target, written, place, is_ignored)
+
+    def _links_of_assets(
+        self, skill: Skill, boundary: str, known: tuple[OuterLink, ...]
+    ) -> tuple[OuterLink, ...]:
+        """Only those that lead somewhere: an asset may be a template, or written for its copy."""
+        folder, found = skill.origin.folder, []
+        if folder is None or skill.origin.in_place:  # its copies must equal the original
+            return ()
+        seen = {link.path for link in known}
+        for asset in skill.assets:
+            for written in asset.links:
+                path = paths.normal(folder, written)
+                if path in seen or paths.is_within(path, folder):
+                    continue
+                if len(seen) < limits.OUTER_LINKS:
+                    seen.add(path)
+                    found.append(self._outer_link(path, boundary, written, Span(asset.source)))
+        return tuple(link for link in found if link.real is not None)
 
 
 def _with_digest(skill: SomeOutline, found: str) -> SomeOutline:

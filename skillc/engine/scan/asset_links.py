@@ -1,0 +1,22 @@
+"""The links by which a Markdown asset leaves its skill's folder. Only those can need to move."""
+
+from skillc import lazy, limits, paths
+from skillc.ir import Texts
+from skillc.markdown import relative_links
+
+_CLIMBING = lazy.pattern(rb"""(?:\]\( ?<?|\]: +<?|(?:href|src)=["']?)(?:\./)?\.\./""")
+
+
+def leaving_links(path: str, data: bytes) -> Texts:
+    """As they read from the skill's folder, where `path` starts too."""
+    if not path.endswith(".md") or b"../" not in data or not _CLIMBING.search(data):
+        return ()
+    if len(data) > limits.SOURCE_BYTES or b"\0" in data:
+        return ()
+    try:
+        text = data.decode()
+    except UnicodeDecodeError:
+        return ()
+    reached = (paths.normal(paths.parent(path), link.path) for link in relative_links(text))
+    leaving = dict.fromkeys(one for one in reached if one.partition("/")[0] == "..")
+    return tuple(leaving)[: limits.OUTER_LINKS]
