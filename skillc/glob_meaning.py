@@ -42,7 +42,7 @@ def for_tool(globs: Globs, traits: tuple[GlobTrait, ...], prefix: str = "") -> T
     stated = exclusions(globs)
     is_last = "excludes-last" in traits and not any(one.unless for one in stated)
     is_in_order = "excludes-in-order" in traits
-    written = []
+    written, prefixed = [], []
     for sign, glob in _explicit(globs):
         if sign and not (is_last or is_in_order):
             continue
@@ -53,11 +53,11 @@ def for_tool(globs: Globs, traits: tuple[GlobTrait, ...], prefix: str = "") -> T
         is_anchored = "slash-anchors" in traits and "/" not in glob and glob != "**"
         written.append(sign + "/" * is_anchored + glob)
         if prefix and not glob.startswith("**"):
-            written.append(f"{sign}{prefix}/{glob}")
+            prefixed.append(f"{sign}{prefix}/{glob}")
     has_folders = any(not sign and glob.endswith("*") for sign, glob in _explicit(globs))
     if is_last or (is_in_order and not has_folders):
         stated = []
-    return ToolGlobs(tuple(dict.fromkeys(written)), stated)
+    return ToolGlobs(tuple(dict.fromkeys(written + prefixed)), stated)
 
 
 def exclusions(globs: Globs) -> list[Exclusion]:

@@ -108,7 +108,8 @@ def imported_paths(text: str) -> list[str]:
 def relative_links(text: str) -> list[Link]:
     """Links, images and HTML tags that name a file by a relative path, outside code."""
     matches = list(_LINK.finditer(text))
-    tags = list(_TAG.finditer(text)) if "href=" in text or "src=" in text else []
+    has_tags = "<" in text and "=" in text and ("href=" in text or "src=" in text)
+    tags = list(_TAG.finditer(text)) if has_tags else []
     if not matches and not tags:
         return []
     code = Code(text, max(match.start() for match in matches[-1:] + tags[-1:]))

@@ -28,7 +28,7 @@ def check(skill: Skill, extra: dict[str, Node], has_errors: bool) -> Iterator[Di
         yield error("missing-description", message, span("description"), advice)
     if skill.kind != "skill" and not (skill.requires or skill.flow) and not has_errors:
         yield error("missing-key", f"`{skill.name}` has no skills", span(), "name at least one")
-    if skill.activation == "files" and not skill.globs:
+    if skill.activation == "files" and not skill.globs and not has_errors:
         message = f"`{skill.name}` is activated by files, but has no `globs`"
         yield error("missing-key", message, span("activation"), "say which files")
     for key, parts in _FRONTMATTER.items():

@@ -51,9 +51,14 @@ def problems(project, source, written, left_out):
                 continue
             if not copy.is_file() or os.access(copy, os.X_OK) != os.access(asset, os.X_OK):
                 yield f"{copy} is missing or has another mode"
-            elif copy.read_bytes() != asset.read_bytes() and asset.name != "openai.yaml":
-                if asset.suffix != ".md" or without_climbing(copy) != without_climbing(asset):
-                    yield f"{copy} differs"
+            elif not is_intact(copy, asset):
+                yield f"{copy} differs"
+
+
+def is_intact(copy, asset):
+    if copy.read_bytes() == asset.read_bytes() or asset.name == "openai.yaml":
+        return True
+    return asset.suffix == ".md" and without_climbing(copy) == without_climbing(asset)
 
 
 def without_climbing(file):

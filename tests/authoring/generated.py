@@ -85,4 +85,6 @@ def skill_json(rng):
     skill["variables"] = [*skill.get("variables", ()), {"name": "flag", "default": "true"}]
     skill["tests"] = [test | {"prompt": "a prompt"} for test in skill.get("tests", ())]
     skill["inputs"] = [*skill.get("inputs", ()), {"name": "free", "default": data(rng)}]
+    if "globs" in skill:  # exclusions alone are an error
+        skill["globs"].insert(0, "docs/**")
     return json.dumps(skill, ensure_ascii=True)

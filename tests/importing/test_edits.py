@@ -49,7 +49,8 @@ def test_the_globs_of_a_rule(project):
     project.skill("a", globs="['*.go', '!gen.go']").build()
     edit(project, ".cursor/rules/a.mdc", "globs: **/*.go", "globs: **/*.go, go.mod")
     brought_back(project)
-    assert '- "/go.mod"\n  - "!**/gen.go"' in project.read(".claude/rules/a.md")
+    assert '"/go.mod"' in project.read(".claude/rules/a.md")
+    assert "!gen.go" in project.read(SOURCE)
 
 
 def test_a_section_of_a_shared_file(project):

@@ -5,7 +5,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from skillc.backends.registry import Registry
-from skillc.engine.compile import Arrivals, built_tree
+from skillc.engine.arrivals import Arrivals, built_tree
 from skillc.engine.request import Request
 from skillc.engine.workspace import Workspace
 from skillc.fs.disk import Disk
