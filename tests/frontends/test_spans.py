@@ -230,7 +230,7 @@ def planted(rng):
     """Words with one fault among them, and maybe the same text where it is none."""
     words = rng.choices(WORDS, k=rng.randint(0, 12))
     target = rng.choice(["gone.md", "ré/sumé.md", "it's.md", "😀.md"])
-    fault = rng.choice([f"[see it](«{target}»)", "«{{ cittàa }}»", "«{{cittàa}}»"])
+    fault = rng.choice([f"[this](«{target}»)", "«{{ cittàa }}»", "«{{cittàa}}»"])
     for word in [*rng.choices([f"`[a]({target})`", target, "{{ città }}"], k=2), fault]:
         words.insert(rng.randint(0, len(words)), word)
     return " ".join(["Do", *words, "now"])
