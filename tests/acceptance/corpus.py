@@ -51,8 +51,19 @@ def problems(project, source, written, left_out):
                 continue
             if not copy.is_file() or os.access(copy, os.X_OK) != os.access(asset, os.X_OK):
                 yield f"{copy} is missing or has another mode"
-            elif copy.read_bytes() != asset.read_bytes() and asset.name != "openai.yaml":
+            elif not is_intact(copy, asset):
                 yield f"{copy} differs"
+
+
+def is_intact(copy, asset):
+    if copy.read_bytes() == asset.read_bytes() or asset.name == "openai.yaml":
+        return True
+    return asset.suffix == ".md" and without_climbing(copy) == without_climbing(asset)
+
+
+def without_climbing(file):
+    """A Markdown file's links to files outside its skill move."""
+    return re.sub(r"""(?:\./)?\.\./[^\s)"'>]*""", "", file.read_text(encoding="utf-8-sig"))
 
 
 def assets(folder):
