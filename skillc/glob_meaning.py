@@ -50,10 +50,13 @@ def for_tool(globs: Globs, traits: tuple[GlobTrait, ...], prefix: str = "") -> T
             glob = re.sub(r"(?<![@!+*?[])\(([^()|]*)\)", r"[(]\1[)]", glob)
         if sign and is_in_order and glob.endswith("/**"):
             glob += "/*"  # the tool takes `/**` for the folder itself, and not its files
-        is_anchored = "slash-anchors" in traits and "/" not in glob and glob != "**"
-        written.append(sign + "/" * is_anchored + glob)
+        if "slash-anchors" in traits and _is_at_any_depth(glob):
+            written.append(f"{sign}/{glob}")
+        else:
+            written.append(sign + glob)
         if prefix and not glob.startswith("**"):
             prefixed.append(f"{sign}{prefix}/{glob}")
+    # A glob that ends in `*` matches folders too, below which git's order takes nothing out.
     has_folders = any(not sign and glob.endswith("*") for sign, glob in _explicit(globs))
     if is_last or (is_in_order and not has_folders):
         stated = []
@@ -78,11 +81,10 @@ def from_root_matcher(globs: Globs) -> Globs:
     taken_in, taken_out = [], []
     for glob in globs:
         sign, rest = _signed(glob)
-        is_bare = any(map(_is_at_any_depth, expand_globs((rest,))))
         if sign:
-            taken_out.append("!" + "/" * is_bare + rest)
+            taken_out.append(sign + _anchored(rest))
         else:
-            taken_in.append("/" * is_bare + rest)
+            taken_in.append(_anchored(rest))
     if taken_out and not taken_in:
         taken_in = ["**/*"]
     return (*taken_in, *taken_out)
@@ -94,8 +96,7 @@ def from_folder(globs: Globs, folder: str) -> Globs:
     for glob in globs:
         sign, rest = _signed(glob)
         if rest.lstrip("/").startswith(f"{folder}/"):
-            rest = rest.lstrip("/").removeprefix(f"{folder}/") or "**"
-            rest = "/" * _is_at_any_depth(rest) + rest
+            rest = _anchored(rest.lstrip("/").removeprefix(f"{folder}/") or "**")
         moved.append(sign + rest)
     return tuple(moved)
 
@@ -112,7 +113,15 @@ def meaning(globs: Globs) -> tuple[frozenset[str], ...]:
 
 
 def _signed(glob: str) -> tuple[str, str]:
-    return "!" * glob.startswith("!"), glob.removeprefix("!")
+    if glob.startswith("!"):
+        return "!", glob[1:]
+    return "", glob
+
+
+def _anchored(glob: str) -> str:
+    """As a source says a glob that starts at the root."""
+    is_bare = any(map(_is_at_any_depth, expand_globs((glob,))))
+    return f"/{glob}" if is_bare else glob
 
 
 def _is_at_any_depth(glob: str) -> bool:
@@ -126,8 +135,10 @@ def _explicit(globs: Globs) -> list[tuple[str, str]]:
         sign, rest = _signed(glob)
         spelled = _spelled_out(rest)
         if "{" in rest:
+            # Braces stay only where each of their parts would be spelled out in the same way.
             parts = [one for part in expand_globs((rest,)) for one in _spelled_out(part)]
             is_simple = not re.search(r"\{[^}]*(?:\{|\.\.)", rest)  # no nesting, and no range
+            is_simple &= len({"/" in part for part in parts}) == 1  # all get an anchor, or none
             if not is_simple or set(parts) != set(expand_globs(tuple(spelled))):
                 spelled = parts
         found += [(sign, one) for one in spelled]
@@ -135,7 +146,9 @@ def _explicit(globs: Globs) -> list[tuple[str, str]]:
 
 
 def _spelled_out(glob: str) -> list[str]:
-    path = "**/" * _is_at_any_depth(glob) + glob.strip("/")
+    path = glob.strip("/")
+    if _is_at_any_depth(glob):
+        path = f"**/{path}"
     name = path.rpartition("/")[2]
     if glob.endswith("/") and name != "**":
         return [f"{path}/**".lstrip("/")]

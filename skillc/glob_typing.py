@@ -2,8 +2,8 @@
 
 import re
 
-_SMART_QUOTES = "“”„‘’«»「」"
-_QUOTES = _SMART_QUOTES + "\"'`"
+_QUOTES = "“”„‘’«»\"'`"
+_STRAY_QUOTE = r"[“”„‘«»\"]|(?<!\w)’|’(?!\w)"  # but for an apostrophe
 
 
 def without_comment(text: str) -> str:
@@ -13,14 +13,20 @@ def without_comment(text: str) -> str:
 def mended(typed: str) -> str:
     """Raises a ValueError that says what was expected, where it could mean two things."""
     text = without_comment(typed).strip(_QUOTES + " ")
+    if enclosed := re.fullmatch("「([^「」]*)」", text):  # elsewhere they are part of a name
+        text = enclosed[1]
+    if re.match(r"!\([^/)]*[*|]", text):  # as in `!(*.test).ts`, where `!` takes nothing out
+        text = f"**/{text}" if "/" not in text else f"/{text}"
     sign = "!" * text.startswith("!")
-    glob = text.removeprefix("!").lstrip(_QUOTES)
+    glob = text.removeprefix("!").lstrip(_QUOTES + " ")
     if re.search(r"(?:^|\s)#", glob):
         raise ValueError("a glob without a comment (write `[#]` for a `#` in a name)")
-    if re.search(f'[{_SMART_QUOTES}"]', glob):
+    if re.search(_STRAY_QUOTE, glob):
         raise ValueError("a glob without quotes in it (write `?` for one in a name)")
     if "\\" in glob:
         glob = _without_backslashes(glob)
+    if glob in (".", "./", "/"):
+        glob = "**"
     if glob.startswith("./"):
         glob = glob[2:] if "/" in glob[2:-1] else glob[1:]
     if not glob:
@@ -30,6 +36,9 @@ def mended(typed: str) -> str:
 
 def _without_backslashes(glob: str) -> str:
     """An escape gets a spelling that every tool knows. The others are Windows's separators."""
+    if "/" in glob:  # so these backslashes are no separators
+        glob = glob.replace("\\[", "[[]").replace("\\#", "[#]")
+        glob = re.sub(r"\\([]()])|(?<=\*)\\(?=\.)", r"\1", glob)
     glob = re.sub(r"\\\[([^\\/]*)\\\]", r"[[]\1]", glob)
     glob = re.sub(r"\\\(([^\\/]*)\\\)", r"(\1)", glob).replace("\\ ", " ")
     may_be_escape = r"\\[^\w\\]" if "/" in glob else r"\\[]),}#!]|(?<!\*)\*\\\."

@@ -21,6 +21,7 @@ TABLE = [
     ("/src/*.py", "src/*.py", {}),
     ("*.{ts,tsx}", "**/*.{ts,tsx}", {}),
     ("{src/*,setup}.py", "src/*.py **/setup.py", {}),
+    ("/{a.py,src/b.py}", "a.py src/b.py", {"claude": "/a.py src/b.py"}),
     ("v{1..2}.md", "**/v1.md **/v2.md", {}),
     ("gen/", "**/gen/**", {}),
     ("src/gen", "src/gen src/gen/**", {}),
@@ -80,6 +81,15 @@ def test_a_place_has_no_negation_if_one_of_its_readers_cannot_exclude(project):
         (r".\src\\a.py", "src/a.py"),
         (r"my\ docs/*.md", "my docs/*.md"),
         ("c#/*.cs", "c#/*.cs"),
+        (r"app/\[\[...all\]\]/*", "app/[[][[]...all]]/*"),
+        (r"app/\[id]/*", "app/[[]id]/*"),
+        (r"src/**/*\.py", "src/**/*.py"),
+        (r"src/\#*", "src/[#]*"),
+        ("Bob’s notes/*.md", "Bob’s notes/*.md"),
+        ("「草稿」/*.md", "「草稿」/*.md"),
+        ("「*.md」", "**/*.md"),
+        ("'!(*.test).ts'", "**/!(*.test).ts"),
+        ("./", "**"),
     ],
 )
 def test_what_is_no_part_of_a_glob_is_left_out(project, typed, written):
