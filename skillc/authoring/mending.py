@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 from skillc import limits, paths
 from skillc.authoring.mentions import NewPaths, with_commands
-from skillc.authoring.patch import patched
 from skillc.authoring.references import whole_word
 from skillc.backends import blocks
 from skillc.diagnostics import Diagnostic, SkillcError, Span, warning
@@ -16,6 +15,7 @@ from skillc.engine.compile import Compilation, CompiledScope
 from skillc.filenames import CONFIG_FILE
 from skillc.frontends.native_dialects import imports
 from skillc.frontends.sources import is_data
+from skillc.fs.decoding import patched
 from skillc.fs.overlay import Overlay
 from skillc.ir import Outline
 from skillc.text import count

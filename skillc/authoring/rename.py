@@ -7,7 +7,6 @@ from skillc.authoring.mending import Mending, editable_texts, generated_files
 from skillc.authoring.mentions import NewPaths
 from skillc.authoring.moving import Move, refusal
 from skillc.authoring.native_names import name_keys, native_items, typed_names
-from skillc.authoring.patch import patched
 from skillc.authoring.references import (
     Reference,
     own_names,
@@ -20,6 +19,7 @@ from skillc.contracts import WORKFLOW_INPUTS
 from skillc.diagnostics import SkillcError, error
 from skillc.engine.compile import CompiledScope
 from skillc.frontends.nodes import scalar
+from skillc.fs.decoding import patched
 from skillc.fs.renaming_overlay import RenamingOverlay
 from skillc.names import NAME_LIMIT, is_reserved_on_windows, slug, spelled
 from skillc.view.model import Item

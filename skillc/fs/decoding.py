@@ -1,6 +1,8 @@
 """Bytes as text."""
 
 import re
+from codecs import BOM_UTF8
+from collections.abc import Callable
 
 from skillc.diagnostics import SkillcError, Span, error
 
@@ -24,3 +26,21 @@ def decode(data: bytes, path: str) -> str:
         message = f"{path} is not UTF-8: it looks like UTF-16"
         raise SkillcError(error("not-utf8", message, Span(path, 1), "save it as UTF-8"))
     return re.sub("\r\n?", "\n", text) if "\r" in text else text
+
+
+def patched(data: bytes, path: str, change: Callable[[str], str]) -> bytes:
+    """`change` sees `\\n` and no BOM. The file keeps its own."""
+    text = decode(data, path)
+    if (new := change(text)) == text:
+        return data
+    return encoded_like(data, new)
+
+
+def encoded_like(data: bytes, new: str) -> bytes:
+    """A text with the BOM and the line endings of the file that it was made from."""
+    encoding = "utf-8-sig" if data.startswith(BOM_UTF8) else "utf-8"
+    lines, endings = new.split("\n"), re.findall("\r\n?|\n", data.decode())
+    if len(lines) == len(endings) + 1:  # each line keeps its own, where a file mixes them
+        return "".join(map(str.__add__, lines, [*endings, ""])).encode(encoding)
+    newline = "\r\n" if b"\r\n" in data else "\n"
+    return newline.join(lines).encode(encoding)

@@ -8,7 +8,6 @@ from dataclasses import dataclass
 
 from skillc import paths
 from skillc.authoring.forms import form_of
-from skillc.authoring.patch import patched
 from skillc.backends import blocks
 from skillc.backends.tools import Form
 from skillc.diagnostics import Diagnostic, SkillcError, Span, warning
@@ -17,12 +16,13 @@ from skillc.engine.project import Line
 from skillc.engine.workspace import Workspace
 from skillc.filenames import LIBRARIES
 from skillc.formatting import likeness
-from skillc.fs.decoding import decode
+from skillc.fs.decoding import decode, patched
 from skillc.fs.diff import file_diff
 from skillc.fs.digests import chunks_of, content_digest, loosely
 from skillc.fs.lookup import Lookup
 from skillc.fs.overlay import Overlay
 from skillc.importing.carry import carried, is_same
+from skillc.markdown import relative_links, relink
 
 CODE = "edit-not-carried"
 
@@ -111,18 +111,29 @@ class Edits:
                 or self._is_recorded(path, planned)
             ):
                 continue
-            source = output.asset or entry.skill.origin.path
+            asset = output.asset or self._relinked_asset(entry, path)
+            source = asset or entry.skill.origin.path
             expected = _content(self.before, scope, entry, path)
             edit = Edit(
                 path, scope.folder, name, source, forms.get(path), expected, self.lookup.read(path)
             )
-            edit.is_asset = bool(output.asset)
+            edit.is_asset = bool(asset)
             recorded = [line[0] for line in records.by_path[path]]
             if self._is_formatted(edit.edited, expected, path, recorded):
                 continue
             if all(line[0] != planned for line in records.by_path[path]):
                 edit.obstacle = "its source has changed too"
             yield edit
+
+    def _relinked_asset(self, entry: CompiledSkill, path: str) -> str:
+        """The source of an output that is an asset but for its links. Empty for any other."""
+        skill = entry.skill
+        for place in entry.context.site.all_places() if skill.links else ():
+            if path.startswith(folder := f"{place.path}/{skill.name}/"):
+                for asset in skill.assets:
+                    if asset.links and path == folder + asset.path:
+                        return asset.source
+        return ""
 
     def _is_formatted(
         self,
@@ -159,7 +170,7 @@ class Edits:
         if source and source.boundary:
             return "it comes from a library"
         if edit.is_asset:
-            edit.new = edit.edited
+            edit.new = _with_links_as_typed(edit, self.before.files.read_bytes(edit.source))
             return ""
         if not edit.form or form_of(edit.source) != "md":
             return "only the text of a SKILL.md source takes edits"
@@ -212,6 +223,17 @@ class Edits:
             else:
                 origin = self.before.scope_at(edit.scope).entries[edit.name].skill.origin
                 claims.append((loosely(content_digest(edit.edited)), edit.path, origin.path))
+
+
+def _with_links_as_typed(edit: Edit, source: bytes) -> bytes:
+    """An edited copy of an asset, with the links that a build moved put back."""
+    if source == edit.expected:
+        return edit.edited
+    moved, typed = (relative_links(decode(data, edit.path)) for data in (edit.expected, source))
+    back = {
+        new.path: old.path for new, old in zip(moved, typed, strict=False) if new.path != old.path
+    }
+    return patched(edit.edited, edit.path, lambda text: relink(text, back.get))
 
 
 def _content(

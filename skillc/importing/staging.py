@@ -6,7 +6,7 @@ from skillc import paths
 from skillc.authoring.configure import extend_list, remove_item, set_key
 from skillc.authoring.forms import form_of, printed
 from skillc.authoring.generators import generator_tools
-from skillc.authoring.patch import patched, with_frontmatter
+from skillc.authoring.patch import with_frontmatter
 from skillc.authoring.relocate import relinked
 from skillc.authoring.start import sources_folder
 from skillc.config import Config
@@ -15,6 +15,7 @@ from skillc.engine.project import Line, Project
 from skillc.filenames import CONFIG_FILE
 from skillc.frontends.native import NOT_CARRIED
 from skillc.frontends.native_summary import summary
+from skillc.fs.decoding import patched
 from skillc.fs.digests import chunks_of, loosely, stream_digest
 from skillc.fs.overlay import Overlay
 from skillc.importing.finding import left_alone
@@ -135,6 +136,7 @@ class ImportPlan:
         spot, main = find.spot, self.main_file(find)
         texts = {skill.origin.path for skill in find.skills}
         private = {asset.source: asset.private for skill in find.skills for asset in skill.assets}
+        linking = {asset.source for skill in find.skills for asset in skill.assets if asset.links}
         for path, real in find.files.items():
             new = main if path == spot.path else find.home + path.removeprefix(spot.path)
             self.made_of[new] = real, find
@@ -142,10 +144,25 @@ class ImportPlan:
             self.overlay.private[new] |= self.files.private.get(real, 0)
             if real in texts:
                 self.overlay.write(new, self._source(find, real, new, is_main=new == main))
+            elif real in linking and (mended := self._mended_asset(real, new)):
+                self.overlay.write(new, mended)
             else:
                 self.overlay.copy(new, real)
         for passage in (passage for skill in find.skills for passage in skill.fragments):
             self._write_fragment(find, passage.span.path)
+
+    def _mended_asset(self, old: str, new: str) -> bytes | None:
+        """None, unless one of its links would lead to another file from its new folder."""
+        old_folder, new_folder = paths.parent(old), paths.parent(new)
+
+        def redirect(written: str, path: str) -> str | None:
+            reached = paths.normal(new_folder, written)
+            is_misled = not paths.is_outside(reached) and self.files.probe(reached).kind
+            return self.now_at(path) if is_misled else None
+
+        data = self.files.read_bytes(old)
+        mended = patched(data, old, lambda text: relinked(text, old_folder, new_folder, redirect))
+        return None if mended == data else mended
 
     def _write_fragment(self, find: Find, path: str) -> None:
         spot = find.spot

@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from skillc import paths
 from skillc.backends.body import Neighbour, RenderContext
 from skillc.backends.renderer import SkillRenderer, Text
 from skillc.backends.sites import Place, Site
@@ -13,6 +12,7 @@ from skillc.backends.tools import SKILL_FORM, Tool
 from skillc.checks.outputs import check_rendering
 from skillc.diagnostics import Diagnostic, SkillcError, note, quoted, warning
 from skillc.engine.compile import CompiledScope, specialized_whole
+from skillc.fs.decoding import encoded_like
 from skillc.ir import SKILL_FILE, Asset, Skill
 from skillc.packing.formats import Format
 from skillc.resolve.closure import with_requirements
@@ -124,14 +124,18 @@ class PackageContents:
         for found in rendering.diagnostics:
             self._report(found, name)
         text, files = rendering.texts[0], dict[str, bytes | Asset]()
+        private = skill.origin.private
         if is_folder:
             generated = {SKILL_FILE: text.content, **rendering.generated}
             files |= {path: content.encode() for path, content in generated.items()}
-            files |= {asset.path: asset for asset in rendering.assets}
-            for path, content in rendering.relinked.items():
-                files[paths.relative(path, rendering.folders[0])] = content.encode()
+            for asset in rendering.assets:
+                files[asset.path] = asset
+                if relinked := rendering.relinked.get(f"{rendering.folders[0]}/{asset.path}"):
+                    data = self.scope.project.files.read_bytes(asset.source)
+                    files[asset.path] = encoded_like(data, relinked)
+                    private |= asset.private  # bytes have no mode of their own
         files = dict(sorted(files.items()))
-        return PackedSkill(name, rendering.listed, text, files, skill.origin.private)
+        return PackedSkill(name, rendering.listed, text, files, private)
 
     def _report_activation(self, skill: Skill, site: Site) -> None:
         package = f"the `{self.format.name}` package"

@@ -1,10 +1,12 @@
 """Which links move: those that a Markdown parser sees."""
 
+import os
 import random
 
 import pytest
 
 from tests.acceptance.links import by_oracle, by_scanner
+from tests.support import skill_md
 
 INLINES = [
     "[a](PATH)", "![a](PATH 'title')", "[a `]` [b]](<PATH>)", "[![a](PATH)](x/PATH#top)",
@@ -60,3 +62,43 @@ def test_links_in_a_markdown_asset_move_with_each_copy(project):
     assert "(../../../../none.md)" in project.read(".claude/skills/a/refs/guide.md")
     project.write({"docs/a.md": None, "none.md": None}).build()
     assert project.read(".claude/skills/a/refs/guide.md") == guide
+
+
+def test_a_moved_link_is_all_that_changes_in_an_asset(project):
+    guide = "\ufeff[a](UP/a.md)\r\n\r\n[b]: UP/a.md\r\n\r\n    [c](../../a.md)\n"
+    files = {"a.md": "A", "skill-src/a/GUIDE.MD": guide.replace("UP", "../..")}
+    project.write({"skillc.yaml": "targets: [claude]\n", **files}).skill("a").build()
+    assert project.read(".claude/skills/a/GUIDE.MD") == guide.replace("UP", "../../..")
+
+
+def test_an_edit_of_an_asset_with_moved_links_comes_back(project):
+    files = {"a.md": "A", "skill-src/a/guide.md": "[a](../../a.md)\n"}
+    project.write({"skillc.yaml": "targets: [claude]\n", **files}).skill("a").build()
+    edited = {".claude/skills/a/guide.md": "[a](../../../a.md)\nMore.\n"}
+    assert project.write(edited).run("import").status == 0
+    assert project.read("skill-src/a/guide.md") == "[a](../../a.md)\nMore.\n"
+    project.build()
+    assert project.read(".claude/skills/a/guide.md") == edited[".claude/skills/a/guide.md"]
+
+
+def test_an_imported_assets_link_keeps_its_target(project):
+    guide, path = "[a](../../../README.md)\n", "web/.claude/skills/a/guide.md"
+    project.write({"skillc.yaml": "targets: [claude]\npackages: [web]\n", path: guide})
+    project.write({"README.md": "Root", "web/README.md": "Web"})
+    project.write({"web/.claude/skills/a/SKILL.md": skill_md(name="a")})
+    assert project.run("import").status == 0
+    assert project.read("web/skill-src/a/guide.md") == "[a](../../README.md)\n"
+    project.build()
+    assert project.read(path) == guide
+
+
+@pytest.mark.skipif(os.name == "nt", reason="needs permission bits")
+def test_a_private_asset_stays_private_in_a_package(project):
+    project.write({"skillc.yaml": "targets: [claude]\n"}).skill("a")
+    project.write({"skill-src/more/b/SKILL.md": skill_md()})
+    project.write({"skill-src/a/guide.md": "[b](../more/b/SKILL.md)\r\n"})
+    (project.root / "skill-src/a/guide.md").chmod(0o600)
+    assert project.run("pack", "-f", "claude", "--name", "p").status == 0
+    (packed,) = (project.root / "skill-dist").rglob("guide.md")
+    assert packed.read_bytes() == b"[b](../b/SKILL.md)\r\n"
+    assert packed.stat().st_mode & 0o077 == 0

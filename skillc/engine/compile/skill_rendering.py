@@ -13,7 +13,9 @@ from skillc.diagnostics import Diagnostic
 from skillc.engine.cache.head_reuse import Head, HeadReuse
 from skillc.engine.compile.outputs import File
 from skillc.engine.compile.placing import PlacedScope
+from skillc.fs.decoding import encoded_like
 from skillc.fs.digests import content_digest
+from skillc.fs.files import Files
 from skillc.glob_meaning import from_folder
 from skillc.ir import Outline, Record, Skill
 from skillc.resolve.specialize import specialize
@@ -74,7 +76,7 @@ def build_skill(
     renderer = renderer_for(scope, scope.declared[name], context, templates)
     skill, site, rendering = renderer.skill, context.site, renderer.render()
     found = (*check_rendering(skill, site, rendering), *check_contains(skill, rendering))
-    outputs, texts = _files(rendering, skill.origin.private)
+    outputs, texts = _files(rendering, skill.origin.private, scope.project.files)
     links = _links_to_others(rendering, context, outputs, scope.project.files.root)
     place = site.text_place()
     location = place.file(skill.name) if place else ""
@@ -100,7 +102,9 @@ def build_skill(
     )
 
 
-def _files(rendering: Rendering, private: int) -> tuple[tuple[File, ...], dict[str, bytes]]:
+def _files(
+    rendering: Rendering, private: int, sources: Files
+) -> tuple[tuple[File, ...], dict[str, bytes]]:
     """Texts come first. With the bytes of those that are generated, by digest."""
     digests: dict[int, str] = {}  # twins share their text, which is hashed once
     texts: dict[str, bytes] = {}
@@ -119,7 +123,9 @@ def _files(rendering: Rendering, private: int) -> tuple[tuple[File, ...], dict[s
             path = f"{folder}/{asset.path}"
             file = File(path, asset.digest, asset.executable, asset.source, asset.private)
             if path in rendering.relinked:
-                digest = generated(path, rendering.relinked[path]).digest
+                data = encoded_like(sources.read_bytes(asset.source), rendering.relinked[path])
+                digest = content_digest(data)
+                texts[digest] = data
                 file = File(path, digest, asset.executable, private=asset.private)
             files.append(file)
     return tuple(files), texts
