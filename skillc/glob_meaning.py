@@ -7,11 +7,13 @@ folder stands for all below it, and `!` takes files out again.
 import re
 from typing import Literal, NamedTuple
 
+from skillc import paths
 from skillc.globs import expand_globs
 
 Globs = tuple[str, ...]
 GlobTrait = Literal[
     "slash-anchors",  # `*.py` is at any depth, and `/*.py` at the root
+    "no-anchor",  # `*.py` is at any depth, and `/*.py` is nowhere in the project
     "groups",  # parentheses group, so those in a name need brackets
     "excludes-in-order",  # as in git, where nothing below a folder that matches can be taken out
     "excludes-last",  # `!` beats every other glob, wherever it stands
@@ -42,6 +44,7 @@ def for_tool(globs: Globs, traits: tuple[GlobTrait, ...], prefix: str = "") -> T
     stated = exclusions(globs)
     is_last = "excludes-last" in traits and not any(one.unless for one in stated)
     is_in_order = "excludes-in-order" in traits
+    can_anchor = "no-anchor" not in traits
     written, prefixed = [], []
     for sign, glob in _explicit(globs):
         if sign and not (is_last or is_in_order):
@@ -50,7 +53,7 @@ def for_tool(globs: Globs, traits: tuple[GlobTrait, ...], prefix: str = "") -> T
             glob = re.sub(r"(?<![@!+*?[])\(([^()|]*)\)", r"[(]\1[)]", glob)
         if sign and is_in_order and glob.endswith("/**"):
             glob += "/*"  # the tool takes `/**` for the folder itself, and not its files
-        if "slash-anchors" in traits and _is_at_any_depth(glob):
+        if can_anchor and "slash-anchors" in traits and _is_at_any_depth(glob):
             written.append(f"{sign}/{glob}")
         else:
             written.append(sign + glob)
@@ -60,7 +63,20 @@ def for_tool(globs: Globs, traits: tuple[GlobTrait, ...], prefix: str = "") -> T
     has_folders = any(not sign and glob.endswith("*") for sign, glob in _explicit(globs))
     if is_last or (is_in_order and not has_folders):
         stated = []
+    if not can_anchor:
+        stated += _below_the_root(globs, prefix)
     return ToolGlobs(tuple(dict.fromkeys(written + prefixed)), stated)
+
+
+def _below_the_root(globs: Globs, prefix: str) -> list[Exclusion]:
+    """What `/*.py` leaves out, for a tool that can only be given `*.py`."""
+    deeper, others = [], []
+    for glob in globs:
+        if glob.startswith("/") and "/" not in glob[1:] and glob != "/**":
+            deeper.append(paths.join(prefix, f"*/**{glob}"))
+        elif not glob.startswith("!"):
+            others.append(glob)
+    return [Exclusion(deeper, others)] if deeper else []
 
 
 def exclusions(globs: Globs) -> list[Exclusion]:

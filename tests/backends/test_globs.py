@@ -71,6 +71,14 @@ def test_a_place_has_no_negation_if_one_of_its_readers_cannot_exclude(project):
     assert "does not apply to files matching gen/" in project.read(".agents/skills/a/SKILL.md")
 
 
+def test_copilot_gets_no_leading_slash(project):
+    project.write({"skillc.yaml": "targets: [claude, copilot]\n"})
+    project.skill("a", globs='["/*.py", "src/*.py"]').build()
+    rule = project.read(".claude/rules/a.md")
+    assert '- "*.py"' in rule
+    assert "files matching `*/**/*.py`, unless they match `src/*.py`." in rule
+
+
 @pytest.mark.parametrize(
     ("typed", "written"),
     [
