@@ -303,6 +303,8 @@ class Skill(Outline, frozen=True):
 
     typed: dict[str, TypedEntry] = {}
     fragments: tuple[Passage, ...] = ()
+    mentioned: Texts = ()  # each `@path` in its text that is a file of the project
+    plugin_files: dict[str, str] = {}  # by the path in its plugin: the path in its own folder
 
     def outline(self) -> Outline:
         return Outline(*astuple(self)[: len(Outline.__struct_fields__)])

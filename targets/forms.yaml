@@ -4,8 +4,9 @@
 #             block: one marked block, in a file that people may write in too.
 #   syntax    How the smoke checks parse it back, and `globs` is the key that they look for there.
 #   unsafe    Text that the tool would expand or run. A skill that holds it gets a pointer instead.
+#   spelling  Of arguments and the like, from spellings.yaml. In a skills folder, its readers decide.
 
-skill: {kind: skill, template: skill.md.j2}
+skill: {kind: skill, template: skill.md.j2, spelling: source}
 block: {kind: block, template: plain.md.j2, syntax: plain}
 
 paths-rule: {kind: rule, template: paths-rule.md.j2, globs: paths}
@@ -22,15 +23,14 @@ kiro-steering:
   unsafe: ["#[[file:", "#[[folder:"]
 plain-rule: {kind: rule, template: plain.md.j2, syntax: plain}
 
-claude-command: {kind: command, template: skill.md.j2}
+claude-command: {kind: command, template: skill.md.j2, spelling: claude}
 continue-prompt: {kind: command, template: continue.md.j2}
 gemini-command:
   kind: command
   suffix: .toml
   template: command.toml.j2
   syntax: toml
-  unsafe: ["!{", "@{"]
+  spelling: gemini
 markdown-command: {kind: command, template: command.md.j2}
-# OpenCode replaces `$1` even after a backslash.
-opencode-command: {kind: command, template: command.md.j2, unsafe: ['\$']}
+opencode-command: {kind: command, template: command.md.j2, spelling: opencode}
 plain-command: {kind: command, template: plain.md.j2, syntax: plain}

@@ -26,7 +26,7 @@ places:
   .roo/skills: {tool: roo, skills: true}
   .agent/skills: {tool: antigravity, skills: true}
 
-  .claude/commands: {tool: claude, dialect: command, loaded_as: listed-command, separator: ":"}
+  .claude/commands: {tool: claude, dialect: claude-command, loaded_as: listed-command, separator: ":"}
   .cursor/commands: {tool: cursor, dialect: command}
   .github/prompts: {tool: copilot, dialect: copilot-prompt, endings: [.prompt.md]}
   .continue/prompts: {tool: continue, dialect: continue-prompt, unread: [.prompt, .yaml, .yml]}
@@ -150,9 +150,10 @@ signs:
 # `Dialect`, in skillc/frontends/native_dialects.py, says what each key means.
 dialects:
   plain: {syntax: plain, otherwise: always}
-  markdown: {globs: [globs, paths], otherwise: offered}
+  markdown: {globs: [globs, paths], otherwise: offered, spelling: source}
   cursor:
     syntax: lines
+    link_scheme: "mdc:"
     globs: [globs]
     modes: {alwaysApply: {"true": always, "false": chosen}}
     otherwise: chosen
@@ -197,6 +198,7 @@ dialects:
     targets: targets
 
   command: {otherwise: manual}
+  claude-command: {otherwise: manual, spelling: source}
   listed-command:
     syntax: lines
     modes: {disable-model-invocation: {"true": manual, "false": auto}}
@@ -204,12 +206,13 @@ dialects:
   copilot-prompt:
     modes: {agent: {agent: manual}, mode: {agent: manual}}
     otherwise: manual
+    spelling: vscode
     refuses: [tools, model]
   continue-prompt: {modes: {invokable: {"true": manual}}, otherwise: manual}
   toml-command: {syntax: toml, otherwise: manual}
-  gemini-command: {syntax: toml, otherwise: manual, runs: ["!{", "@{"]}
-  qwen-command: {otherwise: manual, runs: ["!{", "@{"]}
-  opencode-command: {otherwise: manual, refuses: [agent, model, subtask]}
+  gemini-command: {syntax: toml, otherwise: manual, spelling: gemini}
+  qwen-command: {otherwise: manual, spelling: gemini}
+  opencode-command: {otherwise: manual, spelling: opencode, refuses: [agent, model, subtask]}
   roo-command: {otherwise: manual, refuses: [mode]}
-  rulesync-command: {otherwise: manual, sections: [claudecode], targets: targets}
-  rulesync-skill: {otherwise: auto, sections: [claudecode], targets: targets}
+  rulesync-command: {otherwise: manual, spelling: source, sections: [claudecode], targets: targets}
+  rulesync-skill: {otherwise: auto, spelling: source, sections: [claudecode], targets: targets}

@@ -9,6 +9,7 @@ from skillc import paths
 from skillc.backends.defuse import defused, escaped
 from skillc.backends.filters import Words, code
 from skillc.backends.sites import Place, Site
+from skillc.backends.spelling import Speller
 from skillc.backends.templates import Templates
 from skillc.declare import declared, map_prose
 from skillc.ir import SKILL_FILE, Outline, Record, Skill
@@ -59,6 +60,7 @@ class Body:
         self.leaves_files = (
             has_many_files(skill, context.site) and "SKILL_DIR" not in skill.instructions
         )
+        self.speller = Speller(skill, say)
         self.moved_sections: set[str] = set()
         self.references: dict[str, str] = {}  # sections that are files of their own, by path
         self.made_links: dict[str, str] = {}  # as written, and the path that each should reach
@@ -71,6 +73,7 @@ class Body:
         return (
             elsewhere
             or self.leaves_files
+            or self.speller.is_needed
             or not all(target.skill for target in context.targets.values())
         )
 
@@ -80,7 +83,7 @@ class Body:
     def compose(self, place: Place, preface: list[str]) -> str:
         self.made_links = {}
         here = paths.parent(place.file(self.skill.name))
-        own = self._authored(place, here)
+        own = self._spelt(self._authored(place, here), place)
         if self.is_plain:
             return "\n\n".join(filter(None, [*preface, own])) if preface else own
         parts = [*preface]
@@ -91,6 +94,16 @@ class Body:
                 safe = None if name in self.moved_sections else defused(text)
                 parts.append(self._moved(name, text, place, here) if safe is None else safe)
         return "\n\n".join(filter(None, parts))
+
+    def _spelt(self, text: str, place: Place) -> str:
+        if self.speller.is_needed:
+            folder = paths.join(self.root, self._folder_of(self.skill.name, place))
+            if not paths.is_absolute(folder):
+                folder = paths.relative(folder, self.context.site.folder)
+            text = self.speller.spelt(text, place, folder)
+        if place.drops_mentions and "@" in text:
+            text = self.speller.with_mentions_kept(text)
+        return text
 
     def _authored(self, place: Place, here: str) -> str:
         skill, own = self.skill, self.skill.instructions

@@ -17,6 +17,7 @@ from skillc.backends.sites import Limit, Place
 from skillc.backends.templates import SKILL_TEMPLATE, Templates
 from skillc.diagnostics import Diagnostic, warning
 from skillc.frontends.activation_keys import MANUAL_KEY
+from skillc.frontends.spellings import WORDS
 from skillc.ir import Asset, Skill
 from skillc.markdown import imported_paths
 from skillc.scalars import FLAGS
@@ -131,7 +132,8 @@ class SkillRenderer:
             and skill.origin.folder is None
         )
         text = skill.instructions
-        return is_command and len(text) > _LONGEST_COPIED and escaped(text) == text
+        is_long = is_command and len(text) > _LONGEST_COPIED
+        return is_long and escaped(text) == text and "arguments" not in skill.extra
 
     def _pointer_to_original(self, place: Place) -> str:
         path = self.skill.origin.path
@@ -191,14 +193,15 @@ class SkillRenderer:
 
     def _with_pointers(self, texts: list[Text]) -> list[Text]:
         """Where a tool would run part of the text, the model is sent to read it as a file."""
-        unsafe = [t for t in texts if any(sign in t.body for sign in t.place.form.unsafe)]
+        unsafe = [t for t in texts if self.body.speller.is_unsafe(t.body, t.place)]
         if not unsafe:
             return texts
         if self.site.is_for_original:
             return [
                 self._text(replace(t.place, pointer="words")) if t in unsafe else t for t in texts
             ]
-        whole = self.site.files_place()
+        in_words = [one.local for one in self.site.folders() if one.spellings == (WORDS,)]
+        whole = self.site.files_place(*in_words[:1] if self.body.speller.is_needed else ())
         pointer = self.say["follow"].format(self.body.shown(whole.file(self.skill.name)))
         safe = [self._rendered(t.place, pointer, {}) if t in unsafe else t for t in texts]
         is_missing = whole == self.site.store and all(t.place.path != whole.path for t in texts)
@@ -215,4 +218,5 @@ class SkillRenderer:
 
 
 def _is_twin(one: Place, other: Place) -> bool:
-    return one.form.is_folder and replace(one, path=other.path, local=other.local) == other
+    moved = replace(one, path=other.path, local=other.local, spellings=other.spellings)
+    return one.form.is_folder and moved == other

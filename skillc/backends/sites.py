@@ -10,6 +10,7 @@ from skillc.backends.placement import ExistingFiles, Holders, Layout, Placer, Pu
 from skillc.backends.registry import Registry
 from skillc.backends.tools import BLOCK_FORM, SKILL_FORM, Form, ManualFile, Tool
 from skillc.frontends.activation_keys import MANUAL_KEY
+from skillc.frontends.spellings import WORDS
 from skillc.ir import Activation, Record, Texts
 from skillc.text import size
 
@@ -42,6 +43,8 @@ class Place(Record, frozen=True):
     # or a line that imports it.
     pointer: Literal["", "words", "import"] = ""
     is_unlisted: bool = False  # marked manual, which only the tools that have the original heed
+    spellings: Texts = ()  # of the tools that read a skills folder; otherwise the form decides
+    drops_mentions: bool = False  # a tool takes any `@word` here for an import
 
     def globs(self, globs: tuple[str, ...]) -> tuple[str, ...]:
         anchored = (glob for glob in globs if self.glob_prefix and not glob.startswith(("**", "!")))
@@ -104,6 +107,7 @@ class Sites:
         self.folder, self.registry, self.inline_index = folder, registry, inline_index
         self.configured, self.tools = tools, [*tools, *added]
         self.store = Place(paths.join(folder, store), store, registry.form(SKILL_FORM))
+        self.store = replace(self.store, spellings=(WORDS,))
         self.placers = [Placer(tools, existing, registry.form)]
         if added:
             self.placers.append(Placer(self.tools, existing, registry.form))
@@ -172,6 +176,7 @@ class Sites:
             from_root = form.globs and any(tool.globs_from_root for tool in readers)
             limits, prefix = _limits(readers, form), self.folder if from_root else ""
             places.append(Place(paths.join(self.folder, path), path, form, limits, prefix))
+            places[-1] = _with_spellings(places[-1], layout, self._readers(layout, [path]))
         site = Site(self.folder, tuple(places), self.store, inherited)
         readers = self._readers(whole, [place.local for place in site.folders()])
         reserved = {name: tool.title for tool in readers for name in tool.reserved}
@@ -209,6 +214,18 @@ def _without_second_copy(
     if activation == "always" and importing == served:
         pointer = "import"
     return replace(place, pointer=pointer, is_unlisted=place.form.is_folder and heeding == holders)
+
+
+def _with_spellings(place: Place, layout: Layout, readers: list[Tool]) -> Place:
+    if not place.form.is_folder:
+        drops = place.form.is_shared and any(tool.drops_mentions for tool in readers)
+        return replace(place, drops_mentions=drops)
+    names = set()
+    for tool in readers:
+        # A tool that finds two folders may take either, but a command of its own beats both.
+        if layout.places.get(layout.served.get(tool.name, "")) == SKILL_FORM:
+            names.add(tool.spelling)
+    return replace(place, spellings=tuple(sorted(names)) or (WORDS,))
 
 
 def _limits(readers: list[Tool], form: Form) -> tuple[Limit, ...]:

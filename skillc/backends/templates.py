@@ -11,7 +11,7 @@ from skillc import resources
 from skillc.backends.filters import FILTERS, Words, bullets
 from skillc.backends.registry import PROJECT_FOLDER
 from skillc.diagnostics import SkillcError, Span, error
-from skillc.frontends.yaml_tree import parse_yaml
+from skillc.frontends.locales import offered_locales, words_in
 from skillc.resolve.specialize import best_locale
 
 if TYPE_CHECKING:
@@ -60,11 +60,7 @@ def warm_up() -> None:
 @cache
 def words(locale: str) -> Words:
     """What skillc itself says in a locale, or else in English."""
-    offered = [name.removesuffix(".yaml") for name in resources.listing("targets/locales")]
-    path = f"targets/locales/{best_locale(locale, offered) or 'en'}.yaml"
-    entries = parse_yaml(resources.read(path), path).value
-    assert isinstance(entries, dict)
-    return {name: str(node.value) for name, node in entries.items()}
+    return words_in(best_locale(locale, offered_locales()) or "en")
 
 
 class Templates:

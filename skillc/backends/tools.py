@@ -4,6 +4,7 @@ import re
 from typing import Annotated, Literal, NamedTuple
 
 from skillc.declare import Key
+from skillc.frontends.spellings import SpellingName
 from skillc.ir import SKILL_FILE, Record, Texts
 
 FormKind = Literal["skill", "rule", "command", "block"]
@@ -41,6 +42,7 @@ class Form(Record, frozen=True):
     syntax: Annotated[Literal["yaml", "lines", "toml", "plain"], Key("How to parse it.")] = "yaml"
     globs: Annotated[str, Key("The frontmatter key that holds the globs.")] = ""
     unsafe: Annotated[Texts, Key("Text that the tool would expand or run.")] = ()
+    spelling: Annotated[SpellingName, Key("Of arguments and the like in it.")] = "words"
 
     name: str = ""
 
@@ -196,6 +198,7 @@ class Tool(Record, frozen=True):
     drops_mentions: Annotated[
         bool, Key("Whether it takes any `@word` in an always-on file for an import.")
     ] = False
+    spelling: Annotated[SpellingName, Key("Of arguments and the like in its skills.")] = "words"
     manual_file: Annotated[ManualFile | None, Key("A file that marks a skill manual.")] = None
     manual_keys: Annotated[dict[str, str], Key("Frontmatter that does.", collapse="yaml")] = {}
     loading: Annotated[Loading, Key("What it makes of the files that it finds.")] = Loading()

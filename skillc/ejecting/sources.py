@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from skillc import paths
 from skillc.backends import blocks
+from skillc.backends.spelling import spelling_at
 from skillc.ejecting.last_build import LastBuild
 from skillc.ejecting.references import References, files_in
 from skillc.engine.compile import CompiledSkill
@@ -159,5 +160,5 @@ def _text_paths(entry: CompiledSkill) -> list[str]:
     """Where a tool would run part of the text, its file may only point to another."""
     site, written = entry.context.site, _output_paths(entry)
     places = [one for one in (*site.places, site.store) if one.file(entry.skill.name) in written]
-    safe = [place for place in places if not place.form.unsafe]
+    safe = [place for place in places if not (place.form.unsafe or spelling_at(place).expands)]
     return [place.file(entry.skill.name) for place in safe or places]

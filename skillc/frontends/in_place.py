@@ -44,7 +44,7 @@ def _rule(origin: Origin, text: str, name: str, dialect_name: str) -> Parsed:
     if not rule.body:
         return Parsed([], [])
     try:
-        check_carried(rule, text, path, dialect(dialect_name))
+        check_carried(rule, path, dialect(dialect_name))
     except SkillcError as problem:
         found.append(replace(problem.diagnostics[0], severity="note"))
     skill = as_skill(rule, path, dialect(dialect_name), name)

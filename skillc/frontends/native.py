@@ -6,11 +6,14 @@ from msgspec.structs import replace
 
 from skillc.diagnostics import SkillcError, Span, error, quoted
 from skillc.frontends.activation_keys import MANUAL_KEY
+from skillc.frontends.constructs import Setting
 from skillc.frontends.native_dialects import Dialect, Mode, imports
 from skillc.frontends.native_header import read_parts
+from skillc.frontends.native_text import as_source_text, with_plain_links
 from skillc.frontends.nodes import Node, as_flat_text
 from skillc.frontends.skills import NOT_CARRIED as NOT_CARRIED
 from skillc.frontends.skills import SkillBuilder
+from skillc.frontends.spellings import spelling
 from skillc.ir import METADATA_KEYS, Activation, Origin, Skill
 from skillc.scalars import FLAGS
 from skillc.text import split_outside_brackets
@@ -47,15 +50,21 @@ def parse_rule(text: str, path: str, dialect: Dialect) -> NativeRule:
 def read_rule(text: str, path: str, dialect: Dialect, name: str = "rule") -> Skill:
     """Raises if a skill cannot express all of the file. The description may be empty."""
     rule = parse_rule(text, path, dialect)
-    check_carried(rule, text, path, dialect)
+    check_carried(rule, path, dialect)
     return as_skill(rule, path, dialect, name)
 
 
 def as_skill(rule: NativeRule, path: str, dialect: Dialect, name: str) -> Skill:
-    activation, globs, body = rule.activation, rule.globs, rule.body
+    activation, globs = rule.activation, rule.globs
     entries, is_described = dict(rule.entries), bool(rule.description)
     own = {key: entries.pop(key) for key in SHARED_KEYS if key in entries}
     top = Span(path, 1)
+    is_declared = "argument-hint" in entries or "arguments" in entries
+    setting = Setting(activation == "manual", activation in ("always", "files"), is_declared)
+    body, names = as_source_text(rule.body, spelling(dialect.spelling), setting)
+    body = with_plain_links(body, path, dialect.link_scheme)
+    if names:
+        entries["arguments"] = Node([Node(one, top) for one in names], top)
     own |= {"activation": Node(activation, top), "globs": Node(globs, top)}
     if activation == "auto":  # the tool ignores the globs of such a rule
         del own["globs"]
@@ -92,18 +101,12 @@ def _flattened(entries: dict[str, Node], dialect: Dialect) -> dict[str, Node]:
     return flat
 
 
-def check_carried(rule: NativeRule, text: str, path: str, dialect: Dialect) -> None:
+def check_carried(rule: NativeRule, path: str, dialect: Dialect) -> None:
     entries, body = rule.entries, rule.body
     for key in dialect.refuses:
         if key in entries and entries[key].value:
             advice = "if it can do without that, remove the key and import it again"
             _refuse(f"no source can hold what `{key}` does", entries[key].key, advice)
-    for sign in dialect.runs:
-        if sign in body:
-            advice = "say in words what to run or read, and import it again"
-            at = text.rfind(sign)
-            span = Span(path, 1).within(text, at, at + len(sign)) if at >= 0 else Span(path)
-            _refuse(f"only its own tool expands `{sign}…}}`", span, advice)
     if not body and "description" not in entries:
         _refuse("it has no text", Span(path), "write some, or remove the file")
 

@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 
 from skillc.declare import Key
 from skillc.frontends.reader import read_descriptor
+from skillc.frontends.spellings import SpellingName
 from skillc.ir import Activation, Record, Texts
 
 # When a tool loads a rule: one of the four activations, or a way to choose among them.
@@ -31,7 +32,8 @@ class Dialect(Record, frozen=True):
     sections: Annotated[Texts, Key("Mappings whose keys count as the file's own.")] = ()
     targets: Annotated[str, Key("The key that lists the tools it is for.")] = ""
     refuses: Annotated[Texts, Key("Keys whose meaning no source can hold.")] = ()
-    runs: Annotated[Texts, Key("Text that only this tool expands, and skillc never writes.")] = ()
+    spelling: Annotated[SpellingName, Key("Of arguments and the like in its text.")] = "copilot"
+    link_scheme: Annotated[str, Key("Starts a link that leads from the project's folder.")] = ""
 
 
 class NativePlace(Record, frozen=True):

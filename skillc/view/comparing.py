@@ -18,6 +18,7 @@ from skillc.globs import expand_globs
 from skillc.view.loading import views_of
 from skillc.view.model import Item, View, words_of
 from skillc.view.pointers import is_needless_pointer
+from skillc.view.respelt import is_respelt
 from skillc.view.tree import NativeTree
 
 Effect = Literal["added", "removed", "changed", "twice"]
@@ -25,6 +26,7 @@ Aspect = Literal[
     "name", "activation", "globs", "keys", "description", "text", "files", "depth", "cut"
 ]
 Lines = Counter[tuple[str, str]]  # by folder and line
+_CONSTRUCT_SIGN = re.compile(r"[$!@{]")
 _LIST_ITEM = re.compile(r"[^][,\s]+")
 
 
@@ -205,6 +207,8 @@ class _Comparer:
 
     def _is_reworded(self, old: Item, new: Item) -> bool:
         if old.text == new.text:
+            return False
+        if _CONSTRUCT_SIGN.search(old.text) and is_respelt(old, new, self.tool):
             return False
         is_always_on = old.activation == new.activation == "always"
         if is_always_on and lines_of([old]) != lines_of([new]):  # they may be in another file

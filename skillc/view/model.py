@@ -146,5 +146,6 @@ class View(Struct, frozen=True):
 
 @lru_cache(maxsize=4096)  # each tool has the same texts
 def words_of(text: str) -> str:
-    """Equal for two texts that differ only in layout, or in how far up their links start."""
+    """Equal for two texts that differ only in layout, or in where their links start."""
+    text = text.replace("](mdc:", "](").replace("\\@", "@")
     return " ".join(text.replace("../", "").split())

@@ -19,6 +19,13 @@ files_are_in: "The files that this text names are in {0}."
 moved: "Read {0}."
 also_read: "Also read {0}, and follow it."
 
+all_arguments: "<the arguments given>"
+argument: "<argument {0}>"
+named_argument: "<argument {0}, {1}>"
+command_output: "(run {0} now, and use its output here)"
+run_block: "Run this now, and use its output here:"
+file_text: "{0} (read this file)"
+
 read_first: Read first
 read_first_lead: "Before you start, read these skills, in this order:"
 members: Skills

@@ -18,6 +18,13 @@ files_are_in: "本文提到的文件位于 {0}。"
 moved: "请阅读 {0}。"
 also_read: "另请阅读 {0} 并照此执行。"
 
+all_arguments: "<用户给出的参数>"
+argument: "<第 {0} 个参数>"
+named_argument: "<第 {0} 个参数：{1}>"
+command_output: "（现在运行 {0}，并在此处使用其输出）"
+run_block: "现在运行以下命令，并在此处使用其输出："
+file_text: "{0}（请阅读此文件）"
+
 read_first: 先读
 read_first_lead: "开始之前，按顺序阅读以下技能："
 members: 技能

@@ -20,6 +20,7 @@ user:
   always: {$home/rules: paths-rule}
   files: {$home/rules: paths-rule}
   manual: {$home/skills: skill, $home/commands: claude-command}
+spelling: claude
 reserved: [synced]
 limits: {listing: 8000, listing_entry: 4, context: 200000}
 loading:

@@ -21,6 +21,7 @@ user:
   files: {$home/instructions: copilot-instructions}
   manual: {$home/skills: skill}
   also: [~/.agents/skills]  # unless COPILOT_HOME is set
+spelling: copilot
 globs_from_root: true
 notes:
   always: VS Code also reads `.claude/CLAUDE.md`, and gets a second copy of a block there.

@@ -9,6 +9,7 @@ from skillc import limits, paths
 from skillc.backends.body import is_structured
 from skillc.diagnostics import Diagnostic, SkillcError, Span, error, has_errors, over_limit
 from skillc.engine.scan.exclusions import Exclusions
+from skillc.engine.scan.named_files import with_named_files
 from skillc.frontends import fragments
 from skillc.frontends.skills import NOT_CARRIED, broken, placeholder
 from skillc.frontends.sources import Parsed, parse_source
@@ -113,6 +114,7 @@ class SourceReader:
             if skill.include:
                 included = fragments.gather(skill, lambda *at: self._fragment(source.boundary, *at))
                 skill = replace(skill, fragments=included)
+            skill = with_named_files(skill, self.exclusions, source.boundary)
             if links := tuple(self._outer_links(skill, source.boundary)):
                 skill = replace(skill, links=links)
         except SkillcError as problem:

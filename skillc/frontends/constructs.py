@@ -1,0 +1,225 @@
+"""The parts of a text that a tool fills in as it loads it, parsed from that tool's spelling."""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+from typing import Literal
+
+from msgspec import Struct
+
+from skillc import lazy
+from skillc.frontends.spellings import SLOT, SOURCE, Spelling, spelling
+from skillc.ir import Skill, Texts
+from skillc.markdown import Code
+
+Kind = Literal["arguments", "position", "named", "command", "file", "folder", "literal"]
+ARGUMENT_KINDS = ("arguments", "position", "named")
+
+# Neither a price, such as `$5.00`, `$10` or `$5/month`, nor a shell's `$$1`.
+_NUMBERED = r"\$(?<![\\$]\$)(?P<number>\d)(?!\w|[.,]\d|/(?:mo|y|h|day|user|seat))"
+_ALL = r"\$(?<!\\\$)ARGUMENTS(?:\[(?P<index>\d{1,2})\]|(?!\w))"
+_LITERAL = r"(?P<literal>\\\$(?=\d|ARGUMENTS)|\$(?<!\\\$)(?=\d(?!\w)))"
+_INLINE_COMMAND = r"!(?<!\S!)`(?P<inline>[^`\n]+)`"
+_FENCED_COMMAND = r"```!(?<![^\n]```!)[ \t]*\n(?P<fenced>(?s:.{1,9999}?))\n```(?![^\n])"
+_OWN_FOLDER = r"(?P<folder>\$\{CLAUDE_SKILL_DIR\})|\{skill_dir\}(?<!\$.{11})(?=/(?P<own>[\w.-]+))"
+PLUGIN_PATH = lazy.pattern(
+    r"\$(?:\{CLAUDE_PLUGIN_ROOT\}|CLAUDE_PLUGIN_ROOT)(?P<quote>\"?)/(?P<plugin>[\w./-]*\w)"
+)
+FILE_MENTION = lazy.pattern(r"@(?<!\S@)(?P<file>[\w.-]*[./][\w./-]*\w)")
+_SIGN = lazy.pattern(r"\$(?:\d|ARGUMENTS|\{CLAUDE_SKILL_DIR)")
+_AWK = lazy.pattern(r"\b[gm]?awk\b[^'\n]*'[^']*'")
+_NAME = lazy.pattern(r"[A-Za-z_]\w*")
+_BRACE = lazy.pattern(r"[{}]")
+
+
+class Construct(Struct, frozen=True):
+    kind: Kind  # `literal`: the `$` of a price or an awk field, with its backslash if it has one
+    start: int
+    end: int
+    value: str = ""  # a name, a command or a path
+    position: int = 0  # of an argument, from 0
+    inner: "tuple[Construct, ...]" = ()  # in a command's `value`
+
+
+class Setting(Struct, frozen=True):
+    """What decides, besides the text, whether something in it is a construct."""
+
+    is_command: bool = False  # only the user starts it
+    is_rule: bool = False  # nobody starts it
+    is_declared: bool = False  # it has `arguments` or `argument-hint`
+    names: Texts = ()
+    files: Texts = ()  # those that it mentions, and that exist
+    assets: Texts = ()
+    plugin_files: dict[str, str] = {}
+
+
+def argument_names(declared: str) -> Texts:
+    return tuple(_NAME.findall(declared))
+
+
+def setting_of(skill: Skill) -> Setting:
+    return Setting(
+        skill.activation == "manual",
+        skill.activation in ("always", "files"),
+        "arguments" in skill.extra or "argument-hint" in skill.extra,
+        argument_names(skill.extra.get("arguments", "")),
+        skill.mentioned,
+        tuple(asset.path for asset in skill.assets),
+        skill.plugin_files,
+    )
+
+
+def may_have_constructs(skill: Skill, text: str) -> bool:
+    """Quick, and false for most texts."""
+    if skill.mentioned or skill.plugin_files or "arguments" in skill.extra:
+        return True
+    if "!" in text and ("!`" in text or "```!" in text):
+        return True
+    if "{skill_dir}" in text or (skill.activation == "manual" and "{{args}}" in text):
+        return True
+    return "$" in text and bool(_SIGN.search(text))
+
+
+def parse(text: str, own: Spelling, setting: Setting) -> list[Construct]:
+    """In order. `own` is the spelling that the text is written in."""
+    return list(_Parser(text, own, setting).constructs(0, len(text)))
+
+
+@cache
+def _pattern(own: Spelling, names: Texts) -> re.Pattern[str]:
+    is_claudes = own.folder == spelling(SOURCE).folder
+    parts = []
+    if own.command.endswith("`"):
+        parts += [_INLINE_COMMAND, _FENCED_COMMAND]
+    for kind, written in (("command", own.command), ("file", own.file)):
+        if written.endswith("}"):
+            parts.append(f"(?P<braced_{kind}>{re.escape(written.partition(SLOT)[0])})")
+    if own.file.endswith(SLOT):
+        parts.append(FILE_MENTION.pattern)
+    if own.arguments.startswith("$"):
+        parts.append(_ALL)
+    if own.arguments.startswith("{") or is_claudes:  # older imports kept it in sources
+        parts.append(r"(?P<args>\{\{args\}\})")
+    if own.first:
+        parts.append(_NUMBERED)
+    if own.named.endswith("}"):
+        lead = re.escape(own.named.partition(SLOT)[0])
+        parts.append(lead + r"(?P<name>[A-Za-z_]\w*)(?::[^{}\n]*)?\}")
+    elif own.named and names:
+        parts.append(rf"\$(?<!\\\$)(?P<name>{'|'.join(names)})(?![\w\[])")
+    if is_claudes:
+        parts += [_OWN_FOLDER, PLUGIN_PATH.pattern, _LITERAL]
+    # The lookahead lets the engine pass over ordinary characters quickly.
+    return re.compile(rf"(?=[$!`@{{\\])(?:{'|'.join(parts) or '(?!)'})")
+
+
+class _Parser:
+    def __init__(self, text: str, own: Spelling, setting: Setting) -> None:
+        self.text, self.own, self.setting = text, own, setting
+        self.pattern, self.code = _pattern(own, setting.names), Code(text)
+        self.names = list(setting.names)
+        self.awk = [found.span() for found in _AWK.finditer(text)] if "awk" in text else []
+        uses = [found.start() for found in re.finditer(_ALL, text)]
+        # A skill that has `$ARGUMENTS` only in code, and declares none, is teaching it.
+        is_used = any(start not in self.code for start in uses)
+        self.takes_arguments = setting.is_command or setting.is_declared or is_used
+        self.takes_arguments &= not setting.is_rule
+        self.positions = self._positions(bool(uses)) if self.takes_arguments else set()
+
+    def _positions(self, uses_all: bool) -> set[int]:
+        """Where each `$1` starts that is an argument, and no price, field or shell's parameter."""
+        numbers = {}
+        for found in re.finditer(_NUMBERED, self.text):
+            if not any(start <= found.start() < end for start, end in self.awk):
+                numbers[found.start()] = int(found["number"])
+        if self.own.first == "1":  # its own tool replaces them all
+            return {start for start, number in numbers.items() if number}
+        unfenced = {start: n for start, n in numbers.items() if not self.code.is_fenced(start)}
+        if not (self.setting.is_declared or uses_all or 0 in unfenced.values()):
+            return set()
+        # Beside `$ARGUMENTS`, a number that stands only in code blocks is a script's own.
+        meant = set((unfenced if uses_all else numbers).values())
+        last = max(1, len(self.names) - 1)
+        while last in meant and last + 1 in meant:
+            last += 1
+        return {start for start, number in numbers.items() if number in meant and number <= last}
+
+    def constructs(self, start: int, end: int) -> Iterator[Construct]:
+        while found := self.pattern.search(self.text, start, end):
+            construct = self._construct(found)
+            start = construct.end if construct else found.start() + 1
+            if construct:
+                yield construct
+
+    def _construct(self, found: re.Match[str]) -> Construct | None:
+        start, end = found.span()
+        group = found.lastgroup or "all"
+        if group in ("inline", "fenced"):
+            # A fenced command opens a block of its own, so the text before it decides.
+            is_sample = (start - 1 if group == "fenced" else start) in self.code
+            return None if is_sample else self._command(start, end, *found.span(group))
+        if group.startswith("braced"):
+            return self._braced(found, group == "braced_command")
+        if group == "file":
+            is_file = found[group] in self.setting.files and start not in self.code
+            return Construct("file", start, end, found[group]) if is_file else None
+        if group in ("folder", "own", "plugin"):
+            return self._folder(found, group)
+        if group == "literal" or (group == "number" and start not in self.positions):
+            return self._literal(start, found[0].startswith("\\"))
+        return self._argument(found, group) if self.takes_arguments else None
+
+    def _argument(self, found: re.Match[str], group: str) -> Construct | None:
+        start, end = found.span()
+        if group == "name":
+            if found[group] not in self.names:
+                self.names.append(found[group])
+            return Construct("named", start, end, found[group], self.names.index(found[group]))
+        if group == "number":
+            position = int(found[group]) - int(self.own.first)
+            return Construct("position", start, end, position=position)
+        if group == "index":
+            return Construct("position", start, end, position=int(found[group]))
+        if group == "args" and not self.setting.is_command:
+            return None
+        return Construct("arguments", start, end)
+
+    def _literal(self, start: int, is_escaped: bool) -> Construct | None:
+        """None where it is unsure what the author meant, so that it stays as typed."""
+        if is_escaped:  # otherwise, the backslash may be a shell's
+            return Construct("literal", start, start + 2) if self.takes_arguments else None
+        is_field = any(first <= start < last for first, last in self.awk)
+        may_be_argument = self.setting.is_command or self.setting.is_declared
+        if may_be_argument and not is_field and re.compile(_NUMBERED).match(self.text, start):
+            return None
+        return Construct("literal", start, start + 1)
+
+    def _folder(self, found: re.Match[str], group: str) -> Construct | None:
+        start, end = found.span()
+        if group == "plugin":
+            path = self.setting.plugin_files.get(found[group])
+            rest = f"{found['quote']}/{path}"
+            return None if path is None else Construct("folder", start, end, rest)
+        # In a sample of Python, `{skill_dir}` is a variable of that program.
+        tops = {asset.partition("/")[0] for asset in self.setting.assets}
+        if group == "own" and found[group].rstrip(".") not in tops:
+            return None
+        return Construct("folder", start, end)
+
+    def _braced(self, found: re.Match[str], is_command: bool) -> Construct | None:
+        depth = 1
+        for brace in _BRACE.finditer(self.text, found.end()):
+            depth += 1 if brace[0] == "{" else -1
+            if not depth:
+                whole = self._command(found.start(), brace.end(), found.end(), brace.start())
+                kind: Kind = "command" if is_command else "file"
+                return Construct(kind, whole.start, whole.end, whole.value, inner=whole.inner)
+        return None
+
+    def _command(self, start: int, end: int, first: int, last: int) -> Construct:
+        inner = []
+        for one in self.constructs(first, last):
+            if one.kind not in ("command", "file"):
+                moved = (one.start - first, one.end - first)
+                inner.append(Construct(one.kind, *moved, one.value, one.position))
+        return Construct("command", start, end, self.text[first:last], inner=tuple(inner))

@@ -1,0 +1,56 @@
+"""The text of a tool's own file, in the spelling that sources have."""
+
+import re
+
+from skillc import lazy, paths
+from skillc.frontends.constructs import Construct, Setting, parse
+from skillc.frontends.locales import words_in
+from skillc.frontends.respelling import Respeller
+from skillc.frontends.spellings import SOURCE, Spelling, spelling
+from skillc.ir import Texts
+from skillc.markdown import Code
+
+_SIGN = lazy.pattern(r"[$!]|\{\{args|@\{")
+# What Claude Code would run, wherever it stands.
+_RUNS = lazy.pattern(r"!(?<!\S!)(?=`[^`\n]+`)|(?<=```)!(?=\s)")
+
+
+def as_source_text(text: str, own: Spelling, setting: Setting) -> tuple[str, Texts]:
+    """With the names that it needs under `arguments`."""
+    source = spelling(SOURCE)
+    if own == source or not _SIGN.search(text):
+        return text, ()
+    constructs = parse(text, own, setting)
+    respeller = Respeller(own, source, words_in("en"))
+    pieces, position = [], 0
+    for construct in constructs:
+        pieces.append(_inert(text[position : construct.start], own, setting))
+        pieces.append(respeller.printed(construct, text))
+        position = construct.end
+    pieces.append(_inert(text[position:], own, setting))
+    return "".join(pieces), _names(constructs)
+
+
+def _inert(text: str, own: Spelling, setting: Setting) -> str:
+    """What was mere text to its own tool must be so in a source too."""
+    if own.command != spelling(SOURCE).command:
+        text = _RUNS.sub(lambda found: " !" if text.endswith("`", 0, found.start()) else "! ", text)
+    if setting.is_command and own.arguments.startswith("{"):
+        text = re.sub(r"(?<!\\)\$(?=ARGUMENTS|\d(?!\w|[.,]\d))", r"\\$", text)
+    return text
+
+
+def _names(constructs: list[Construct]) -> Texts:
+    return tuple(dict.fromkeys(one.value for one in constructs if one.kind == "named"))
+
+
+def with_plain_links(text: str, path: str, scheme: str) -> str:
+    """A link such as `(mdc:docs/a.md)` starts at the folder that holds the tool's own."""
+    lead = f"]({scheme}"
+    if not scheme or lead not in text:
+        return text
+    hidden = (one for one in paths.parents(path) if paths.base(one).startswith("."))
+    top = paths.parent(next(hidden, ""))
+    way_up, code = "../" * path.removeprefix(f"{top}/" if top else "").count("/"), Code(text)
+    link = re.compile(re.escape(lead) + r"(?![a-z]+:|[/#])")
+    return link.sub(lambda found: found[0] if found.start() in code else f"]({way_up}", text)

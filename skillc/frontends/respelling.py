@@ -1,0 +1,119 @@
+"""A text's constructs, printed in another tool's spelling, or else in words that do the same."""
+
+import re
+from collections.abc import Sequence
+
+from skillc.frontends.constructs import ARGUMENT_KINDS, Construct
+from skillc.frontends.spellings import SLOT, Spelling
+from skillc.markdown import fence_for
+
+
+class Respeller:
+    """From the spelling `own` to `wanted`. What both spell alike stays as it was typed."""
+
+    def __init__(
+        self, own: Spelling, wanted: Spelling, say: dict[str, str], folder: str = ""
+    ) -> None:
+        """`folder` is the skill's, for a tool that has no name for it."""
+        self.own, self.wanted, self.say, self.folder = own, wanted, say, folder
+        self.native: list[str] = []  # what was printed for the tool to fill in
+
+    def text(self, text: str, constructs: Sequence[Construct]) -> str:
+        pieces, position = [], 0
+        for construct in constructs:
+            pieces += [text[position : construct.start], self.printed(construct, text)]
+            position = construct.end
+        return "".join([*pieces, text[position:]])
+
+    def printed(self, construct: Construct, text: str) -> str:
+        typed = text[construct.start : construct.end]
+        before = text[construct.start - 1 : construct.start]
+        if construct.kind == "literal":
+            if self.wanted.escapes:
+                return r"\$"
+            return typed if self.wanted == self.own else "$"
+        if construct.kind == "folder":
+            return (self.wanted.folder or self.folder) + construct.value
+        if construct.kind in ARGUMENT_KINDS:
+            native = self._argument(construct, typed, text[construct.end : construct.end + 1])
+            if before in ("!", "@") and native.startswith("{"):  # it would be run, or read
+                native = ""
+        else:
+            native = self._pulled_in(construct, typed, before)
+        if not native:
+            return self._words(construct)
+        self.native.append(native)
+        return native
+
+    def _argument(self, construct: Construct, typed: str, after: str) -> str:
+        wanted = self.wanted
+        if construct.kind == "arguments":
+            return wanted.arguments
+        if construct.kind == "named" and wanted.named:
+            return typed if wanted.named == self.own.named else _fill(wanted.named, construct.value)
+        if not wanted.first:
+            return ""
+        if construct.kind == "position" and wanted.first == self.own.first:
+            return typed
+        if wanted.first == "0":  # unlike `$0`, this is an argument whatever the skill declares
+            return f"{wanted.arguments}[{construct.position}]"
+        return "" if after.isdigit() else f"${construct.position + 1}"
+
+    def _pulled_in(self, construct: Construct, typed: str, before: str) -> str:
+        """A command or a file. Empty where the tool would not take it as it was meant."""
+        form, own = self.wanted.command, self.own.command
+        if construct.kind == "file":
+            form, own = self.wanted.file, self.own.file
+        # Tools differ in how they quote arguments, so only the author's own may put them in.
+        has_arguments = any(one.kind in ARGUMENT_KINDS for one in construct.inner)
+        is_own = form == own and self.wanted.first == self.own.first
+        if not form or (has_arguments and not is_own):
+            return ""
+        value = self._inner(construct, self.wanted)
+        if is_own:
+            return typed.replace(construct.value, value, 1) if construct.inner else typed
+        if self.wanted.expands and re.search(self.wanted.expands, value):
+            return ""
+        value = value.strip()
+        if form.endswith("}"):
+            return _fill(form, value) if _is_balanced(value) else ""
+        ends_early = "[`\n]" if construct.kind == "command" else r"[^\w./-]"
+        if not value or re.search(ends_early, value):
+            return ""
+        return " " * bool(before.strip()) + _fill(form, value)
+
+    def _inner(self, construct: Construct, wanted: Spelling) -> str:
+        inner = Respeller(self.own, wanted, self.say, self.folder)
+        return inner.text(construct.value, construct.inner)
+
+    def _words(self, construct: Construct) -> str:
+        say = self.say
+        if construct.kind == "arguments":
+            return say["all_arguments"]
+        if construct.kind == "position":
+            return say["argument"].format(construct.position + 1)
+        if construct.kind == "named":
+            return say["named_argument"].format(construct.position + 1, construct.value)
+        # The model runs it, so the tool may fill it in first.
+        inner = Respeller(self.own, self.wanted, say, self.folder)
+        value = inner.text(construct.value, construct.inner).strip()
+        self.native += inner.native
+        if "\n" in value:
+            fence = fence_for(value)
+            return f"{say['run_block']}\n\n{fence}sh\n{value}\n{fence}\n"
+        ticks, space = fence_for(value, 1), " " * ("`" in value)
+        word = "file_text" if construct.kind == "file" else "command_output"
+        return say[word].format(f"{ticks}{space}{value}{space}{ticks}")
+
+
+def _fill(form: str, value: str) -> str:
+    return form.replace(SLOT, value)
+
+
+def _is_balanced(text: str) -> bool:
+    depth = 0
+    for character in text:
+        depth += (character == "{") - (character == "}")
+        if depth < 0:
+            return False
+    return depth == 0

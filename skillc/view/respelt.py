@@ -1,0 +1,67 @@
+"""Whether two texts that a tool gets differ only in how their constructs are spelt."""
+
+import re
+
+from msgspec.structs import replace
+
+from skillc import paths
+from skillc.backends.tools import Tool
+from skillc.frontends.constructs import FILE_MENTION, Setting, argument_names, parse
+from skillc.frontends.locales import offered_locales, words_in
+from skillc.frontends.native_dialects import dialect, imports
+from skillc.frontends.respelling import Respeller
+from skillc.frontends.spellings import SOURCE, WORDS, Spelling, spelling
+from skillc.view.model import Item, words_of
+
+_ANY_FOLDER = "\0"
+
+
+def is_respelt(old: Item, new: Item, tool: Tool) -> bool:
+    """A command that the tool ran at load, and now leaves to the model, is a change."""
+    own = _written_in(old)
+    acted_on = own if old.kind == "command" and _is_own(old, tool) else spelling(tool.spelling)
+    words = spelling(WORDS)
+    options = [_written_in(new), spelling(tool.spelling), words]
+    if acted_on.command:
+        options = [replace(one, command=one.command or acted_on.command) for one in options]
+    constructs = parse(old.text, own, _setting(old, new))
+    pattern, position = [], 0
+    for construct in constructs:
+        printed = {old.text[construct.start : construct.end]}
+        for wanted in options:
+            for locale in offered_locales():
+                respeller = Respeller(own, wanted, words_in(locale), _ANY_FOLDER)
+                printed.add(respeller.printed(construct, old.text))
+        if construct.kind == "named":  # by way of a source, which may know it by its position
+            printed.add(f"$ARGUMENTS[{construct.position}]")
+        pattern.append(_escaped(old.text[position : construct.start]))
+        pattern.append(f"(?:{'|'.join(map(_escaped, sorted(printed)))})")
+        position = construct.end
+    pattern.append(_escaped(old.text[position:]))
+    return bool(constructs and re.fullmatch("".join(pattern), _squeezed(new.text)))
+
+
+def _squeezed(text: str) -> str:
+    return words_of(text).replace(" ", "")
+
+
+def _escaped(text: str) -> str:
+    return re.escape(_squeezed(text)).replace(_ANY_FOLDER, r"[\w./-]+?")
+
+
+def _is_own(item: Item, tool: Tool) -> bool:
+    place = imports().places.get(item.place)
+    return bool(place and place.tool == tool.name)
+
+
+def _written_in(item: Item) -> Spelling:
+    place = imports().places.get(item.place)
+    return spelling(dialect(place.dialect).spelling if place and place.dialect else SOURCE)
+
+
+def _setting(old: Item, new: Item) -> Setting:
+    """Generous, since each construct may also have stayed as it was."""
+    named = old.keys.get("arguments") or new.keys.get("arguments", "")
+    files = tuple(found["file"] for found in FILE_MENTION.finditer(old.text))
+    tops = tuple(paths.base(one) for one in re.findall(r"\{skill_dir\}/[\w.-]+", old.text))
+    return Setting(True, False, True, argument_names(named), files, tops)
