@@ -23,7 +23,7 @@ kiro-steering:
   unsafe: ["#[[file:", "#[[folder:"]
 plain-rule: {kind: rule, template: plain.md.j2, syntax: plain}
 
-claude-command: {kind: command, template: skill.md.j2, spelling: claude}
+claude-command: {kind: command, template: skill.md.j2, spelling: claude-command}
 continue-prompt: {kind: command, template: continue.md.j2}
 gemini-command:
   kind: command

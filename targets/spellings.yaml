@@ -19,6 +19,14 @@ spellings:
     file: "@…"
     folder: ${CLAUDE_SKILL_DIR}
     escapes: true
+  # A command has no folder, and Claude Code leaves the variable as it is.
+  claude-command:
+    arguments: $ARGUMENTS
+    first: "0"
+    named: $…
+    command: "!`…`"
+    file: "@…"
+    escapes: true
   # People write these for any tool. Only Copilot CLI is known to fill them in.
   copilot: {arguments: $ARGUMENTS, first: "0"}
   vscode: {named: "${input:…}"}

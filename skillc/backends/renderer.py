@@ -196,16 +196,22 @@ class SkillRenderer:
         unsafe = [t for t in texts if self.body.speller.is_unsafe(t.body, t.place)]
         if not unsafe:
             return texts
-        if self.site.is_for_original:
+        in_words = self._copies_in_words()
+        if self.site.is_for_original and not in_words:
             return [
                 self._text(replace(t.place, pointer="words")) if t in unsafe else t for t in texts
             ]
-        in_words = [one.local for one in self.site.folders() if one.spellings == (WORDS,)]
-        whole = self.site.files_place(*in_words[:1] if self.body.speller.is_needed else ())
+        whole = in_words[0] if in_words else self.site.files_place()
         pointer = self.say["follow"].format(self.body.shown(whole.file(self.skill.name)))
         safe = [self._rendered(t.place, pointer, {}) if t in unsafe else t for t in texts]
         is_missing = whole == self.site.store and all(t.place.path != whole.path for t in texts)
         return [*safe, self._text(whole)] if is_missing else safe
+
+    def _copies_in_words(self) -> list[Place]:
+        """No tool fills in a file that the model reads, so these serve best. Empty if all do."""
+        if not self.body.speller.is_needed:
+            return []
+        return [one for one in self.site.folders() if one.spellings == (WORDS,) and not one.pointer]
 
     def _manual_files(self) -> dict[str, str]:
         files = {}

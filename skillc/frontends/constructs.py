@@ -54,7 +54,8 @@ class Setting(Struct, frozen=True):
 
 
 def argument_names(declared: str) -> Texts:
-    return tuple(_NAME.findall(declared))
+    """None in a list of mappings, which is another program's."""
+    return () if ":" in declared else tuple(_NAME.findall(declared))
 
 
 def setting_of(skill: Skill) -> Setting:

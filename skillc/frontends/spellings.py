@@ -11,7 +11,9 @@ from skillc.ir import Record, Texts
 
 SOURCE, WORDS = "source", "words"
 SLOT = "…"
-SpellingName = Literal["words", "source", "claude", "copilot", "vscode", "gemini", "opencode"]
+SpellingName = Literal[
+    "words", "source", "claude", "claude-command", "copilot", "vscode", "gemini", "opencode"
+]
 
 
 class Spelling(Record, frozen=True):

@@ -99,7 +99,9 @@ def test_a_word_that_a_tool_would_take_for_an_import(project):
         "a", body="See @notes.md, `@x` and a@b.", activation="always", steps="['Ask @ops']"
     )
     assert codes(project.build()) == [] and "Ask \\@ops" in project.read("AGENTS.md")
-    assert codes(project.skill("a", body="Ask @ops.", activation="always").build()) == [
+    assert codes(project.skill("a", body="Ask @ops.", activation="always").build()) == []
+    assert "Ask \\@ops." in project.read("AGENTS.md")
+    assert codes(project.skill("a", body="See @ops.txt.", activation="always").build()) == [
         "dropped-mention"
     ]
 

@@ -92,7 +92,7 @@ CASES = [
     ("contains-test", in_yaml("tests:\n  - contains:\n    - |\n      «one\n      two»\n\n# end")),
     ("cycle", in_yaml("requires: «z»") | {"skill-src/z.yaml": "description: x\nrequires: pdf"}),
     ("dropped-key", {MD: markdown("activation: always\n«model»: opus")}),
-    ("dropped-mention", {MD: markdown("activation: always", "`@ops`\n\nAsk «@ops» now.")}),
+    ("dropped-mention", {MD: markdown("activation: always", "`@ops`\n\nAsk «@ops.txt» now.")}),
     ("dsl-syntax", in_dsl('\tstep "é" «oops»')),
     ("expands-at-load", in_yaml('instructions: "One\\n\\u00e9 costs «$5»"')),
     ("expands-at-load", in_dsl('when always\ninstructions """\n    a\n      «@./b.md»\n  """')),
@@ -158,7 +158,6 @@ def test_a_diagnostic_covers_what_it_is_about(project, code, files, newline, bom
     "files",
     [
         {".cursor/rules/a.mdc": "---\nalwaysApply: true\n---\nSee «@./b.txt».\n"},
-        {".gemini/commands/a.toml": 'description = "é"\nprompt = "Read «!{»ls}"\n'},
         {".gemini/commands/a.toml": 'description = "é"\nprompt = «o»ops\n'},
         {".cursor/rules/a.mdc": "---\nalwaysApply: true\ndescription:   «[a, b]»\n---\nText\n"},
     ],

@@ -238,7 +238,7 @@ def test_a_given_path_limits_the_import(project):
         ({".claude/rules/a.md": "---\npaths: x\n"}, "yaml-syntax"),
         ({".claude/rules/mine.local.md": "Mine."}, "not-carried"),
         ({".continue/rules/a.yaml": "rules: [a]"}, "not-carried"),
-        ({".gemini/commands/a.toml": 'prompt = "!{ls}"'}, "not-carried"),
+        ({".gemini/commands/a.toml": 'prompt = "!{ls {{args}}}"'}, "would-change"),
         ({".kiro/steering/deep/a.md": "Text."}, "ignored-by-tool"),
         ({".claude/skills/a/SKILL.md": skill_md(requires="absent")}, "unknown-skill"),
         ({".cursorrules": "Be brief.\n", "AGENTS.md": "# Us\n\nBe brief.\n"}, "text-twice"),
