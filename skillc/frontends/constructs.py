@@ -29,6 +29,7 @@ FILE_MENTION = lazy.pattern(r"@(?<!\S@)(?P<file>[\w.-]*[./][\w./-]*\w)")
 _SIGN = lazy.pattern(r"\$(?:\d|ARGUMENTS|\{CLAUDE_SKILL_DIR)")
 _AWK = lazy.pattern(r"\b[gm]?awk\b[^'\n]*'[^']*'")
 _NAME = lazy.pattern(r"[A-Za-z_]\w*")
+_OPENING_FENCE = lazy.pattern(r"```\w*\n")
 _BRACE = lazy.pattern(r"[{}]")
 
 
@@ -121,8 +122,8 @@ class _Parser:
         self.names = list(setting.names)
         self.awk = [found.span() for found in _AWK.finditer(text)] if "awk" in text else []
         uses = [found.start() for found in re.finditer(_ALL, text)]
-        # A skill that has `$ARGUMENTS` only in code, and declares none, is teaching it.
-        is_used = any(start not in self.code for start in uses)
+        # A skill that has `$ARGUMENTS` only in code blocks, and declares none, is teaching it.
+        is_used = not all(map(self.code.is_fenced, uses))
         self.takes_arguments = setting.is_command or setting.is_declared or is_used
         self.takes_arguments &= not setting.is_rule
         self.positions = self._positions(bool(uses)) if self.takes_arguments else set()
@@ -156,8 +157,7 @@ class _Parser:
         start, end = found.span()
         group = found.lastgroup or "all"
         if group in ("inline", "fenced"):
-            # A fenced command opens a block of its own, so the text before it decides.
-            is_sample = (start - 1 if group == "fenced" else start) in self.code
+            is_sample = self._is_sample(start, end, group == "fenced")
             return None if is_sample else self._command(start, end, *found.span(group))
         if group.startswith("braced"):
             return self._braced(found, group == "braced_command")
@@ -169,6 +169,14 @@ class _Parser:
         if group == "literal" or (group == "number" and start not in self.positions):
             return self._literal(start, found[0].startswith("\\"))
         return self._argument(found, group) if self.takes_arguments else None
+
+    def _is_sample(self, start: int, end: int, is_block: bool) -> bool:
+        """Of a command in code. A block that holds nothing else is there to frame its output."""
+        if is_block:  # it opens a block of its own, so the text before it decides
+            return start - 1 in self.code
+        line_above = self.text.rfind("\n", 0, max(start - 1, 0)) + 1
+        is_alone = _OPENING_FENCE.fullmatch(self.text, line_above, start)
+        return start in self.code and not (is_alone and self.text.startswith("\n```", end))
 
     def _argument(self, found: re.Match[str], group: str) -> Construct | None:
         start, end = found.span()

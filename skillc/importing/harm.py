@@ -28,7 +28,7 @@ class ProofTree(NativeTree):
 
 
 def _without_links(text: str) -> str:
-    return relink(text, lambda _: ".")
+    return relink(text.replace("](mdc:", "]("), lambda _: ".")
 
 
 def holds_text(whole: str, part: str) -> bool:

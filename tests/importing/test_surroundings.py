@@ -38,9 +38,9 @@ def test_texts_that_name_a_removed_original(project):
     assert sorted(places(imported(project, ".cursor", ".github"), "stale-path")) == [
         (".github/prompts/d.prompt.md", 4),
         ("CLAUDE.md", 2),
-        ("skill-src/b/SKILL.md", 7),
         ("skill-src/c/SKILL.md", 7),
     ]
+    assert "See [a](../a/SKILL.md)." in project.read("skill-src/b/SKILL.md")
 
 
 def test_a_rule_that_pulls_in_a_file_from_its_own_folder_is_left_alone(project):

@@ -1,0 +1,149 @@
+"""Arguments, load-time commands, files and folders, as each tool gets them."""
+
+import tomllib
+
+import pytest
+
+from tests.support import Project, codes, frontmatter, skill_md
+
+WORDS = "<the arguments given>"
+PLACES = {
+    "claude": ".claude/skills/a/SKILL.md",
+    "codex": ".agents/skills/a/SKILL.md",
+    "gemini": ".gemini/commands/a.toml",
+    "opencode": ".opencode/commands/a.md",
+}
+
+
+def body(project, path):
+    text = project.read(path)
+    return tomllib.loads(text)["prompt"].strip() if path.endswith(".toml") else frontmatter(text)[1]
+
+
+def built(project, tool, text, **keys):
+    project.write({"skillc.yaml": f"targets: [{tool}]", "docs/style.md": "Be brief."})
+    project.skill("a", body=text, **{"activation": "manual", **keys}).build()
+    return body(project, PLACES[tool.partition(",")[0]])
+
+
+@pytest.mark.parametrize(
+    ("tool", "expected"),
+    [
+        ("claude", "$ARGUMENTS; $0 $ARGUMENTS[1] $env; !`ls` @docs/style.md @types/node"),
+        (
+            "gemini",
+            "{{args}}; <argument 1> <argument 2> <argument 1, env>; !{ls} @{docs/style.md}"
+            " @types/node",
+        ),
+        ("opencode", "$ARGUMENTS; $1 $2 $1; !`ls` @docs/style.md @types/node"),
+        (
+            "codex",
+            f"{WORDS}; <argument 1> <argument 2> <argument 1, env>; (run `ls` now, and use its"
+            " output here) `docs/style.md` (read this file) @types/node",
+        ),
+    ],
+)
+def test_each_tool_gets_its_own_spelling(project, tool, expected):
+    text = "$ARGUMENTS; $0 $ARGUMENTS[1] $env; !`ls` @docs/style.md @types/node"
+    assert built(project, tool, text, arguments="[env, version]") == expected
+
+
+def test_a_shared_folder_gets_what_its_readers_spell_alike(project):
+    built(project, "claude", "Fix $ARGUMENTS.", activation="auto")
+    assert built(project, "claude, cursor", "Fix $ARGUMENTS.", activation="auto") == f"Fix {WORDS}."
+
+
+def test_prices_and_fields_are_no_arguments(project):
+    text = "Pay $ARGUMENTS $1.50 or $5, then `awk '{print $1}'`.\n\n```sh\nf() { echo $2; }\n```"
+    assert built(project, "gemini", text) == text.replace("$ARGUMENTS", "{{args}}")
+    assert r"\$1.50" in built(project, "claude", text)
+    assert r"{print \$1}" in body(project, PLACES["claude"])
+    whole = ".agents/skill-files/a/SKILL.md"
+    assert built(project, "opencode", text) == f"Read `{whole}` and follow it."
+    assert body(project, whole) == text.replace("$ARGUMENTS", WORDS)
+
+
+def test_samples_stay_as_typed(project):
+    text = 'Write:\n\n```md\nFix $ARGUMENTS\n!`ls`\n```\n\nOr `f"{skill_dir}/x"`, for $5.'
+    assert built(project, "codex", text, activation="auto") == text
+
+
+@pytest.mark.parametrize("tool", ["gemini", "opencode"])
+def test_arguments_never_become_shell_code(project, tool):
+    text = built(project, tool, 'See !`grep "$ARGUMENTS" x`, wow!$ARGUMENTS')
+    assert "!{" not in text and "!`" not in text and "(run `grep" in text
+
+
+@pytest.mark.parametrize(("tool", "text"), [("gemini", "!`ls` !{ls}"), ("opencode", "Hi!`ls`")])
+def test_nothing_runs_that_the_source_did_not_mark(project, tool, text):
+    assert built(project, tool, text).startswith("Read `")
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "expected"),
+    [
+        (
+            ".gemini/commands/a.toml",
+            'description = "A"\nprompt = "Do {{args}} !{ls} @{docs/a.md}, not !`rm` $ARGUMENTS"',
+            r"Do $ARGUMENTS !`ls` @docs/a.md, not ! `rm` \$ARGUMENTS",
+        ),
+        (
+            ".gemini/commands/a.toml",
+            'description = "A"\nprompt = "!{grep {{args}} x}"',
+            "(run `grep $ARGUMENTS x` now, and use its output here)",
+        ),
+        (".opencode/commands/a.md", "Run d.sh $1 $2", "Run d.sh $ARGUMENTS[0] $ARGUMENTS[1]"),
+        (".github/prompts/a.prompt.md", "Ship ${input:env:where}", "Ship $env"),
+    ],
+)
+def test_a_source_in_place_has_its_own_tools_spelling(project, path, text, expected):
+    folder = path.rpartition("/")[0]
+    project.write({"skillc.yaml": f"targets: [claude]\nsources: [{folder}]", "docs/a.md": ""})
+    project.write({path: text}).build()
+    assert body(project, PLACES["claude"]) == expected
+    assert project.read(path) == text
+
+
+@pytest.mark.parametrize(
+    ("tool", "text", "source"),
+    [
+        ("gemini", 'description = "A"\nprompt = "Do {{args}} !{ls}"', "Do $ARGUMENTS !`ls`"),
+        ("opencode", "---\ndescription: A\n---\nDo $1 $2", "Do $ARGUMENTS[0] $ARGUMENTS[1]"),
+    ],
+)
+def test_an_imported_command_comes_back_as_it_was(project, tool, text, source):
+    project.write({"skillc.yaml": f"targets: [{tool}]", PLACES[tool]: text})
+    before = body(project, PLACES[tool])
+    assert codes(project.run("import", "--json").json) == []
+    project.build()
+    assert body(project, "skill-src/a/SKILL.md") == source
+    assert body(project, PLACES[tool]) == before
+
+
+def test_an_edit_beside_a_translated_line_is_carried_back(project):
+    built(project, "codex", "Fix $ARGUMENTS.\n\nOld line.")
+    project.write({PLACES["codex"]: project.read(PLACES["codex"]).replace("Old", "New")})
+    assert project.run("import").status == 0
+    assert body(project, "skill-src/a/SKILL.md") == "Fix $ARGUMENTS.\n\nNew line."
+
+
+def test_a_mention_follows_its_file(project):
+    assert built(project, "gemini", "See @docs/new.md") == "See @docs/new.md"
+    project.write({"docs/new.md": ""}).build()
+    assert body(project, PLACES["gemini"]) == "See @{docs/new.md}"
+
+
+def test_a_plugins_files_travel_with_its_skill(project, tmp_path, monkeypatch):
+    monkeypatch.setenv("GIT_ALLOW_PROTOCOL", "file")
+    text = "Run ${CLAUDE_PLUGIN_ROOT}/bin/post.sh and ${CLAUDE_SKILL_DIR}/own.sh."
+    files = {"mail/bin/post.sh": "post", "mail/bin/other.sh": "", "mail/skills/a/own.sh": ""}
+    Project(tmp_path / "team").write(
+        files | {"mail/skills/a/SKILL.md": skill_md(body=text)}
+    ).commit()
+    project.write({"skillc.yaml": "targets: [claude, codex]"})
+    assert project.run("add", "../team").status == 0
+    project.build()
+    for tool, folder in (("claude", "${CLAUDE_SKILL_DIR}"), ("codex", ".agents/skills/a")):
+        expected = f"Run {folder}/plugin/bin/post.sh and {folder}/own.sh."
+        assert body(project, PLACES[tool]) == expected
+    assert project.tree(".agents/skills/a/plugin") == {"bin/post.sh": b"post"}
