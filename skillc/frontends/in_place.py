@@ -14,6 +14,7 @@ from skillc.frontends.native import (
 )
 from skillc.frontends.native_dialects import dialect
 from skillc.frontends.native_summary import summary
+from skillc.frontends.native_text import in_words
 from skillc.frontends.nodes import Node, as_flat_text
 from skillc.frontends.skills import SkillBuilder, placeholder
 from skillc.frontends.sources import Parsed, Read, parse_source
@@ -48,7 +49,7 @@ def _rule(origin: Origin, text: str, name: str, dialect_name: str) -> Parsed:
     except SkillcError as problem:
         found.append(replace(problem.diagnostics[0], severity="note"))
     skill = as_skill(rule, path, dialect(dialect_name), name)
-    description = skill.description or summary(skill.instructions, skill.name)
+    description = skill.description or summary(in_words(skill), skill.name)
     start = max(text.rfind(rule.body), 0)  # in TOML it may be spelt with escapes
     body = Span(path, 1).within(text, start, start + len(rule.body))
     origin = replace(origin, marks=skill.origin.marks | {"instructions": body})

@@ -3,11 +3,11 @@
 import re
 
 from skillc import lazy, paths
-from skillc.frontends.constructs import Construct, Setting, parse
+from skillc.frontends.constructs import Construct, Setting, parse, setting_of
 from skillc.frontends.locales import words_in
 from skillc.frontends.respelling import Respeller
-from skillc.frontends.spellings import SOURCE, Spelling, spelling
-from skillc.ir import Texts
+from skillc.frontends.spellings import SOURCE, WORDS, Spelling, spelling
+from skillc.ir import Skill, Texts
 from skillc.markdown import Code
 
 _SIGN = lazy.pattern(r"[$!]|\{\{args|@\{")
@@ -29,6 +29,17 @@ def as_source_text(text: str, own: Spelling, setting: Setting) -> tuple[str, Tex
         position = construct.end
     pieces.append(_inert(text[position:], own, setting))
     return "".join(pieces), _names(constructs)
+
+
+def in_words(skill: Skill) -> str:
+    """Its text, to make a description of. No tool fills in a description."""
+    text, source = skill.instructions, spelling(SOURCE)
+    if not _SIGN.search(text):
+        return text
+    respeller = Respeller(source, spelling(WORDS), words_in("en"), ".")
+    # A description may not have angle brackets.
+    respeller.say = {word: said.strip("<>") for word, said in respeller.say.items()}
+    return respeller.text(text, parse(text, source, setting_of(skill)))
 
 
 def _inert(text: str, own: Spelling, setting: Setting) -> str:

@@ -100,7 +100,9 @@ def test_a_source_in_place_has_its_own_tools_spelling(project, path, text, expec
     folder = path.rpartition("/")[0]
     project.write({"skillc.yaml": f"targets: [claude]\nsources: [{folder}]", "docs/a.md": ""})
     project.write({path: text}).build()
-    assert body(project, PLACES["claude"]) == expected
+    [copy] = project.tree(".claude")
+    keys, written = frontmatter(project.read(f".claude/{copy}"))
+    assert written == expected and "$" not in keys["description"]
     assert project.read(path) == text
 
 

@@ -262,8 +262,8 @@ def test_a_name_that_no_record_could_hold_is_passed_over(project, name):
 
 
 def test_what_only_its_own_tool_can_do_stays_there(project):
-    files = {".gemini/commands/st.toml": 'prompt = "Look at !{git status}"\n'}
-    assert adopted(project, files, "claude,gemini") == {}
+    files = {".roo/commands/st.md": "---\nmode: architect\n---\nLook around.\n"}
+    assert adopted(project, files, "claude,roo") == {}
     assert codes(project.build()) == ["not-carried"]
 
 
