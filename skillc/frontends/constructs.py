@@ -1,8 +1,9 @@
 """The parts of a text that a tool fills in as it loads it, parsed from that tool's spelling."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, cached_property
 from typing import Literal
 
 from msgspec import Struct
@@ -25,11 +26,13 @@ _OWN_FOLDER = r"(?P<folder>\$\{CLAUDE_SKILL_DIR\})|\{skill_dir\}(?<!\$.{11})(?=/
 PLUGIN_PATH = lazy.pattern(
     r"\$(?:\{CLAUDE_PLUGIN_ROOT\}|CLAUDE_PLUGIN_ROOT)(?P<quote>\"?)/(?P<plugin>[\w./-]*\w)"
 )
-FILE_MENTION = lazy.pattern(r"@(?<!\S@)(?P<file>[\w.-]*[./][\w./-]*\w)")
-_SIGN = lazy.pattern(r"\$(?:\d|ARGUMENTS|\{CLAUDE_SKILL_DIR)")
-_AWK = lazy.pattern(r"\b[gm]?awk\b[^'\n]*'[^']*'")
+FILE_MENTION = lazy.pattern(r"@(?<!\S@)(?P<file>(?>[\w.-]*[./][\w./-]*\w))(?!\()")
+_SIGN = lazy.pattern(r"\$(?:\d(?!\w)|ARGUMENTS|\{CLAUDE_SKILL_DIR)")
+_COMMAND_SIGN = lazy.pattern(r"!(?:(?<!\S!)`|(?<=```!))")
+_AWK = lazy.pattern(r"awk(?<![^\Wgm]awk)\b[^'\n]*'[^']*'")
 _NAME = lazy.pattern(r"[A-Za-z_]\w*")
 _OPENING_FENCE = lazy.pattern(r"```\w*\n")
+_STARTS = ("$", "\\$", "!", "```!", "@", "{{args", "{skill_dir")
 _BRACE = lazy.pattern(r"[{}]")
 
 
@@ -75,7 +78,7 @@ def may_have_constructs(skill: Skill, text: str) -> bool:
     """Quick, and false for most texts."""
     if skill.mentioned or skill.plugin_files or "arguments" in skill.extra:
         return True
-    if "!" in text and ("!`" in text or "```!" in text):
+    if "!" in text and _COMMAND_SIGN.search(text):
         return True
     if "{skill_dir}" in text or (skill.activation == "manual" and "{{args}}" in text):
         return True
@@ -111,22 +114,25 @@ def _pattern(own: Spelling, names: Texts) -> re.Pattern[str]:
         parts.append(rf"\$(?<!\\\$)(?P<name>{'|'.join(names)})(?![\w\[])")
     if is_claudes:
         parts += [_OWN_FOLDER, PLUGIN_PATH.pattern, _LITERAL]
-    # The lookahead lets the engine pass over ordinary characters quickly.
-    return re.compile(rf"(?=[$!`@{{\\])(?:{'|'.join(parts) or '(?!)'})")
+    return re.compile("|".join(parts) or "(?!)")
 
 
 class _Parser:
     def __init__(self, text: str, own: Spelling, setting: Setting) -> None:
         self.text, self.own, self.setting = text, own, setting
-        self.pattern, self.code = _pattern(own, setting.names), Code(text)
+        self.pattern = _pattern(own, setting.names)
         self.names = list(setting.names)
         self.awk = [found.span() for found in _AWK.finditer(text)] if "awk" in text else []
         uses = [found.start() for found in re.finditer(_ALL, text)]
         # A skill that has `$ARGUMENTS` only in code blocks, and declares none, is teaching it.
-        is_used = not all(map(self.code.is_fenced, uses))
+        is_used = bool(uses) and not all(map(self.code.is_fenced, uses))
         self.takes_arguments = setting.is_command or setting.is_declared or is_used
         self.takes_arguments &= not setting.is_rule
         self.positions = self._positions(bool(uses)) if self.takes_arguments else set()
+
+    @cached_property
+    def code(self) -> Code:
+        return Code(self.text)
 
     def _positions(self, uses_all: bool) -> set[int]:
         """Where each `$1` starts that is an argument, and no price, field or shell's parameter."""
@@ -147,11 +153,22 @@ class _Parser:
         return {start for start, number in numbers.items() if number in meant and number <= last}
 
     def constructs(self, start: int, end: int) -> Iterator[Construct]:
-        while found := self.pattern.search(self.text, start, end):
-            construct = self._construct(found)
-            start = construct.end if construct else found.start() + 1
-            if construct:
+        candidates = self._candidates
+        for candidate in candidates[bisect_left(candidates, start) : bisect_left(candidates, end)]:
+            found = self.pattern.match(self.text, candidate, end) if candidate >= start else None
+            if found and (construct := self._construct(found)):
+                start = construct.end
                 yield construct
+
+    @cached_property
+    def _candidates(self) -> list[int]:
+        """Plain searches for how each construct starts are far quicker than the pattern."""
+        starts = set()
+        for sign in _STARTS:
+            at = -1
+            while (at := self.text.find(sign, at + 1)) >= 0:
+                starts.add(at)
+        return sorted(starts)
 
     def _construct(self, found: re.Match[str]) -> Construct | None:
         start, end = found.span()
