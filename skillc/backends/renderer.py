@@ -11,8 +11,8 @@ from skillc.backends import settings
 from skillc.backends.as_typed import mapping_value, text_value, with_typed_entries
 from skillc.backends.body import Body, RenderContext
 from skillc.backends.defuse import defused, escaped
-from skillc.backends.filters import Words
-from skillc.backends.heading import heading
+from skillc.backends.filters import Words, code
+from skillc.backends.heading import heading, in_words
 from skillc.backends.sites import Limit, Place
 from skillc.backends.templates import SKILL_TEMPLATE, Templates
 from skillc.diagnostics import Diagnostic, warning
@@ -43,6 +43,7 @@ class Rendering(Struct, frozen=True):
     generated: dict[str, str]
     listed: str  # the description that a model chooses by
     diagnostics: list[Diagnostic]
+    relinked: dict[str, str] = {}  # the assets whose links moved, by the path of each copy
 
 
 class SkillRenderer:
@@ -89,7 +90,19 @@ class SkillRenderer:
         if self.body.leaves_files:  # but for those that a tool reads itself
             assets = [asset for asset in assets if paths.parent(asset.path) == _TOOLS_FILES]
         homes = [f"{place.path}/{self.skill.name}" for place in folders]
-        return Rendering(texts, homes, assets, generated, self.heading.listed, self.diagnostics)
+        listed, relinked = self.heading.listed, self._relinked(assets, folders)
+        return Rendering(texts, homes, assets, generated, listed, self.diagnostics, relinked)
+
+    def _relinked(self, assets: list[Asset], folders: list[Place]) -> dict[str, str]:
+        copies: dict[str, str] = {}
+        if not self.body.context.targets or self.site.is_for_original:
+            return copies
+        for asset in (asset for asset in assets if asset.links):
+            text = self._read_text(asset.source)
+            for place in folders:
+                if (moved := self.body.relinked_asset(asset, text, place)) != text:
+                    copies[f"{place.path}/{self.skill.name}/{asset.path}"] = moved
+        return copies
 
     def _texts(self) -> list[Text]:
         if self.skill.examples and any(self._cut_by(self._text(p)) for p in self._limited()):
@@ -152,8 +165,10 @@ class SkillRenderer:
         values = {**self.values, "description": description, "body": body}
         if place.is_unlisted:
             values["extra"] = {**values["extra"], MANUAL_KEY: " true"}
-        if place.glob_prefix:
-            values["skill"] = replace(self.skill, globs=place.globs(self.skill.globs))
+        if place.form.globs and self.skill.activation == "files":
+            globs, exclusions = place.globs(self.skill.globs)
+            values["skill"] = replace(self.skill, globs=globs)
+            values["body"] = "\n\n".join([*in_words(exclusions, self.say, code), body])
         content = self.templates.render(place.form.template, values)
         typed = self.skill.typed
         if (

@@ -11,6 +11,7 @@ from skillc.backends.registry import Registry
 from skillc.backends.tools import BLOCK_FORM, SKILL_FORM, Form, ManualFile, Tool
 from skillc.frontends.activation_keys import MANUAL_KEY
 from skillc.frontends.spellings import WORDS
+from skillc.glob_meaning import GlobTrait, ToolGlobs, for_tool, shared_traits
 from skillc.ir import Activation, Record, Texts
 from skillc.text import size
 
@@ -39,6 +40,7 @@ class Place(Record, frozen=True):
     form: Form
     limits: tuple[Limit, ...] = ()
     glob_prefix: str = ""  # the package's folder, where a tool matches globs from the root
+    glob_traits: tuple[GlobTrait, ...] = ()
     # In place of a second copy for a tool that has the original: words that send the model to it,
     # or a line that imports it.
     pointer: Literal["", "words", "import"] = ""
@@ -46,9 +48,8 @@ class Place(Record, frozen=True):
     spellings: Texts = ()  # of the tools that read a skills folder; otherwise the form decides
     drops_mentions: bool = False  # a tool takes any `@word` here for an import
 
-    def globs(self, globs: tuple[str, ...]) -> tuple[str, ...]:
-        anchored = (glob for glob in globs if self.glob_prefix and not glob.startswith(("**", "!")))
-        return (*globs, *(f"{self.glob_prefix}/{glob.lstrip('/')}" for glob in anchored))
+    def globs(self, globs: Texts) -> ToolGlobs:
+        return for_tool(globs, self.glob_traits, self.glob_prefix)
 
     def file(self, name: str) -> str:
         """The file that holds a skill's text here."""
@@ -175,8 +176,9 @@ class Sites:
             form = self.registry.form(whole.places[path])
             from_root = form.globs and any(tool.globs_from_root for tool in readers)
             limits, prefix = _limits(readers, form), self.folder if from_root else ""
-            places.append(Place(paths.join(self.folder, path), path, form, limits, prefix))
-            places[-1] = _with_spellings(places[-1], layout, self._readers(layout, [path]))
+            traits = shared_traits([tool.glob_traits for tool in readers if form.globs])
+            place = Place(paths.join(self.folder, path), path, form, limits, prefix, traits)
+            places.append(_with_spellings(place, layout, self._readers(layout, [path])))
         site = Site(self.folder, tuple(places), self.store, inherited)
         readers = self._readers(whole, [place.local for place in site.folders()])
         reserved = {name: tool.title for tool in readers for name in tool.reserved}

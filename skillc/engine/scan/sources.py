@@ -18,7 +18,7 @@ from skillc.fs.decoding import decode
 from skillc.fs.files import Files, changed_meanwhile
 from skillc.fs.merge_markers import unresolved_merge
 from skillc.ir import Asset, Origin, OuterLink, Outline, Passage, Skill, SomeOutline, Texts
-from skillc.markdown import Link, relative_links
+from skillc.markdown import LINK_SIGNS, Link, relative_links
 from skillc.resolve.links import own_link_targets
 from skillc.resolve.variables import near_misses
 from skillc.text import digest
@@ -115,7 +115,8 @@ class SourceReader:
                 included = fragments.gather(skill, lambda *at: self._fragment(source.boundary, *at))
                 skill = replace(skill, fragments=included)
             skill = with_named_files(skill, self.exclusions, source.boundary)
-            if links := tuple(self._outer_links(skill, source.boundary)):
+            links = tuple(self._outer_links(skill, source.boundary))
+            if links := links + self._links_of_assets(skill, source.boundary, links):
                 skill = replace(skill, links=links)
         except SkillcError as problem:
             found += problem.diagnostics
@@ -150,7 +151,7 @@ class SourceReader:
         found: dict[str, tuple[Link, Passage]] = {}
         for passage, folder in _texts(skill):
             text, span = passage.text, passage.span
-            if len(text) > 2 * limits.LINKS and text.count("](") + text.count("]: ") > limits.LINKS:
+            if len(text) > 2 * limits.LINKS and sum(map(text.count, LINK_SIGNS)) > limits.LINKS:
                 raise over_limit(f"this text has more than {limits.LINKS:,} links", span)
             for link in relative_links(text):
                 found.setdefault(paths.normal(folder, link.path), (link, passage))
@@ -161,12 +162,33 @@ class SourceReader:
             raise over_limit(message, skill.origin.span())
         for path in outer:
             link, passage = found[path]
-            kind, real = self.files.probe(path) if paths.is_within(path, boundary) else ("", "")
-            exists = bool(kind) and paths.is_within(real, boundary)
-            is_ignored = exists and self._is_ignored(real)
             place = self.locate(passage, link.start, link.end)
-            target = real if exists and not is_ignored else None
-            yield OuterLink(path, target, link.path, place, is_ignored)
+            yield self._outer_link(path, boundary, link.path, place)
+
+    def _outer_link(self, path: str, boundary: str, written: str, place: Span) -> OuterLink:
+        kind, real = self.files.probe(path) if paths.is_within(path, boundary) else ("", "")
+        exists = bool(kind) and paths.is_within(real, boundary)
+        is_ignored = exists and self._is_ignored(real)
+        target = real if exists and not is_ignored else None
+        return OuterLink(path, target, written, place, is_ignored)
+
+    def _links_of_assets(
+        self, skill: Skill, boundary: str, known: tuple[OuterLink, ...]
+    ) -> tuple[OuterLink, ...]:
+        """Only those that lead somewhere: an asset may be a template, or written for its copy."""
+        folder, found = skill.origin.folder, []
+        if folder is None or skill.origin.in_place:  # its copies must equal the original
+            return ()
+        seen = {link.path for link in known}
+        for asset in skill.assets:
+            for written in asset.links:
+                path = paths.normal(folder, written)
+                if path in seen or paths.is_within(path, folder):
+                    continue
+                if len(seen) < limits.OUTER_LINKS:
+                    seen.add(path)
+                    found.append(self._outer_link(path, boundary, written, Span(asset.source)))
+        return tuple(link for link in found if link.real is not None)
 
 
 def _with_digest(skill: SomeOutline, found: str) -> SomeOutline:
@@ -180,7 +202,7 @@ def _texts(skill: Skill) -> list[tuple[Passage, str]]:
     texts = [(own, folder), *((part, paths.parent(part.span.path)) for part in included)]
     if is_structured(skill):
         sections = replace(skill, instructions="", description="", examples=())
-        texts += [(part, folder) for part in prose(sections, origin, "]")]
+        texts += [(part, folder) for part in prose(sections, origin, "")]
     for locale, translation in skill.i18n.items():
-        texts += [(part, folder) for part in prose(translation, origin, "]", f"i18n.{locale}.")]
+        texts += [(part, folder) for part in prose(translation, origin, "", f"i18n.{locale}.")]
     return texts
