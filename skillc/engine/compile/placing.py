@@ -5,6 +5,7 @@ from msgspec.structs import replace
 
 from skillc import paths
 from skillc.backends.body import Neighbour, RenderContext, has_many_files
+from skillc.backends.editions import with_pointers_for_editions
 from skillc.backends.filters import Words
 from skillc.backends.placement import Holders, Layout
 from skillc.backends.sites import STORE, Site, Sites
@@ -102,6 +103,7 @@ class _Placing:
                 skill.activation,
                 skill.targets,
                 id(above),
+                id(self._overridden(skill)),
                 holders,
                 holders and self._is_given(skill),
             )
@@ -109,6 +111,13 @@ class _Placing:
                 self._shared[kind] = self._new_placement(skill, above, holders)
             self.placements[name] = self._shared[kind]
         return self.placements[name]
+
+    def _overridden(self, skill: Outline) -> Site | None:
+        """Where the root's skill of this name is, if the package has its own version of it."""
+        root = self.parent.placements.get(skill.key) if self.parent else None
+        if not root or skill.key in self.inherited or skill.activation != "auto":
+            return None
+        return root.site
 
     def _holders(self, skill: Outline) -> Holders | None:
         """None unless it is in place, in this very project."""
@@ -119,7 +128,8 @@ class _Placing:
         lacking = [tool for tool in self.sites.tools if tool.name not in holders.names]
         if lacking and (reason := self.scope.scan.sources[skill.origin.path].obstacle):
             self.findings.add([_not_carried(skill, reason, lacking)], skill)
-        taken = self.existing.taken(originals.files, lacking, skill.name)
+        partly = [tool for tool in self.sites.tools if tool.name in dict(holders.places)]
+        taken = self.existing.taken(originals.files, [*lacking, *partly], skill.name)
         return replace(holders, barred=(*taken, *originals.hiders))
 
     def _is_given(self, skill: Outline) -> bool:
@@ -139,8 +149,13 @@ class _Placing:
             layout, site = self.sites.for_original(
                 skill.activation, only, holders, originals.guarded
             )
+            if self._is_given(skill):
+                tools = [tool for tool in self.sites.tools if tool.name in wanting]
+                site = with_pointers_for_editions(
+                    site, layout, self.sites, tools, skill.activation, holders
+                )
             return Placement(layout, site, fingerprint(site))
-        layouts = self.sites.layouts(skill.activation, only or None, above)
+        layouts = self.sites.layouts(skill.activation, only or None, above, self._overridden(skill))
         site = self.sites.site(layouts, skill.activation, above)
         return Placement(layouts[-1], site, fingerprint(site))
 
