@@ -48,7 +48,8 @@ def _check_reach(scope: AssembledScope, findings: Findings) -> None:
             tools = [tool for tool in scope.sites.tools if tool.name in entry.layout.served]
             findings.add(reach.check_context(entry.skill, tools), entry.skill)
             whole, locate = partial(scope.scan.whole, entry.declared), scope.scan.reader.locate
-            for text in entry.built.sections.values():
+            for place in entry.context.site.places:
+                text = entry.built.sections.get(place.path, "") if place.drops_mentions else ""
                 found = reach.check_mentions(entry.skill, text, tools, whole, locate)
                 findings.add(found, entry.skill)
     for tool in scope.sites.tools:
