@@ -17,6 +17,7 @@ from skillc.backends.sites import Limit, Place
 from skillc.backends.templates import SKILL_TEMPLATE, Templates
 from skillc.diagnostics import Diagnostic, warning
 from skillc.frontends.activation_keys import MANUAL_KEY
+from skillc.frontends.spellings import WORDS
 from skillc.ir import Asset, Skill
 from skillc.markdown import imported_paths
 from skillc.scalars import FLAGS
@@ -144,7 +145,8 @@ class SkillRenderer:
             and skill.origin.folder is None
         )
         text = skill.instructions
-        return is_command and len(text) > _LONGEST_COPIED and escaped(text) == text
+        is_long = is_command and len(text) > _LONGEST_COPIED
+        return is_long and escaped(text) == text and "arguments" not in skill.extra
 
     def _pointer_to_original(self, place: Place) -> str:
         path = self.skill.origin.path
@@ -206,18 +208,25 @@ class SkillRenderer:
 
     def _with_pointers(self, texts: list[Text]) -> list[Text]:
         """Where a tool would run part of the text, the model is sent to read it as a file."""
-        unsafe = [t for t in texts if any(sign in t.body for sign in t.place.form.unsafe)]
+        unsafe = [t for t in texts if self.body.speller.is_unsafe(t.body, t.place)]
         if not unsafe:
             return texts
-        if self.site.is_for_original:
+        in_words = self._copies_in_words()
+        if self.site.is_for_original and not in_words:
             return [
                 self._text(replace(t.place, pointer="words")) if t in unsafe else t for t in texts
             ]
-        whole = self.site.files_place()
+        whole = in_words[0] if in_words else self.site.files_place()
         pointer = self.say["follow"].format(self.body.shown(whole.file(self.skill.name)))
         safe = [self._rendered(t.place, pointer, {}) if t in unsafe else t for t in texts]
         is_missing = whole == self.site.store and all(t.place.path != whole.path for t in texts)
         return [*safe, self._text(whole)] if is_missing else safe
+
+    def _copies_in_words(self) -> list[Place]:
+        """No tool fills in a file that the model reads, so these serve best. Empty if all do."""
+        if not self.body.speller.is_needed:
+            return []
+        return [one for one in self.site.folders() if one.spellings == (WORDS,) and not one.pointer]
 
     def _manual_files(self) -> dict[str, str]:
         files = {}
@@ -230,4 +239,5 @@ class SkillRenderer:
 
 
 def _is_twin(one: Place, other: Place) -> bool:
-    return one.form.is_folder and replace(one, path=other.path, local=other.local) == other
+    moved = replace(one, path=other.path, local=other.local, spellings=other.spellings)
+    return one.form.is_folder and moved == other

@@ -30,6 +30,7 @@ user:
   manual: {$home/skills: skill}
   also: [~/.agents/skills]  # unless COPILOT_HOME is set
 glob_traits: [no-anchor]
+spelling: copilot
 globs_from_root: true
 notes:
   always: VS Code also reads `.claude/CLAUDE.md`, and gets a second copy of a block there.
