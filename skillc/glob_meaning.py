@@ -44,7 +44,6 @@ def for_tool(globs: Globs, traits: tuple[GlobTrait, ...], prefix: str = "") -> T
     stated = exclusions(globs)
     is_last = "excludes-last" in traits and not any(one.unless for one in stated)
     is_in_order = "excludes-in-order" in traits
-    can_anchor = "no-anchor" not in traits
     written, prefixed = [], []
     for sign, glob in _explicit(globs):
         if sign and not (is_last or is_in_order):
@@ -53,7 +52,7 @@ def for_tool(globs: Globs, traits: tuple[GlobTrait, ...], prefix: str = "") -> T
             glob = re.sub(r"(?<![@!+*?[])\(([^()|]*)\)", r"[(]\1[)]", glob)
         if sign and is_in_order and glob.endswith("/**"):
             glob += "/*"  # the tool takes `/**` for the folder itself, and not its files
-        if can_anchor and "slash-anchors" in traits and _is_at_any_depth(glob):
+        if "slash-anchors" in traits and _is_at_any_depth(glob):
             written.append(f"{sign}/{glob}")
         else:
             written.append(sign + glob)
@@ -63,7 +62,7 @@ def for_tool(globs: Globs, traits: tuple[GlobTrait, ...], prefix: str = "") -> T
     has_folders = any(not sign and glob.endswith("*") for sign, glob in _explicit(globs))
     if is_last or (is_in_order and not has_folders):
         stated = []
-    if not can_anchor:
+    if "no-anchor" in traits and "slash-anchors" not in traits:
         stated += _below_the_root(globs, prefix)
     return ToolGlobs(tuple(dict.fromkeys(written + prefixed)), stated)
 

@@ -71,11 +71,12 @@ def test_a_place_has_no_negation_if_one_of_its_readers_cannot_exclude(project):
     assert "does not apply to files matching gen/" in project.read(".agents/skills/a/SKILL.md")
 
 
-def test_copilot_gets_no_leading_slash(project):
+def test_copilot_has_a_rule_of_its_own_for_a_glob_at_the_root(project):
     project.write({"skillc.yaml": "targets: [claude, copilot]\n"})
     project.skill("a", globs='["/*.py", "src/*.py"]').build()
-    rule = project.read(".claude/rules/a.md")
-    assert '- "*.py"' in rule
+    assert '- "/*.py"' in project.read(".claude/rules/a.md")  # which matches nothing in Copilot
+    rule = project.read(".github/instructions/a.instructions.md")
+    assert 'applyTo: "*.py,src/*.py"' in rule
     assert "files matching `*/**/*.py`, unless they match `src/*.py`." in rule
 
 
