@@ -40,10 +40,17 @@ def spelled(name: str) -> str:
     """Like `slug`, but in its own script: `API 文档` is `api-文档`."""
     if not is_in_other_script(name):
         return ascii_part(name)
-    letters = []
-    for one in unicodedata.normalize("NFKC", name.casefold()):
-        letters.append(one if unicodedata.category(one)[0] in "LMN" else " ")
-    return "-".join("".join(letters).split())
+    # Before folding, so that `ℌ` is a capital; after it, because folding may split a letter.
+    lowercase = unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", name).casefold())
+    words = [""]
+    for character in lowercase:
+        # A mark belongs to its letter. The invisible one after an emoji has none.
+        is_mark = unicodedata.category(character).startswith("M")
+        if character.isalnum() or (is_mark and words[-1]):
+            words[-1] += character
+        else:
+            words.append("")
+    return "-".join(filter(None, words))
 
 
 def _transliterated(name: str) -> str:

@@ -21,7 +21,7 @@ from skillc.diagnostics import SkillcError, error
 from skillc.engine.compile import CompiledScope
 from skillc.frontends.nodes import scalar
 from skillc.fs.renaming_overlay import RenamingOverlay
-from skillc.names import NAME_LIMIT, is_reserved_on_windows, slug, spelled
+from skillc.names import NAME_LIMIT, is_in_other_script, is_reserved_on_windows, slug, spelled
 from skillc.view.model import Item
 
 
@@ -49,7 +49,11 @@ class Renaming:
         self._rename_references()
         texts = editable_texts(self.before, move.project_files)
         new_paths = NewPaths(self.files, outputs | self.overlay.renamed)
-        commands = {old: written} | typed_names(self._natives, new)
+        commands = {old: written}
+        for skill in self._skills:
+            if is_in_other_script(skill.spelling):
+                commands[skill.spelling] = new
+        commands |= typed_names(self._natives, new)
         mending = Mending(self.overlay, new_paths, old, commands)
         for path, text in texts.items():
             mending.mend(path, text, self._means_this_skill(text.scope))

@@ -23,6 +23,8 @@ def built(project):
         ("周报", WEEKLY),
         ("api-文档", DOCS),
         ("API 文档", DOCS),
+        ("𝐀𝐏𝐈 文档", DOCS),
+        ("周报❤️", WEEKLY),
         ("Проверка", "proverka-dbdd"),
         (unicodedata.normalize("NFD", "코드"), "ko-deu-f3cd"),
         ("코드", "ko-deu-f3cd"),
@@ -45,6 +47,7 @@ def test_any_name_gives_a_portable_one(typed):
     name = slug(typed)
     assert len(name) <= NAME_LIMIT and (not name or PORTABLE_NAME.fullmatch(name))
     assert slug(name) == name
+    assert slug(unicodedata.normalize("NFD", typed)) == name
 
 
 @pytest.mark.parametrize("name", ["周报", "समीक्षा"])
@@ -65,6 +68,12 @@ def test_new_and_rename(project):
     assert project.exists("skill-src/周报/SKILL.md")
     assert built(project) == ["one", WEEKLY]
     assert "is taken" in project.run("rename", "one", "周报").err
+
+
+def test_rename_mends_slash_mentions_in_either_spelling(project):
+    project.skill("周报", activation="manual").skill("one", body=f"Run /周报 or /{WEEKLY} now.")
+    assert project.run("rename", "周报", "月报").status == 0
+    assert f"Run /月报 or /{slug('月报')} now." in project.read("skill-src/one/SKILL.md")
 
 
 def test_a_command_in_place_keeps_its_name_in_its_own_tool(project):
