@@ -160,6 +160,8 @@ class SkillRenderer:
     def _rendered(self, place: Place, body: str, links: dict[str, str]) -> Text:
         by_model = place.form.is_folder
         description = self.heading.listed if by_model else self.heading.description
+        if place.pointer and not by_model and self.skill.activation == "always":
+            description = self.skill.name  # the original's would be sent again with every request
         values = {**self.values, "description": description, "body": body}
         if place.is_unlisted:
             values["extra"] = {**values["extra"], MANUAL_KEY: " true"}

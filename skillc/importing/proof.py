@@ -58,11 +58,14 @@ class Proof:
             tool = comparison.after.tool
             for harm in Harm(comparison, old, new, self._carried).changes():
                 is_twice = harm.effect == "twice" and tool.name in targets
-                if is_twice and is_price_of_editions(harm.item, comparison.after):
-                    continue
+                is_for_editions = is_twice and is_price_of_editions(harm.item, comparison.after)
+                if is_for_editions and harm.item.activation == "files":
+                    continue  # unlike always-on text, it is not sent with every request
                 if not (change := blame.judged(harm, comparison)):
                     continue
                 cause = _objection(change, tool, tool.name in targets)
+                if is_for_editions:
+                    cause = would_change(f"{cause.message}, so that all its editions have it")
                 if find := blame.owner(change):
                     causes.setdefault(find, cause)
                 else:

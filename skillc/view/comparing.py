@@ -87,6 +87,15 @@ def _with_own_text(items: list[Item]) -> list[Item]:
     return [item for item in items if not item.is_only_imports]
 
 
+def _without_reminders(items: list[Item]) -> list[Item]:
+    """A second copy of an always-on text must not pass for its pointer, reworded."""
+    kept = []
+    for item in items:
+        if item.activation != "always" or not is_needless_pointer(item, items):
+            kept.append(item)
+    return kept
+
+
 def _are_nested(folder: str, other: str) -> bool:
     return paths.is_within(folder, other) or paths.is_within(other, folder)
 
@@ -142,8 +151,9 @@ class _Comparer:
     ) -> None:
         self.old_files, self.new_files = old_files, new_files
         self.tool, self.old_items, self.new_items = new.tool, old.items, new.items
-        self.gone, self.come = _with_own_text(old.items), _with_own_text(new.items)
-        old_lines, new_lines = lines_of(self.gone), lines_of(self.come)
+        old_texts, new_texts = _with_own_text(old.items), _with_own_text(new.items)
+        self.gone, self.come = _without_reminders(old_texts), _without_reminders(new_texts)
+        old_lines, new_lines = lines_of(old_texts), lines_of(new_texts)
         self.lost, self.gained = old_lines - new_lines, new_lines - old_lines
         self.kept = old_lines & new_lines
 

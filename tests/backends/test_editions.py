@@ -88,10 +88,36 @@ def test_diff_names_the_edition_that_loses_a_text(project):
     assert change["editions"] == ["on github.com"]
 
 
-def test_an_import_may_add_the_copy_that_reaches_the_editions(project):
-    project.write({"skillc.yaml": "targets: [codex, copilot]", "AGENTS.md": "Mine.\n"})
-    project.write({POINTER: "---\napplyTo: '**'\n---\nUse gofmt.\n"})
-    assert [one["name"] for one in project.run("import", "--json").json["imported"]] == ["go"]
+def imported(project):
+    return [one["name"] for one in project.run("import", "--json").json["imported"]]
+
+
+def test_an_import_may_add_the_rule_by_glob_that_reaches_the_editions(project):
+    project.write({"skillc.yaml": "targets: [claude, copilot]", ".claude/rules/go.md": RULE})
+    assert imported(project) == ["go"]
+
+
+@pytest.mark.parametrize(
+    "rule",
+    [{POINTER: "---\napplyTo: '**'\n---\nUse gofmt.\n"}, {".claude/rules/go.md": "Use gofmt.\n"}],
+)
+@pytest.mark.parametrize("sources", ["", ", .claude/rules, .github/instructions"])
+def test_always_on_text_stays_in_place_unless_it_would_come_once(project, rule, sources):
+    config = f"targets: [claude, codex, copilot]\nsources: [skill-src{sources}]\n"
+    project.write({"skillc.yaml": config, "AGENTS.md": "Mine.\n"} | rule)
+    assert "twice, so that all its editions have it" in project.run("import").text
+    assert not project.exists("skill-src/go")
+    # The two files are then equal, and count as one.
+    assert imported(project.write({"AGENTS.md": None})) == ["go"]
+
+
+def test_an_always_on_pointer_repeats_no_line_of_its_original(project):
+    config = "sources: [.claude/rules, .github/instructions]\ntargets: [claude, copilot]\n"
+    project.write({"skillc.yaml": config})
+    project.write({".github/instructions/js.instructions.md": "---\napplyTo: '**'\n---\nLint.\n"})
+    project.write({".claude/rules/go.md": "Use gofmt.\n"}).build()
+    assert "gofmt" not in project.read(POINTER)
+    assert "Lint" not in project.read(".claude/rules/js.md")
 
 
 @pytest.mark.parametrize(
