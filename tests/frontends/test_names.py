@@ -82,3 +82,15 @@ def test_a_command_in_place_keeps_its_name_in_its_own_tool(project):
     project.build()
     assert list(project.tree(".claude")) == ["commands/проверка.md"]
     assert list(project.tree(".gemini/commands")) == ["proverka-dbdd.toml"]
+
+
+@pytest.mark.parametrize("word", ["", "规范"])
+def test_rules_in_place_with_one_written_name_both_arrive(project, word):
+    project.write({"skillc.yaml": "sources: [.cursor/rules]\ntargets: [claude, cursor]\n"})
+    for language in ("C++", "C#"):
+        rule = f"---\nglobs: src/**\n---\nFormat {language}.\n"
+        project.write({f".cursor/rules/{language}{word}.mdc": rule})
+    project.build()
+    lines = sorted(text.splitlines()[-1] for text in project.tree(".claude/rules").values())
+    assert lines == [b"Format C#.", b"Format C++."]
+    assert project.build()["changes"] == []

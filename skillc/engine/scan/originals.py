@@ -180,7 +180,9 @@ class _OriginalsScan:
         for entry, source in sorted(found, key=lambda pair: _is_rule(pair[1].skills[0])):
             skill = source.skills[0]
             item = replace(items.get(source.origin.path) or _unloaded(skill), folder=folder)
-            if kept.like(item) or skill.name in taken or (item.is_typed and skill.name in names):
+            twin = kept.like(item)
+            is_copy = twin is not None and not _only_sound_alike(twin, item)
+            if is_copy or skill.name in taken or (item.is_typed and skill.name in names):
                 continue
             kept.add(item)
             if skill.name in names:
@@ -293,6 +295,12 @@ def _unloaded(skill: Outline) -> Item:
     """Stands for a source that no tool loads as it is."""
     path = skill.origin.path
     return Item("rule" if _is_rule(skill) else "skill", skill.name, "", "", path, path, "auto", "")
+
+
+def _only_sound_alike(one: Item, other: Item) -> bool:
+    """`C++` and `C#` have one written name. In one tool's folder they are two rules even so."""
+    is_beside = one.place == other.place and one.name != other.name
+    return is_beside and one.identity == other.identity and one.text != other.text
 
 
 def _free_name(name: str, taken: set[str]) -> str:
