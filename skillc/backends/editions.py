@@ -25,7 +25,10 @@ def with_pointers_for_editions(
         reads = sites.placers[-1].reads[tool.name]
         has = [place for name, place in holders.places if name == tool.name]
         has += layout.seen.get(tool.name, ())
-        for local, name in reads.options(activation)[0].items() if has else ():
+        if not has:
+            continue
+        options, _ = reads.options(activation)
+        for local, name in options.items():
             form = sites.registry.form(name)
             is_free = local not in places and local not in holders.barred and not form.is_shared
             if is_free and reads.missing([*has, local]) != reads.missing(has):

@@ -56,8 +56,10 @@ def with_losses_of_editions(whole: Comparison, old: NativeTree, new: NativeTree)
 
 def holdings_by_place(view: View) -> dict[str, Holdings]:
     """The rules and instructions at the root, of a tool that has editions."""
+    if not view.tool.project.editions:
+        return {}
     found: dict[str, list[Item]] = {}
-    for item in view.items if view.tool.project.editions else ():
+    for item in view.items:
         if not item.folder and not item.is_typed:
             found.setdefault(item.place, []).append(item)
     return {place: Holdings(replace(view, items=items)) for place, items in found.items()}

@@ -125,10 +125,11 @@ def read_places(
 
 def _former_name(skill: Outline, places: dict[str, str]) -> str:
     """A lock of skillc 0.1.0 has only the ASCII part of a name in another script."""
-    if skill.name not in places:
-        for name in map(ascii_part, (skill.spelling, default_name(skill.origin))):
-            if places.get(name) == place_of(skill) and is_in_other_script(skill.spelling):
-                return name
+    if skill.name in places or not is_in_other_script(skill.spelling):
+        return ""
+    for name in (ascii_part(skill.spelling), ascii_part(default_name(skill.origin))):
+        if places.get(name) == place_of(skill):
+            return name
     return ""
 
 
