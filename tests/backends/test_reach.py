@@ -103,9 +103,11 @@ def test_a_word_that_a_tool_would_take_for_an_import(project):
         "a", body="See @notes.md, `@x` and a@b.", activation="always", steps="['Ask @ops']"
     )
     assert codes(project.build(), "warning") == [] and "Ask \\@ops" in project.read("AGENTS.md")
-    assert codes(project.skill("a", body="Ask @ops.", activation="always").build(), "warning") == [
-        "dropped-mention"
-    ]
+    assert codes(project.skill("a", body="Ask @ops.", activation="always").build(), "warning") == []
+    assert "Ask \\@ops." in project.read("AGENTS.md")
+    assert codes(
+        project.skill("a", body="See @ops.txt.", activation="always").build(), "warning"
+    ) == ["dropped-mention"]
 
 
 def test_skills_that_a_tool_would_not_list_at_all(project):
