@@ -242,8 +242,10 @@ def _with_spellings(place: Place, layout: Layout, readers: list[Tool]) -> Place:
         return replace(place, drops_mentions=drops)
     names = set()
     for tool in readers:
-        # A tool that finds two folders may take either, but a command of its own beats both.
-        if layout.places.get(layout.served.get(tool.name, "")) == SKILL_FORM:
+        own = layout.served.get(tool.name, "")
+        # A tool with a copy elsewhere may still take this one, unless that copy is a command.
+        may_garble = tool.garbles_spellings and layout.places.get(own) == SKILL_FORM
+        if own == place.local or may_garble:
             names.add(tool.spelling)
     return replace(place, spellings=tuple(sorted(names)) or (WORDS,))
 

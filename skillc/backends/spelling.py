@@ -19,6 +19,11 @@ def spelling_at(place: Place) -> Spelling:
     return shared_by(place.spellings or (place.form.spelling,))
 
 
+def _loses_commands(place: Place) -> bool:
+    could_run = any(spelling(name).command for name in place.spellings)
+    return could_run and not spelling_at(place).command
+
+
 class Speller:
     """For one skill, and one place after another."""
 
@@ -28,6 +33,7 @@ class Speller:
         self.is_needed = any(may_have_constructs(skill, text) for text in texts)
         self._parsed: dict[str, list[Construct]] = {}
         self._native: dict[str, list[str]] = {}  # by place
+        self.unrun_in = ""  # a folder whose commands became words, though one of its tools runs them
 
     def spelt(self, text: str, place: Place, folder: str) -> str:
         """`folder` is the skill's, as the model can reach it."""
@@ -36,6 +42,8 @@ class Speller:
         constructs = self._parsed[text]
         if place.form.is_rule:  # its tool may import the file, by rules of its own
             constructs = [one for one in constructs if one.kind != "file"]
+        if _loses_commands(place) and any(one.kind == "command" for one in constructs):
+            self.unrun_in = place.path
         respeller = Respeller(spelling(SOURCE), spelling_at(place), self.say, folder)
         self._native[place.path] = respeller.native
         return respeller.text(text, constructs)

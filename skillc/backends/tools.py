@@ -215,6 +215,9 @@ class Tool(Record, frozen=True):
         bool, Key("Whether it takes any `@word` in an always-on file for an import.")
     ] = False
     spelling: Annotated[SpellingName, Key("Of arguments and the like in its skills.")] = "words"
+    garbles_spellings: Annotated[
+        bool, Key("Whether it fills in another tool's spelling wrongly.")
+    ] = False
     manual_file: Annotated[ManualFile | None, Key("A file that marks a skill manual.")] = None
     manual_keys: Annotated[dict[str, str], Key("Frontmatter that does.", collapse="yaml")] = {}
     loading: Annotated[Loading, Key("What it makes of the files that it finds.")] = Loading()

@@ -12,5 +12,6 @@ user:
   always: {$home/AGENTS.md: block, ~/.claude/CLAUDE.md: block}
   manual: {$home/commands: opencode-command}
   hides: {$home/AGENTS.md: [~/.claude/CLAUDE.md]}
+garbles_spellings: true  # `$1` is its first argument, and `$0` gives "undefined"
 limits: {skill: 50000}
 loading: {drops: [text-above, no-name, no-description], keys: [agent, model, subtask]}

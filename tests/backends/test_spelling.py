@@ -53,6 +53,26 @@ def test_a_shared_folder_gets_what_its_readers_spell_alike(project):
     assert built(project, "claude, cursor", "Fix $ARGUMENTS.", activation="auto") == f"Fix {WORDS}."
 
 
+@pytest.mark.parametrize("activation", ["auto", "manual"])
+def test_claude_keeps_its_spelling_with_the_default_targets(project, activation):
+    project.skill("a", body="Fix $ARGUMENTS for $1.50: !`ls`", activation=activation)
+    assert "command-in-words" not in codes(project.run("build", "--json").json)
+    assert body(project, PLACES["claude"]) == r"Fix $ARGUMENTS for \$1.50: !`ls`"
+    assert body(project, PLACES["codex"]).startswith(f"Fix {WORDS} for $1.50: (run `ls`")
+
+
+@pytest.mark.parametrize("others", ["cursor", "copilot", "codex, opencode"])
+def test_a_build_says_once_that_claude_loses_commands(project, others):
+    project.write({"skillc.yaml": f"targets: [claude, {others}]"})
+    project.skill("a", body="See !`ls`").skill("b", body="See !`pwd`")
+    for edit in ("One.", "Two."):  # the second build takes both from the cache
+        project.skill("c", body=edit)
+        assert codes(project.run("build", "--json").json).count("command-in-words") == 1
+    assert body(project, PLACES["claude"]).startswith("See (run `ls`")
+    project.skill("a", body="See !`ls`", targets="[claude]").build()
+    assert body(project, PLACES["claude"]) == "See !`ls`"
+
+
 def test_prices_and_fields_are_no_arguments(project):
     text = "Pay $ARGUMENTS $1.50 or $5, then `awk '{print $1}'`.\n\n```sh\nf() { echo $2; }\n```"
     assert built(project, "gemini", text) == text.replace("$ARGUMENTS", "{{args}}")

@@ -8,12 +8,13 @@ from skillc import paths
 from skillc.backends.index import INDEX_FILE
 from skillc.backends.tools import SKILL_FORM, Tool
 from skillc.checks import reach
-from skillc.diagnostics import Diagnostic, Span, error, warning
+from skillc.diagnostics import Diagnostic, Span, error, note, warning
 from skillc.engine.cache.memo import Memo
 from skillc.engine.compile.findings import Findings
 from skillc.engine.compile.rendering import CompiledSkill
 from skillc.engine.compile.shared_files import AssembledScope
 from skillc.engine.compile.skill_tests import check_prompts
+from skillc.text import count
 
 if TYPE_CHECKING:
     from skillc.view.model import Unread
@@ -26,6 +27,7 @@ def check(scopes: list[AssembledScope], memo: Memo) -> list[Findings]:
     root = scopes[0]
     checked = [Findings(scope.config, scope.unsound) for scope in scopes]
     checked[0].add([*root.project.diagnostics, *root.scan.diagnostics, *_newly_shared(scopes)])
+    checked[0].add(_commands_in_words(scopes))
     for scope, findings in zip(scopes, checked, strict=True):
         _check_reach(scope, findings)
         check_prompts(scope, memo, findings)
@@ -103,6 +105,17 @@ def _hidden_by_personal_files(scope: AssembledScope) -> Iterator[Diagnostic]:
                     message = f"{tool.title} does not read {hidden} while {path} exists"
                     span = Span(paths.join(scope.folder, path))
                     yield warning("hidden-file", message, span, f"add a line `@{hidden}` to it")
+
+
+def _commands_in_words(scopes: list[AssembledScope]) -> Iterator[Diagnostic]:
+    """Once for the whole build, at the first such skill."""
+    entries = [one for scope in scopes for one in scope.entries.values() if one.built.unrun_in]
+    if entries:
+        first, skills = entries[0], count(len(entries), "skill")
+        message = f"{first.built.unrun_in} is shared by tools that spell commands differently,"
+        message += f" so the model is asked to run the load-time commands of {skills}"
+        advice = "to keep them running at load, limit such a skill's `targets` to one tool"
+        yield note("command-in-words", message, first.skill.origin.span("instructions"), advice)
 
 
 def _newly_shared(scopes: list[AssembledScope]) -> Iterator[Diagnostic]:

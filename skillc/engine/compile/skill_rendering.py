@@ -46,6 +46,7 @@ class Built(Record, frozen=True):
     source: str = ""
     location: str = ""  # empty: it is not listed
     priority: int = 0
+    unrun_in: str = ""  # a shared folder where its load-time commands became words
 
 
 def specialized_whole(scope: PlacedScope, outline: Outline) -> Skill:
@@ -97,6 +98,7 @@ def build_skill(
         source=skill.origin.path,
         location=location if skill.activation != "manual" else "",
         priority=skill.priority,
+        unrun_in=renderer.body.speller.unrun_in,
     )
 
 
