@@ -7,6 +7,7 @@ from functools import cache, cached_property
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from skillc import lazy
 from skillc.frontends.spellings import SLOT, SOURCE, Spelling, spelling
@@ -26,10 +27,10 @@ _OWN_FOLDER = r"(?P<folder>\$\{CLAUDE_SKILL_DIR\})|\{skill_dir\}(?<!\$.{11})(?=/
 PLUGIN_PATH = lazy.pattern(
     r"\$(?:\{CLAUDE_PLUGIN_ROOT\}|CLAUDE_PLUGIN_ROOT)(?P<quote>\"?)/(?P<plugin>[\w./-]*\w)"
 )
-FILE_MENTION = lazy.pattern(r"@(?<!\S@)(?P<file>(?>[\w.-]*[./][\w./-]*\w))(?!\()")
+FILE_MENTION = lazy.pattern(r"@(?<!\S@)(?P<file>(?>[\w.-]{0,255}[./][\w./-]*\w))(?!\()")
 _SIGN = lazy.pattern(r"\$(?:\d(?!\w)|ARGUMENTS|\{CLAUDE_SKILL_DIR)")
 _COMMAND_SIGN = lazy.pattern(r"!(?:(?<!\S!)`|(?<=```!))")
-_AWK = lazy.pattern(r"awk(?<![^\Wgm]awk)\b[^'\n]*'[^']*'")
+_AWK = lazy.pattern(r"awk(?<![^\Wgm]awk)\b[^'\n]{0,200}'[^']*'")
 _NAME = lazy.pattern(r"[A-Za-z_]\w*")
 _OPENING_FENCE = lazy.pattern(r"```\w*\n")
 _STARTS = ("$", "\\$", "!", "```!", "@", "{{args", "{skill_dir")
@@ -95,7 +96,7 @@ def _pattern(own: Spelling, names: Texts) -> re.Pattern[str]:
     is_claudes = own.folder == spelling(SOURCE).folder
     parts = []
     if own.command.endswith("`"):
-        parts += [_INLINE_COMMAND, _FENCED_COMMAND]
+        parts.append(_INLINE_COMMAND)
     for kind, written in (("command", own.command), ("file", own.file)):
         if written.endswith("}"):
             parts.append(f"(?P<braced_{kind}>{re.escape(written.partition(SLOT)[0])})")
@@ -113,7 +114,7 @@ def _pattern(own: Spelling, names: Texts) -> re.Pattern[str]:
     elif own.named and names:
         parts.append(rf"\$(?<!\\\$)(?P<name>{'|'.join(names)})(?![\w\[])")
     if is_claudes:
-        parts += [_OWN_FOLDER, PLUGIN_PATH.pattern, _LITERAL]
+        parts += [_FENCED_COMMAND, _OWN_FOLDER, PLUGIN_PATH.pattern, _LITERAL]
     return re.compile("|".join(parts) or "(?!)")
 
 
@@ -134,11 +135,26 @@ class _Parser:
     def code(self) -> Code:
         return Code(self.text)
 
+    @cached_property
+    def _closing_braces(self) -> dict[int, int]:
+        """By where each opens."""
+        closing, still_open = {}, []
+        for brace in _BRACE.finditer(self.text):
+            if brace[0] == "{":
+                still_open.append(brace.start())
+            elif still_open:
+                closing[still_open.pop()] = brace.start()
+        return closing
+
+    def _is_in_awk(self, at: int) -> bool:
+        earlier = bisect_left(self.awk, (at, at))
+        return earlier > 0 and at < self.awk[earlier - 1][1]
+
     def _positions(self, uses_all: bool) -> set[int]:
         """Where each `$1` starts that is an argument, and no price, field or shell's parameter."""
         numbers = {}
         for found in re.finditer(_NUMBERED, self.text):
-            if not any(start <= found.start() < end for start, end in self.awk):
+            if not self._is_in_awk(found.start()):
                 numbers[found.start()] = int(found["number"])
         if self.own.first == "1":  # its own tool replaces them all
             return {start for start, number in numbers.items() if number}
@@ -152,13 +168,21 @@ class _Parser:
             last += 1
         return {start for start, number in numbers.items() if number in meant and number <= last}
 
-    def constructs(self, start: int, end: int) -> Iterator[Construct]:
+    def constructs(self, start: int, end: int, is_inner: bool = False) -> Iterator[Construct]:
         candidates = self._candidates
         for candidate in candidates[bisect_left(candidates, start) : bisect_left(candidates, end)]:
             found = self.pattern.match(self.text, candidate, end) if candidate >= start else None
-            if found and (construct := self._construct(found)):
+            if not found or (is_inner and self._is_text_in_command(found)):
+                continue
+            if construct := self._construct(found):
                 start = construct.end
                 yield construct
+
+    def _is_text_in_command(self, found: re.Match[str]) -> bool:
+        """Commands and files do not nest. Another tool's `{{args}}` must not reach a shell."""
+        if found.lastgroup == "args":
+            return found[0] != self.own.arguments
+        return found.lastgroup in ("inline", "fenced", "file", "braced_command", "braced_file")
 
     @cached_property
     def _candidates(self) -> list[int]:
@@ -214,7 +238,7 @@ class _Parser:
         """None where it is unsure what the author meant, so that it stays as typed."""
         if is_escaped:  # otherwise, the backslash may be a shell's
             return Construct("literal", start, start + 2) if self.takes_arguments else None
-        is_field = any(first <= start < last for first, last in self.awk)
+        is_field = self._is_in_awk(start)
         may_be_argument = self.setting.is_command or self.setting.is_declared
         if may_be_argument and not is_field and re.compile(_NUMBERED).match(self.text, start):
             return None
@@ -233,19 +257,14 @@ class _Parser:
         return Construct("folder", start, end)
 
     def _braced(self, found: re.Match[str], is_command: bool) -> Construct | None:
-        depth = 1
-        for brace in _BRACE.finditer(self.text, found.end()):
-            depth += 1 if brace[0] == "{" else -1
-            if not depth:
-                whole = self._command(found.start(), brace.end(), found.end(), brace.start())
-                kind: Kind = "command" if is_command else "file"
-                return Construct(kind, whole.start, whole.end, whole.value, inner=whole.inner)
-        return None
+        last = self._closing_braces.get(found.end() - 1)
+        if last is None:
+            return None
+        kind: Kind = "command" if is_command else "file"
+        return replace(self._command(found.start(), last + 1, found.end(), last), kind=kind)
 
     def _command(self, start: int, end: int, first: int, last: int) -> Construct:
         inner = []
-        for one in self.constructs(first, last):
-            if one.kind not in ("command", "file"):
-                moved = (one.start - first, one.end - first)
-                inner.append(Construct(one.kind, *moved, one.value, one.position))
+        for one in self.constructs(first, last, is_inner=True):
+            inner.append(replace(one, start=one.start - first, end=one.end - first))
         return Construct("command", start, end, self.text[first:last], inner=tuple(inner))

@@ -11,8 +11,21 @@ from skillc.ir import Skill, Texts
 from skillc.markdown import Code
 
 _SIGN = lazy.pattern(r"[$!]|\{\{args|@\{")
-# What Claude Code would run, wherever it stands.
-_RUNS = lazy.pattern(r"!(?<!\S!)(?=`[^`\n]+`)|(?<=```)!(?=\s)")
+# What Claude Code would run or fill in, wherever it stands.
+_INLINE_RUN = lazy.pattern(r"!(?<!\S!)(?=`[^`]+`)")
+_FENCED_RUN = lazy.pattern(r"```!")
+_ARGUMENT = lazy.pattern(r"\$(?<!\\\$)(?=ARGUMENTS|\d(?!\w|[.,]\d))")
+
+
+class _ToSource(Respeller):
+    def plain(self, text: str) -> str:
+        """What was mere text to its own tool must be so in a source too."""
+        text = _FENCED_RUN.sub("``` !", text)
+        if self.own.command != self.wanted.command:
+            text = _INLINE_RUN.sub("! ", text)
+        if self.own.arguments:  # without a spelling of their own, people borrow this one
+            text = _ARGUMENT.sub(r"\\$", text)
+        return text
 
 
 def as_source_text(text: str, own: Spelling, setting: Setting) -> tuple[str, Texts]:
@@ -21,14 +34,7 @@ def as_source_text(text: str, own: Spelling, setting: Setting) -> tuple[str, Tex
     if own == source or not _SIGN.search(text):
         return text, ()
     constructs = parse(text, own, setting)
-    respeller = Respeller(own, source, words_in("en"))
-    pieces, position = [], 0
-    for construct in constructs:
-        pieces.append(_inert(text[position : construct.start], own, setting))
-        pieces.append(respeller.printed(construct, text))
-        position = construct.end
-    pieces.append(_inert(text[position:], own, setting))
-    return "".join(pieces), _names(constructs)
+    return _ToSource(own, source, words_in("en")).text(text, constructs), _names(constructs)
 
 
 def in_words(skill: Skill) -> str:
@@ -40,15 +46,6 @@ def in_words(skill: Skill) -> str:
     # A description may not have angle brackets.
     respeller.say = {word: said.strip("<>") for word, said in respeller.say.items()}
     return respeller.text(text, parse(text, source, setting_of(skill)))
-
-
-def _inert(text: str, own: Spelling, setting: Setting) -> str:
-    """What was mere text to its own tool must be so in a source too."""
-    if own.command != spelling(SOURCE).command:
-        text = _RUNS.sub(lambda found: " !" if text.endswith("`", 0, found.start()) else "! ", text)
-    if setting.is_command and own.arguments.startswith("{"):
-        text = re.sub(r"(?<!\\)\$(?=ARGUMENTS|\d(?!\w|[.,]\d))", r"\\$", text)
-    return text
 
 
 def _names(constructs: list[Construct]) -> Texts:

@@ -21,9 +21,13 @@ class Respeller:
     def text(self, text: str, constructs: Sequence[Construct]) -> str:
         pieces, position = [], 0
         for construct in constructs:
-            pieces += [text[position : construct.start], self.printed(construct, text)]
+            pieces += [self.plain(text[position : construct.start]), self.printed(construct, text)]
             position = construct.end
-        return "".join([*pieces, text[position:]])
+        return "".join([*pieces, self.plain(text[position:])])
+
+    def plain(self, text: str) -> str:
+        """What stands between constructs, inside a command too."""
+        return text
 
     def printed(self, construct: Construct, text: str) -> str:
         typed = text[construct.start : construct.end]
@@ -41,7 +45,9 @@ class Respeller:
         else:
             native = self._pulled_in(construct, typed, before)
         if not native:
-            return self._words(construct)
+            words = self._words(construct)
+            would_run = before == "!" and words.startswith("`")
+            return " " + words if would_run else words
         self.native.append(native)
         return native
 
@@ -69,7 +75,7 @@ class Respeller:
         is_own = form == own and self.wanted.first == self.own.first
         if not form or (has_arguments and not is_own):
             return ""
-        value = self._inner(construct, self.wanted)
+        value = self._inner().text(construct.value, construct.inner)
         if is_own:
             return typed.replace(construct.value, value, 1) if construct.inner else typed
         if self.wanted.expands and re.search(self.wanted.expands, value):
@@ -82,9 +88,9 @@ class Respeller:
             return ""
         return " " * bool(before.strip()) + _fill(form, value)
 
-    def _inner(self, construct: Construct, wanted: Spelling) -> str:
-        inner = Respeller(self.own, wanted, self.say, self.folder)
-        return inner.text(construct.value, construct.inner)
+    def _inner(self) -> "Respeller":
+        """For the text in a command, with a list of its own of what it printed."""
+        return type(self)(self.own, self.wanted, self.say, self.folder)
 
     def _words(self, construct: Construct) -> str:
         say = self.say
@@ -95,7 +101,7 @@ class Respeller:
         if construct.kind == "named":
             return say["named_argument"].format(construct.position + 1, construct.value)
         # The model runs it, so the tool may fill it in first.
-        inner = Respeller(self.own, self.wanted, say, self.folder)
+        inner = self._inner()
         value = inner.text(construct.value, construct.inner).strip()
         self.native += inner.native
         if "\n" in value:

@@ -1,9 +1,12 @@
 """Arguments, load-time commands, files and folders, as each tool gets them."""
 
+import time
 import tomllib
 
 import pytest
 
+from skillc.frontends.constructs import Setting, parse
+from skillc.frontends.spellings import spelling
 from tests.support import Project, codes, frontmatter, skill_md
 
 WORDS = "<the arguments given>"
@@ -13,6 +16,7 @@ PLACES = {
     "gemini": ".gemini/commands/a.toml",
     "opencode": ".opencode/commands/a.md",
 }
+GEMINI = PLACES["gemini"]
 
 
 def body(project, path):
@@ -113,6 +117,12 @@ def test_nothing_runs_that_the_source_did_not_mark(project, tool, text):
             "(run `grep $ARGUMENTS x` now, and use its output here)",
         ),
         (".opencode/commands/a.md", "Run d.sh $1 $2", "Run d.sh $ARGUMENTS[0] $ARGUMENTS[1]"),
+        (GEMINI, 'prompt = "Do !{echo $0 $ARGUMENTS}"', r"Do !`echo \$0 \$ARGUMENTS`"),
+        (GEMINI, 'prompt = "Do !@{a b}"', "Do ! `a b` (read this file)"),
+        (GEMINI, 'prompt = "Do @{a !`b` c}"', "Do `` a ! `b` c `` (read this file)"),
+        (PLACES["opencode"], "Do !`echo $0`", r"Do !`echo \$0`"),
+        (PLACES["opencode"], "Do\n\n```!\nls\n```", "Do\n\n``` !\nls\n```"),
+        (".cursor/commands/a.md", "Do !`a\nb` ```!ls```", "Do ! `a\nb` ``` !ls```"),
         (".github/prompts/a.prompt.md", "Ship ${input:env:where}", "Ship $env"),
     ],
 )
@@ -122,7 +132,8 @@ def test_a_source_in_place_has_its_own_tools_spelling(project, path, text, expec
     project.write({path: text}).build()
     [copy] = project.tree(".claude")
     keys, written = frontmatter(project.read(f".claude/{copy}"))
-    assert written == expected and "$" not in keys["description"]
+    assert written == expected
+    assert "$" not in keys["description"] or "echo" in text
     assert project.read(path) == text
 
 
@@ -169,3 +180,24 @@ def test_a_plugins_files_travel_with_its_skill(project, tmp_path, monkeypatch):
         expected = f"Run {folder}/plugin/bin/post.sh and {folder}/own.sh."
         assert body(project, PLACES[tool]) == expected
     assert project.tree(".agents/skills/a/plugin") == {"bin/post.sh": b"post"}
+
+
+def test_another_tools_placeholder_in_a_command_is_no_argument(project):
+    assert built(project, "claude", "Do {{args}} !`echo {{args}}`") == "Do $ARGUMENTS !`echo {{args}}`"
+
+
+@pytest.mark.parametrize(
+    ("own", "text", "found"),
+    [
+        ("gemini", "!{" * 30_000, 0),
+        ("gemini", "!{" * 3000 + "}" * 3000, 1),
+        ("source", "@" + "." * 60_000, 0),
+        ("source", "awk " * 30_000, 0),
+        ("source", "awk '$1' " * 20_000, 20_000),
+    ],
+    ids=["open", "nested", "dots", "awk", "fields"],
+)
+def test_odd_texts_are_parsed_quickly(own, text, found):
+    started = time.process_time()
+    assert len(parse(text, spelling(own), Setting(is_command=True))) == found
+    assert time.process_time() - started < 2
