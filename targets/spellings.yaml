@@ -28,7 +28,7 @@ spellings:
     file: "@…"
     escapes: true
   # People write these for any tool. Only Copilot CLI is known to fill them in.
-  copilot: {arguments: $ARGUMENTS, first: "0"}
+  copilot: {arguments: $ARGUMENTS, first: "0", borrowed_from: claude}
   vscode: {named: "${input:…}"}
   gemini:
     arguments: "{{args}}"

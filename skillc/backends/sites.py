@@ -10,7 +10,7 @@ from skillc.backends.placement import ExistingFiles, Holders, Layout, Placer, Pu
 from skillc.backends.registry import Registry
 from skillc.backends.tools import BLOCK_FORM, SKILL_FORM, Form, Forms, ManualFile, Tool
 from skillc.frontends.activation_keys import MANUAL_KEY
-from skillc.frontends.spellings import WORDS
+from skillc.frontends.spellings import WORDS, without_borrowers
 from skillc.glob_meaning import GlobTrait, ToolGlobs, for_tool, shared_traits
 from skillc.ir import Activation, Record, Texts
 from skillc.text import size
@@ -240,13 +240,16 @@ def _with_spellings(place: Place, layout: Layout, readers: list[Tool]) -> Place:
     if not place.form.is_folder:
         drops = place.form.is_shared and any(tool.drops_mentions for tool in readers)
         return replace(place, drops_mentions=drops)
+    folders = {path for path, form in layout.places.items() if form == SKILL_FORM}
     names = set()
     for tool in readers:
-        own = layout.served.get(tool.name, "")
-        # A tool with a copy elsewhere may still take this one, unless that copy is a command.
-        may_garble = tool.garbles_spellings and layout.places.get(own) == SKILL_FORM
-        if own == place.local or may_garble:
+        if layout.served.get(tool.name) not in folders:  # a command of its own beats any folder
+            continue
+        has_other_copy = len(folders.intersection(layout.seen[tool.name])) > 1
+        if tool.garbles_spellings or not has_other_copy:
             names.add(tool.spelling)
+    if len(folders) > 1:  # this one is not the copy for all tools
+        names = without_borrowers(names)
     return replace(place, spellings=tuple(sorted(names)) or (WORDS,))
 
 

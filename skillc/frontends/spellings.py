@@ -25,6 +25,7 @@ class Spelling(Record, frozen=True):
     folder: Annotated[str, Key("The skill's folder.")] = ""
     escapes: Annotated[bool, Key("Whether a backslash keeps `$1` as it is.")] = False
     expands: Annotated[str, Key("A pattern for text that cannot be kept from it.")] = ""
+    borrowed_from: Annotated[str, Key("A spelling that this is a part of.")] = ""
 
 
 class Spellings(Record, frozen=True):
@@ -38,6 +39,11 @@ def _known() -> dict[str, Spelling]:
 
 def spelling(name: str) -> Spelling:
     return _known()[name]
+
+
+def without_borrowers(names: set[str]) -> set[str]:
+    """A tool that has a part of another's spelling gets its arguments from the whole too."""
+    return {name for name in names if spelling(name).borrowed_from not in names}
 
 
 @cache

@@ -57,12 +57,12 @@ def test_a_shared_folder_gets_what_its_readers_spell_alike(project):
     assert built(project, "claude, cursor", "Fix $ARGUMENTS.", activation="auto") == f"Fix {WORDS}."
 
 
-@pytest.mark.parametrize("activation", ["auto", "manual"])
-def test_claude_keeps_its_spelling_with_the_default_targets(project, activation):
+@pytest.mark.parametrize(("activation", "other"), [("auto", ".agents"), ("manual", ".codex")])
+def test_claude_keeps_its_spelling_with_the_default_targets(project, activation, other):
     project.skill("a", body="Fix $ARGUMENTS for $1.50: !`ls`", activation=activation)
     assert "command-in-words" not in codes(project.run("build", "--json").json)
     assert body(project, PLACES["claude"]) == r"Fix $ARGUMENTS for \$1.50: !`ls`"
-    assert body(project, PLACES["codex"]).startswith(f"Fix {WORDS} for $1.50: (run `ls`")
+    assert body(project, f"{other}/skills/a/SKILL.md").startswith(f"Fix {WORDS} for $1.50: (run `ls`")
 
 
 @pytest.mark.parametrize("others", ["cursor", "copilot", "codex, opencode"])
@@ -201,3 +201,14 @@ def test_odd_texts_are_parsed_quickly(own, text, found):
     started = time.process_time()
     assert len(parse(text, spelling(own), Setting(is_command=True))) == found
     assert time.process_time() - started < 2
+
+
+def test_a_plugin_brings_no_outputs_and_nothing_private(project):
+    named = (".claude", ".agents", ".env", ".git/config", "private", "../outside", "docs")
+    text = " ".join("${CLAUDE_PLUGIN_ROOT}/" + one for one in named)
+    project.write({"skillc.yaml": "sources: [skills]", ".gitignore": "private/\n.env"})
+    project.write({".env": "", "private/a": "", "docs/a.md": "A"})
+    project.write({"skills/a/SKILL.md": skill_md(body=text)}).commit()
+    for _ in range(2):
+        project.build()
+        assert project.tree(".claude/skills/a/plugin") == {"docs/a.md": b"A"}

@@ -12,6 +12,7 @@ from skillc.frontends.constructs import FILE_MENTION, PLUGIN_PATH
 from skillc.ir import SKILL_FILE, Asset, Skill
 
 _SHIPPED_IN = "plugin"  # a folder of the skill's
+_MANIFEST_FOLDER = ".claude-plugin"
 
 
 def with_named_files(skill: Skill, exclusions: Exclusions, boundary: str) -> Skill:
@@ -54,6 +55,8 @@ def _with_plugin_files(skill: Skill, folder: str, exclusions: Exclusions, bounda
         if paths.is_within(path, folder):
             moved[written] = paths.relative(path, folder)
         elif paths.is_within(path, root) and path != root:
+            if not boundary and _may_hold_outputs(path, root, exclusions):
+                continue
             home = f"{_SHIPPED_IN}/{paths.relative(path, root)}"
             for asset in _assets(path, home, exclusions, boundary):
                 assets.setdefault(asset.path, asset)
@@ -62,6 +65,13 @@ def _with_plugin_files(skill: Skill, folder: str, exclusions: Exclusions, bounda
                     message = f"this skill has more than {limits.FILES_PER_SKILL:,} files"
                     raise over_limit(message, skill.origin.span())
     return replace(skill, assets=tuple(assets.values()), plugin_files=moved)
+
+
+def _may_hold_outputs(path: str, root: str, exclusions: Exclusions) -> bool:
+    """A copy of `.claude` inside `.claude` would grow with each build."""
+    top = paths.relative(path, root).partition("/")[0]
+    is_hidden = top.startswith(".") and top != _MANIFEST_FOLDER
+    return is_hidden and exclusions.files.probe(paths.join(root, top)).kind == "folder"
 
 
 def _assets(path: str, home: str, exclusions: Exclusions, boundary: str) -> Iterator[Asset]:
