@@ -241,7 +241,7 @@ def _with_spellings(place: Place, layout: Layout, readers: list[Tool]) -> Place:
         drops = place.form.is_shared and any(tool.drops_mentions for tool in readers)
         return replace(place, drops_mentions=drops)
     folders = {path for path, form in layout.places.items() if form == SKILL_FORM}
-    names = set()
+    names: set[str] = set()
     for tool in readers:
         if layout.served.get(tool.name) not in folders:  # a command of its own beats any folder
             continue

@@ -62,7 +62,9 @@ def test_claude_keeps_its_spelling_with_the_default_targets(project, activation,
     project.skill("a", body="Fix $ARGUMENTS for $1.50: !`ls`", activation=activation)
     assert "command-in-words" not in codes(project.run("build", "--json").json)
     assert body(project, PLACES["claude"]) == r"Fix $ARGUMENTS for \$1.50: !`ls`"
-    assert body(project, f"{other}/skills/a/SKILL.md").startswith(f"Fix {WORDS} for $1.50: (run `ls`")
+    assert body(project, f"{other}/skills/a/SKILL.md").startswith(
+        f"Fix {WORDS} for $1.50: (run `ls`"
+    )
 
 
 @pytest.mark.parametrize("others", ["cursor", "copilot", "codex, opencode"])
@@ -183,7 +185,9 @@ def test_a_plugins_files_travel_with_its_skill(project, tmp_path, monkeypatch):
 
 
 def test_another_tools_placeholder_in_a_command_is_no_argument(project):
-    assert built(project, "claude", "Do {{args}} !`echo {{args}}`") == "Do $ARGUMENTS !`echo {{args}}`"
+    assert (
+        built(project, "claude", "Do {{args}} !`echo {{args}}`") == "Do $ARGUMENTS !`echo {{args}}`"
+    )
 
 
 @pytest.mark.parametrize(
