@@ -55,7 +55,8 @@ class Respeller:
         wanted = self.wanted
         if construct.kind == "arguments":
             return wanted.arguments
-        if construct.kind == "named" and wanted.named:
+        name_runs_on = wanted.named.endswith(SLOT) and re.match(r"[\w\[]", after)
+        if construct.kind == "named" and wanted.named and not name_runs_on:
             return typed if wanted.named == self.own.named else _fill(wanted.named, construct.value)
         if not wanted.first:
             return ""

@@ -126,6 +126,7 @@ def test_nothing_runs_that_the_source_did_not_mark(project, tool, text):
         (PLACES["opencode"], "Do\n\n```!\nls\n```", "Do\n\n``` !\nls\n```"),
         (".cursor/commands/a.md", "Do !`a\nb` ```!ls```", "Do ! `a\nb` ``` !ls```"),
         (".github/prompts/a.prompt.md", "Ship ${input:env:where}", "Ship $env"),
+        (".github/prompts/a.prompt.md", "Ship ${input:env}_old", "Ship $ARGUMENTS[0]_old"),
     ],
 )
 def test_a_source_in_place_has_its_own_tools_spelling(project, path, text, expected):
