@@ -1,9 +1,12 @@
 """Arguments, load-time commands, files and folders, as each tool gets them."""
 
+import time
 import tomllib
 
 import pytest
 
+from skillc.frontends.constructs import Setting, parse
+from skillc.frontends.spellings import spelling
 from tests.support import Project, codes, frontmatter, skill_md
 
 WORDS = "<the arguments given>"
@@ -13,6 +16,7 @@ PLACES = {
     "gemini": ".gemini/commands/a.toml",
     "opencode": ".opencode/commands/a.md",
 }
+GEMINI = PLACES["gemini"]
 
 
 def body(project, path):
@@ -51,6 +55,28 @@ def test_each_tool_gets_its_own_spelling(project, tool, expected):
 def test_a_shared_folder_gets_what_its_readers_spell_alike(project):
     built(project, "claude", "Fix $ARGUMENTS.", activation="auto")
     assert built(project, "claude, cursor", "Fix $ARGUMENTS.", activation="auto") == f"Fix {WORDS}."
+
+
+@pytest.mark.parametrize(("activation", "other"), [("auto", ".agents"), ("manual", ".codex")])
+def test_claude_keeps_its_spelling_with_the_default_targets(project, activation, other):
+    project.skill("a", body="Fix $ARGUMENTS for $1.50: !`ls`", activation=activation)
+    assert "command-in-words" not in codes(project.run("build", "--json").json)
+    assert body(project, PLACES["claude"]) == r"Fix $ARGUMENTS for \$1.50: !`ls`"
+    assert body(project, f"{other}/skills/a/SKILL.md").startswith(
+        f"Fix {WORDS} for $1.50: (run `ls`"
+    )
+
+
+@pytest.mark.parametrize("others", ["cursor", "copilot", "codex, opencode"])
+def test_a_build_says_once_that_claude_loses_commands(project, others):
+    project.write({"skillc.yaml": f"targets: [claude, {others}]"})
+    project.skill("a", body="See !`ls`").skill("b", body="See !`pwd`")
+    for edit in ("One.", "Two."):  # the second build takes both from the cache
+        project.skill("c", body=edit)
+        assert codes(project.run("build", "--json").json).count("command-in-words") == 1
+    assert body(project, PLACES["claude"]).startswith("See (run `ls`")
+    project.skill("a", body="See !`ls`", targets="[claude]").build()
+    assert body(project, PLACES["claude"]) == "See !`ls`"
 
 
 def test_prices_and_fields_are_no_arguments(project):
@@ -93,7 +119,14 @@ def test_nothing_runs_that_the_source_did_not_mark(project, tool, text):
             "(run `grep $ARGUMENTS x` now, and use its output here)",
         ),
         (".opencode/commands/a.md", "Run d.sh $1 $2", "Run d.sh $ARGUMENTS[0] $ARGUMENTS[1]"),
+        (GEMINI, 'prompt = "Do !{echo $0 $ARGUMENTS}"', r"Do !`echo \$0 \$ARGUMENTS`"),
+        (GEMINI, 'prompt = "Do !@{a b}"', "Do ! `a b` (read this file)"),
+        (GEMINI, 'prompt = "Do @{a !`b` c}"', "Do `` a ! `b` c `` (read this file)"),
+        (PLACES["opencode"], "Do !`echo $0`", r"Do !`echo \$0`"),
+        (PLACES["opencode"], "Do\n\n```!\nls\n```", "Do\n\n``` !\nls\n```"),
+        (".cursor/commands/a.md", "Do !`a\nb` ```!ls```", "Do ! `a\nb` ``` !ls```"),
         (".github/prompts/a.prompt.md", "Ship ${input:env:where}", "Ship $env"),
+        (".github/prompts/a.prompt.md", "Ship ${input:env}_old", "Ship $ARGUMENTS[0]_old"),
     ],
 )
 def test_a_source_in_place_has_its_own_tools_spelling(project, path, text, expected):
@@ -102,7 +135,8 @@ def test_a_source_in_place_has_its_own_tools_spelling(project, path, text, expec
     project.write({path: text}).build()
     [copy] = project.tree(".claude")
     keys, written = frontmatter(project.read(f".claude/{copy}"))
-    assert written == expected and "$" not in keys["description"]
+    assert written == expected
+    assert "$" not in keys["description"] or "echo" in text
     assert project.read(path) == text
 
 
@@ -149,3 +183,37 @@ def test_a_plugins_files_travel_with_its_skill(project, tmp_path, monkeypatch):
         expected = f"Run {folder}/plugin/bin/post.sh and {folder}/own.sh."
         assert body(project, PLACES[tool]) == expected
     assert project.tree(".agents/skills/a/plugin") == {"bin/post.sh": b"post"}
+
+
+def test_another_tools_placeholder_in_a_command_is_no_argument(project):
+    assert (
+        built(project, "claude", "Do {{args}} !`echo {{args}}`") == "Do $ARGUMENTS !`echo {{args}}`"
+    )
+
+
+@pytest.mark.parametrize(
+    ("own", "text", "found"),
+    [
+        ("gemini", "!{" * 30_000, 0),
+        ("gemini", "!{" * 3000 + "}" * 3000, 1),
+        ("source", "@" + "." * 60_000, 0),
+        ("source", "awk " * 30_000, 0),
+        ("source", "awk '$1' " * 20_000, 20_000),
+    ],
+    ids=["open", "nested", "dots", "awk", "fields"],
+)
+def test_odd_texts_are_parsed_quickly(own, text, found):
+    started = time.process_time()
+    assert len(parse(text, spelling(own), Setting(is_command=True))) == found
+    assert time.process_time() - started < 2
+
+
+def test_a_plugin_brings_no_outputs_and_nothing_private(project):
+    named = (".claude", ".agents", ".env", ".git/config", "private", "../outside", "docs")
+    text = " ".join("${CLAUDE_PLUGIN_ROOT}/" + one for one in named)
+    project.write({"skillc.yaml": "sources: [skills]", ".gitignore": "private/\n.env"})
+    project.write({".env": "", "private/a": "", "docs/a.md": "A"})
+    project.write({"skills/a/SKILL.md": skill_md(body=text)}).commit()
+    for _ in range(2):
+        project.build()
+        assert project.tree(".claude/skills/a/plugin") == {"docs/a.md": b"A"}
