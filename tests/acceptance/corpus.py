@@ -18,6 +18,7 @@ from skills_ref.validator import ALLOWED_FIELDS
 
 SKILLC = shutil.which("skillc", path=Path(sys.executable).parent)
 LINK_TARGET = re.compile(r"(?<=\]\()[^)\n]*|(?<=\]: )\S+")
+CONSTRUCT = re.compile(r"\$(?:\d|ARGUMENTS|\{CLAUDE_)|!`|```!|\{skill_dir\}|\{\{args\}\}")
 
 
 def build(project):
@@ -41,7 +42,7 @@ def problems(project, source, written, left_out):
         yield "was not written"
     for folder in written:
         output = parts(folder / "SKILL.md")[1]
-        if LINK_TARGET.sub("", body) not in LINK_TARGET.sub("", output):
+        if not is_whole(LINK_TARGET.sub("", body), LINK_TARGET.sub("", output)):
             yield f"its body is not whole in {folder}"
         if yaml.safe_load(header).keys() <= ALLOWED_FIELDS:
             yield from validate(folder)
@@ -53,6 +54,13 @@ def problems(project, source, written, left_out):
                 yield f"{copy} is missing or has another mode"
             elif not is_intact(copy, asset):
                 yield f"{copy} differs"
+
+
+def is_whole(body, output):
+    """Only a line with something that tools fill in may change, and the others keep their order."""
+    written = iter(output.split("\n"))
+    kept = (line for line in body.split("\n") if not CONSTRUCT.search(line))
+    return body in output or (CONSTRUCT.search(body) and all(line in written for line in kept))
 
 
 def is_intact(copy, asset):
@@ -80,7 +88,9 @@ def check(collection, project):
     else:
         shutil.unpack_archive(collection, project / "skill-src", filter="tar")
     report = build(project)
-    left_out = tuple(one["path"] for one in report["diagnostics"] if one["code"] == "left-out")
+    left_out = ()
+    for one in (one for one in report["diagnostics"] if one["code"] == "left-out"):
+        left_out += (one["path"], *(note.removeprefix("nor is ") for note in one["notes"]))
     written = {}
     for line in (project / ".skillc/owned").read_text("utf-8").splitlines():
         if line.count("\t") == 2 and re.search(r"skills/[^/]+/SKILL.md\t", line):

@@ -39,6 +39,7 @@ GLOB_RULES = {
     ".kiro/steering/{}.md": "fileMatchPattern",
     ".qwen/rules/{}.md": "paths",
 }
+EVERYTHING = {"*", "**", "**/*"}
 HAND_WRITTEN = "# Our repository\n\nA person wrote this.\n"
 
 
@@ -109,7 +110,7 @@ def problems_of(root, rule, original, outputs, shared):
     source = split(text_of(root / rule["source"]))
     if without_paths(source[1]) != body:
         yield "its source has another body"
-    is_always = "alwaysApply: true" in header or (key == "applyTo" and globs & {"*", "**", "**/*"})
+    is_always = "alwaysApply: true" in header or (key == "applyTo" and globs & EVERYTHING)
     expected = "always" if is_always else "files" if globs else None
     if rule["activation"] not in ([expected] if expected else ["auto", "manual"]):
         yield f"it is loaded as `{rule['activation']}`"
@@ -129,14 +130,20 @@ def problems_of(root, rule, original, outputs, shared):
             yield f"{pattern.format(name)} lacks its globs"
 
 
+def must_stay(text, key):
+    """Without `applyTo`, Copilot's CLI always sends a file and VS Code does not. And the CLI would
+    get an always-on one twice, since here its editions and Codex cannot share one file."""
+    globs = globs_under(key, split(text)[0])
+    return key == "applyTo" and (not globs or bool(globs & EVERYTHING))
+
+
 def check(collection, root):
     originals = set_up(collection, root)
     if not originals:
         return [f"{collection} holds no {' or '.join(KINDS)} file"]
     report = skillc(root, "import")
     rules = {path: rule for rule in report["imported"] for path in rule["from"]}
-    # Without `applyTo`, Copilot's CLI always sends a file and VS Code does not. So it stays.
-    staying = {p for p, (text, key) in originals.items() if key == "applyTo" and key not in text}
+    staying = {path for path, original in originals.items() if must_stay(*original)}
     problems = [f"{path} was not imported" for path in originals.keys() - rules.keys() - staying]
     built = skillc(root, "build")
     outputs, shared = outputs_by_name(root), without_paths(text_of(root / "AGENTS.md"))

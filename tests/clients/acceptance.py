@@ -20,6 +20,8 @@ KNOWN_LIMITS = {
     "continue": {"glob rule once": "warn"},
     "copilot": {"body on request": "not run"},
 }
+# Copilot's editions need files of their own, and its CLI reads those and the other tools' too.
+LIMITS_AMONG_OTHERS = {"copilot": {"house-style": "warn", "sql-rules": "warn"}}
 BROKEN_LINES = {
     "release-notes": b"End with the names of those who took part.",
     "house-style": b"Keep every line within 100 characters.",
@@ -44,11 +46,12 @@ def tested(project, tool, *options):
     return run.status, results
 
 
-def check_sound(project, tool, options):
+def check_sound(project, tool, options, by_skill):
     status, results = tested(project, tool, *options)
     limits = KNOWN_LIMITS.get(tool, {})
     assert {one["skill"] for one in results} - {"AGENTS.md"} == SKILLS
-    assert [one for one in results if one["status"] != limits.get(one["test"], "pass")] == []
+    for one in results:
+        assert one["status"] == by_skill.get(one["skill"], limits.get(one["test"], "pass")), one
     assert status == 0
 
 
@@ -67,9 +70,11 @@ def main(tool, clients, versions):
     options = ["--clients-dir", clients]
     with tempfile.TemporaryDirectory() as folder:
         print(f"{tool}, as the only target")
-        check_sound(built(Path(folder, "alone"), [tool]), tool, [*options, "--install", versions])
+        alone = built(Path(folder, "alone"), [tool])
+        check_sound(alone, tool, [*options, "--install", versions], {})
         print(f"{tool}, among all the others")
-        check_sound(together := built(Path(folder, "together"), recipe_names()), tool, options)
+        together = built(Path(folder, "together"), recipe_names())
+        check_sound(together, tool, options, LIMITS_AMONG_OTHERS.get(tool, {}))
         print(f"{tool}, with a line cut from two outputs: both must fail")
         check_broken(together, tool, options)
 
