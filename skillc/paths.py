@@ -1,7 +1,7 @@
 """Arithmetic on project paths, which are relative and written with `/` on every system."""
 
 import posixpath
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 
 
 def join(folder: str, path: str) -> str:
@@ -46,6 +46,11 @@ def is_outside(path: str) -> bool:
 
 def is_within(path: str, folder: str) -> bool:
     return path == folder or (path.startswith(folder + "/") if folder else not is_outside(path))
+
+
+def nearest(path: str, known: Container[str]) -> str:
+    """The path itself or the innermost folder above it that is known. Else the project's own."""
+    return next((step for step in (path, *parents(path)) if step in known), "")
 
 
 def relative(path: str, folder: str) -> str:

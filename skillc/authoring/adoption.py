@@ -71,6 +71,7 @@ class Adoption:
 
     def _narrow(self, compilation: Compilation) -> None:
         problems = [*compilation.errors, *self.workspace.plan(compilation).diagnostics]
+        blamed = _blamed(compilation, problems)
         for number, source in enumerate(self.sources):
             real = self.overlay.probe(source.path).real
             costly = _always_on_tokens(compilation, real)
@@ -78,7 +79,7 @@ class Adoption:
                 source = self._for_its_own_tool(source)
                 reason = f"other tools would be sent {costly:,} tokens more with every request"
                 self.unmanaged.append(Unmanaged(source.path, f"{reason}; see its `targets`"))
-            for path, problem in _blamed(compilation, problems).items():
+            for path, problem in blamed.items():
                 if paths.is_within(path, real) and path not in source.skipped:
                     source = replace(source, skipped=(*source.skipped, path))
                     self.unmanaged.append(Unmanaged(path, problem.message))
@@ -98,7 +99,7 @@ def _always_on_tokens(compilation: Compilation, folder: str) -> int:
 
 def _blamed(compilation: Compilation, problems: list[Diagnostic]) -> dict[str, Diagnostic]:
     """By the folder or file of a source in place: an error that it causes."""
-    owners = {}
+    owners: dict[str, str] = {}
     for source in compilation.scan.sources.values():
         if source.origin.in_place:
             home = source.origin.folder or source.origin.path
@@ -108,9 +109,8 @@ def _blamed(compilation: Compilation, problems: list[Diagnostic]) -> dict[str, D
             owners |= {file.path: owners[item.source] for file in item.files}
     blamed: dict[str, Diagnostic] = {}
     for one in problems:
-        steps = (one.span.path, *paths.parents(one.span.path)) if one.span else ()
-        if one.severity == "error" and (home := next(filter(None, map(owners.get, steps)), "")):
-            blamed.setdefault(home, one)
+        if one.severity == "error" and one.span and (path := paths.nearest(one.span.path, owners)):
+            blamed.setdefault(owners[path], one)
     return blamed
 
 

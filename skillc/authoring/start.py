@@ -55,10 +55,6 @@ def package_folders(project: Project) -> list[str]:
     return ["", *(folder for folder in named if not nested_repository(files, f"{folder}/."))]
 
 
-def folder_around(here: str, folders: list[str]) -> str:
-    return max((folder for folder in folders if paths.is_within(here, folder)), key=len)
-
-
 def sources_folder(project: Project, folder: str) -> str:
     """Where the new skills of the root or a package go."""
     scope = next((one for one in project.scopes if one.folder == folder and one.is_package), None)
@@ -82,7 +78,7 @@ def sources_folder(project: Project, folder: str) -> str:
 def named_tools(registry: Registry, names: list[str]) -> list[Tool]:
     """For names from the command line, where an unknown one is wrong usage."""
     try:
-        return registry.tools((name, None) for name in names)
+        return registry.named(names)
     except SkillcError as problem:
         raise UsageError(*problem.diagnostics) from None
 
@@ -95,7 +91,7 @@ def new_skill(root: str, here: str, typed: str, form: Form, description: str) ->
         raise UsageError(error("bad-name", message, None, advice))
     overlay = Overlay(Disk(root))
     project = Project(overlay)
-    folder = folder_around(here, package_folders(project))
+    folder = paths.nearest(here, package_folders(project))
     sources = sources_folder(project, folder)
     overlay.make_folder(sources)
     scope = Workspace(root).rehearse(overlay).scope_at(folder)

@@ -31,7 +31,7 @@ class Survey:
         self.folders: set[str] = set()  # that have skills, rules or commands
         known = [one for one in known_places(registry).values() if one.tool]
         self._places = [*map(text_place, imports().shared_files), *known]
-        tools = registry.tools((name, None) for name in main_names())
+        tools = registry.named(main_names())
         self._tree = NativeTree(files, registry, tools, shared_only=True)
         pairs = [(folder, place) for folder in self._tree.folders for place in self._places]
         self._tree.gather(pairs)

@@ -110,6 +110,10 @@ class Registry:
         by_name = {tool.name: tool for _, _, tool in found if tool}
         return [by_name[name] for name in sorted(by_name)]
 
+    def named(self, names: Iterable[str]) -> list[Tool]:
+        """The same, for names that have no place in a file."""
+        return self.tools((name, None) for name in names)
+
     def _load(self, name: str) -> Tool:
         if name not in self._tools:
             self._tools[name] = self._own(name) if name in self._own_names else shipped_tool(name)

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from msgspec.structs import astuple
 
 from skillc import paths
-from skillc.authoring.start import folder_around, project_at
+from skillc.authoring.start import project_at
 from skillc.backends.registry import Registry, unknown_target
 from skillc.backends.tools import Tool
 from skillc.cli.arguments import started_in
@@ -79,7 +79,7 @@ def _tools_of(project: Project, here: str) -> tuple[Registry, set[str]]:
         for form in tool.project.places().values():
             project.registry.form(form)  # raises if its descriptor is broken
     scopes = {scope.folder: scope for scope in project.scopes}
-    return project.registry, {tool.name for tool in scopes[folder_around(here, [*scopes])].tools}
+    return project.registry, {tool.name for tool in scopes[paths.nearest(here, [*scopes])].tools}
 
 
 def _views(

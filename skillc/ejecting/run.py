@@ -52,7 +52,7 @@ class Ejection:
         project = self.compilation.project
         names = {tool.name for scope in project.scopes for tool in scope.tools}
         names.update(Survey(self.files, project.registry).tools)
-        tools = project.registry.tools((name, None) for name in sorted(names))
+        tools = project.registry.named(sorted(names))
         # Git's list lacks a package whose outputs it ignores.
         folders = NativeTree(files, project.registry, tools).folders
         folders = sorted({*folders, *(scope.folder for scope in project.scopes)})

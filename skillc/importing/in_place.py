@@ -64,7 +64,7 @@ def keep_audiences(finds: list[Find], before: Compilation) -> None:
             continue
         if find.exists or find.skill.targets or find.is_generators_source:
             continue
-        names = [tool.name for tool in registry.tools((name, None) for name in entry.entry.targets)]
+        names = [tool.name for tool in registry.named(entry.entry.targets)]
         targets = before.scope_at(find.spot.scope).sites.tools
         for one in (find, *find.copies):
             holders = originals.holders.get(one.skill.origin.path)

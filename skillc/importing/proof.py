@@ -82,7 +82,7 @@ class Proof:
         registry, staged = self.before.project.registry, set(stage.finds)
         names = [tool.name for scope in after.project.scopes for tool in scope.tools]
         names += [*imports().always_guarded, *(one.spot.place.tool for one in stage.originals)]
-        tools = registry.tools((name, None) for name in dict.fromkeys(filter(None, names)))
+        tools = registry.named(dict.fromkeys(filter(None, names)))
         passed = [find for find in passed if find in staged]
         originals = [one for find in passed for one in (find, *find.copies)]
         sources = {*map(stage.main_file, passed), *(one.skill.origin.path for one in originals)}

@@ -48,11 +48,10 @@ class Rehearsal:
                     absent[find] = error(NOT_CARRIED, reason, None, "see `disable` in skillc.yaml")
         blamed: Causes = {}
         for one in self.errors:
-            steps = (one.span.path, *paths.parents(one.span.path)) if one.span else ()
-            if owner := next(filter(None, map(owners.get, steps)), None):
+            if one.span and (path := paths.nearest(one.span.path, owners)):
                 is_in_the_way = one.code == "foreign-file"
                 advice = "move that file away, and import this again"
-                blamed.setdefault(owner, replace(one, help=advice) if is_in_the_way else one)
+                blamed.setdefault(owners[path], replace(one, help=advice) if is_in_the_way else one)
         return absent | blamed
 
 

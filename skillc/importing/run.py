@@ -5,7 +5,6 @@ from typing import Any
 from msgspec.structs import replace
 
 from skillc import paths
-from skillc.authoring.start import folder_around
 from skillc.diagnostics import Diagnostic, SkillcError, Span, warning
 from skillc.engine.workspace import Workspace
 from skillc.filenames import CONFIG_FILE, DEFAULT_SOURCES
@@ -63,7 +62,7 @@ class Import:
 
     def _find(self, given: list[str] | None, here: str) -> Finder:
         finder = Finder(self.before, is_named=bool(given))
-        scope = folder_around(here, finder.scopes)
+        scope = paths.nearest(here, finder.scopes)
         if given is None:
             finder.find_all()
         for path in given or ():
@@ -147,7 +146,7 @@ class Import:
 
     def _readers(self, finds: list[Find], tools: list[str]) -> set[str]:
         places = {find.spot.place.path: find.spot.place.tool for find in finds}
-        described = self.project.registry.tools((name, None) for name in tools)
+        described = self.project.registry.named(tools)
         return {
             tool.name
             for tool in described

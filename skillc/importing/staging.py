@@ -218,7 +218,7 @@ class ImportPlan:
             n for m in self._manifests if m.spot.scope == scope for n in m.lists.get("targets", ())
         ]
         registry = self.project.registry
-        have = [tool.name for tool in registry.tools((name, None) for name in config.targets)]
+        have = [tool.name for tool in registry.named(config.targets)]
         known = dict.fromkeys(
             tool.name for tool in map(registry.find, filter(None, wanted)) if tool
         )

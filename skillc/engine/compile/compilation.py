@@ -70,12 +70,8 @@ class Compilation:
 
     def scope_at(self, folder: str) -> CompiledScope:
         """The package that a folder of the project lies in, or else the root."""
-        around = [
-            scope
-            for scope in self.scopes
-            if scope.is_package and paths.is_within(folder, scope.folder)
-        ]
-        return max(around, key=lambda scope: len(scope.folder), default=self.scopes[0])
+        packages = {scope.folder: scope for scope in self.scopes if scope.is_package}
+        return packages[paths.nearest(folder, packages)]
 
     @cached_property
     def outputs(self) -> Outputs:

@@ -58,21 +58,21 @@ _MEANS = Table[_Means]("instructions", _Means, reads_files=True)
 
 
 def supply_instructions(scopes: list[AssembledScope], originals: Originals, memo: Memo) -> Outputs:
-    root, (sections, keys) = scopes[0], shared_parts(scopes)
+    root, supplier = scopes[0], _Supplier(scopes, originals)
     inputs = (
-        (originals.instructions, originals.folders, originals.guarded, sections, keys),
+        (originals.instructions, originals.folders, originals.guarded),
+        (supplier.sections, supplier.keys),
         [(scope.folder, scope.sites.tools) for scope in scopes],
         [_always_on(view) for view in originals.views.values()],
         root.settings_key,
     )
-    means = memo.get(_MEANS, "", inputs, _Supplier(scopes, originals).run)
+    means = memo.get(_MEANS, "", inputs, supplier.run)
     outputs = Outputs(diagnostics=means.diagnostics)
     tools = {tool.name: tool for scope in scopes for tool in scope.sites.tools}
     outputs.keys.extend(_key(tools[name], value) for name, value in means.keys)
-    shared_paths = {section.path for section in sections}
     for offer in means.offers:
         private = originals.files.private.get(offer.source, 0)
-        if offer.path in shared_paths:
+        if offer.path in supplier.shared_paths:
             outputs.sections.append(Section(offer.path, _SECTION, _section(offer), private))
         else:
             data = offer.text.encode()
@@ -88,7 +88,8 @@ def _key(tool: Tool, value: str) -> SettingsKey:
 
 class _Supplier:
     def __init__(self, scopes: list[AssembledScope], originals: Originals) -> None:
-        self.scopes, self.root, self.originals = scopes, scopes[0], originals
+        self.scopes = {scope.folder: scope for scope in scopes}
+        self.root, self.originals = scopes[0], originals
         self.texts, self.files = originals.instructions, originals.files
         self.sections, self.keys = shared_parts(scopes)
         self.shared_paths = {section.path for section in self.sections}
@@ -99,7 +100,7 @@ class _Supplier:
 
     def run(self) -> _Means:
         # Those of `-t` come last, so that they change nothing for the configured tools.
-        tools = [tool for scope in self.scopes for tool in scope.sites.configured]
+        tools = [tool for scope in self.scopes.values() for tool in scope.sites.configured]
         tools += self.root.sites.tools
         for tool in {tool.name: tool for tool in tools}.values():
             if tool not in self.guarded:
@@ -124,9 +125,8 @@ class _Supplier:
                 self.diagnostics.append(note("out-of-reach", message, Span(path)))
 
     def _is_for(self, tool: Tool, folder: str) -> bool:
-        around = [scope for scope in self.scopes if paths.is_within(folder, scope.folder)]
-        scope = max(around, key=lambda scope: len(scope.folder))
-        named = self.root.project.registry.tools((n, None) for n in self.texts[folder].targets)
+        scope = self.scopes[paths.nearest(folder, self.scopes)]
+        named = self.root.project.registry.named(self.texts[folder].targets)
         return (
             tool in scope.sites.tools and (not named or tool in named) and bool(self._text(folder))
         )

@@ -6,7 +6,6 @@ from skillc import paths
 from skillc.backends.registry import Registry, main_names
 from skillc.backends.tools import Tool
 from skillc.config import SourcePath
-from skillc.diagnostics import Span
 from skillc.frontends.native_dialects import NativePlace, imports
 from skillc.fs.files import Files
 from skillc.view.places import known_places, text_place
@@ -19,12 +18,7 @@ class InPlace(Struct, frozen=True):
     folder: str  # that has the place
     place: NativePlace  # its path is empty for a plain folder that tools reach by links
     entry: SourcePath
-    span: Span | None
     scope: str  # whose configuration has the entry
-
-    @property
-    def place_path(self) -> str:
-        return paths.join(self.folder, self.place.path)
 
     def excludes(self, path: str) -> bool:
         return any(paths.is_within(path, paths.normal(self.scope, p)) for p in self.entry.skipped)

@@ -76,16 +76,15 @@ class Project:
                 source.path == DEFAULT_SOURCES or paths.is_outside(path) or path == scope.folder
             )
             if found := None if is_plain else places.find(path, scope.folder):
-                entries.append(InPlace(path, *found, source, span, scope.folder))
+                entries.append(InPlace(path, *found, source, scope.folder))
         return entries
 
     def _add_plain_folders(self) -> None:
         """What is made of `web/.agents/skills` goes into `web/`, although that is no package."""
-        packages = list(self.scopes)
+        packages = {scope.folder: scope for scope in self.scopes}
         folders = {entry.folder for entry in self.in_place}
-        for folder in sorted(folders.difference(scope.folder for scope in packages)):
-            around = [scope for scope in packages if paths.is_within(folder, scope.folder)]
-            outer = max(around, key=lambda scope: len(scope.folder))
+        for folder in sorted(folders - packages.keys()):
+            outer = packages[paths.nearest(folder, packages)]
             config = Config(**{key: getattr(outer.config, key) for key in _INHERITED}, sources=())
             config = replace(config, index=IndexOptions(file=False), variables={})
             self.scopes.append(Scope(folder, config, outer.tools, [], is_package=False))
@@ -137,7 +136,7 @@ class Project:
 
     def requested_tools(self, request: Request) -> list[Tool]:
         try:
-            return self.registry.tools((name, None) for name in request.targets)
+            return self.registry.named(request.targets)
         except SkillcError as problem:
             raise UsageError(*problem.diagnostics) from None
 

@@ -82,7 +82,7 @@ class _OriginalsScan:
         owners = [entry.place.tool for entry in project.in_place if entry.place.tool]
         names = [tool.name for scope in project.scopes for tool in scope.tools]
         names += [*owners, *imports().always_guarded]
-        self.guarded = project.registry.tools((name, None) for name in names)
+        self.guarded = project.registry.named(names)
         added = [tool for tool in project.requested_tools(request) if tool not in self.guarded]
         self.tree = NativeTree(
             self.files, project.registry, [*self.guarded, *added], self._folders(), shared_only=True
