@@ -13,6 +13,7 @@ from skillc.backends.body import Body, RenderContext
 from skillc.backends.defuse import defused, escaped
 from skillc.backends.filters import Words, code
 from skillc.backends.heading import heading, in_words
+from skillc.backends.keys import ALLOWED, KeyTranslator, styles_at
 from skillc.backends.sites import Limit, Place
 from skillc.backends.templates import SKILL_TEMPLATE, Templates
 from skillc.diagnostics import Diagnostic, warning
@@ -64,16 +65,14 @@ class SkillRenderer:
         self.preface = [defused(text) or escaped(text) for text in self.heading.overflow]
         self.body = Body(skill, context, templates, say, root)
         self._read_text = read_text
-        extra = skill.extra | self.site.manual_keys
-        if skill.activation == "manual" and FLAGS.get(extra.get(MANUAL_KEY, "").strip(), True):
-            extra.pop(MANUAL_KEY, None)  # only an explicit `false` keeps it listed
+        self._keys = KeyTranslator(skill)
         self.values: dict[str, Any] = {
-            "skill": skill,
             "name": skill.name,
             "activation": skill.activation,
             "compatibility": self.heading.compatibility,
-            "metadata": {} if "metadata" in extra else skill.declared_metadata() | skill.metadata,
-            "extra": extra,
+            "metadata": {}
+            if "metadata" in skill.extra
+            else skill.declared_metadata() | skill.metadata,
         }
 
     def render(self) -> Rendering:
@@ -110,7 +109,7 @@ class SkillRenderer:
         texts: list[Text] = []
         for place in self.site.places:
             twin = texts[-1] if texts and not self.body.differs_by_folder else None
-            if twin and _is_twin(twin.place, place):
+            if twin and self._is_twin(twin.place, place):
                 links = {
                     link: paths.normal(f"{place.path}/{self.skill.name}", link)
                     for link in twin.links
@@ -121,6 +120,12 @@ class SkillRenderer:
             else:
                 texts.append(self._fitted(place))
         return self._with_pointers(texts)
+
+    def _is_twin(self, one: Place, other: Place) -> bool:
+        moved = replace(one, path=other.path, local=other.local, spellings=other.spellings)
+        moved = replace(moved, readers=other.readers)
+        is_alike = one.form.is_folder and moved == other
+        return is_alike and self._keys.entries_at(one) == self._keys.entries_at(other)
 
     def _limited(self) -> list[Place]:
         return [place for place in self.site.places if place.limits and not place.form.is_shared]
@@ -164,12 +169,11 @@ class SkillRenderer:
         description = self.heading.listed if by_model else self.heading.description
         if place.pointer and not by_model and self.skill.activation == "always":
             description = self.skill.name  # the original's would be sent again with every request
-        values = {**self.values, "description": description, "body": body}
-        if place.is_unlisted:
-            values["extra"] = {**values["extra"], MANUAL_KEY: " true"}
+        values = self._key_values(place) | self.values  # a package may set `extra` there
+        values |= {"description": description, "body": body}
         if place.form.globs and self.skill.activation == "files":
             globs, exclusions = place.globs(self.skill.globs)
-            values["skill"] = replace(self.skill, globs=globs)
+            values["skill"] = replace(values["skill"], globs=globs)
             values["body"] = "\n\n".join([*in_words(exclusions, self.say, code), body])
         content = self.templates.render(place.form.template, values)
         typed = self.skill.typed
@@ -181,6 +185,19 @@ class SkillRenderer:
         ):
             content = with_typed_entries(content, self._entry_values(values), typed)
         return Text(place, place.file(self.skill.name), content, body, links)
+
+    def _key_values(self, place: Place) -> dict[str, Any]:
+        skill, entries = self.skill, self._keys.entries_at(place)
+        extra = {key: entry.yaml for key, entry in entries.items()} | self.site.manual_keys
+        if skill.allowed_tools and not extra.pop(ALLOWED, ""):
+            skill = replace(skill, allowed_tools="")
+        if skill.activation == "manual" and FLAGS.get(extra.get(MANUAL_KEY, "").strip(), True):
+            extra.pop(MANUAL_KEY, None)  # only an explicit `false` keeps it listed
+        if place.is_unlisted:
+            extra[MANUAL_KEY] = " true"
+        styles = () if place.form.is_folder else styles_at(place)
+        native_keys = [key for style in styles for key in style.keys]
+        return {"skill": skill, "extra": extra, "native_keys": native_keys}
 
     def _entry_values(self, values: dict[str, Any]) -> dict[str, str]:
         texts = {key: values[key] for key in ("name", "description", "compatibility")}
@@ -238,8 +255,3 @@ class SkillRenderer:
             if (marked := settings.with_value(text, path, marker.key, marker.value)) != text:
                 files[marker.path] = marked
         return files
-
-
-def _is_twin(one: Place, other: Place) -> bool:
-    moved = replace(one, path=other.path, local=other.local, spellings=other.spellings)
-    return one.form.is_folder and moved == other

@@ -11,7 +11,7 @@ from skillc.backends.filters import comma_globs
 from skillc.backends.heading import COMPATIBILITY_LIMIT, DESCRIPTION_LIMIT
 from skillc.backends.renderer import Rendering, Text
 from skillc.backends.sites import Site
-from skillc.diagnostics import Diagnostic, Span, error, note, quoted
+from skillc.diagnostics import Diagnostic, Span, error
 from skillc.frontends.yaml_tree import Loader
 from skillc.ir import Skill
 from skillc.markdown import relative_links
@@ -37,13 +37,6 @@ def check_rendering(skill: Skill, site: Site, rendering: Rendering) -> Iterator[
         for problem in _problems(skill, text):
             advice = "check the project's templates; with none, this is a fault in skillc"
             yield error("bad-output", f"{text.path} would not load: {problem}", span, advice)
-    rules = [text for text in rendering.texts if text.place.form.is_rule]
-    keys = [*skill.extra, "allowed-tools"] if skill.allowed_tools else [*skill.extra]
-    written = "\0".join(rule.content for rule in rules)
-    if rules and (lost := [key for key in keys if f"\n{key}:" not in written]):
-        message = f"a rule has no place for {quoted(lost)} of `{skill.name}`"
-        span = skill.origin.span(f"extra.{lost[0]}" if lost[0] in skill.extra else lost[0])
-        yield note("dropped-key", message, span, "only a skills folder carries it")
 
 
 def links_read_back(text: Text) -> list[str]:

@@ -1,5 +1,6 @@
 """A tool's own rule, command or prompt, as a skill that is loaded at the same moments."""
 
+from collections.abc import Iterable
 from typing import NamedTuple, NoReturn, cast
 
 from msgspec.structs import replace
@@ -7,6 +8,7 @@ from msgspec.structs import replace
 from skillc.diagnostics import SkillcError, Span, error, quoted
 from skillc.frontends.activation_keys import MANUAL_KEY
 from skillc.frontends.constructs import Setting
+from skillc.frontends.key_styles import style_in
 from skillc.frontends.native_dialects import Dialect, Mode, imports
 from skillc.frontends.native_header import read_parts
 from skillc.frontends.native_text import as_source_text, with_plain_links
@@ -64,6 +66,7 @@ def _as_in_a_source(globs: list[Node]) -> list[Node]:
 def read_rule(text: str, path: str, dialect: Dialect, name: str = "rule") -> Skill:
     """Raises if a skill cannot express all of the file. The description may be empty."""
     rule = parse_rule(text, path, dialect)
+    _check_keys(rule, [*dialect.refuses, *dialect.modes])
     check_carried(rule, path, dialect)
     return as_skill(rule, path, dialect, name)
 
@@ -116,13 +119,17 @@ def _flattened(entries: dict[str, Node], dialect: Dialect) -> dict[str, Node]:
 
 
 def check_carried(rule: NativeRule, path: str, dialect: Dialect) -> None:
-    entries, body = rule.entries, rule.body
-    for key in dialect.refuses:
-        if key in entries and entries[key].value:
-            advice = "if it can do without that, remove the key and import it again"
-            _refuse(f"no source can hold what `{key}` does", entries[key].key, advice)
-    if not body and "description" not in entries:
+    """For a file that stays where it is. A build translates or reports the keys of its style."""
+    _check_keys(rule, [key for key in dialect.refuses if key not in style_in(path).keys])
+    if not rule.body and "description" not in rule.entries:
         _refuse("it has no text", Span(path), "write some, or remove the file")
+
+
+def _check_keys(rule: NativeRule, refused: Iterable[str]) -> None:
+    for key in refused:
+        if key in rule.entries and rule.entries[key].value:
+            advice = "if it can do without that, remove the key and import it again"
+            _refuse(f"no source can hold what `{key}` does", rule.entries[key].key, advice)
 
 
 def _mode(entries: dict[str, Node], dialect: Dialect, path: str, has_empty_list: bool) -> Mode:
@@ -133,6 +140,9 @@ def _mode(entries: dict[str, Node], dialect: Dialect, path: str, has_empty_list:
         if node := entries.pop(key, None):
             value = as_flat_text(node).lower()
             value = str(FLAGS[value]).lower() if value in FLAGS else value
+            if value not in meanings and key in style_in(path).names_agent:
+                entries[key] = node
+                continue
             if value not in meanings:
                 advice = f"skillc knows {quoted(meanings)}"
                 _refuse(f"no source can hold `{key}` as {node.described}", node.key, advice)

@@ -11,7 +11,7 @@ from skillc.markdown import fence_for
 from skillc.reporting.sides import Difference
 from skillc.text import one_line, shorten, size
 from skillc.view.comparing import Change, Comparison
-from skillc.view.wording import in_order, in_short, in_words
+from skillc.view.wording import in_order, in_short, in_words, keys_lost
 
 MARKER = "<!-- skillc-diff -->"
 # In bytes. GitHub takes a comment of 65,536 characters.
@@ -24,11 +24,12 @@ def as_comment(difference: Difference) -> str:
     parts = [MARKER, f"### What coding agents get, compared with {difference.commit[:12]}"]
     if difference.warnings:
         parts.append("That commit does not compile, so its files are read as they lie.")
-    changed = [one for one in difference.comparisons if one.changes]
+    changed = [one for one in difference.comparisons if one.changes or one.lost_keys]
     if not changed:
         return "\n\n".join([*parts, "No change for any tool."])
-    parts.append(_table([*changed, *(one for one in difference.comparisons if not one.changes)]))
-    return "\n\n".join([*parts, *_folds(changed)])
+    same = [one for one in difference.comparisons if not (one.changes or one.lost_keys)]
+    parts.append(_table([*changed, *same]))
+    return "\n\n".join([*parts, *_folds([one for one in changed if one.changes])])
 
 
 def _visible(text: str, longest: int) -> str:
@@ -58,7 +59,8 @@ def _fitted(lines: list[str], room: int) -> list[str]:
 def _table(comparisons: list[Comparison]) -> str:
     titles: dict[str, list[str]] = {}  # by the rest of their row
     for one in comparisons:
-        changes = "; ".join(in_short(one.changes, _in_cell)) or "no change"
+        phrases = [*in_short(one.changes, _in_cell), *keys_lost(one, _in_cell)]
+        changes = "; ".join(phrases) or "no change"
         tokens = f"{one.added_tokens:+,}" if one.changes and one.added_tokens else ""
         titles.setdefault(f"{changes} | {tokens}", []).append(_title(one))
     rows = [f"| {', '.join(tools)} | {rest} |" for rest, tools in titles.items()]
@@ -70,7 +72,7 @@ def _folds(comparisons: list[Comparison]) -> list[str]:
     titles: dict[tuple[str, ...], list[str]] = {}  # by their lines
     for one in comparisons:
         titles.setdefault(tuple(map(_detail, in_order(one.changes))), []).append(_title(one))
-    room, folds = max(_DETAILS_ROOM // len(titles), _LEAST_FOLD), []
+    room, folds = max(_DETAILS_ROOM // max(len(titles), 1), _LEAST_FOLD), []
     for lines, tools in titles.items():
         opening = f"<details><summary>{', '.join(tools)}</summary>"
         text = "\n".join(_fitted(list(lines), room - len(opening) - _LEAST_FOLD // 2))

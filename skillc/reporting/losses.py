@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from skillc import paths
 from skillc.engine.arrivals import Arrivals, built_tree
-from skillc.engine.compile import CompiledScope
+from skillc.engine.compile import CompiledScope, lost_keys
 from skillc.reporting.tool_view import Effect, ToolView, describe
 from skillc.view.wording import ACTIVATIONS
 
@@ -15,10 +15,14 @@ def project_views(scopes: list[CompiledScope], shared_only: bool = False) -> lis
     tree = built_tree(scopes[0].compilation, tools.values(), shared_only)
     found = []
     for scope in scopes:
+        lost = {name: lost_keys(scope, entry) for name, entry in scope.entries.items()}
         arrivals = [Arrivals(scope, tree, tool) for tool in scope.sites.tools]
         described = describe(tree, [one.view for one in arrivals], scope.folder)
         for seen, arrived in zip(described, arrivals, strict=True):
             _add_sources(seen, arrived)
+            for name, by_tool in lost.items():
+                for key in by_tool.get(seen.tool, ()):
+                    seen.remark("lost", f"the key `{key}`", name)
         found += described
     return found
 

@@ -1,18 +1,21 @@
 """The two sides of `skillc diff`: a commit, and what a build would leave in the working folder."""
 
 import os
+from collections.abc import Iterator
 from contextlib import suppress
+from typing import NamedTuple
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from skillc import git
+from skillc import git, paths
 from skillc.authoring.start import named_tools
 from skillc.authoring.survey import Survey
 from skillc.backends import blocks
 from skillc.backends.registry import Registry
 from skillc.config import DEFAULT_TARGETS
 from skillc.diagnostics import Diagnostic, SkillcError, UsageError, error, warning
-from skillc.engine.compile import Compilation
+from skillc.engine.compile import Compilation, lost_keys
 from skillc.engine.project import Project
 from skillc.engine.request import Request
 from skillc.engine.root import find_root, is_project
@@ -27,10 +30,17 @@ from skillc.view.editions import with_losses_of_editions
 from skillc.view.tree import NativeTree
 
 
+class LostKey(NamedTuple):
+    tool: str
+    key: str
+    skill: str
+
+
 class Side(Struct, frozen=True):
     lying: Files
     built: Files | None = None  # None where it is no project, or does not compile
     project: Project | None = None
+    lost_keys: frozenset[LostKey] = frozenset()
 
     @property
     def files(self) -> Files:
@@ -140,7 +150,22 @@ def _compiled_side(compilation: Compilation) -> Side:
     # Of a shared file that git ignores, the block counts, but not the person's text around it.
     for path in compilation.files.ignored(list(by_path)):
         tree.write(path, blocks.with_sections(b"", None, by_path[path]))
-    return Side(compilation.files, tree, compilation.project)
+    return Side(compilation.files, tree, compilation.project, frozenset(_lost_keys(compilation)))
+
+
+def _lost_keys(compilation: Compilation) -> Iterator[LostKey]:
+    for scope in compilation.scopes:
+        for name, entry in scope.entries.items():
+            for tool, keys in () if entry.inherited else lost_keys(scope, entry).items():
+                yield from (LostKey(tool, key, paths.join(scope.folder, name)) for key in keys)
+
+
+def _with_lost_keys(comparison: Comparison, lost: frozenset[LostKey]) -> Comparison:
+    by_key: dict[str, list[str]] = {}
+    for tool, key, skill in sorted(lost):
+        if tool == comparison.after.tool.name:
+            by_key.setdefault(key, []).append(skill)
+    return replace(comparison, lost_keys=by_key)
 
 
 def _compared(before: Side, after: Side, targets: list[str]) -> list[Comparison]:
@@ -152,4 +177,5 @@ def _compared(before: Side, after: Side, targets: list[str]) -> list[Comparison]
     tools = named_tools(registry, list(names))
     old = NativeTree(before.files, registry, tools, shared_only=True)
     new = NativeTree(after.files, registry, tools, shared_only=True)
-    return [with_losses_of_editions(one, old, new) for one in compare(old, new)]
+    comparisons = [with_losses_of_editions(one, old, new) for one in compare(old, new)]
+    return [_with_lost_keys(one, after.lost_keys - before.lost_keys) for one in comparisons]

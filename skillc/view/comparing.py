@@ -42,6 +42,7 @@ class Comparison(Struct, frozen=True):
     before: View
     after: View
     changes: list[Change]
+    lost_keys: dict[str, list[str]] = {}  # by key: the sources that have newly come to lose it
 
     @property
     def added_tokens(self) -> int:

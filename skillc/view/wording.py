@@ -48,6 +48,14 @@ def summary(comparison: Comparison) -> list[str]:
     if tokens := comparison.added_tokens if phrases else 0:
         more = "more" if tokens > 0 else "fewer"
         phrases.append(f"about {count(abs(tokens), f'{more} token')} with every request")
+    return phrases + keys_lost(comparison)
+
+
+def keys_lost(comparison: Comparison, quote: Quote = _as_code) -> list[str]:
+    phrases = []
+    for key, names in comparison.lost_keys.items():
+        which = quote(names[0]) if len(names) == 1 else count(len(names), "skill")
+        phrases.append(f"cannot carry {quote(key)} of {which}")
     return phrases
 
 

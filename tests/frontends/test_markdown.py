@@ -95,7 +95,7 @@ outputs:
   - type: cgd
 """
     project.write({"skill-src/x/SKILL.md": f"---\ndescription: Fix it.\n{header}---\nBody"})
-    assert codes(project.build()) == ["foreign-key"]
+    assert codes(project.build()) == ["dropped-key", "foreign-key"]
     assert project.read(".claude/skills/team-ops-typeerror-fix/SKILL.md") == snapshot
 
 

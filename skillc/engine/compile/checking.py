@@ -11,6 +11,7 @@ from skillc.checks import reach
 from skillc.diagnostics import Diagnostic, Span, error, note, warning
 from skillc.engine.cache.memo import Memo
 from skillc.engine.compile.findings import Findings
+from skillc.engine.compile.key_losses import dropped_keys
 from skillc.engine.compile.rendering import CompiledSkill
 from skillc.engine.compile.shared_files import AssembledScope
 from skillc.engine.compile.skill_tests import check_prompts
@@ -28,6 +29,7 @@ def check(scopes: list[AssembledScope], memo: Memo) -> list[Findings]:
     checked = [Findings(scope.config, scope.unsound) for scope in scopes]
     checked[0].add([*root.project.diagnostics, *root.scan.diagnostics, *_newly_shared(scopes)])
     checked[0].add(_commands_in_words(scopes))
+    checked[0].add(dropped_keys(scopes, memo))
     for scope, findings in zip(scopes, checked, strict=True):
         _check_reach(scope, findings)
         check_prompts(scope, memo, findings)
