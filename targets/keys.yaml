@@ -56,4 +56,4 @@ styles:
     agents_without: {ask: [edit, write, shell], plan: [edit, write, shell], edit: [shell]}
   # Its `allowed-tools`, `model` and `agent` take names of its own.
   devin: {tools: [devin], forms: [skill], keys: [argument-hint]}
-  roo: {tools: [roo], forms: [markdown-command], places: [.roo/commands], keys: [argument-hint, mode]}
+  roo: {tools: [roo], forms: [markdown-command], keys: [argument-hint]}

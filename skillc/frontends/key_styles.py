@@ -27,6 +27,9 @@ class KeyStyle(Record, frozen=True):
     default_agents: Annotated[Texts, Key("Agents that change nothing.")] = ()
     agents_without: Annotated[Names, Key("What each agent may not do.")] = {}
 
+    def has_agent(self, name: str) -> bool:
+        return name.lower() in (*self.agents, *self.default_agents, *self.agents_without)
+
     def model_for(self, name: str) -> str:
         """Empty, if it may not be able to resolve it."""
         if self.models and re.fullmatch(self.models, name):

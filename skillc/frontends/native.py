@@ -120,7 +120,11 @@ def _flattened(entries: dict[str, Node], dialect: Dialect) -> dict[str, Node]:
 
 def check_carried(rule: NativeRule, path: str, dialect: Dialect) -> None:
     """For a file that stays where it is. A build translates or reports the keys of its style."""
-    _check_keys(rule, [key for key in dialect.refuses if key not in style_in(path).keys])
+    style = style_in(path)
+    _check_keys(rule, [key for key in dialect.refuses if key not in style.keys])
+    for key in style.names_agent:  # nobody knows the limits of a custom one
+        if key in rule.entries and not style.has_agent(as_flat_text(rule.entries[key])):
+            _check_keys(rule, [key])
     if not rule.body and "description" not in rule.entries:
         _refuse("it has no text", Span(path), "write some, or remove the file")
 

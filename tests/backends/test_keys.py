@@ -87,7 +87,7 @@ def test_a_model_stays_out_of_a_folder_only_while_a_tool_there_would_fail_on_it(
     [
         ({"agent": "explore"}, {"context": "fork", "agent": "Explore"}, {"agent": "explore"}),
         ({"agent": "plan"}, {"disallowed-tools": "Edit Write"}, {"agent": "plan"}),
-        ({"agent": "mine", "subtask": "true"}, {"context": "fork"}, {"subtask": True}),
+        ({"subtask": "true"}, {"context": "fork"}, {"subtask": True}),
         ({"model": "anthropic/claude-haiku-4-5"}, {"model": "haiku"}, {}),
         ({"model": "openai/gpt-5", "agent": "build"}, {}, {}),
         ({"allowed-tools": "Bash", "hooks": "{Stop: []}"}, {}, {}),  # OpenCode ignores both
@@ -121,6 +121,12 @@ def test_a_copilot_prompt_that_only_asks_cannot_edit_or_run_in_claude(project, k
     report = in_place(project, ".github/prompts/a.prompt.md", skill_md(**{key: "ask"}))
     assert claude_keys(project) == {"disallowed-tools": "Edit Write Bash"}
     assert notes(report)[0].startswith(f"`{key}` of `a`")
+
+
+@pytest.mark.parametrize("path", [".opencode/commands/a.md", ".github/prompts/a.prompt.md"])
+def test_a_command_for_a_custom_agent_stays_with_its_tool(project, path):
+    assert codes(in_place(project, path, skill_md(agent="mine"))) == ["not-carried"]
+    assert not project.exists(".claude")
 
 
 def test_a_qwen_skill_in_place(project):
