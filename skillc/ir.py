@@ -25,16 +25,22 @@ class Record(Struct, frozen=True, omit_defaults=True, gc=False):
     """Immutable, and small in the cache."""
 
 
+class Condition(Record, frozen=True):
+    """It holds for any of these tools, or where any of these variables is true."""
+
+    names: Texts
+    is_negated: bool
+    span: Span
+
+
 class Step(Record, frozen=True):
     name: Annotated[str, Key("A short label.")] = ""
     action: Annotated[str, Key("What to do.", required=True, short=True, prose=True)] = ""
-    when: Annotated[str, Key("A boolean variable, or `not` and one.")] = ""
+    when: Annotated[str, Key("A boolean variable or a tool, or `not` and one.")] = ""
 
-    @property
-    def condition(self) -> tuple[str, bool]:
-        """The variable that it depends on, and the value that keeps it."""
+    def condition(self, span: Span | None = None) -> Condition:
         name = re.sub(r"^(?:not\s+|!\s*)", "", self.when)
-        return name.strip("{} "), name == self.when
+        return Condition((name.strip("{} "),), name != self.when, span or Span(""))
 
 
 class Example(Record, frozen=True):
@@ -127,6 +133,34 @@ class Translation(Record, frozen=True):
     triggers: Annotated[
         tuple[Trigger, ...], Key("Replaces `triggers`.", aliases=("trigger",), prose=True)
     ] = ()
+
+
+def _passed_on(name: str) -> Key:
+    return Key(f"Replaces the frontmatter's `{name}`.", name, collapse="yaml")
+
+
+class Override(Record, frozen=True):
+    """What one tool gets in place of a skill's own keys."""
+
+    description: Annotated[str, Key("Replaces `description`.", prose=True)] = ""
+    activation: Annotated[Activation | None, Key("Replaces `activation`.")] = None
+    globs: Annotated[Texts, Key("Replaces `globs`.", commas=True, check=scalars.glob)] = ()
+    variables: Annotated[dict[str, str], Key("Values for the skill's variables.")] = {}
+    allowed_tools: Annotated[
+        str | None,
+        Key("Replaces `allowed-tools`.", "allowed-tools", collapse="flat", check=scalars.tool_list),
+    ] = None
+    model: Annotated[str, _passed_on("model")] = ""
+    agent: Annotated[str, _passed_on("agent")] = ""
+    context: Annotated[str, _passed_on("context")] = ""
+    argument_hint: Annotated[str, _passed_on("argument-hint")] = ""
+    extra: Annotated[dict[str, str], Key("Any other frontmatter.", collapse="yaml")] = {}
+
+    def frontmatter(self) -> dict[str, str]:
+        """As `Skill.extra` has it."""
+        named = {"model": self.model, "agent": self.agent, "context": self.context}
+        named["argument-hint"] = self.argument_hint
+        return {key: yaml for key, yaml in named.items() if yaml} | self.extra
 
 
 class SkillTest(Record, frozen=True):
@@ -229,6 +263,7 @@ class Outline(Record, frozen=True):
         tuple[Trigger, ...], Key("Worded into the description.", aliases=("trigger",), prose=True)
     ] = ()
     targets: Annotated[Texts, Key("Only these tools.", commas=True)] = ()
+    overrides: Annotated[dict[str, Override], Key("Other keys for a tool, by its name.")] = {}
 
     requires: Annotated[
         Texts, Key("Skills to read first, with ranges.", commas=True, check=scalars.requirement)
@@ -273,6 +308,7 @@ class Outline(Record, frozen=True):
 
     kind: Literal["skill", "combination", "workflow"] = "skill"
     spelling: str = ""  # the author's name for it, where that is not the written one
+    conditions: tuple[Condition, ...] = ()  # of its steps, and of the parts of its text
     flow: tuple[FlowStep, ...] = ()
     links: tuple[OuterLink, ...] = ()
     assets: tuple[Asset, ...] = ()

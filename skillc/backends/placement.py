@@ -91,10 +91,12 @@ class Placer:
         inherited: Forms | None = None,
         occupied: Iterable[str] = (),
         holders: Holders | None = None,
+        barred: Texts = (),
     ) -> Layout:
-        """`fixed` places are taken as chosen, `inherited` ones are the root's, and `existing`
-        files hold other texts that must not be hidden."""
-        search = _Search(self, purpose, set(audience), inherited or {}, set(occupied), holders)
+        """`fixed` places are taken as chosen, `inherited` ones are the root's, `occupied` files
+        hold other texts that must not be hidden, and `barred` places are not to be had."""
+        above = inherited or {}
+        search = _Search(self, purpose, set(audience), above, set(occupied), holders, barred)
         return search.best(fixed or {})
 
 
@@ -107,10 +109,12 @@ class _Search:
         inherited: Forms,
         occupied: set[str],
         holders: Holders | None,
+        barred: Texts,
     ) -> None:
         self.placer, self.existing, self.purpose = placer, placer.existing, purpose
-        self.audience, self.inherited, self.occupied = audience, inherited, occupied
-        self.holders = holders
+        self.audience, self.inherited, self.occupied = audience, inherited, {*occupied, *barred}
+        self.is_later_text = bool(barred)  # the same skill has another text in those places
+        self.holders, self.barred = holders, (*barred, *(holders.barred if holders else ()))
         self.options: dict[str, Forms] = {}
         self.native: set[str] = set()
         for tool in placer.tools:
@@ -128,13 +132,15 @@ class _Search:
             if (
                 is_read
                 and self._is_open(path, form)
+                and not (self.is_later_text and self._is_hidden(reads, path, {}))
                 and all(self._is_hidden(reads, other, {}) for other in overridden)
             ):
                 usable[path] = form
         if reads.editions and not self.existing.folder and not self.holders:
             harmless = {path: form for path, form in usable.items() if not self._hides(path, form)}
             usable = reads.widest(harmless or usable)
-        skills = reads.options("auto")[0] if options else {}
+        has_other_text = self.is_later_text and not options.keys().isdisjoint(self.barred)
+        skills = reads.options("auto")[0] if options and not has_other_text else {}
         nearest = {path: form for path, form in skills.items() if self._is_open(path, form)}
         self.options[tool.name] = usable or nearest
         if usable and is_native:
@@ -142,7 +148,7 @@ class _Search:
 
     def _is_open(self, path: str, form: str) -> bool:
         """The copy of a source in place neither changes nor hides a file that a person wrote."""
-        return not self.holders or not (path in self.holders.barred or self._hides(path, form))
+        return path not in self.barred and not (self.holders and self._hides(path, form))
 
     def _hides(self, path: str, form: str) -> bool:
         return any(self._newly_hidden(tool, {path: form}) for tool in self.placer.tools)

@@ -13,6 +13,7 @@ from skillc.frontends.activation_keys import MANUAL_KEY
 from skillc.frontends.spellings import WORDS, without_borrowers
 from skillc.glob_meaning import GlobTrait, ToolGlobs, for_tool, shared_traits
 from skillc.ir import Activation, Record, Texts
+from skillc.resolve.specialize import Reading
 from skillc.text import size
 
 INLINE_INDEX_FILE = "AGENTS.md"
@@ -56,6 +57,15 @@ class Place(Record, frozen=True):
         return self.form.file(self.path, name)
 
 
+class Variant(Record, frozen=True):
+    """A skill's text for some of the tools."""
+
+    site: "Site"
+    tools: Texts = ()
+    reading: Reading | None = None  # None: the plain one
+    activation: Activation | None = None
+
+
 class Site(Record, frozen=True):
     """Everywhere that one kind of skill goes."""
 
@@ -68,6 +78,13 @@ class Site(Record, frozen=True):
     manual_keys: dict[str, str] = {}
     reserved: dict[str, str] = {}  # a name, and the tool that reserves it
     is_for_original: bool = False  # the source is in place, and keeps its own files
+    variants: tuple[Variant, ...] = ()  # where its text differs by tool; they share no place
+
+    def all_variants(self) -> tuple[Variant, ...]:
+        return self.variants or (Variant(self),)
+
+    def variant_for(self, tool: str) -> Variant:
+        return next((one for one in self.variants if tool in one.tools), self.all_variants()[0])
 
     def all_places(self) -> tuple[Place, ...]:
         return self.places + (self.inherited.places if self.inherited else ())
@@ -120,14 +137,23 @@ class Sites:
         only: frozenset[str] | None = None,
         inherited: Site | None = None,
         overridden: Site | None = None,
+        barred: Texts = (),
     ) -> list[Layout]:
         """For the configured tools and then, if there are any, with the added ones."""
         above = {place.local: place.form.name for place in inherited.places} if inherited else {}
         winning = self._winning_folders(overridden, only) if overridden else {}
-        key = (purpose, only, tuple(above), tuple(winning))
+        winning = {path: form for path, form in winning.items() if path not in barred}
+        key = (purpose, only, tuple(above), tuple(winning), barred)
         if key not in self._layouts:
-            self._layouts[key] = self._compute(purpose, only, above, self.placers, None, winning)
+            self._layouts[key] = self._compute(
+                purpose, only, above, self.placers, None, winning, barred
+            )
         return self._layouts[key]
+
+    def store_for(self, tool: Tool) -> Place:
+        """For the files of a text that is a tool's own. No skill's name has a dot."""
+        below = f"/for.{tool.name}"
+        return replace(self.store, path=self.store.path + below, local=self.store.local + below)
 
     def _winning_folders(self, root: Site, only: frozenset[str] | None) -> Forms:
         """A tool that keeps one skill of a name goes by place before it goes by nearness. So an
@@ -135,8 +161,7 @@ class Sites:
         folders, winning = [place.local for place in root.folders()], Forms()
         for tool in self.configured:
             if tool.merges_copies and "skill" in tool.inherits and (not only or tool.name in only):
-                own = self.placers[0].reads[tool.name].skills
-                ranked = sorted(own, key=lambda path: path not in tool.loading.prefers)
+                ranked = ranked_folders(tool, self.placers[0].reads[tool.name].skills)
                 if first := next((path for path in ranked if path in folders), None):
                     winning[first] = SKILL_FORM
         return winning
@@ -169,6 +194,7 @@ class Sites:
         placers: list[Placer],
         holders: Holders | None = None,
         taken: Forms | None = None,
+        barred: Texts = (),
     ) -> list[Layout]:
         inline = {INLINE_INDEX_FILE: BLOCK_FORM} if self.inline_index else {}
         fixed, occupied = (inline, []) if purpose == "index" else (taken or {}, [*inline])
@@ -179,7 +205,7 @@ class Sites:
             audience = [tool.name for tool in placer.tools if only is None or tool.name in only]
             if purpose == "index":
                 audience = [name for name in audience if placer.reads[name].index]
-            layouts.append(placer.place(purpose, audience, fixed, above, occupied, holders))
+            layouts.append(placer.place(purpose, audience, fixed, above, occupied, holders, barred))
             fixed = layouts[-1].places
         return layouts
 
@@ -215,6 +241,11 @@ class Sites:
         return [
             tool for tool in self.tools if not wanted.isdisjoint(layout.seen.get(tool.name, ()))
         ]
+
+
+def ranked_folders(tool: Tool, folders: Texts) -> list[str]:
+    """The one whose copy of a name wins comes first."""
+    return sorted(folders, key=lambda path: path not in tool.loading.prefers)
 
 
 def _without_second_copy(

@@ -3,10 +3,12 @@
 from collections.abc import Iterator
 
 from skillc.contracts import default_problem
-from skillc.diagnostics import Diagnostic, SkillcError, error, suggest, warning
+from skillc.diagnostics import Diagnostic, SkillcError, Span, error, suggest, warning
+from skillc.frontends.activation_keys import MANUAL_KEY
 from skillc.frontends.nodes import Node
+from skillc.frontends.spans import KEY_MARK
 from skillc.globs import expand_globs
-from skillc.ir import Skill
+from skillc.ir import Skill, Texts
 
 # The frontmatter that skillc writes, and the keys that it comes from.
 _FRONTMATTER: dict[str, tuple[str, ...]] = {
@@ -29,8 +31,7 @@ def check(skill: Skill, extra: dict[str, Node], has_errors: bool) -> Iterator[Di
     if skill.kind != "skill" and not (skill.requires or skill.flow) and not has_errors:
         yield error("missing-key", f"`{skill.name}` has no skills", span(), "name at least one")
     if skill.activation == "files" and not skill.globs and not has_errors:
-        message = f"`{skill.name}` is activated by files, but has no `globs`"
-        yield error("missing-key", message, span("activation"), "say which files")
+        yield _no_globs(skill, span("activation"))
     for key, parts in _FRONTMATTER.items():
         if key in extra and (not parts or any(getattr(skill, part) for part in parts)):
             message = f"skillc writes `{key}` itself, so it cannot be under `extra`"
@@ -39,33 +40,45 @@ def check(skill: Skill, extra: dict[str, Node], has_errors: bool) -> Iterator[Di
         if skill.metadata.get(key, value) != value or "metadata" in extra:
             message = f"the skill's own `metadata` is written in place of `{key}`"
             yield warning("metadata-wins", message, span(key), "keep one of them")
-    if skill.globs and all(glob.startswith("!") for glob in skill.globs):
-        message = f"the `globs` of `{skill.name}` only take files out, so they match none"
-        yield error("wrong-value", message, span("globs"), "put `**/*` first")
     if skill.globs:
-        try:
-            expand_globs(skill.globs, span("globs"))
-        except SkillcError as problem:
-            yield from problem.diagnostics
-    yield from _check_conditions(skill)
+        yield from _check_globs(skill.name, skill.globs, span("globs"))
+    yield from _check_overrides(skill)
     yield from _check_defaults(skill)
     yield from _check_tests(skill)
 
 
-def _check_conditions(skill: Skill) -> Iterator[Diagnostic]:
-    types = {variable.name: variable.kind for variable in skill.variables}
-    lists = {f"i18n.{locale}.steps": text.steps for locale, text in skill.i18n.items()}
-    for at, steps in {"steps": skill.steps, **lists}.items():
-        for number, step in enumerate(steps):
-            if not step.when:
-                continue
-            name, span = step.condition[0], skill.origin.span(f"{at}.{number}.when")
-            if name not in types:
-                advice = suggest(name, types, "declare it under `variables`")
-                yield error("unknown-variable", f"`{name}` is not a variable", span, advice)
-            elif types[name] != "boolean":
-                message = f"a step depends on `{name}`, which is not a boolean"
-                yield error("variable-type", message, span, "give it `type: boolean`")
+def _check_globs(name: str, globs: Texts, span: Span) -> Iterator[Diagnostic]:
+    if all(glob.startswith("!") for glob in globs):
+        message = f"the `globs` of `{name}` only take files out, so they match none"
+        yield error("wrong-value", message, span, "put `**/*` first")
+    try:
+        expand_globs(globs, span)
+    except SkillcError as problem:
+        yield from problem.diagnostics
+
+
+def _check_overrides(skill: Skill) -> Iterator[Diagnostic]:
+    variables = [variable.name for variable in skill.variables]
+    for tool, override in skill.overrides.items():
+        at, span = f"overrides.{tool}", skill.origin.span
+        if override.globs:
+            yield from _check_globs(skill.name, override.globs, span(f"{at}.globs"))
+        elif override.activation == "files" and not skill.globs:
+            yield _no_globs(skill, span(f"{at}.activation"))
+        for key in override.extra.keys() & {*_FRONTMATTER, MANUAL_KEY}:
+            message = f"skillc writes `{key}` itself, so it cannot be under `extra`"
+            advice = "use the override's own keys, such as `description` and `activation`"
+            yield error("repeated-key", message, span(f"{at}.extra.{key}"), advice)
+        for name in override.variables:
+            if name not in variables:
+                advice = suggest(name, variables, "declare it under `variables`")
+                where = span(f"{at}.variables.{name}{KEY_MARK}")
+                yield error("unknown-variable", f"`{name}` is not a variable", where, advice)
+
+
+def _no_globs(skill: Skill, span: Span) -> Diagnostic:
+    message = f"`{skill.name}` is activated by files, but has no `globs`"
+    return error("missing-key", message, span, "say which files")
 
 
 def _check_defaults(skill: Skill) -> Iterator[Diagnostic]:

@@ -31,8 +31,8 @@ def other_meaning(key: str, node: Node, value: Any) -> str | None:
         return "it names globs or folders, not Markdown fragments"
     if key == "tests" and any(re.fullmatch(r"[\w./-]*\w[./]\w*", test.prompt) for test in value):
         return "it names files, not prompts"
-    if key == "steps" and any(re.search(r"[\s=<>(]", step.condition[0]) for step in value):
-        return "a `when` in it is not a variable's name"
+    if key == "steps" and any(re.search(r"[\s=<>(]", step.condition().names[0]) for step in value):
+        return "a `when` in it is not the name of a variable or a tool"
     if key == "execution_strategy" and not value.engine and value.entry_point.isalpha():
         return "it names no script"
     if key in ("inputs", "outputs"):

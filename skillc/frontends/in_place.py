@@ -24,7 +24,7 @@ from skillc.ir import Origin, Skill
 NEEDS_COMPILING = "needs-compiling"
 # These change no text. Any other key is copied as typed, since a tool may prefer the copy.
 _HEEDED = {"name", *SHARED_KEYS, "targets", "tests", "silence"} - {"allowed-tools"}
-_COMPILED = ("variables", "steps", "include", "i18n")
+_COMPILED = ("variables", "steps", "include", "i18n", "overrides")
 
 
 def parse_in_place(origin: Origin, read: Read, name: str, dialect_name: str) -> Parsed:
@@ -59,7 +59,7 @@ def _rule(origin: Origin, text: str, name: str, dialect_name: str) -> Parsed:
 def _skill(origin: Origin, read: Read, name: str) -> Parsed:
     path = origin.path
     if not path.lower().endswith(".md"):
-        raise _needs_compiling(origin, "no tool reads this form", Span(path))
+        raise needs_compiling(origin, "no tool reads this form", Span(path))
     entries, body, header = frontmatter.parse(read(path), path)
     if not entries and not str(body.value).strip():
         return Parsed([], [])
@@ -82,10 +82,11 @@ def _refuse_compiled_keys(compiled: Skill) -> None:
     for key in _COMPILED:
         if getattr(compiled, key):
             span = compiled.origin.span(key)
-            raise _needs_compiling(compiled.origin, f"no tool acts on `{key}`", span)
+            raise needs_compiling(compiled.origin, f"no tool acts on `{key}`", span)
 
 
-def _needs_compiling(origin: Origin, reason: str, span: Span) -> SkillcError:
-    message = f"tools read {origin.folder} as it is, but it needs compiling: {reason}"
-    advice = f"`skillc import {origin.folder}` moves it to where it is compiled"
+def needs_compiling(origin: Origin, reason: str, span: Span) -> SkillcError:
+    path = origin.folder or origin.path
+    message = f"tools read {path} as it is, but it needs compiling: {reason}"
+    advice = f"`skillc import {path}` moves it to where it is compiled"
     return SkillcError(error(NEEDS_COMPILING, message, span, advice))

@@ -105,7 +105,7 @@ class Reader:
 
     def _text(self, node: Node, key: Key, at: str, expected: str) -> str:
         if key.collapse == "yaml":
-            return passed_on(at.partition(".")[2], node)
+            return passed_on(at.rpartition(".")[2], node)
         if isinstance(node.value, str):
             if not (node.line and key.prose):
                 return node.value

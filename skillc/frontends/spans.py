@@ -152,6 +152,16 @@ def bodies(skill: Skill) -> list[Passage]:
     return [Passage(skill.instructions, skill.origin.span("instructions")), *skill.fragments]
 
 
+def all_prose(skill: Skill, sign: str) -> list[Passage]:
+    """Each text that contains `sign`: the skill's own, its fragments and its translations."""
+    texts = [*prose(skill, skill.origin, sign)]
+    texts += [part for part in skill.fragments if sign in part.text]
+    for key in ("i18n", "overrides"):
+        for name, record in getattr(skill, key).items():
+            texts += prose(record, skill.origin, sign, f"{key}.{name}.")
+    return texts
+
+
 def prose(value: Any, origin: Origin, sign: str, at: str = "") -> Iterator[Passage]:
     """Each piece of prose in a record that contains `sign`. `at` is its key path, and a dot."""
     if isinstance(value, str):

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from skillc import lazy, limits, scalars
 from skillc.config import Config
 from skillc.diagnostics import Diagnostic, Span, error, nearest, over_limit, suggest, warning
-from skillc.frontends.spans import KEY_MARK, Locate, prose
+from skillc.frontends.spans import KEY_MARK, Locate, all_prose
 from skillc.ir import Outline, Skill, Variable
 from skillc.resolve.model import Names
 
@@ -16,11 +16,12 @@ _MOST_NEAR_MISSES = 200
 
 
 def values_for(
-    skill: Outline, config: Config, overrides: dict[str, str]
+    skill: Outline, config: Config, overrides: dict[str, str], tool: str = ""
 ) -> tuple[dict[str, str], list[Diagnostic]]:
+    """`tool` is a name under the skill's `overrides`, or empty."""
     values, found = {}, []
     for number, variable in enumerate(skill.variables):
-        text, span = _given(variable, skill, config, overrides)
+        text, span = _given(variable, skill, config, overrides, tool)
         span = span or skill.origin.span(f"variables.{number}.default")
         subject = f"the variable `{variable.name}` of `{skill.name}`"
         if text is None:
@@ -36,7 +37,7 @@ def values_for(
 
 
 def _given(
-    variable: Variable, skill: Outline, config: Config, overrides: dict[str, str]
+    variable: Variable, skill: Outline, config: Config, overrides: dict[str, str], tool: str
 ) -> tuple[str | None, Span | None]:
     name, owners = variable.name, [owner for owner in (skill.name, skill.spelling) if owner]
     for key in (*(f"{owner}.{name}" for owner in owners), name):
@@ -45,6 +46,9 @@ def _given(
     for owner in owners:
         if isinstance(own := config.variables.get(owner), dict) and name in own:
             return own[name], config.origin.marks.get(f"variables.{owner}.{name}")
+    if tool and name in skill.overrides[tool].variables:
+        span = skill.origin.span(f"overrides.{tool}.variables.{name}")
+        return skill.overrides[tool].variables[name], span
     if isinstance(shared := config.variables.get(name), str):
         return shared, config.origin.marks.get(f"variables.{name}")
     return variable.default, None
@@ -75,11 +79,8 @@ def substitution(values: dict[str, str], span: Span) -> Callable[[str], str]:
 def near_misses(skill: Skill, locate: Locate) -> Iterator[Diagnostic]:
     """`{{ NAME }}` that is left as text, although it is close to a declared name."""
     known = [variable.name for variable in skill.variables]
-    texts = [*prose(skill, skill.origin, "{{"), *skill.fragments]
-    for locale, translation in skill.i18n.items():
-        texts += prose(translation, skill.origin, "{{", f"i18n.{locale}.")
     seen = set(known)
-    for passage in texts:
+    for passage in all_prose(skill, "{{"):
         for match in PLACEHOLDER.finditer(passage.text):
             if match[1] in seen or len(seen) > _MOST_NEAR_MISSES:
                 continue

@@ -18,6 +18,7 @@ def compiled(scope: CompiledScope, name: str) -> Compiled:
     entry = scope.entries[name]
     site = entry.context.site
     place = replace(next(iter(site.folders()), site.store), limits=())
-    context = replace(entry.context, site=replace(site, places=(place,), manual_files=()))
+    plain = replace(site, places=(place,), manual_files=(), variants=())
+    context = replace(entry.context, site=plain)
     _, rendering = scope.render(entry.declared, context)
     return Compiled(rendering.texts[0].body, rendering.generated)

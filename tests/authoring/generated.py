@@ -26,15 +26,22 @@ CHOICES = {
     "permissions": ["read:file", "run_shell", "deploy"],
     "allowed-tools": ["Bash(git add:*) Read"],
     "version": ["1.10", "2.0.0-rc.1", "next", "3"],
+    "entry_point": ["run.py", "scripts/a b.sh"],
     "timeout": ["30s", 1.5],
     "memory": ["1GB"],
     "risk_level": [1, "L3"],
     "type": ["string"],
-    "when": ["flag", "not flag", "!flag"],
+    "when": ["flag", "not flag", "!flag", "claude", "not codex"],
     "activation": ["auto", "always", "manual"],
     "silence": ["broken-link"],
 }
-LEFT_OUT = {"Field": ("default", "enum"), "SkillTest": ("contains",), "Skill": ("name",)}
+MAP_KEYS = {"i18n": ["zh-CN", "de"], "overrides": ["claude", "codex"]}
+LEFT_OUT = {
+    "Field": ("default", "enum"),
+    "SkillTest": ("contains",),
+    "Skill": ("name",),
+    "Override": ("variables", "globs"),
+}
 
 
 def text(rng):
@@ -57,7 +64,7 @@ def value(rng, shape, key, depth):
         names = rng.sample(WORDS, 2) if key.key.keyed else ()
         return [item | {"name": n} for item, n in zip(items, names, strict=False)] or items
     if shape.kind == "map":
-        names = ["zh-CN", "de"] if key.name == "i18n" else rng.sample([*WORDS, "steps"], 2)
+        names = MAP_KEYS.get(key.name) or rng.sample([*WORDS, "steps"], 2)
         return {name: value(rng, shape.item, key, depth) for name in names}
     if shape.kind == "record":
         return record(rng, shape.record, depth + 1)

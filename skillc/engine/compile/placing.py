@@ -11,7 +11,9 @@ from skillc.backends.placement import Holders, Layout
 from skillc.backends.sites import STORE, Site, Sites
 from skillc.backends.templates import words
 from skillc.backends.tools import Tool
+from skillc.backends.variants import grouped
 from skillc.diagnostics import Diagnostic, SkillcError, note, warning
+from skillc.engine.compile import variants
 from skillc.engine.compile.existing import ExistingInProject, existing_files
 from skillc.engine.compile.findings import Findings
 from skillc.engine.compile.resolving import ResolvedScope
@@ -64,6 +66,7 @@ class _Placing:
         self.inherited = set(filter(self._is_inherited, scope.selected)) if parent else set()
         self.placements: dict[str, Placement] = {}
         self._shared: dict[object, Placement] = {}
+        self._groups: dict[str, list[variants.PlacedGroup]] = {}
 
     def result(self) -> PlacedScope:
         contexts = {}
@@ -73,6 +76,8 @@ class _Placing:
                     contexts[name] = self._context(self.scope.skills[name])
                 except SkillcError as problem:
                     self.findings.add(problem.diagnostics, self.scope.skills[name])
+        if self._groups:
+            self._check_variants()
         return PlacedScope(
             **self.scope.next_fields(self.parent, self.findings),
             say=self.say,
@@ -98,19 +103,60 @@ class _Placing:
             above = None
             if self.parent and name in self.inherited:
                 above = self.parent.placements[name].site
-            holders = self._holders(skill)
-            kind = (
-                skill.activation,
-                skill.targets,
-                id(above),
-                id(self._overridden(skill)),
-                holders,
-                holders and self._is_given(skill),
-            )
-            if kind not in self._shared:
-                self._shared[kind] = self._new_placement(skill, above, holders)
-            self.placements[name] = self._shared[kind]
+            if skill.conditions or skill.overrides:
+                self.placements[name] = self._by_tool(skill, above)
+            else:
+                self.placements[name] = self._shared_placement(skill, above)
         return self.placements[name]
+
+    def _shared_placement(self, skill: Outline, above: Site | None) -> Placement:
+        holders = self._holders(skill)
+        kind = (
+            skill.activation,
+            skill.targets,
+            id(above),
+            id(self._overridden(skill)),
+            holders,
+            holders and self._is_given(skill),
+        )
+        if kind not in self._shared:
+            self._shared[kind] = self._new_placement(skill, above, holders)
+        return self._shared[kind]
+
+    def _by_tool(self, skill: Outline, above: Site | None) -> Placement:
+        """For a skill whose text may differ by tool."""
+        scope, only = self.scope, self._targets(skill)
+        tools = [tool for tool in self.sites.tools if not only or tool.name in only]
+        declared, given = scope.declared[skill.key], scope.request.variables
+        try:
+            groups = grouped(declared, tools, self.sites.registry, scope.config, given)
+        except SkillcError as problem:
+            self.findings.add(problem.diagnostics, skill)
+            groups = []
+        if not any(group.reading.names for group in groups):
+            return self._shared_placement(skill, above)
+        for group in groups if scope.relations(skill.key).demoted else ():
+            group.skill = replace(group.skill, activation="auto")
+        placed = variants.place_groups(groups, self.sites, above, self._overridden(skill))
+        self._groups[skill.key] = placed
+        site = variants.joined_site(placed, above)
+        return Placement(variants.joined_layout(placed), site, fingerprint(site))
+
+    def _check_variants(self) -> None:
+        """Last, since one skill's setting may make a tool read the file that has another's text."""
+        layouts = [one.layout for one in self.placements.values()]
+        layouts.append(self.sites.layouts("index")[-1])
+        listed = {entry for layout in layouts for entry in layout.entries.items()}
+        said = set()  # what holds for a layout is said at its first skill only
+        for name, placed in self._groups.items():
+            for found in variants.check_groups(placed, self.sites.tools, listed):
+                if found.message not in said:
+                    said.add(found.message)
+                    self.findings.add([found], self.scope.skills[name])
+
+    def _targets(self, skill: Outline) -> frozenset[str]:
+        named = [(tool, skill.origin.span(f"targets.{n}")) for n, tool in enumerate(skill.targets)]
+        return frozenset(tool.name for tool in self.sites.registry.tools(named))
 
     def _overridden(self, skill: Outline) -> Site | None:
         """Where the root's skill of this name is, if the package has its own version of it."""
@@ -141,8 +187,7 @@ class _Placing:
     def _new_placement(
         self, skill: Outline, above: Site | None, holders: Holders | None
     ) -> Placement:
-        named = [(tool, skill.origin.span(f"targets.{n}")) for n, tool in enumerate(skill.targets)]
-        only = frozenset(tool.name for tool in self.sites.registry.tools(named))
+        only = self._targets(skill)
         if holders and (originals := self.scope.scan.originals):
             wanting = only or frozenset(tool.name for tool in self.sites.tools)
             only = wanting.difference(holders.names) if self._is_given(skill) else frozenset()

@@ -12,7 +12,13 @@ from skillc.engine.cache.memo import Memo, Table, Task
 from skillc.engine.compile.findings import Findings
 from skillc.engine.compile.outputs import File
 from skillc.engine.compile.placing import PlacedScope
-from skillc.engine.compile.skill_rendering import Built, RenderInputs, build_skill, renderer_for
+from skillc.engine.compile.skill_rendering import (
+    Built,
+    RenderInputs,
+    build_skill,
+    joined,
+    renderers_for,
+)
 from skillc.fs.files import changed_meanwhile
 from skillc.ir import Outline, Skill, Texts, fingerprint
 
@@ -47,8 +53,8 @@ class RenderedScope(PlacedScope, frozen=True, eq=False):
 
     def render(self, outline: Outline, context: RenderContext) -> tuple[Skill, Rendering]:
         """The whole skill as this scope means it, and its texts."""
-        renderer = renderer_for(self, outline, context, self.project.templates)
-        return renderer.skill, renderer.render()
+        renderers = renderers_for(self, outline, context, self.project.templates)
+        return renderers[0].skill, joined([renderer.render() for renderer in renderers])
 
     def text_of(self, entry: CompiledSkill, file: File) -> bytes:
         """The bytes of a generated file, rendered again if only their digest was kept."""

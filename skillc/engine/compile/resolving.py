@@ -6,6 +6,8 @@ from msgspec import Struct
 from msgspec.structs import asdict, replace
 
 from skillc import paths
+from skillc.backends import variants
+from skillc.backends.registry import Registry
 from skillc.config import Config
 from skillc.diagnostics import Diagnostic, SkillcError, has_errors
 from skillc.engine.cache.memo import Memo, Table
@@ -24,7 +26,7 @@ from skillc.resolve.model import (
     has_relations,
     relevant_part,
 )
-from skillc.resolve.specialize import specialize
+from skillc.resolve.specialize import PLAIN, Reading, specialize
 
 _RESOLUTIONS = Table[Resolution]("resolutions", Resolution)
 
@@ -91,7 +93,7 @@ def _resolved(
     own = scan.declarations[scope.folder]
     declared = (parent.declared if parent else {}) | own.skills
     names = Names(declared)
-    skills, values, problems = _specialized(declared, scope.config, request)
+    skills, values, problems = _specialized(declared, scope.config, request, project.registry)
     patterns = (*scope.config.disable, *(parent.config.disable if parent else ()))
     disabled = set(selection.matched(patterns, names))
     wanted = sorted(_enabled(scope, own, names, parent, records) - disabled)
@@ -145,7 +147,7 @@ def _check_configuration(
 
 
 def _specialized(
-    declared: dict[str, Outline], config: Config, request: Request
+    declared: dict[str, Outline], config: Config, request: Request, registry: Registry
 ) -> tuple[dict[str, Outline], dict[str, dict[str, str]], dict[str, list[Diagnostic]]]:
     """By name: each skill in its locale, the values of its variables, and its errors."""
     skills, values, problems = {}, dict[str, dict[str, str]](), {}
@@ -153,8 +155,10 @@ def _specialized(
         found: list[Diagnostic] = []
         if skill.variables:
             values[name], found = variables.values_for(skill, config, request.variables)
+        if skill.conditions or skill.overrides:
+            found += variants.check_names(skill, registry)
         try:
-            skill = specialize(skill, config, values.get(name, {}))
+            skill = specialize(skill, config, Reading(values[name]) if name in values else PLAIN)
         except SkillcError as problem:
             found = list(problem.diagnostics)
         if found:

@@ -6,6 +6,7 @@ from skillc import paths
 from skillc.backends import blocks
 from skillc.backends.body import RenderContext
 from skillc.backends.renderer import Rendering, SkillRenderer
+from skillc.backends.sites import Variant
 from skillc.backends.templates import Templates
 from skillc.checks.contains import check_contains
 from skillc.checks.outputs import check_rendering, links_read_back
@@ -18,7 +19,7 @@ from skillc.fs.digests import content_digest
 from skillc.fs.files import Files
 from skillc.glob_meaning import from_folder
 from skillc.ir import Outline, Record, Skill
-from skillc.resolve.specialize import specialize
+from skillc.resolve.specialize import Reading, specialize
 from skillc.text import estimate_tokens
 
 
@@ -51,33 +52,61 @@ class Built(Record, frozen=True):
     unrun_in: str = ""  # a shared folder where its load-time commands became words
 
 
-def specialized_whole(scope: PlacedScope, outline: Outline) -> Skill:
-    """A skill with its text, as the scope means it."""
-    skill = specialize(scope.scan.whole(outline), scope.config, scope.values.get(outline.key, {}))
-    activation = scope.skills[outline.key].activation
+def specialized_whole(scope: PlacedScope, outline: Outline, tool: str = "") -> Skill:
+    """A skill with its text, as the scope means it: for one tool, or else the plain text."""
+    placement = scope.placements.get(outline.key) if tool else None
+    return _specialized(scope, outline, placement.site.variant_for(tool) if placement else None)
+
+
+def _specialized(scope: PlacedScope, outline: Outline, variant: Variant | None) -> Skill:
+    reading = (variant and variant.reading) or Reading(scope.values.get(outline.key, {}))
+    activation = (variant and variant.activation) or scope.skills[outline.key].activation
+    skill = specialize(scope.scan.whole(outline), scope.config, reading)
     return skill if skill.activation == activation else replace(skill, activation=activation)
 
 
-def renderer_for(
+def renderers_for(
     scope: PlacedScope, outline: Outline, context: RenderContext, templates: Templates
-) -> SkillRenderer:
-    skill, files = specialized_whole(scope, outline), scope.project.files
-    if scope.folder and outline.key not in scope.own.skills:  # the root's globs start there
-        skill = replace(skill, globs=from_folder(skill.globs, scope.folder))
+) -> list[SkillRenderer]:
+    """One for each of its variants."""
+    files, renderers = scope.project.files, []
     root = files.root.replace("\\", "/") if scope.request.user else ""
-    return SkillRenderer(skill, context, templates, scope.say, files.read_text, root)
+    for variant in context.site.all_variants():
+        skill = _specialized(scope, outline, variant)
+        if scope.folder and outline.key not in scope.own.skills:  # the root's globs start there
+            skill = replace(skill, globs=from_folder(skill.globs, scope.folder))
+        own = replace(context, site=variant.site)
+        renderers.append(SkillRenderer(skill, own, templates, scope.say, files.read_text, root))
+    return renderers
+
+
+def joined(renderings: list[Rendering]) -> Rendering:
+    """The first one, with the texts and the diagnostics of all."""
+    first, *others = renderings
+    for other in others:
+        first = replace(
+            first,
+            texts=[*first.texts, *other.texts],
+            generated=other.generated | first.generated,
+            diagnostics=[*first.diagnostics, *other.diagnostics],
+        )
+    return first
 
 
 def build_skill(
     scope: PlacedScope, name: str, inputs: RenderInputs, head: Head | None, keeps_texts: bool
 ) -> Built:
     templates, context = scope.project.templates, scope.contexts[name][0]
-    if not templates.is_custom:
+    if not templates.is_custom and not context.site.variants:
         templates = HeadReuse(templates, head)
-    renderer = renderer_for(scope, scope.declared[name], context, templates)
-    skill, site, rendering = renderer.skill, context.site, renderer.render()
-    found = (*check_rendering(skill, site, rendering), *check_contains(skill, rendering))
-    outputs, texts = _files(rendering, skill.origin.private, scope.project.files)
+    renderers = renderers_for(scope, scope.declared[name], context, templates)
+    renderings = [renderer.render() for renderer in renderers]
+    skill, site, rendering = renderers[0].skill, context.site, joined(renderings)
+    found = [*rendering.diagnostics]
+    for renderer, own in zip(renderers, renderings, strict=True):
+        found += check_rendering(renderer.skill, renderer.site, own)
+    found += check_contains(skill, rendering)
+    outputs, texts = _files(renderings, skill.origin.private, scope.project.files)
     links = _links_to_others(rendering, context, outputs, scope.project.files.root)
     place = site.text_place()
     location = place.file(skill.name) if place else ""
@@ -94,18 +123,18 @@ def build_skill(
         outputs=outputs,
         sections={text.path: blocks.as_section(text.content) for text in shared},
         links=links,
-        diagnostics=(*rendering.diagnostics, *found),
+        diagnostics=tuple(found),
         head=templates.head if isinstance(templates, HeadReuse) else None,
         texts=texts if keeps_texts else {},
         source=skill.origin.path,
         location=location if skill.activation != "manual" else "",
         priority=skill.priority,
-        unrun_in=renderer.body.speller.unrun_in,
+        unrun_in=max(renderer.body.speller.unrun_in for renderer in renderers),
     )
 
 
 def _files(
-    rendering: Rendering, private: int, sources: Files
+    renderings: list[Rendering], private: int, sources: Files
 ) -> tuple[tuple[File, ...], dict[str, bytes]]:
     """Texts come first. With the bytes of those that are generated, by digest."""
     digests: dict[int, str] = {}  # twins share their text, which is hashed once
@@ -117,9 +146,9 @@ def _files(
             texts[digest] = data
         return File(path, digests[id(text)], private=private)
 
-    own = [text for text in rendering.texts if not text.place.form.is_shared]
+    own = [text for one in renderings for text in one.texts if not text.place.form.is_shared]
     files = [generated(text.path, text.content) for text in own]
-    for folder in rendering.folders:
+    for rendering, folder in [(one, folder) for one in renderings for folder in one.folders]:
         files += [generated(f"{folder}/{path}", text) for path, text in rendering.generated.items()]
         for asset in rendering.assets:
             path = f"{folder}/{asset.path}"

@@ -11,13 +11,24 @@ from skillc.diagnostics import Diagnostic, SkillcError, Span, error, has_errors,
 from skillc.engine.scan.exclusions import Exclusions
 from skillc.engine.scan.named_files import with_named_files
 from skillc.frontends import fragments
+from skillc.frontends.conditions import conditions_in
 from skillc.frontends.skills import NOT_CARRIED, broken, placeholder
 from skillc.frontends.sources import Parsed, parse_source
 from skillc.frontends.spans import bodies, locator, prose
 from skillc.fs.decoding import decode
 from skillc.fs.files import Files, changed_meanwhile
 from skillc.fs.merge_markers import unresolved_merge
-from skillc.ir import Asset, Origin, OuterLink, Outline, Passage, Skill, SomeOutline, Texts
+from skillc.ir import (
+    Asset,
+    Condition,
+    Origin,
+    OuterLink,
+    Outline,
+    Passage,
+    Skill,
+    SomeOutline,
+    Texts,
+)
 from skillc.markdown import LINK_SIGNS, Link, relative_links
 from skillc.resolve.links import own_link_targets
 from skillc.resolve.variables import near_misses
@@ -114,6 +125,8 @@ class SourceReader:
             if skill.include:
                 included = fragments.gather(skill, lambda *at: self._fragment(source.boundary, *at))
                 skill = replace(skill, fragments=included)
+            if conditions := conditions_in(skill, self.locate):
+                skill = _with_conditions(skill, conditions)
             skill = with_named_files(skill, self.exclusions, source.boundary)
             links = tuple(self._outer_links(skill, source.boundary))
             if links := links + self._links_of_assets(skill, source.boundary, links):
@@ -189,6 +202,14 @@ class SourceReader:
                     seen.add(path)
                     found.append(self._outer_link(path, boundary, written, Span(asset.source)))
         return tuple(link for link in found if link.real is not None)
+
+
+def _with_conditions(skill: Skill, conditions: tuple[Condition, ...]) -> Skill:
+    if skill.origin.in_place:
+        from skillc.frontends.in_place import needs_compiling
+
+        raise needs_compiling(skill.origin, "no tool acts on `skillc:if`", conditions[0].span)
+    return replace(skill, conditions=conditions)
 
 
 def _with_digest(skill: SomeOutline, found: str) -> SomeOutline:
