@@ -12,7 +12,7 @@ from msgspec import Struct
 from skillc import lazy
 from skillc.indented_code import IndentedCode
 
-LINK_SIGNS = ("](", "]: ", "href=", "src=")  # every link has one
+LINK_SIGNS = ("](", "]: ", "href=", "src=", "HREF=", "SRC=")  # how links are counted
 _FENCE = lazy.pattern(r"^[ \t>]*(?:(?:[-*+]|\d{1,9}[.)]) +)?(`{3,}|~{3,})(.*)$", re.MULTILINE)
 _TICKS = lazy.pattern("`+")
 _TARGET = (
@@ -23,6 +23,9 @@ _LINK = lazy.pattern(rf"\](?:\( ?{_TARGET}{_TITLE}\)|: +{_TARGET}{_TITLE}(?=\n|\
 _ATTRIBUTE_SOURCE = r"""\s++([A-Za-z_:][\w:.-]*+)(?:=("[^"<]*+"|'[^'<]*+'|[^\s"'=<>`]++))?+"""
 _ATTRIBUTE = lazy.pattern(_ATTRIBUTE_SOURCE)
 _TAG = lazy.pattern(rf"<[A-Za-z][A-Za-z0-9-]*+(?:{_ATTRIBUTE_SOURCE})++\s*+/?>")
+_TAG_SIGN = lazy.pattern(r"=(?<=(?i:href|\ssrc)=)")  # starts with a literal, which is quick to find
+_ENTITY = lazy.pattern(r"&(?:#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6}|([A-Za-z][A-Za-z0-9]{1,31}));")
+_PATH_END = lazy.pattern(r"\?|(?<!&)#|#(?![xX]?[0-9a-fA-F]+;)")  # but for the `#` of `&#38;`
 _NO_PATH = lazy.pattern(r"^[/~\\\s]|[\n>]|.{500}")
 _LONGEST_LABEL, _MOST_BRACKETS = 1000, 40
 _DEFINITION_LABEL = lazy.pattern(r" {0,3}\[(?!\^)[^\]\n]+")
@@ -33,7 +36,7 @@ _PLACEHOLDER = lazy.pattern(r"[{}$*|\[\]]|^\.{3}$|^www\.")
 class Link(Struct, frozen=True):
     start: int  # of the target, without its `#fragment`
     end: int
-    path: str  # with percent escapes decoded
+    path: str  # with entities and percent escapes decoded
 
 
 class Code:
@@ -108,7 +111,7 @@ def imported_paths(text: str) -> list[str]:
 def relative_links(text: str) -> list[Link]:
     """Links, images and HTML tags that name a file by a relative path, outside code."""
     matches = list(_LINK.finditer(text))
-    has_tags = "<" in text and "=" in text and ("href=" in text or "src=" in text)
+    has_tags = "<" in text and "=" in text and _TAG_SIGN.search(text)
     tags = list(_TAG.finditer(text)) if has_tags else []
     if not matches and not tags:
         return []
@@ -126,11 +129,28 @@ def relative_links(text: str) -> list[Link]:
     indented = IndentedCode(text)
     links: list[Link] = []
     for start, end in sorted(targets):
-        written = re.split("[#?]", text[start:end], maxsplit=1)[0]
-        is_path = written and ":" not in written and not _PLACEHOLDER.search(written)
-        if is_path and not (links and start < links[-1].end) and start not in indented:
-            links.append(Link(start, start + len(written), _decoded(written)))
+        written = _PATH_END.split(text[start:end], maxsplit=1)[0]
+        path = _path_in(written)
+        if path and not (links and start < links[-1].end) and start not in indented:
+            links.append(Link(start, start + len(written), path))
     return links
+
+
+def _path_in(written: str) -> str:
+    """Empty for an address or a placeholder."""
+    if "&" in written:
+        written = _ENTITY.sub(_character, written)
+        if _NO_PATH.search(written) or "#" in written or "?" in written:
+            return ""
+    return "" if ":" in written or _PLACEHOLDER.search(written) else _decoded(written)
+
+
+def _character(entity: re.Match[str]) -> str:
+    from html import entities, unescape
+
+    if name := entity[1]:  # `unescape` would also take the `&copy` of `&copycat;`
+        return entities.html5.get(f"{name};", entity[0])
+    return unescape(entity[0])
 
 
 def _is_escaped(text: str, position: int) -> bool:
@@ -162,7 +182,7 @@ def _has_label(text: str, closing: int, code: Code) -> bool:
 def _targets_in_tag(text: str, tag: re.Match[str]) -> list[tuple[int, int]]:
     targets = []
     for attribute in _ATTRIBUTE.finditer(text, *tag.span()):
-        if attribute[1] in ("href", "src") and attribute[2]:
+        if attribute[1].lower() in ("href", "src") and attribute[2]:
             start, end = attribute.span(2)
             if text[start] in "\"'":
                 start, end = start + 1, end - 1
@@ -187,7 +207,7 @@ def _decoded(written: str) -> str:
 
 def encoded(path: str) -> str:
     """A path as the target of a link."""
-    return re.sub(r"[ %()<>#?]", lambda match: f"%{ord(match[0]):02X}", path)
+    return re.sub(r"[ %()<>#?]|&(?=\w+;)", lambda match: f"%{ord(match[0]):02X}", path)
 
 
 def relink(text: str, move: Callable[[str], str | None]) -> str:
@@ -198,6 +218,8 @@ def relink(text: str, move: Callable[[str], str | None]) -> str:
             target, quote = encoded(path), text[link.start - 1]
             if quote in "\"'":  # of an HTML attribute
                 target = target.replace(quote, f"%{ord(quote):02X}")
+            if "&amp;" in text[link.start : link.end]:
+                target = target.replace("&", "&amp;")
             pieces += [text[position : link.start], target]
             position = link.end
     return "".join([*pieces, text[position:]])

@@ -55,7 +55,7 @@ def main(folders):
         for file in sorted(filter(Path.is_file, Path(folder).rglob("*.md"))):
             text = file.read_text(encoding="utf-8", errors="replace")
             files += 1
-            if not re.search(r"\][(:]|href|src", text):
+            if not re.search(r"\][(:]|href|src", text, re.IGNORECASE):
                 continue
             wanted, found = by_oracle(text), by_scanner(text)
             agreed += len(wanted & found)

@@ -13,6 +13,8 @@ INLINES = [
     r"\[a](PATH)", r"[a\](PATH)", r"\\[a](PATH)", r"[a\]b](PATH)", "a](PATH)", "`[a](PATH)`",
     '<a href="PATH">a</a>', "<img alt='a' src='PATH'/>", "<img hidden src=PATH>",
     r'\<a href="PATH">', '`<img src="PATH">`', '<a data-src="PATH" title=" href=b.md">', "words",
+    '<A HREF="PATH">a</A>', "<img Src=PATH>", "[a](q&amp;a/PATH#top)", "[a](q&#38;&#xE9;/PATH)",
+    '<a href="q&amp;a/PATH?b=1&amp;c=2">', "[a](&unknown;PATH)", "[a](https&#58;//PATH)",
 ]  # fmt: skip
 BLOCKS = [
     "So TEXT", "# TEXT", "    TEXT", "\tTEXT", "So\n    TEXT", "# So\n    TEXT", "> So TEXT",
@@ -102,3 +104,14 @@ def test_a_private_asset_stays_private_in_a_package(project):
     (packed,) = (project.root / "skill-dist").rglob("guide.md")
     assert packed.read_bytes() == b"[b](../b/SKILL.md)\r\n"
     assert packed.stat().st_mode & 0o077 == 0
+
+
+def test_links_with_entities_and_upper_case_attributes_move(project):
+    project.write({"skillc.yaml": "targets: [claude]\n", "q&a.md": "A", "é.png": "B"})
+    body = '[a](UP/q&amp;a.md#top) <A HREF="UP/q&amp;a.md">a</A> <IMG SRC=UP/&#233;.png>'
+    project.skill("a", body=body.replace("UP", "../.."))
+    project.write({"skill-src/a/more.md": '<IMG SRC="../../&eacute;.png">\n'})
+    assert project.build()["diagnostics"] == []
+    moved = body.replace("UP", "../../..").replace("&#233;", "é")
+    assert project.read(".claude/skills/a/SKILL.md").endswith(f"{moved}\n")
+    assert project.read(".claude/skills/a/more.md") == '<IMG SRC="../../../é.png">\n'

@@ -6,7 +6,7 @@ from skillc.fs.decoding import decode
 from skillc.ir import Texts
 from skillc.markdown import relative_links
 
-_CLIMBING = lazy.pattern(rb"""(?:\]\( ?<?|\]: +<?|(?:href|src)=["']?)(?:\./)?\.\./""")
+_CLIMBING = lazy.pattern(rb"""(?:\]\( ?<?|\]: +<?|(?i:href|src)=["']?)(?:\./)?\.\./""")
 _LONGEST_LEAD = 12  # of what stands before the `../`
 
 
