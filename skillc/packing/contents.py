@@ -12,6 +12,7 @@ from skillc.backends.tools import SKILL_FORM, Tool
 from skillc.checks.outputs import check_rendering
 from skillc.diagnostics import Diagnostic, SkillcError, note, quoted, warning
 from skillc.engine.compile import CompiledScope, specialized_whole
+from skillc.frontends.spellings import WORDS
 from skillc.fs.decoding import encoded_like
 from skillc.ir import SKILL_FILE, Asset, Skill
 from skillc.packing.formats import Format
@@ -36,7 +37,8 @@ class PackageContents:
         self.names = with_requirements(filter(self._is_for_tool, wanted), scope.resolution.needs)
         self.links = LinkTargets(scope.declared, self.names)
         folder = form.folders or "skills"
-        self.folder = Place(folder, folder, self.registry.form(SKILL_FORM))
+        spelling = WORDS if form.in_words else self.tool.spelling
+        self.folder = Place(folder, folder, self.registry.form(SKILL_FORM), spellings=(spelling,))
         self._sites: dict[str, Site] = {}
         for name in sorted(set(wanted) - self.names):
             message = f"`{name}` is only for {quoted(scope.skills[name].targets)}"
@@ -62,7 +64,8 @@ class PackageContents:
         if name not in self._sites:
             form, tool, place = self.format, self.tool, self._place_alone(name) or self.folder
             reserved = dict.fromkeys(tool.reserved, tool.title)
-            site = Site("", (place,), self.folder, reserved=reserved)
+            # Nobody knows where it will be installed, so paths in a text start at the skill.
+            site = Site(f"{self.folder.path}/{name}", (place,), self.folder, reserved=reserved)
             if self.scope.skills[name].activation == "manual" and place is self.folder:
                 is_marked = tool.name and (form.manual_key or tool.manual_file)
                 files = (tool.manual_file,) if tool.manual_file else ()
@@ -77,6 +80,7 @@ class PackageContents:
             return None
         for path, form in self.format.alone.get(skill.activation, {}).items():
             place = Place(path, path, self.registry.form(form))
+            place = replace(place, drops_mentions=place.form.is_shared and self.tool.drops_mentions)
             context = RenderContext(Site("", (place,), self.folder))
             rendering = self._renderer(self._whole(name), context).render()
             if len(rendering.texts) == 1 and not rendering.generated:

@@ -47,6 +47,7 @@ class Format(Record, frozen=True):
         dict[str, Forms], Key("By activation, the place of a skill that is only a text.")
     ] = {}
     manual_key: Annotated[bool, Key("Whether `disable-model-invocation` is kept.")] = False
+    in_words: Annotated[bool, Key("Whether its readers fill in less than `tool` does.")] = False
     strict: Annotated[Strict | None, Key("What an upload refuses.")] = None
     manifests: Annotated[dict[str, str], Key("Files, and the template of each.")] = {}
     reserved: Annotated[Texts, Key("Names that a package cannot have.")] = ()
