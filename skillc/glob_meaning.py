@@ -17,6 +17,7 @@ GlobTrait = Literal[
     "groups",  # parentheses group, so those in a name need brackets
     "excludes-in-order",  # as in git, where nothing below a folder that matches can be taken out
     "excludes-last",  # `!` beats every other glob, wherever it stands
+    "negation-matches",  # `!x` is one more glob, which matches every file but `x`
 ]
 
 
@@ -103,6 +104,26 @@ def from_root_matcher(globs: Globs) -> Globs:
     if taken_out and not taken_in:
         taken_in = ["**/*"]
     return (*taken_in, *taken_out)
+
+
+def wildcards_at_root(globs: Globs) -> list[str]:
+    """Each `/*.py`, without its slash, unless another glob takes in such files at any depth."""
+    found = []
+    for glob in globs:
+        name = glob.removeprefix("/")
+        if name != glob and name.startswith("*") and _is_at_any_depth(name):
+            found += [] if f"**/{name}" in globs else [name]
+    return found
+
+
+def without_exclusions(globs: Globs) -> Globs:
+    return tuple(glob for glob in globs if not glob.startswith("!"))
+
+
+def is_misread(globs: Globs, traits: tuple[GlobTrait, ...]) -> bool:
+    """Whether a `!` widens these globs for a tool. Beside no other glob, it does as it says."""
+    taken_in = without_exclusions(globs)
+    return "negation-matches" in traits and taken_in not in (globs, (), ("**/*",))
 
 
 def from_folder(globs: Globs, folder: str) -> Globs:

@@ -21,13 +21,15 @@ amp:
   title: Amp
   project:
     skills: [.agents/skills]
-    always: {AGENTS.md: block}
+    always: {AGENTS.md: block, CLAUDE.md: block}
+    hides: {AGENTS.md: [AGENT.md, CLAUDE.md]}
   home: {default: ~/.config, variable: XDG_CONFIG_HOME}
   user: {skills: [$home/agents/skills, ~/.agents/skills]}
 astrbot:
   title: AstrBot
   project: {skills: [data/skills]}
-  user: {skills: [~/.astrbot/data/skills]}
+  home: {default: ~/.astrbot, variable: ASTRBOT_ROOT}
+  user: {skills: [$home/data/skills]}
 augment:
   title: Augment
   project:
@@ -89,7 +91,8 @@ deepagents:
   project:
     skills: [.deepagents/skills, .agents/skills]
     always: {.deepagents/AGENTS.md: block, AGENTS.md: block}
-  user: {skills: [~/.deepagents/agent/skills]}
+  home: {default: ~/.deepagents, variable: DEEPAGENTS_HOME}
+  user: {skills: [$home/agent/skills]}
 dexto:
   title: Dexto
   project: {skills: [.agents/skills]}
@@ -99,13 +102,15 @@ droid:
   project:
     skills: [.factory/skills, .agents/skills]
     always: {AGENTS.md: block, CLAUDE.md: block}
-  user: {skills: [~/.factory/skills, ~/.agents/skills]}
+  home: {default: "~", variable: FACTORY_HOME_OVERRIDE}
+  user: {skills: [$home/.factory/skills, ~/.agents/skills]}
 dsh:
   title: dsh
   project:
     skills: [.dsh/skills]
     always: {AGENTS.md: block}
-  user: {skills: [~/.dsh/skills]}
+  home: {default: ~/.dsh, variable: DSH_HOME}
+  user: {skills: [$home/skills]}
 eve:
   title: Eve
   project: {skills: [agent/skills]}
@@ -116,7 +121,8 @@ firebender:
 forgecode:
   title: ForgeCode
   project: {skills: [.forge/skills]}
-  user: {skills: [~/.forge/skills]}
+  home: {default: ~/.forge, variable: FORGE_CONFIG}
+  user: {skills: [$home/skills]}
 fx:
   title: fx
   project: {skills: [.agents/skills]}
@@ -152,7 +158,8 @@ hermes-agent:
 iflow-cli:
   title: iFlow CLI
   project: {skills: [.iflow/skills]}
-  user: {skills: [~/.iflow/skills]}
+  home: {default: ~/.iflow, variable: IFLOW_HOME}
+  user: {skills: [$home/skills]}
 inference-sh:
   title: inference.sh
   project: {skills: [.inferencesh/skills]}
@@ -175,9 +182,10 @@ junie:
   title: Junie
   project:
     skills: [.junie/skills, .agents/skills]
-    always: {.junie/AGENTS.md: block, AGENTS.md: block}
-    hides: {.junie/AGENTS.md: [AGENTS.md]}
-  user: {skills: [~/.junie/skills, ~/.agents/skills]}
+    always: {.junie/AGENTS.md: block, AGENTS.md: block, .junie/guidelines.md: block}
+    hides: {.junie/AGENTS.md: [AGENTS.md, .junie/guidelines.md], AGENTS.md: [.junie/guidelines.md]}
+  home: {default: ~/.junie, variable: JUNIE_HOME}
+  user: {skills: [$home/skills, ~/.agents/skills]}
 kimchi:
   title: Kimchi
   project: {skills: [.kimchi/skills]}
@@ -192,7 +200,8 @@ kimi-code-cli:
 kode:
   title: Kode
   project: {skills: [.kode/skills]}
-  user: {skills: [~/.kode/skills]}
+  home: {default: ~/.kode, variable: KODE_CONFIG_DIR}
+  user: {skills: [$home/skills]}
 lingma:
   title: Lingma
   project: {skills: [.lingma/skills]}
@@ -225,7 +234,8 @@ muse-code:
   project:
     skills: [.agents/skills]
     always: {AGENTS.md: block}
-  user: {skills: [~/.config/muse/skills, ~/.agents/skills]}
+  home: {default: ~/.config, variable: XDG_CONFIG_HOME}
+  user: {skills: [$home/muse/skills, ~/.agents/skills]}
 mux:
   title: Mux
   project: {skills: [.mux/skills]}
@@ -241,7 +251,8 @@ ona:
 openclaw:
   title: OpenClaw
   project: {skills: [skills]}
-  user: {skills: [~/.openclaw/skills]}
+  home: {default: ~/.openclaw, variable: OPENCLAW_STATE_DIR}
+  user: {skills: [$home/skills]}
 openhands:
   title: OpenHands
   project: {skills: [.openhands/skills]}
@@ -250,8 +261,8 @@ pi:
   title: Pi
   project:
     skills: [.agents/skills]
-    always: {AGENTS.md: block, CLAUDE.md: block}
-    hides: {AGENTS.md: [CLAUDE.md]}
+    always: {AGENTS.md: block, CLAUDE.md: block, AGENTS.override.md: block}
+    hides: {AGENTS.override.md: [AGENTS.md, CLAUDE.md], AGENTS.md: [CLAUDE.md]}
   user: {skills: [~/.agents/skills]}
 pochi:
   title: Pochi
@@ -273,17 +284,20 @@ promptscript:
 qoder:
   title: Qoder
   project: {skills: [.qoder/skills]}
-  user: {skills: [~/.qoder/skills]}
+  home: {default: ~/.qoder, variable: QODER_CONFIG_DIR}
+  user: {skills: [$home/skills]}
 qoder-cn:
   title: Qoder CN
   project: {skills: [.qoder/skills]}
-  user: {skills: [~/.qoder-cn/skills]}
+  home: {default: ~/.qoder-cn, variable: QODERCN_CONFIG_DIR}
+  user: {skills: [$home/skills]}
 reasonix:
   title: Reasonix
   project:
     skills: [.reasonix/skills]
     always: {REASONIX.md: block, AGENTS.md: block, CLAUDE.md: block}
-  user: {skills: [~/.reasonix/skills]}
+  home: {default: ~/.reasonix, windows: $APPDATA/reasonix, variable: REASONIX_HOME}
+  user: {skills: [$home/skills]}
 replit:
   title: Replit
   project:
@@ -337,15 +351,20 @@ zed:
   title: Zed
   project:
     skills: [.agents/skills]
-    always: {AGENTS.md: block, .rules: block, .cursorrules: block, .github/copilot-instructions.md: block}
+    always:
+      {AGENTS.md: block, .rules: block, .cursorrules: block, .github/copilot-instructions.md: block, CLAUDE.md: block}
     hides:
-      .rules: [.cursorrules, .github/copilot-instructions.md, AGENTS.md, CLAUDE.md, GEMINI.md]
-      .cursorrules: [.github/copilot-instructions.md, AGENTS.md, CLAUDE.md, GEMINI.md]
-      .windsurfrules: [.github/copilot-instructions.md, AGENTS.md, CLAUDE.md, GEMINI.md]
-      .clinerules: [.github/copilot-instructions.md, AGENTS.md, CLAUDE.md, GEMINI.md]
-      .github/copilot-instructions.md: [AGENTS.md, CLAUDE.md, GEMINI.md]
+      .rules:
+        [.cursorrules, .windsurfrules, .clinerules, .github/copilot-instructions.md, AGENT.md, AGENTS.md, CLAUDE.md, GEMINI.md]
+      .cursorrules:
+        [.windsurfrules, .clinerules, .github/copilot-instructions.md, AGENT.md, AGENTS.md, CLAUDE.md, GEMINI.md]
+      .windsurfrules:
+        [.clinerules, .github/copilot-instructions.md, AGENT.md, AGENTS.md, CLAUDE.md, GEMINI.md]
+      .clinerules: [.github/copilot-instructions.md, AGENT.md, AGENTS.md, CLAUDE.md, GEMINI.md]
+      .github/copilot-instructions.md: [AGENT.md, AGENTS.md, CLAUDE.md, GEMINI.md]
       AGENT.md: [AGENTS.md, CLAUDE.md, GEMINI.md]
       AGENTS.md: [CLAUDE.md, GEMINI.md]
+      CLAUDE.md: [GEMINI.md]
   user: {skills: [~/.agents/skills]}
 zencoder:
   title: Zencoder

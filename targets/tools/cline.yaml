@@ -7,7 +7,7 @@ project:
   files: {.clinerules: paths-rule, .cline/rules: paths-rule}
   manual: {.clinerules/workflows: plain-command, .cline/workflows: plain-command}
   index: [.clinerules/skillc-index.md, .cline/rules/skillc-index.md]
-glob_traits: [groups]
+glob_traits: [groups, negation-matches]
 home: {default: ~/.cline, variable: CLINE_DIR}
 user:
   skills: [~/.agents/skills, $home/skills]

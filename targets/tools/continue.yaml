@@ -6,7 +6,7 @@ project:
   always: {.continue/rules: continue-rule, AGENTS.md: block, CLAUDE.md: block}
   files: {.continue/rules: continue-rule}
   manual: {.continue/prompts: continue-prompt}
-  hides: {AGENTS.md: [AGENT.md, CLAUDE.md, CODEX.md], AGENT.md: [CLAUDE.md]}
+  hides: {AGENTS.md: [AGENT.md, CLAUDE.md, CODEX.md], AGENT.md: [CLAUDE.md, CODEX.md], CLAUDE.md: [CODEX.md]}
 glob_traits: [excludes-last]
 home: {default: ~/.continue, variable: CONTINUE_GLOBAL_DIR}
 user:

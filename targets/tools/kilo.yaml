@@ -4,8 +4,9 @@ evidence: observed
 source: github.com/Kilo-Org/kilocode
 project:
   skills: [.agents/skills, .kilo/skills, .claude/skills]
-  always: {AGENTS.md: block, .kilo/rules: plain-rule}
+  always: {AGENTS.md: block, .kilo/rules: plain-rule, CLAUDE.md: block}
   manual: {.kilo/commands: opencode-command}
+  hides: {AGENTS.md: [CLAUDE.md, CONTEXT.md], CLAUDE.md: [CONTEXT.md]}
 home: {default: ~/.config/kilo, variable: XDG_CONFIG_HOME, below: kilo}
 user:
   skills: [~/.kilo/skills]

@@ -5,7 +5,7 @@ project:
   skills: [.agents/skills, .opencode/skills, .claude/skills]
   always: {AGENTS.md: block, CLAUDE.md: block}
   manual: {.opencode/commands: opencode-command}
-  hides: {AGENTS.md: [CLAUDE.md]}
+  hides: {AGENTS.md: [CLAUDE.md, CONTEXT.md], CLAUDE.md: [CONTEXT.md]}
 home: {default: ~/.config/opencode, variable: XDG_CONFIG_HOME, below: opencode}
 user:
   skills: [~/.agents/skills, $home/skills, ~/.claude/skills]

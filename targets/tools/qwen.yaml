@@ -8,7 +8,7 @@ project:
   files: {.qwen/rules: paths-rule}
   manual: {.agents/skills: skill, .qwen/skills: skill}
   imports: [QWEN.md]
-glob_traits: [groups]
+glob_traits: [groups, negation-matches]
 home: {default: ~/.qwen, variable: QWEN_HOME}
 user:
   skills: [~/.agents/skills, $home/skills]

@@ -6,7 +6,7 @@ project:
   skills: [.agents/skills, .roo/skills]
   always: {.roo/rules: plain-rule, AGENTS.md: block}
   manual: {.roo/commands: markdown-command}
-  hides: {.roo/rules: [.roorules, .clinerules], AGENTS.md: [AGENT.md]}
+  hides: {.roo/rules: [.roorules, .clinerules], .roorules: [.clinerules], AGENTS.md: [AGENT.md]}
 user:
   skills: [~/.agents/skills, ~/.roo/skills]
   always: {~/.roo/rules: plain-rule}
