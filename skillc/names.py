@@ -62,8 +62,13 @@ def _transliterated(name: str) -> str:
         sound = anyascii(letter).replace("'", "").replace("`", "")
         # Chinese and Korean have a syllable to a character, and those come with a capital.
         sounds.append(f"-{sound}-" if sound[:1].isupper() else sound)
-    words = ascii_part("".join(sounds))[: NAME_LIMIT - _MARK_LENGTH - 1].rstrip("-")
-    return f"{words or 'skill'}-{digest(spelling.encode())[:_MARK_LENGTH]}"
+    return marked(ascii_part("".join(sounds)) or "skill", spelling)
+
+
+def marked(name: str, spelling: str) -> str:
+    """With an ending that tells it from the other spellings of one name."""
+    words = name[: NAME_LIMIT - _MARK_LENGTH - 1].rstrip("-")
+    return f"{words}-{digest(spelling.encode(errors='replace'))[:_MARK_LENGTH]}"
 
 
 def name_for_file(stem: str) -> str:

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from skillc import paths
 from skillc.frontends.native_dialects import NativePlace
-from skillc.glob_meaning import meaning
+from skillc.glob_meaning import is_misread, meaning, without_exclusions
 from skillc.importing.scripts import climbs, is_script, without_paths
 from skillc.markdown import relink
 from skillc.view.comparing import Aspect, Change, Comparison, key_words, sent_lines_of
@@ -98,6 +98,8 @@ class Harm:
             return not holds_text(new.text, old.text)
         if aspect == "files":
             return self._lost_files(old, new)
+        if aspect == "globs" and is_misread(old.globs, self.comparison.after.tool.glob_traits):
+            return meaning(without_exclusions(old.globs)) != meaning(new.globs)
         if aspect == "depth":
             return self._has_climbing_script(old)
         return True

@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from skillc.backends.tools import Tool
-from skillc.diagnostics import Diagnostic, error
+from skillc.diagnostics import Diagnostic, error, quoted
 from skillc.engine.compile import Compilation
 from skillc.frontends.native_dialects import imports
 from skillc.fs.overlay import Overlay
+from skillc.glob_meaning import without_exclusions
 from skillc.importing.blame import Blame, Sources
 from skillc.importing.harm import Harm, ProofTree
 from skillc.importing.reading import Find
@@ -21,6 +22,8 @@ WOULD_CHANGE = "would-change"
 _ADVICE = {
     "name": "it works where it is; to import it, give it a name of `a-z`, `0-9` and `-` first",
     "activation": "it works where it is; to import it, make every tool load it at the same moments",
+    "exclusion": "it can stay where it is; to import it, take out the `!` globs, and add them to "
+    "the new source",
     "depth": "have its scripts ask git for the repository's root, and import it again",
     "twice": "merge the two texts, and import it again",
 }
@@ -103,13 +106,23 @@ def _objection(change: Change, tool: Tool, is_target: bool) -> Diagnostic:
     words = in_words(change)[2:]
     if change.effect == "twice":
         return would_change(f"{tool.title} would get {words}", "twice")
-    if change.before:
+    if lost := _lost_exclusions(change):
+        reason = f"{tool.title} would get {quoted(lost)} only as words in the text"
+        cause = would_change(f"{reason}, since it is not known to exclude by a glob", "exclusion")
+    elif change.before:
         cause = would_change(f"{tool.title} would see a change: {words}", change.aspects[0])
     else:
         cause = would_change(f"{tool.title} would lose {words}")
     if is_target:
         return cause
     return replace(cause, help=f"add `{tool.name}` to `targets`, and import it again")
+
+
+def _lost_exclusions(change: Change) -> list[str]:
+    globs = change.item.globs
+    if not change.before or change.aspects != ("globs",) or globs != without_exclusions(globs):
+        return []
+    return [glob for glob in change.before.globs if glob.startswith("!")]
 
 
 def _lost_to_clones(

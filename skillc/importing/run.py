@@ -5,6 +5,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from skillc import paths
+from skillc.checks.native_globs import check_root_only
 from skillc.diagnostics import Diagnostic, SkillcError, Span, warning
 from skillc.engine.workspace import Workspace
 from skillc.filenames import CONFIG_FILE, DEFAULT_SOURCES
@@ -200,6 +201,9 @@ class Import:
         self.diagnostics += self.stage.diagnostics
         self.diagnostics += [one for find, one in self._newly_shared.items() if find in self.finds]
         self.diagnostics += [one for find in self.finds for one in find.warnings]
+        for find in self.finds:
+            tool = self.project.registry.find(find.spot.place.tool)
+            self.diagnostics += check_root_only(find.skill, find.spot.place, tool)
         self.diagnostics += self.edits.diagnostics
         for find in (find for find in self.finds if find in self._kept_from_rivals):
             message = f"`{find.skill.name}` is not for the tools that have another version of it"

@@ -94,3 +94,34 @@ def test_rules_in_place_with_one_written_name_both_arrive(project, word):
     lines = sorted(text.splitlines()[-1] for text in project.tree(".claude/rules").values())
     assert lines == [b"Format C#.", b"Format C++."]
     assert project.build()["changes"] == []
+
+
+def gemini_commands(project):
+    files = project.tree(".gemini/commands").items()
+    return {name.removesuffix(".toml"): text.splitlines()[-2].decode() for name, text in files}
+
+
+def with_namesakes(project):
+    project.write({"skillc.yaml": "sources: [.claude/commands]\ntargets: [claude, gemini]\n"})
+    for name in ("c++", "c#", "git/commit", "git-commit"):
+        project.write({f".claude/commands/{name}.md": f"Do {name}.\n"})
+    return project
+
+
+def test_commands_in_place_with_one_written_name_all_arrive(project):
+    report = with_namesakes(project).build()
+    assert [one["code"] for one in report["diagnostics"]] == ["renamed-command"] * 3
+    assert gemini_commands(project) == {
+        "c-cedb": "Do c++.",
+        "c-951a": "Do c#.",
+        "git-commit": "Do git-commit.",
+        "git-commit-8785": "Do git/commit.",
+    }
+    assert project.build()["changes"] == []
+
+
+def test_a_tool_that_has_one_of_two_namesakes_gets_the_other(project):
+    own = 'prompt = """\nMy own.\n"""\n'
+    with_namesakes(project).write({".gemini/commands/git-commit.toml": own}).build()
+    assert {"My own.", "Do git/commit."} < set(gemini_commands(project).values())
+    assert "Do git-commit." not in gemini_commands(project).values()

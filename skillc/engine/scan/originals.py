@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from skillc import limits, paths
 from skillc.backends.placement import Holders
 from skillc.backends.tools import Tool
+from skillc.checks.native_globs import check_negation, check_root_only
 from skillc.diagnostics import Diagnostic, SkillcError, error, has_errors
 from skillc.engine.cache.memo import Memo
 from skillc.engine.project import AuthoredFiles, Project, Records
@@ -16,6 +17,7 @@ from skillc.engine.project.in_place import InPlace
 from skillc.engine.request import Request
 from skillc.engine.scan import unrecorded
 from skillc.engine.scan.exclusions import SourceRoot
+from skillc.engine.scan.namesakes import Namesakes
 from skillc.engine.scan.recognise import UNWRITABLE
 from skillc.engine.scan.scanner import Scanner
 from skillc.engine.scan.sources import Source, SourceReader
@@ -30,6 +32,8 @@ from skillc.view.loading import views_of
 from skillc.view.model import Item, Unread, View
 from skillc.view.places import folders_with
 from skillc.view.tree import NativeFile, NativeTree
+
+_Found = tuple[InPlace, Source, Item]
 
 
 class Instructions(Struct, frozen=True):
@@ -139,9 +143,15 @@ class _OriginalsScan:
         holders: dict[str, Holders] = {}
         for folder in dict.fromkeys(entry.folder for entry in self.others):
             sources[folder] = []
-            for source, item in self._distinct(folder, items, taken.get(folder, set())):
+            found = self._usable(folder, items)
+            commands = ((s.skills[0].name, item) for _, s, item in found if item.kind == "command")
+            namesakes = Namesakes(commands)
+            for source, item in self._distinct(found, namesakes, taken.get(folder, set())):
                 sources[folder].append(source)
-                holders[source.origin.path] = self._holders(source.skills[0], item, holdings)
+                held = (
+                    namesakes.holdings(item, views) if item.real in namesakes.rivals else holdings
+                )
+                holders[source.origin.path] = self._holders(source.skills[0], item, held)
         self.diagnostics += self._about_folders()
         instructions = {} if self.request.user else self._instructions()
         return Originals(
@@ -166,21 +176,25 @@ class _OriginalsScan:
         found = replace(report, left_out=left_out).diagnostics()
         return [replace(one, severity="warning") for one in found]
 
-    def _distinct(
-        self, folder: str, items: dict[str, Item], taken: set[str]
-    ) -> Iterator[tuple[Source, Item]]:
-        """Hand-made copies of one text are one item, and the first in `sources` stands for all."""
+    def _usable(self, folder: str, items: dict[str, Item]) -> list[_Found]:
         found = []
         for entry in self.others:
             for source in self._sources(entry) if entry.folder == folder else ():
                 if source.origin.path not in self.unrecorded and self._is_usable(source):
-                    found.append((entry, source))
+                    item = items.get(source.origin.path) or _unloaded(source.skills[0])
+                    found.append((entry, source, replace(item, folder=folder)))
+        return found
+
+    def _distinct(
+        self, found: list[_Found], namesakes: Namesakes, taken: set[str]
+    ) -> Iterator[tuple[Source, Item]]:
+        """Hand-made copies of one text are one item, and the first in `sources` stands for all."""
         kept, names = Holdings(View(Tool(), [], [])), set(taken)
         # People type the names of skills and commands, so it is a rule that gives way.
-        for entry, source in sorted(found, key=lambda pair: _is_rule(pair[1].skills[0])):
-            skill = source.skills[0]
-            item = replace(items.get(source.origin.path) or _unloaded(skill), folder=folder)
-            twin = kept.like(item)
+        for entry, source, item in sorted(found, key=lambda one: _is_rule(one[1].skills[0])):
+            if new_name := namesakes.new_names.get(item.real):
+                source = self._read_rule(entry, source.origin.path, new_name)
+            skill, twin = source.skills[0], kept.like(item)
             is_copy = twin is not None and not _only_sound_alike(twin, item)
             if is_copy or skill.name in taken or (item.is_typed and skill.name in names):
                 continue
@@ -188,6 +202,10 @@ class _OriginalsScan:
             if skill.name in names:
                 source = self._read_rule(entry, source.origin.path, _free_name(skill.name, names))
             names.add(source.skills[0].name)
+            owner = self.project.registry.find(entry.place.tool)
+            self.diagnostics += check_root_only(source.skills[0], entry.place, owner)
+            self.diagnostics += check_negation(source.skills[0], owner)
+            self.diagnostics += namesakes.notes.get(item.real, ())
             yield source.for_targets(entry.entry.targets), item
 
     def _sources(self, entry: InPlace) -> list[Source]:
