@@ -31,7 +31,7 @@ class Namesakes:
             return
         self.new_names[item.real] = new = marked(name, item.name)
         message = f"other tools get `{item.name}` as `{new}`"
-        message += f", since {quoted(rivals)} would be `{name}` too"
+        message += f", to keep it apart from {quoted(rivals)}"
         advice = "to choose the name, rename the file with `a-z`, `0-9` and `-`"
         self.notes[item.real] = [note("renamed-command", message, Span(item.path), advice)]
 
