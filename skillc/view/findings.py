@@ -110,6 +110,8 @@ def drifted_copies(tree: NativeTree, views: Views) -> Iterator[Diagnostic]:
                 versions.setdefault(group, {}).setdefault(item.real, item)
     for first, *others in (group.values() for group in versions.values()):
         for other in others:
+            if first.kind == "command" and first.place == other.place and first.name != other.name:
+                continue  # `c++` and `c#` are two commands
             ours, theirs = readers[first.real], readers[other.real]
             is_addition = first.kind == "instructions" and (ours < theirs or theirs < ours)
             if not is_addition or _share(first, other) >= _ALIKE:

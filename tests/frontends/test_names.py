@@ -118,6 +118,7 @@ def test_commands_in_place_with_one_written_name_all_arrive(project):
         "git-commit-8785": "Do git/commit.",
     }
     assert project.build()["changes"] == []
+    assert "drifted-copy" not in project.run("check").text
 
 
 def test_a_tool_that_has_one_of_two_namesakes_gets_the_other(project):
