@@ -150,6 +150,13 @@ def test_the_build_says_it_once_and_strict_checks_pass(project):
     assert notes(project.build()) == ["`model` of `b`, in Gemini CLI, OpenCode"]
 
 
+def test_a_key_for_one_tool_is_no_loss_to_the_others(project):
+    project.write({"skillc.yaml": "targets: [claude, gemini]\n"})
+    overrides = "{claude: {model: opus}, gemini: {effort: low}}"
+    report = project.skill("a", **MANUAL, overrides=overrides).build()
+    assert notes(report) == ["`effort` of `a`, in Gemini CLI"]
+
+
 def test_targets_diff_and_report_show_the_loss(project):
     project.write({"skillc.yaml": "targets: [claude, gemini]\n"})
     project.skill("a", **MANUAL, effort="low").commit()

@@ -25,12 +25,20 @@ def lost_keys(scope: RenderedScope, entry: CompiledSkill) -> LostKeys:
     if scope.project.templates.is_custom:
         _, rendering = scope.render(entry.declared, entry.context)
         written = {text.place.local: text.content for text in rendering.texts}
-    translator, lost = KeyTranslator(specialized_whole(scope, entry.declared)), {}
-    places = {place.local: place for place in reversed(entry.context.site.all_places())}
+    translators: dict[Texts, KeyTranslator] = {}  # by the tools of a variant
+    lost = {}
     for tool in scope.sites.tools:
-        place = places.get(entry.layout.served.get(tool.name, ""))
-        is_served = tool.name not in entry.holders
-        if place and is_served and (keys := translator.lost(place, tool, written.get(place.local))):
+        variant, served = (
+            entry.context.site.variant_for(tool.name),
+            entry.layout.served.get(tool.name),
+        )
+        place = next((one for one in variant.site.all_places() if one.local == served), None)
+        if not place or tool.name in entry.holders:
+            continue
+        if variant.tools not in translators:
+            skill = specialized_whole(scope, entry.declared, tool.name)
+            translators[variant.tools] = KeyTranslator(skill)
+        if keys := translators[variant.tools].lost(place, tool, written.get(place.local)):
             lost[tool.name] = keys
     return lost
 
@@ -39,8 +47,10 @@ def _may_lose(entry: CompiledSkill) -> bool:
     """Told from the outline, since most skills have no such key."""
     skill = entry.skill
     keys = [mark.removeprefix(_EXTRA) for mark in skill.origin.marks if mark.startswith(_EXTRA)]
-    if skill.allowed_tools or not keys:
-        return bool(skill.allowed_tools)
+    if skill.allowed_tools or entry.context.site.variants:
+        return True
+    if not keys:
+        return False
     return skill.activation in ("always", "files") or not acting_keys(skill).isdisjoint(keys)
 
 
