@@ -147,10 +147,21 @@ class KeyTranslator:
         typed.pop(MODEL, None)
         if style.forks in typed and not self.skill.origin.in_place:
             return typed
+        if self._is_written_for(style, AGENT):
+            return self._fork_in(style) | typed
         if style is self._author:
             if self._text(AGENT) not in style.agents:
                 typed.pop(AGENT, None)
             return typed
+        return self._fork_in(style)
+
+    def _is_written_for(self, style: KeyStyle, key: str) -> bool:
+        """Whether its value comes from `overrides`, and so is in that tool's own words."""
+        overrides = [one for name, one in self.skill.overrides.items() if name in style.tools]
+        values = [override.frontmatter().get(key) for override in overrides]
+        return key in self.typed and self.typed[key] in values
+
+    def _fork_in(self, style: KeyStyle) -> Entries:
         source = self._as_in_a_source
         if CONTEXT not in source or _flat(source[CONTEXT].yaml) != FORK:
             return {}
@@ -161,7 +172,7 @@ class KeyTranslator:
         return entries
 
     def _fit_model(self, entries: Entries, style: KeyStyle) -> None:
-        if MODEL not in entries or not style.models:
+        if MODEL not in entries or not style.models or self._is_written_for(style, MODEL):
             return
         if style is self._author and (self.skill.origin.folder or style is source_style()):
             return  # its author knows which models that tool has

@@ -152,9 +152,17 @@ def test_the_build_says_it_once_and_strict_checks_pass(project):
 
 def test_a_key_for_one_tool_is_no_loss_to_the_others(project):
     project.write({"skillc.yaml": "targets: [claude, gemini]\n"})
-    overrides = "{claude: {model: opus}, gemini: {effort: low}}"
+    overrides = "{claude: {model: opus}, gemini: {model: flash}}"
     report = project.skill("a", **MANUAL, overrides=overrides).build()
-    assert notes(report) == ["`effort` of `a`, in Gemini CLI"]
+    assert notes(report) == ["`model` of `a`, in Gemini CLI"]
+
+
+def test_an_override_names_its_own_tools_model_and_agent(project):
+    project.write({"skillc.yaml": "targets: [opencode, qwen]\n"})
+    overrides = "{opencode: {agent: mine}, qwen: {model: deepseek}}"
+    assert "dropped-key" not in codes(project.skill("a", **MANUAL, overrides=overrides).build())
+    assert command_keys(project) == {"agent": "mine"}
+    assert any(b"model: deepseek" in data for data in project.tree(".qwen").values())
 
 
 def test_targets_diff_and_report_show_the_loss(project):
