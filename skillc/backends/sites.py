@@ -48,6 +48,7 @@ class Place(Record, frozen=True):
     is_unlisted: bool = False  # marked manual, which only the tools that have the original heed
     spellings: Texts = ()  # of the tools that read a skills folder; otherwise the form decides
     drops_mentions: bool = False  # a tool takes any `@word` here for an import
+    readers: Texts = ()  # the tools that find a skills folder
 
     def globs(self, globs: Texts) -> ToolGlobs:
         return for_tool(globs, self.glob_traits, self.glob_prefix)
@@ -281,6 +282,7 @@ def _with_spellings(place: Place, layout: Layout, readers: list[Tool]) -> Place:
             names.add(tool.spelling)
     if len(folders) > 1:  # this one is not the copy for all tools
         names = without_borrowers(names)
+    place = replace(place, readers=tuple(tool.name for tool in readers))
     return replace(place, spellings=tuple(sorted(names)) or (WORDS,))
 
 

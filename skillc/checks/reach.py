@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from itertools import accumulate
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from skillc import lazy
 from skillc.backends.defuse import MENTION
@@ -58,6 +59,22 @@ def check_listing(tool: Tool, listed: Listing) -> Iterator[Diagnostic]:
         shown = f"the descriptions of about {listed.described:,} {of_all}"
         message = f"{tool.title} has room for {shown}; the rest show by name"
         yield warning("listing-budget", message, None, advice)
+
+
+def without_merged(layout: Layout, tools: list[Tool], files: dict[str, dict[str, str]]) -> Layout:
+    """A tool that sends equal files once sees nothing twice in them.
+
+    `files` are the sections of those shared files that hold nothing else, by place.
+    """
+    merging = {tool.name for tool in tools if tool.loading.merges_texts}
+    twice = []
+    for name in layout.twice:
+        seen = layout.seen[name]
+        texts = {tuple(files[place].items()) for place in seen if place in files}
+        is_each_once = len(files.keys() & seen) == len(seen)  # an import is never merged
+        if not (name in merging and is_each_once and len(texts) == 1):
+            twice.append(name)
+    return replace(layout, twice=twice)
 
 
 def check_layout(

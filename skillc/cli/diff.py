@@ -62,6 +62,7 @@ def _tool_data(comparison: Comparison) -> dict[str, object]:
         "title": comparison.after.tool.title,
         "tokens": {"before": comparison.before.tokens(), "after": comparison.after.tokens()},
         "changes": [_change_data(change) for change in in_order(comparison.changes)],
+        "lost_keys": comparison.lost_keys,
     }
 
 

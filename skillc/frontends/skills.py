@@ -119,7 +119,6 @@ class SkillBuilder:
         self._infer_activation()
         if self.extra:
             values["extra"] = {name: passed_on(name, node) for name, node in self.extra.items()}
-        if values.get("activation") in ("always", "files"):  # a rule may drop these keys
             reader.marks |= {f"extra.{name}": n.key or n.span for name, n in self.extra.items()}
         values["description"] = one_line(values.get("description", ""))
         values["instructions"] = trim(values.get("instructions", ""))

@@ -28,6 +28,14 @@ def test_always_on_text_reaches_github_com(project):
     assert caveats(project, "copilot") == []
 
 
+def test_equal_files_are_not_seen_twice(project):
+    project.write({"skillc.yaml": "targets: [codex, copilot]"}).skill("x", activation="always")
+    assert codes(project.build()) == []
+    assert project.read(WIDE) == project.read("AGENTS.md")
+    project.write({"AGENTS.md": "Mine.\n" + project.read("AGENTS.md")})
+    assert codes(project.build()) == ["seen-twice"]
+
+
 def test_a_link_serves_every_edition(project):
     project.write({"AGENTS.md": "Mine.\n", ".github/keep": ""})
     (project.root / WIDE).symlink_to("../AGENTS.md")

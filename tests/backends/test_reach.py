@@ -94,7 +94,7 @@ def test_an_authors_body_is_not_run_by_a_tool_that_it_was_not_written_for(projec
 
 def test_a_rule_says_what_it_cannot_carry_and_is_never_empty(project):
     project.skill("a", "Never log secrets.", "", activation="always", model="opus")
-    assert codes(project.build()) == ["seen-twice", "dropped-key"]
+    assert codes(project.build()) == ["dropped-key"]
     assert "Never log secrets." in project.read("AGENTS.md")
 
 

@@ -46,7 +46,8 @@ def _check_reach(scope: AssembledScope, findings: Findings) -> None:
     firsts = {id(entry.layout): entry for entry in reversed(scope.entries.values())}
     for entry in firsts.values():
         skill = entry.skill
-        findings.add(reach.check_layout(entry.layout, skill.activation, titles, skill.origin))
+        layout = reach.without_merged(entry.layout, scope.sites.tools, _bare_blocks(scope))
+        findings.add(reach.check_layout(layout, skill.activation, titles, skill.origin))
     for entry in scope.entries.values():
         if entry.skill.model_hint or entry.built.sections:
             tools = [tool for tool in scope.sites.tools if tool.name in entry.layout.served]
@@ -64,6 +65,13 @@ def _check_reach(scope: AssembledScope, findings: Findings) -> None:
         for entry in scope.entries.values():
             drops = scope.scan.originals.drops.get(entry.skill.origin.path)
             findings.add(_dropped(scope, entry, drops) if drops else (), entry.skill)
+
+
+def _bare_blocks(scope: AssembledScope) -> dict[str, dict[str, str]]:
+    """The root's shared files that have no text of a person's. Tools read those at the start."""
+    if scope.folder:
+        return {}
+    return {path: one for path, one in scope.blocks.items() if not scope.existing.has_text(path)}
 
 
 def _dropped(
