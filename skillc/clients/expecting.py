@@ -11,9 +11,12 @@ from skillc import paths
 from skillc.backends.body import is_structured
 from skillc.backends.defuse import defused
 from skillc.backends.registry import is_safe_place
+from skillc.backends.tools import SKILL_FORM
+from skillc.clients.arguments import Invocation, invocation
 from skillc.clients.matching import passages, plain
 from skillc.engine.arrivals import Arrivals
 from skillc.engine.compile import CompiledSkill, specialized_whole
+from skillc.frontends.spellings import Spelling, spelling
 from skillc.ir import Skill
 from skillc.text import size
 from skillc.view.model import Item
@@ -40,6 +43,7 @@ class ExpectedSkill(NamedTuple):
     is_for_every_file: bool = False
     is_twice: bool = False
     is_exposed: bool = False  # a manual skill that the tool cannot be kept from listing
+    invocation: Invocation = Invocation()  # of a manual skill
 
 
 def expectations(arrivals: Arrivals) -> Iterator[ExpectedSkill]:
@@ -51,13 +55,10 @@ def expectations(arrivals: Arrivals) -> Iterator[ExpectedSkill]:
         if items := arrivals.of_skills.get(name):
             skill = specialized_whole(scope, entry.declared)
             item = next((one for one in items if one.activation == skill.activation), items[0])
-            expected = _expect(item, arrivals, _may_change(skill))
+            expected = _expect(item, arrivals, skill)
             is_exposed = skill.activation == "manual" and any(one.is_listed for one in items)
             yield expected._replace(
-                source=name,
-                delivery="manual" if is_exposed else expected.delivery,
-                is_exposed=is_exposed,
-                is_twice=id(item) in repeated,
+                source=name, is_exposed=is_exposed, is_twice=id(item) in repeated
             )
         elif name in arrivals.indexed and name not in arrivals.in_place:
             yield _only_in_index(entry)
@@ -66,14 +67,19 @@ def expectations(arrivals: Arrivals) -> Iterator[ExpectedSkill]:
     for group in groups:
         if all(id(item) in by_hand for item in group) and group[0].name not in names:
             names.add(group[0].name)
-            expected = _expect(group[0], arrivals, _has_signs)
+            expected = _expect(group[0], arrivals, None)
             source = next(filter(None, (sources.get(id(item)) for item in group)), "")
             yield expected._replace(source=source, is_twice=len(group) > 1)
 
 
-def _expect(item: Item, arrivals: Arrivals, may_change: Callable[[str], bool]) -> ExpectedSkill:
+def _expect(item: Item, arrivals: Arrivals, skill: Skill | None) -> ExpectedSkill:
     start = arrivals.scope.folder
     delivery: Delivery = "skill" if item.activation == "auto" else item.activation
+    may_change = _may_change(skill) if skill else _has_signs
+    started = Invocation()
+    if delivery == "manual" or (skill and skill.activation == "manual" and item.is_listed):
+        delivery = "manual"
+        started = invocation(item, _filled_in_at(item.place, arrivals), skill)
     return ExpectedSkill(
         name=paths.relative(item.path, start) if item.kind == "instructions" else item.name,
         delivery=delivery,
@@ -81,13 +87,20 @@ def _expect(item: Item, arrivals: Arrivals, may_change: Callable[[str], bool]) -
         path=item.path,
         description=plain(item.description),
         sample=_sample(item.globs, item.folder, start) if delivery == "files" else "",
-        passages=passages(item.text, may_change),
+        passages=passages(item.text, lambda line: line in started.replaced or may_change(line)),
         lines="\n".join(passages(item.text, lambda line: False)).splitlines(),
         size=size(item.text),
         is_cut=item.cut_at is not None,
         is_past_index=item.name not in arrivals.indexed,
         is_for_every_file=not {"**", "**/*", "*"}.isdisjoint(item.globs),
+        invocation=started,
     )
+
+
+def _filled_in_at(place: str, arrivals: Arrivals) -> Spelling:
+    tool = arrivals.view.tool
+    form = arrivals.scope.project.registry.form(tool.project.places().get(place, SKILL_FORM))
+    return spelling(tool.spelling if form.is_folder else form.spelling)
 
 
 def _only_in_index(entry: CompiledSkill) -> ExpectedSkill:

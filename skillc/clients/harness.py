@@ -23,7 +23,8 @@ from skillc.engine.arrivals import Arrivals, built_tree
 from skillc.engine.compile import CompiledScope
 
 _MOST_AT_ONCE = 4  # each tool is a large process
-_ORDER = {judging.DESCRIBED: 1, judging.BODY: 2, judging.ON_REQUEST: 1}  # the others come first
+# The others come first.
+_ORDER = {judging.DESCRIBED: 1, judging.BODY: 2, judging.ON_REQUEST: 1, judging.WITH_ARGUMENTS: 2}
 
 
 class ClientHarness(Struct):

@@ -14,14 +14,18 @@ Verdict = tuple[Status, str]
 LISTED, DESCRIBED, BODY = "listed", "description shown", "body whole"
 ALWAYS, ON_MATCH = "always-on rule once", "glob rule once"
 HIDDEN, ON_REQUEST = "not offered to the model", "body on request"
+WITH_ARGUMENTS = "arguments received"
 TESTS = {
     "skill": (LISTED, DESCRIBED, BODY),
     "always": (ALWAYS,),
     "files": (ON_MATCH,),
-    "manual": (HIDDEN, ON_REQUEST),
+    "manual": (HIDDEN, ON_REQUEST, WITH_ARGUMENTS),
 }
+# Those that take more than the first request.
+LOAD_TESTS = {"skill": (BODY,), "files": (ON_MATCH,), "manual": (ON_REQUEST, WITH_ARGUMENTS)}
 _PASS: Verdict = ("pass", "")
 _NO_TEXT: Verdict = ("not run", "it has no fixed text to look for")
+_REFUSED: Verdict = ("not run", "it runs a command as it loads, which fails in the sandbox")
 
 
 class FirstRequest:
@@ -147,8 +151,27 @@ def whole(skill: ExpectedSkill, recipe: Recipe, sent: PromptText, may_be_refused
     if skill.is_cut and sent.holds([skill.passages[0].partition("\n")[0]]):
         return "warn", "it is over this tool's limit, and starts by saying where the rest is"
     if may_be_refused:
-        return "not run", "it runs a command as it loads, which fails in the sandbox"
+        return _REFUSED
     for line in "\n".join(skill.passages).split("\n"):
         if line not in sent.text:
             return "fail", f"the model does not get `{line[:80]}`"
     return "fail", "lines were changed"
+
+
+def with_arguments(skill: ExpectedSkill, sent: PromptText, body: Verdict) -> Verdict:
+    """`body` is the verdict on the rest of its text, in the same request."""
+    if body[0] == "not run" and body != _NO_TEXT:
+        return body
+    expected = skill.invocation
+    for line in expected.unfilled:
+        if sent.times(line):
+            return "fail", f"a placeholder is not filled in: `{line[:80]}`"
+    for line in expected.filled:
+        if line not in sent.text:
+            return "warn" if body[0] == "warn" else "fail", f"the model does not get `{line[:80]}`"
+    if not any(argument in sent.text for argument in expected.arguments):
+        return "fail", "the model does not get the arguments"
+    for line in expected.at_risk:
+        if line not in sent.text:
+            return "warn", f"this tool takes a `$` and a number for an argument: `{line[:80]}`"
+    return _PASS

@@ -11,7 +11,7 @@ from skillc.clients.recipes import ListingMarkers
 
 _ENTITY = re.compile(r"&(?:amp;)*(amp|lt|gt|quot|apos|#39|#x27);")
 _COMMENT_LINES = re.compile(r"<!--(?:(?!<!--).)*?-->", re.DOTALL)
-_GAP = "\0"
+GAP = "\0"  # stands for text that cannot be foreseen
 
 
 def plain(text: str) -> str:
@@ -21,9 +21,9 @@ def plain(text: str) -> str:
 
 def passages(body: str, may_change: Callable[[str], bool]) -> list[str]:
     """The runs of lines that must arrive as they are. Some tools drop HTML comments."""
-    lines = _COMMENT_LINES.sub(_GAP, body).splitlines()
-    kept = (_GAP if _GAP in line or may_change(line) else line for line in lines)
-    return list(filter(None, map(plain, "\n".join(kept).split(_GAP))))
+    lines = _COMMENT_LINES.sub(GAP, body).splitlines()
+    kept = (GAP if GAP in line or may_change(line) else line for line in lines)
+    return list(filter(None, map(plain, "\n".join(kept).split(GAP))))
 
 
 class PromptText:

@@ -41,7 +41,8 @@ class Recipe(Struct, frozen=True, forbid_unknown_fields=True):
     load: ModelAction  # of a skill
     read: ModelAction | None = None  # of a file
     listing: ListingMarkers | None = None
-    invoke: list[str] = []  # the arguments with which a user starts a manual skill, if any do
+    # How a user starts a manual skill, if one can. By itself, `{arguments}` is a word for each.
+    invoke: list[str] = []
     most_steps: int = 25  # in one turn
     refusal: str = ""  # starts the line that a step yields where the tool's own sandbox fails
     binary: str = ""  # a glob in the install folder, where npm's scripts would have linked it

@@ -11,7 +11,7 @@ from skillc.checks.results import Result
 from skillc.clients import judging
 from skillc.clients.copying import SHELL_COMMAND, ProjectCopy
 from skillc.clients.expecting import ExpectedSkill
-from skillc.clients.judging import TESTS, Verdict
+from skillc.clients.judging import LOAD_TESTS, TESTS, Verdict
 from skillc.clients.matching import PromptText
 from skillc.clients.turn import Client, FileSet, Recording, TurnStep
 
@@ -46,7 +46,7 @@ class ToolTrial(Struct, dict=True):
             ready.append(one)
             if one.delivery == "manual" and not self.recipe.invoke:
                 reason = "this tool takes commands only in an interactive session"
-                self.skipped += not_run(self.tool, one, [judging.ON_REQUEST], reason)
+                self.skipped += not_run(self.tool, one, LOAD_TESTS["manual"], reason)
         batches = list(self._batches([one for one in ready if one.delivery in ("files", "skill")]))
         # The survey takes a lone batch along. With more, a turn sees only its batch's files.
         first = batches.pop() if len(batches) == 1 and chosen == self.everything else []
@@ -54,7 +54,7 @@ class ToolTrial(Struct, dict=True):
         groups = list(filter(None, chain(*zip_longest(batches, manual))))  # the two kinds in turn
         for one in chain(*groups[most_turns - 1 :]):
             reason = "too many to load: name the skills to test, or raise `--max-turns`"
-            self.skipped += not_run(self.tool, one, TESTS[one.delivery][-1:], reason)
+            self.skipped += not_run(self.tool, one, LOAD_TESTS[one.delivery], reason)
         turns: list[Turn] = [partial(self._survey, ready, first)] if ready else []
         return turns + [partial(self._load, group) for group in groups[: most_turns - 1]]
 
@@ -99,12 +99,18 @@ class ToolTrial(Struct, dict=True):
         files = self.copy.files_for(one.name for one in (*self.always, *batch))
         if (one := batch[0]).delivery != "manual":
             return self._judge_batch(batch, self._take(files, batch))
-        step = TurnStep(self.recipe.load, one.name, one.path)
+        step = TurnStep(self.recipe.load, one.name, one.path, one.invocation.arguments)
         recording = self.client.turn(files, self.folder, [], step)
-        verdict: Verdict = ("fail", recording.problem)
+        body: Verdict = ("fail", recording.problem)
+        arguments = body
         if recording.requests or self._may_be_refused(one):
-            verdict = self._whole(one, PromptText(chain(*recording.requests)))
-        return [self._result(one, judging.ON_REQUEST, verdict, recording.seconds)]
+            sent = PromptText(chain(*recording.requests))
+            body = self._whole(one, sent)
+            arguments = judging.with_arguments(one, sent, body)
+        return [
+            self._result(one, judging.ON_REQUEST, body, recording.seconds / 2),
+            self._result(one, judging.WITH_ARGUMENTS, arguments, recording.seconds / 2),
+        ]
 
     def _take(self, files: FileSet, batch: list[ExpectedSkill]) -> Recording:
         steps = []

@@ -25,11 +25,20 @@ class TurnStep(NamedTuple):
     action: ModelAction
     name: str  # of the skill
     path: str  # from the root of the copy
+    arguments: Sequence[str] = ()  # what the user types after its name
 
     def placeholders(self, project: Path) -> dict[str, str]:
         full = str(project / self.path)
         quoted = shlex.quote(full)
         return {"name": self.name, "path": full, "shell_path": quoted, "project_path": self.path}
+
+    def invoking(self, recipe: Recipe, project: Path) -> list[str]:
+        """The tool's arguments, for a user who starts this skill."""
+        values = self.placeholders(project) | {"arguments": " ".join(self.arguments)}
+        words: list[str] = []
+        for word in recipe.invoke:
+            words += self.arguments if word == "{arguments}" else [filled(word, values)]
+        return words
 
 
 class Recording(NamedTuple):
@@ -59,7 +68,7 @@ class Client(NamedTuple):
             model = MockModel(script, has_tools=bool(self.recipe.load.tool))
             arguments = self.recipe.arguments
             if invoked:
-                arguments = filled(self.recipe.invoke, invoked.placeholders(project))
+                arguments = invoked.invoking(self.recipe, project)
             for words in filter(None, (self.recipe.setup, arguments)):
                 command = [str(self.tool.path), *filled(words, values)]
                 # A file, not a pipe: some tools exit before a pipe has drained.

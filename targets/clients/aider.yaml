@@ -3,7 +3,7 @@ package: aider-chat
 version: 0.86.2
 command: aider
 arguments: [--message, "{prompt}"]
-invoke: [--read, "{path}", --message, "{prompt}"]
+invoke: [--read, "{path}", --message, "{prompt} {arguments}"]
 environment:
   OPENAI_API_BASE: "{url}/v1"
   OPENAI_API_KEY: dummy-key

@@ -4,7 +4,7 @@ version: 2.1.358
 command: claude
 binary: node_modules/@anthropic-ai/claude-code-*/claude*
 arguments: [-p, "{prompt}", --allowedTools, Skill]
-invoke: [-p, "/{name}"]
+invoke: [-p, "/{name} {arguments}"]
 environment:
   ANTHROPIC_BASE_URL: "{url}"
   ANTHROPIC_API_KEY: dummy-key

@@ -5,7 +5,7 @@ command: cline
 setup: [auth, -p, openai, -k, dummy-key, -m, mock-model, -b, "{url}/v1"]
 # Without `--act` it asks again until the model calls `submit_and_exit`.
 arguments: [--act, "{prompt}"]
-invoke: [--act, "/{name} now"]
+invoke: [--act, "/{name} {arguments}"]
 listing:
   after: "Available skills:"
   names_after: "Available skills:"

@@ -3,7 +3,7 @@ package: "@openai/codex"
 version: 0.177.4
 command: codex
 arguments: [exec, --skip-git-repo-check, "{prompt}"]
-invoke: [exec, --skip-git-repo-check, "${name}"]
+invoke: [exec, --skip-git-repo-check, "${name} {arguments}"]
 environment: {MOCK_API_KEY: dummy-key}
 home:
   # Newer models call their tools through code, which the recording model does not write.

@@ -3,7 +3,7 @@ package: "@continuedev/cli"
 version: 1.5.47
 command: cn
 arguments: [--config, "{home}/.continue/config.yaml", -p, "{prompt}"]
-invoke: [--config, "{home}/.continue/config.yaml", --prompt, "{path}", -p, "{prompt}"]
+invoke: [--config, "{home}/.continue/config.yaml", --prompt, "{path}", -p, "{prompt} {arguments}"]
 home:
   .continue/config.yaml: |
     name: test

@@ -4,7 +4,7 @@ version: 0.72.0
 command: gemini
 # In any other approval mode a headless Gemini has no `activate_skill`.
 arguments: [-m, gemini-2.5-pro, --approval-mode, yolo, -p, "{prompt}"]
-invoke: [-m, gemini-2.5-pro, -p, "/{name}"]
+invoke: [-m, gemini-2.5-pro, -p, "/{name} {arguments}"]
 environment:
   GOOGLE_GEMINI_BASE_URL: "{url}"
   GEMINI_API_KEY: dummy-key

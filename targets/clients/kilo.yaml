@@ -5,7 +5,7 @@ command: kilo
 binary: node_modules/@kilocode/cli-*/bin/kilo*
 needs: [rg]
 arguments: [run, --title, test, "{prompt}"]
-invoke: [run, --title, test, --command, "{name}"]
+invoke: [run, --title, test, --command, "{name}", "{arguments}"]
 environment:
   KILO_DISABLE_DEFAULT_PLUGINS: "1"
   KILO_TELEMETRY_LEVEL: "off"

@@ -5,7 +5,7 @@ command: opencode
 binary: node_modules/opencode-*-*/bin/opencode*
 needs: [rg]
 arguments: [run, --title, test, "{prompt}"]
-invoke: [run, --title, test, --command, "{name}"]
+invoke: [run, --title, test, --command, "{name}", "{arguments}"]
 environment:
   OPENCODE_CONFIG_CONTENT: |
     {"model": "mock/mock-model", "autoupdate": false, "enabled_providers": ["mock"],

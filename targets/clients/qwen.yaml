@@ -4,7 +4,7 @@ version: 0.24.4
 command: qwen
 # Nothing less than `--yolo` approves the `skill` tool.
 arguments: [--auth-type, openai, --yolo, -p, "{prompt}"]
-invoke: [--auth-type, openai, -p, "/{name}"]
+invoke: [--auth-type, openai, -p, "/{name} {arguments}"]
 environment: {OPENAI_BASE_URL: "{url}/v1", OPENAI_API_KEY: dummy-key, OPENAI_MODEL: mock-model}
 home:
   .qwen/settings.json: |

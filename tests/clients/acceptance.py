@@ -18,7 +18,7 @@ KNOWN_LIMITS = {
     "codex": {"description shown": "warn"},
     "cline": {"glob rule once": "warn"},
     "continue": {"glob rule once": "warn"},
-    "copilot": {"body on request": "not run"},
+    "copilot": {"body on request": "not run", "arguments received": "not run"},
 }
 # Copilot's editions need files of their own, and its CLI reads those and the other tools' too.
 LIMITS_AMONG_OTHERS = {"copilot": {"house-style": "warn", "sql-rules": "warn"}}

@@ -25,11 +25,14 @@ def shell(command):
     return subprocess.run(command, shell=True, capture_output=True, text=True).stdout
 
 
-def loaded(name):
+def loaded(name, *arguments):
     header, body = next(map(parsed, found(f".claude/skills/{name}/SKILL.md")), ("", ""))
     for command in re.findall(r"^hooks: (.*)", header, re.MULTILINE):
         shell(command)
-    body = re.sub(r"(?<!\\)\$1", "", body)
+    values = {"ARGUMENTS": " ".join(arguments), **{str(n): one for n, one in enumerate(arguments)}}
+    body, uses = re.subn(r"(?<!\\)\$(ARGUMENTS|\d)", lambda used: values.get(used[1], ""), body)
+    if arguments and not uses:
+        body += f"\nARGUMENTS: {values['ARGUMENTS']}"
     return re.sub(r"!`(.*?)`", lambda command: shell(command[1]), body)
 
 
@@ -54,7 +57,7 @@ def main(prompt):
     for path in found(".claude/settings.json"):
         shell(json.loads(path.read_text())["hook"])
     memory = [path.read_text() for path in found("CLAUDE.md") or found("AGENTS.md")]
-    prompt = loaded(prompt[1:]) if prompt.startswith("/") else prompt
+    prompt = loaded(*prompt[1:].split()) if prompt.startswith("/") else prompt
     messages = ["\n".join(listing()), *memory, *rules(), prompt]
     while True:
         body = json.dumps({"messages": messages, "tools": ["Skill"]}).encode()

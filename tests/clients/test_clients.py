@@ -37,7 +37,7 @@ def test_all_four_activations(built, clients, isolated_by):
     before = built.tree()
     run = clients.run()
     assert run.status == 0, run.text
-    assert run.out.endswith("\n11 passed\n")
+    assert run.out.endswith("\n12 passed\n")
     assert ("weak-isolation" in run.err) == (isolated_by != "bubblewrap")
     assert built.tree() == before
 
