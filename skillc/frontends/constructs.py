@@ -9,7 +9,7 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from skillc import lazy
+from skillc import lazy, paths
 from skillc.frontends.spellings import SLOT, SOURCE, Spelling, spelling
 from skillc.ir import Skill, Texts
 from skillc.markdown import Code
@@ -17,10 +17,12 @@ from skillc.markdown import Code
 Kind = Literal["arguments", "position", "named", "command", "file", "folder", "literal"]
 ARGUMENT_KINDS = ("arguments", "position", "named")
 
+_LETTER = "[A-Za-z0-9_]"  # as the tools have it: Chinese follows a placeholder with no space
 # Neither a price, such as `$5.00`, `$10` or `$5/month`, nor a shell's `$$1`.
-_NUMBERED = r"\$(?<![\\$]\$)(?P<number>\d)(?!\w|[.,]\d|/(?:mo|y|h|day|user|seat))"
-_ALL = r"\$(?<!\\\$)ARGUMENTS(?:\[(?P<index>\d{1,2})\]|(?!\w))"
-_LITERAL = r"(?P<literal>\\\$(?=\d|ARGUMENTS)|\$(?<!\\\$)(?=\d(?!\w)))"
+_NUMBERED = rf"\$(?<![\\$]\$)(?P<number>\d)(?!{_LETTER}|[.,]\d|/(?:mo|y|h|day|user|seat)|美?元)"
+_ALL = rf"\$(?<!\\\$)ARGUMENTS(?:\[(?P<index>\d\d?)\]|(?!{_LETTER}))"
+# One backslash escapes. Claude Code drops none of two or more, and three stand for a real one.
+_LITERAL = rf"(?P<literal>(?<!\\)(?:\\\\)?\\\$(?=\d|ARGUMENTS)|\$(?<!\\\$)(?=\d(?!{_LETTER})))"
 _INLINE_COMMAND = r"!(?<!\S!)`(?P<inline>[^`\n]+)`"
 _FENCED_COMMAND = r"```!(?<![^\n]```!)[ \t]*\n(?P<fenced>(?s:.{1,9999}?))\n```(?![^\n])"
 _OWN_FOLDER = r"(?P<folder>\$\{CLAUDE_SKILL_DIR\})|\{skill_dir\}(?<!\$.{11})(?=/(?P<own>[\w.-]+))"
@@ -28,20 +30,22 @@ PLUGIN_PATH = lazy.pattern(
     r"\$(?:\{CLAUDE_PLUGIN_ROOT\}|CLAUDE_PLUGIN_ROOT)(?P<quote>\"?)/(?P<plugin>[\w./-]*\w)"
 )
 FILE_MENTION = lazy.pattern(r"@(?<!\S@)(?P<file>(?>[\w.-]{0,255}[./][\w./-]*\w))(?!\()")
-_SIGN = lazy.pattern(r"\$(?:\d(?!\w)|ARGUMENTS|\{CLAUDE_SKILL_DIR)")
+_SIGN = lazy.pattern(rf"\$(?:\d(?!{_LETTER})|ARGUMENTS|\{{CLAUDE_SKILL_DIR|\{{?CLAUDE_PLUGIN_ROOT)")
+RUNS_ON = lazy.pattern(rf"{_LETTER}|\[")  # after `$name`, this would make it another
 _COMMAND_SIGN = lazy.pattern(r"!(?:(?<!\S!)`|(?<=```!))")
 _AWK = lazy.pattern(r"awk(?<![^\Wgm]awk)\b[^'\n]{0,200}'[^']*'")
 _NAME = lazy.pattern(r"[A-Za-z_]\w*")
 _OPENING_FENCE = lazy.pattern(r"```\w*\n")
-_STARTS = ("$", "\\$", "!", "```!", "@", "{{args", "{skill_dir")
+_HINT = lazy.pattern(r"\[[^][]+\]|<[^<>]+>")
+_STARTS = ("$", "\\$", r"\\\$", "!", "```!", "@", "{{args", "{skill_dir")
 _BRACE = lazy.pattern(r"[{}]")
 
 
 class Construct(Struct, frozen=True):
-    kind: Kind  # `literal`: the `$` of a price or an awk field, with its backslash if it has one
+    kind: Kind  # `literal`: the `$` of a price or an awk field, with the backslashes that escape it
     start: int
     end: int
-    value: str = ""  # a name, a command or a path
+    value: str = ""  # a name, a command, a path, or the backslash that a literal keeps
     position: int = 0  # of an argument, from 0
     inner: "tuple[Construct, ...]" = ()  # in a command's `value`
 
@@ -56,6 +60,7 @@ class Setting(Struct, frozen=True):
     files: Texts = ()  # those that it mentions, and that exist
     assets: Texts = ()
     plugin_files: dict[str, str] = {}
+    hinted: int = 0  # how many arguments its `argument-hint` shows
 
 
 def argument_names(declared: str) -> Texts:
@@ -71,8 +76,32 @@ def setting_of(skill: Skill) -> Setting:
         argument_names(skill.extra.get("arguments", "")),
         skill.mentioned,
         tuple(asset.path for asset in skill.assets),
-        skill.plugin_files,
+        _own_plugin_files(skill) | skill.plugin_files,
+        hinted_count(skill.extra.get("argument-hint", "")),
     )
+
+
+def hinted_count(hint: str) -> int:
+    """0 unless all of it is in brackets, since a bare word may or may not be an argument."""
+    rest, count = _HINT.subn("", hint)
+    return 0 if rest.strip(" \t\n\"'") else count
+
+
+def _own_plugin_files(skill: Skill) -> dict[str, str]:
+    """A skill that was copied out of its plugin still names its own files by way of that."""
+    if "CLAUDE_PLUGIN_ROOT" not in skill.instructions or skill.origin.in_place:
+        return {}
+    found = {}
+    for written, path in plugin_paths(skill.instructions, skill.name).items():
+        if any(paths.is_within(asset.path, path) for asset in skill.assets):
+            found[written] = path
+    return found
+
+
+def plugin_paths(text: str, name: str) -> dict[str, str]:
+    """Each path from the plugin's folder, and what it would be from that of the skill `name`."""
+    written = (found["plugin"] for found in PLUGIN_PATH.finditer(text))
+    return {path: path.removeprefix(f"skills/{name}/") for path in written}
 
 
 def may_have_constructs(skill: Skill, text: str) -> bool:
@@ -112,7 +141,7 @@ def _pattern(own: Spelling, names: Texts) -> re.Pattern[str]:
         lead = re.escape(own.named.partition(SLOT)[0])
         parts.append(lead + r"(?P<name>[A-Za-z_]\w*)(?::[^{}\n]*)?\}")
     elif own.named and names:
-        parts.append(rf"\$(?<!\\\$)(?P<name>{'|'.join(names)})(?![\w\[])")
+        parts.append(rf"\$(?<!\\\$)(?P<name>{'|'.join(names)})(?!{RUNS_ON.pattern})")
     if is_claudes:
         parts += [_FENCED_COMMAND, _OWN_FOLDER, PLUGIN_PATH.pattern, _LITERAL]
     return re.compile("|".join(parts) or "(?!)")
@@ -130,6 +159,7 @@ class _Parser:
         self.takes_arguments = setting.is_command or setting.is_declared or is_used
         self.takes_arguments &= not setting.is_rule
         self.positions = self._positions(bool(uses)) if self.takes_arguments else set()
+        self.first = 1 if self._counts_from_one() else int(own.first or 0)
 
     @cached_property
     def code(self) -> Code:
@@ -167,6 +197,12 @@ class _Parser:
         while last in meant and last + 1 in meant:
             last += 1
         return {start for start, number in numbers.items() if number in meant and number <= last}
+
+    def _counts_from_one(self) -> bool:
+        """As Claude Code once did: there is no `$0`, and the last hinted argument is `$N` of N."""
+        numbers = {int(self.text[start + 1]) for start in self.positions}
+        is_unnamed = not self.names and "$ARGUMENTS[" not in self.text
+        return bool(numbers) and is_unnamed and numbers == set(range(1, self.setting.hinted + 1))
 
     def constructs(self, start: int, end: int, is_inner: bool = False) -> Iterator[Construct]:
         candidates = self._candidates
@@ -208,7 +244,7 @@ class _Parser:
         if group in ("folder", "own", "plugin"):
             return self._folder(found, group)
         if group == "literal" or (group == "number" and start not in self.positions):
-            return self._literal(start, found[0].startswith("\\"))
+            return self._literal(start, found[0])
         return self._argument(found, group) if self.takes_arguments else None
 
     def _is_sample(self, start: int, end: int, is_block: bool) -> bool:
@@ -226,7 +262,7 @@ class _Parser:
                 self.names.append(found[group])
             return Construct("named", start, end, found[group], self.names.index(found[group]))
         if group == "number":
-            position = int(found[group]) - int(self.own.first)
+            position = int(found[group]) - self.first
             return Construct("position", start, end, position=position)
         if group == "index":
             return Construct("position", start, end, position=int(found[group]))
@@ -234,10 +270,11 @@ class _Parser:
             return None
         return Construct("arguments", start, end)
 
-    def _literal(self, start: int, is_escaped: bool) -> Construct | None:
+    def _literal(self, start: int, typed: str) -> Construct | None:
         """None where it is unsure what the author meant, so that it stays as typed."""
-        if is_escaped:  # otherwise, the backslash may be a shell's
-            return Construct("literal", start, start + 2) if self.takes_arguments else None
+        if typed.startswith("\\"):
+            escaped = Construct("literal", start, start + len(typed), typed[2:-1])
+            return escaped if self.takes_arguments else None  # else the backslash may be a shell's
         is_field = self._is_in_awk(start)
         may_be_argument = self.setting.is_command or self.setting.is_declared
         if may_be_argument and not is_field and re.compile(_NUMBERED).match(self.text, start):

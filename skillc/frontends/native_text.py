@@ -14,7 +14,8 @@ _SIGN = lazy.pattern(r"[$!]|\{\{args|@\{")
 # What Claude Code would run or fill in, wherever it stands.
 _INLINE_RUN = lazy.pattern(r"!(?<!\S!)(?=`[^`]+`)")
 _FENCED_RUN = lazy.pattern(r"```!")
-_ARGUMENT = lazy.pattern(r"\$(?<!\\\$)(?=ARGUMENTS|\d(?!\w|[.,]\d))")
+_ARGUMENT = lazy.pattern(r"\$(?<!\\\$)(?=ARGUMENTS|\d(?!(?a:\w)|[.,]\d))")
+_ESCAPED = lazy.pattern(r"\\(?<!\\\\)(?=\$(?:\d|ARGUMENTS))")
 
 
 class _ToSource(Respeller):
@@ -24,7 +25,7 @@ class _ToSource(Respeller):
         if self.own.command != self.wanted.command:
             text = _INLINE_RUN.sub("! ", text)
         if self.own.arguments:  # without a spelling of their own, people borrow this one
-            text = _ARGUMENT.sub(r"\\$", text)
+            text = _ARGUMENT.sub(r"\\$", _ESCAPED.sub(r"\\" * 3, text))
         return text
 
 

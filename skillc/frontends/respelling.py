@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from skillc.frontends.constructs import ARGUMENT_KINDS, Construct
-from skillc.frontends.spellings import SLOT, Spelling
+from skillc.frontends.constructs import ARGUMENT_KINDS, RUNS_ON, Construct
+from skillc.frontends.spellings import SLOT, SOURCE, Spelling, spelling
 from skillc.markdown import fence_for
 
 
@@ -35,7 +35,7 @@ class Respeller:
         if construct.kind == "literal":
             if self.wanted.escapes:
                 return r"\$"
-            return typed if self.wanted == self.own else "$"
+            return typed if self.wanted == self.own else construct.value + "$"
         if construct.kind == "folder":
             return (self.wanted.folder or self.folder) + construct.value
         if construct.kind in ARGUMENT_KINDS:
@@ -53,14 +53,20 @@ class Respeller:
 
     def _argument(self, construct: Construct, typed: str, after: str) -> str:
         wanted = self.wanted
+        runs_on = RUNS_ON.match(after)
         if construct.kind == "arguments":
+            if runs_on and wanted.arguments.startswith("$") and typed != wanted.arguments:
+                return typed if wanted == spelling(SOURCE) else ""  # a source may have `{{args}}`
             return wanted.arguments
-        name_runs_on = wanted.named.endswith(SLOT) and re.match(r"[\w\[]", after)
+        name_runs_on = wanted.named.endswith(SLOT) and runs_on
         if construct.kind == "named" and wanted.named and not name_runs_on:
             return typed if wanted.named == self.own.named else _fill(wanted.named, construct.value)
         if not wanted.first:
             return ""
-        if construct.kind == "position" and wanted.first == self.own.first:
+        is_recounted = typed[1:].isdigit() and int(typed[1:]) != construct.position + int(
+            wanted.first
+        )
+        if construct.kind == "position" and wanted.first == self.own.first and not is_recounted:
             return typed
         if wanted.first == "0":  # unlike `$0`, this is an argument whatever the skill declares
             return f"{wanted.arguments}[{construct.position}]"

@@ -6,7 +6,14 @@ from msgspec.structs import replace
 
 from skillc import paths
 from skillc.backends.tools import Tool
-from skillc.frontends.constructs import FILE_MENTION, Setting, argument_names, parse
+from skillc.frontends.constructs import (
+    FILE_MENTION,
+    Setting,
+    argument_names,
+    hinted_count,
+    parse,
+    plugin_paths,
+)
 from skillc.frontends.locales import offered_locales, words_in
 from skillc.frontends.native_dialects import dialect, imports
 from skillc.frontends.respelling import Respeller
@@ -64,4 +71,6 @@ def _setting(old: Item, new: Item) -> Setting:
     named = old.keys.get("arguments") or new.keys.get("arguments", "")
     files = tuple(found["file"] for found in FILE_MENTION.finditer(old.text))
     tops = tuple(paths.base(one) for one in re.findall(r"\{skill_dir\}/[\w.-]+", old.text))
-    return Setting(True, False, True, argument_names(named), files, tops)
+    hinted = hinted_count(old.keys.get("argument-hint") or new.keys.get("argument-hint", ""))
+    in_plugin = plugin_paths(old.text, old.name)
+    return Setting(True, False, True, argument_names(named), files, tops, in_plugin, hinted)
