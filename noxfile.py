@@ -87,7 +87,7 @@ def check_real_tool(session, tool, versions):
 @nox.session
 @nox.parametrize("tool", TOOLS, ids=TOOLS)
 def clients(session, tool):
-    """A real tool, at its pinned version, gets all four activations, and a broken output shows."""
+    """A real tool, at its pinned version, gets each activation and arguments, and a fault shows."""
     check_real_tool(session, tool, "pinned")
 
 

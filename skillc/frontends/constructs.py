@@ -77,11 +77,11 @@ def setting_of(skill: Skill) -> Setting:
         skill.mentioned,
         tuple(asset.path for asset in skill.assets),
         _own_plugin_files(skill) | skill.plugin_files,
-        hinted_count(skill.extra.get("argument-hint", "")),
+        _hinted_count(skill.extra.get("argument-hint", "")),
     )
 
 
-def hinted_count(hint: str) -> int:
+def _hinted_count(hint: str) -> int:
     """0 unless all of it is in brackets, since a bare word may or may not be an argument."""
     rest, count = _HINT.subn("", hint)
     return 0 if rest.strip(" \t\n\"'") else count

@@ -10,7 +10,6 @@ from skillc.frontends.constructs import (
     FILE_MENTION,
     Setting,
     argument_names,
-    hinted_count,
     parse,
     plugin_paths,
 )
@@ -25,13 +24,20 @@ _ANY_FOLDER = "\0"
 
 def is_respelt(old: Item, new: Item, tool: Tool) -> bool:
     """A command that the tool ran at load, and now leaves to the model, is a change."""
+    setting = _setting(old, new)
+    # A view has a hint without its brackets, so each number of hinted arguments is tried.
+    counts = range(len(set(re.findall(r"\$[1-9]", old.text))) + 1)
+    return any(_is_respelt_with(replace(setting, hinted=n), old, new, tool) for n in counts)
+
+
+def _is_respelt_with(setting: Setting, old: Item, new: Item, tool: Tool) -> bool:
     own = _written_in(old)
     acted_on = own if old.kind == "command" and _is_own(old, tool) else spelling(tool.spelling)
     words = spelling(WORDS)
     options = [_written_in(new), spelling(tool.spelling), words]
     if acted_on.command:
         options = [replace(one, command=one.command or acted_on.command) for one in options]
-    constructs = parse(old.text, own, _setting(old, new))
+    constructs = parse(old.text, own, setting)
     pattern, position = [], 0
     for construct in constructs:
         printed = {old.text[construct.start : construct.end]}
@@ -71,6 +77,5 @@ def _setting(old: Item, new: Item) -> Setting:
     named = old.keys.get("arguments") or new.keys.get("arguments", "")
     files = tuple(found["file"] for found in FILE_MENTION.finditer(old.text))
     tops = tuple(paths.base(one) for one in re.findall(r"\{skill_dir\}/[\w.-]+", old.text))
-    hinted = hinted_count(old.keys.get("argument-hint") or new.keys.get("argument-hint", ""))
     in_plugin = plugin_paths(old.text, old.name)
-    return Setting(True, False, True, argument_names(named), files, tops, in_plugin, hinted)
+    return Setting(True, False, True, argument_names(named), files, tops, in_plugin)

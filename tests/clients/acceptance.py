@@ -4,12 +4,13 @@ Every result must be a pass, but for the limits below. Those must still hold, so
 descriptors follow when a vendor lifts one.
 """
 
+import re
 import shutil
 import sys
 import tempfile
 from pathlib import Path
 
-from skillc.clients.recipes import recipe_names
+from skillc.clients.recipes import load_recipe, recipe_names
 from tests.support import Project
 
 SAMPLE = Path(__file__).with_name("sample")
@@ -66,6 +67,14 @@ def check_broken(project, tool, options):
     assert status == 1
 
 
+def check_foreign_placeholder(project, tool, options):
+    for path, content in project.tree().items():
+        if "fix-issue" in path and not path.startswith("skill-src/"):
+            project.write({path: re.sub(rb"Fix .*, and keep", b"Fix %ARGS%, and keep", content)})
+    _, results = tested(project, tool, "fix-issue", *options)
+    assert "fail" in {one["status"] for one in results}
+
+
 def main(tool, clients, versions):
     options = ["--clients-dir", clients]
     with tempfile.TemporaryDirectory() as folder:
@@ -77,6 +86,9 @@ def main(tool, clients, versions):
         check_sound(together, tool, options, LIMITS_AMONG_OTHERS.get(tool, {}))
         print(f"{tool}, with a line cut from two outputs: both must fail")
         check_broken(together, tool, options)
+        if load_recipe(tool).invoke:
+            print(f"{tool}, with a placeholder that it does not know: it must fail")
+            check_foreign_placeholder(together, tool, options)
 
 
 if __name__ == "__main__":
