@@ -29,6 +29,10 @@ class Neighbour(Record, frozen=True):
     source: str  # to link to, if it is written nowhere
     manual: bool = False
     runnable: bool = False
+    by_place: "dict[str, Neighbour]" = {}  # its variant for the tools that read a place
+
+    def seen_from(self, place: Place) -> "Neighbour":
+        return self.by_place.get(place.local, self)
 
 
 class RenderContext(Record, frozen=True):
@@ -133,7 +137,7 @@ class Body:
             "runnable": bool(steps) and all(neighbours[step.skill].runnable for step in steps),
             "own_heading": self.skill.instructions.partition("\n")[0].removeprefix("# "),
             "link": link,
-            "is_manual": lambda name: neighbours[name].manual,
+            "is_manual": lambda name: neighbours[name].seen_from(place).manual,
             "say": self.say,
         }
         return self.templates.blocks("sections.md.j2", values)
@@ -171,19 +175,21 @@ class Body:
             path = paths.relative(path, self.context.site.folder) + "/" * path.endswith("/")
         return code(path)
 
-    def _site_of(self, name: str) -> Site:
-        return self.context.site if name == self.skill.name else self.context.neighbours[name].site
+    def _site_of(self, name: str, near: Place) -> Site:
+        if name == self.skill.name:
+            return self.context.site
+        return self.context.neighbours[name].seen_from(near).site
 
     def _folder_of(self, name: str, near: Place) -> str:
         is_own = name == self.skill.name and self.context.site.is_for_original
         if is_own and self.skill.origin.folder and self.has_files_elsewhere(near):
             return self.skill.origin.folder
-        return f"{self._site_of(name).files_place(near.local).path}/{name}"
+        return f"{self._site_of(name, near).files_place(near.local).path}/{name}"
 
     def _text_of(self, name: str, near: Place) -> str:
         if name == self.skill.name:
             return near.file(name)
-        place = self._site_of(name).text_place(near.local)
+        place = self._site_of(name, near).text_place(near.local)
         return place.file(name) if place else self.context.neighbours[name].source
 
     def _link(self, path: str, here: str) -> str:
@@ -214,7 +220,8 @@ class Body:
     def _goal(self, target: Target, place: Place) -> str:
         if not target.skill:
             return target.path
-        has_folder = any(p.form.is_folder for p in self._site_of(target.skill).all_places())
+        places = self._site_of(target.skill, place).all_places()
+        has_folder = any(one.form.is_folder for one in places)
         if target.path == SKILL_FILE or not (target.path or has_folder):
             return self._text_of(target.skill, place)
         return paths.join(self._folder_of(target.skill, place), target.path)

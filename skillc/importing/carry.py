@@ -92,7 +92,11 @@ def _merged(expected: list[str], edited: list[str], own: list[str]) -> str:
         if kind == "equal":
             continue
         at = origin.get(start)
-        if kind == "insert" and (start - 1 in origin or not own):
+        # Between two lines of an output, the source may have a `skillc:if`. New lines stay on the
+        # side of the paragraph that they join.
+        joins_next = at is not None and edited[new_end - 1 : new_end] != [""]
+        starts_paragraph = joins_next and not (start and expected[start - 1])
+        if kind == "insert" and not starts_paragraph and (start - 1 in origin or not own):
             at = origin.get(start - 1, -1) + 1
         if at is None or any(origin.get(line) != at + line - start for line in range(start, end)):
             raise _obstacle("it changes lines that skillc generates")

@@ -14,7 +14,7 @@ from skillc.diagnostics import Diagnostic, SkillcError, note, quoted, warning
 from skillc.engine.compile import CompiledScope, specialized_whole
 from skillc.frontends.spellings import WORDS
 from skillc.fs.decoding import encoded_like
-from skillc.ir import SKILL_FILE, Asset, Skill
+from skillc.ir import SKILL_FILE, Activation, Asset, Skill
 from skillc.packing.formats import Format
 from skillc.resolve.closure import with_requirements
 from skillc.resolve.links import LinkTargets, Target
@@ -58,7 +58,12 @@ class PackageContents:
             self.diagnostics.append(replace(found, span=found.span or skill.origin.span()))
 
     def _whole(self, name: str) -> Skill:
-        return specialized_whole(self.scope, self.scope.declared[name])
+        return specialized_whole(self.scope, self.scope.declared[name], self.tool)
+
+    def _activation(self, name: str) -> Activation:
+        if self.scope.declared[name].overrides:
+            return self._whole(name).activation
+        return self.scope.skills[name].activation
 
     def _site(self, name: str) -> Site:
         if name not in self._sites:
@@ -66,7 +71,7 @@ class PackageContents:
             reserved = dict.fromkeys(tool.reserved, tool.title)
             # Nobody knows where it will be installed, so paths in a text start at the skill.
             site = Site(f"{self.folder.path}/{name}", (place,), self.folder, reserved=reserved)
-            if self.scope.skills[name].activation == "manual" and place is self.folder:
+            if self._activation(name) == "manual" and place is self.folder:
                 is_marked = tool.name and (form.manual_key or tool.manual_file)
                 files = (tool.manual_file,) if tool.manual_file else ()
                 site = replace(site, on_request=not is_marked, manual_files=files)
@@ -78,7 +83,7 @@ class PackageContents:
         skill = self.scope.skills[name]
         if skill.assets or skill.links or self._relations(name).neighbours():
             return None
-        for path, form in self.format.alone.get(skill.activation, {}).items():
+        for path, form in self.format.alone.get(self._activation(name), {}).items():
             place = Place(path, path, self.registry.form(form))
             place = replace(place, drops_mentions=place.form.is_shared and self.tool.drops_mentions)
             context = RenderContext(Site("", (place,), self.folder))
@@ -104,8 +109,8 @@ class PackageContents:
                 self._report(warning("unshipped-link", message, link.span, advice), name)
         neighbours = {}
         for other in relations.neighbours() | {target.skill for target in targets.values()}:
-            skill = self.scope.skills[other]
-            is_manual, is_runnable = skill.activation == "manual", bool(skill.execution_strategy)
+            is_manual = self._activation(other) == "manual"
+            is_runnable = bool(self.scope.skills[other].execution_strategy)
             neighbours[other] = Neighbour(self._site(other), "", is_manual, is_runnable)
         return RenderContext(self._site(name), relations, neighbours, targets)
 

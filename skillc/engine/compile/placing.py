@@ -11,7 +11,6 @@ from skillc.backends.placement import Holders, Layout
 from skillc.backends.sites import STORE, Site, Sites
 from skillc.backends.templates import words
 from skillc.backends.tools import Tool
-from skillc.backends.variants import grouped
 from skillc.diagnostics import Diagnostic, SkillcError, note, warning
 from skillc.engine.compile import variants
 from skillc.engine.compile.existing import ExistingInProject, existing_files
@@ -125,18 +124,15 @@ class _Placing:
 
     def _by_tool(self, skill: Outline, above: Site | None) -> Placement:
         """For a skill whose text may differ by tool."""
-        scope, only = self.scope, self._targets(skill)
+        only = self._targets(skill)
         tools = [tool for tool in self.sites.tools if not only or tool.name in only]
-        declared, given = scope.declared[skill.key], scope.request.variables
         try:
-            groups = grouped(declared, tools, self.sites.registry, scope.config, given)
+            groups = variants.groups_of(self.scope, skill.key, tools)
         except SkillcError as problem:
             self.findings.add(problem.diagnostics, skill)
             groups = []
         if not any(group.reading.names for group in groups):
             return self._shared_placement(skill, above)
-        for group in groups if scope.relations(skill.key).demoted else ():
-            group.skill = replace(group.skill, activation="auto")
         placed = variants.place_groups(groups, self.sites, above, self._overridden(skill))
         self._groups[skill.key] = placed
         site = variants.joined_site(placed, above)
@@ -216,8 +212,12 @@ class _Placing:
             (name, self._placement(name).key, one.source, one.manual, one.runnable)
             for name, one in neighbours.items()
         ]
+        layout, readers = self._placement(skill.key).layout, {}
+        for name, one in neighbours.items():
+            if one.site.variants:
+                neighbours[name], readers = variants.by_place(one, layout), layout.served
         context = RenderContext(site, relations, neighbours, targets)
-        return context, fingerprint((relations, targets, facts))
+        return context, fingerprint((relations, targets, facts, readers))
 
     def _target(self, skill: Outline, link: OuterLink) -> Target | None:
         target = self.links.find(link)

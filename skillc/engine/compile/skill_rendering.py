@@ -6,19 +6,20 @@ from skillc import paths
 from skillc.backends import blocks
 from skillc.backends.body import RenderContext
 from skillc.backends.renderer import Rendering, SkillRenderer
-from skillc.backends.sites import Variant
 from skillc.backends.templates import Templates
+from skillc.backends.tools import Tool
 from skillc.checks.contains import check_contains
 from skillc.checks.outputs import check_rendering, links_read_back
 from skillc.diagnostics import Diagnostic
 from skillc.engine.cache.head_reuse import Head, HeadReuse
 from skillc.engine.compile.outputs import File
 from skillc.engine.compile.placing import PlacedScope
+from skillc.engine.compile.variants import groups_of
 from skillc.fs.decoding import encoded_like
 from skillc.fs.digests import content_digest
 from skillc.fs.files import Files
 from skillc.glob_meaning import from_folder
-from skillc.ir import Outline, Record, Skill
+from skillc.ir import Activation, Outline, Record, Skill
 from skillc.resolve.specialize import Reading, specialize
 from skillc.text import estimate_tokens
 
@@ -52,15 +53,19 @@ class Built(Record, frozen=True):
     unrun_in: str = ""  # a shared folder where its load-time commands became words
 
 
-def specialized_whole(scope: PlacedScope, outline: Outline, tool: str = "") -> Skill:
+def specialized_whole(scope: PlacedScope, outline: Outline, tool: Tool | None = None) -> Skill:
     """A skill with its text, as the scope means it: for one tool, or else the plain text."""
-    placement = scope.placements.get(outline.key) if tool else None
-    return _specialized(scope, outline, placement.site.variant_for(tool) if placement else None)
+    if not tool or not (outline.conditions or outline.overrides):
+        return _specialized(scope, outline, None, None)
+    [group] = groups_of(scope, outline.key, [tool])
+    return _specialized(scope, outline, group.reading, group.skill.activation)
 
 
-def _specialized(scope: PlacedScope, outline: Outline, variant: Variant | None) -> Skill:
-    reading = (variant and variant.reading) or Reading(scope.values.get(outline.key, {}))
-    activation = (variant and variant.activation) or scope.skills[outline.key].activation
+def _specialized(
+    scope: PlacedScope, outline: Outline, reading: Reading | None, activation: Activation | None
+) -> Skill:
+    reading = reading or Reading(scope.values.get(outline.key, {}))
+    activation = activation or scope.skills[outline.key].activation
     skill = specialize(scope.scan.whole(outline), scope.config, reading)
     return skill if skill.activation == activation else replace(skill, activation=activation)
 
@@ -72,7 +77,7 @@ def renderers_for(
     files, renderers = scope.project.files, []
     root = files.root.replace("\\", "/") if scope.request.user else ""
     for variant in context.site.all_variants():
-        skill = _specialized(scope, outline, variant)
+        skill = _specialized(scope, outline, variant.reading, variant.activation)
         if scope.folder and outline.key not in scope.own.skills:  # the root's globs start there
             skill = replace(skill, globs=from_folder(skill.globs, scope.folder))
         own = replace(context, site=variant.site)

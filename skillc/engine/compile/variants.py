@@ -5,12 +5,14 @@ from collections.abc import Iterator
 from msgspec import Struct
 from msgspec.structs import replace
 
+from skillc.backends.body import Neighbour
 from skillc.backends.placement import Layout
 from skillc.backends.sites import Site, Sites, Variant, ranked_folders
 from skillc.backends.tools import SKILL_FORM, Tool
-from skillc.backends.variants import Group
+from skillc.backends.variants import Group, grouped
 from skillc.checks.reach import check_layout
 from skillc.diagnostics import Diagnostic, Span, warning
+from skillc.engine.compile.resolving import ResolvedScope
 from skillc.frontends.spans import KEY_MARK
 from skillc.ir import Outline
 
@@ -19,6 +21,17 @@ class PlacedGroup(Struct):
     group: Group
     layout: Layout
     site: Site
+
+
+def groups_of(scope: ResolvedScope, name: str, tools: list[Tool]) -> list[Group]:
+    """These tools, by the text that each needs of a skill. They need not be among the targets."""
+    registry, given = scope.project.registry, scope.request.variables
+    groups = grouped(scope.declared[name], tools, registry, scope.config, given)
+    if scope.relations(name).demoted:
+        for group in groups:
+            if group.skill.activation != "manual":
+                group.skill = replace(group.skill, activation="auto")
+    return groups
 
 
 def place_groups(
@@ -59,6 +72,17 @@ def joined_layout(placed: list[PlacedGroup]) -> Layout:
         for tool, seen in one.layout.seen.items():
             layout.seen[tool] = (*layout.seen.get(tool, ()), *seen)
     return layout
+
+
+def by_place(neighbour: Neighbour, readers: Layout) -> Neighbour:
+    """With the variant to link to from each place of another skill, whose layout is `readers`."""
+    found: dict[str, Neighbour] = {}
+    for variant in neighbour.site.variants:
+        own = replace(neighbour, site=variant.site, manual=variant.activation == "manual")
+        for tool in variant.tools:
+            if tool in readers.served and variant.site.all_places():
+                found.setdefault(readers.served[tool], own)
+    return replace(neighbour, by_place=found)
 
 
 def check_groups(

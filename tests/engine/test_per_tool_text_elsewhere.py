@@ -1,0 +1,45 @@
+"""A skill whose text differs by tool, in packages, links and imports."""
+
+import pytest
+
+from tests.engine.test_per_tool_text import BRANCHES, FOR_CLAUDE, FOR_OTHERS, for_tools
+from tests.support import compiled, frontmatter
+
+
+@pytest.mark.parametrize("tools", ["[claude]", "[codex]", "[claude, codex, gemini]"])
+def test_each_package_format_gets_its_tools_text(project, tools):
+    overrides = "{claude: {model: opus}, gemini: {activation: manual}}"
+    for_tools(project, tools).skill("a", body=BRANCHES, overrides=overrides)
+    assert project.run("pack", "--name", "a").status == 0
+    keys, body = compiled(project, "a", "skill-dist/claude/skills")
+    assert (keys["model"], body) == ("opus", FOR_CLAUDE)
+    for folder in ("codex/plugins/a/skills", "well-known/.well-known/skills"):
+        keys, body = compiled(project, "a", f"skill-dist/{folder}")
+        assert "model" not in keys and body == FOR_OTHERS
+    assert FOR_OTHERS in project.read("skill-dist/gemini/a/commands/a.toml")
+
+
+def test_a_rule_links_to_the_text_for_its_own_tool(project):
+    for_tools(project, "[claude, codex]").skill("review", body=BRANCHES)
+    project.skill("style", globs="src/**", requires="[review]").build()
+    assert "(../skills/review/SKILL.md)" in project.read(".claude/rules/style.md")
+
+
+def test_links_follow_an_override_to_its_place(project):
+    for_tools(project, "[codex, kiro]").write({"skill-src/a/notes.txt": "n"})
+    project.skill("b", body="[a](../a/SKILL.md) [n](../a/notes.txt)").skill("a").build()
+    project.skill("a", overrides="{kiro: {globs: 'src/**'}}").build()
+    assert compiled(project, "b", ".agents/skills")[1] == "[a](../a/SKILL.md) [n](../a/notes.txt)"
+    assert compiled(project, "b", ".kiro/skills")[1] == (
+        "[a](../../steering/a.md) [n](../../../.agents/skill-files/for.kiro/a/notes.txt)"
+    )
+
+
+@pytest.mark.parametrize("new", ["First.\nReview it yourself.", "Review it yourself.\nLast."])
+def test_a_line_added_to_a_branchs_paragraph_stays_in_the_branch(project, new):
+    for_tools(project, "[claude, codex]").skill("review", body=BRANCHES).build()
+    path = ".agents/skills/review/SKILL.md"
+    project.write({path: project.read(path).replace("Review it yourself.", new)})
+    assert project.run("import").status == 0
+    source = frontmatter(project.read("skill-src/review/SKILL.md"))[1]
+    assert source.strip() == BRANCHES.replace("Review it yourself.", new)
