@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from skillc import lazy
 from skillc.diagnostics import SkillcError, Span, error
 from skillc.frontends.spans import Locate, all_prose
+from skillc.indented_code import IndentedCode
 from skillc.ir import Condition, Passage, Skill
 from skillc.markdown import Code
 
@@ -51,8 +52,8 @@ def _markers(text: str) -> list[re.Match[str]]:
     """In code, a marker is a sample."""
     if not (found := list(_MARKER.finditer(text))):
         return []
-    code = Code(text)
-    return [marker for marker in found if marker.start() not in code]
+    code, indented = Code(text), IndentedCode(text)
+    return [one for one in found if one.start() not in code and one.start() not in indented]
 
 
 def _with_own_line(text: str, marker: re.Match[str]) -> tuple[int, int]:

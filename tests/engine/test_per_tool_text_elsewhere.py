@@ -2,8 +2,8 @@
 
 import pytest
 
-from tests.engine.test_per_tool_text import BRANCHES, FOR_CLAUDE, FOR_OTHERS, for_tools
-from tests.support import compiled, frontmatter
+from tests.engine.test_per_tool_text import BRANCHES, FOR_CLAUDE, FOR_OTHERS, for_tools, messages
+from tests.support import codes, compiled, frontmatter
 
 
 @pytest.mark.parametrize("tools", ["[claude]", "[codex]", "[claude, codex, gemini]"])
@@ -43,3 +43,37 @@ def test_a_line_added_to_a_branchs_paragraph_stays_in_the_branch(project, new):
     assert project.run("import").status == 0
     source = frontmatter(project.read("skill-src/review/SKILL.md"))[1]
     assert source.strip() == BRANCHES.replace("Review it yourself.", new)
+
+
+def test_a_rule_that_loses_a_conflict_stays_manual_where_it_was(project):
+    for_tools(project, "[claude, codex]").skill("a", activation="always", priority=1)
+    project.skill(
+        "b", activation="always", conflicts="[a]", overrides="{claude: {activation: manual}}"
+    )
+    project.build()
+    assert compiled(project, "b")[0]["disable-model-invocation"] is True
+
+
+def test_a_marker_in_indented_code_is_a_sample_but_not_in_a_list(project):
+    sample = "Write:\n\n    <!-- skillc:if codex -->\n\n1. One."
+    item = "\n\n    <!-- skillc:if codex -->\n    Two.\n    <!-- skillc:endif -->"
+    for_tools(project, "[claude]").skill("a", body=sample + item).build()
+    assert compiled(project, "a")[1] == sample
+
+
+def test_the_build_says_which_tool_is_left_without_text(project):
+    body = "<!-- skillc:if claude -->\nUse Task.\n<!-- skillc:endif -->"
+    report = for_tools(project, "[claude, codex]").skill("a", body=body).build()
+    assert messages(report, "no-text") == [
+        "the conditions of `a` leave only its description for `codex`"
+    ]
+    assert codes(project.skill("a", body=body, targets="[claude]").build(), "warning") == []
+
+
+def test_an_override_keeps_a_listed_command_manual_for_one_tool(project):
+    keys = {"activation": "manual", "disable-model-invocation": "false"}
+    project.skill("go", overrides="{cursor: {activation: manual}}", **keys)
+    for_tools(project, "[claude, cursor]").build()
+    for tool, wanted in [("claude", {"auto"}), ("cursor", {"manual"})]:
+        items = project.run("targets", tool, "--json").json["project"]["items"]
+        assert {item["activation"] for item in items} == wanted

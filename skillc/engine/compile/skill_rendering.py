@@ -14,7 +14,7 @@ from skillc.diagnostics import Diagnostic
 from skillc.engine.cache.head_reuse import Head, HeadReuse
 from skillc.engine.compile.outputs import File
 from skillc.engine.compile.placing import PlacedScope
-from skillc.engine.compile.variants import groups_of
+from skillc.engine.compile.variants import check_has_text, groups_of
 from skillc.fs.decoding import encoded_like
 from skillc.fs.digests import content_digest
 from skillc.fs.files import Files
@@ -110,6 +110,8 @@ def build_skill(
     found = [*rendering.diagnostics]
     for renderer, own in zip(renderers, renderings, strict=True):
         found += check_rendering(renderer.skill, renderer.site, own)
+    for renderer, variant in zip(renderers, site.all_variants(), strict=True):
+        found += check_has_text(renderer.skill, variant)
     found += check_contains(skill, rendering)
     outputs, texts = _files(renderings, skill.origin.private, scope.project.files)
     links = _links_to_others(rendering, context, outputs, scope.project.files.root)

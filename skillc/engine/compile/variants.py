@@ -5,16 +5,16 @@ from collections.abc import Iterator
 from msgspec import Struct
 from msgspec.structs import replace
 
-from skillc.backends.body import Neighbour
+from skillc.backends.body import Neighbour, is_structured
 from skillc.backends.placement import Layout
 from skillc.backends.sites import Site, Sites, Variant, ranked_folders
 from skillc.backends.tools import SKILL_FORM, Tool
 from skillc.backends.variants import Group, grouped
 from skillc.checks.reach import check_layout
-from skillc.diagnostics import Diagnostic, Span, warning
+from skillc.diagnostics import Diagnostic, Span, quoted, warning
 from skillc.engine.compile.resolving import ResolvedScope
 from skillc.frontends.spans import KEY_MARK
-from skillc.ir import Outline
+from skillc.ir import Outline, Skill
 
 
 class PlacedGroup(Struct):
@@ -101,6 +101,16 @@ def check_groups(
         leaked = [name for name in own.layout.leaked if name not in meant]
         layout, skill = replace(own.layout, unserved=unserved, leaked=leaked), own.group.skill
         yield from check_layout(replace(layout, hidden=[]), skill.activation, titles, skill.origin)
+
+
+def check_has_text(skill: Skill, variant: Variant) -> Iterator[Diagnostic]:
+    """`skill` is as the variant has it. A condition takes out text, and never the skill."""
+    has_fragments = any(part.text.strip() for part in skill.fragments)
+    if skill.conditions and not (skill.instructions or has_fragments or is_structured(skill)):
+        whom = f" for {quoted(variant.tools)}" if variant.tools else ""
+        message = f"the conditions of `{skill.name}` leave only its description{whom}"
+        advice = "to give a skill to some tools alone, name them under `targets`"
+        yield warning("no-text", message, skill.conditions[0].span, advice)
 
 
 def _finds(tool: Tool, layout: Layout, listed: set[tuple[str, str]]) -> str:
