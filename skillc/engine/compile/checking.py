@@ -11,6 +11,7 @@ from skillc.checks import reach
 from skillc.diagnostics import Diagnostic, Span, error, note, warning
 from skillc.engine.cache.memo import Memo
 from skillc.engine.compile.findings import Findings
+from skillc.engine.compile.key_losses import dropped_keys
 from skillc.engine.compile.rendering import CompiledSkill
 from skillc.engine.compile.shared_files import AssembledScope
 from skillc.engine.compile.skill_tests import check_prompts
@@ -28,6 +29,7 @@ def check(scopes: list[AssembledScope], memo: Memo) -> list[Findings]:
     checked = [Findings(scope.config, scope.unsound) for scope in scopes]
     checked[0].add([*root.project.diagnostics, *root.scan.diagnostics, *_newly_shared(scopes)])
     checked[0].add(_commands_in_words(scopes))
+    checked[0].add(dropped_keys(scopes, memo))
     for scope, findings in zip(scopes, checked, strict=True):
         _check_reach(scope, findings)
         check_prompts(scope, memo, findings)
@@ -44,7 +46,8 @@ def _check_reach(scope: AssembledScope, findings: Findings) -> None:
     firsts = {id(entry.layout): entry for entry in reversed(scope.entries.values())}
     for entry in firsts.values():
         skill = entry.skill
-        findings.add(reach.check_layout(entry.layout, skill.activation, titles, skill.origin))
+        layout = reach.without_merged(entry.layout, scope.sites.tools, _bare_blocks(scope))
+        findings.add(reach.check_layout(layout, skill.activation, titles, skill.origin))
     for entry in scope.entries.values():
         if entry.skill.model_hint or entry.built.sections:
             tools = [tool for tool in scope.sites.tools if tool.name in entry.layout.served]
@@ -62,6 +65,13 @@ def _check_reach(scope: AssembledScope, findings: Findings) -> None:
         for entry in scope.entries.values():
             drops = scope.scan.originals.drops.get(entry.skill.origin.path)
             findings.add(_dropped(scope, entry, drops) if drops else (), entry.skill)
+
+
+def _bare_blocks(scope: AssembledScope) -> dict[str, dict[str, str]]:
+    """The root's shared files that have no text of a person's. Tools read those at the start."""
+    if scope.folder:
+        return {}
+    return {path: one for path, one in scope.blocks.items() if not scope.existing.has_text(path)}
 
 
 def _dropped(
