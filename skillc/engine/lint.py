@@ -12,11 +12,11 @@ from skillc import paths
 from skillc.checks.contains import is_fetched
 from skillc.checks.lints import choosing, contents, loading, places
 from skillc.diagnostics import Diagnostic, SkillcError, Span, in_order
-from skillc.engine.compile import Compilation, CompiledScope
+from skillc.engine.compile import Compilation, CompiledScope, specialized_whole
 from skillc.engine.compile.checking import NEVER_LOADS
 from skillc.engine.compile.skill_tests import own_skills, slow_patterns
 from skillc.engine.native_lint import native_findings
-from skillc.ir import Outline, Passage
+from skillc.ir import Outline, Passage, Skill
 from skillc.parallel import parallel_map
 from skillc.routing.patterns import Patterns
 
@@ -104,14 +104,30 @@ class _Linter:
         # In a rule or command that only its own tool has, `$1` and `@file` are meant.
         is_native_file = skill.origin.in_place and skill.origin.folder is None
         if not is_native_file or scope.entries[skill.name].built.outputs:
-            locate = self.compilation.scan.reader.locate
-            yield from loading.check_expansion(replace(whole, activation=skill.activation), locate)
+            yield from self._expansions(scope, replace(whole, activation=skill.activation))
         yield from places.missing_entry_point(skill)
         for text, span in sources:
             yield from places.absolute_paths(text, span)
             yield from places.missing_scripts(
                 skill, text, span, lambda path: self._exists(paths.join(scope.folder, path))
             )
+
+    def _expansions(self, scope: CompiledScope, whole: Skill) -> Iterator[Diagnostic]:
+        """Where the text differs by tool, what holds for some tool's own text and keys."""
+        locate, site = self.compilation.scan.reader.locate, scope.entries[whole.name].context.site
+        if not site.variants:
+            yield from loading.check_expansion(whole, locate)
+            return
+        found: dict[str, Diagnostic] = {}
+        for tool in scope.project.registry.named(one.tools[0] for one in site.variants):
+            own = specialized_whole(scope, scope.declared[whole.name], tool)
+            held = {one.message for one in loading.check_expansion(own, lambda *_: Span(""))}
+            # Only the text as it is written has the positions.
+            written = replace(whole, activation=own.activation, extra=own.extra)
+            for one in loading.check_expansion(written, locate):
+                if one.message in held:
+                    found[one.message] = one
+        yield from found.values()
 
     def _contents(self, text: str, start: Span) -> Iterator[Diagnostic]:
         for found in (*contents.secrets(text, start), *contents.hidden_unicode(text, start)):

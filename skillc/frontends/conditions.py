@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 
 from skillc import lazy
-from skillc.diagnostics import SkillcError, Span, error
+from skillc.diagnostics import Diagnostic, SkillcError, Span, error, warning
 from skillc.frontends.spans import Locate, all_prose
 from skillc.indented_code import IndentedCode
 from skillc.ir import Condition, Passage, Skill
@@ -46,6 +46,16 @@ def chosen_parts(text: str, holds: Callable[[Condition], bool]) -> str:
         elif branches:
             branches.pop()
     return _joined(result, text[position:]).strip("\n") if position else text
+
+
+def check_unheeded(data: bytes, path: str) -> Iterator[Diagnostic]:
+    """For `AGENTS.md` and its kin, which nothing compiles."""
+    text = data.decode(errors="replace")
+    if SIGN in text and (markers := _markers(text)):
+        message = f"tools read {path} as it is, so each gets every branch of this `skillc:if`"
+        advice = "move that part to a skill with `activation: always`"
+        span = Span(path, text.count("\n", 0, markers[0].start()) + 1)
+        yield warning("needs-compiling", message, span, advice)
 
 
 def _markers(text: str) -> list[re.Match[str]]:

@@ -77,3 +77,18 @@ def test_an_override_keeps_a_listed_command_manual_for_one_tool(project):
     for tool, wanted in [("claude", {"auto"}), ("cursor", {"manual"})]:
         items = project.run("targets", tool, "--json").json["project"]["items"]
         assert {item["activation"] for item in items} == wanted
+
+
+def test_a_placeholder_is_judged_by_the_keys_of_the_tool_that_gets_it(project):
+    body = BRANCHES.replace("the Task tool", "$ARGUMENTS")
+    for_tools(project, "[claude, codex]")
+    for overrides, wanted in [("claude", 0), ("codex", 1)]:
+        project.skill("a", body=body, overrides=f"{{{overrides}: {{activation: manual}}}}")
+        assert len(messages(project.run("check", "--json").json, "expands-at-load")) == wanted
+
+
+def test_the_build_says_that_markers_in_agents_md_do_nothing(project):
+    for_tools(project, "[claude, codex]\nsources: [AGENTS.md]").write({"AGENTS.md": BRANCHES})
+    assert codes(project.build(), "warning") == ["needs-compiling"]
+    assert project.read("AGENTS.md") == BRANCHES
+    assert codes(project.write({"AGENTS.md": f"```\n{BRANCHES}\n```"}).build(), "warning") == []

@@ -36,7 +36,7 @@ def lost_keys(scope: RenderedScope, entry: CompiledSkill) -> LostKeys:
         if not place or tool.name in entry.holders:
             continue
         if variant.tools not in translators:
-            skill = specialized_whole(scope, entry.declared, tool.name)
+            skill = specialized_whole(scope, entry.declared, tool)
             translators[variant.tools] = KeyTranslator(skill)
         if keys := translators[variant.tools].lost(place, tool, written.get(place.local)):
             lost[tool.name] = keys

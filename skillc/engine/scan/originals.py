@@ -21,6 +21,7 @@ from skillc.engine.scan.namesakes import Namesakes
 from skillc.engine.scan.recognise import UNWRITABLE
 from skillc.engine.scan.scanner import Scanner
 from skillc.engine.scan.sources import Source, SourceReader
+from skillc.frontends.conditions import check_unheeded
 from skillc.frontends.in_place import NEEDS_COMPILING
 from skillc.frontends.native_dialects import imports
 from skillc.fs.decoding import decode
@@ -298,7 +299,11 @@ class _OriginalsScan:
             for file in self.tree.found(folder, entry.place).files:
                 found.setdefault(folder, Instructions(file, entry.place.path, entry.entry.targets))
         readable = (pair for pair in found.items() if self._is_text(pair[1].file.real))
-        return dict(sorted(readable))
+        texts = dict(sorted(readable))
+        for path in dict.fromkeys(one.file.real for one in texts.values()):
+            data = self.files.read(path, limits.SOURCE_BYTES) or b""
+            self.diagnostics += check_unheeded(data, path)
+        return texts
 
 
 def _is_rule(skill: Outline) -> bool:
