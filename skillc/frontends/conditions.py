@@ -4,8 +4,9 @@ import re
 from collections.abc import Callable, Iterator
 
 from skillc import lazy
-from skillc.diagnostics import SkillcError, Span, error
+from skillc.diagnostics import Diagnostic, SkillcError, Span, error, warning
 from skillc.frontends.spans import Locate, all_prose
+from skillc.indented_code import IndentedCode
 from skillc.ir import Condition, Passage, Skill
 from skillc.markdown import Code
 
@@ -47,12 +48,22 @@ def chosen_parts(text: str, holds: Callable[[Condition], bool]) -> str:
     return _joined(result, text[position:]).strip("\n") if position else text
 
 
+def check_unheeded(data: bytes, path: str) -> Iterator[Diagnostic]:
+    """For `AGENTS.md` and its kin, which nothing compiles."""
+    text = data.decode(errors="replace")
+    if SIGN in text and (markers := _markers(text)):
+        message = f"tools read {path} as it is, so each gets every branch of this `skillc:if`"
+        advice = "move that part to a skill with `activation: always`"
+        span = Span(path, text.count("\n", 0, markers[0].start()) + 1)
+        yield warning("needs-compiling", message, span, advice)
+
+
 def _markers(text: str) -> list[re.Match[str]]:
     """In code, a marker is a sample."""
     if not (found := list(_MARKER.finditer(text))):
         return []
-    code = Code(text)
-    return [marker for marker in found if marker.start() not in code]
+    code, indented = Code(text), IndentedCode(text)
+    return [one for one in found if one.start() not in code and one.start() not in indented]
 
 
 def _with_own_line(text: str, marker: re.Match[str]) -> tuple[int, int]:

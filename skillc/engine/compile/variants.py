@@ -5,20 +5,33 @@ from collections.abc import Iterator
 from msgspec import Struct
 from msgspec.structs import replace
 
+from skillc.backends.body import Neighbour, is_structured
 from skillc.backends.placement import Layout
 from skillc.backends.sites import Site, Sites, Variant, ranked_folders
 from skillc.backends.tools import SKILL_FORM, Tool
-from skillc.backends.variants import Group
+from skillc.backends.variants import Group, grouped
 from skillc.checks.reach import check_layout
-from skillc.diagnostics import Diagnostic, Span, warning
+from skillc.diagnostics import Diagnostic, Span, quoted, warning
+from skillc.engine.compile.resolving import ResolvedScope
 from skillc.frontends.spans import KEY_MARK
-from skillc.ir import Outline
+from skillc.ir import Outline, Skill
 
 
 class PlacedGroup(Struct):
     group: Group
     layout: Layout
     site: Site
+
+
+def groups_of(scope: ResolvedScope, name: str, tools: list[Tool]) -> list[Group]:
+    """These tools, by the text that each needs of a skill. They need not be among the targets."""
+    registry, given = scope.project.registry, scope.request.variables
+    groups = grouped(scope.declared[name], tools, registry, scope.config, given)
+    if scope.relations(name).demoted:
+        for group in groups:
+            if group.skill.activation != "manual":
+                group.skill = replace(group.skill, activation="auto")
+    return groups
 
 
 def place_groups(
@@ -61,6 +74,17 @@ def joined_layout(placed: list[PlacedGroup]) -> Layout:
     return layout
 
 
+def by_place(neighbour: Neighbour, readers: Layout) -> Neighbour:
+    """With the variant to link to from each place of another skill, whose layout is `readers`."""
+    found: dict[str, Neighbour] = {}
+    for variant in neighbour.site.variants:
+        own = replace(neighbour, site=variant.site, manual=variant.activation == "manual")
+        for tool in variant.tools:
+            if tool in readers.served and variant.site.all_places():
+                found.setdefault(readers.served[tool], own)
+    return replace(neighbour, by_place=found)
+
+
 def check_groups(
     placed: list[PlacedGroup], tools: list[Tool], listed: set[tuple[str, str]]
 ) -> Iterator[Diagnostic]:
@@ -77,6 +101,16 @@ def check_groups(
         leaked = [name for name in own.layout.leaked if name not in meant]
         layout, skill = replace(own.layout, unserved=unserved, leaked=leaked), own.group.skill
         yield from check_layout(replace(layout, hidden=[]), skill.activation, titles, skill.origin)
+
+
+def check_has_text(skill: Skill, variant: Variant) -> Iterator[Diagnostic]:
+    """`skill` is as the variant has it. A condition takes out text, and never the skill."""
+    has_fragments = any(part.text.strip() for part in skill.fragments)
+    if skill.conditions and not (skill.instructions or has_fragments or is_structured(skill)):
+        whom = f" for {quoted(variant.tools)}" if variant.tools else ""
+        message = f"the conditions of `{skill.name}` leave only its description{whom}"
+        advice = "to give a skill to some tools alone, name them under `targets`"
+        yield warning("no-text", message, skill.conditions[0].span, advice)
 
 
 def _finds(tool: Tool, layout: Layout, listed: set[tuple[str, str]]) -> str:
