@@ -42,7 +42,7 @@ styles:
     agents: {explore: Explore, general: general-purpose, plan: Plan}
     subagents: [explore, general]
     default_agents: [build, code]
-    agents_without: {plan: [edit, write], ask: [edit, write]}
+    agents_without: {plan: [edit, write], explore: [edit, write], ask: [edit, write]}
   copilot:
     tools: [copilot]
     forms: [skill]

@@ -19,10 +19,9 @@ vocabularies:
     names: {read: read, edit: [edit, write], execute: shell, search: [grep, glob], web: [fetch, web-search]}
     aliases:
       {editFiles: [edit, write], edit/editFiles: [edit, write], createFile: write, edit/createFile: write,
-       new: write, shell: shell, bash: shell, terminal: shell, runCommands: shell, runInTerminal: shell,
-       runCommands/runInTerminal: shell, execute/runInTerminal: shell, runTasks: shell, runTests: shell,
-       execute/runTask: shell, execute/runTests: shell, fetch: fetch, web/fetch: fetch, readFile: read,
-       read/readFile: read, codebase: [grep, glob], search/codebase: [grep, glob]}
+       shell: shell, bash: shell, terminal: shell, runCommands: shell, runInTerminal: shell,
+       runCommands/runInTerminal: shell, execute/runInTerminal: shell, fetch: fetch, web/fetch: fetch,
+       readFile: read, read/readFile: read, codebase: [grep, glob], search/codebase: [grep, glob]}
     mcp_tool: "{server}/{tool}"
     mcp_server: ["{server}/*"]
   gemini:

@@ -16,7 +16,7 @@ from skillc.frontends.key_styles import KeyStyle, key_styles, source_style, styl
 from skillc.frontends.nodes import as_flat_text
 from skillc.frontends.tool_names import Action, vocabulary
 from skillc.frontends.yaml_tree import parse_yaml
-from skillc.ir import Outline, Skill, Texts
+from skillc.ir import Outline, Record, Skill, Texts
 from skillc.scalars import FLAGS
 from skillc.text import split_outside_brackets
 
@@ -31,6 +31,13 @@ class Entry(NamedTuple):
 
 
 Entries = dict[str, Entry]
+
+
+class ModelLimit(Record, frozen=True):
+    """A command in place keeps its model from editing, the shell or the web."""
+
+    key: str
+    styles: Texts  # the names of those that can say so
 
 
 def styles_at(place: Place) -> tuple[KeyStyle, ...]:
@@ -84,6 +91,17 @@ class KeyTranslator:
         missing = [key for key in self.typed if key in wanted and key not in carried]
         return tuple(key for key in missing if self._asks_for_anything(key))
 
+    def limit(self) -> ModelLimit | None:
+        key = next(iter(self._withheld()), None)
+        if not key or self.skill.origin.folder is not None:
+            return None
+        styles = []
+        for name, style in key_styles().styles.items():
+            keeps_agent = style is self._author and self._text(key) in style.agents
+            if keeps_agent or DISALLOWED in style.keys:
+                styles.append(name)
+        return ModelLimit(key, tuple(styles))
+
     @cached_property
     def _author(self) -> KeyStyle:
         return author_style(self.skill)
@@ -119,17 +137,27 @@ class KeyTranslator:
             entries.pop(key, None)
         if MODEL in author.keys and (model := source.model_for(self._text(MODEL))):
             entries[MODEL] = Entry(text_value(model), (MODEL,))
-        return entries | self._limits_as_in_a_source() | self._agent_as_in_a_source()
+        withheld = [action for actions in self._withheld().values() for action in actions]
+        return entries | self._denial(withheld) | self._agent_as_in_a_source()
 
-    def _limits_as_in_a_source(self) -> Entries:
-        """A list of the only tools approves none of them. It denies the others."""
-        author, withheld = self._author, list[Action]()
+    def _withheld(self) -> dict[str, list[Action]]:
+        """By key. A list of the only tools approves none of them. It denies the others."""
+        author, withheld = self._author, dict[str, list[Action]]()
         if author.limits in self.typed:
             only = _items(self.typed[author.limits])
-            withheld += withheld_by(only, vocabulary(author.vocabulary))
+            withheld[author.limits] = withheld_by(only, vocabulary(author.vocabulary))
         for key in author.names_agent:
-            withheld += author.agents_without.get(self._text(key).lower(), ())
-        return _denial(withheld)
+            withheld[key] = list(author.agents_without.get(self._text(key).lower(), ()))
+        return {key: actions for key, actions in withheld.items() if actions}
+
+    def _denial(self, actions: list[Action]) -> Entries:
+        """It stands for no key in full, since the tools that it does not name stay."""
+        names = vocabulary(source_style().vocabulary).names_within(actions)
+        if not names:
+            return {}
+        names = list(dict.fromkeys([*names, *_items(self.typed.get(DISALLOWED, ""))]))
+        carries = (DISALLOWED,) if DISALLOWED in self.typed else ()
+        return {DISALLOWED: Entry(text_value(" ".join(names)), carries)}
 
     def _agent_as_in_a_source(self) -> Entries:
         author, agent, entries = self._author, self._text(AGENT), Entries()
@@ -194,12 +222,6 @@ def _approvals(entry: Entry, source: KeyStyle, target: KeyStyle) -> Entries:
     if target.approves == ALLOWED:  # the specification has it as one string
         yaml = text_value(" ".join(rules))
     return {target.approves: Entry(yaml, entry.carries if is_whole else ())}
-
-
-def _denial(actions: list[Action]) -> Entries:
-    """It stands for no key in full, since the tools that it does not name stay."""
-    names = vocabulary(source_style().vocabulary).names_within(actions)
-    return {DISALLOWED: Entry(text_value(" ".join(names)))} if names else {}
 
 
 def _items(yaml: str) -> list[str]:

@@ -85,7 +85,11 @@ def test_a_model_stays_out_of_a_folder_only_while_a_tool_there_would_fail_on_it(
 @pytest.mark.parametrize(
     ("source", "claude", "kilo"),
     [
-        ({"agent": "explore"}, {"context": "fork", "agent": "Explore"}, {"agent": "explore"}),
+        (
+            {"agent": "explore"},
+            {"context": "fork", "agent": "Explore", "disallowed-tools": "Edit Write"},
+            {"agent": "explore"},
+        ),
         ({"agent": "plan"}, {"disallowed-tools": "Edit Write"}, {"agent": "plan"}),
         ({"subtask": "true"}, {"context": "fork"}, {"subtask": True}),
         ({"model": "anthropic/claude-haiku-4-5"}, {"model": "haiku"}, {}),
@@ -97,7 +101,7 @@ def test_an_opencode_command_in_place(project, source, claude, kilo):
     report = in_place(project, ".opencode/commands/a.md", skill_md(**source))
     assert claude_keys(project) == claude
     assert command_keys(project, ".kilo") == kilo
-    assert "not-carried" not in codes(report)
+    assert ("not-carried" in codes(report)) == ("disallowed-tools" in claude)
 
 
 @pytest.mark.parametrize(
@@ -105,6 +109,7 @@ def test_an_opencode_command_in_place(project, source, claude, kilo):
     [
         ("['search/codebase', 'web']", "Edit Write Bash"),
         ("[editFiles, runCommands, 'github/*']", "WebFetch WebSearch"),
+        ("[runTests, runTasks, new, web]", "Edit Write Bash"),
         ("[]", "Edit Write Bash WebFetch WebSearch"),
     ],
 )
@@ -127,6 +132,39 @@ def test_a_copilot_prompt_that_only_asks_cannot_edit_or_run_in_claude(project, k
 def test_a_command_for_a_custom_agent_stays_with_its_tool(project, path):
     assert codes(in_place(project, path, skill_md(agent="mine"))) == ["not-carried"]
     assert not project.exists(".claude")
+
+
+@pytest.mark.parametrize(
+    ("path", "keys", "copies"),
+    [
+        (".opencode/commands/a.md", {"agent": "plan"}, [".claude", ".kilo"]),
+        (".kilo/commands/a.md", {"agent": "ask"}, [".claude"]),
+        (".github/prompts/a.prompt.md", {"agent": "ask"}, [".claude"]),
+        (".github/prompts/a.prompt.md", {"tools": "[search]"}, [".claude"]),
+    ],
+)
+def test_a_command_that_limits_its_model_goes_only_where_that_holds(project, path, keys, copies):
+    report = in_place(project, path, skill_md(**keys))
+    for found in (report, project.build()):
+        [note] = [one for one in found["diagnostics"] if one["code"] == "not-carried"]
+        assert "Gemini CLI" in note["message"]
+        assert "Claude" not in note["message"]
+    written = [name for name in project.tree() if name.endswith(("a.md", "a.toml", "SKILL.md"))]
+    assert sorted(set(written) - {path}) == [f"{folder}/commands/a.md" for folder in copies]
+    assert "given no copy" in project.run("targets", "gemini").out
+
+
+def test_a_limited_command_is_not_copied_to_where_another_tool_would_run_it_freely(project):
+    config = "targets: [claude, copilot]\nsources: [.opencode/commands]\n"
+    project.write({"skillc.yaml": config, ".opencode/commands/a.md": skill_md(agent="plan")})
+    assert codes(project.build()) == ["not-carried"]
+    assert not project.exists(".claude")
+
+
+def test_a_limit_adds_to_the_tools_that_are_denied_already(project):
+    keys = {"agent": "plan", "disallowed-tools": "WebFetch"}
+    in_place(project, ".opencode/commands/a.md", skill_md(**keys))
+    assert claude_keys(project) == {"disallowed-tools": "Edit Write WebFetch"}
 
 
 def test_a_qwen_skill_in_place(project):

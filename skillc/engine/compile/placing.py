@@ -6,6 +6,7 @@ from msgspec.structs import replace
 from skillc import paths
 from skillc.backends.body import Neighbour, RenderContext, has_many_files
 from skillc.backends.editions import with_pointers_for_editions
+from skillc.backends.enforcing import enforcing
 from skillc.backends.filters import Words
 from skillc.backends.placement import Holders, Layout
 from skillc.backends.sites import STORE, Site, Sites
@@ -19,6 +20,7 @@ from skillc.engine.compile.findings import Findings
 from skillc.engine.compile.resolving import ResolvedScope
 from skillc.engine.project import Records, user
 from skillc.filenames import LIBRARIES
+from skillc.frontends.native import NOT_CARRIED
 from skillc.ir import OuterLink, Outline, fingerprint
 from skillc.resolve.links import LinkTargets, Target
 from skillc.resolve.model import NO_RELATIONS
@@ -111,16 +113,18 @@ class _Placing:
 
     def _shared_placement(self, skill: Outline, above: Site | None) -> Placement:
         holders = self._holders(skill)
+        only, holders = self._within_limit(skill, holders)
         kind = (
             skill.activation,
             skill.targets,
+            only,
             id(above),
             id(self._overridden(skill)),
             holders,
             holders and self._is_given(skill),
         )
         if kind not in self._shared:
-            self._shared[kind] = self._new_placement(skill, above, holders)
+            self._shared[kind] = self._new_placement(skill, above, holders, only)
         return self._shared[kind]
 
     def _by_tool(self, skill: Outline, above: Site | None) -> Placement:
@@ -178,6 +182,23 @@ class _Placing:
         taken = self.existing.taken(originals.files, [*lacking, *partly], skill.name)
         return replace(holders, barred=(*taken, *originals.hiders))
 
+    def _within_limit(
+        self, skill: Outline, holders: Holders | None
+    ) -> tuple[frozenset[str] | None, Holders | None]:
+        """The only tools that may get a copy, if it limits its model, and the places to avoid."""
+        if not holders or not self._is_given(skill):
+            return None, holders
+        if not (limit := self.scope.scan.sources[skill.origin.path].limit):
+            return None, holders
+        able = enforcing(limit, self.sites.placers[-1], skill.activation)
+        meant, has = self._targets(skill), (*holders.names, *able.tools)
+        lacking = [t for t in self.sites.tools if t.name not in has]
+        if lacking := [tool for tool in lacking if not meant or tool.name in meant]:
+            message = f"a copy could run without the limit that `{limit.key}` sets"
+            reason = note(NOT_CARRIED, message, skill.origin.span(f"extra.{limit.key}"))
+            self.findings.add([_not_carried(skill, reason, lacking)], skill)
+        return frozenset(able.tools), replace(holders, barred=(*holders.barred, *able.barred))
+
     def _is_given(self, skill: Outline) -> bool:
         """Whether a tool that lacks a source in place is to get it here."""
         scope, source = self.scope, self.scope.scan.sources.get(skill.origin.path)
@@ -185,11 +206,17 @@ class _Placing:
         return bool(source and is_own and not source.obstacle and not scope.request.as_it_lies)
 
     def _new_placement(
-        self, skill: Outline, above: Site | None, holders: Holders | None
+        self,
+        skill: Outline,
+        above: Site | None,
+        holders: Holders | None,
+        able: frozenset[str] | None,
     ) -> Placement:
         only = self._targets(skill)
         if holders and (originals := self.scope.scan.originals):
             wanting = only or frozenset(tool.name for tool in self.sites.tools)
+            if able is not None:
+                wanting &= able
             only = wanting.difference(holders.names) if self._is_given(skill) else frozenset()
             layout, site = self.sites.for_original(
                 skill.activation, only, holders, originals.guarded

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from skillc import limits, paths
 from skillc.backends.body import is_structured
+from skillc.backends.keys import KeyTranslator, ModelLimit
 from skillc.diagnostics import Diagnostic, SkillcError, Span, error, has_errors, over_limit
 from skillc.engine.scan.exclusions import Exclusions
 from skillc.engine.scan.named_files import with_named_files
@@ -48,6 +49,7 @@ class Source(Struct, omit_defaults=True, gc=False):
     wholes: dict[str, bytes] = {}
     dialect: str = ""  # of a rule or command in place
     obstacle: Diagnostic | None = None  # why only its own tool can have it
+    limit: ModelLimit | None = None
 
     def for_targets(self, targets: Texts) -> "Source":
         """With the `targets` of its entry in `sources`, for the skills that name none."""
@@ -90,6 +92,8 @@ class SourceReader:
             whole = msgpack.encode(skill)
             outlines.append(outline := _with_digest(skill.outline(), digest(whole)))
             wholes[outline.origin.digest] = whole
+            if source.dialect and skill.extra:
+                source = replace(source, limit=KeyTranslator(skill).limit())
             borrowed += [passage.span.path for passage in skill.fragments]
         borrowed += [
             asset.source for asset in assets if asset.source != f"{origin.folder}/{asset.path}"
