@@ -28,4 +28,7 @@ def _holds(limit: ModelLimit, placer: Placer, path: str, form: str) -> bool:
         style = key_styles().styles[name]
         if form in style.forms:
             able.update(style.tools)
-    return all(name in able for name, paths in placer.read_paths.items() if path in paths)
+    for tool in placer.tools:
+        if path in (*placer.read_paths[tool.name], *tool.loading.also) and tool.name not in able:
+            return False
+    return True

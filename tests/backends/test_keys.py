@@ -161,6 +161,15 @@ def test_a_limited_command_is_not_copied_to_where_another_tool_would_run_it_free
     assert not project.exists(".claude")
 
 
+def test_a_limited_command_keeps_its_limit_in_the_home_folder(project, home):
+    config = "targets: [claude, gemini]\nsources: [.opencode/commands]\n"
+    project.write({"skillc.yaml": config, ".opencode/commands/a.md": skill_md(agent="plan")})
+    assert project.run("build", "--user").status == 0
+    [copy] = home.tree(".claude").values()
+    assert frontmatter(copy.decode())[0]["disallowed-tools"] == "Edit Write"
+    assert not home.exists(".gemini")
+
+
 def test_a_limit_adds_to_the_tools_that_are_denied_already(project):
     keys = {"agent": "plan", "disallowed-tools": "WebFetch"}
     in_place(project, ".opencode/commands/a.md", skill_md(**keys))

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 from skillc import paths
 from skillc.backends.body import Neighbour, RenderContext, has_many_files
 from skillc.backends.editions import with_pointers_for_editions
-from skillc.backends.enforcing import enforcing
+from skillc.backends.enforcing import Enforcing, enforcing
 from skillc.backends.filters import Words
 from skillc.backends.placement import Holders, Layout
 from skillc.backends.sites import STORE, Site, Sites
@@ -113,18 +113,18 @@ class _Placing:
 
     def _shared_placement(self, skill: Outline, above: Site | None) -> Placement:
         holders = self._holders(skill)
-        only, holders = self._within_limit(skill, holders)
+        able = self._enforcing(skill, holders)
         kind = (
             skill.activation,
             skill.targets,
-            only,
+            able,
             id(above),
             id(self._overridden(skill)),
             holders,
             holders and self._is_given(skill),
         )
         if kind not in self._shared:
-            self._shared[kind] = self._new_placement(skill, above, holders, only)
+            self._shared[kind] = self._new_placement(skill, above, holders, able)
         return self._shared[kind]
 
     def _by_tool(self, skill: Outline, above: Site | None) -> Placement:
@@ -182,22 +182,21 @@ class _Placing:
         taken = self.existing.taken(originals.files, [*lacking, *partly], skill.name)
         return replace(holders, barred=(*taken, *originals.hiders))
 
-    def _within_limit(
-        self, skill: Outline, holders: Holders | None
-    ) -> tuple[frozenset[str] | None, Holders | None]:
-        """The only tools that may get a copy, if it limits its model, and the places to avoid."""
-        if not holders or not self._is_given(skill):
-            return None, holders
-        if not (limit := self.scope.scan.sources[skill.origin.path].limit):
-            return None, holders
-        able = enforcing(limit, self.sites.placers[-1], skill.activation)
-        meant, has = self._targets(skill), (*holders.names, *able.tools)
-        lacking = [t for t in self.sites.tools if t.name not in has]
-        if lacking := [tool for tool in lacking if not meant or tool.name in meant]:
-            message = f"a copy could run without the limit that `{limit.key}` sets"
-            reason = note(NOT_CARRIED, message, skill.origin.span(f"extra.{limit.key}"))
+    def _enforcing(self, skill: Outline, holders: Holders | None) -> Enforcing | None:
+        """None unless it is a command in place that limits its model, and is to be copied."""
+        source = self.scope.scan.sources.get(skill.origin.path) if skill.origin.in_place else None
+        if not source or not source.limit or (holders and not self._is_given(skill)):
+            return None
+        able = enforcing(source.limit, self.sites.placers[-1], skill.activation)
+        wanting = self._wanting(skill).difference(able.tools, holders.names if holders else ())
+        if lacking := [tool for tool in self.sites.tools if tool.name in wanting]:
+            message = f"a copy could run without the limit that `{source.limit.key}` sets"
+            reason = note(NOT_CARRIED, message, skill.origin.span(f"extra.{source.limit.key}"))
             self.findings.add([_not_carried(skill, reason, lacking)], skill)
-        return frozenset(able.tools), replace(holders, barred=(*holders.barred, *able.barred))
+        return able
+
+    def _wanting(self, skill: Outline) -> frozenset[str]:
+        return self._targets(skill) or frozenset(tool.name for tool in self.sites.tools)
 
     def _is_given(self, skill: Outline) -> bool:
         """Whether a tool that lacks a source in place is to get it here."""
@@ -210,13 +209,14 @@ class _Placing:
         skill: Outline,
         above: Site | None,
         holders: Holders | None,
-        able: frozenset[str] | None,
+        able: Enforcing | None,
     ) -> Placement:
-        only = self._targets(skill)
+        only, barred = self._targets(skill) or None, able.barred if able else ()
+        if able:
+            only = self._wanting(skill).intersection(able.tools)
         if holders and (originals := self.scope.scan.originals):
-            wanting = only or frozenset(tool.name for tool in self.sites.tools)
-            if able is not None:
-                wanting &= able
+            holders = replace(holders, barred=(*holders.barred, *barred))
+            wanting = self._wanting(skill) if only is None else only
             only = wanting.difference(holders.names) if self._is_given(skill) else frozenset()
             layout, site = self.sites.for_original(
                 skill.activation, only, holders, originals.guarded
@@ -227,7 +227,7 @@ class _Placing:
                     site, layout, self.sites, tools, skill.activation, holders
                 )
             return Placement(layout, site, fingerprint(site))
-        layouts = self.sites.layouts(skill.activation, only or None, above, self._overridden(skill))
+        layouts = self.sites.layouts(skill.activation, only, above, self._overridden(skill), barred)
         site = self.sites.site(layouts, skill.activation, above)
         return Placement(layouts[-1], site, fingerprint(site))
 
