@@ -6,6 +6,7 @@ from msgspec.structs import replace
 from skillc import paths
 from skillc.backends.body import Neighbour, RenderContext, has_many_files
 from skillc.backends.editions import with_pointers_for_editions
+from skillc.backends.enforcing import Enforcing, enforcing
 from skillc.backends.filters import Words
 from skillc.backends.placement import Holders, Layout
 from skillc.backends.sites import STORE, Site, Sites
@@ -18,6 +19,7 @@ from skillc.engine.compile.findings import Findings
 from skillc.engine.compile.resolving import ResolvedScope
 from skillc.engine.project import Records, user
 from skillc.filenames import LIBRARIES
+from skillc.frontends.native import NOT_CARRIED
 from skillc.ir import OuterLink, Outline, fingerprint
 from skillc.resolve.links import LinkTargets, Target
 from skillc.resolve.model import NO_RELATIONS
@@ -110,16 +112,18 @@ class _Placing:
 
     def _shared_placement(self, skill: Outline, above: Site | None) -> Placement:
         holders = self._holders(skill)
+        able = self._enforcing(skill, holders)
         kind = (
             skill.activation,
             skill.targets,
+            able,
             id(above),
             id(self._overridden(skill)),
             holders,
             holders and self._is_given(skill),
         )
         if kind not in self._shared:
-            self._shared[kind] = self._new_placement(skill, above, holders)
+            self._shared[kind] = self._new_placement(skill, above, holders, able)
         return self._shared[kind]
 
     def _by_tool(self, skill: Outline, above: Site | None) -> Placement:
@@ -174,6 +178,22 @@ class _Placing:
         taken = self.existing.taken(originals.files, [*lacking, *partly], skill.name)
         return replace(holders, barred=(*taken, *originals.hiders))
 
+    def _enforcing(self, skill: Outline, holders: Holders | None) -> Enforcing | None:
+        """None unless it is a command in place that limits its model, and is to be copied."""
+        source = self.scope.scan.sources.get(skill.origin.path) if skill.origin.in_place else None
+        if not source or not source.limit or (holders and not self._is_given(skill)):
+            return None
+        able = enforcing(source.limit, self.sites.placers[-1], skill.activation)
+        wanting = self._wanting(skill).difference(able.tools, holders.names if holders else ())
+        if lacking := [tool for tool in self.sites.tools if tool.name in wanting]:
+            message = f"a copy could run without the limit that `{source.limit.key}` sets"
+            reason = note(NOT_CARRIED, message, skill.origin.span(f"extra.{source.limit.key}"))
+            self.findings.add([_not_carried(skill, reason, lacking)], skill)
+        return able
+
+    def _wanting(self, skill: Outline) -> frozenset[str]:
+        return self._targets(skill) or frozenset(tool.name for tool in self.sites.tools)
+
     def _is_given(self, skill: Outline) -> bool:
         """Whether a tool that lacks a source in place is to get it here."""
         scope, source = self.scope, self.scope.scan.sources.get(skill.origin.path)
@@ -181,11 +201,18 @@ class _Placing:
         return bool(source and is_own and not source.obstacle and not scope.request.as_it_lies)
 
     def _new_placement(
-        self, skill: Outline, above: Site | None, holders: Holders | None
+        self,
+        skill: Outline,
+        above: Site | None,
+        holders: Holders | None,
+        able: Enforcing | None,
     ) -> Placement:
-        only = self._targets(skill)
+        only, barred = self._targets(skill) or None, able.barred if able else ()
+        if able:
+            only = self._wanting(skill).intersection(able.tools)
         if holders and (originals := self.scope.scan.originals):
-            wanting = only or frozenset(tool.name for tool in self.sites.tools)
+            holders = replace(holders, barred=(*holders.barred, *barred))
+            wanting = self._wanting(skill) if only is None else only
             only = wanting.difference(holders.names) if self._is_given(skill) else frozenset()
             layout, site = self.sites.for_original(
                 skill.activation, only, holders, originals.guarded
@@ -196,7 +223,7 @@ class _Placing:
                     site, layout, self.sites, tools, skill.activation, holders
                 )
             return Placement(layout, site, fingerprint(site))
-        layouts = self.sites.layouts(skill.activation, only or None, above, self._overridden(skill))
+        layouts = self.sites.layouts(skill.activation, only, above, self._overridden(skill), barred)
         site = self.sites.site(layouts, skill.activation, above)
         return Placement(layouts[-1], site, fingerprint(site))
 
