@@ -27,6 +27,7 @@ class Invocation(NamedTuple):
     at_risk: Sequence[str] = ()  # lines with a `$1` that is no argument, in a tool that has them
     unfilled: Sequence[str] = ()  # the author's lines with a placeholder, as they are written
     replaced: frozenset[str] = frozenset()  # the item's lines that the tool changes
+    is_numbered: bool = False  # the text takes its arguments one by one
 
 
 def invocation(item: Item, own: Spelling, skill: Skill | None) -> Invocation:
@@ -53,7 +54,7 @@ def invocation(item: Item, own: Spelling, skill: Skill | None) -> Invocation:
         unfilled = _with_placeholders(item.text, setting)
     filled, at_risk = _lines(text, is_checked), _lines(text, is_at_risk)
     replaced = (before - after) | set(filter(is_at_risk, before))
-    return Invocation(arguments, filled, at_risk, unfilled, frozenset(replaced))
+    return Invocation(arguments, filled, at_risk, unfilled, frozenset(replaced), bool(numbers))
 
 
 def _filled_in(text: str, constructs: Sequence[Construct], arguments: Sequence[str]) -> str:

@@ -53,7 +53,7 @@ def expectations(arrivals: Arrivals) -> Iterator[ExpectedSkill]:
     repeated = {id(item) for group in groups if len(group) > 1 for item in group}
     for name, entry in scope.entries.items():
         if items := arrivals.of_skills.get(name):
-            skill = specialized_whole(scope, entry.declared)
+            skill = specialized_whole(scope, entry.declared, view.tool)
             item = next((one for one in items if one.activation == skill.activation), items[0])
             expected = _expect(item, arrivals, skill)
             is_exposed = skill.activation == "manual" and any(one.is_listed for one in items)

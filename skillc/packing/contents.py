@@ -41,15 +41,19 @@ class PackageContents:
         self.folder = Place(folder, folder, self.registry.form(SKILL_FORM), spellings=(spelling,))
         self._sites: dict[str, Site] = {}
         for name in sorted(set(wanted) - self.names):
-            message = f"`{name}` is only for {quoted(scope.skills[name].targets)}"
+            message = f"`{name}` is only for {quoted(self._only_for(name))}"
             message += f", so the `{form.name}` package lacks it"
             self._report(note("not-packed", message), name)
 
     def __iter__(self) -> Iterator[PackedSkill]:
         return map(self._packed, sorted(self.names))
 
+    def _only_for(self, name: str) -> tuple[str, ...]:
+        skill = self.scope.skills[name]
+        return self.scope.scan.confined_to(skill, for_limit=True) or skill.targets
+
     def _is_for_tool(self, name: str) -> bool:
-        targets = self.scope.skills[name].targets
+        targets = self._only_for(name)
         return not targets or self.tool in self.registry.tools((one, None) for one in targets)
 
     def _report(self, found: Diagnostic, name: str) -> None:

@@ -170,6 +170,24 @@ def test_a_limited_command_keeps_its_limit_in_the_home_folder(project, home):
     assert not home.exists(".gemini")
 
 
+def test_a_command_for_a_custom_agent_stays_with_its_tool_in_the_home_folder(project, home):
+    config = "targets: [opencode, gemini]\nsources: [.opencode/commands]\n"
+    project.write({"skillc.yaml": config, ".opencode/commands/a.md": skill_md(agent="auditor")})
+    assert project.run("build", "--user").status == 0
+    assert any(path.endswith("commands/a.md") for path in home.tree())
+    assert not home.exists(".gemini")
+
+
+@pytest.mark.parametrize("agent", ["plan", "auditor"])
+def test_a_limited_command_is_not_packed_for_another_tool(project, agent):
+    config = "targets: [gemini]\nsources: [.opencode/commands]\n"
+    project.write({"skillc.yaml": config, ".opencode/commands/a.md": skill_md(agent=agent)})
+    project.write({".opencode/commands/free.md": skill_md(body="Other work.")})
+    assert "not-packed" in project.run("pack", "--format", "gemini").text
+    packed = [path for path in project.tree() if path.endswith(".toml") and "dist" in path]
+    assert [path.rpartition("/")[2] for path in packed] == ["free.toml"]
+
+
 def test_a_limit_adds_to_the_tools_that_are_denied_already(project):
     keys = {"agent": "plan", "disallowed-tools": "WebFetch"}
     in_place(project, ".opencode/commands/a.md", skill_md(**keys))

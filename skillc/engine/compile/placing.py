@@ -117,6 +117,7 @@ class _Placing:
             skill.activation,
             skill.targets,
             able,
+            skill.origin.in_place and self.scope.scan.confined_to(skill, for_limit=False),
             id(above),
             id(self._overridden(skill)),
             holders,
@@ -223,6 +224,8 @@ class _Placing:
                     site, layout, self.sites, tools, skill.activation, holders
                 )
             return Placement(layout, site, fingerprint(site))
+        if (own_tools := self.scope.scan.confined_to(skill, for_limit=False)) is not None:
+            only = self._wanting(skill).intersection(own_tools)
         layouts = self.sites.layouts(skill.activation, only, above, self._overridden(skill), barred)
         site = self.sites.site(layouts, skill.activation, above)
         return Placement(layouts[-1], site, fingerprint(site))

@@ -14,7 +14,7 @@ from skillc.engine.scan.declarations import Declarations, declarations_in
 from skillc.engine.scan.exclusions import SourceRoot
 from skillc.engine.scan.scanner import Scanner
 from skillc.engine.scan.sources import Source, SourceReader
-from skillc.ir import Outline, Skill
+from skillc.ir import Outline, Skill, Texts
 
 if TYPE_CHECKING:
     from skillc.engine.scan.originals import Originals
@@ -38,6 +38,14 @@ class Scan(Struct, dict=True):
         """The files that links and includes bring in from outside a skill's folder."""
         sources = (source for source in self.sources.values() if not source.origin.in_place)
         return {path for source in sources for path in source.borrowed}
+
+    def confined_to(self, outline: Outline, for_limit: bool) -> Texts | None:
+        """The tools that have a source in place which no copy can do justice to. With `for_limit`,
+        that includes one which limits its model. None for any other skill."""
+        source = self.sources.get(outline.origin.path)
+        if self.originals and source and (source.obstacle or (for_limit and source.limit)):
+            return self.originals.holders[source.origin.path].names
+        return None
 
     def whole(self, outline: Outline) -> Skill:
         """A skill with its text, as its author wrote it."""
