@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from skillc import scalars
 from skillc.declare import Key
+from skillc.equipment import Hook, Server
 from skillc.filenames import DEFAULT_SOURCES
 from skillc.ir import Field, FlowStep, Origin, Record, Texts
 
@@ -81,6 +82,8 @@ class Config(Record, frozen=True):
         tuple[Combination, ...], Key("Skills that are used together.", keyed=True)
     ] = ()
     workflows: Annotated[tuple[Workflow, ...], Key("Skills that run in order.", keyed=True)] = ()
+    mcp: Annotated[tuple[Server, ...], Key("MCP servers, by name.", keyed=True)] = ()
+    hooks: Annotated[tuple[Hook, ...], Key("What runs on a tool's events.", keyed=True)] = ()
     libraries: Annotated[tuple[LibrarySource, ...], Key("Skills from git repositories.")] = ()
     pack: Annotated[PackOptions, Key("What `skillc pack` calls its packages.")] = PackOptions()
     silence: Annotated[Texts, Key("Codes of warnings not to report.", commas=True)] = ()

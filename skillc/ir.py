@@ -4,7 +4,7 @@ Each key of the language is declared here, once, as a field with a `Key`.
 """
 
 import re
-from typing import Annotated, Any, Literal, TypeVar
+from typing import Annotated, Any, Literal, TypeVar, get_args
 
 from msgspec import Struct, msgpack
 from msgspec.structs import astuple
@@ -17,6 +17,8 @@ from skillc.text import digest
 SKILL_FILE = "SKILL.md"
 SKILL_KINDS = ("skill", "combination", "workflow")
 METADATA_KEYS = ("version", "author", "tags", "last_updated")
+EquipmentKind = Literal["agent", "mcp", "hook"]
+EQUIPMENT_KINDS = get_args(EquipmentKind)
 Activation = Literal["auto", "always", "files", "manual"]
 Texts = tuple[str, ...]
 
@@ -266,7 +268,12 @@ class Outline(Record, frozen=True):
     overrides: Annotated[dict[str, Override], Key("Other keys for a tool, by its name.")] = {}
 
     requires: Annotated[
-        Texts, Key("Skills to read first, with ranges.", commas=True, check=scalars.requirement)
+        Texts,
+        Key(
+            "Skills to read first, and `agent:`, `mcp:` or `hook:` items.",
+            commas=True,
+            check=scalars.requirement,
+        ),
     ] = ()
     conflicts: Annotated[
         Texts, Key("Skills that contradict this one.", aliases=("conflicts_with",), commas=True)
@@ -297,6 +304,9 @@ class Outline(Record, frozen=True):
     permissions: Annotated[
         Texts, Key("What a run may do.", commas=True, section=True, check=scalars.permission)
     ] = ()
+    writes: Annotated[
+        Texts, Key("The only files that a run may change.", commas=True, check=scalars.glob)
+    ] = ()
     risk_level: Annotated[
         int, Key("From 1, reads, to 4, infrastructure.", section=True, check=scalars.risk_level)
     ] = 0
@@ -306,7 +316,7 @@ class Outline(Record, frozen=True):
     tests: Annotated[tuple[SkillTest, ...], Key("Checked on every build.")] = ()
     silence: Annotated[Texts, Key("Codes of warnings not to report.", commas=True)] = ()
 
-    kind: Literal["skill", "combination", "workflow"] = "skill"
+    kind: Literal["skill", "combination", "workflow", EquipmentKind] = "skill"
     spelling: str = ""  # the author's name for it, where that is not the written one
     conditions: tuple[Condition, ...] = ()  # of its steps, and of the parts of its text
     flow: tuple[FlowStep, ...] = ()

@@ -10,7 +10,8 @@ NAME_LIMIT = 64
 _MARK_LENGTH = 4
 PORTABLE_NAME = lazy.pattern(r"[a-z0-9]+(?:-[a-z0-9]+)*")
 _REQUIREMENT = lazy.pattern(
-    r"(\w(?:[\w.-]|[^\x00-\x7f\s])*)(?:\s*@\s*|\s+|(?=[<>=!~^])|$)([<>=!~^\d][\w\s.,*<>=!~^+-]*)?"
+    r"((?:agent:|mcp:|hook:)?\w(?:[\w.-]|[^\x00-\x7f\s])*)"
+    r"(?:\s*@\s*|\s+|(?=[<>=!~^])|$)([<>=!~^\d][\w\s.,*<>=!~^+-]*)?"
 )
 _WINDOWS_RESERVED = lazy.pattern(
     r'/(?:con|prn|aux|nul|com[1-9]|lpt[1-9])[./]|<|>|:|"|\||\?|\*|\./| /'

@@ -102,7 +102,7 @@ def new_skill(root: str, here: str, typed: str, form: Form, description: str) ->
         message = f"`{name}` exists already"
         raise SkillcError(error("duplicate-name", message, span, "edit it, or choose another name"))
     starter = f"{STARTERS}/new.{'md' if form == 'md' else 'yaml'}"
-    [skill], _ = parse_source(Origin(starter), resources.read)
+    [skill], _, _ = parse_source(Origin(starter), resources.read)
     words = spelling.replace("-", " ")
     skill = replace(
         skill,

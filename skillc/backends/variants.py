@@ -35,12 +35,11 @@ def grouped(
     skill: Outline, tools: list[Tool], registry: Registry, config: Config, given: dict[str, str]
 ) -> list[Group]:
     """Those that get the plain text come first. `given` are the variables of the command line."""
-    groups: dict[object, Group] = {}
-    plain = _group(skill, (), config, given)
-    groups[_key(plain)] = plain
+    plain = _group(skill, _reading(skill, (), config, given), config)
+    groups = {_key(plain): plain}
     for tool in tools:
-        names = tuple(name for name in _tool_names(skill) if registry.find(name) is tool)
-        group = _group(skill, names, config, given) if names else plain
+        reading = reading_for(skill, tool, registry, config, given)
+        group = _group(skill, reading, config) if reading.names else plain
         groups.setdefault(_key(group), group).tools.append(tool)
     return [group for group in groups.values() if group.tools]
 
@@ -49,12 +48,22 @@ def _key(group: Group) -> object:
     return group.outcomes, repr(group.reading.override(group.skill))
 
 
-def _group(skill: Outline, names: Texts, config: Config, given: dict[str, str]) -> Group:
+def reading_for(
+    skill: Outline, tool: Tool, registry: Registry, config: Config, given: dict[str, str]
+) -> Reading:
+    names = tuple(name for name in _tool_names(skill) if registry.find(name) is tool)
+    return _reading(skill, names, config, given)
+
+
+def _reading(skill: Outline, names: Texts, config: Config, given: dict[str, str]) -> Reading:
     own = Reading({}, names).override_name(skill)
     values, problems = values_for(skill, config, given, own)
     if problems:
         raise SkillcError(*problems)
-    reading = Reading(values, names)
+    return Reading(values, names)
+
+
+def _group(skill: Outline, reading: Reading, config: Config) -> Group:
     outcomes = tuple(map(reading.holds, skill.conditions))
     return Group([], reading, specialize(skill, config, reading), outcomes)
 

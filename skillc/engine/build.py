@@ -5,7 +5,16 @@ from collections.abc import Callable
 
 from skillc.engine.apply import History, apply, plan_build, plan_clean
 from skillc.engine.cache.memo import Memo, Saved
-from skillc.engine.compile import Compilation, assemble, check, place, render, resolve, supply
+from skillc.engine.compile import (
+    Compilation,
+    assemble,
+    check,
+    equip,
+    place,
+    render,
+    resolve,
+    supply,
+)
 from skillc.engine.outcome import Outcome
 from skillc.engine.project import Project, Records, user
 from skillc.engine.project.record import CLAIMS, LOCAL_RECORD
@@ -26,8 +35,9 @@ def compile_project(
     placed = place(resolved, records)
     rendered = assemble(render(placed, memo), memo)
     instructions = supply(rendered, memo)
+    equipment = equip(rendered)
     findings = check(rendered, memo)
-    return Compilation(rendered, instructions, findings, records, memo)
+    return Compilation(rendered, instructions, equipment, findings, records, memo)
 
 
 def build(

@@ -36,7 +36,8 @@ def known_right(before: Snapshot, compilation: Compilation) -> dict[str, int]:
     """The stat keys of the outputs that the plan need not look at."""
     memo, keys = compilation.memo, dict(before.outputs)
     stale = [*memo.changed, *memo.computed.get(INDEXES.name, ())]
-    stale += [file.path for item in compilation.instructions.files for file in item.files]
+    for item in (*compilation.instructions.files, *compilation.equipment.files):
+        stale += [file.path for file in item.files]
     for name in memo.computed.get(BUILT.name, ()) if keys else ():
         last, built = memo.last(BUILT, name), memo.saved.decoded[BUILT.name][name]
         stale += [file.path for file in set(built.outputs).difference(last.outputs if last else ())]

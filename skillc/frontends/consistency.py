@@ -24,11 +24,12 @@ _FRONTMATTER: dict[str, tuple[str, ...]] = {
 def check(skill: Skill, extra: dict[str, Node], has_errors: bool) -> Iterator[Diagnostic]:
     """If the skill `has_errors` already, missing keys are not reported: those may be the cause."""
     span = skill.origin.span
-    if skill.kind == "skill" and not skill.description and not has_errors:
+    if skill.kind in ("skill", "agent") and not skill.description and not has_errors:
         message = f"`{skill.name}` has no description, so no tool would choose it"
         advice = "add a `description` that says what it does and when to use it"
         yield error("missing-description", message, span("description"), advice)
-    if skill.kind != "skill" and not (skill.requires or skill.flow) and not has_errors:
+    is_group = skill.kind in ("combination", "workflow")
+    if is_group and not (skill.requires or skill.flow) and not has_errors:
         yield error("missing-key", f"`{skill.name}` has no skills", span(), "name at least one")
     if skill.activation == "files" and not skill.globs and not has_errors:
         yield _no_globs(skill, span("activation"))

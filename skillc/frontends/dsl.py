@@ -6,12 +6,15 @@ from typing import Any
 from lark import UnexpectedInput
 from lark.exceptions import VisitError
 from lark.parsers.lalr_interactive_parser import InteractiveParser
+from msgspec.structs import replace
 
 from skillc import limits
 from skillc.config import Combination
 from skillc.diagnostics import Diagnostic, SkillcError, Span, error, over_limit, warning
+from skillc.equipment import Equipment
 from skillc.frontends.dsl_builder import Builder, Declaration, merge
 from skillc.frontends.dsl_errors import syntax_error
+from skillc.frontends.equipment import KINDS, from_node
 from skillc.frontends.grammars import lark_parser
 from skillc.frontends.nodes import Node
 from skillc.frontends.reader import Reader
@@ -25,7 +28,9 @@ _LONGEST_TO_RETRY = 50_000  # characters
 _DECLARATION = re.compile(r"^\w+[ \t]+([\w.-]*)[^\n{]{0,200}\{", re.MULTILINE)
 
 
-def parse_dsl(text: str, origin: Origin, folder_name: str) -> tuple[list[Skill], list[Diagnostic]]:
+def parse_dsl(
+    text: str, origin: Origin, folder_name: str
+) -> tuple[list[Skill], list[Diagnostic], tuple[Equipment, ...]]:
     """A folder's files go to the skill that is named like it, or else to the first."""
     declarations, skills, found = _declarations(text, origin.path)
     if not (declarations or found):
@@ -36,9 +41,17 @@ def parse_dsl(text: str, origin: Origin, folder_name: str) -> tuple[list[Skill],
     own = [declaration for declaration in declarations if declaration.record is Skill]
     named = [one for one in own if slug(str(one.entries[0].node.value)) == slug(folder_name)]
     owner = next(iter(named or own), None)
+    equipment = []
     for declaration in declarations:
         entries, repeats = merge(declaration.entries, declaration.record)
         found += repeats
+        if declaration.record in KINDS:
+            name = entries["name"]
+            node, own_origin = Node(entries, name.span), Origin(origin.path)
+            item, problems = from_node(declaration.record, node, own_origin, str(name.value))
+            equipment.append(replace(item, common=broken(item.common)) if repeats else item)
+            found += problems
+            continue
         if declaration.record is Skill:
             is_owner = declaration is owner and (origin.folder is not None or len(own) == 1)
             builder = SkillBuilder(Origin(origin.path), "")
@@ -50,7 +63,7 @@ def parse_dsl(text: str, origin: Origin, folder_name: str) -> tuple[list[Skill],
             skill, problems = _group(declaration.record, entries, origin.path)
         skills.append(broken(skill) if repeats else skill)
         found += problems
-    return skills, found
+    return skills, found, tuple(equipment)
 
 
 def _group(record: Any, entries: dict[str, Node], path: str) -> tuple[Skill, list[Diagnostic]]:

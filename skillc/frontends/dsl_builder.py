@@ -8,6 +8,7 @@ from msgspec import Struct
 from skillc.config import Combination, Workflow
 from skillc.declare import spellings
 from skillc.diagnostics import Diagnostic, SkillcError, Span
+from skillc.equipment import Agent, Hook, Server
 from skillc.frontends.dsl_text import long_text, unescape
 from skillc.frontends.nodes import Node
 from skillc.frontends.spans import stripped, through
@@ -81,6 +82,15 @@ class Builder(Transformer[Token, Any]):
 
     def workflow(self, name: Token, priority: Any, text: Any, *entries: Statement) -> Declaration:
         return self.combination(name, priority, text, *entries)._replace(record=Workflow)
+
+    def agent(self, name: Token, *entries: Statement) -> Declaration:
+        return Declaration(Agent, [*self._statements(name=name), *entries])
+
+    def mcp(self, name: Token, *entries: Statement) -> Declaration:
+        return self.agent(name, *entries)._replace(record=Server)
+
+    def hook(self, name: Token, *entries: Statement) -> Declaration:
+        return self.agent(name, *entries)._replace(record=Hook)
 
     def __default__(self, rule: str, children: list[Any], meta: Any) -> Any:
         if rule in _LIST_RULES:

@@ -8,6 +8,7 @@ from skillc.diagnostics import Diagnostic, Span, error, suggest
 
 _WORDS = {
     "WORD": "a name",
+    "REFERENCE": "a name",
     "STRING": "text in double quotes",
     "LONG_TEXT": "text in double quotes",
     "CODE": "a command in backticks",
@@ -27,6 +28,9 @@ _FORMS = {
     "skill": "skill NAME 1.0.0 { ... }",
     "combination": "combination NAME { first, second }",
     "workflow": "workflow NAME { first -> second }",
+    "agent": "agent NAME { ... }",
+    "mcp": "mcp NAME { command PROGRAM }",
+    "hook": "hook NAME { event after_edit }",
     "requires": "requires NAME >=1.0",
     "when": 'when files "src/**"',
     "var": 'var NAME: bool = false "What it is for"',

@@ -14,6 +14,7 @@ from skillc.frontends.activation_keys import MANUAL_KEY
 from skillc.frontends.foreign import other_meaning
 from skillc.frontends.nodes import Node
 from skillc.frontends.reader import Reader, passed_on, unknown_key
+from skillc.frontends.spans import marks_below
 from skillc.frontends.yaml_tree import repeated_key
 from skillc.ir import Origin, Skill, SomeOutline
 from skillc.names import NAME_LIMIT, is_in_other_script, is_reserved_on_windows, slug
@@ -193,7 +194,7 @@ def from_group(
 ) -> tuple[Skill, list[Diagnostic]]:
     """A combination or workflow, as the skill that it compiles to."""
     builder = SkillBuilder(Origin(path), group.name)
-    own = {mark.removeprefix(at): span for mark, span in marks.items() if mark.startswith(at)}
+    own = marks_below(marks, at)
     builder.reader.marks = {mark.replace("skills", "requires", 1): own[mark] for mark in own}
     builder.values = {"description": group.description, "priority": group.priority}
     if isinstance(group, Combination):

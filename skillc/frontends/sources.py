@@ -8,10 +8,13 @@ from msgspec.structs import replace
 
 from skillc.config import Config
 from skillc.diagnostics import Diagnostic, SkillcError, Span, error, has_errors, warning
+from skillc.equipment import Equipment
 from skillc.frontends import frontmatter
+from skillc.frontends.equipment import from_record, is_agent_file, parse_agent_file
 from skillc.frontends.nodes import Node
 from skillc.frontends.reader import Reader
 from skillc.frontends.skills import SkillBuilder, default_name, from_group, placeholder
+from skillc.frontends.spans import marks_below
 from skillc.frontends.typed import typed_entries
 from skillc.frontends.yaml_tree import parse_yaml
 from skillc.ir import Origin, Skill
@@ -29,6 +32,7 @@ _MANIFEST_KEYS = {
 class Parsed(NamedTuple):
     skills: list[Skill]
     diagnostics: list[Diagnostic]
+    equipment: tuple[Equipment, ...] = ()
 
 
 def parse_source(origin: Origin, read: Read, name: str = "", manifest: str = "") -> Parsed:
@@ -45,6 +49,9 @@ def _parse(origin: Origin, read: Read, name: str, manifest: str) -> Parsed:
         from skillc.frontends.dsl import parse_dsl
 
         return Parsed(*parse_dsl(read(path), origin, name))
+    if is_agent_file(origin):
+        item, found = parse_agent_file(origin, read, name)
+        return Parsed([], found, (item,))
     if is_data(path):
         text = read(path)
         if origin.folder is None and not is_skill(text, path):
@@ -106,7 +113,7 @@ def _keys(tree: Node) -> dict[str, Node]:
 
 
 def parse_config(text: str, path: str, inherited: Config) -> tuple[Config, Parsed]:
-    """The configuration, and the skills that its combinations and workflows compile to."""
+    """The configuration, and the items that it declares."""
     reader = Reader()
     tree = parse_yaml(text, path)
     if isinstance(tree.value, dict) and "variables" in tree.value:
@@ -122,7 +129,14 @@ def parse_config(text: str, path: str, inherited: Config) -> tuple[Config, Parse
             skill, found = from_group(group, path, reader.marks, f"{key}.{number}.")
             parsed.skills.append(skill)
             parsed.diagnostics.extend(found)
-    return config, parsed
+    equipment = []
+    for key in ("mcp", "hooks"):
+        for number, declared in enumerate(getattr(config, key)):
+            marks = marks_below(reader.marks, f"{key}.{number}.")
+            item, found = from_record(declared, Origin(path, marks=marks))
+            equipment.append(item)
+            parsed.diagnostics.extend(found)
+    return config, parsed._replace(equipment=tuple(equipment))
 
 
 def _resolve_blanks(values: Node) -> None:

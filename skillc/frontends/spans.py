@@ -148,6 +148,11 @@ def translated(origin: Origin, locale: str) -> Origin:
     return replace(origin, marks=marks)
 
 
+def marks_below(marks: dict[str, Span], at: str) -> dict[str, Span]:
+    """Those of one item of a list, such as `hooks.0.`, as if it stood alone."""
+    return {mark.removeprefix(at): span for mark, span in marks.items() if mark.startswith(at)}
+
+
 def bodies(skill: Skill) -> list[Passage]:
     return [Passage(skill.instructions, skill.origin.span("instructions")), *skill.fragments]
 

@@ -7,7 +7,7 @@ import networkx as nx
 
 from skillc.diagnostics import Diagnostic, error, quoted, warning
 from skillc.frontends.foreign import names_programs
-from skillc.ir import Outline
+from skillc.ir import EQUIPMENT_KINDS, Outline
 from skillc.resolve.closure import with_requirements
 from skillc.resolve.conflicts import Conflicts
 from skillc.resolve.model import (
@@ -36,6 +36,8 @@ class _Resolver:
         self.names = Names(skills)
         self.result = Resolution()
         self.needs: dict[str, list[str]] = {}
+        # Nobody reads a subagent, server or hook first, so these are in no order and no cycle.
+        self.uses: dict[str, list[str]] = {}
         self.after: dict[str, list[str]] = {}
         self.programs: dict[str, tuple[str, ...]] = {}
         self.marks: dict[tuple[str, str], str] = {}  # the key path that declares each edge
@@ -52,6 +54,7 @@ class _Resolver:
         self._relate(order, conflicts)
         self._spread_errors()
         self.result.needs = {name: tuple(needs) for name, needs in self.needs.items() if needs}
+        self.result.uses = {name: tuple(dict.fromkeys(uses)) for name, uses in self.uses.items()}
         return self.result
 
     def _report(self, name: str, mark: str, diagnostic: Diagnostic) -> None:
@@ -68,8 +71,11 @@ class _Resolver:
                 needed = self._find_requirement(name, mark, reference, versions)
                 if needed is None or (name, needed) in self.marks:
                     continue
-                self.marks[name, needed] = mark
-                self.needs[name].append(needed)
+                if self.skills[needed].kind in EQUIPMENT_KINDS:
+                    self.uses.setdefault(name, []).append(needed)
+                else:
+                    self.marks[name, needed] = mark
+                    self.needs[name].append(needed)
                 if needed not in self.needs:
                     self.needs[needed] = []
                     self.result.brought[needed] = name
@@ -79,13 +85,20 @@ class _Resolver:
         skill = self.skills[name]
         required = list(requirements(skill))
         absent = [one for one in required if self.names.find(one[1]) is None]
-        if not (absent and requires_in_markdown(skill) and names_programs(n for _, n, _ in absent)):
+        if not (absent and requires_in_markdown(skill) and self._are_foreign(absent)):
             return required
         self.programs[name] = tuple(f"{program} {wanted}".strip() for _, program, wanted in absent)
         message = f"`{name}` requires {quoted(self.programs[name])}, taken as the environment"
         advice = "list programs under `dependencies`, and only skills under `requires`"
         self._report(name, absent[0][0], warning("foreign-key", message, None, advice))
         return [one for one in required if self.names.find(one[1])]
+
+    def _are_foreign(self, absent: list[tuple[str, str, str]]) -> bool:
+        """Published skills write `mcp:github` for a server that their users are to set up."""
+        names = [name for _, name, _ in absent]
+        if all(name.startswith("mcp:") for name in names):
+            return not any(item.kind == "mcp" for item in self.skills.values())
+        return names_programs(names)
 
     def _find_requirement(self, name: str, mark: str, reference: str, versions: str) -> str | None:
         def fail(code: str, what: str, advice: str) -> None:
@@ -95,7 +108,7 @@ class _Resolver:
 
         needed = self.names.find(reference)
         if needed is None:
-            advice = self.names.suggest(reference, "add that skill, or remove it here")
+            advice = self.names.suggest(reference, "add it, or remove it here")
             fail("unknown-skill", f"`{reference}`, which does not exist", advice)
             return None
         if needed in self.disabled:
@@ -151,6 +164,7 @@ class _Resolver:
     def _dependents(self, names: set[str]) -> set[str]:
         """These skills, and all that need one of them."""
         graph: nx.DiGraph[str] = nx.DiGraph(self.needs)
+        graph.add_edges_from((name, used) for name, uses in self.uses.items() for used in uses)
         return with_requirements(names, graph.pred)
 
     def _spread_errors(self) -> None:

@@ -7,7 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from skillc.diagnostics import Diagnostic, suggest
-from skillc.ir import FlowStep, Outline, Record
+from skillc.ir import EQUIPMENT_KINDS, FlowStep, Outline, Record
 from skillc.names import slug, split_requirement
 
 Report = Callable[[str, str, Diagnostic], None]  # takes a skill's name and a key path in it
@@ -51,6 +51,7 @@ class Finding(Record, frozen=True):
 class Resolution(Struct, gc=False):
     brought: dict[str, str] = {}  # skills that nobody enabled, and the one that needs each
     needs: dict[str, tuple[str, ...]] = {}  # direct requirements
+    uses: dict[str, tuple[str, ...]] = {}  # the subagents, servers and hooks among those are here
     relations: dict[str, Relations] = {}
     findings: list[Finding] = []
     unsound: set[str] = set()  # have an error, or need a skill that has
@@ -70,13 +71,14 @@ class Names:
 
     def __init__(self, skills: dict[str, Outline]) -> None:
         self.skills = skills
-        self.spelled = {skill.spelling: name for name, skill in skills.items() if skill.spelling}
+        self.spelled = {_spelled_key(one): key for key, one in skills.items() if one.spelling}
         self.suggestions = 0
 
     def find(self, reference: str) -> str | None:
         if reference in self.skills:
             return reference
-        written = slug(reference)
+        kind, colon, name = reference.rpartition(":")
+        written = kind + colon + slug(name) if kind in EQUIPMENT_KINDS else slug(reference)
         return self.spelled.get(reference) or (written if written in self.skills else None)
 
     def found(self, references: Iterable[str]) -> list[str]:
@@ -87,6 +89,10 @@ class Names:
         if self.suggestions > self._MOST_SUGGESTIONS:
             return otherwise
         return suggest(reference, self.skills, otherwise)
+
+
+def _spelled_key(item: Outline) -> str:
+    return item.key.removesuffix(item.name) + item.spelling
 
 
 def requirements(skill: Outline) -> Iterable[tuple[str, str, str]]:
@@ -109,7 +115,7 @@ def has_relations(skill: Outline) -> bool:
 def relevant_part(skill: Outline, contracts: bool) -> tuple[object, ...]:
     """The cache key of resolution: everything that it reads of a skill."""
     return (
-        (skill.name, skill.spelling, skill.kind, skill.version, skill.origin.broken),
+        (skill.key, skill.spelling, skill.kind, skill.version, skill.origin.broken),
         (skill.requires, skill.conflicts, skill.after, skill.flow, skill.priority),
         skill.activation == "always",
         bool(skill.requires) and requires_in_markdown(skill),

@@ -45,7 +45,7 @@ tests: [add a nullable column, {prompt: fix a typo, should_trigger: false}, {con
 
 
 def parsed(text, file):
-    [skill], found = parse_source(Origin(f"s/x/{file}", "s/x"), lambda _: text)
+    [skill], found, _ = parse_source(Origin(f"s/x/{file}", "s/x"), lambda _: text)
     assert not [one for one in found if one.severity == "error"], text
     return skill
 

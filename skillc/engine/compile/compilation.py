@@ -34,6 +34,15 @@ def supply(scopes: list[AssembledScope], memo: Memo) -> Outputs:
     return supply_instructions(scopes, originals, memo)
 
 
+def equip(scopes: list[AssembledScope]) -> Outputs:
+    """Each tool's files and settings for subagents, MCP servers and hooks."""
+    if not any(scope.equipment for scope in scopes) or scopes[0].request.as_it_lies:
+        return Outputs()
+    from skillc.engine.compile.equipping.supplying import supply_equipment
+
+    return supply_equipment(scopes)
+
+
 class Compilation:
     """Errors in skills are among its `diagnostics`."""
 
@@ -41,6 +50,7 @@ class Compilation:
         self,
         scopes: list[AssembledScope],
         instructions: Outputs,
+        equipment: Outputs,
         checked: list[Findings],
         records: Records,
         memo: Memo,
@@ -52,10 +62,12 @@ class Compilation:
         for scope, findings in zip(scopes, checked, strict=True):
             fields = scope.next_fields(self.scopes[0] if self.scopes else None, findings)
             self.scopes.append(CompiledScope(**fields, compilation=self))
-        self.instructions = instructions
+        self.instructions, self.equipment = instructions, equipment
         self._found = [one for scope in self.scopes for one in scope.diagnostics]
         silenced = scopes[0].config.silence
-        self._found += [one for one in instructions.diagnostics if one.code not in silenced]
+        for one in (*instructions.diagnostics, *equipment.diagnostics):
+            if one.severity == "error" or one.code not in silenced:
+                self._found.append(one)
         self.errors = [one for one in self._found if one.severity == "error"]
 
     @property
@@ -81,6 +93,7 @@ class Compilation:
         for scope in self.scopes:
             _add_outputs(scope, outputs)
         outputs.files.extend(given.files)
+        outputs.absorb(self.equipment)
         return outputs
 
     @cached_property

@@ -1,6 +1,7 @@
 """All that skillc writes is a file, a section of a shared text, or a key of a settings file."""
 
 from collections.abc import Callable
+from typing import Any
 
 from msgspec import Struct
 
@@ -10,7 +11,7 @@ from skillc.diagnostics import Diagnostic
 from skillc.fs.decoding import decode_as_is
 from skillc.fs.files import Files
 from skillc.fs.overlay import Overlay
-from skillc.ir import Record
+from skillc.ir import Record, Texts
 
 
 class File(Record, frozen=True, array_like=True):
@@ -36,6 +37,17 @@ class SettingsKey(Record, frozen=True):
     path: str
     tool: Tool
     value: str
+
+
+class SettingsEntry(Record, frozen=True):
+    """One server or hook in a settings file: a key's value, or an item of the list there."""
+
+    path: str
+    keys: Texts
+    value: Any  # JSON data
+    item: str  # the key of the item that it is for, such as `mcp:tracker`
+    source: str
+    is_in_list: bool = False
 
 
 def with_shared_parts(tree: Files, sections: list[Section], keys: list[SettingsKey]) -> Overlay:
@@ -73,3 +85,12 @@ class Outputs(Struct, frozen=True):
     keys: list[SettingsKey] = []
     places: set[str] = set()  # the folders and shared files that hold them
     diagnostics: list[Diagnostic] = []
+    entries: list[SettingsEntry] = []
+
+    def absorb(self, other: "Outputs") -> None:
+        self.files.extend(other.files)
+        self.sections.extend(other.sections)
+        self.keys.extend(other.keys)
+        self.places.update(other.places)
+        self.diagnostics.extend(other.diagnostics)
+        self.entries.extend(other.entries)

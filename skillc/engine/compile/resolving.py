@@ -15,6 +15,7 @@ from skillc.engine.compile.findings import Findings
 from skillc.engine.project import Project, Records, Scope
 from skillc.engine.request import Request
 from skillc.engine.scan import Declarations, Scan
+from skillc.equipment import Equipment
 from skillc.frontends.skills import broken
 from skillc.ir import Outline
 from skillc.resolve import selection, variables
@@ -50,6 +51,8 @@ class ResolvedScope(Struct, frozen=True, eq=False):
     selected: list[str]
     unsound: set[str]
     diagnostics: list[Diagnostic]
+    declared_equipment: dict[str, Equipment]  # the root's too, by key
+    equipment: dict[str, Equipment]  # what is selected of that
 
     def relations(self, name: str) -> Relations:
         return self.resolution.relations.get(name, NO_RELATIONS)
@@ -92,8 +95,10 @@ def _resolved(
 ) -> ResolvedScope:
     own = scan.declarations[scope.folder]
     declared = (parent.declared if parent else {}) | own.skills
-    names = Names(declared)
-    skills, values, problems = _specialized(declared, scope.config, request, project.registry)
+    equipment = (parent.declared_equipment if parent else {}) | own.equipment
+    everything = declared | {key: item.common for key, item in equipment.items()}
+    names = Names(everything)
+    skills, values, problems = _specialized(everything, scope.config, request, project.registry)
     patterns = (*scope.config.disable, *(parent.config.disable if parent else ()))
     disabled = set(selection.matched(patterns, names))
     wanted = sorted(_enabled(scope, own, names, parent, records) - disabled)
@@ -111,7 +116,11 @@ def _resolved(
             findings.add(problems.get(name, ()))
     _report_sources(own, parent, set(selected), findings)
     if not _check_configuration(scope, names, scan, request, findings):
-        findings.unsound |= declared.keys() - selected  # any of these may be the one that was meant
+        findings.unsound |= everything.keys() - selected  # any may be the one that was meant
+    chosen = {key: equipment[key] for key in selected if key in equipment}
+    if equipment:
+        skills = {name: skills[name] for name in declared}
+        selected = [name for name in selected if name in declared]
     return ResolvedScope(
         project,
         scan,
@@ -129,6 +138,8 @@ def _resolved(
         selected,
         findings.unsound,
         findings.diagnostics,
+        equipment,
+        chosen,
     )
 
 
@@ -139,7 +150,7 @@ def _check_configuration(
     overrides = {} if scope.folder else request.variables
     if not scope.folder and len(scan.declarations) > 1:
         everywhere = scan.declarations.values()
-        names = Names({name: skill for own in everywhere for name, skill in own.skills.items()})
+        names = Names({key: item for own in everywhere for key, item in own.outlines().items()})
     if scope.config.variables or overrides:
         findings.add(variables.check_names(scope.config, overrides, names))
     findings.add(found := list(selection.check_patterns(scope.config, names)))
@@ -171,17 +182,18 @@ def _specialized(
 def _enabled(
     scope: Scope, own: Declarations, names: Names, parent: ResolvedScope | None, records: Records
 ) -> set[str]:
-    above = set(parent.selected if parent and scope.is_package else ())
+    above = {*parent.selected, *parent.equipment} if parent and scope.is_package else set()
+    items = own.outlines()
     if scope.config.enable is None:
-        return (own.skills.keys() - own.on_request) | above
+        return (items.keys() - own.on_request) | above
     enabled = set(selection.matched(scope.config.enable, names))
     by_tag = any(pattern.startswith("tag:") for pattern in scope.config.enable)
-    for name, skill in own.skills.items():
+    for name, skill in items.items():
         # A source that cannot be read tells no name or tags, and must not just drop out.
         is_unreadable = skill.origin.broken and not skill.description
         if is_unreadable and (by_tag or records.has_source(skill.origin.path)):
             enabled.add(name)
-    return enabled | (above - own.skills.keys())
+    return enabled | (above - items.keys())
 
 
 def _resolution(
@@ -209,6 +221,7 @@ def _report_sources(
     for source in (*own.sources, *(parent.own.sources if parent else ())):
         if not source.diagnostics:
             continue
-        built = [skill for skill in source.skills if skill.key in selected]
-        if built or not source.skills:
-            findings.add(source.diagnostics, built[0] if len(source.skills) == 1 else None)
+        items = [*source.skills, *(item.common for item in source.equipment)]
+        built = [item for item in items if item.key in selected]
+        if built or not items:
+            findings.add(source.diagnostics, built[0] if len(items) == 1 else None)

@@ -13,6 +13,7 @@ from skillc.config import Config, IndexOptions
 from skillc.diagnostics import Diagnostic, SkillcError, Span, UsageError, error
 from skillc.engine.project.packages import find_packages
 from skillc.engine.request import Request
+from skillc.equipment import Equipment
 from skillc.filenames import CONFIG_FILE, DEFAULT_SOURCES, LITTER
 from skillc.frontends.sources import Parsed, parse_config
 from skillc.fs.decoding import decode
@@ -36,6 +37,7 @@ class Scope(Struct, frozen=True):
     tools: list[Tool]
     groups: list[Skill]  # the combinations and workflows of its configuration
     is_package: bool = True  # it has a configuration, and sees the root's skills
+    equipment: tuple[Equipment, ...] = ()  # the servers and hooks of its configuration
 
     @property
     def source_paths(self) -> list[str]:
@@ -108,7 +110,7 @@ class Project:
         return {name: self.files.read_text(real) for name, (kind, real) in found.items() if kind}
 
     def _scope(self, folder: str, config: Config) -> Scope:
-        path, groups = paths.join(folder, CONFIG_FILE), []
+        path, parsed = paths.join(folder, CONFIG_FILE), Parsed([], [])
         kind, real = self._inside(path)
         if not kind and real != path:
             message = f"{path} is a link to {real}, which does not exist"
@@ -119,7 +121,6 @@ class Project:
                 raise SkillcError(*problems)
             config, parsed = parse_config(decode(data, real), path, config)
             self.diagnostics += parsed.diagnostics
-            groups = config_groups(parsed)
         elif self.files.probe(misnamed := path.replace(".yaml", ".yml")).kind:
             message = f"the configuration is named {CONFIG_FILE}"
             raise SkillcError(error("bad-config", message, Span(misnamed), "rename this file"))
@@ -132,7 +133,8 @@ class Project:
             raise SkillcError(error("bad-config", message, config.origin.span("targets"), advice))
         marks = config.origin.marks
         named = [(name, marks.get(f"targets.{n}")) for n, name in enumerate(config.targets)]
-        return Scope(folder, config, self.registry.tools(named), groups)
+        tools = self.registry.tools(named)
+        return Scope(folder, config, tools, config_groups(parsed), equipment=parsed.equipment)
 
     def requested_tools(self, request: Request) -> list[Tool]:
         try:

@@ -180,9 +180,8 @@ def with_libraries(own: Declarations, libraries: list[PinnedLibrary]) -> Declara
     asked = {
         n for library in libraries for n, pin in library.pin.skills.items() if not pin.required
     }
-    return Declarations(
-        dict(sorted(skills.items())), [*own.sources, *sources], found, taken.keys() - asked
-    )
+    skills, sources = dict(sorted(skills.items())), [*own.sources, *sources]
+    return Declarations(skills, sources, found, taken.keys() - asked, own.equipment)
 
 
 def _clash(first: _Offer, second: _Offer) -> Diagnostic:

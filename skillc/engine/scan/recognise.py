@@ -11,7 +11,7 @@ from skillc.names import folded, is_reserved_on_windows
 
 _MARKDOWN, _DSL = "skill.md", "skill.skl"
 MAIN_FILES = frozenset((_MARKDOWN, _DSL, "skill.yaml", "skill.yml", "skill.json"))
-LONE_ENDINGS = (".yaml", ".yml", ".skl")
+LONE_ENDINGS = (".yaml", ".yml", ".skl", ".agent.md")
 UNWRITABLE = lazy.pattern(r"[\x00-\x1f\\\ud800-\udfff]")
 # Where git cannot make a link, it writes the link's target into a file, with no line end.
 _LINK_AS_TEXT = lazy.pattern(rb"[\w.][\w./ @+-]*")

@@ -67,7 +67,7 @@ def scan(project: Project, request: Request, records: Records, memo: Memo) -> Sc
     declarations = {}
     for scope, found in zip(scopes, sources, strict=True):
         declarations[scope.folder] = own = declarations_in(
-            _for_targets(found, scope, project), scope.groups
+            _for_targets(found, scope, project), scope.groups, scope.equipment
         )
         if scope.config.libraries:
             from skillc.engine.scan.libraries import pinned_libraries, with_libraries

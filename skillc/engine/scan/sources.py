@@ -11,6 +11,7 @@ from skillc.backends.keys import KeyTranslator, ModelLimit
 from skillc.diagnostics import Diagnostic, SkillcError, Span, error, has_errors, over_limit
 from skillc.engine.scan.exclusions import Exclusions
 from skillc.engine.scan.named_files import with_named_files
+from skillc.equipment import Equipment
 from skillc.frontends import fragments
 from skillc.frontends.conditions import conditions_in
 from skillc.frontends.skills import NOT_CARRIED, broken, placeholder
@@ -43,6 +44,7 @@ class Source(Struct, omit_defaults=True, gc=False):
     boundary: str = ""
     linked: bool = False
     skills: list[Outline] = []
+    equipment: list[Equipment] = []
     borrowed: list[str] = []  # files that it takes from outside its own folder
     diagnostics: list[Diagnostic] = []
     # The whole skills, by digest, if this run has read them. Encoded, they take half the memory.
@@ -56,7 +58,11 @@ class Source(Struct, omit_defaults=True, gc=False):
         if not targets:
             return self
         skills = [replace(skill, targets=skill.targets or targets) for skill in self.skills]
-        return replace(self, skills=skills)
+        equipment = []
+        for item in self.equipment:
+            common = replace(item.common, targets=item.common.targets or targets)
+            equipment.append(replace(item, common=common))
+        return replace(self, skills=skills, equipment=equipment)
 
 
 class Unparsed(Struct, gc=False):
@@ -95,6 +101,12 @@ class SourceReader:
             if source.dialect and skill.extra:
                 source = replace(source, limit=KeyTranslator(skill).limit())
             borrowed += [passage.span.path for passage in skill.fragments]
+        equipment = []
+        for item in parsed.equipment:
+            common = self._completed(item.common, (), source, found)
+            equipment.append(replace(item, common=common))
+            borrowed += [passage.span.path for passage in common.fragments]
+        source = replace(source, equipment=equipment)
         borrowed += [
             asset.source for asset in assets if asset.source != f"{origin.folder}/{asset.path}"
         ]
