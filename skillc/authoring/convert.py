@@ -11,23 +11,26 @@ from skillc.authoring.relocate import Redirect, relinked, relocated
 from skillc.authoring.sharing import sharing_changes
 from skillc.diagnostics import Diagnostic, SkillcError, Span, error, quoted
 from skillc.engine.compile import Compilation
+from skillc.engine.scan import Source
 from skillc.engine.workspace import Workspace
 from skillc.formatting import likeness
 from skillc.frontends.sources import parse_source
 from skillc.fs.disk import denied_permissions
 from skillc.fs.overlay import Overlay
-from skillc.ir import SKILL_FILE, Origin, Outline, Skill
+from skillc.ir import EQUIPMENT_KINDS, SKILL_FILE, Origin, Outline, Skill
 
 _CODE = "cannot-convert"
 
 
 def own_skills(compilation: Compilation) -> list[Outline]:
     """The skills that can be converted: not those in place or in libraries, nor any groups."""
-    sources = []
-    for source in compilation.scan.sources.values():
-        if not source.boundary and not source.origin.in_place:
-            sources.append(source)
+    sources = _own_sources(compilation)
     return [skill for source in sources for skill in source.skills if skill.kind == "skill"]
+
+
+def _own_sources(compilation: Compilation) -> list[Source]:
+    sources = compilation.scan.sources.values()
+    return [source for source in sources if not source.boundary and not source.origin.in_place]
 
 
 class Conversion:
@@ -92,7 +95,7 @@ class Conversion:
 
     def _choose_path(self, skill: Outline) -> None:
         origin, main = skill.origin, MAIN_FILES[self.form]
-        is_alone = len(self.before.scan.sources[origin.path].skills) == 1
+        is_alone = self.before.scan.sources[origin.path].item_count == 1
         if origin.folder is not None:
             path = place = f"{origin.folder}/{main}"
         else:
@@ -145,7 +148,7 @@ class Conversion:
                 self._read_back(skill, text, path)
                 self.overlay.write(path, text.encode())
         text = self.before.files.read_text(old)
-        if len(new) < len(source.skills):
+        if len(new) < source.item_count:
             lost = self._keep_the_rest(old, text)
         else:
             lost = [text]
@@ -172,14 +175,21 @@ class Conversion:
         source, new = self.before.scan.sources[old], self._new[old]
         path, kept, lost, position = old, [], [], 0
         if old in self._renamed:  # the folder is another form's now
-            first = next(skill.name for skill in source.skills if skill.name not in new)
+            rest = [skill.name for skill in source.skills if skill.name not in new]
+            first = rest[0] if rest else source.equipment[0].name
             path = paths.join(self._folder_for_lone_file(old), f"{first}.skl")
             if self.overlay.probe(path).kind:
                 self._refuse(self._renamed[old][0], f"{path} is in the way", "move it")
             self._made_of[path] = old
             self.overlay.remove(old)
         declarations: list[Any] = lark_parser("skill").parse(text).children
-        for skill, node in zip(source.skills, declarations, strict=True):
+        if path != old and any(
+            item.common.links or item.common.include for item in source.equipment
+        ):
+            reason = "a subagent in its file links to other files, and would have to move"
+            self._refuse(self._renamed[old][0], reason, "give the subagent a file of its own")
+        nodes = [node for node in declarations if node.data not in EQUIPMENT_KINDS]
+        for skill, node in zip(source.skills, nodes, strict=True):
             start, end = node.meta.start_pos, node.meta.end_pos
             if skill.name in new or (path != old and (skill.links or skill.include)):
                 again = "" if skill.name in new else printed(self._moved(skill, path), "skl") + "\n"
@@ -191,9 +201,10 @@ class Conversion:
 
     def _update_links(self) -> None:
         """Points the links in all other sources and fragments at the new files."""
-        for skill in own_skills(self.before):
+        subagents = [one.common for s in _own_sources(self.before) for one in s.equipment]
+        for skill in [*own_skills(self.before), *subagents]:
             holders = {link.span.path for link in skill.links if link.real in self._renamed}
-            rewritten = skill.name in self._new.get(skill.origin.path, ())
+            rewritten = skill.key in self._new.get(skill.origin.path, ())
             for path in sorted(holders - set(_files_of(skill.origin) if rewritten else ())):
                 if self.overlay.probe(path).kind:
                     folder, text = paths.parent(path), self.overlay.read_bytes(path).decode()
@@ -236,6 +247,8 @@ def _files_of(origin: Origin) -> list[str]:
 
 def _outputs(compilation: Compilation) -> dict[str, object]:
     products: dict[str, object] = {}
+    for item in compilation.equipment.files:
+        products |= {one.path: (one.digest, one.executable) for one in item.files}
     for scope in compilation.scopes:
         products |= scope.blocks
         for entry in scope.entries.values():

@@ -116,7 +116,8 @@ def _requirement(text: str) -> str:
     name, _, wanted = text.partition(" ")
     return (
         text
-        if _is_token("WORD", name) and (not wanted or _is_token("RANGE", wanted))
+        if (_is_token("WORD", name) or _is_token("REFERENCE", name))
+        and (not wanted or _is_token("RANGE", wanted))
         else _string(text)
     )
 

@@ -46,7 +46,7 @@ def editable_texts(before: Compilation, project_files: dict[str, bool]) -> dict[
                 continue
             for path in source.borrowed:
                 texts.setdefault(path, Text(scope, _signs_in(path), []))
-            for skill in source.skills:
+            for skill in (*(item.common for item in source.equipment), *source.skills):
                 texts |= _texts_of(skill, scope)
     return texts
 

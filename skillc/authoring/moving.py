@@ -73,7 +73,7 @@ class Move:
             return  # only the link has the skill's name
         if origin.folder and (is_namesake or len(source.skills) == 1):
             self._rename(origin.folder, paths.join(paths.parent(origin.folder), self.new))
-        elif len(source.skills) == 1 and (is_namesake or "name" in skill.origin.marks):
+        elif source.item_count == 1 and (is_namesake or "name" in skill.origin.marks):
             self._rename(origin.path, renamed_file(origin.path, self.new))
 
     def rename_native(self, item: Item) -> None:

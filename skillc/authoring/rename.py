@@ -117,7 +117,7 @@ class Renaming:
         for scope in filter(self._means_this_skill, self.before.scopes):
             names = (scope if scope in self._scopes else self._owner).names
             found = list(references_in_config(scope.config))
-            for skill in scope.own.skills.values():
+            for skill in scope.own.outlines().values():
                 source = self.before.scan.sources.get(skill.origin.path)
                 if not (source and source.boundary):
                     found += references_in_skill(skill)

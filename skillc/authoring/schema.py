@@ -9,6 +9,7 @@ from msgspec import Struct
 from skillc import paths, scalars
 from skillc.config import Config
 from skillc.declare import Key, Shape, declared
+from skillc.equipment import Agent
 from skillc.frontends.activation_keys import MANUAL_KEY
 from skillc.fs.files import Files
 from skillc.fs.overlay import Overlay
@@ -19,6 +20,7 @@ SCHEMA_FOLDER = ".skillc-schemas"
 EDITOR_HINT = "# yaml-language-server: $schema="
 SUBJECTS: dict[str, tuple[str, type[Struct]]] = {
     "skill": ("skill.yaml", Skill),
+    "agent": ("NAME.agent.yaml", Agent),
     "config": ("skillc.yaml", Config),
 }
 # skillc reads `1.10` and `no` as the text that was typed, where an editor sees other types.

@@ -22,10 +22,11 @@ from skillc.engine.project import (
 from skillc.engine.root import find_root
 from skillc.engine.workspace import Workspace
 from skillc.filenames import CONFIG_FILE, DEFAULT_SOURCES
+from skillc.frontends.nodes import scalar
 from skillc.frontends.sources import parse_source
 from skillc.fs.disk import Disk
 from skillc.fs.overlay import Overlay
-from skillc.ir import Origin
+from skillc.ir import Origin, Skill
 from skillc.names import is_reserved_on_windows, slug, spelled
 from skillc.text import one_line
 
@@ -84,7 +85,12 @@ def named_tools(registry: Registry, names: list[str]) -> list[Tool]:
 
 
 def new_skill(root: str, here: str, typed: str, form: Form, description: str) -> tuple[str, str]:
-    """Creates a skill in the package around `here`, or the root. Returns its name and file."""
+    """Creates a skill, or for `agent:NAME` a subagent, in the package around `here` or the root.
+    Returns its name and file."""
+    is_agent, typed = typed.startswith("agent:"), typed.removeprefix("agent:")
+    if typed.startswith(("mcp:", "hook:")) or (is_agent and form != "md"):
+        message = "`new` writes skills, and subagents in Markdown"
+        raise UsageError(error("usage", message, None, "servers and hooks go in skillc.yaml"))
     name, spelling = slug(typed), spelled(typed)
     if not name or is_reserved_on_windows(name):
         message, advice = f"`{typed}` cannot name a folder for every tool", "choose another"
@@ -95,26 +101,36 @@ def new_skill(root: str, here: str, typed: str, form: Form, description: str) ->
     sources = sources_folder(project, folder)
     overlay.make_folder(sources)
     scope = Workspace(root).rehearse(overlay).scope_at(folder)
-    home = f"{sources}/{spelling}"
-    existing = scope.own.skills.get(name) if scope.folder == folder else None
+    home = f"{sources}/{spelling}" + ".agent.md" * is_agent
+    key = f"agent:{name}" if is_agent else name
+    existing = scope.own.outlines().get(key) if scope.folder == folder else None
     if existing or os.path.lexists(overlay.full(home)):
         span = existing.origin.span() if existing else Span(home)
-        message = f"`{name}` exists already"
+        message = f"`{key}` exists already"
         raise SkillcError(error("duplicate-name", message, span, "edit it, or choose another name"))
+    words, description = spelling.replace("-", " "), one_line(description)
+    if is_agent:
+        said = description or f"Takes on {words} tasks. Say here when to hand it one."
+        starter = resources.read(f"{STARTERS}/new.agent.md")
+        path, text = home, starter.replace("DESCRIPTION", scalar(said))
+    else:
+        path = f"{home}/{MAIN_FILES[form]}"
+        if form == "yaml":
+            add_schemas(overlay)
+        text = source_text(_starter_skill(spelling, words, description, form), path, overlay)
+    overlay.write(path, text.encode(errors="replace"))
+    Workspace(root).commit(overlay)
+    return key, path
+
+
+def _starter_skill(name: str, words: str, description: str, form: Form) -> Skill:
     starter = f"{STARTERS}/new.{'md' if form == 'md' else 'yaml'}"
-    [skill], _, _ = parse_source(Origin(starter), resources.read)
-    words = spelling.replace("-", " ")
-    skill = replace(
+    [skill] = parse_source(Origin(starter), resources.read).skills
+    return replace(
         skill,
-        name=spelling,
+        name=name,
         spelling="",
-        description=one_line(description) or skill.description.replace("TOPIC", words),
+        description=description or skill.description.replace("TOPIC", words),
         title=skill.title.replace("TOPIC", words.capitalize()),
         instructions=skill.instructions.replace("TOPIC", words.capitalize()),
     )
-    path = f"{home}/{MAIN_FILES[form]}"
-    if form == "yaml":
-        add_schemas(overlay)
-    overlay.write(path, source_text(skill, path, overlay).encode(errors="replace"))
-    Workspace(root).commit(overlay)
-    return name, path

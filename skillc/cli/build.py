@@ -132,5 +132,14 @@ def _summary(result: BuildResult, request: Request) -> str:
     if not tools:
         return "; ".join(parts)
     named = ", ".join(tools) if len(tools) < 7 else _counted(len(tools), "tool")
-    subject = f"{_counted(result.skills, 'skill')} for {named}"
+    subject = f"{_what_is_built(result)} for {named}"
     return f"{paint(subject, 'good' if result.ok else 'error')}: {'; '.join(parts)}"
+
+
+def _what_is_built(result: BuildResult) -> str:
+    kinds = [key.partition(":")[0] for key in result.data.get("equipment", ())]
+    parts = [_counted(result.skills, "skill")]
+    for kind, noun in (("agent", "subagent"), ("mcp", "server"), ("hook", "hook")):
+        if kind in kinds:
+            parts.append(_counted(kinds.count(kind), noun))
+    return ", ".join(parts)

@@ -31,7 +31,7 @@ def configure(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     args.json |= args.format == "json"
     inventory = Inventory(scope := scope_to_view(args))
-    focus = None if args.name is None else inventory.find(args.name).id
+    focus = None if args.name is None else inventory.find_any(args.name).id
     graph = graph_of(inventory, focus)
 
     def show() -> None:

@@ -9,13 +9,14 @@ from skillc.fs.lock import Lock
 
 EXAMPLES = [
     "skillc new code-review",
+    "skillc new agent:reviewer",
     'skillc new migrate-db --form skl -d "Write a migration. Use when a table changes."',
 ]
 
 
 def configure(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("name", metavar="NAME", help="the skill's name")
+    add("name", metavar="NAME", help="the skill's name, or `agent:` and a subagent's")
     add("--form", choices=MAIN_FILES, default="md", help="the source form; by default, a SKILL.md")
     add("-d", "--description", default="", metavar="TEXT", help="what it does, and when to use it")
 

@@ -7,11 +7,13 @@ from functools import partial
 from msgspec.structs import asdict
 
 from skillc.backends.templates import words
+from skillc.cli.equipment import print_equipment
 from skillc.cli.inspecting import conclude_in, print_facts, scope_to_view, some
 from skillc.cli.terminal import paint, printable
 from skillc.diagnostics import Diagnostic, as_json
 from skillc.reporting.details import Details, Inspector, Related, VariableValue
-from skillc.reporting.inventory import Inventory
+from skillc.reporting.equipment import equipment_summary
+from skillc.reporting.inventory import Inventory, InventoryItem
 from skillc.running.audit import RunHistory, history
 from skillc.text import count
 from skillc.view.wording import ACTIVATIONS
@@ -25,13 +27,17 @@ _STATES = {"built": "yes", "broken": "it should be, but has errors or needs a sk
 
 
 def configure(parser: ArgumentParser) -> None:
-    parser.add_argument("name", metavar="NAME", help="a skill, combination or workflow")
+    parser.add_argument(
+        "name", metavar="NAME", help="a skill, or `agent:`, `mcp:` or `hook:` and a name"
+    )
 
 
 def run(args: Namespace) -> int:
     inventory = Inventory(scope := scope_to_view(args))
-    member = inventory.find(args.name)
+    member = inventory.find_any(args.name)
     inspector = Inspector(inventory, scope.compilation.diagnostics)
+    if member.id in inventory.equipment:
+        return _show_equipment(args, inspector, member)
     skill, found = inspector.details(member), inspector.diagnostics_of(member)
     chain = [inventory.id_of(member.scope, n) for n in member.scope.resolution.chain_to(skill.name)]
     total = inspector.tokens_with_needs(member)
@@ -46,6 +52,15 @@ def run(args: Namespace) -> int:
     }
     show = partial(_show, skill, chain, total, past, found)
     return conclude_in(args, scope, {"skill": data}, show)
+
+
+def _show_equipment(args: Namespace, inspector: Inspector, member: InventoryItem) -> int:
+    item, why = equipment_summary(member), inspector.why(member)
+    needs, needed_by = inspector.relations(member)
+    data = asdict(item) | {"why": why, "needs": needs, "needed_by": needed_by}
+    state = f"{_STATES.get(item.status, 'no')}: {why}"
+    show = partial(print_equipment, item, state, _related(needs), _related(needed_by))
+    return conclude_in(args, inspector.inventory.scope, {"item": data}, show)
 
 
 def _show(

@@ -65,15 +65,17 @@ class Outcome:
     def report(self) -> dict[str, Any]:
         """As `--json` prints it."""
         changes, diagnostics = self._changes, in_order(self.diagnostics)
-        skills, tools = 0, []
+        skills, tools, equipment = 0, [], list[str]()
         if compilation := self.compilation:
             skills = sum(len(s.entries.keys() - s.inherited) for s in compilation.scopes)
+            equipment = sorted({key for scope in compilation.scopes for key in scope.equipment})
             tools = compilation.project.requested_tools(self.request)
             tools = tools or [tool for scope in compilation.scopes for tool in scope.sites.tools]
         return {
             "version": 1,
             "ok": not has_errors(diagnostics) and not (self.request.check and changes),
             "skills": skills,
+            **({"equipment": equipment} if equipment else {}),
             "targets": sorted({tool.name for tool in tools}),
             "applied": self.committed is not None,
             **nothing_done(),

@@ -129,22 +129,22 @@ class Inspector:
 
     def __init__(self, inventory: Inventory, diagnostics: list[Diagnostic]) -> None:
         self.inventory, self.diagnostics = inventory, in_order(diagnostics)
-        self._enabled = {s: matched(s.config.enable or (), s.names) for s in inventory.scopes}
+        self._enabled = {s: matched(s.config.enable or (), s.all_names) for s in inventory.scopes}
 
     def details(self, member: InventoryItem) -> Details:
         skill, entry, inventory = member.skill, member.entry, self.inventory
         values = member.scope.values.get(skill.name, {})
-        links, backlinks = inventory.links[member.id], inventory.backlinks.get(member.id, ())
+        needs, needed_by = self.relations(member)
         return Details(
             **asdict(summary(member)),
             line=skill.origin.span().line,
-            why=self._why(member),
+            why=self.why(member),
             activation_note=_activation_note(member),
             globs=skill.globs,
             priority=skill.priority,
-            needs=[self._related(link.target, link.kind, link.range) for link in links],
+            needs=needs,
             left_out=self._left_out(member),
-            needed_by=[self._related(link.source, link.kind, link.range) for link in backlinks],
+            needed_by=needed_by,
             conflicts=[
                 self._related(one.other(member.id), one.outcome, inventory.explain(one))
                 for one in inventory.conflicts_of.get(member.id, ())
@@ -166,6 +166,12 @@ class Inspector:
             },
         )
 
+    def relations(self, member: InventoryItem) -> tuple[list[Related], list[Related]]:
+        """What it needs, and what needs it."""
+        links, backlinks = self.inventory.links, self.inventory.backlinks.get(member.id, ())
+        needs = [self._related(link.target, link.kind, link.range) for link in links[member.id]]
+        return needs, [self._related(link.source, link.kind, link.range) for link in backlinks]
+
     def _related(self, one: str, kind: str, note: str) -> Related:
         return Related(one, kind, self.inventory.status_of(one), note)
 
@@ -173,8 +179,8 @@ class Inspector:
         lost = member.scope.relations(member.skill.name).skipped
         return [self.inventory.id_of(member.scope, name) for name in lost]
 
-    def _why(self, member: InventoryItem) -> str:
-        scope, name = member.scope, member.skill.name
+    def why(self, member: InventoryItem) -> str:
+        scope, name = member.scope, member.skill.key
         if member.status == "disabled":
             return f"`disable` has `{self.inventory.disabled[scope][name]}`"
         if member.status == "not enabled":
@@ -185,7 +191,7 @@ class Inspector:
             return f"`{self.inventory.id_of(scope, scope.resolution.brought[name])}` needs it"
         if pattern := self._enabled[scope].get(name):
             return f"`enable` has `{pattern}`"
-        if name not in scope.own.skills:
+        if name not in scope.own.skills and name not in scope.own.equipment:
             return "the root builds it, and a package sees the root's skills"
         if scope.parent and name in scope.parent.declared:
             return "it overrides the root's skill of this name"

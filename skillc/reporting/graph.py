@@ -4,6 +4,7 @@ import re
 
 from msgspec import Struct
 
+from skillc.ir import EQUIPMENT_KINDS
 from skillc.reporting.inventory import Conflict, Inventory, Relation
 from skillc.text import one_line
 
@@ -16,8 +17,8 @@ class Vertex(Struct):
 
     @property
     def remark(self) -> str:
-        notable = (self.kind, self.status)
-        return ", ".join(word for word in notable if word not in ("skill", "built"))
+        plain = ("skill", "built", *EQUIPMENT_KINDS)  # the id of those has their kind
+        return ", ".join(word for word in (self.kind, self.status) if word not in plain)
 
 
 class Graph(Struct):
@@ -29,7 +30,7 @@ class Graph(Struct):
 def graph_of(inventory: Inventory, focus: str | None = None) -> Graph:
     """The skills of the build, or one with all that it needs and all that needs it."""
     if focus is None:
-        core = [one for one, member in inventory.members.items() if member.is_selected]
+        core = [one for one, member in inventory.items.items() if member.is_selected]
         edges = [link for one in core for link in inventory.links[one]]
         chosen = set(core)
         conflicts = [c for c in inventory.conflicts if not chosen.isdisjoint(c.skills)]
@@ -46,7 +47,7 @@ def graph_of(inventory: Inventory, focus: str | None = None) -> Graph:
 
 
 def _node(inventory: Inventory, one: str) -> Vertex:
-    if member := inventory.members.get(one):
+    if member := inventory.items.get(one):
         return Vertex(one, member.skill.kind, member.status, member.description)
     return Vertex(one, "skill", "missing", "")
 

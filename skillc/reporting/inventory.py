@@ -9,7 +9,7 @@ from msgspec import Struct
 from skillc import paths
 from skillc.diagnostics import SkillcError, error, quoted, suggest
 from skillc.engine.compile import CompiledScope, CompiledSkill
-from skillc.ir import Outline
+from skillc.ir import SKILL_KINDS, Outline
 from skillc.resolve import selection
 from skillc.resolve.model import requirements
 
@@ -24,7 +24,7 @@ class InventoryItem(NamedTuple):
 
     @property
     def entry(self) -> CompiledSkill | None:
-        return self.scope.entries.get(self.skill.name) if self.status == "built" else None
+        return self.scope.entries.get(self.skill.key) if self.status == "built" else None
 
     @property
     def is_selected(self) -> bool:
@@ -33,7 +33,9 @@ class InventoryItem(NamedTuple):
     @property
     def package(self) -> str:
         """The folder that it is built for: the root's, if a package inherits it unchanged."""
-        is_own = self.skill.name in self.scope.own.skills
+        is_own = (
+            self.skill.key in self.scope.own.skills or self.skill.key in self.scope.own.equipment
+        )
         entry = self.entry
         return self.scope.folder if is_own or (entry and not entry.inherited) else ""
 
@@ -67,12 +69,17 @@ class Inventory:
         self.scope = scope
         self.scopes = [scope] if scope.parent else scope.compilation.scopes
         self.disabled = {one: _disabled_by(one) for one in self.scopes}
-        self.members = {member.id: member for one in self.scopes for member in self._members(one)}
+        self.items = {item.id: item for one in self.scopes for item in self._items(one)}
+        self.members: dict[str, InventoryItem] = {}  # the skills
+        self.equipment: dict[str, InventoryItem] = {}
+        for one, item in self.items.items():
+            (self.members if item.skill.kind in SKILL_KINDS else self.equipment)[one] = item
 
-    def _members(self, scope: CompiledScope) -> Iterator[InventoryItem]:
-        selected, disabled = set(scope.selected), self.disabled[scope]
+    def _items(self, scope: CompiledScope) -> Iterator[InventoryItem]:
+        selected, disabled = {*scope.selected, *scope.equipment}, self.disabled[scope]
+        others = {key: item.common for key, item in scope.declared_equipment.items()}
         is_viewed = scope is self.scope
-        for name, skill in sorted(scope.skills.items()):
+        for name, skill in [*sorted(scope.skills.items()), *sorted(others.items())]:
             status: Status = "disabled" if name in disabled else "not enabled"
             if name in selected:
                 status = "broken" if name in scope.unsound else "built"
@@ -83,32 +90,39 @@ class Inventory:
 
     def id_of(self, scope: CompiledScope, reference: str) -> str:
         """The id of the skill that a name refers to within a scope."""
-        name = scope.names.find(reference) or reference
-        return own if (own := paths.join(scope.folder, name)) in self.members else name
+        name = scope.all_names.find(reference) or reference
+        return own if (own := paths.join(scope.folder, name)) in self.items else name
 
     def find(self, reference: str) -> InventoryItem:
+        """A skill, for a command that takes nothing else."""
+        if (item := self.find_any(reference)).id in self.equipment:
+            message, advice = f"`{item.id}` is no skill", "this command takes only skills"
+            raise SkillcError(error("unknown-skill", message, None, advice))
+        return item
+
+    def find_any(self, reference: str) -> InventoryItem:
         folder, name = paths.parent(reference), paths.base(reference)
         scopes = [scope for scope in self.scopes if not folder or scope.folder == folder]
         meant = dict.fromkeys(self.id_of(scope, name) for scope in scopes)
-        found = [one for one in meant if one in self.members]
+        found = [one for one in meant if one in self.items]
         if len(found) == 1 or (found and "/" not in found[0]):
-            return self.members[found[0]]
+            return self.items[found[0]]
         if found:
             message = f"several packages have a skill `{reference}`"
             raise SkillcError(error("ambiguous-skill", message, None, f"name one: {quoted(found)}"))
         names = (member.skill.name for member in self.members.values())
         advice = suggest(name, names, "`skillc list --all` shows them all")
-        advice = suggest(reference, self.members, advice)
+        advice = suggest(reference, self.items, advice)
         raise SkillcError(error("unknown-skill", f"there is no skill `{reference}`", None, advice))
 
     @cached_property
     def links(self) -> dict[str, list[Relation]]:
         """The relations that each skill declares, in the author's order."""
-        return {one: list(self._links(member)) for one, member in self.members.items()}
+        return {one: list(self._links(item)) for one, item in self.items.items()}
 
     def _links(self, member: InventoryItem) -> Iterator[Relation]:
         skill, seen = member.skill, set()
-        programs = member.scope.relations(skill.name).programs if member.is_selected else ()
+        programs = member.scope.relations(skill.key).programs if member.is_selected else ()
         for mark, reference, versions in requirements(skill):
             if f"{reference} {versions}".strip() in programs:
                 continue
@@ -139,7 +153,7 @@ class Inventory:
         for current in order:
             for link in (self.backlinks if upwards else self.links).get(current, ()):
                 other = link.source if upwards else link.target
-                counts = not upwards or self.members[other].is_selected
+                counts = not upwards or self.items[other].is_selected
                 if link.kind != "after" and other not in seen and counts:
                     seen.add(other)
                     order.append(other)
@@ -175,7 +189,7 @@ class Inventory:
         return found
 
     def status_of(self, one: str) -> str:
-        return self.members[one].status if one in self.members else "missing"
+        return self.items[one].status if one in self.items else "missing"
 
     def explain(self, conflict: Conflict) -> str:
         first, second = conflict.skills
@@ -194,4 +208,4 @@ class Inventory:
 def _disabled_by(scope: CompiledScope) -> dict[str, str]:
     """Each disabled skill, with the pattern that does it."""
     above = scope.parent.config.disable if scope.parent else ()
-    return selection.matched((*scope.config.disable, *above), scope.names)
+    return selection.matched((*scope.config.disable, *above), scope.all_names)

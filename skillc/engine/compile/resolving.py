@@ -53,6 +53,7 @@ class ResolvedScope(Struct, frozen=True, eq=False):
     diagnostics: list[Diagnostic]
     declared_equipment: dict[str, Equipment]  # the root's too, by key
     equipment: dict[str, Equipment]  # what is selected of that
+    all_names: Names  # `names` knows only the skills
 
     def relations(self, name: str) -> Relations:
         return self.resolution.relations.get(name, NO_RELATIONS)
@@ -121,6 +122,7 @@ def _resolved(
     if equipment:
         skills = {name: skills[name] for name in declared}
         selected = [name for name in selected if name in declared]
+    skill_names = Names(declared) if equipment else names
     return ResolvedScope(
         project,
         scan,
@@ -131,7 +133,7 @@ def _resolved(
         parent,
         own,
         declared,
-        names,
+        skill_names,
         values,
         skills,
         resolution,
@@ -140,6 +142,7 @@ def _resolved(
         findings.diagnostics,
         equipment,
         chosen,
+        names,
     )
 
 

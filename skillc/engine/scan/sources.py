@@ -53,6 +53,10 @@ class Source(Struct, omit_defaults=True, gc=False):
     obstacle: Diagnostic | None = None  # why only its own tool can have it
     limit: ModelLimit | None = None
 
+    @property
+    def item_count(self) -> int:
+        return len(self.skills) + len(self.equipment)
+
     def for_targets(self, targets: Texts) -> "Source":
         """With the `targets` of its entry in `sources`, for the skills that name none."""
         if not targets:
