@@ -210,7 +210,7 @@ def test_a_doctored_record_removes_nothing(project, record, victim, status):
 
 
 def test_a_newer_record_is_refused(project):
-    assert project.skill("a").write({SHARED_RECORD: "skillc-owned 2\n"}).refused() == [
+    assert project.skill("a").write({SHARED_RECORD: "skillc-owned 3\n"}).refused() == [
         "newer-format"
     ]
 

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from skillc.diagnostics import Diagnostic, SkillcError
 from skillc.engine.apply.boundaries import RecordedPaths
 from skillc.engine.apply.history import History
-from skillc.engine.project.record import Line, Records, paragraph, parsed
+from skillc.engine.project.record import Line, Records, is_owned_entry, paragraph, parsed
 from skillc.engine.request import Request
 from skillc.fs.files import Files
 from skillc.fs.lookup import Lookup
@@ -38,7 +38,8 @@ class Plan(Struct):
         kept = []
         for text in self.paragraphs:
             kept.append(paragraph(line for line in parsed(text) if line[1] not in self.unshared))
-        return replace(self, paragraphs=kept).record()
+        lines = [x for x in self.lines if x[1] not in self.unshared or not is_owned_entry(x)]
+        return replace(self, paragraphs=kept, lines=lines).record()
 
     @contextmanager
     def reporting(self, recorded: list[Line]) -> Iterator[None]:

@@ -4,6 +4,7 @@ import os
 from functools import cached_property
 
 from skillc import paths
+from skillc.backends.entries import OwnedEntry
 from skillc.backends.index import INDEX_FILE
 from skillc.backends.tools import Tool
 from skillc.diagnostics import Diagnostic, SkillcError, Span, error, one_for_each_cause
@@ -14,13 +15,22 @@ from skillc.engine.apply.history import History
 from skillc.engine.apply.moved_packages import lines_after_moves
 from skillc.engine.apply.ownership import Ownership
 from skillc.engine.apply.plan import Plan, Planning
-from skillc.engine.apply.settings_keys import plan_keys
+from skillc.engine.apply.settings_keys import WantedKeys
 from skillc.engine.compile import Compilation
 from skillc.engine.compile.existing import existing_files
-from skillc.engine.compile.outputs import ItemFiles, Outputs, Section
+from skillc.engine.compile.outputs import ItemFiles, Outputs, Section, SettingsEntry
 from skillc.engine.project import Project, missing_sources, user
 from skillc.engine.project.handover import is_handed_over
-from skillc.engine.project.record import BLOCK, ENTRY, SHARED_RECORDS, Line, Records, whole_files
+from skillc.engine.project.record import (
+    BLOCK,
+    ENTRY,
+    SHARED_RECORDS,
+    Line,
+    Records,
+    is_owned_entry,
+    source_of,
+    whole_files,
+)
 from skillc.engine.request import Request
 from skillc.fs.digests import loosely
 from skillc.fs.lookup import Lookup, through_link
@@ -84,7 +94,7 @@ class _Planner:
             self.plan.paragraphs.append(self._plan_files(item, text, known_right))
         self._plan_sections(others)
         self.plan.unshared = self._ignored_copies()
-        self._plan_keys(self._on_record(others, ENTRY))
+        self._plan_settings(self._on_record(others, ENTRY))
         if any(diagnostic.code in _FATAL for diagnostic in self.plan.diagnostics):
             raise SkillcError(*self.plan.diagnostics)
         self.plan.diagnostics = one_for_each_cause(self.plan.diagnostics)
@@ -173,6 +183,9 @@ class _Planner:
     def _unsound(self) -> set[str]:
         """Names, and files too, since a broken source may not even tell its name."""
         files = {one.span.path for one in self.errors if one.span}
+        for scope in self.scopes:
+            items = scope.declared_equipment
+            files.update(items[key].origin.path for key in items if key in scope.unsound)
         return files.union(*(scope.unsound for scope in self.scopes))
 
     def _is_spared(self, line: Line) -> bool:
@@ -241,18 +254,48 @@ class _Planner:
                 else:
                     self.plan.lines += lines
 
-    def _plan_keys(self, on_record: list[str]) -> None:
-        wanted: dict[str, tuple[Tool, list[str]]] = {}
-        for key in self.outputs.keys:
-            wanted.setdefault(key.path, (key.tool, []))[1].append(key.value)
-        for path in on_record:
-            for entry in self.records.entries_in(path):
-                if known := self.project.registry.find(entry.tool):
-                    wanted.setdefault(path, (known, []))
-        for path, (tool, values) in wanted.items():
-            setting = self.existing[""].reads(tool).setting
+    def _plan_settings(self, on_record: list[str]) -> None:
+        wanted: dict[str, list[SettingsEntry]] = {}
+        for entry in self.outputs.entries:
+            wanted.setdefault(entry.path, []).append(entry)
+        with_keys = [key.path for key in self.outputs.keys]
+        for path in dict.fromkeys([*with_keys, *wanted, *on_record]):
             with self.plan.reporting(lines := self.records.lines_for(path)):
-                if not self._is_requested(path) or (self.errors and not values):
+                if self.records.travels and self.files.ignored([path]):
+                    self.plan.unshared.add(path)
+                if not self._is_requested(path) or self._is_settings_absent(lines):
                     self.plan.lines += lines
-                elif setting and f"/{path}".endswith("/" + setting.file.lstrip("/")):
-                    plan_keys(self.planning, path, tool.name, setting, values)
+                elif self._is_settings(path, lines) and not self._is_linked_twin(path, wanted):
+                    from skillc.engine.apply.settings_files import plan_settings
+
+                    keys, entries = self._wanted_keys(path), wanted.get(path, [])
+                    plan_settings(self.planning, path, keys, entries, self._is_entry_spared)
+
+    def _is_settings_absent(self, lines: list[Line]) -> bool:
+        owned = filter(is_owned_entry, lines)
+        return any(self._is_not_checked_out((x[0], x[1], source_of(x))) for x in owned)
+
+    def _is_settings(self, path: str, lines: list[Line]) -> bool:
+        return True
+
+    def _is_linked_twin(self, path: str, wanted: dict[str, list[SettingsEntry]]) -> bool:
+        """People link one tool's settings to another's, which may get all that both need."""
+        real = self.files.probe(path).real
+        if real == path or path not in wanted or any(x.path == path for x in self.outputs.keys):
+            return False
+        there = [(entry.keys, entry.value) for entry in wanted.get(real, [])]
+        return all((entry.keys, entry.value) in there for entry in wanted[path])
+
+    def _is_entry_spared(self, entry: OwnedEntry) -> bool:
+        return entry.item in self._unsound or self._is_spared((ENTRY, "", entry.source))
+
+    def _wanted_keys(self, path: str) -> WantedKeys | None:
+        """None if those on record are to stay as they are."""
+        keys = [key for key in self.outputs.keys if key.path == path]
+        tools = [key.tool for key in keys]
+        for recorded in () if self.errors else self.records.keys_in(path):
+            tools += filter(None, [self.project.registry.find(recorded.tool)])
+        setting = self.existing[""].reads(tools[0]).setting if tools else None
+        if not setting or not f"/{path}".endswith("/" + setting.file.lstrip("/")):
+            return None
+        return WantedKeys(tools[0].name, setting, [key.value for key in keys])

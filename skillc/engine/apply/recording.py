@@ -12,9 +12,9 @@ from skillc.engine.project.record import (
     SHARED_RECORDS,
     Line,
     Records,
-    header,
     paragraph,
     parsed,
+    with_header,
 )
 from skillc.filenames import STATE_FOLDER
 from skillc.fs.digests import loosely
@@ -32,7 +32,7 @@ def record_changes(plan: Plan, files: Files, state: State, records: Records) -> 
     shared = plan.shared_record() if plan.unshared else body
     texts = _shared_texts(plan, shared, files, records) if records.travels else {}
     folder = STATE_FOLDER if records.travels else state.folder
-    if records.local.text != (text := header(seal(state.folder)) + body):
+    if records.local.text != (text := with_header(body, seal(state.folder))):
         texts[f"{folder}/{LOCAL_RECORD}"] = text
     if records.claims.text:
         # A stash may yet bring back the sources of those that have lapsed.
@@ -62,12 +62,12 @@ def claim_change(state: State, records: Records, lines: list[Line]) -> Change:
 
 
 def _sealed(state: State, lines: list[Line]) -> str:
-    return f"{header(seal(state.folder))}{paragraph(lines)}\n" if lines else ""
+    return with_header(f"{paragraph(lines)}\n", seal(state.folder)) if lines else ""
 
 
 def _shared_texts(plan: Plan, body: str, files: Files, records: Records) -> dict[str, str]:
     """By path. An empty text removes its file."""
-    old, text, texts = records.shared_path, header() + body, {}
+    old, text, texts = records.shared_path, with_header(body), {}
     new = _place_for(body, files, old) if body else ""
     if new and not os.path.lexists(files.full(_merge_rules(new))):
         texts[_merge_rules(new)] = _MERGE_RULES

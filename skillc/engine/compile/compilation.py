@@ -8,7 +8,7 @@ from skillc.config import IndexFormat
 from skillc.diagnostics import Diagnostic
 from skillc.engine.cache.memo import Memo
 from skillc.engine.compile.findings import Findings
-from skillc.engine.compile.outputs import File, ItemFiles, Outputs, with_shared_parts
+from skillc.engine.compile.outputs import File, ItemFiles, Outputs, add_entries, with_shared_parts
 from skillc.engine.compile.shared_files import AssembledScope, index_entries, shared_parts
 from skillc.engine.project import AuthoredFiles, Records
 from skillc.fs.digests import content_digest
@@ -104,6 +104,7 @@ class Compilation:
         """What a build would leave, in memory. With `items`, of its files only theirs."""
         authored = AuthoredFiles(self.project, self.records)
         tree = with_shared_parts(authored, self.outputs.sections, self.outputs.keys)
+        add_entries(tree, self.outputs.entries)
         texts: dict[str, bytes] = {}  # by digest, since twins would each be rendered
         for item in self.outputs.files if items is None else items:
             for file in item.files:

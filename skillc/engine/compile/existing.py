@@ -69,6 +69,10 @@ class ExistingInProject:
     def described(self, tool: Tool) -> Reads:
         return tool.project
 
+    def located(self, path: str, tool: Tool) -> str:
+        """A path of a tool's descriptor, as outputs name it."""
+        return paths.join(self.folder, path)
+
     def real(self, local: str) -> str:
         """People link `CLAUDE.md` to `AGENTS.md`, and `.claude/skills` to `.agents/skills`.
 
@@ -190,7 +194,7 @@ class ExistingInProject:
         if setting and tool.name not in self._lists:
             path = paths.join(self.folder, setting.file)
             found = settings.listed(self.settings_text(path), path, setting.key)
-            ours = {entry.value for entry in self.records.entries_in(path)}
+            ours = {entry.value for entry in self.records.keys_in(path)}
             theirs = [
                 name for name in (setting.default if found is None else found) if name not in ours
             ]
@@ -214,6 +218,9 @@ class ExistingInHome(ExistingInProject):
                 reads, setting=replace(reads.setting, file=self._expand(reads.setting.file, tool))
             )
         return reads
+
+    def located(self, path: str, tool: Tool) -> str:
+        return self._expand(path, tool)
 
     def _expand(self, path: str, tool: Tool) -> str:
         if tool.home and path.startswith("$home"):

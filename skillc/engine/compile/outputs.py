@@ -1,13 +1,15 @@
-"""All that skillc writes is a file, a section of a shared text, or a key of a settings file."""
+"""All that skillc writes is a file, a section of a shared text, or a part of a settings file."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 from msgspec import Struct
 
-from skillc.backends import blocks, settings
+from skillc.backends import blocks, entries, settings
 from skillc.backends.tools import Tool
-from skillc.diagnostics import Diagnostic
+from skillc.diagnostics import Diagnostic, SkillcError
+from skillc.edit import Document
 from skillc.fs.decoding import decode_as_is
 from skillc.fs.files import Files
 from skillc.fs.overlay import Overlay
@@ -48,23 +50,38 @@ class SettingsEntry(Record, frozen=True):
     item: str  # the key of the item that it is for, such as `mcp:tracker`
     source: str
     is_in_list: bool = False
+    private: int = 0
+
+    def described(self) -> entries.OwnedEntry:
+        return entries.described(self.item, self.source, self.keys, self.value, self.is_in_list)
+
+
+def _present(files: Files, path: str) -> bytes:
+    return files.read_bytes(path) if files.probe(path).kind == "file" else b""
+
+
+def add_entries(tree: Overlay, wanted: list[SettingsEntry]) -> None:
+    """To a tree that has none of skillc's. As in a build, a person's entry stays."""
+    for one in wanted:
+        path, entry = tree.probe(one.path).real, one.described()
+        with suppress(SkillcError):  # a build reports broken settings
+            document = Document(decode_as_is(_present(tree, path), path), path)
+            is_taken = not one.is_in_list and document.has(one.keys)
+            if not is_taken and not entries.position(document, entry):
+                tree.write(path, entries.added(document, entry, one.value, [])[0].text.encode())
 
 
 def with_shared_parts(tree: Files, sections: list[Section], keys: list[SettingsKey]) -> Overlay:
     """A tree that has none of skillc's sections and keys, with these."""
     overlay = Overlay(tree)
-
-    def present(path: str) -> bytes:
-        return overlay.read_bytes(path) if overlay.probe(path).kind == "file" else b""
-
     by_path: dict[str, dict[str, str]] = {}
     for section in sections:
         by_path.setdefault(section.path, {})[section.name] = section.text
     for path, texts in by_path.items():
-        overlay.write(path, blocks.with_sections(present(path), None, texts))
+        overlay.write(path, blocks.with_sections(_present(overlay, path), None, texts))
     for key in keys:
         if setting := key.tool.project.setting:
-            text = decode_as_is(present(key.path), key.path)
+            text = decode_as_is(_present(overlay, key.path), key.path)
             text, _ = settings.with_entry(text, key.path, setting.key, key.value, setting.default)
             overlay.write(key.path, text.encode())
     return overlay

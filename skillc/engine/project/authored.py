@@ -23,7 +23,7 @@ class AuthoredFiles(Files):
         self.private, self.is_committed = base.private, base.is_committed
         self.repositories = base.repositories
         self.listed: dict[str, set[str]] = {}  # by folder: all the names that it had
-        self._settings: dict[tuple[str, bytes], bytes] = {}  # as they were before any entry
+        self._settings: dict[tuple[str, bytes], bytes | None] = {}  # as they were before any entry
         self.spared: dict[str, str] = {}  # with the rule that ignores each
 
     def spare(self, sources: list[str]) -> None:
@@ -40,9 +40,20 @@ class AuthoredFiles(Files):
 
     def probe(self, path: str) -> Probe:
         found = self.base.probe(path)
-        if found.kind == "file" and (self.is_output(found.real) or self._is_only_block(found.real)):
+        if found.kind == "file" and (
+            self._is_all_ours(found.real) or self._is_only_block(found.real)
+        ):
             return Probe("", found.real)
         return found
+
+    def _is_all_ours(self, path: str) -> bool:
+        return self.is_output(path) or self._is_only_entries(path)
+
+    def _is_only_entries(self, path: str) -> bool:
+        if path.endswith(_TEXT_ENDINGS) or not self.records.has_entries_in(path):
+            return False
+        data = self.base.read(path, limits.SOURCE_BYTES)
+        return bool(data and self._persons_settings(data, path) is None)
 
     def _is_only_block(self, path: str) -> bool:
         if paths.is_outside(path) or not path.endswith(_TEXT_ENDINGS):
@@ -57,7 +68,7 @@ class AuthoredFiles(Files):
         for name, kind in listing.items():
             path = f"{folder}/{name}" if folder else name
             main = f"{path}/{SKILL_FILE}" if kind == "folder" else path
-            if kind == "link" or not self.is_output(main):
+            if kind == "link" or not self._is_all_ours(main):
                 kept[name] = kind
         return kept
 
@@ -67,13 +78,29 @@ class AuthoredFiles(Files):
             if data and b"<!-- skillc:" in data and (block := blocks.find(data, path)):
                 return blocks.with_sections(data, block, {})
             if data and not path.endswith(_TEXT_ENDINGS):
-                if (path, data) not in self._settings:
-                    self._settings[path, data] = self._without_entries(data, path)
-                return self._settings[path, data]
+                return self._persons_settings(data, path) or b""
         return data
 
-    def _without_entries(self, data: bytes, path: str) -> bytes:
-        for entry in reversed(self.records.entries_in(path)):
+    def _persons_settings(self, data: bytes, path: str) -> bytes | None:
+        """None for a file that was made for skillc's entries, and has nothing else."""
+        if (path, data) not in self._settings:
+            self._settings[path, data] = data
+            with suppress(SkillcError):
+                left = self._without_keys(data, path)
+                self._settings[path, data] = self._without_entries(left, path)
+        return self._settings[path, data]
+
+    def _without_entries(self, data: bytes, path: str) -> bytes | None:
+        if not self.records.has_entries_in(path):
+            return data
+        from skillc.engine.project.owned_entries import recorded_entries, without_entries
+
+        recorded = recorded_entries(self.records, self.base, path)
+        text = without_entries(decode_as_is(data, path), path, recorded)
+        return None if text is None else text.encode()
+
+    def _without_keys(self, data: bytes, path: str) -> bytes:
+        for entry in reversed(self.records.keys_in(path)):
             tool = self.project.registry.find(entry.tool)
             if tool and (setting := tool.project.setting):
                 text, key, default = decode_as_is(data, path), setting.key, setting.default

@@ -14,6 +14,7 @@ Constraints:
 Reading takes them all together, and passes over any line that it cannot use, merge markers too.
 """
 
+import json
 import os
 import re
 import stat
@@ -27,7 +28,7 @@ from skillc.filenames import STATE_FOLDER
 from skillc.fs.files import Files
 from skillc.fs.stat_keys import seal
 
-FORMAT = 1
+FORMAT = 2  # only a record with an `OwnedEntry` says so, since 0.1.0 would drop that line
 SHARED_RECORDS = (".agents/.skillc/owned", "skillc-record/owned")
 LOCAL_RECORD, JOURNAL, CLAIMS = "owned", "journal", "claims"
 BLOCK, ENTRY = "block", "entry"  # in place of a digest: only a part of that file is skillc's
@@ -54,6 +55,20 @@ def paragraph(lines: Iterable[Line]) -> str:
     return "\n".join(map("\t".join, lines))
 
 
+def is_owned_entry(line: Line) -> bool:
+    """Its last field is JSON, where that of a `RecordedKey` starts with a tool's name."""
+    return line[0] == ENTRY and line[2].startswith("{")
+
+
+def source_of(line: Line) -> str:
+    if not is_owned_entry(line):
+        return line[2]
+    try:
+        return str(json.loads(line[2])["source"])
+    except (ValueError, KeyError, RecursionError):
+        return line[2]
+
+
 def whole_files(lines: Iterable[Line]) -> list[Line]:
     return [line for line in lines if line[0] not in (BLOCK, ENTRY)]
 
@@ -70,8 +85,9 @@ def _grouped(lines: list[Line]) -> dict[str, list[Line]]:
     return by_path
 
 
-def header(sealed_by: str = "") -> str:
-    return f"skillc-owned {FORMAT} {sealed_by}".rstrip() + "\n"
+def with_header(body: str, sealed_by: str = "") -> str:
+    version = FORMAT if "\t{" in body and any(map(is_owned_entry, parsed(body))) else 1
+    return f"skillc-owned {version} {sealed_by}".rstrip() + "\n" + body
 
 
 class _Copy:
@@ -150,8 +166,8 @@ class Records:
 
     @cached_property
     def lapsed_claims(self) -> list[Line]:
-        lines = self.claims.lines
-        return [line for line in lines if not os.path.exists(os.path.join(self.root, line[2]))]
+        sources = {line: os.path.join(self.root, source_of(line)) for line in self.claims.lines}
+        return [line for line in sources if not os.path.exists(sources[line])]
 
     @cached_property
     def pending(self) -> list[Line]:
@@ -190,15 +206,20 @@ class Records:
         return bool(whole_files(self.lines_for(path)))
 
     def has_source(self, path: str) -> bool:
-        return any(f"\t{path}\n" in copy.text for copy in (self.local, self.shared))
+        named = (f"\t{path}\n", f'"source":{json.dumps(path, ensure_ascii=False)}')
+        return any(text in copy.text for copy in (self.local, self.shared) for text in named)
 
     def has_outputs_in(self, folder: str) -> bool:
         """In the tools' hidden folders there."""
         pattern = re.compile(rf"\t{re.escape(folder)}/\.[^\t\n]*\t")
         return any(pattern.search(copy.text) for copy in (self.local, self.shared))
 
-    def entries_in(self, path: str) -> list[RecordedKey]:
-        parts = (line[2].split(" ", 3) for line in self.lines_for(path) if line[0] == ENTRY)
+    def has_entries_in(self, path: str) -> bool:
+        return any(map(is_owned_entry, self.lines_for(path)))
+
+    def keys_in(self, path: str) -> list[RecordedKey]:
+        lines = (line for line in self.lines_for(path) if not is_owned_entry(line))
+        parts = (line[2].split(" ", 3) for line in lines if line[0] == ENTRY)
         found = (
             RecordedKey(part[0], part[1], part[2] == "1", part[3])
             for part in parts

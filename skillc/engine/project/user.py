@@ -74,14 +74,19 @@ def state_folder(root: str) -> str:
     return f"{projects_folder()}/{label(root)}"
 
 
-def owned_by_others(root: str) -> dict[tuple[str, str], str]:
-    """What other projects have installed for the user, by digest and path, and their labels."""
+def records_of_others(root: str) -> dict[str, Records]:
+    """Those of the user's other projects, by label."""
     names = sorted(os.listdir(projects_folder())) if os.path.isdir(projects_folder()) else []
     others = {name: Records(root, f"{projects_folder()}/{name}", travels=False) for name in names}
     others.pop(label(root), None)
+    return others
+
+
+def owned_by_others(root: str) -> dict[tuple[str, str], str]:
+    """What other projects have installed for the user, by digest and path, and their labels."""
     return {
         line[:2]: name
-        for name, records in others.items()
+        for name, records in records_of_others(root).items()
         for lines in records.by_path.values()
         for line in lines
     }
