@@ -21,7 +21,8 @@ vocabularies:
       {editFiles: [edit, write], edit/editFiles: [edit, write], createFile: write, edit/createFile: write,
        shell: shell, bash: shell, terminal: shell, runCommands: shell, runInTerminal: shell,
        runCommands/runInTerminal: shell, execute/runInTerminal: shell, fetch: fetch, web/fetch: fetch,
-       readFile: read, read/readFile: read, codebase: [grep, glob], search/codebase: [grep, glob]}
+       read_file: read, view: read, grep_search: grep, grep: grep, glob: glob, search/textSearch: grep,
+       search/fileSearch: glob, readFile: read, read/readFile: read, codebase: [grep, glob], search/codebase: [grep, glob]}
     mcp_tool: "{server}/{tool}"
     mcp_server: ["{server}/*"]
   gemini:
@@ -29,6 +30,7 @@ vocabularies:
       {read_file: read, replace: edit, write_file: write, run_shell_command: shell, grep_search: grep, glob: glob,
        web_fetch: fetch, google_web_search: web-search}
     mcp_tool: mcp_{server}_{tool}
+    mcp_server: ["mcp_{server}_*"]
   qwen:
     names:
       {read_file: read, edit: edit, write_file: write, run_shell_command: shell, grep_search: grep, glob: glob,
@@ -41,6 +43,14 @@ vocabularies:
   opencode:
     names: {read: read, edit: edit, write: write, bash: shell, grep: grep, glob: glob, webfetch: fetch}
     mcp_tool: "{server}_{tool}"
+  # Of an agent's `permission`, where one name covers every way to change a file.
+  opencode-permissions:
+    names:
+      {read: read, edit: [edit, write], bash: shell, grep: grep, glob: glob, webfetch: fetch,
+       websearch: web-search}
+    aliases: {write: [edit, write]}
+    mcp_tool: "{server}_{tool}"
+    mcp_server: ["{server}_*"]
   cline:
     names:
       {read_files: read, editor: [edit, write], run_commands: shell, search_codebase: grep,
@@ -48,6 +58,7 @@ vocabularies:
   kiro:
     names: {read: [read, grep, glob], write: [edit, write], shell: shell, web: [fetch, web-search]}
     mcp_tool: "@{server}/{tool}"
+    mcp_server: ["@{server}"]
   devin:
     names: {read: read, edit: edit, write: write, exec: shell, grep: grep, glob: glob, webfetch: fetch}
     mcp_tool: mcp__{server}__{tool}

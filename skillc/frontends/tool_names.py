@@ -65,3 +65,14 @@ def vocabulary(name: str) -> Vocabulary:
 @cache
 def _compiled(pattern: str) -> re.Pattern[str]:
     return re.compile(re.sub(r"\\\{(\w+)\\\}", r"(?P<\1>[\\w.-]+?)", re.escape(pattern)))
+
+
+SOURCE_VOCABULARIES = ("portable", "claude")
+
+
+def in_a_source(name: str) -> tuple[Ability, ...]:
+    """What a name in a subagent's `tools` gives."""
+    for words in map(vocabulary, SOURCE_VOCABULARIES):
+        if abilities := words.abilities(name):
+            return abilities
+    return ()

@@ -254,7 +254,7 @@ class _Placing:
         if target and target.skill and not self._is_linked_as_output(skill, target.skill):
             target = self.links.in_sources(link)
         if not target:
-            self.findings.add([_broken_link(skill, link)], skill)
+            self.findings.add([broken_link(skill, link)], skill)
         elif not target.skill and paths.is_within(target.path, LIBRARIES):
             self.findings.add([_unshipped_link(skill, link)], skill)
         return target
@@ -283,7 +283,7 @@ def _not_carried(skill: Outline, reason: Diagnostic, lacking: list[Tool]) -> Dia
     return note(reason.code, message, reason.span)
 
 
-def _broken_link(skill: Outline, link: OuterLink) -> Diagnostic:
+def broken_link(skill: Outline, link: OuterLink) -> Diagnostic:
     cause = "git ignores" if link.is_ignored else "does not exist"
     message = f"`{skill.name}` links to `{link.written}`, which {cause}"
     return warning("broken-link", message, link.span, "correct it, or add the file")

@@ -1,0 +1,200 @@
+"""Where each tool looks for subagents, and what it makes of a file there."""
+
+import re
+import tomllib
+from fnmatch import fnmatchcase
+from typing import Any
+
+from msgspec.structs import replace
+
+from skillc import paths
+from skillc.backends.equipment.agent_access import (
+    ACTIONS,
+    ANY,
+    as_in_a_source,
+    denied_by,
+    listed,
+    without,
+)
+from skillc.backends.equipment.agent_formats import (
+    AgentFormat,
+    agent_formats,
+    owner_of,
+    source_format,
+)
+from skillc.backends.equipment.native import NativeHome, NativeItem
+from skillc.backends.tools import Tool
+from skillc.diagnostics import SkillcError, Span, error, quoted
+from skillc.edit.yaml_writer import on_one_line
+from skillc.equipment import Agent, AgentOverride
+from skillc.frontends import frontmatter
+from skillc.frontends.equipment import from_record
+from skillc.frontends.nodes import as_data, as_yaml
+from skillc.frontends.tool_names import Ability, vocabulary
+from skillc.ir import Origin, Record
+from skillc.text import one_line, trim
+
+
+class AgentFile(Record, frozen=True):
+    values: dict[str, Any]
+    prompt: str
+    typed: dict[str, str]  # each value as `extra` has it
+    marks: dict[str, Span] = {}
+
+
+def homes(tool: Tool, for_user: bool = False) -> list[NativeHome]:
+    form = agent_formats().get(tool.name)
+    if form is None:
+        return []
+    if for_user:
+        return [NativeHome(form.user_folder, form.endings, True)] if form.user_folder else []
+    others = [agent_formats()[name] for name in form.also]
+    return [NativeHome(one.folder, one.endings, one is form) for one in (form, *others)]
+
+
+def parsed(form: AgentFormat, path: str, text: str) -> AgentFile:
+    text = text.removeprefix("\ufeff").replace("\r\n", "\n")
+    if form.prompt_key:
+        try:
+            values = tomllib.loads(text)
+        except tomllib.TOMLDecodeError as problem:
+            message = f"{path} is not valid TOML: {problem}"
+            raise SkillcError(error("bad-settings", message, Span(path, 1))) from None
+        typed = {key: " " + on_one_line(value) for key, value in values.items()}
+        return AgentFile(values, trim(str(values.get(form.prompt_key, ""))), typed)
+    entries, body, _ = frontmatter.parse(text, path)
+    values = {key: as_data(node) for key, node in entries.items()}
+    typed = {key: as_yaml(node) for key, node in entries.items()}
+    marks = {key: node.span for key, node in entries.items()} | {"instructions": body.span}
+    return AgentFile(values, str(body.value), typed, marks)
+
+
+def read(tool: Tool, path: str, text: str) -> list[NativeItem]:
+    reader = agent_formats().get(tool.name)
+    if reader is None:
+        return []
+    owner = owner_of(path) if owner_of(path) in reader.also else tool.name
+    form = agent_formats()[owner]
+    file = parsed(form, path, text)
+    name = _name(form, path, file)
+    agent = _portable(owner, name, file)
+    facts = {"description": agent.description, "prompt": file.prompt}
+    if (tools := _tools_in_effect(reader, form, file, agent)) is not None:
+        facts["tools"] = ", ".join(tools) or "none"
+    for fact, key in (("model", reader.model_key), ("skills", reader.preloads)):
+        if file.values.get(key):
+            facts[fact] = ", ".join(listed(file.values[key]))
+    item = NativeItem("agent", name, path, facts, flaw=flaw_in(reader, file))
+    if file.values.get("mode") == "primary" or file.values.get("disable") is True:
+        return [replace(item, obstacle="it is not in use as a subagent")]
+    portable, found = from_record(agent, Origin(path, marks=file.marks, in_place=True))
+    if errors := [one.message for one in found if one.severity == "error"]:
+        return [replace(item, obstacle=errors[0])]
+    # Its skills may be a plugin's or the user's, so the project need not have them.
+    common = replace(portable.common, requires=())
+    return [replace(item, portable=replace(portable, common=common))]
+
+
+def flaw_in(form: AgentFormat, file: AgentFile) -> str:
+    """Why the tool would drop the file, or fail on it."""
+    tools = file.values.get("tools")
+    if missing := [key for key in form.needs if not file.values.get(key)]:
+        return f"it lacks {quoted(missing)}"
+    if rejected := [key for key in file.values if form.rejects(key)]:
+        return f"the tool rejects {quoted(rejected)}"
+    if not re.fullmatch(form.names, str(file.values.get("name") or "unnamed")):
+        return "the tool rejects its name"
+    if form.only_keys and isinstance(tools, str):
+        return "`tools` is not a list"
+    if form.limit == "permissions" and not isinstance(tools, dict | None):
+        return "`tools` is not a mapping"
+    if form.expands and (found := re.search(form.expands, file.prompt)):
+        return f"the tool has no value for `{found[0]}` in its prompt"
+    return ""
+
+
+def _name(form: AgentFormat, path: str, file: AgentFile) -> str:
+    if file.values.get("name") and not form.is_named_by_file:
+        return str(file.values["name"])
+    base = paths.base(path)
+    return base.removesuffix(next((one for one in form.endings if base.endswith(one)), ""))
+
+
+def _tools_in_effect(
+    reader: AgentFormat, form: AgentFormat, file: AgentFile, agent: Agent
+) -> list[str] | None:
+    if reader.limit == "none":
+        denied = denied_by(file.values, reader)
+        return None if denied is None else as_in_a_source(without(ACTIONS, denied))
+    if form.limit == "permissions":
+        return None if agent.tools is None else list(agent.tools)
+    value = file.values.get(form.tools_key)
+    return None if value is None else listed(value)
+
+
+def _portable(owner: str, name: str, file: AgentFile) -> Agent:
+    """What only its own tool understands goes under that tool's `overrides`."""
+    form, values = agent_formats()[owner], file.values
+    said = ("name", "description", form.model_key, form.preloads, form.prompt_key)
+    extra = {key: yaml for key, yaml in file.typed.items() if key not in said}
+    extra = {key: yaml for key, yaml in extra.items() if form.fixed.get(key) != yaml}
+    tools = None
+    if form.limit in ("list", "commas") and extra.pop(form.tools_key, " null") != " null":
+        tools = tuple(listed(values[form.tools_key]))
+    model = next(iter(listed(values.get(form.model_key))), "")
+    agent = Agent(
+        name=name,
+        description=one_line(str(values.get("description") or "")),
+        instructions=file.prompt,
+        skills=tuple(listed(values.get(form.preloads))),
+    )
+    if form is source_format():
+        return replace(agent, tools=tools, model=model, extra=extra)
+    if tools == () and form.no_tools:
+        tools = None
+    if (abilities := _abilities(form, tools, values)) is not None:
+        agent = replace(agent, tools=tuple(as_in_a_source(abilities)))
+    if form.limit != "list" and form.limit != "commas" and abilities is not None:
+        tools = (ANY,)  # its own keys, which stay, say what it may do
+    own = AgentOverride(tools=tools, model=model, extra=extra)
+    overrides = {} if own == AgentOverride() else {owner: own}
+    return replace(agent, model=source_format().model_for(model), overrides=overrides)
+
+
+def _abilities(
+    form: AgentFormat, tools: tuple[str, ...] | None, values: dict[str, Any]
+) -> list[Ability] | None:
+    """None if nothing limits them."""
+    denied = denied_by(values, form)
+    if form.limit == "permissions":
+        tools = _permitted(form, values)
+    if tools is None or ANY in tools:
+        return None if denied is None else without(ACTIONS, denied)
+    words, found = vocabulary(form.vocabulary), list[Ability]()
+    for name in tools:
+        is_built_in = re.fullmatch(form.built_in, name) and name not in words.aliases
+        found += () if is_built_in else words.abilities(name)
+    return without(found, denied or [])
+
+
+def _permitted(form: AgentFormat, values: dict[str, Any]) -> tuple[str, ...] | None:
+    """The last rule that matches decides. A tool that is denied in part is not counted."""
+    rules: dict[str, Any] = {}
+    if isinstance(older := values.get("tools"), dict):
+        for name, is_on in older.items():
+            rules["edit" if name in ("write", "patch") else name] = "allow" if is_on else "deny"
+    given = values.get(form.tools_key) or {}
+    rules |= given if isinstance(given, dict) else {ANY: given}
+    denials = [name for name, rule in rules.items() if _denies(rule)]
+    if not denials:
+        return None
+    permitted = []
+    for name in dict.fromkeys([*vocabulary(form.vocabulary).names, *rules]):
+        matching = [pattern for pattern in rules if fnmatchcase(name, pattern)]
+        if name != ANY and (not matching or matching[-1] not in denials):
+            permitted.append(name)
+    return tuple(permitted)
+
+
+def _denies(rule: Any) -> bool:
+    return "deny" in rule.values() if isinstance(rule, dict) else rule == "deny"
