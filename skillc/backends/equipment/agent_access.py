@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from fnmatch import fnmatchcase
 from typing import Any, NamedTuple, get_args
 
-from skillc.backends.equipment.agent_formats import AgentFormat, source_format
+from skillc.backends.equipment.agent_formats import AgentFormat, agent_formats, source_format
 from skillc.frontends.tool_names import Ability, Action, McpTool, in_a_source, vocabulary
 from skillc.ir import Texts
 from skillc.text import split_outside_brackets
@@ -117,3 +117,58 @@ def as_in_a_source(abilities: list[Ability]) -> list[str]:
     said = {one for name in names for one in portable.abilities(name)}
     rest = [one for one in dict.fromkeys(abilities) if one not in said]
     return names + vocabulary(source_format().vocabulary).names_within(rest)
+
+
+def abilities_in(
+    form: AgentFormat, tools: tuple[str, ...] | None, values: dict[str, Any]
+) -> list[Ability] | None:
+    """None if nothing limits them."""
+    denied = denied_by(values, form)
+    if form.limit == "permissions":
+        tools = _permitted(form, values)
+    if tools is None or ANY in tools:
+        return None if denied is None else without(ACTIONS, denied)
+    words, found = vocabulary(form.vocabulary), list[Ability]()
+    for name in tools:
+        is_built_in = re.fullmatch(form.built_in, name) and name not in words.aliases
+        found += () if is_built_in else words.abilities(name)
+    return without(found, denied or [])
+
+
+def _permitted(form: AgentFormat, values: dict[str, Any]) -> tuple[str, ...] | None:
+    """The last rule that matches decides. A tool that is denied in part is not counted."""
+    rules: dict[str, Any] = {}
+    if isinstance(older := values.get("tools"), dict):
+        for name, is_on in older.items():
+            rules["edit" if name in ("write", "patch") else name] = "allow" if is_on else "deny"
+    given = values.get(form.tools_key) or {}
+    rules |= given if isinstance(given, dict) else {ANY: given}
+    denials = [name for name, rule in rules.items() if _denies(rule)]
+    if not denials:
+        return None
+    permitted = []
+    for name in dict.fromkeys([*vocabulary(form.vocabulary).names, *rules]):
+        matching = [pattern for pattern in rules if fnmatchcase(name, pattern)]
+        if name != ANY and (not matching or matching[-1] not in denials):
+            permitted.append(name)
+    return tuple(permitted)
+
+
+def _denies(rule: Any) -> bool:
+    return "deny" in rule.values() if isinstance(rule, dict) else rule == "deny"
+
+
+def denied_in_any_format(keys: dict[str, Any]) -> list[Ability] | None:
+    """A limit counts for every tool, in whichever tool's words a source has it."""
+    found = []
+    for form in agent_formats().values():
+        found.append(denied_by(keys, form))
+        if form.limit == "permissions" and (given := abilities_in(form, None, keys)) is not None:
+            found.append([*without(ACTIONS, given), McpTool(ANY)])
+    limits = [denied for denied in found if denied is not None]
+    return [ability for denied in limits for ability in denied] if limits else None
+
+
+def limiting_keys(form: AgentFormat) -> set[str]:
+    keys = {form.denies, *(switch.key for switch in form.switches)}
+    return (keys | {form.tools_key} if form.limit == "permissions" else keys) - {""}

@@ -11,6 +11,7 @@ from skillc import paths
 from skillc.backends.equipment.agent_access import (
     ACTIONS,
     ANY,
+    abilities_in,
     as_in_a_source,
     denied_by,
     listed,
@@ -152,49 +153,10 @@ def _portable(owner: str, name: str, file: AgentFile) -> Agent:
         return replace(agent, tools=tools, model=model, extra=extra)
     if tools == () and form.no_tools:
         tools = None
-    if (abilities := _abilities(form, tools, values)) is not None:
+    if (abilities := abilities_in(form, tools, values)) is not None:
         agent = replace(agent, tools=tuple(as_in_a_source(abilities)))
     if form.limit != "list" and form.limit != "commas" and abilities is not None:
         tools = (ANY,)  # its own keys, which stay, say what it may do
     own = AgentOverride(tools=tools, model=model, extra=extra)
     overrides = {} if own == AgentOverride() else {owner: own}
     return replace(agent, model=source_format().model_for(model), overrides=overrides)
-
-
-def _abilities(
-    form: AgentFormat, tools: tuple[str, ...] | None, values: dict[str, Any]
-) -> list[Ability] | None:
-    """None if nothing limits them."""
-    denied = denied_by(values, form)
-    if form.limit == "permissions":
-        tools = _permitted(form, values)
-    if tools is None or ANY in tools:
-        return None if denied is None else without(ACTIONS, denied)
-    words, found = vocabulary(form.vocabulary), list[Ability]()
-    for name in tools:
-        is_built_in = re.fullmatch(form.built_in, name) and name not in words.aliases
-        found += () if is_built_in else words.abilities(name)
-    return without(found, denied or [])
-
-
-def _permitted(form: AgentFormat, values: dict[str, Any]) -> tuple[str, ...] | None:
-    """The last rule that matches decides. A tool that is denied in part is not counted."""
-    rules: dict[str, Any] = {}
-    if isinstance(older := values.get("tools"), dict):
-        for name, is_on in older.items():
-            rules["edit" if name in ("write", "patch") else name] = "allow" if is_on else "deny"
-    given = values.get(form.tools_key) or {}
-    rules |= given if isinstance(given, dict) else {ANY: given}
-    denials = [name for name, rule in rules.items() if _denies(rule)]
-    if not denials:
-        return None
-    permitted = []
-    for name in dict.fromkeys([*vocabulary(form.vocabulary).names, *rules]):
-        matching = [pattern for pattern in rules if fnmatchcase(name, pattern)]
-        if name != ANY and (not matching or matching[-1] not in denials):
-            permitted.append(name)
-    return tuple(permitted)
-
-
-def _denies(rule: Any) -> bool:
-    return "deny" in rule.values() if isinstance(rule, dict) else rule == "deny"

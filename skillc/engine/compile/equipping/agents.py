@@ -1,9 +1,187 @@
 """The subagents of one scope, as each tool's outputs."""
 
+import re
+
+from skillc import paths
+from skillc.backends.equipment.agent_access import ANY, as_in_a_source, denied_in_any_format
+from skillc.backends.equipment.agent_formats import AgentFormat, agent_formats, owner_of
+from skillc.backends.equipment.agent_keys import AgentKeys, data_of
+from skillc.backends.equipment.agents import flaw_in, parsed
+from skillc.backends.filters import code
+from skillc.backends.tools import Tool
+from skillc.diagnostics import Diagnostic, SkillcError, error
+from skillc.engine.compile.equipping.agent_losses import Losses
+from skillc.engine.compile.equipping.agent_prompts import Prompt
 from skillc.engine.compile.equipping.wanted import Wanted
-from skillc.engine.compile.outputs import Outputs
+from skillc.engine.compile.findings import Findings
+from skillc.engine.compile.outputs import File, ItemFiles, Outputs
 from skillc.engine.compile.shared_files import AssembledScope
+from skillc.equipment import AgentOverride, Equipment
+from skillc.fs.digests import content_digest
+from skillc.ir import Skill
 
 
 def supply_agents(scope: AssembledScope, wanted: list[Wanted]) -> Outputs:
-    return Outputs()
+    by_key: dict[str, list[Wanted]] = {}
+    for one in wanted:
+        by_key.setdefault(one.item.key, []).append(one)
+    supplier = _Supplier(scope)
+    for key, item in scope.equipment.items():
+        if item.agent and key not in scope.unsound:
+            supplier.supply(item, by_key.get(key, []))
+    return supplier.result()
+
+
+class _Supplier:
+    def __init__(self, scope: AssembledScope) -> None:
+        self.scope, self.outputs, self.losses = scope, Outputs(), Losses()
+        self.findings = Findings(scope.config)
+        self.servers = [item.name for item in scope.declared_equipment.values() if item.server]
+        self.trust: dict[str, str] = {}  # what to do, by the tool's title
+
+    def result(self) -> Outputs:
+        self.findings.add(self.losses.diagnostics())
+        if self.trust:
+            notes = tuple(f"{title}: {step}" for title, step in self.trust.items())
+            message = "some tools load a project's subagents only after a step of yours"
+            self.findings.add([Diagnostic("note", "agent-trust", message, notes=notes)])
+        self.outputs.diagnostics.extend(self.findings.diagnostics)
+        return self.outputs
+
+    def supply(self, item: Equipment, wanted: list[Wanted]) -> None:
+        files, texts, written = [], {}, set()
+        for one in wanted:
+            form = agent_formats().get(one.tool.name)
+            is_told = self._is_as_at_the_root(item, one.tool)
+            losses = Losses() if is_told else self.losses
+            folder = self._folder(one.tool, form) if form else ""
+            if not form or not folder:
+                what = "skillc writes no subagents for it"
+                losses.add("agent-changed", item.common, one.tool, what)
+                continue
+            written.add(one.tool.name)
+            if is_told and form.inherits:
+                continue
+            path = f"{folder}/{item.name}{form.endings[0]}"
+            try:
+                text, private = self._text(one, form, path, losses)
+            except SkillcError as problem:
+                self.findings.add(problem.diagnostics)
+                return
+            texts[path] = text.encode()
+            files.append(File(path, content_digest(texts[path]), private=private))
+            self.outputs.places.add(folder)
+            if form.trust and not (is_told or self.scope.request.user):
+                self.trust[one.tool.title] = form.trust
+        if files:
+            source = item.origin
+            self.outputs.files.append(
+                ItemFiles(source.path, tuple(files), lambda file: texts[file.path], source.in_place)
+            )
+        self._check_other_readers(item, written)
+
+    def _is_as_at_the_root(self, item: Equipment, tool: Tool) -> bool:
+        scope, root = self.scope, self.scope.parent
+        if not root or item.key in scope.own.equipment or item.key not in root.equipment:
+            return False
+        needed = scope.resolution.needs.get(item.key, ())
+        has_same_values = root.values.get(item.key) == scope.values.get(item.key)
+        is_alike = has_same_values and root.say is scope.say and scope.inherited.issuperset(needed)
+        return is_alike and tool in root.sites.tools
+
+    def _folder(self, tool: Tool, form: AgentFormat) -> str:
+        if not self.scope.request.user:
+            return paths.join(self.scope.folder, form.folder)
+        return form.user_folder and self.scope.existing.located(form.user_folder, tool)
+
+    def _text(self, one: Wanted, form: AgentFormat, path: str, losses: Losses) -> tuple[str, int]:
+        """With the permission bits that its file may not have."""
+        scope, agent, common, tool = self.scope, one.item.agent, one.item.common, one.tool
+        assert agent
+        find = scope.project.registry.find
+        own = [override for name, override in agent.overrides.items() if find(name) is tool]
+        keys = AgentKeys(agent, own[0] if own else AgentOverride(), form, self.servers)
+        prompt = Prompt(scope, one, form, _can_read(keys, form))
+        self.findings.add(prompt.diagnostics, common)
+        text = prompt.text(self._limits_in_words(keys) if form.unheld else "")
+        if form.expands and re.search(form.expands, text):
+            text = re.sub(form.expands, lambda found: "$\\" + found[0][1:], text)
+            what = "it fails on `${NAME}` in a prompt, so that is written `$\\{NAME}`"
+            losses.add("agent-changed", common, tool, what)
+        if form.longest and len(text) > form.longest:
+            what = f"it takes a prompt of {form.longest:,} characters at most"
+            losses.add("agent-lacks", common, tool, what)
+        for name in prompt.missing:
+            what = f"the skill `{name}` is not built for it"
+            losses.add("agent-lacks", common, tool, what, "skills")
+        _add_lost_keys(keys, common, tool, losses)
+        values = {"description": common.description, "keys": keys.entries(prompt.preloaded)}
+        name = "" if form.is_named_by_file else common.name
+        content = scope.project.templates.render(
+            form.template, values | {"name": name, "prompt": text}
+        )
+        _check_output(form, path, content, text, common)
+        return content, prompt.private
+
+    def _limits_in_words(self, keys: AgentKeys) -> str:
+        if keys.tools is None:
+            return ""
+        say, names = self.scope.say, as_in_a_source(keys.tools.abilities)
+        listed = say["comma"].join(map(code, names))
+        return say["only_tools"].format(listed) if names else say["no_tools"]
+
+    def _check_other_readers(self, item: Equipment, written: set[str]) -> None:
+        """Some tools also read another's folder, unless their own has that name."""
+        for tool in () if self.scope.request.user else self.scope.sites.tools:
+            form = agent_formats().get(tool.name)
+            if not form or tool.name in written or self._is_as_at_the_root(item, tool):
+                continue
+            owner = owner_of(item.origin.path) if item.origin.in_place else ""
+            if tool.name in item.holders and owner in form.also:
+                if reason := _why_not_held(item, form):
+                    what = f"it reads {agent_formats()[owner].folder} as it is, and {reason}"
+                    self.losses.add("agent-not-held", item.common, tool, what, "tools")
+            elif tool.name not in item.holders and written.intersection(form.also):
+                folder = agent_formats()[min(written.intersection(form.also))].folder
+                what = f"it reads {folder}"
+                self.losses.add("agent-seen-by-others", item.common, tool, what, "targets")
+
+
+def _can_read(keys: AgentKeys, form: AgentFormat) -> bool:
+    is_lost = keys.tools and form.limit != "none" and not keys.tools.names
+    return keys.may("read") and not is_lost
+
+
+def _why_not_held(item: Equipment, reader: AgentFormat) -> str:
+    assert item.agent
+    extra = {key: data_of(yaml) for key, yaml in item.agent.extra.items()}
+    has_denials = denied_in_any_format(extra) is not None
+    has_list = item.agent.tools is not None and ANY not in item.agent.tools
+    if reader.unheld and (has_list or has_denials):
+        return reader.unheld
+    return "heeds no limit there but `tools`" if has_denials else ""
+
+
+def _add_lost_keys(keys: AgentKeys, common: Skill, tool: Tool, losses: Losses) -> None:
+    for key in keys.lost:
+        mark = key if key == "model" else f"extra.{key}"
+        losses.add("agent-changed", common, tool, f"`{key}` is left out", mark)
+    if keys.tools and keys.form.unheld:
+        losses.add("agent-not-held", common, tool, keys.form.unheld, "tools")
+    elif keys.tools:
+        for name in keys.tools.lost:
+            losses.add("agent-changed", common, tool, f"the tool `{name}` is not given", "tools")
+
+
+def _check_output(form: AgentFormat, path: str, content: str, prompt: str, common: Skill) -> None:
+    try:
+        file = parsed(form, path, content)
+        problem = flaw_in(form, file)
+        if not problem and prompt.strip() not in file.prompt:
+            problem = "its prompt does not read back"
+    except SkillcError as failure:
+        problem = str(failure)
+    if problem:
+        advice = "check its `overrides` and the project's templates"
+        message = f"{path} would not load: {problem}"
+        raise SkillcError(error("bad-output", message, common.origin.span(), advice))

@@ -1,0 +1,65 @@
+"""What tools cannot do for a scope's subagents, gathered so that each is said once."""
+
+from collections.abc import Iterator
+from typing import Literal
+
+from skillc.backends.tools import Tool
+from skillc.diagnostics import Diagnostic, Severity, Span, quoted
+from skillc.ir import Outline
+from skillc.text import count
+
+Code = Literal["agent-not-held", "agent-seen-by-others", "agent-lacks", "agent-changed"]
+_HEADLINES: dict[Code, tuple[Severity, str, str]] = {
+    "agent-not-held": (
+        "warning",
+        "not every tool can hold {} to the tools that are listed",
+        "leave such a tool out with `targets`, or accept it with `silence: [agent-not-held]`",
+    ),
+    "agent-seen-by-others": (
+        "warning",
+        "tools outside `targets` find {} in another tool's folder",
+        "add them to `targets`, so that they get a file of their own",
+    ),
+    "agent-lacks": (
+        "warning",
+        "some tools do not get all that is needed by {}",
+        "give it other keys for such a tool under `overrides`, or leave that out with `targets`",
+    ),
+    "agent-changed": (
+        "note",
+        "some tools cannot carry all of {}",
+        "a tool's own keys, models and names of tools go under its `overrides`",
+    ),
+}
+_MOST_NOTES = 12
+
+
+class Losses:
+    def __init__(self) -> None:
+        # By code, then by what is lost: the titles of the tools, and the names of the subagents.
+        self._found: dict[Code, dict[str, tuple[dict[str, None], set[str]]]] = {}
+        self._spans: dict[Code, Span] = {}
+
+    def add(self, code: Code, agent: Outline, tool: Tool, what: str, mark: str = "name") -> None:
+        if code not in agent.silence:
+            self._spans.setdefault(code, agent.origin.span(mark))
+            titles, names = self._found.setdefault(code, {}).setdefault(what, ({}, set()))
+            titles[tool.title] = None
+            names.add(agent.name)
+
+    def diagnostics(self) -> Iterator[Diagnostic]:
+        for code, by_loss in self._found.items():
+            severity, headline, advice = _HEADLINES[code]
+            everyone = {name for _, names in by_loss.values() for name in names}
+            notes = []
+            for what, (titles, names) in by_loss.items():
+                whose = "" if len(everyone) == 1 else f" ({_which(names)})"
+                notes.append(f"{', '.join(titles)}: {what}{whose}")
+            if len(notes) > _MOST_NOTES:
+                notes[_MOST_NOTES:] = [f"and {len(notes) - _MOST_NOTES} more"]
+            message = headline.format(_which(everyone))
+            yield Diagnostic(severity, code, message, self._spans[code], advice, tuple(notes))
+
+
+def _which(names: set[str]) -> str:
+    return quoted(names) if len(names) == 1 else count(len(names), "subagent")
