@@ -1,4 +1,4 @@
-"""Files that hold credentials, known by their name or by their contents."""
+"""Credentials: the files that hold them, and their shapes in a text."""
 
 import re
 
@@ -20,6 +20,46 @@ _PRIVATE_KEY = lazy.pattern(
     rb"(?:[\w-]+: [^\n]*\s+)*[A-Za-z0-9+/]{40}"
 )
 _KEY_ENDINGS = (".pem", ".key", ".p8", ".asc")
+# Each starts with a literal, which `re` finds quickly. Only formats that issuers publish are here.
+_SECRETS = {
+    "an AWS access key": r"A[KS]IA[A-Z0-9]{16}\b",
+    "a GitHub token": r"g(?:h[pousr]_[A-Za-z0-9]{36,}|ithub_pat_\w{60,})",
+    "a GitLab token": r"glpat-[\w-]{20,}",
+    "a Slack token": r"xox[abprs]-[0-9]{8,}-[A-Za-z0-9-]{16,}",
+    "a Slack webhook": r"hooks\.slack\.com/services/T\w{8,}/B\w{8,}/\w{20,}",
+    "an API key": r"sk-(?:(?:ant|proj|svcacct|or)-[\w-]{32,}|[A-Za-z0-9]{32,})",
+    "a Stripe key": r"_live_(?<=[rs]k_live_)[A-Za-z0-9]{20,}",
+    "a Google API key": r"AIza[\w-]{35}",
+    "an npm token": r"npm_[A-Za-z0-9]{36}",
+    "a PyPI token": r"pypi-AgE[\w-]{50,}",
+    "a Hugging Face token": r"hf_[A-Za-z0-9]{34,}",
+    "a private key": r"PRIVATE KEY(?: BLOCK)?-----(?:\s|\\n){1,40}[A-Za-z0-9+/]{40,}",
+}
+_PATTERNS = {kind: lazy.pattern(pattern, re.ASCII) for kind, pattern in _SECRETS.items()}
+_MADE_UP = lazy.pattern(r"example|your|fake|dummy|sample|redacted|x{5}|0{6}", re.I)
+_FEWEST_CHARACTERS = 8  # different ones; a real key has many more
+# The last word of a name such as `API_KEY`, `--auth-token` or `clientSecret`.
+_SECRET_NAME = lazy.pattern(
+    r"(?:token|secret|passw(?:or)?d|passphrase|authorization|cookie|credentials?"
+    r"|(?:api|access|secret|private|auth|license|subscription|app|admin|role)[_-]?key"
+    r"|(?:^|[_-])(?:pass|pwd|pat|auth))$",
+    re.I,
+)
+_PASSWORD_NAME = lazy.pattern(r"(?:pass(?:w(?:or)?d|phrase)?|pwd)$", re.I)
+_SCHEME = lazy.pattern(r"^(?:bearer|basic|token|apikey) +", re.I)
+_NO_SECRET = lazy.pattern(
+    r"(?i:true|false|yes|no|none|null|on|off|change[_-]?me|password|secret|\*+|\.+)"
+    r"|.*(?i:[_-]here|placeholder|replace[_-]?me).*|<.*>|\[.*\]|[A-Z]+(?:_[A-Z]+)+"
+    r"|(?:\.{0,2}|~|[A-Z]:)[/\\][\w./\\ -]*|[\w./-]+\.(?:json|pem|txt|ya?ml)|\w+://.*"
+    r"|.*(?:\$\{|\$\(|\{\{|\{env:|\{file:).*|\$[A-Z_][A-Z0-9_]*|%\w+%"
+)
+_PAIR = lazy.pattern(
+    r"""(?<![\w-])(?=([\w-]{1,80})["']?(?:=|:) *["']?"""
+    r"""((?:(?i:bearer|basic|token|apikey) +)?[^\s"'&;,]+))"""
+)
+_OPTION = lazy.pattern(r"""(?<![\w-])(--[\w-]{1,80})["',\s]+([^\s"',\]-][^\s"',\]]*)""")
+_LOGIN = lazy.pattern(r"://([^/\s:@]*):([^/\s@]+)@")
+_SHORTEST_KEY, _SHORTEST_WITHOUT_DIGITS = 8, 20
 
 
 def is_credential_name(name: str) -> bool:
@@ -33,3 +73,45 @@ def holds_private_key(name: str, data: bytes) -> bool:
         return False
     is_key_file = name.lower().endswith(_KEY_ENDINGS) or data.lstrip().startswith(b"-----BEGIN ")
     return is_key_file or bool(_PRIVATE_KEY.search(data, 0, HEAD_BYTES))
+
+
+def tokens_in(text: str) -> dict[tuple[int, int], str]:
+    """What each is, by its start and end."""
+    kinds = {}
+    for kind, pattern in _PATTERNS.items():
+        for found in filter(_is_real, pattern.finditer(text)):
+            missed = 2 if found[0].startswith("_live_") else 0  # Stripe's is found by its middle
+            kinds[found.start() - missed, found.end()] = kind
+    return kinds
+
+
+def _is_real(key: re.Match[str]) -> bool:
+    before = key.string[key.start() - 1 : key.start()]
+    in_a_word = before.isalnum() and before.isascii() and not key[0].startswith("_")
+    return not (in_a_word or _MADE_UP.search(key[0]) or len(set(key[0][-20:])) < _FEWEST_CHARACTERS)
+
+
+def credential_in(text: str, name: str = "") -> str:
+    """What kind of credential a setting's value or a line holds, if any. `name` is the setting's."""
+    for kind in tokens_in(text).values():
+        return kind
+    for user, password in _LOGIN.findall(text):
+        # `postgres:postgres` is a local service's well-known login.
+        if password != user and _is_secret("password", password):
+            return "a password in a URL"
+    pairs = [(name, text), *_PAIR.findall(text), *_OPTION.findall(text)]
+    return "a secret" if any(_is_secret(*pair) for pair in pairs) else ""
+
+
+def _is_secret(name: str, value: str) -> bool:
+    value = _SCHEME.sub("", value)
+    if not value or _NO_SECRET.fullmatch(value) or _MADE_UP.search(value):
+        return False
+    has_digits = any(map(str.isdigit, value)) and not value.isdigit()
+    is_long = len(value) >= _SHORTEST_WITHOUT_DIGITS and " " not in value
+    if not _SECRET_NAME.search(name):
+        # Most names that end in `key` are of no secret, so the value must look random too.
+        return name.lower().endswith("key") and has_digits and is_long and value.isalnum()
+    if _PASSWORD_NAME.search(name):
+        return True
+    return is_long or (has_digits and len(value) >= _SHORTEST_KEY)

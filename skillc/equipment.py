@@ -53,6 +53,7 @@ class ServerSettings(Record, frozen=True):
     env: Annotated[dict[str, str], Key("Its variables; `${NAME}` is the user's own.")] = {}
     url: Annotated[str, Key("Where it serves over HTTP.")] = ""
     headers: Annotated[dict[str, str], Key("Sent with each request.")] = {}
+    launcher: Annotated[bool | None, Key("With `false`, it never starts through `sh`.")] = None
 
 
 class Server(ServerSettings, frozen=True):

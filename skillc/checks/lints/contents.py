@@ -4,26 +4,8 @@ import re
 import unicodedata
 from collections.abc import Iterator
 
+from skillc.credentials import tokens_in
 from skillc.diagnostics import Diagnostic, Span, warning
-
-# Each starts with a literal, which `re` finds quickly. Only formats that issuers publish are here.
-_SECRETS = {
-    "an AWS access key": r"A[KS]IA[A-Z0-9]{16}\b",
-    "a GitHub token": r"g(?:h[pousr]_[A-Za-z0-9]{36,}|ithub_pat_\w{60,})",
-    "a GitLab token": r"glpat-[\w-]{20,}",
-    "a Slack token": r"xox[abprs]-[0-9]{8,}-[A-Za-z0-9-]{16,}",
-    "a Slack webhook": r"hooks\.slack\.com/services/T\w{8,}/B\w{8,}/\w{20,}",
-    "an API key": r"sk-(?:(?:ant|proj|svcacct|or)-[\w-]{32,}|[A-Za-z0-9]{32,})",
-    "a Stripe key": r"_live_(?<=[rs]k_live_)[A-Za-z0-9]{20,}",
-    "a Google API key": r"AIza[\w-]{35}",
-    "an npm token": r"npm_[A-Za-z0-9]{36}",
-    "a PyPI token": r"pypi-AgE[\w-]{50,}",
-    "a Hugging Face token": r"hf_[A-Za-z0-9]{34,}",
-    "a private key": r"PRIVATE KEY(?: BLOCK)?-----(?:\s|\\n){1,40}[A-Za-z0-9+/]{40,}",
-}
-_PATTERNS = {kind: re.compile(pattern, re.ASCII) for kind, pattern in _SECRETS.items()}
-_MADE_UP = re.compile(r"example|your|fake|dummy|sample|redacted|x{5}|0{6}", re.I)
-_FEWEST_CHARACTERS = 8  # different ones; a real key has many more
 
 _INVISIBLE = re.compile(
     "[\u200b-\u200d\u202a-\u202e\u2060-\u2064\u2066-\u2069\ufeff\U000e0000-\U000e01ef]+"
@@ -32,21 +14,11 @@ _FLAG = re.compile("\U0001f3f4[\U000e0061-\U000e007a]{4,6}\U000e007f")  # such a
 
 
 def secrets(text: str, start: Span) -> Iterator[Diagnostic]:
-    kinds = {}
-    for kind, pattern in _PATTERNS.items():
-        for found in filter(_is_real, pattern.finditer(text)):
-            missed = 2 if found[0].startswith("_live_") else 0  # Stripe's is found by its middle
-            kinds[found.start() - missed, found.end()] = kind
+    kinds = tokens_in(text)
     for part, span in zip(parts := sorted(kinds), start.each(text, parts), strict=True):
         message = f"this looks like {kinds[part]}, and it is copied to every tool"
         advice = "revoke it, and have the skill read it from the environment"
         yield Diagnostic("warning", "secret", message, span, advice, quotable=False)
-
-
-def _is_real(key: re.Match[str]) -> bool:
-    before = key.string[key.start() - 1 : key.start()]
-    in_a_word = before.isalnum() and before.isascii() and not key[0].startswith("_")
-    return not (in_a_word or _MADE_UP.search(key[0]) or len(set(key[0][-20:])) < _FEWEST_CHARACTERS)
 
 
 def hidden_unicode(text: str, start: Span) -> Iterator[Diagnostic]:

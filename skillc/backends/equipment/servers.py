@@ -1,0 +1,38 @@
+"""Where each tool finds MCP servers, and what it makes of one such file."""
+
+from skillc import paths
+from skillc.backends.equipment.native import NativeHome, NativeItem
+from skillc.backends.equipment.server_files import ServerFile, files_of
+from skillc.backends.equipment.server_reading import read_entry
+from skillc.backends.tools import Tool
+from skillc.edit import Document
+
+
+def homes(tool: Tool, for_user: bool = False) -> list[NativeHome]:
+    found = []
+    for file in files_of(tool, for_user):
+        for path in file.names(for_user):
+            found.append(NativeHome(path, is_written=file.is_written))
+        if for_user and file.user_if_moved:
+            found.append(NativeHome(file.user_if_moved, is_written=True))
+    return found
+
+
+def read(tool: Tool, path: str, text: str) -> list[NativeItem]:
+    file = _file_at(tool, path)
+    entries = Document(text, path).get((file.key,)) if file else None
+    if not file or not isinstance(entries, dict):
+        return []
+    return [read_entry(file, path, name, entry) for name, entry in entries.items()]
+
+
+def _file_at(tool: Tool, path: str) -> ServerFile | None:
+    """`path` may be in a package, or in the user's home. A plugin's file is read as the first."""
+    in_project, in_home = files_of(tool, False), files_of(tool, True)
+    if paths.is_absolute(path) or path.startswith(("~", "$home")):
+        in_project = [*in_home, *in_project]
+    for file in in_project:
+        names = file.paths or map(paths.base, file.user)
+        if any(f"/{path}".endswith(f"/{name}") for name in names):
+            return file
+    return next(iter(in_project), None)
