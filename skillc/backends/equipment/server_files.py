@@ -11,6 +11,7 @@ from skillc.ir import Record, Texts
 from skillc.server_text import Reference, parts_of
 
 NAME_MARK = "…"
+ROOT = "\0"  # stands for the project's folder until a tool spells it; no argument can hold it
 BEARER_HEADER, BEARER = "Authorization", "Bearer "
 
 
@@ -78,7 +79,7 @@ class ServerFile(Record, frozen=True):
 
     def _spelt_part(self, part: str | Reference) -> str:
         if isinstance(part, str):
-            return part
+            return part.replace(ROOT, self.root)
         if not self.variable:
             return part.default or ""
         if part.default is not None and self.has_defaults:
