@@ -15,7 +15,7 @@ from skillc.ir import Texts
 from skillc.text import digest
 
 FILE, BRACES = "file", "braces"  # what the first entry had to make
-_TELLING_WORDS = 4
+_TELLING_WORDS = 7
 
 
 class OwnedEntry(Struct, frozen=True, omit_defaults=True):
@@ -30,6 +30,10 @@ class OwnedEntry(Struct, frozen=True, omit_defaults=True):
     made: int = 0  # how many of the containers around it are skillc's, from the inside
     was_null: bool = False  # the outermost of those took the place of a null
     made_root: str = ""
+    is_heading: bool = False  # such as `version`: it came first, so all that follows may need it
+
+    def in_place_of(self, old: "OwnedEntry") -> "OwnedEntry":
+        return replace(self, made=old.made, was_null=old.was_null, is_heading=old.is_heading)
 
     @property
     def containers(self) -> Texts:
@@ -56,7 +60,7 @@ def described(item: str, source: str, keys: Texts, value: Any, is_in_list: bool)
 
 def _word_digests(value: Any) -> list[str]:
     words = sorted(set(_words(value)), key=lambda word: (-len(word), word))
-    return [value_digest(word)[:6] for word in words]
+    return [value_digest(word)[:4] for word in words]
 
 
 def _words(value: Any) -> Iterator[str]:
@@ -92,8 +96,7 @@ def _edited_position(document: Document, entry: OwnedEntry, known: set[str]) -> 
             return at
         value = document.get(at)
         shared = set(_word_digests(value)).intersection(entry.words)
-        is_alike = 2 * len(shared) > len(entry.words) and entry.words[0] in shared
-        if is_alike and value_digest(value) not in known:
+        if 2 * len(shared) > len(entry.words) and value_digest(value) not in known:
             likely[at] = len(shared)
     return max(likely, key=likely.__getitem__, default=None)
 
@@ -115,7 +118,8 @@ def standing(document: Document, recorded: list[OwnedEntry], wanted: set[str]) -
         else:
             missing.append(entry)
     known = {one.entry.digest for one in found.values()}
-    for entry in missing:
+    slots = {one.entry.slot for one in found.values()}
+    for entry in sorted(missing, key=lambda one: one.slot in slots):  # earlier versions last
         if (at := _edited_position(document, entry, known)) and at not in found:
             there = value_digest(document.get(at))
             found[at] = Standing(replace(entry, digest=there), there not in wanted)
@@ -135,7 +139,8 @@ def added(
         made = other.outermost_made
         if made and len(made) <= depth and containers[: len(made)] == made:
             depth, was_null = len(made) - 1, other.was_null
-    entry = replace(entry, made=len(containers) - depth, was_null=was_null)
+    is_heading = not containers and not document.get(())
+    entry = replace(entry, made=len(containers) - depth, was_null=was_null, is_heading=is_heading)
     if entry.is_in_list:
         return document.append(entry.keys, value), entry
     return document.set(entry.keys, value), entry
@@ -143,7 +148,8 @@ def added(
 
 def removed(document: Document, entry: OwnedEntry) -> Document:
     """With the containers that skillc made, if nothing else is in them."""
-    if not (at := position(document, entry)):
+    at = position(document, entry)
+    if not at or (entry.is_heading and len(document.get(())) > 1):
         return document
     document, keys = document.remove(at), entry.containers
     while entry.outermost_made and len(keys) >= len(entry.outermost_made):

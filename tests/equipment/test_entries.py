@@ -170,7 +170,7 @@ def test_one_tool_is_built_alone(project):
 
 
 def test_a_broken_item_keeps_its_last_entry(project):
-    files = {f"skill-src/{name}.skl": f'mcp {name} {{\n  command: "a"\n}}\n' for name in "xy"}
+    files = {f"skill-src/{name}.skl": f'mcp {name} {{\n  command "a"\n}}\n' for name in "xy"}
     declare(project, one="a").write(files).build()
     declare(project, one="b").write({"skill-src/x.skl": "mcp x {", "skill-src/y.skl": None})
     assert project.run("build", "--keep-going").status == 1
@@ -182,6 +182,26 @@ def test_a_broken_item_keeps_its_last_entry(project):
 @pytest.mark.parametrize("text", ["{", "[]", '{"mcpServers": []}', '{"mcpServers": "x"}'])
 def test_settings_that_cannot_take_an_entry_stay(project, text):
     assert declare(project, one="a").write({MCP: text}).refused() == ["bad-settings"]
+
+
+def test_a_broken_guard_keeps_all_that_it_needs(project):
+    guard = 'hook guard {\n  event before_shell\n  deny "No."\n}\n'
+    declare(project, "claude cursor copilot").write({"skill-src/guard.skl": guard}).build()
+    project.write({"skill-src/guard.skl": "hook guard {"})
+    assert project.run("build", "--json", "--keep-going").json["changes"] == []
+    declare(project, "claude cursor copilot").write({"skill-src/b.skl": guard.replace("guard", "b")})
+    project.run("build", "--keep-going")
+    for path in (SETTINGS, ".cursor/hooks.json", ".github/hooks/skillc.json"):
+        assert "hook=guard" in project.read(path)
+
+
+def test_a_persons_hooks_keep_the_version_that_skillc_wrote(project):
+    path, mine = ".cursor/hooks.json", {"stop": [{"command": "mine"}]}
+    declare(project, "cursor", 5).build()
+    settings = data(project, path)
+    project.write({path: json.dumps(settings | {"hooks": settings["hooks"] | mine})})
+    clean(project)
+    assert data(project, path) == {"version": 1, "hooks": mine}
 
 
 def test_a_fresh_clone_owns_them(project):
@@ -207,8 +227,8 @@ def test_on_another_branch_the_same_entry_is_a_persons(project):
 
 def test_a_merge_of_two_builds_is_built_again(project):
     def server(command, last):
-        text = f'mcp one {{\n  command: "{command}"\n  args: [p, q]\n  env: {{\n    A: "a"\n'
-        return project.write({"skill-src/one.skl": text + f'    B: "{last}"\n  }}\n}}\n'})
+        text = f'mcp one {{\n  command "{command}"\n  args p\n  env {{\n    A "a"\n'
+        return project.write({"skill-src/one.skl": text + f'    B "{last}"\n  }}\n}}\n'})
 
     declare(project)
     server("a", "b").build()
@@ -264,8 +284,13 @@ def test_a_clone_removes_the_files_of_subagents_and_hooks(project):
     assert other.tree() == before
 
 
+def with_package(project):
+    root, own = "targets: [claude]\npackages: ['*']\n", "mcp:\n  one: {command: a}\n"
+    return declare(project).write({"skillc.yaml": root, "pkg/skillc.yaml": own}).commit()
+
+
 def test_a_package_has_its_own(project):
-    declare(project).write({"pkg/skillc.yaml": "mcp:\n  one: {command: a}\n"}).commit().build()
+    with_package(project).build()
     assert servers(project, f"pkg/{MCP}") == {"one": "a"}
     other = clone(project.commit()).write({"pkg/skillc.yaml": None}).commit()
     other.build()
@@ -273,7 +298,7 @@ def test_a_package_has_its_own(project):
 
 
 def test_a_moved_package_takes_its_entries_along(project):
-    declare(project).write({"pkg/skillc.yaml": "mcp:\n  one: {command: a}\n"}).commit().build()
+    with_package(project).build()
     project.commit().git("mv", "pkg", "new")
     project.write({"new/skillc.yaml": "mcp:\n  one: {command: b}\n"}).build()
     assert servers(project, f"new/{MCP}") == {"one": "b"}
@@ -298,7 +323,7 @@ def test_a_link_to_settings_with_the_same_entries_needs_nothing(project):
 
 
 def test_the_last_of_the_users_projects_removes_an_entry(project, home, tmp_path):
-    home, other = Project(home), Project(tmp_path / "other")
+    other = Project(tmp_path / "other")
     declare(project, "gemini", one="a", two="b").build("--user")
     assert declare(other, "gemini", one="z").run("build", "--user").status == 1
     declare(other, "gemini", one="a", three="c").build("--user")

@@ -46,7 +46,20 @@ class RecordedPaths:
             raise SkillcError(error("unsafe-path", message, Span(self.record), advice))
 
     def is_output(self, path: str) -> bool:
-        return bool(self._pattern.fullmatch(path)) and not self.is_nested(path)
+        matches = self._pattern.fullmatch(path) or self._equipment_pattern.fullmatch(path)
+        return bool(matches) and not self.is_nested(path)
+
+    def is_settings(self, path: str) -> bool:
+        """Whether skillc writes servers or hooks to such a file."""
+        from skillc.engine.apply.equipment_places import settings_pattern
+
+        return bool(settings_pattern(self.project.registry.all()).fullmatch(path))
+
+    @cached_property
+    def _equipment_pattern(self) -> re.Pattern[str]:
+        from skillc.engine.apply.equipment_places import whole_files_pattern
+
+        return whole_files_pattern(self.project.registry.all())
 
     def is_nested(self, path: str) -> bool:
         return self._is_in_repository(paths.parent(path))

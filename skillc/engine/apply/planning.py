@@ -4,7 +4,6 @@ import os
 from functools import cached_property
 
 from skillc import paths
-from skillc.backends.entries import OwnedEntry
 from skillc.backends.index import INDEX_FILE
 from skillc.backends.tools import Tool
 from skillc.diagnostics import Diagnostic, SkillcError, Span, error, one_for_each_cause
@@ -15,10 +14,9 @@ from skillc.engine.apply.history import History
 from skillc.engine.apply.moved_packages import lines_after_moves
 from skillc.engine.apply.ownership import Ownership
 from skillc.engine.apply.plan import Plan, Planning
-from skillc.engine.apply.settings_keys import WantedKeys
 from skillc.engine.compile import Compilation
 from skillc.engine.compile.existing import existing_files
-from skillc.engine.compile.outputs import ItemFiles, Outputs, Section, SettingsEntry
+from skillc.engine.compile.outputs import ALL_HOOKS, ItemFiles, Outputs, Section
 from skillc.engine.project import Project, missing_sources, user
 from skillc.engine.project.handover import is_handed_over
 from skillc.engine.project.record import (
@@ -114,6 +112,10 @@ class _Planner:
             for reads in map(scope.existing.reads, tools):
                 local += [*reads.places(), *([reads.setting.file] if reads.setting else [])]
             places |= {paths.join(scope.folder, path) for path in local}
+            for tool in tools:
+                from skillc.engine.apply.equipment_places import places_read
+
+                places |= places_read(tool, scope.existing, self.planning.request.user)
         return places
 
     def _is_requested(self, path: str) -> bool:
@@ -186,7 +188,10 @@ class _Planner:
         for scope in self.scopes:
             items = scope.declared_equipment
             files.update(items[key].origin.path for key in items if key in scope.unsound)
-        return files.union(*(scope.unsound for scope in self.scopes))
+        names = files.union(*(scope.unsound for scope in self.scopes))
+        if any(name.startswith("hook:") or name.endswith(".skl") for name in names):
+            names.add(ALL_HOOKS)
+        return names
 
     def _is_spared(self, line: Line) -> bool:
         """A broken skill keeps its last outputs."""
@@ -203,7 +208,7 @@ class _Planner:
         for file in item.files:
             if file.path in known_right:
                 self.plan.keys[file.path] = known_right[file.path]
-            elif not self._is_requested(file.path):
+            elif not self._is_requested(file.path) or self._would_lose_a_hook(item, file.path):
                 staying.add(file.path)
             else:
                 try:
@@ -222,6 +227,11 @@ class _Planner:
             recorded = self.records.lines_for(file.path)
             lines += map("\t".join, recorded) if file.path in staying else [line]
         return "\n".join(lines)
+
+    def _would_lose_a_hook(self, item: ItemFiles, path: str) -> bool:
+        """One file may hold them all, and a broken one keeps its last outputs."""
+        is_unsound = item.source == ALL_HOOKS and ALL_HOOKS in self._unsound
+        return is_unsound and self.records.owns(path) and self.lookup.look(path).kind == "file"
 
     def _on_record(self, recorded: dict[str, list[Line]], kind: str) -> list[str]:
         found = [path for path in recorded if any(line[0] == kind for line in recorded[path])]
@@ -255,47 +265,20 @@ class _Planner:
                     self.plan.lines += lines
 
     def _plan_settings(self, on_record: list[str]) -> None:
-        wanted: dict[str, list[SettingsEntry]] = {}
-        for entry in self.outputs.entries:
-            wanted.setdefault(entry.path, []).append(entry)
-        with_keys = [key.path for key in self.outputs.keys]
-        for path in dict.fromkeys([*with_keys, *wanted, *on_record]):
-            with self.plan.reporting(lines := self.records.lines_for(path)):
-                if self.records.travels and self.files.ignored([path]):
-                    self.plan.unshared.add(path)
-                if not self._is_requested(path) or self._is_settings_absent(lines):
+        wanted = [*(key.path for key in self.outputs.keys), *(x.path for x in self.outputs.entries)]
+        if not wanted and not on_record:
+            return
+        from skillc.engine.apply.settings_planning import SettingsPlanner
+
+        planner = SettingsPlanner(self.planning, self.outputs, self.existing[""], bool(self.errors))
+        for path in dict.fromkeys([*wanted, *on_record]):
+            lines = self.records.lines_for(path)
+            owned = [(ENTRY, path, source_of(line)) for line in lines if is_owned_entry(line)]
+            has_entries = owned or path in planner.entries
+            if has_entries and self.records.travels and self.files.ignored([path]):
+                self.plan.unshared.add(path)
+            with self.plan.reporting(lines):
+                if not self._is_requested(path) or any(map(self._is_not_checked_out, owned)):
                     self.plan.lines += lines
-                elif self._is_settings(path, lines) and not self._is_linked_twin(path, wanted):
-                    from skillc.engine.apply.settings_files import plan_settings
-
-                    keys, entries = self._wanted_keys(path), wanted.get(path, [])
-                    plan_settings(self.planning, path, keys, entries, self._is_entry_spared)
-
-    def _is_settings_absent(self, lines: list[Line]) -> bool:
-        owned = filter(is_owned_entry, lines)
-        return any(self._is_not_checked_out((x[0], x[1], source_of(x))) for x in owned)
-
-    def _is_settings(self, path: str, lines: list[Line]) -> bool:
-        return True
-
-    def _is_linked_twin(self, path: str, wanted: dict[str, list[SettingsEntry]]) -> bool:
-        """People link one tool's settings to another's, which may get all that both need."""
-        real = self.files.probe(path).real
-        if real == path or path not in wanted or any(x.path == path for x in self.outputs.keys):
-            return False
-        there = [(entry.keys, entry.value) for entry in wanted.get(real, [])]
-        return all((entry.keys, entry.value) in there for entry in wanted[path])
-
-    def _is_entry_spared(self, entry: OwnedEntry) -> bool:
-        return entry.item in self._unsound or self._is_spared((ENTRY, "", entry.source))
-
-    def _wanted_keys(self, path: str) -> WantedKeys | None:
-        """None if those on record are to stay as they are."""
-        keys = [key for key in self.outputs.keys if key.path == path]
-        tools = [key.tool for key in keys]
-        for recorded in () if self.errors else self.records.keys_in(path):
-            tools += filter(None, [self.project.registry.find(recorded.tool)])
-        setting = self.existing[""].reads(tools[0]).setting if tools else None
-        if not setting or not f"/{path}".endswith("/" + setting.file.lstrip("/")):
-            return None
-        return WantedKeys(tools[0].name, setting, [key.value for key in keys])
+                else:
+                    planner.plan(path, lambda entry: self._is_spared((ENTRY, "", entry.source)))

@@ -13,7 +13,7 @@ from skillc.engine.apply.ownership import KEEP_A_COPY
 from skillc.engine.apply.plan import Planning
 from skillc.engine.compile.outputs import SettingsEntry
 from skillc.engine.project import user
-from skillc.engine.project.owned_entries import entries_of, line_of, recorded_entries
+from skillc.engine.project.owned_entries import entries_of, line_of
 from skillc.engine.project.record import Line
 
 
@@ -21,13 +21,13 @@ class EntriesEdit:
     """Brings one file's entries in line with the wanted ones."""
 
     def __init__(
-        self, planning: Planning, path: str, text: str, wanted: list[SettingsEntry]
+        self, planning: Planning, path: str, text: str, wanted: list[SettingsEntry], recorded: list[OwnedEntry]
     ) -> None:
         self.planning, self.path, self.document = planning, path, Document(text, path)
         self.needs_backup = False
         self.changed: list[str] = []  # the keys of the items
         self._wanted = {(one.keys, entries.value_digest(one.value)): one for one in wanted}
-        self._recorded = recorded_entries(planning.records, planning.files, path)
+        self._recorded = recorded
         digests = {digest for _, digest in self._wanted}
         standing = entries.standing(self.document, self._recorded, digests)
         self._present = [one.entry for one in standing]
@@ -57,7 +57,7 @@ class EntriesEdit:
         for key, wanted in self._wanted.items():
             new = wanted.described()
             if old := present.get(key) or self._installed_elsewhere(new):
-                self._owned.append(replace(new, made=old.made, was_null=old.was_null))
+                self._owned.append(new.in_place_of(old))
             elif entries.position(self.document, new):
                 continue  # a person's own, which stays theirs
             elif old := next((one for one in leaving if one.slot == new.slot), None):
@@ -92,7 +92,7 @@ class EntriesEdit:
             self._add(new, wanted)
         elif self._may_change(old):
             self.document = self.document.set(at, wanted.value)
-            self._owned.append(replace(new, made=old.made, was_null=old.was_null))
+            self._owned.append(new.in_place_of(old))
             self.changed.append(new.item)
 
     def _keep(self, entry: OwnedEntry) -> None:

@@ -21,13 +21,15 @@ def plan_settings(
     path: str,
     keys: WantedKeys | None,
     wanted: list[SettingsEntry],
+    on_record: list[OwnedEntry],
     is_spared: Callable[[OwnedEntry], bool],
 ) -> None:
     """Without `keys`, those on record stay as they are."""
     planning.files.probe(path)
     file = SharedFile(planning, path, is_wanted=bool(wanted or (keys and keys.values)))
     text = decode_as_is(file.data, path)
-    edit, recorded = EntriesEdit(planning, path, text, wanted), planning.records.keys_in(path)
+    edit = EntriesEdit(planning, path, text, wanted, on_record)
+    recorded = planning.records.keys_in(path)
     made_root = edit.made_root or (BRACES if edit.document.lacks_root() else "")
     if not file.status or any(key.made_file for key in recorded):
         made_root = FILE

@@ -15,6 +15,8 @@ from skillc.fs.files import Files
 from skillc.fs.overlay import Overlay
 from skillc.ir import Record, Texts
 
+ALL_HOOKS = "all hooks"  # in place of a source, for what several hooks share
+
 
 class File(Record, frozen=True, array_like=True):
     path: str
