@@ -124,7 +124,7 @@ def standing(document: Document, recorded: list[OwnedEntry], wanted: set[str]) -
             there = value_digest(document.get(at))
             found[at] = Standing(replace(entry, digest=there), there not in wanted)
             known.add(there)
-    return list(found.values())
+    return sorted(found.values(), key=lambda one: not one.entry.is_heading)
 
 
 def added(

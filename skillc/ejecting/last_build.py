@@ -21,10 +21,11 @@ class LastBuild(Struct, frozen=True):
     starter: str  # the source of the starter skill, if it was left out
 
     def output_paths(self) -> list[str]:
-        """Whole files first, then those with a block."""
+        """Whole files first, then those with a block or entries."""
         outputs = self.compilation.outputs
         files = [file.path for item in outputs.files for file in item.files]
-        return list(dict.fromkeys([*files, *(one.path for one in outputs.sections), *self.edited]))
+        shared = [*(one.path for one in outputs.sections), *(one.path for one in outputs.entries)]
+        return list(dict.fromkeys([*files, *shared, *self.edited]))
 
 
 def last_build(root: str) -> LastBuild:
@@ -47,8 +48,9 @@ def last_build(root: str) -> LastBuild:
     if errors:
         # One edit holds back all of a skill's files. A forced plan tells which were edited.
         forcing, planned = Workspace(root, Request(force=True)), {one.path for one in changes}
+        settings = {entry.path for entry in compilation.outputs.entries}
         for change in forcing.plan(forcing.rehearse(sources, whole)).changes:
-            if change.path not in planned and change.backup:
+            if change.backup and (change.path not in planned or change.path in settings):
                 edited.append(change.path)
             elif change.path not in planned:
                 changes.append(change)

@@ -8,7 +8,7 @@ from skillc.authoring.survey import Survey
 from skillc.backends.index import INDEX_FILE
 from skillc.backends.registry import PROJECT_FOLDER
 from skillc.diagnostics import SkillcError, error
-from skillc.ejecting import marks
+from skillc.ejecting import equipment, marks
 from skillc.ejecting.last_build import last_build
 from skillc.ejecting.references import References, files_in, take_in_library_files
 from skillc.ejecting.sources import Sources
@@ -32,6 +32,7 @@ class Ejection:
     def __init__(self, root: str) -> None:
         self.build = build = last_build(root)
         self.compilation, self.files = build.compilation, build.tree.base
+        equipment.check_independence(build.compilation)
         self.outputs = build.output_paths()
         self.ignored = self.files.ignored(self.outputs)
         # A link into a library changes on both sides of the proof: it still leads to the same text.
@@ -45,6 +46,7 @@ class Ejection:
         self._remove_sources()
         self._remove_own_files()
         self._prove()
+        self.renamed |= equipment.strip_name(build, self.tree)
         self.changes = self._changes()
 
     def _native_tree(self, files: Files) -> NativeTree:
@@ -124,9 +126,13 @@ class Ejection:
         outputs = self.compilation.outputs
         private = {file.path: file.private for item in outputs.files for file in item.files}
         private |= {section.path: section.private for section in outputs.sections}
+        for entry in outputs.entries:
+            private[entry.path] = private.get(entry.path, 0) | entry.private
+        programs = {file.path for item in outputs.files for file in item.files if file.executable}
         for path, bits in private.items():
             if change := own.get(self.renamed.get(path, path)):
                 change.private |= bits
+                change.executable |= path in programs
         changes = [change for change in self.build.changes if change.path not in own]
         for change in own.values():
             if change.action == "write" or change.expected is not None:  # or only the build had it

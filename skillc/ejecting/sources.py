@@ -4,10 +4,12 @@ from collections.abc import Iterable
 
 from skillc import paths
 from skillc.backends import blocks
+from skillc.backends.equipment.hook_lines import RUNNER_FOLDER
 from skillc.backends.spelling import spelling_at
 from skillc.ejecting.last_build import LastBuild
 from skillc.ejecting.references import References, files_in
-from skillc.engine.compile import CompiledSkill
+from skillc.engine.compile import ALL_HOOKS, CompiledSkill
+from skillc.equipment import Equipment
 from skillc.fs.digests import loosely
 from skillc.fs.repository import IGNORE_FILE
 
@@ -45,7 +47,10 @@ class Sources:
                 parts.update(asset.source for asset in skill.assets)
                 if reason := self._why_needed(entries.get((origin.path, skill.key), [])):
                     self.kept.setdefault(home, f"`{skill.name}` {reason}")
-            if not source.skills:
+            for item in source.equipment:
+                if reason := self._why_item_needed(item):
+                    self.kept.setdefault(home, f"`{item.key}` {reason}")
+            if not source.item_count:
                 self.kept.setdefault(home, "it is no skill")
         for folder in self.scan.source_folders:  # `init` leaves one in an empty folder
             self._parts[f"{folder}/.gitkeep"] = {f"{folder}/.gitkeep"}
@@ -66,6 +71,25 @@ class Sources:
         for asset in entries[0].skill.assets if self.ignored else ():
             if not any(path.endswith(f"/{asset.path}") for path in shared):
                 return f"would have its {asset.path} only where git ignores it"
+        return ""
+
+    def _why_item_needed(self, item: Equipment) -> str:
+        """For a subagent, server or hook."""
+        compilation = self.build.compilation
+        written = [one.path for one in compilation.outputs.entries if one.item == item.key]
+        for group in compilation.outputs.files:
+            names = (paths.base(file.path).partition(".")[0] for file in group.files)
+            is_agents = item.agent and group.source == item.origin.path and item.name in names
+            if is_agents or (item.hook and group.source == ALL_HOOKS):
+                written += [file.path for file in group.files]
+        selected = [scope.equipment.get(item.key) for scope in compilation.scopes]
+        if not written or not any(one and one.origin.path == item.origin.path for one in selected):
+            return "is disabled, or is built for no tool"
+        if edited := sorted(set(written).intersection(self.build.edited)):
+            return f"may differ from {edited[0]}, which was edited by hand"
+        runners = [path for path in written if RUNNER_FOLDER in path]
+        if self.ignored.issuperset(set(written).difference(runners)):
+            return "would be left only in files that git ignores"
         return ""
 
     def _stale_output(self, entry: CompiledSkill) -> str:

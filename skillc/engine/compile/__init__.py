@@ -10,3 +10,4 @@ from skillc.engine.compile.resolving import resolve
 from skillc.engine.compile.shared_files import INDEX_SECTION, assemble, index_entries
 from skillc.engine.compile.skill_rendering import specialized_whole
 from skillc.engine.compile.skill_tests import offline_results, own_skills, prompt_cases
+from skillc.engine.compile.outputs import ALL_HOOKS
