@@ -115,6 +115,7 @@ styles:
     also: [.claude/settings.json, .claude/settings.local.json]
     user_also: [~/.claude/settings.json]
     version: "1"
+    packages: start
     start_variable: CURSOR_PROJECT_DIR
     events:
       session_start: sessionStart
@@ -186,6 +187,7 @@ styles:
   trae:
     file: .trae/hooks.json
     version: "1"
+    packages: start
     start_variable: TRAE_PROJECT_DIR
     events: *claude_events
     matchers: {before_shell: RunCommand, after_edit: Edit|Write}
@@ -221,6 +223,7 @@ styles:
     user_file: $home/hooks/skillc.json
     endings: [.json]
     version: '"v1"'
+    packages: start
     events: *claude_events
     matchers: {before_shell: shell, after_edit: write}
     dialect:

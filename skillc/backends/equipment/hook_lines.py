@@ -6,7 +6,7 @@ import os
 import re
 import shlex
 
-from msgspec import to_builtins
+from msgspec.structs import asdict
 
 from skillc import paths, resources
 from skillc.backends.equipment.hook_runner import BLOCKED, GUARD, OPENING, parse
@@ -51,7 +51,7 @@ def runner_files(runner: str) -> dict[str, str]:
         source = file.read()
     dialects = {}
     for name, style in hook_styles().items():
-        dialects[name] = to_builtins(style.dialect) | {"guests": style.guests}
+        dialects[name] = asdict(style.dialect) | {"guests": style.guests}
     data = json.dumps(dialects, indent=2) + "\n"
     return {runner: _HEADER + source, paths.join(paths.parent(runner), "tools.json"): data}
 

@@ -165,19 +165,16 @@ def _start_skill(hook: Keys, files: list[str], root: str) -> tuple[int, str]:
         return 127, f"It starts the skill {_one(hook, 'skill')}, and skillc is not installed."
 
 
-def _is_due(hook: Keys, event: str, payload: Json, dialect: Json) -> bool:
+def _is_due(event: str, payload: Json, dialect: Json) -> bool:
     names = _texts(payload, dialect["tool"])
     pattern = dialect["tools"].get(event)
     if pattern and names and not re.fullmatch(pattern, names[0]):
         return False
     if event in ("prompt", "stop") and any(payload.get(key) for key in dialect["repeats"]):
         return False
-    if event == "prompt":
-        # Some tools fire it again after each tool call, or with a stop hook's message.
-        prompt = "".join(_texts(payload, ["prompt"]))
-        is_typed = bool(prompt) and not prompt.startswith(OPENING)
-        return is_typed and bool(re.search(_one(hook, "match"), prompt))
-    return True
+    # Some tools fire `prompt` again after each tool call, or with a stop hook's message.
+    prompt = payload.get("prompt") or ""
+    return event != "prompt" or (bool(prompt) and not prompt.startswith(OPENING))
 
 
 def _fire(hook: Keys, event: str, payload: Json, dialect: Json) -> list[str]:
@@ -194,6 +191,8 @@ def _fire(hook: Keys, event: str, payload: Json, dialect: Json) -> list[str]:
         edited = _edited(payload, dialect, start, root)
         files = [path for path in edited if is_selected(path, hook.get("files", []))]
         values = [_as_argument(path) for path in files]
+    elif event == "prompt" and not re.search(_one(hook, "match"), payload["prompt"]):
+        values = []
     if not values:
         return []
     if "deny" in hook:
@@ -203,7 +202,9 @@ def _fire(hook: Keys, event: str, payload: Json, dialect: Json) -> list[str]:
     else:
         # The shell gets the value in a variable, so it never reads it as code.
         script, places = re.subn(PLACEHOLDER, '"$SKILLC_HOOK_VALUE"', _one(hook, "run"))
-        results = [_execute(["sh", "-c", script], root, one) for one in (values if places else [""])]
+        results = [
+            _execute(["sh", "-c", script], root, one) for one in (values if places else [""])
+        ]
     messages = []
     for status, output in results:
         if status:
@@ -225,8 +226,7 @@ def _messages(hook: Keys, event: str, payload: Json, dialect: Json) -> list[str]
         if has_alarm:
             signal.signal(signal.SIGALRM, _time_out)
             signal.setitimer(signal.ITIMER_REAL, float(_one(hook, "timeout")))
-        is_due = _is_due(hook, event, payload, dialect)
-        messages = _fire(hook, event, payload, dialect) if is_due else []
+        messages = _fire(hook, event, payload, dialect)
     except Exception as problem:
         outcome = ", so the call is blocked" if event == GUARD else ""
         messages = [f"could not finish{outcome}: {problem}"]
@@ -249,6 +249,8 @@ def main(tool: str, event: str, *words: str) -> int:
         dialects = json.load(file)
     payload = json.loads(sys.stdin.buffer.read().decode("utf-8-sig", "replace"))
     host = _host(tool, dialects, payload)
+    if not _is_due(event, payload, dialects[host]):
+        return 0
     messages = []
     for hook in parse(list(words)):
         if host not in _one(hook, "not-in").split(","):

@@ -46,7 +46,9 @@ def check_hook(hook: Hook, origin: Origin) -> list[Diagnostic]:
 def _too_many(actions: list[str]) -> list[Problem]:
     if len(actions) < 2:
         return []
-    return [(actions[1], f"a hook does one thing, but has {quoted(actions)}", "make a hook of each")]
+    return [
+        (actions[1], f"a hook does one thing, but has {quoted(actions)}", "make a hook of each")
+    ]
 
 
 def _problems(hook: Hook) -> Iterator[Problem]:
@@ -70,7 +72,9 @@ def _problems(hook: Hook) -> Iterator[Problem]:
 def _command_problems(command: str) -> Iterator[Problem]:
     """The model chooses a placeholder's value, so it may stand only where it is plainly data."""
     advice = "pass it to a script, as in `sh check.sh {file}`"
-    is_opaque = any(mark in command for mark in ("<<", "`", "((")) or _PIPED_TO_SHELL.search(command)
+    is_opaque = any(mark in command for mark in ("<<", "`", "((")) or _PIPED_TO_SHELL.search(
+        command
+    )
     before: list[str] = []
     for word in _TOKEN.findall(command):
         if word in ";&|()\n":

@@ -9,7 +9,6 @@ from skillc.backends.equipment.hook_styles import HookStyle, hook_styles
 from skillc.backends.tools import Tool
 from skillc.diagnostics import Diagnostic, note, warning
 from skillc.engine.compile.equipping.wanted import Wanted
-from skillc.engine.compile.existing import ExistingInHome
 from skillc.engine.compile.outputs import File, ItemFiles, Outputs, SettingsEntry
 from skillc.engine.compile.shared_files import AssembledScope
 from skillc.equipment import Equipment, Hook
@@ -40,7 +39,7 @@ def supply_hooks(scope: AssembledScope, wanted: list[Wanted]) -> Outputs:
         return outputs
     runner = runner_path(scope.folder)
     if scope.request.user:
-        runner = _located(scope, f"~/{runner}", Tool())
+        runner = scope.existing.located(f"~/{runner}", Tool())
     _add_files(outputs, runner_files(runner))
     for group in by_tool.values():
         _supply_tool(scope, group, runner, outputs)
@@ -54,12 +53,6 @@ def _hook(one: Wanted) -> Hook:
 
 def _place(scope: AssembledScope, style: HookStyle) -> str:
     return style.user_file if scope.request.user else style.file
-
-
-def _located(scope: AssembledScope, place: str, tool: Tool) -> str:
-    if isinstance(scope.existing, ExistingInHome):
-        return scope.existing._expand(place, tool)
-    return paths.join(scope.folder, place)
 
 
 def _root_gives(scope: AssembledScope, key: str, tool: Tool) -> bool:
@@ -100,7 +93,10 @@ def _shortfall(
 
 def _call(scope: AssembledScope, one: Wanted) -> Call:
     """A guest that is a target has its own copy, or is meant to have none. Others use this one."""
-    targets = [*scope.sites.tools, *(scope.parent.sites.tools if scope.parent else ())]
+    targets = list(scope.sites.tools)
+    for configured in scope.project.scopes:  # `-t` may have left some out
+        if configured.folder in ("", scope.folder):
+            targets += configured.tools
     served = set()
     for tool in targets:
         style = hook_styles().get(tool.name)
@@ -114,7 +110,7 @@ def _call(scope: AssembledScope, one: Wanted) -> Call:
 def _supply_tool(scope: AssembledScope, group: list[Wanted], runner: str, outputs: Outputs) -> None:
     tool = group[0].tool
     style = hook_styles()[tool.name]
-    path = _located(scope, _place(scope, style), tool)
+    path = scope.existing.located(_place(scope, style), tool)
     calls = [_call(scope, one) for one in group]
     if style.endings:
         private = 0
@@ -129,8 +125,9 @@ def _supply_tool(scope: AssembledScope, group: list[Wanted], runner: str, output
             outputs.entries.append(SettingsEntry(path, ("version",), version, "hook:", _SOURCE))
         for one, call in zip(group, calls, strict=True):
             keys, value = handler(tool.name, call, runner)
-            source = one.item.origin.path
-            outputs.entries.append(SettingsEntry(path, keys, value, one.item.key, source, True))
+            key, origin = one.item.key, one.item.origin
+            entry = SettingsEntry(path, keys, value, key, origin.path, True, origin.private)
+            outputs.entries.append(entry)
     if style.trust and not all("hook-trust" in one.item.common.silence for one in group):
         outputs.diagnostics.append(note("hook-trust", f"for hooks in {tool.title}, {style.trust}"))
 
