@@ -87,22 +87,30 @@ shared_files: [AGENTS.md, CLAUDE.md, .claude/CLAUDE.md, GEMINI.md, QWEN.md]
 # People use these in any repository, so skillc takes nothing from them even where they are no target.
 always_guarded: [claude, codex, copilot, gemini]
 
-# What `init` names as left unmanaged.
-not_compiled:
-  .claude/agents: &agents skillc does not compile subagents
-  .github/agents: *agents
-  .cursor/agents: *agents
-  .gemini/agents: *agents
-  .codex/agents: *agents
-  .mcp.json: &servers skillc does not compile MCP servers
-  .cursor/mcp.json: *servers
-  .vscode/mcp.json: *servers
-  .claude/settings.json: &hooks skillc does not compile hooks or permissions
-  .codex/config.toml: *hooks
-  .codex/hooks.json: *hooks
-  .cursor/hooks.json: *hooks
-  .github/hooks: *hooks
-  .kiro/hooks: *hooks
+# skillc lists these, and never writes them. By tool and path, the key; none for a whole file or folder.
+permission_rules:
+  claude: {.claude/settings.json: permissions}
+  codex: {.codex/rules: "", .codex/config.toml: approval_policy}
+  cursor: {.cursor/cli.json: permissions}
+  gemini: {.gemini/policies: "", .gemini/settings.json: tools.allowed}
+  kilo: {kilo.json: permission, kilo.jsonc: permission}
+  opencode: {opencode.json: permission, opencode.jsonc: permission}
+  qwen: {.qwen/settings.json: permissions}
+ignore_files:
+  aider: [.aiderignore]
+  cline: [.clineignore]
+  continue: [.continueignore]
+  cursor: [.cursorignore, .cursorindexingignore]
+  gemini: [.geminiignore]
+  kilo: [.kilocodeignore]
+  kiro: [.kiroignore]
+  qwen: [.qwenignore]
+  roo: [.rooignore]
+  windsurf: [.codeiumignore]
+
+# Every home of subagents, servers or hooks has such a name, at the top or just inside a hidden folder.
+equipment_signs: [agent, agents, hooks, plugin, plugins, settings, mcpServers, .roomodes, config.toml,
+  "*mcp*.json", "hooks*.json", "settings*.json", "opencode.json*", "kilo.json*"]
 
 # Below a folder of one of these names, a tool's files are samples, or are meant for another project.
 samples: [template, templates, fixture, fixtures, __fixtures__, testdata, test-data, assets, vendor, third_party,

@@ -118,4 +118,9 @@ def gains(compilation: Compilation, built: Files) -> list[Comparison]:
     """For each target: the files as they lie, against what a build would leave."""
     registry, tools = compilation.project.registry, compilation.scopes[0].sites.tools
     now = NativeTree(compilation.files, registry, tools, shared_only=True)
-    return compare(now, NativeTree(built, registry, tools, shared_only=True))
+    comparisons = compare(now, NativeTree(built, registry, tools, shared_only=True))
+    if not any(scope.equipment for scope in compilation.scopes):
+        return comparisons
+    from skillc.view.equipment.comparing import with_equipment
+
+    return with_equipment(comparisons, compilation.files, built)

@@ -11,6 +11,8 @@ from skillc.diagnostics import SkillcError
 from skillc.frontends.native_dialects import NativePlace, imports
 from skillc.fs.files import Files
 from skillc.text import count
+from skillc.view.equipment.signs import may_have_equipment
+from skillc.view.unmanaged import unmanaged_files
 from skillc.view.places import folders_with, known_places, sample_folder, text_place
 from skillc.view.tree import NativeFile, NativeTree
 
@@ -40,6 +42,7 @@ class Survey:
         for folder in self._tree.folders:
             self._look_in(folder)
         self._add_texts()
+        self._add_equipment(registry)
         self._add_signs()
         found = filter(None, map(registry.find, self._used))
         self.tools = sorted({tool.name for tool in found})  # that the repository shows signs of
@@ -95,15 +98,26 @@ class Survey:
         for sample in self._samples:
             self.unmanaged.append(Unmanaged(sample, "its name says that it holds samples"))
 
+    def _add_equipment(self, registry: Registry) -> None:
+        folders = [folder for folder in self._tree.folders if not sample_folder(folder)]
+        if may_have_equipment(self.files, folders):
+            from skillc.authoring.equipment_survey import EquipmentSurvey
+
+            found = EquipmentSurvey(self.files, registry, folders)
+            self.sources += found.sources
+            self.owners |= found.owners
+            self._used.update(found.users)
+            self.unmanaged += [Unmanaged(*pair) for pair in found.unmanaged]
+        for tool in registry.all():
+            for path, what in unmanaged_files(self.files, tool.name):
+                self.unmanaged.append(Unmanaged(path, f"skillc does not write {what}"))
+
     def _add_signs(self) -> None:
         for tool, signs in imports().signs.items():
             if any(self.files.probe(path).kind for path in signs):
                 self._used.add(tool)
         for generator in self.generators:
             self._used.update(generator_tools(self.files, "", generator))
-        for path, what in imports().not_compiled.items():
-            if self.files.probe(path).kind and not self.files.ignored([path]):
-                self.unmanaged.append(Unmanaged(path, what))
         for place in self._places:
             unread = self._tree.found("", place).unread
             if unread and not self._loadable("", place):

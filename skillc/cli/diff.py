@@ -3,6 +3,7 @@
 import sys
 from argparse import ArgumentParser, Namespace
 
+from msgspec.structs import asdict
 from skillc import paths
 from skillc.cli.arguments import add_targets
 from skillc.cli.commands import FAILED, OK
@@ -13,6 +14,11 @@ from skillc.diagnostics import as_json
 from skillc.reporting.diff_comment import as_comment
 from skillc.reporting.sides import Difference, difference_since
 from skillc.view.comparing import Change, Comparison
+from skillc.text import one_line
+from skillc.reporting.equipment_view import EquipmentFacts
+from skillc.view.equipment import wording as equipment_wording
+from skillc.view.equipment.comparing import programs_in
+from skillc.view.equipment.model import EquipmentChange
 from skillc.view.model import Item
 from skillc.view.wording import in_order, summary
 
@@ -54,6 +60,12 @@ def _print_lines(difference: Difference) -> None:
         title = printable(comparison.after.tool.title)
         lines.setdefault(title, []).append("; ".join(summary(comparison)) or "no change")
     print_facts(lines)
+    for change, comparisons in programs_in(difference.comparisons):
+        titles = ", ".join(one.after.tool.title for one in comparisons)
+        heading = equipment_wording.in_words(change, "`{}`".format)
+        print("\n" + printable(one_line(f"{heading}, for {titles}")))
+        for line in equipment_wording.details(change):
+            print(f"    {printable(line)}")
 
 
 def _tool_data(comparison: Comparison) -> dict[str, object]:
@@ -63,7 +75,14 @@ def _tool_data(comparison: Comparison) -> dict[str, object]:
         "tokens": {"before": comparison.before.tokens(), "after": comparison.after.tokens()},
         "changes": [_change_data(change) for change in in_order(comparison.changes)],
         "lost_keys": comparison.lost_keys,
+        "equipment": [_equipment_data(change) for change in comparison.equipment],
     }
+
+
+def _equipment_data(change: EquipmentChange) -> dict[str, object]:
+    before = asdict(EquipmentFacts.of(change.before)) if change.before else None
+    item = asdict(EquipmentFacts.of(change.item))
+    return {"effect": change.effect, **item, "aspects": change.aspects, "before": before}
 
 
 def _change_data(change: Change) -> dict[str, object]:

@@ -22,6 +22,8 @@ from skillc.reporting.abilities import Way, home_in_words, limits_in_words, ways
 from skillc.reporting.losses import project_views
 from skillc.reporting.tool_view import ItemFacts, ToolView, views_as_they_lie
 from skillc.text import count
+from skillc.reporting.equipment_view import EquipmentFacts
+from skillc.view.equipment.model import NOUNS
 from skillc.view.wording import ACTIVATIONS
 
 EXAMPLES = [
@@ -145,14 +147,17 @@ def _show(tool: Tool, registry: Registry, seen: ToolView | None, where: str) -> 
 
 
 def _show_rows(views: list[ToolView], where: str) -> None:
-    rows = []
+    rows, columns = [], dict(_KINDS)
+    used = {item.kind for seen in views for item in seen.equipment}
+    columns |= {kind: f"{noun}s".upper() for kind, noun in NOUNS.items() if kind in used}
     for seen in views:
         tokens = f"{sum(seen.tokens.values()):,}"
         kinds = Counter(map(_column, seen.items))
-        numbers = [f"{kinds[kind]:,}" if kinds[kind] else "-" for kind in _KINDS]
+        kinds.update(item.kind for item in seen.equipment)
+        numbers = [f"{kinds[kind]:,}" if kinds[kind] else "-" for kind in columns]
         rows.append([seen.tool, tokens, *numbers, ", ".join(seen.lacking) or "nothing"])
     print("\n" + paint(printable(f"In {where}"), "bold"))
-    print_table(rows, ["NAME", "TOKENS", *_KINDS.values(), "LACKS"])
+    print_table(rows, ["NAME", "TOKENS", *columns.values(), "LACKS"])
     print(paint(_ROWS_LEGEND, "dim"))
 
 
@@ -171,7 +176,10 @@ def _show_view(seen: ToolView, where: str) -> None:
     below = [item for item in seen.items if not paths.is_within(seen.package, item.folder)]
     if below:
         facts["in subfolders"] = [some([item.path for item in below], 4)]
-    facts["lacks"] = _by_place(seen.lacks)
+    for kind, noun in NOUNS.items():
+        facts[f"{noun}s"] = [item.in_words() for item in seen.equipment if item.kind == kind]
+    facts["unmanaged"] = [f"{what} in {path}" for path, what in seen.unmanaged.items()]
+    facts["lacks"] = _by_place(seen.lacks) + _by_home(seen.lacks_equipment)
     for effect, label in _EFFECTS.items():
         caveats = [caveat for caveat in seen.caveats if caveat.effect == effect]
         facts[label] = [": ".join(filter(None, [some(c.skills), c.message])) for c in caveats]
@@ -197,6 +205,17 @@ def _sees(seen: ToolView) -> Iterator[str]:
         yield f"{ACTIVATIONS[one.activation]}: {what}{cost}"
     for path in seen.index:
         yield f"the index in {path}"
+
+
+def _by_home(items: list[EquipmentFacts]) -> list[str]:
+    homes: dict[tuple[str, str], list[str]] = {}
+    for item in items:
+        home = paths.parent(item.path) if item.kind == "agent" else item.path
+        homes.setdefault((NOUNS[item.kind], home), []).append(item.name)
+    lines = []
+    for (noun, home), names in homes.items():
+        lines.append(f"{count(len(names), noun)} in {home} ({some(names, 5)})")
+    return lines
 
 
 def _by_place(items: list[ItemFacts]) -> list[str]:

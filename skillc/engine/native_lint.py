@@ -9,6 +9,8 @@ from skillc.diagnostics import Diagnostic, Span
 from skillc.engine.compile import Compilation
 from skillc.engine.project import AuthoredFiles
 from skillc.view import findings
+from skillc.backends.tools import Tool
+from skillc.view.equipment.signs import may_have_equipment
 from skillc.view.loading import views_of
 from skillc.view.places import sample_folder
 from skillc.view.tree import NativeTree
@@ -34,14 +36,32 @@ def _all_findings(compilation: Compilation) -> Iterator[Diagnostic]:
     tree = NativeTree(authored, registry, tools, folders, shared_only=True)
     views = views_of(tree)
     yield from findings.drifted_copies(tree, views)
+    found, lacked_equipment = _of_equipment(compilation, authored, list(tools), folders)
+    yield from found
     if compilation.request.as_it_lies:
-        yield from findings.lacking(views)
+        yield from findings.lacking(views, lacked_equipment)
     elif compilation.scan.originals:
         copies = [item for item in compilation.outputs.files if item.is_of_original]
         views = views_of(NativeTree(compilation.tree(copies), registry, tools, folders, True))
     yield from findings.unread_files(views)
     yield from findings.loaded_twice(views)
     yield from findings.cut_instructions(views)
+
+
+def _of_equipment(
+    compilation: Compilation, authored: AuthoredFiles, tools: list[Tool], folders: list[str]
+) -> tuple[list[Diagnostic], dict[str, list[str]]]:
+    """With the findings, what each tool lacks, in words."""
+    if not may_have_equipment(authored, folders):
+        return [], {}
+    from skillc.view.equipment.findings import drifted_copies, lacked, never_loaded
+    from skillc.view.equipment.loading import EquipmentTree
+
+    tree = EquipmentTree(authored, folders, shared_only=True)
+    views = [tree.view(tool) for tool in tools]
+    said = {one.span for one in compilation.scan.diagnostics}
+    unloaded = [one for one in never_loaded(views) if one.span not in said]
+    return [*drifted_copies(views), *unloaded], lacked(views)
 
 
 def _without_secrets(found: Diagnostic) -> Diagnostic:

@@ -54,6 +54,7 @@ class NativePlace(Record, frozen=True):
 
     globs: str = ""  # the key that holds them, in a project's own form
     path: str = ""  # empty: the files are in no tool's folder
+    is_equipment: bool = False  # it holds subagents or servers, and no skills
 
 
 class Generator(Record, frozen=True):
@@ -67,7 +68,9 @@ class Imports(Record, frozen=True):
     by_key: Annotated[dict[str, str], Key("Dialects of a plain `.md`, by a key that it has.")] = {}
     shared_files: Annotated[Texts, Key("Files that stay a person's.")] = ()
     always_guarded: Annotated[Texts, Key("Tools that never lose a text, or get one twice.")] = ()
-    not_compiled: Annotated[dict[str, str], Key("Why, by path.")] = {}
+    permission_rules: Annotated[dict[str, dict[str, str]], Key("Keys, by tool and path.")] = {}
+    ignore_files: Annotated[dict[str, Texts], Key("By tool.")] = {}
+    equipment_signs: Annotated[Texts, Key("Patterns for the names of files and folders.")] = ()
     samples: Annotated[Texts, Key("Names of folders that hold no instructions of their own.")] = ()
     seams: Annotated[Texts, Key("Patterns of lines that generators add.")] = ()
     copies: Annotated[Texts, Key("Folders where generators put copies of rules.")] = ()

@@ -11,12 +11,16 @@ from skillc.markdown import fence_for
 from skillc.reporting.sides import Difference
 from skillc.text import one_line, shorten, size
 from skillc.view.comparing import Change, Comparison
+from skillc.view.equipment import wording as equipment_wording
+from skillc.view.equipment.comparing import programs_in
+from skillc.view.equipment.model import EquipmentChange
 from skillc.view.wording import in_order, in_short, in_words, keys_lost
 
 MARKER = "<!-- skillc-diff -->"
 # In bytes. GitHub takes a comment of 65,536 characters.
 _TABLE_ROOM, _DETAILS_ROOM, _LEAST_FOLD = 15_000, 45_000, 1_500
-_LONGEST_NAME, _LONGEST_LINE = 80, 200
+_PROGRAMS_ROOM = 15_000
+_LONGEST_NAME, _LONGEST_LINE, _LONGEST_COMMAND = 80, 200, 1_100
 _CUT = "… and {:,} more, which `skillc diff --json` lists"
 
 
@@ -24,12 +28,14 @@ def as_comment(difference: Difference) -> str:
     parts = [MARKER, f"### What coding agents get, compared with {difference.commit[:12]}"]
     if difference.warnings:
         parts.append("That commit does not compile, so its files are read as they lie.")
-    changed = [one for one in difference.comparisons if one.changes or one.lost_keys]
+    changed = [one for one in difference.comparisons if one.has_changes or one.lost_keys]
     if not changed:
         return "\n\n".join([*parts, "No change for any tool."])
-    same = [one for one in difference.comparisons if not (one.changes or one.lost_keys)]
+    same = [one for one in difference.comparisons if not (one.has_changes or one.lost_keys)]
     parts.append(_table([*changed, *same]))
-    return "\n\n".join([*parts, *_folds([one for one in changed if one.changes])])
+    programs = _programs(changed)
+    room = _DETAILS_ROOM - sum(map(size, programs))
+    return "\n\n".join([*parts, *programs, *_folds(changed, room)])
 
 
 def _visible(text: str, longest: int) -> str:
@@ -59,7 +65,8 @@ def _fitted(lines: list[str], room: int) -> list[str]:
 def _table(comparisons: list[Comparison]) -> str:
     titles: dict[str, list[str]] = {}  # by the rest of their row
     for one in comparisons:
-        phrases = [*in_short(one.changes, _in_cell), *keys_lost(one, _in_cell)]
+        phrases = equipment_wording.in_short(one.equipment, _in_cell)
+        phrases += [*in_short(one.changes, _in_cell), *keys_lost(one, _in_cell)]
         changes = "; ".join(phrases) or "no change"
         tokens = f"{one.added_tokens:+,}" if one.changes and one.added_tokens else ""
         titles.setdefault(f"{changes} | {tokens}", []).append(_title(one))
@@ -68,17 +75,38 @@ def _table(comparisons: list[Comparison]) -> str:
     return "\n".join([*heading, *_fitted(rows, _TABLE_ROOM)])
 
 
-def _folds(comparisons: list[Comparison]) -> list[str]:
+def _programs(comparisons: list[Comparison]) -> list[str]:
+    """What will run on a teammate's machine is not folded away."""
+    lines = []
+    for change, tools in programs_in(comparisons):
+        lines.append(f"{_equipment_detail(change)}\n    for {', '.join(map(_title, tools))}")
+    if not lines:
+        return []
+    text = "\n".join(_fitted(lines, _PROGRAMS_ROOM))
+    fence = fence_for(text)
+    return ["**New or changed servers and hooks**", f"{fence}diff\n{text}\n{fence}"]
+
+
+def _equipment_detail(change: EquipmentChange) -> str:
+    lines = [equipment_wording.in_words(change, lambda name: _visible(name, _LONGEST_NAME))]
+    lines += [_visible(line, _LONGEST_COMMAND) for line in equipment_wording.details(change)]
+    return "\n    ".join(lines)
+
+
+def _folds(comparisons: list[Comparison], whole_room: int) -> list[str]:
     titles: dict[tuple[str, ...], list[str]] = {}  # by their lines
     for one in comparisons:
-        titles.setdefault(tuple(map(_detail, in_order(one.changes))), []).append(_title(one))
-    room, folds = max(_DETAILS_ROOM // max(len(titles), 1), _LEAST_FOLD), []
+        others = [change for change in one.equipment if not change.starts_program]
+        details = (*map(_equipment_detail, others), *map(_detail, in_order(one.changes)))
+        if details:
+            titles.setdefault(details, []).append(_title(one))
+    room, folds = max(whole_room // max(len(titles), 1), _LEAST_FOLD), []
     for lines, tools in titles.items():
         opening = f"<details><summary>{', '.join(tools)}</summary>"
         text = "\n".join(_fitted(list(lines), room - len(opening) - _LEAST_FOLD // 2))
         fence = fence_for(text)
         folds.append(f"{opening}\n\n{fence}diff\n{text}\n{fence}\n\n</details>")
-    return _fitted(folds, _DETAILS_ROOM)
+    return _fitted(folds, whole_room)
 
 
 def _detail(change: Change) -> str:

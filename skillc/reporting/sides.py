@@ -27,6 +27,7 @@ from skillc.fs.git_tree import GitTree
 from skillc.fs.repository import Repository
 from skillc.view.comparing import Comparison, compare
 from skillc.view.editions import with_losses_of_editions
+from skillc.view.equipment.comparing import with_equipment
 from skillc.view.tree import NativeTree
 
 
@@ -61,7 +62,7 @@ class Difference(Struct, frozen=True):
 
     @property
     def has_changes(self) -> bool:
-        return any(comparison.changes for comparison in self.comparisons)
+        return any(comparison.has_changes for comparison in self.comparisons)
 
 
 def difference_since(ref: str, directory: str, targets: list[str]) -> Difference:
@@ -178,4 +179,5 @@ def _compared(before: Side, after: Side, targets: list[str]) -> list[Comparison]
     old = NativeTree(before.files, registry, tools, shared_only=True)
     new = NativeTree(after.files, registry, tools, shared_only=True)
     comparisons = [with_losses_of_editions(one, old, new) for one in compare(old, new)]
+    comparisons = with_equipment(comparisons, before.files, after.files)
     return [_with_lost_keys(one, after.lost_keys - before.lost_keys) for one in comparisons]

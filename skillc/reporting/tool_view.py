@@ -12,6 +12,13 @@ from skillc.engine.compile import INDEX_SECTION
 from skillc.fs.disk import Disk
 from skillc.text import count
 from skillc.view.editions import missed_by_editions
+from skillc.backends.tools import Tool
+from skillc.reporting.equipment_view import EquipmentFacts
+from skillc.view.equipment import wording as equipment_wording
+from skillc.view.equipment.homes import folders_with_homes
+from skillc.view.equipment.loading import EquipmentTree
+from skillc.view.equipment.model import lacking
+from skillc.view.unmanaged import unmanaged_files
 from skillc.view.gaps import gaps
 from skillc.view.loading import view_from
 from skillc.view.model import Item, View
@@ -67,6 +74,9 @@ class ToolView(Struct):
     lacks: list[ItemFacts] = []
     gets: list[str] = []  # `items`, counted in words
     lacking: list[str] = []  # `lacks`, likewise
+    equipment: list[EquipmentFacts] = []
+    lacks_equipment: list[EquipmentFacts] = []
+    unmanaged: dict[str, str] = {}  # what each such file holds, by path
     sees: list[Seen] = []
     index: list[str] = []  # the files in which it finds the index
     settings: list[str] = []  # what skillc adds to its settings
@@ -109,8 +119,32 @@ def describe(tree: NativeTree, views: list[View], folder: str) -> list[ToolView]
             seen.remark("lost", f"not read {where}", name)
         _add_listing(seen, view)
         _add_always_on(seen, view, tree)
+        seen.unmanaged = dict(unmanaged_files(tree.files, tool.name, folder))
         described.append(seen)
+    _add_equipment(described, tree, [view.tool for view in views], folder)
     return described
+
+
+def _add_equipment(
+    described: list[ToolView], tree: NativeTree, tools: list[Tool], folder: str
+) -> None:
+    """Of the folder and those below it. What lies above is not lacked."""
+    folders = {folder, *folders_with_homes(tree.files, tools)}
+    below = sorted(one for one in folders if paths.is_within(one, folder))
+    equipment = EquipmentTree(tree.files, below, tree.shared_only)
+    above = EquipmentTree(tree.files, ["", *paths.parents(folder)] if folder else [])
+    views = [equipment.view(tool) for tool in tools]
+    for seen, view in zip(described, views, strict=True):
+        higher = above.view(view.tool)
+        missing = [item for item in lacking(view, views) if not higher.like(item)]
+        seen.equipment = list(map(EquipmentFacts.of, view.items))
+        seen.lacks_equipment = list(map(EquipmentFacts.of, missing))
+        seen.gets += equipment_wording.counted(view.items)
+        seen.lacking += equipment_wording.counted(missing)
+        for unread in view.unread:
+            seen.remark("lost", f"dropped, as {unread.reason}", unread.path)
+        for item in view.dropped:
+            seen.remark("lost", f"dropped from {item.path}, as {item.native.flaw}", item.name)
 
 
 def _shown(items: list[Item], folder: str) -> list[Item]:

@@ -15,6 +15,7 @@ from msgspec.structs import replace
 from skillc import paths
 from skillc.backends.tools import Tool
 from skillc.glob_meaning import meaning
+from skillc.view.equipment.model import EquipmentChange
 from skillc.view.loading import views_of
 from skillc.view.model import Item, View, words_of
 from skillc.view.pointers import is_needless_pointer
@@ -43,6 +44,11 @@ class Comparison(Struct, frozen=True):
     after: View
     changes: list[Change]
     lost_keys: dict[str, list[str]] = {}  # by key: the sources that have newly come to lose it
+    equipment: list[EquipmentChange] = []
+
+    @property
+    def has_changes(self) -> bool:
+        return bool(self.changes or self.equipment)
 
     @property
     def added_tokens(self) -> int:

@@ -156,9 +156,9 @@ def _share(one: Item, other: Item) -> float:
     return (ours & theirs).total() / max(ours.total(), theirs.total(), 1)
 
 
-def lacking(views: Views) -> Iterator[Diagnostic]:
+def lacking(views: Views, equipment: dict[str, list[str]]) -> Iterator[Diagnostic]:
+    """`equipment` is what else each tool lacks, in words."""
     for name, items in gaps(views).items():
-        if items:
-            what = ", ".join(counted(items))
+        if what := ", ".join([*counted(items), *equipment.get(name, ())]):
             message = f"{views[name].tool.title} lacks what other tools have here: {what}"
             yield note("tool-lacks", message, None, f"`skillc targets {name}` names them")

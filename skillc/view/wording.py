@@ -5,10 +5,11 @@ from collections.abc import Callable
 
 from skillc.text import count
 from skillc.view.comparing import Change, Comparison
+from skillc.view.equipment import wording as equipment_wording
+from skillc.view.equipment.wording import Quote
 from skillc.view.model import Item
 
 ACTIVATIONS = {"auto": "on demand", "always": "always", "files": "by glob", "manual": "manual"}
-Quote = Callable[[str], str]
 _MOST_NAMED = 3
 # The sign before each, and the word after it.
 _EFFECTS = {
@@ -48,6 +49,7 @@ def summary(comparison: Comparison) -> list[str]:
     if tokens := comparison.added_tokens if phrases else 0:
         more = "more" if tokens > 0 else "fewer"
         phrases.append(f"about {count(abs(tokens), f'{more} token')} with every request")
+    phrases += equipment_wording.in_short(comparison.equipment, _as_code)
     return phrases + keys_lost(comparison)
 
 

@@ -8,6 +8,7 @@ from skillc.backends.tools import Tool
 from skillc.config import SourcePath
 from skillc.frontends.native_dialects import NativePlace, imports
 from skillc.fs.files import Files
+from skillc.view.equipment.signs import is_sign
 from skillc.view.places import known_places, text_place
 
 
@@ -26,7 +27,7 @@ class InPlace(Struct, frozen=True):
 
 class Places:
     def __init__(self, files: Files, registry: Registry, targets: list[Tool]) -> None:
-        self.files = files
+        self.files, self.registry = files, registry
         self.known = {name: text_place(name) for name in imports().shared_files}
         self.known |= {path: one for path, one in known_places(registry).items() if one.tool}
         self._skill_folders = [path for tool in targets for path in tool.project.skills]
@@ -37,11 +38,23 @@ class Places:
     def find(self, path: str, scope: str) -> tuple[str, NativePlace] | None:
         """The outermost place around a path, with the folder that has it."""
         parts = path.split("/")
+        if found := self._equipment_home(path):
+            return found
         for start in range(len(parts)):
             for length in (2, 1):
                 if place := self.known.get("/".join(parts[start : start + length])):
                     return "/".join(parts[:start]), place
         return (scope, NativePlace(skills=True)) if self._is_linked_to(path, scope) else None
+
+    def _equipment_home(self, path: str) -> tuple[str, NativePlace] | None:
+        if not any(map(is_sign, path.split("/"))):
+            return None
+        from skillc.view.equipment.homes import home_around
+
+        if not (found := home_around(path, self.registry.all())):
+            return None
+        folder, home = found
+        return folder, NativePlace(tool=home.tool.name, path=home.native.path, is_equipment=True)
 
     def _is_linked_to(self, path: str, scope: str) -> bool:
         """By a tool's skills folder, or by a link for each skill."""

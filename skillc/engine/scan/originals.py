@@ -81,10 +81,11 @@ class _OriginalsScan:
         self.project, self.request, self.records = project, request, records
         self.files = AuthoredFiles(project, records)
         self.texts, self.others = list[InPlace](), list[InPlace]()
-        for entry in project.in_place:
+        entries = [entry for entry in project.in_place if not entry.place.is_equipment]
+        for entry in entries:
             is_text = entry.place.name and self.files.probe(entry.path).kind != "folder"
             (self.texts if is_text else self.others).append(entry)
-        owners = [entry.place.tool for entry in project.in_place if entry.place.tool]
+        owners = [entry.place.tool for entry in entries if entry.place.tool]
         names = [tool.name for scope in project.scopes for tool in scope.tools]
         names += [*owners, *imports().always_guarded]
         self.guarded = project.registry.named(names)

@@ -85,6 +85,12 @@ def scan(project: Project, request: Request, records: Records, memo: Memo) -> Sc
             declarations[folder] = declarations[folder].with_sources(originals.sources[folder])
     diagnostics = [*scanner.report.diagnostics(), *project.files.repositories.diagnostics]
     ignored = scanner.exclusions.ignored_roots
+    if originals and any(entry.place.is_equipment for entry in project.in_place):
+        from skillc.engine.scan.equipment_in_place import EquipmentInPlace
+
+        equipment = EquipmentInPlace(originals.files, request, declarations)
+        declarations = equipment.declarations
+        diagnostics += equipment.diagnostics
     if originals:
         diagnostics += originals.diagnostics
         ignored |= originals.ignored_folders

@@ -54,6 +54,20 @@ function explorer(ids) {
   return h("div.explorer", label, frame);
 }
 
+const EQUIPMENT = { agent: "subagent", mcp: "server", hook: "hook" };
+
+function equipmentLine(item) {
+  const facts = Object.entries(item.facts).map(([label, words]) => `${label}: ${words}`);
+  return h(
+    "li",
+    `The ${EQUIPMENT[item.kind]} `,
+    h("code", item.name),
+    " in ",
+    h("code", item.path),
+    facts.length && h("span.soft", ` (${facts.join("; ")})`),
+  );
+}
+
 function toolCard(tool) {
   const effects = { lost: "loses", twice: "sees twice", changed: "differently" };
   const link = (name) =>
@@ -85,6 +99,10 @@ function toolCard(tool) {
         return names.length && h("li", lead, h("code", one.path), ": ", several(names, link, 3));
       }),
       tool.index.map((path) => h("li", "The index in ", h("code", path))),
+      tool.equipment.map(equipmentLine),
+      Object.entries(tool.unmanaged).map(([path, what]) =>
+        h("li", `Unmanaged: ${what} in `, h("code", path)),
+      ),
       tool.caveats.map((one) =>
         h(
           "li",
@@ -102,6 +120,9 @@ function toolCard(tool) {
           several(tool.lacks, (item) => (item.folder ? item.path : link(item.name)), 3),
           ": other tools have these",
         ),
+      tool.lacks_equipment.map((item) =>
+        h("li", chip("lacks", "changed"), ` the ${EQUIPMENT[item.kind]} `, h("code", item.name)),
+      ),
     ),
   );
 }

@@ -1,0 +1,51 @@
+"""The subagents, servers and hooks that a repository has, and which of them `init` takes."""
+
+from skillc import paths
+from skillc.backends.registry import Registry
+from skillc.backends.tools import Tool
+from skillc.config import SourcePath
+from skillc.frontends.native_dialects import imports
+from skillc.fs.files import Files
+from skillc.view.equipment.homes import homes_of, owned_homes
+from skillc.view.equipment.loading import EquipmentTree
+
+_SERVERS_STAY = (
+    "no other tool gets these servers unasked; to share them, remove the entry's `targets`"
+)
+_HOOKS_STAY = "a hook reads its own tool's payload, so it stays that tool's"
+
+
+class EquipmentSurvey:
+    def __init__(self, files: Files, registry: Registry, folders: list[str]) -> None:
+        self.sources: list[SourcePath] = []
+        self.owners: dict[str, str] = {}  # by source: the tool whose home it is
+        self.users: set[str] = set()  # the tools that own a home at the root
+        self.unmanaged: dict[tuple[str, str], None] = {}  # each a path and a reason
+        self._tree, tools = EquipmentTree(files, folders, shared_only=True), registry.all()
+        # Among copies the first is the original, so the most used tools come first.
+        rank = list(imports().always_guarded)
+        tools = sorted(tools, key=lambda one: rank.index(one.name) if one.name in rank else len(rank))
+        for folder in folders:
+            self._add_sources(folder, tools)
+            for home in homes_of(tools, ("hook",)):
+                for item in self._tree.items_in(folder, home, []):
+                    self.unmanaged[item.path, _HOOKS_STAY] = None
+
+    def _add_sources(self, folder: str, tools: list[Tool]) -> None:
+        """A server starts a program on each teammate's machine, in some tools without a question.
+        So it is listed for `requires`, and kept to its own tool."""
+        taken: set[str] = set()
+        for local, home in owned_homes(tools).items():
+            reals = {item.real for item in self._tree.items_in(folder, home, [])}
+            if reals <= taken:
+                continue
+            taken |= reals
+            path, owner = paths.join(folder, local), home.tool.name
+            self.owners[path] = owner
+            if not folder:
+                self.users.add(owner)
+            if home.kind == "mcp":
+                self.sources.append(SourcePath(path, targets=(owner,)))
+                self.unmanaged[path, _SERVERS_STAY] = None
+            else:
+                self.sources.append(SourcePath(path))

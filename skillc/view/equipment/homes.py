@@ -1,0 +1,61 @@
+"""Where tools keep subagents, servers and hooks, and who reads each kind of file."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from skillc import paths
+from skillc.backends.equipment import agents, hooks, servers
+from skillc.backends.equipment.native import NativeHome, NativeItem
+from skillc.backends.tools import Tool
+from skillc.fs.files import Files
+from skillc.ir import EquipmentKind
+from skillc.view.places import folders_with, sample_folder
+
+_HOMES = {"agent": agents.homes, "mcp": servers.homes, "hook": hooks.homes}
+_READERS = {"agent": agents.read, "mcp": servers.read, "hook": hooks.read}
+KINDS: tuple[EquipmentKind, ...] = ("agent", "mcp", "hook")
+# A hook reads one tool's payload, so no other tool could run it.
+SOURCE_KINDS: tuple[EquipmentKind, ...] = ("agent", "mcp")
+
+
+class Home(NamedTuple):
+    kind: EquipmentKind
+    tool: Tool
+    native: NativeHome
+
+    def read(self, path: str, text: str) -> list[NativeItem]:
+        return _READERS[self.kind](self.tool, path, text)
+
+
+def homes_of(tools: Iterable[Tool], kinds: tuple[EquipmentKind, ...] = KINDS) -> list[Home]:
+    found = []
+    for tool in tools:
+        for kind in kinds:
+            found += [Home(kind, tool, native) for native in _HOMES[kind](tool)]
+    return found
+
+
+def owned_homes(tools: Iterable[Tool]) -> dict[str, Home]:
+    """By path, those that can be sources: each as the tool reads it whose own it is."""
+    homes = homes_of(tools, SOURCE_KINDS)
+    found: dict[str, Home] = {}
+    for home in sorted(homes, key=lambda one: not one.native.is_written):
+        found.setdefault(home.native.path, home)
+    return found
+
+
+def home_around(path: str, tools: Iterable[Tool]) -> tuple[str, Home] | None:
+    """The home that a path is or lies in, with the folder that has it."""
+    homes = owned_homes(tools)
+    for step in (path, *paths.parents(path)):
+        for local, home in homes.items():
+            if step == local or step.endswith(f"/{local}"):
+                return step.removesuffix(local).rstrip("/"), home
+    return None
+
+
+def folders_with_homes(files: Files, tools: Iterable[Tool]) -> list[str]:
+    """The root, and those below it that hold no samples."""
+    known = [home.native.path for home in homes_of(tools)]
+    folders = folders_with(known, files, untracked=True)
+    return [folder for folder in folders if not sample_folder(folder)]
