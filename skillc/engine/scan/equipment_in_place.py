@@ -40,20 +40,18 @@ class EquipmentInPlace:
             self._declare(folder, [entry for entry in entries if entry.folder == folder])
 
     def _declare(self, folder: str, entries: list[InPlace]) -> None:
-        found = list(self._distinct(entries, set(self.declarations[folder].equipment)))
-        known = {*self.declarations[""].outlines(), *self.declarations[folder].outlines()}
-        known.update(key_of(item) for _, item in found)
         sources: dict[str, Source] = {}
-        for entry, item in found:
+        for entry, item in self._distinct(entries, set(self.declarations[folder].equipment)):
             origin = Origin(item.real, in_place=True, private=self.files.private.get(item.real, 0))
             source = sources.setdefault(item.real, Source(origin))
             holders = self._holders(item)
-            if obstacle := _obstacle(item, known):
-                source.equipment.append(_confined(item, origin, holders))
-                source.diagnostics += self._not_carried(item, entry, holders, obstacle)
-            elif portable := item.native.portable:
+            if portable := item.native.portable:
+                origin = replace(origin, marks=portable.origin.marks)
                 common = replace(portable.common, origin=origin, targets=entry.entry.targets)
                 source.equipment.append(replace(portable, common=common, holders=holders))
+            else:
+                source.equipment.append(_confined(item, origin, holders))
+                source.diagnostics += self._not_carried(item, entry, holders)
         self.declarations[folder] = self.declarations[folder].with_sources(list(sources.values()))
 
     def _distinct(self, entries: list[InPlace], taken: set[str]) -> Iterator[tuple[InPlace, Loaded]]:
@@ -73,9 +71,9 @@ class EquipmentInPlace:
 
         home, unread = owned_homes(self._tools)[entry.place.path], list[Unread]()
         for item in self._shared.items_in(entry.folder, home, unread):
-            if is_listed(item.path) and item.native.flaw:
-                self._report_broken(item.real, f"`{item.name}`: {item.native.flaw}")
-            elif is_listed(item.path):
+            if is_listed(item.path) and item.native.flaw and item.kind == "agent":
+                self._report_broken(item.real, item.native.flaw)
+            elif is_listed(item.path) and not item.native.flaw:
                 yield item
         for fault in unread:
             if is_listed(fault.path):
@@ -109,7 +107,7 @@ class EquipmentInPlace:
         return not item.native.flaw and not self.files.ignored([item.real])
 
     def _not_carried(
-        self, item: Loaded, entry: InPlace, holders: Texts, obstacle: str
+        self, item: Loaded, entry: InPlace, holders: Texts
     ) -> list[Diagnostic]:
         scope = next(scope for scope in self.project.scopes if scope.folder == item.folder)
         meant = self.project.registry.named(entry.entry.targets) or scope.tools
@@ -119,23 +117,14 @@ class EquipmentInPlace:
                 titles.append(tool.title)
         if not titles or self.request.as_it_lies:
             return []
-        message = f"the {item.noun} `{item.name}` is not given to {', '.join(titles)}: {obstacle}"
+        message = f"the {item.noun} `{item.name}` is not given to {', '.join(titles)}"
+        message += f": {item.native.obstacle}"
         return [note(NOT_CARRIED, message, Span(item.real))]
 
 
 def key_of(item: Loaded) -> str:
     portable = item.native.portable
     return portable.key if portable else f"{item.kind}:{item.name}"
-
-
-def _obstacle(item: Loaded, known: set[str]) -> str:
-    portable = item.native.portable
-    if not portable:
-        return item.native.obstacle
-    for needed in portable.common.requires:
-        if needed not in known:
-            return f"it needs `{needed}`, which is not among the sources"
-    return ""
 
 
 def _confined(item: Loaded, origin: Origin, holders: Texts) -> Equipment:

@@ -72,13 +72,9 @@ def _is_unchanged(old: Loaded, new: Loaded) -> bool:
 def aspects_of(old: Loaded, new: Loaded) -> tuple[str, ...]:
     ours, theirs = old.native.facts, new.native.facts
     aspects = [label for label in theirs | ours if ours.get(label) != theirs.get(label)]
-    if _prompt(old) != _prompt(new):
+    if old.prompt != new.prompt:
         aspects.append("text")
-    if not aspects and old.kind != "hook" and old.meaning != new.meaning:
+    is_same = (old.meaning, old.extras) == (new.meaning, new.extras)
+    if not aspects and old.kind != "hook" and not is_same:
         aspects.append("settings")
     return tuple(aspects)
-
-
-def _prompt(item: Loaded) -> str:
-    source = item.native.portable
-    return source.common.instructions.strip() if source else ""

@@ -8,7 +8,8 @@ from skillc.backends.equipment import agents, hooks, servers
 from skillc.backends.equipment.native import NativeHome, NativeItem
 from skillc.backends.tools import Tool
 from skillc.fs.files import Files
-from skillc.ir import EquipmentKind
+from skillc.ir import EquipmentKind, Texts
+from skillc.backends.equipment.server_files import files_of, formats
 from skillc.view.places import folders_with, sample_folder
 
 _HOMES = {"agent": agents.homes, "mcp": servers.homes, "hook": hooks.homes}
@@ -22,6 +23,14 @@ class Home(NamedTuple):
     kind: EquipmentKind
     tool: Tool
     native: NativeHome
+    edition: str = ""  # that alone reads it, if the tool has several
+    hiders: Texts = ()  # the files beside which the tool does not read it
+
+    def extras(self, entry: object) -> dict[str, object]:
+        """The keys of a server's entry that a portable server does without."""
+        if self.kind != "mcp" or not isinstance(entry, dict):
+            return {}
+        return {key: entry[key] for key in formats().dispensable if entry.get(key)}
 
     def read(self, path: str, text: str) -> list[NativeItem]:
         return _READERS[self.kind](self.tool, path, text)
@@ -31,8 +40,16 @@ def homes_of(tools: Iterable[Tool], kinds: tuple[EquipmentKind, ...] = KINDS) ->
     found = []
     for tool in tools:
         for kind in kinds:
-            found += [Home(kind, tool, native) for native in _HOMES[kind](tool)]
+            found += [_home(kind, tool, native) for native in _HOMES[kind](tool)]
     return found
+
+
+def _home(kind: EquipmentKind, tool: Tool, native: NativeHome) -> Home:
+    for file in files_of(tool, for_user=False) if kind == "mcp" else ():
+        if native.path in file.paths:
+            hiders = file.paths[: file.paths.index(native.path)] if file.first_hides_rest else ()
+            return Home(kind, tool, native, file.title, hiders)
+    return Home(kind, tool, native)
 
 
 def owned_homes(tools: Iterable[Tool]) -> dict[str, Home]:

@@ -27,25 +27,31 @@ class EquipmentTree:
     def view(self, tool: Tool, kinds: tuple[EquipmentKind, ...] = KINDS) -> EquipmentView:
         view, homes = EquipmentView(tool), homes_of([tool], kinds)
         for folder in self.folders:
-            names: set[tuple[str, str]] = set()
+            winners: dict[tuple[str, str], tuple[Home, Loaded]] = {}
             for home in homes:
+                hider = next((p for p in home.hiders if self._exists(folder, p)), "")
                 for item in self.items_in(folder, home, view.unread):
-                    if item.kind != "hook" and (item.kind, item.name) in names:
-                        continue  # the earlier home's wins
+                    if hider:
+                        item = replace(item, native=replace(item.native, flaw=f"{hider} exists"))
+                    if _gives_way(home, item, winners.get((item.kind, item.name))):
+                        continue
                     if item.native.flaw:
                         view.dropped.append(item)
                     else:
                         view.items.append(item)
-                        names.add((item.kind, item.name))
+                        winners.setdefault((item.kind, item.name), (home, item))
         return view
+
+    def _exists(self, folder: str, local: str) -> bool:
+        return bool(self._files_in(paths.join(folder, local), ()))
 
     def items_in(self, folder: str, home: Home, unread: list[Unread]) -> Iterator[Loaded]:
         """A file that does not parse is added to `unread`."""
-        for path, real in self._files_in(folder, home).items():
-            local = path.removeprefix(f"{folder}/") if folder else path
+        files = self._files_in(paths.join(folder, home.native.path), home.native.endings)
+        for path, real in files.items():
             try:
                 text = self.files.read_text(real)
-                found = home.read(local, text)
+                found = home.read(path, text)
             except SkillcError as problem:
                 reason = without_secrets(problem.diagnostics[0].message)
                 fault = Unread(path, "dropped", reason, "mend it", real, is_in_text=True)
@@ -54,8 +60,8 @@ class EquipmentTree:
                 continue
             for native in found:
                 written = self._written(native, path, text)
-                where = (folder, home.native.path, path, real)
-                yield Loaded(_showable(native), *where, written, not home.native.is_written)
+                item = Loaded(native, folder, path, real, written, extras=home.extras(written))
+                yield _with_showable_facts(replace(item, is_borrowed=not home.native.is_written))
 
     def _written(self, native: NativeItem, path: str, text: str) -> object:
         if not native.keys:
@@ -64,9 +70,9 @@ class EquipmentTree:
             self._documents[path] = Document(text, path)
         return self._documents[path].get(native.keys)
 
-    def _files_in(self, folder: str, home: Home) -> dict[str, str]:
+    def _files_in(self, home: str, endings: tuple[str, ...]) -> dict[str, str]:
         """Where each really is, by the path that the tool takes."""
-        key = (paths.join(folder, home.native.path), home.native.endings)
+        key = (home, endings)
         if key not in self._files:
             found = dict(self._walk(*key))
             is_asked = self.shared_only and found
@@ -86,6 +92,17 @@ class EquipmentTree:
                     yield from self._walk(f"{path}/{name}", ())
 
 
-def _showable(native: NativeItem) -> NativeItem:
-    facts = {label: without_secrets(words) for label, words in native.facts.items()}
-    return replace(native, facts=facts, name=without_secrets(native.name))
+def _gives_way(home: Home, item: Loaded, earlier: tuple[Home, Loaded] | None) -> bool:
+    """The earlier home's wins. What another edition has in its place shows only if it differs."""
+    if not earlier or item.kind == "hook":
+        return False
+    earlier_home, winner = earlier
+    is_same = (item.meaning, item.extras) == (winner.meaning, winner.extras)
+    return is_same or home.edition == earlier_home.edition
+
+
+def _with_showable_facts(item: Loaded) -> Loaded:
+    facts = dict(item.native.facts)
+    prompt = facts.pop("prompt", "") if item.kind == "agent" else ""
+    facts = {label: without_secrets(words) for label, words in facts.items() if words}
+    return replace(item, native=replace(item.native, facts=facts), prompt=prompt)

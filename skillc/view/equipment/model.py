@@ -18,10 +18,12 @@ class Loaded(Struct, frozen=True):
 
     native: NativeItem
     folder: str  # the tool has it when it works there
-    home: str  # from that folder
     path: str
     real: str
     written: object  # its text or its entry, which may hold a secret and is never shown
+    prompt: str = ""  # of a subagent
+    # Of a server, the keys that only this tool has, such as waiting times and approvals.
+    extras: dict[str, object] = {}
     is_borrowed: bool = False  # the file is another tool's
 
     @property
