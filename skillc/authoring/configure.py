@@ -4,18 +4,19 @@ from collections.abc import Sequence
 
 from skillc.authoring.schema import editor_hint
 from skillc.authoring.tree import Value
-from skillc.edit import Document
+from skillc.edit import Document, Keys
 from skillc.fs.decoding import decode_as_is
 from skillc.fs.overlay import Overlay
 
 
-def set_key(overlay: Overlay, path: str, key: str, value: Value) -> None:
+def set_key(overlay: Overlay, path: str, key: str | Keys, value: Value) -> None:
     kind, real = overlay.probe(path)
     if kind:
         text = decode_as_is(overlay.read_bytes(real), path)
     else:
         text = editor_hint("config", path, overlay)
-    overlay.write(real, Document(text, path).set((key,), value).text.encode())
+    keys = (key,) if isinstance(key, str) else key
+    overlay.write(real, Document(text, path).set(keys, value).text.encode())
 
 
 def remove_item(overlay: Overlay, path: str, key: str, number: int) -> None:

@@ -22,9 +22,6 @@ class EquipmentSurvey:
         self.users: set[str] = set()  # the tools that own a home at the root
         self.unmanaged: dict[tuple[str, str], None] = {}  # each a path and a reason
         self._tree, tools = EquipmentTree(files, folders, shared_only=True), registry.all()
-        # Among copies the first is the original, so the most used tools come first.
-        rank = list(imports().always_guarded)
-        tools = sorted(tools, key=lambda one: rank.index(one.name) if one.name in rank else len(rank))
         for folder in folders:
             self._add_sources(folder, tools)
             for home in homes_of(tools, ("hook",)):

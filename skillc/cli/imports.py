@@ -3,6 +3,7 @@
 import os
 import sys
 from argparse import ArgumentParser, Namespace
+from collections import Counter
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +16,7 @@ from skillc.engine.root import is_project
 from skillc.fs.lock import Lock
 from skillc.importing.run import Import
 from skillc.text import count
+from skillc.view.equipment.model import NOUNS
 
 EXAMPLES = [
     "skillc import --dry-run                        list what would become a source",
@@ -40,7 +42,7 @@ def run(args: Namespace) -> int:
         print_json(report)
     else:
         print_report(report, root)
-        if not (given or report["imported"] or report["diagnostics"] or is_project(root)):
+        if not (given or report["imported"] or report["equipment"] or report["diagnostics"] or is_project(root)):
             print(printable(f"{root} is no project; run this at the top of the repository"))
     return OK if report["ok"] else FAILED
 
@@ -75,6 +77,9 @@ def print_report(report: Report, root: str) -> None:
     for one in report["imported"]:
         remark = one["activation"] if one["new"] else "already there"
         lines.append(f"{', '.join(one['from'])} -> {one['source']} ({remark})")
+    for one in report["equipment"]:
+        what = f"{NOUNS[one['kind']]} {one['name']}"
+        lines.append(f"{', '.join(one['from'])} -> {one['source']} ({what})")
     for edit in report["edits"]:
         done = f"{edit['path']} -> {edit['source']} (a hand edit)"
         lines.append(done if edit["carried"] else edit["diff"].rstrip("\n"))
@@ -109,7 +114,9 @@ def _grouped(findings: list[Report]) -> list[Report]:
 def _summary(report: Report) -> str:
     skills = sum(1 + len(one["nested"]) for one in report["imported"] if one["new"])
     edits = sum(edit["carried"] for edit in report["edits"])
-    done = [count(n, noun) for n, noun in ((skills, "skill"), (edits, "edit")) if n]
+    others = Counter(NOUNS[one["kind"]] for one in report["equipment"])
+    numbers = {"skill": skills, **others, "edit": edits}
+    done = [count(number, noun) for noun, number in numbers.items() if number]
     verb = "imported" if report["applied"] else "to import"
     parts = [f"{' and '.join(done)} {verb}" if done else "nothing new to import"]
     if report["applied"] and report["owned"]:

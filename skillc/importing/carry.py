@@ -50,13 +50,7 @@ def carried(source: str, skill: Outline, form: Form, path: str, expected: str, e
     (old_keys, old_body), (new_keys, new_body) = (
         meaning(t, path, form) for t in (expected, edited)
     )
-    if new_body != old_body:
-        body = frontmatter.split(source, skill.origin.path).body
-        at = source.rfind(body) if body else len(source)
-        if at < 0:
-            raise _obstacle("its source has a comment above the frontmatter")
-        merged = _merged(*(text.split("\n") if text else [] for text in (old_body, new_body, body)))
-        source = source[:at] + "\n" * (not body) + merged + (source[at + len(body) :] or "\n")
+    source = with_body_edit(source, skill.origin.path, old_body, new_body)
     changed: dict[str, Value | None] = {}
     for key in (key for key in old_keys | new_keys if old_keys.get(key) != new_keys.get(key)):
         value = new_keys.get(key)
@@ -68,6 +62,18 @@ def carried(source: str, skill: Outline, form: Form, path: str, expected: str, e
         elif form.is_folder:
             changed[key] = value
     return with_frontmatter(source, skill.origin.path, changed)
+
+
+def with_body_edit(source: str, path: str, old_body: str, new_body: str) -> str:
+    """The bodies are an output's, before and after the edit."""
+    if new_body == old_body:
+        return source
+    body = frontmatter.split(source, path).body
+    at = source.rfind(body) if body else len(source)
+    if at < 0:
+        raise _obstacle("its source has a comment above the frontmatter")
+    merged = _merged(*(text.split("\n") if text else [] for text in (old_body, new_body, body)))
+    return source[:at] + "\n" * (not body) + merged + (source[at + len(body) :] or "\n")
 
 
 def _edited_globs(skill: Outline, old: Value | None, new: Value | None) -> Value | None:

@@ -24,38 +24,7 @@ from skillc.fs.overlay import Overlay
 from skillc.importing.carry import carried, is_same
 from skillc.markdown import relative_links, relink
 
-CODE = "edit-not-carried"
-
-
-@dataclass(eq=False)
-class Edit:
-    path: str
-    scope: str
-    name: str  # of the skill
-    source: str
-    form: Form | None  # None: an asset, or a file that skillc makes up
-    expected: bytes
-    edited: bytes
-    is_asset: bool = False
-    obstacle: str = ""
-    new: bytes = b""  # the source, with the edit
-
-    @property
-    def in_block(self) -> bool:
-        return bool(self.form and self.form.is_shared)
-
-    @property
-    def diff(self) -> str:
-        return "".join(file_diff(self.path, self.expected, self.edited, False, False))
-
-    @property
-    def diagnostic(self) -> Diagnostic:
-        message = f"the edit in {self.path} cannot be brought back: {self.obstacle}"
-        where = "the library, or in a local skill of that name"
-        if not paths.is_within(self.source, LIBRARIES):
-            where = self.source
-        advice = f"make it in {where}, then run `skillc build --force`"
-        return warning(CODE, message, Span(self.path), advice)
+from skillc.importing.hand_edit import CODE, Edit
 
 
 class Edits:
@@ -72,6 +41,8 @@ class Edits:
                 edit.obstacle = problem.diagnostics[0].message
         self._check_agreement()
         self._check_results()
+        if before.equipment.files:
+            self._add_agents()
         self._check_blocks()
         self.diagnostics = [edit.diagnostic for edit in self.all if edit.obstacle]
         self.diagnostics += self._orphans()
@@ -83,6 +54,30 @@ class Edits:
     def _is_wanted(self, path: str) -> bool:
         is_named = self.within is None or any(paths.is_within(path, one) for one in self.within)
         return is_named and self.lookup.look(path).kind == "file"
+
+    def _add_agents(self) -> None:
+        from skillc.importing.agent_edits import agent_edits
+
+        with self._workspace.history(self.before) as self._history:
+            edits = list(agent_edits(self.before, self._is_edited))
+        for edit in edits:
+            if not self._is_built(edit.path, edit.expected):
+                edit.obstacle = "its source has changed too"
+        self.all += edits
+        self._check_agreement()
+
+    def _is_built(self, path: str, planned: bytes) -> bool:
+        recorded = [line[0] for line in self.before.records.by_path[path]]
+        return loosely(content_digest(planned)) in recorded
+
+    def _is_edited(self, path: str, planned: bytes) -> bool:
+        records = self.before.records
+        if not records.owns(path) or not self._is_wanted(path):
+            return False
+        if self._is_recorded(path, loosely(content_digest(planned))):
+            return False
+        recorded = [line[0] for line in records.by_path[path]]
+        return not self._is_formatted(self.lookup.read(path), planned, path, recorded)
 
     def _edits_in(self, scope: CompiledScope) -> Iterator[Edit]:
         for entry in scope.entries.values():
@@ -221,8 +216,9 @@ class Edits:
                 if block := blocks.find(data, edit.path):
                     overlay.write(edit.path, blocks.with_sections(data, block, block.sections))
             else:
-                origin = self.before.scope_at(edit.scope).entries[edit.name].skill.origin
-                claims.append((loosely(content_digest(edit.edited)), edit.path, origin.path))
+                entry = self.before.scope_at(edit.scope).entries.get(edit.name)
+                source = entry.skill.origin.path if entry else edit.source
+                claims.append((loosely(content_digest(edit.edited)), edit.path, source))
 
 
 def _with_links_as_typed(edit: Edit, source: bytes) -> bytes:

@@ -12,6 +12,10 @@ from skillc.filenames import CONFIG_FILE, DEFAULT_SOURCES
 from skillc.frontends.native import NOT_CARRIED
 from skillc.fs.disk import Disk
 from skillc.fs.overlay import Overlay
+from skillc.authoring.start import package_folders
+from skillc.importing.equipment_import import EquipmentImport
+from skillc.view.equipment.homes import KINDS, home_around
+from skillc.view.equipment.signs import may_have_equipment
 from skillc.importing.edits import Edits
 from skillc.importing.finding import Finder, left_alone
 from skillc.importing.in_place import better_in_place, keep_audiences, with_edited_copies
@@ -59,6 +63,7 @@ class Import:
         keep_audiences(self.finds, self.before)
         self._settle()
         self.overlay = self.stage.overlay
+        self.equipment = self._import_equipment(given)
         self._conclude(given)
 
     def _find(self, given: list[str] | None, here: str) -> Finder:
@@ -69,13 +74,28 @@ class Import:
         for path in given or ():
             if path not in self.before.records.by_path:  # otherwise it may hold an edit
                 for inner in finder.find_tool_folder(path):
-                    finder.find_given(inner, scope)
+                    if not self._is_equipment(inner):
+                        finder.find_given(inner, scope)
         if given and any(not paths.is_outside(spot.real) for spot in finder.spots.values()):
             everything = Finder(self.before)
             everything.find_all()
             finder.find_links_to_found(everything)
         self.diagnostics += finder.diagnostics
         return finder
+
+    def _is_equipment(self, path: str) -> bool:
+        if paths.is_absolute(path) or not self.project.files.probe(path).kind:
+            return False
+        return bool(home_around(path, self.project.registry.all(), KINDS))
+
+    def _import_equipment(self, given: list[str] | None) -> list[dict[str, Any]]:
+        if not may_have_equipment(self.project.files, package_folders(self.project)):
+            return []
+        edited = {edit.source for edit in self.edits.all}
+        work = EquipmentImport(self.before, self.overlay, self.stage.claims, given, edited)
+        self.diagnostics += work.diagnostics
+        self.stage.added_targets += work.added_targets
+        return work.report()
 
     def _read(self) -> list[Find]:
         reading, finds = Reading(self.project.files, self.project.registry), []
@@ -211,7 +231,7 @@ class Import:
             span = Span(self.stage.main_file(find))
             self.diagnostics.append(warning("differing-copy", message, span, advice))
         # Someone who names what to import has been failed if none of it could be.
-        if given and not (self.finds or self.edits.carried or self.manifests):
+        if given and not (self.finds or self.equipment or self.edits.carried or self.manifests):
             self.diagnostics = [replace(one, severity="error") for one in self.diagnostics]
 
     def commit(self) -> list[str]:
@@ -239,6 +259,7 @@ class Import:
         ]
         return {
             "imported": imported,
+            "equipment": self.equipment,
             "edits": edits,
             "written": [*self.overlay.written, *self.overlay.copied],
             "owned": [line[1] for line in self.stage.claims],

@@ -20,4 +20,5 @@ class NativeItem(Record, frozen=True):
     keys: Texts = ()  # where it stands in a settings file
     portable: Equipment | None = None  # as a source, unless only this tool can have it
     obstacle: str = ""  # why there is no `portable`
+    digest: str = ""  # of all that a hook does, where its facts and its name may not tell
     flaw: str = ""  # why the tool drops it

@@ -40,7 +40,7 @@ def programs_in(comparisons: list[Comparison]) -> list[tuple[EquipmentChange, li
 def changes_between(before: EquipmentView, after: EquipmentView) -> list[EquipmentChange]:
     gone, come = list(before.items), list(after.items)
     changes = []
-    for is_pair in (_is_unchanged, _has_one_name):
+    for is_pair in (_is_unchanged, _has_one_name, _has_one_trigger):
         for old, new in _take_pairs(gone, come, is_pair):
             if aspects := aspects_of(old, new):
                 changes.append(EquipmentChange("changed", new, old, aspects))
@@ -64,6 +64,14 @@ def _has_one_name(old: Loaded, new: Loaded) -> bool:
     return (old.folder, old.kind, old.name) == (new.folder, new.kind, new.name)
 
 
+def _has_one_trigger(old: Loaded, new: Loaded) -> bool:
+    """A person's hook has no name of its own, so an edit gives it another."""
+    ours, theirs = old.native.facts, new.native.facts
+    is_alike = all(ours.get(label) == theirs.get(label) for label in ("event", "matcher"))
+    is_nameless = "by" not in ours and "by" not in theirs
+    return old.kind == new.kind == "hook" and old.path == new.path and is_alike and is_nameless
+
+
 def _is_unchanged(old: Loaded, new: Loaded) -> bool:
     """Several hooks may have one name."""
     return _has_one_name(old, new) and not aspects_of(old, new)
@@ -74,7 +82,6 @@ def aspects_of(old: Loaded, new: Loaded) -> tuple[str, ...]:
     aspects = [label for label in theirs | ours if ours.get(label) != theirs.get(label)]
     if old.prompt != new.prompt:
         aspects.append("text")
-    is_same = (old.meaning, old.extras) == (new.meaning, new.extras)
-    if not aspects and old.kind != "hook" and not is_same:
+    if not aspects and (old.meaning, old.extras) != (new.meaning, new.extras):
         aspects.append("settings")
     return tuple(aspects)

@@ -7,6 +7,7 @@ from skillc import paths
 from skillc.backends.equipment import agents, hooks, servers
 from skillc.backends.equipment.native import NativeHome, NativeItem
 from skillc.backends.tools import Tool
+from skillc.frontends.native_dialects import imports
 from skillc.fs.files import Files
 from skillc.ir import EquipmentKind, Texts
 from skillc.backends.equipment.server_files import files_of, formats
@@ -52,18 +53,26 @@ def _home(kind: EquipmentKind, tool: Tool, native: NativeHome) -> Home:
     return Home(kind, tool, native)
 
 
-def owned_homes(tools: Iterable[Tool]) -> dict[str, Home]:
-    """By path, those that can be sources: each as the tool reads it whose own it is."""
-    homes = homes_of(tools, SOURCE_KINDS)
+def _by_rank(tools: Iterable[Tool]) -> list[Tool]:
+    """Among copies the first is the original, so the most used tools come first."""
+    ranks = {name: rank for rank, name in enumerate(imports().always_guarded)}
+    return sorted(tools, key=lambda tool: ranks.get(tool.name, len(ranks)))
+
+
+def owned_homes(tools: Iterable[Tool], kinds: tuple[EquipmentKind, ...] = SOURCE_KINDS) -> dict[str, Home]:
+    """By path, each as the tool reads it whose own it is."""
+    homes = homes_of(_by_rank(tools), kinds)
     found: dict[str, Home] = {}
     for home in sorted(homes, key=lambda one: not one.native.is_written):
         found.setdefault(home.native.path, home)
     return found
 
 
-def home_around(path: str, tools: Iterable[Tool]) -> tuple[str, Home] | None:
+def home_around(
+    path: str, tools: Iterable[Tool], kinds: tuple[EquipmentKind, ...] = SOURCE_KINDS
+) -> tuple[str, Home] | None:
     """The home that a path is or lies in, with the folder that has it."""
-    homes = owned_homes(tools)
+    homes = owned_homes(tools, kinds)
     for step in (path, *paths.parents(path)):
         for local, home in homes.items():
             if step == local or step.endswith(f"/{local}"):

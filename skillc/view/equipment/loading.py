@@ -64,7 +64,7 @@ class EquipmentTree:
                 yield _with_showable_facts(replace(item, is_borrowed=not home.native.is_written))
 
     def _written(self, native: NativeItem, path: str, text: str) -> object:
-        if not native.keys:
+        if not native.keys or native.kind == "hook":
             return text.strip()
         if path not in self._documents:
             self._documents[path] = Document(text, path)

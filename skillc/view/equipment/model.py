@@ -55,6 +55,8 @@ class Loaded(Struct, frozen=True):
             return replace(item.agent, name="", instructions=item.common.instructions.strip())
         if item and item.server:
             return replace(item.server, name="")
+        if self.kind == "hook":  # its entry may hold other hooks too
+            return self.name, self.native.digest
         return self.written
 
     def is_version_of(self, other: "Loaded") -> bool:

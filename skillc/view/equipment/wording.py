@@ -46,10 +46,10 @@ def in_short(changes: list[EquipmentChange], quote: Quote) -> list[str]:
 
 
 def details(change: EquipmentChange) -> list[str]:
-    """What a new item does, or how one that was there has changed."""
+    """What an item does, or how it has changed."""
     facts = change.item.native.facts
     if not change.before:
-        return fact_lines(facts) if change.effect == "added" else []
+        return fact_lines(facts)
     lines, earlier = [], change.before.native.facts
     for label in change.aspects:
         if label in facts or label in earlier:

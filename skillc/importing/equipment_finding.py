@@ -1,0 +1,125 @@
+"""The subagents and servers that an import could take, each with its hand-made copies."""
+
+from dataclasses import dataclass, field
+
+from skillc import paths
+from skillc.authoring.start import package_folders
+from skillc.diagnostics import Diagnostic, Span, quoted, warning
+from skillc.engine.compile import Compilation
+from skillc.engine.project import AuthoredFiles
+from skillc.engine.project.in_place import InPlace
+from skillc.equipment import Equipment
+from skillc.frontends.native import NOT_CARRIED
+from skillc.importing.hand_edit import CODE
+from skillc.view.equipment.homes import Home, homes_of, owned_homes
+from skillc.view.equipment.loading import EquipmentTree
+from skillc.view.equipment.model import Loaded
+from skillc.view.model import Unread
+
+
+@dataclass(eq=False)
+class EquipmentFind:
+    item: Equipment
+    originals: list[Loaded]  # the first stands for all
+    owners: list[str] = field(default_factory=list)  # the tools whose files those are
+    entry: InPlace | None = None  # of `sources`
+    source: str = ""  # the file that it goes to
+
+    @property
+    def first(self) -> Loaded:
+        return self.originals[0]
+
+
+def left_alone(item: Loaded, reason: str, advice: str = "", code: str = NOT_CARRIED) -> Diagnostic:
+    message = f"the {item.noun} `{item.name}` in {item.path} is left alone: {reason}"
+    return warning(code, message, Span(item.path), advice)
+
+
+def _only_generated(path: str) -> Diagnostic:
+    message = f"skillc's own entries in {path} are not imported, nor is an edit of one"
+    advice = "make the edit in the server's or hook's source, then run `skillc build --force`"
+    return warning(CODE, message, Span(path), advice)
+
+
+class EquipmentFinder:
+    def __init__(self, before: Compilation, given: list[str] | None) -> None:
+        self.before, self.given, self.project = before, given, before.project
+        self.finds: list[EquipmentFind] = []
+        self.diagnostics: list[Diagnostic] = []
+        self._named: set[str] = set()  # the files that were looked into
+        folders, tools = package_folders(self.project), self.project.registry.all()
+        self._files = AuthoredFiles(self.project, before.records)
+        self._tree = EquipmentTree(self._files, folders)
+        for folder in folders:
+            for copies in self._copies_in(folder, list(owned_homes(tools).values())):
+                if any(self._is_asked_for(item.path) for _, item in copies):
+                    self._take(copies)
+            for home in homes_of(tools, ("hook",)) if given else ():
+                self._leave_hooks(folder, home)
+        for path in given or ():
+            if before.records.has_entries_in(path) and not self.finds:
+                self.diagnostics.append(_only_generated(path))
+
+    def _is_asked_for(self, path: str) -> bool:
+        return self.given is None or any(paths.is_within(path, one) for one in self.given)
+
+    def _copies_in(self, folder: str, homes: list[Home]) -> list[list[tuple[Home, Loaded]]]:
+        """By item, in the order of `sources`."""
+        unread: list[Unread] = []
+        found = [(home, item) for home in homes for item in self._tree.items_in(folder, home, unread)]
+        for fault in unread:
+            if self._is_asked_for(fault.path):
+                message = f"{fault.path} is left alone: {fault.reason}"
+                self.diagnostics.append(warning(NOT_CARRIED, message, Span(fault.path), "mend it"))
+        groups: dict[object, list[tuple[Home, Loaded]]] = {}
+        for home, item in sorted(found, key=lambda pair: self._rank(pair[1])):
+            groups.setdefault(item.identity, []).append((home, item))
+        return list(groups.values())
+
+    def _rank(self, item: Loaded) -> int:
+        entry, entries = self._entry_of(item), self.project.in_place
+        return entries.index(entry) if entry else len(entries)
+
+    def _entry_of(self, item: Loaded) -> InPlace | None:
+        entries = self.project.in_place
+        return next((one for one in entries if paths.is_within(item.path, one.path)), None)
+
+    def _take(self, copies: list[tuple[Home, Loaded]]) -> None:
+        """All the copies move, or none: a build could not write where one stays."""
+        ignored = self._files.ignored([item.real for _, item in copies])
+        if self.given is None and all(item.real in ignored for _, item in copies):
+            return
+        for _, item in copies:
+            if reason := self._reason_to_stay(item, item.real in ignored):
+                self.diagnostics.append(left_alone(item, reason))
+                return
+        originals = [item for _, item in copies]
+        if portable := originals[0].native.portable:
+            owners = list(dict.fromkeys(home.tool.name for home, _ in copies))
+            self.finds.append(EquipmentFind(portable, originals, owners, self._entry_of(originals[0])))
+
+    def _reason_to_stay(self, item: Loaded, is_ignored: bool) -> str:
+        portable, entry = item.native.portable, self._entry_of(item)
+        if is_ignored:
+            return "git ignores that file, so it may be one person's"
+        if item.native.flaw or not portable:
+            return item.native.flaw or item.native.obstacle
+        if item.real != item.path:
+            return "it is shared through a link, which the build would replace by copies"
+        if entry and entry.excludes(item.path):
+            return "`sources` passes over it"
+        if item.extras:
+            return f"no source can hold its {quoted(item.extras)}"
+        scopes = (scope for scope in self.before.scopes if scope.folder == item.folder)
+        rival = next((scope.own.equipment.get(portable.key) for scope in scopes), None)
+        if rival and not rival.origin.in_place:
+            return f"{rival.origin.path} has one of that name"
+        return ""
+
+    def _leave_hooks(self, folder: str, home: Home) -> None:
+        for item in self._tree.items_in(folder, home, []):
+            if self._is_asked_for(item.path) and item.path not in self._named:
+                self._named.add(item.path)
+                message = f"the hooks in {item.path} are left alone: they read one tool's payload"
+                advice = "to give one to every tool, write it anew under `hooks` in skillc.yaml"
+                self.diagnostics.append(warning(NOT_CARRIED, message, Span(item.path), advice))
