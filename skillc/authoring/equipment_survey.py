@@ -4,7 +4,6 @@ from skillc import paths
 from skillc.backends.registry import Registry
 from skillc.backends.tools import Tool
 from skillc.config import SourcePath
-from skillc.frontends.native_dialects import imports
 from skillc.fs.files import Files
 from skillc.view.equipment.homes import homes_of, owned_homes
 from skillc.view.equipment.loading import EquipmentTree

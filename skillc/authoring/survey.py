@@ -12,9 +12,9 @@ from skillc.frontends.native_dialects import NativePlace, imports
 from skillc.fs.files import Files
 from skillc.text import count
 from skillc.view.equipment.signs import may_have_equipment
-from skillc.view.unmanaged import unmanaged_files
 from skillc.view.places import folders_with, known_places, sample_folder, text_place
 from skillc.view.tree import NativeFile, NativeTree
+from skillc.view.unmanaged import unmanaged_files
 
 
 class Unmanaged(NamedTuple):

@@ -4,6 +4,7 @@ import sys
 from argparse import ArgumentParser, Namespace
 
 from msgspec.structs import asdict
+
 from skillc import paths
 from skillc.cli.arguments import add_targets
 from skillc.cli.commands import FAILED, OK
@@ -12,10 +13,10 @@ from skillc.cli.inspecting import print_facts
 from skillc.cli.terminal import print_json_report, printable
 from skillc.diagnostics import as_json
 from skillc.reporting.diff_comment import as_comment
-from skillc.reporting.sides import Difference, difference_since
-from skillc.view.comparing import Change, Comparison
-from skillc.text import one_line
 from skillc.reporting.equipment_view import EquipmentFacts
+from skillc.reporting.sides import Difference, difference_since
+from skillc.text import one_line
+from skillc.view.comparing import Change, Comparison
 from skillc.view.equipment import wording as equipment_wording
 from skillc.view.equipment.comparing import programs_in
 from skillc.view.equipment.model import EquipmentChange

@@ -42,7 +42,13 @@ def run(args: Namespace) -> int:
         print_json(report)
     else:
         print_report(report, root)
-        if not (given or report["imported"] or report["equipment"] or report["diagnostics"] or is_project(root)):
+        if not (
+            given
+            or report["imported"]
+            or report["equipment"]
+            or report["diagnostics"]
+            or is_project(root)
+        ):
             print(printable(f"{root} is no project; run this at the top of the repository"))
     return OK if report["ok"] else FAILED
 

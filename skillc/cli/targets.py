@@ -19,10 +19,10 @@ from skillc.engine.root import is_project, repository_top
 from skillc.fs.disk import Disk
 from skillc.reporting import abilities
 from skillc.reporting.abilities import Way, home_in_words, limits_in_words, ways
+from skillc.reporting.equipment_view import EquipmentFacts
 from skillc.reporting.losses import project_views
 from skillc.reporting.tool_view import ItemFacts, ToolView, views_as_they_lie
 from skillc.text import count
-from skillc.reporting.equipment_view import EquipmentFacts
 from skillc.view.equipment.model import NOUNS
 from skillc.view.wording import ACTIVATIONS
 

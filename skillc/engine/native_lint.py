@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
+from skillc.backends.tools import Tool
 from skillc.checks.lints.contents import secrets
 from skillc.diagnostics import Diagnostic, Span
 from skillc.engine.compile import Compilation
 from skillc.engine.project import AuthoredFiles
 from skillc.view import findings
-from skillc.backends.tools import Tool
 from skillc.view.equipment.signs import may_have_equipment
 from skillc.view.loading import views_of
 from skillc.view.places import sample_folder

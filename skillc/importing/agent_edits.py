@@ -22,7 +22,7 @@ Said = tuple[dict[str, str], object]  # a file's facts, and all that it means
 
 def agent_edits(before: Compilation, is_edited: Callable[[str, bytes], bool]) -> Iterator[Edit]:
     """`is_edited` takes an output's path, and what a build would write there."""
-    agents = {}
+    agents: dict[tuple[str, str], Equipment] = {}
     for scope in before.scopes:
         agents |= {(x.origin.path, x.name): x for x in scope.equipment.values() if x.agent}
     for output in before.equipment.files:

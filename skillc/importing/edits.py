@@ -4,27 +4,22 @@ An edit counts as carried only if the changed source, compiled, gives the edited
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from skillc import paths
 from skillc.authoring.forms import form_of
 from skillc.backends import blocks
-from skillc.backends.tools import Form
 from skillc.diagnostics import Diagnostic, SkillcError, Span, warning
 from skillc.engine.compile import Compilation, CompiledScope, CompiledSkill
 from skillc.engine.project import Line
 from skillc.engine.workspace import Workspace
-from skillc.filenames import LIBRARIES
 from skillc.formatting import likeness
 from skillc.fs.decoding import decode, patched
-from skillc.fs.diff import file_diff
 from skillc.fs.digests import chunks_of, content_digest, loosely
 from skillc.fs.lookup import Lookup
 from skillc.fs.overlay import Overlay
 from skillc.importing.carry import carried, is_same
-from skillc.markdown import relative_links, relink
-
 from skillc.importing.hand_edit import CODE, Edit
+from skillc.markdown import relative_links, relink
 
 
 class Edits:

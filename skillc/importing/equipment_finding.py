@@ -66,7 +66,9 @@ class EquipmentFinder:
     def _copies_in(self, folder: str, homes: list[Home]) -> list[list[tuple[Home, Loaded]]]:
         """By item, in the order of `sources`."""
         unread: list[Unread] = []
-        found = [(home, item) for home in homes for item in self._tree.items_in(folder, home, unread)]
+        found = [
+            (home, item) for home in homes for item in self._tree.items_in(folder, home, unread)
+        ]
         for fault in unread:
             if self._is_asked_for(fault.path):
                 message = f"{fault.path} is left alone: {fault.reason}"
@@ -96,7 +98,9 @@ class EquipmentFinder:
         originals = [item for _, item in copies]
         if portable := originals[0].native.portable:
             owners = list(dict.fromkeys(home.tool.name for home, _ in copies))
-            self.finds.append(EquipmentFind(portable, originals, owners, self._entry_of(originals[0])))
+            self.finds.append(
+                EquipmentFind(portable, originals, owners, self._entry_of(originals[0]))
+            )
 
     def _reason_to_stay(self, item: Loaded, is_ignored: bool) -> str:
         portable, entry = item.native.portable, self._entry_of(item)

@@ -2,9 +2,6 @@
 
 from functools import cached_property
 from typing import Any
-from skillc.frontends.native_dialects import imports
-
-from msgspec.structs import replace
 
 from skillc.authoring.sharing import sharing_changes
 from skillc.authoring.start import package_folders
@@ -12,6 +9,7 @@ from skillc.diagnostics import Diagnostic, SkillcError
 from skillc.engine.compile import Compilation
 from skillc.engine.project import Line
 from skillc.engine.workspace import Workspace
+from skillc.frontends.native_dialects import imports
 from skillc.fs.overlay import Overlay
 from skillc.importing.equipment_finding import EquipmentFind, EquipmentFinder, left_alone
 from skillc.importing.equipment_staging import EquipmentStage, source_path
@@ -28,7 +26,12 @@ class EquipmentImport:
     """`overlay` and `claims` have the skills' import. What passes the proof is added to them."""
 
     def __init__(
-        self, before: Compilation, overlay: Overlay, claims: list[Line], given: list[str] | None, edited: set[str]
+        self,
+        before: Compilation,
+        overlay: Overlay,
+        claims: list[Line],
+        given: list[str] | None,
+        edited: set[str],
     ) -> None:
         """`edited` are the sources that have a copy with a hand edit."""
         self.before, self._overlay, self._claims = before, overlay, claims
@@ -57,7 +60,9 @@ class EquipmentImport:
                 causes[find] = left_alone(find.first, reason, "then build, and import it again")
             if find.item.agent and self._overlay.probe(find.source).kind:
                 causes[find] = left_alone(find.first, f"{find.source} is in the way", "move it")
-            for change in sharing_changes(self.before.files, {find.source: find.first.real}).values():
+            for change in sharing_changes(
+                self.before.files, {find.source: find.first.real}
+            ).values():
                 causes[find] = left_alone(find.first, change, "change that rule")
         return causes
 
@@ -98,7 +103,9 @@ class EquipmentImport:
         by_item = {(find.first.folder, find.first.identity): find for find in finds}
         causes: Causes = {}
         for tool in after.project.registry.named([*guarded, *imports().always_guarded]):
-            for change in changes_between(old.view(tool, SOURCE_KINDS), new.view(tool, SOURCE_KINDS)):
+            for change in changes_between(
+                old.view(tool, SOURCE_KINDS), new.view(tool, SOURCE_KINDS)
+            ):
                 find = by_item.get((change.item.folder, change.item.identity))
                 if find and change.effect != "added":
                     causes.setdefault(find, _objection(find, change, tool.title))

@@ -47,7 +47,9 @@ class EquipmentStage:
         scopes = {scope.folder: scope for scope in project.scopes}
         scope = scopes.get(find.first.folder, scopes[""])
         config, path = scope.config, paths.join(scope.folder, CONFIG_FILE)
-        added = [tool.name for tool in project.registry.named(find.owners) if tool not in scope.tools]
+        added = [
+            tool.name for tool in project.registry.named(find.owners) if tool not in scope.tools
+        ]
         holder = path if "targets" in config.origin.marks else CONFIG_FILE
         extend_list(self.overlay, holder, "targets", config.targets, added)
         self.added_targets += added
@@ -56,8 +58,14 @@ class EquipmentStage:
             extend_list(self.overlay, path, "enable", config.enable, [find.item.key])
 
     def _move_agent(self, find: EquipmentFind, agent: Agent, targets: Texts) -> None:
-        prompt = relinked(find.item.common.instructions, find.first.real, find.source)
-        self.overlay.write(find.source, _as_markdown(replace(agent, targets=targets), prompt).encode())
+        def redirect(_: str, path: str) -> str | None:
+            return path if not paths.is_outside(path) and self.overlay.probe(path).kind else None
+
+        folders = paths.parent(find.first.real), paths.parent(find.source)
+        prompt = relinked(find.item.common.instructions, *folders, redirect)
+        self.overlay.write(
+            find.source, _as_markdown(replace(agent, targets=targets), prompt).encode()
+        )
         for original in find.originals:
             digest = loosely(content_digest(self.overlay.read_bytes(original.real)))
             self.claims.append((digest, original.real, find.source))

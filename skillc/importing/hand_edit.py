@@ -1,25 +1,12 @@
 """One edited output, and the source that the edit belongs in."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 from skillc import paths
-from skillc.authoring.forms import form_of
-from skillc.backends import blocks
 from skillc.backends.tools import Form
-from skillc.diagnostics import Diagnostic, SkillcError, Span, warning
-from skillc.engine.compile import Compilation, CompiledScope, CompiledSkill
-from skillc.engine.project import Line
-from skillc.engine.workspace import Workspace
+from skillc.diagnostics import Diagnostic, Span, warning
 from skillc.filenames import LIBRARIES
-from skillc.formatting import likeness
-from skillc.fs.decoding import decode, patched
 from skillc.fs.diff import file_diff
-from skillc.fs.digests import chunks_of, content_digest, loosely
-from skillc.fs.lookup import Lookup
-from skillc.fs.overlay import Overlay
-from skillc.importing.carry import carried, is_same
-from skillc.markdown import relative_links, relink
 
 CODE = "edit-not-carried"
 
@@ -53,5 +40,3 @@ class Edit:
             where = self.source
         advice = f"make it in {where}, then run `skillc build --force`"
         return warning(CODE, message, Span(self.path), advice)
-
-

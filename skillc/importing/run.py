@@ -5,6 +5,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from skillc import paths
+from skillc.authoring.start import package_folders
 from skillc.checks.native_globs import check_root_only
 from skillc.diagnostics import Diagnostic, SkillcError, Span, warning
 from skillc.engine.workspace import Workspace
@@ -12,11 +13,8 @@ from skillc.filenames import CONFIG_FILE, DEFAULT_SOURCES
 from skillc.frontends.native import NOT_CARRIED
 from skillc.fs.disk import Disk
 from skillc.fs.overlay import Overlay
-from skillc.authoring.start import package_folders
-from skillc.importing.equipment_import import EquipmentImport
-from skillc.view.equipment.homes import KINDS, home_around
-from skillc.view.equipment.signs import may_have_equipment
 from skillc.importing.edits import Edits
+from skillc.importing.equipment_import import EquipmentImport
 from skillc.importing.finding import Finder, left_alone
 from skillc.importing.in_place import better_in_place, keep_audiences, with_edited_copies
 from skillc.importing.manifest import Manifest, read_manifest
@@ -28,6 +26,8 @@ from skillc.importing.reading import Find, Reading
 from skillc.importing.rehearsal import Rehearsal, changing_what_git_shares
 from skillc.importing.shared_texts import SharedTexts
 from skillc.importing.staging import ImportPlan
+from skillc.view.equipment.homes import KINDS, home_around
+from skillc.view.equipment.signs import may_have_equipment
 
 _MOST_ROUNDS = 8
 

@@ -8,22 +8,22 @@ from msgspec.structs import replace
 from skillc import paths
 from skillc.authoring.survey import Survey
 from skillc.backends.registry import Registry
+from skillc.backends.tools import Tool
 from skillc.engine.compile import INDEX_SECTION
 from skillc.fs.disk import Disk
+from skillc.reporting.equipment_view import EquipmentFacts
 from skillc.text import count
 from skillc.view.editions import missed_by_editions
-from skillc.backends.tools import Tool
-from skillc.reporting.equipment_view import EquipmentFacts
 from skillc.view.equipment import wording as equipment_wording
 from skillc.view.equipment.homes import folders_with_homes
 from skillc.view.equipment.loading import EquipmentTree
 from skillc.view.equipment.model import lacking
-from skillc.view.unmanaged import unmanaged_files
 from skillc.view.gaps import gaps
 from skillc.view.loading import view_from
 from skillc.view.model import Item, View
 from skillc.view.places import sample_folder
 from skillc.view.tree import NativeTree
+from skillc.view.unmanaged import unmanaged_files
 from skillc.view.wording import counted
 
 Effect = Literal["lost", "twice", "changed"]

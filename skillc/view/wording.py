@@ -1,7 +1,6 @@
 """Items and their changes, in a few words."""
 
 from collections import Counter
-from collections.abc import Callable
 
 from skillc.text import count
 from skillc.view.comparing import Change, Comparison

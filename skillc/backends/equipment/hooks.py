@@ -8,6 +8,8 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from msgspec.structs import replace
+
 from skillc import paths
 from skillc.backends.equipment.hook_lines import calls_in
 from skillc.backends.equipment.hook_styles import hook_styles
@@ -101,5 +103,7 @@ def _own(tool: Tool, calls: list[dict[str, list[str]]], path: str, keys: Texts) 
         for key in ("event", "files", "match", "run", "deny", "skill"):
             if key in call:
                 facts[key] = _SECRET.sub(r"\1...", ", ".join(call[key]))
-        found.append(NativeItem("hook", call["hook"][0], path, facts, keys, obstacle=_OBSTACLE))
+        item = NativeItem("hook", call["hook"][0], path, facts, keys, obstacle=_OBSTACLE)
+        does = [call.get(key) for key in ("run", "deny", "match")]  # which the facts may hide
+        found.append(replace(item, digest=content_digest(repr(does).encode())))
     return found

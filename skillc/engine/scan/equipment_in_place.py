@@ -54,7 +54,9 @@ class EquipmentInPlace:
                 source.diagnostics += self._not_carried(item, entry, holders)
         self.declarations[folder] = self.declarations[folder].with_sources(list(sources.values()))
 
-    def _distinct(self, entries: list[InPlace], taken: set[str]) -> Iterator[tuple[InPlace, Loaded]]:
+    def _distinct(
+        self, entries: list[InPlace], taken: set[str]
+    ) -> Iterator[tuple[InPlace, Loaded]]:
         """Hand-made copies are one item, and the first in `sources` stands for all."""
         kept = EquipmentView(Tool())
         for entry in entries:
@@ -106,9 +108,7 @@ class EquipmentInPlace:
     def _is_shared(self, item: Loaded) -> bool:
         return not item.native.flaw and not self.files.ignored([item.real])
 
-    def _not_carried(
-        self, item: Loaded, entry: InPlace, holders: Texts
-    ) -> list[Diagnostic]:
+    def _not_carried(self, item: Loaded, entry: InPlace, holders: Texts) -> list[Diagnostic]:
         scope = next(scope for scope in self.project.scopes if scope.folder == item.folder)
         meant = self.project.registry.named(entry.entry.targets) or scope.tools
         titles = []

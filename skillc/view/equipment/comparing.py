@@ -1,17 +1,15 @@
 """The subagents, servers and hooks that a tool gains, loses or sees changed between two trees."""
 
-from collections.abc import Callable, Iterable
-from typing import Literal
+from collections.abc import Callable
 
 from msgspec.structs import replace
-from skillc.view.comparing import Comparison
 
-from skillc.backends.tools import Tool
 from skillc.fs.files import Files
+from skillc.view.comparing import Comparison
 from skillc.view.equipment.homes import folders_with_homes
 from skillc.view.equipment.loading import EquipmentTree
-from skillc.view.equipment.wording import details, in_words
 from skillc.view.equipment.model import EquipmentChange, EquipmentView, Loaded
+from skillc.view.equipment.wording import details, in_words
 
 
 def with_equipment(comparisons: list[Comparison], before: Files, after: Files) -> list[Comparison]:

@@ -6,11 +6,11 @@ from typing import NamedTuple
 from skillc import paths
 from skillc.backends.equipment import agents, hooks, servers
 from skillc.backends.equipment.native import NativeHome, NativeItem
+from skillc.backends.equipment.server_files import files_of, formats
 from skillc.backends.tools import Tool
 from skillc.frontends.native_dialects import imports
 from skillc.fs.files import Files
 from skillc.ir import EquipmentKind, Texts
-from skillc.backends.equipment.server_files import files_of, formats
 from skillc.view.places import folders_with, sample_folder
 
 _HOMES = {"agent": agents.homes, "mcp": servers.homes, "hook": hooks.homes}
@@ -59,7 +59,9 @@ def _by_rank(tools: Iterable[Tool]) -> list[Tool]:
     return sorted(tools, key=lambda tool: ranks.get(tool.name, len(ranks)))
 
 
-def owned_homes(tools: Iterable[Tool], kinds: tuple[EquipmentKind, ...] = SOURCE_KINDS) -> dict[str, Home]:
+def owned_homes(
+    tools: Iterable[Tool], kinds: tuple[EquipmentKind, ...] = SOURCE_KINDS
+) -> dict[str, Home]:
     """By path, each as the tool reads it whose own it is."""
     homes = homes_of(_by_rank(tools), kinds)
     found: dict[str, Home] = {}

@@ -1,6 +1,7 @@
 """One tool's subagents, servers and hooks."""
 
 from typing import Literal
+
 from msgspec import Struct
 from msgspec.structs import replace
 

@@ -1,4 +1,4 @@
-"""A quick look, which spares a tree without subagents, servers or hooks the loading of their code."""
+"""A quick look for subagents, servers and hooks, so that their code loads only where needed."""
 
 from collections.abc import Iterable
 from fnmatch import fnmatchcase
