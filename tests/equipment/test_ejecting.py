@@ -37,9 +37,13 @@ def test_they_stay_and_work_without_a_trace(project, is_built):
     payload = json.dumps({"tool_input": {"command": "force it"}, "permission_mode": "default"})
     line = ["sh", "-c", group["hooks"][0]["command"]]
     env = {"PATH": os.environ["PATH"]}
-    done = subprocess.run(line, cwd=project.root, env=env, input=payload.encode(), capture_output=True)
+    done = subprocess.run(
+        line, cwd=project.root, env=env, input=payload.encode(), capture_output=True
+    )
     reply = json.loads(done.stdout)["hookSpecificOutput"]
-    assert reply["permissionDecision"] == "deny" and "No force it" in reply["permissionDecisionReason"]
+    assert (
+        reply["permissionDecision"] == "deny" and "No force it" in reply["permissionDecisionReason"]
+    )
 
 
 def test_sources_that_are_still_needed_stay(project):

@@ -189,7 +189,9 @@ def test_a_broken_guard_keeps_all_that_it_needs(project):
     declare(project, "claude cursor copilot").write({"skill-src/guard.skl": guard}).build()
     project.write({"skill-src/guard.skl": "hook guard {"})
     assert project.run("build", "--json", "--keep-going").json["changes"] == []
-    declare(project, "claude cursor copilot").write({"skill-src/b.skl": guard.replace("guard", "b")})
+    declare(project, "claude cursor copilot").write(
+        {"skill-src/b.skl": guard.replace("guard", "b")}
+    )
     project.run("build", "--keep-going")
     for path in (SETTINGS, ".cursor/hooks.json", ".github/hooks/skillc.json"):
         assert "hook=guard" in project.read(path)

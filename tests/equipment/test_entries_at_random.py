@@ -18,7 +18,7 @@ JSON_TEXTS = [
     '{"mcpServers":{"mine":{"command":"x"}},"hooks":{}}',
     '{\n  "mcpServers": null,\n  "hooks": {"PreToolUse": null}\n}\n',
     '{\n  "mcpServers": {},\n  "hooks": {\n    "PreToolUse": []\n  }\n}\n',
-    '{\n  "mcpServers": {\n    // None yet.\n  },\n  "hooks": {\n    "PreToolUse": [\n    ]\n  }\n}',
+    '{\n  "mcpServers": {\n    // None.\n  },\n  "hooks": {\n    "PreToolUse": [\n    ]\n  }\n}',
     '/* Top. */\n{\n  "mcpServers": {\n    "mine": {"command": "é"}, // Mine.\n  },\n}\n',
     f'{{\n  "hooks": {{\n    "PreToolUse": [\n      {HOOK} // Mine.\n    ]\n  }}\n}}\n\n',
     f'{{ "hooks": {{ "PreToolUse": [{HOOK},] }} }}\n',

@@ -21,7 +21,12 @@ class EntriesEdit:
     """Brings one file's entries in line with the wanted ones."""
 
     def __init__(
-        self, planning: Planning, path: str, text: str, wanted: list[SettingsEntry], recorded: list[OwnedEntry]
+        self,
+        planning: Planning,
+        path: str,
+        text: str,
+        wanted: list[SettingsEntry],
+        recorded: list[OwnedEntry],
     ) -> None:
         self.planning, self.path, self.document = planning, path, Document(text, path)
         self.needs_backup = False

@@ -4,10 +4,10 @@ from skillc.engine.compile.catalogs import catalog_of, runnables_of, text_output
 from skillc.engine.compile.checking import check
 from skillc.engine.compile.compilation import Compilation, CompiledScope, equip, supply
 from skillc.engine.compile.key_losses import lost_keys
+from skillc.engine.compile.outputs import ALL_HOOKS
 from skillc.engine.compile.placing import place
 from skillc.engine.compile.rendering import CompiledSkill, render
 from skillc.engine.compile.resolving import resolve
 from skillc.engine.compile.shared_files import INDEX_SECTION, assemble, index_entries
 from skillc.engine.compile.skill_rendering import specialized_whole
 from skillc.engine.compile.skill_tests import offline_results, own_skills, prompt_cases
-from skillc.engine.compile.outputs import ALL_HOOKS

@@ -61,8 +61,7 @@ def is_owned_entry(line: Line) -> bool:
 
 
 def source_of(line: Line) -> str:
-    if not is_owned_entry(line):
-        return line[2]
+    """Of an owned entry."""
     try:
         return str(json.loads(line[2])["source"])
     except (ValueError, KeyError, RecursionError):
@@ -166,8 +165,8 @@ class Records:
 
     @cached_property
     def lapsed_claims(self) -> list[Line]:
-        sources = {line: os.path.join(self.root, source_of(line)) for line in self.claims.lines}
-        return [line for line in sources if not os.path.exists(sources[line])]
+        lines = self.claims.lines
+        return [line for line in lines if not os.path.exists(os.path.join(self.root, line[2]))]
 
     @cached_property
     def pending(self) -> list[Line]:
