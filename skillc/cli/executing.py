@@ -6,13 +6,24 @@ import threading
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, NamedTuple
+
+from msgspec.structs import replace
 
 from skillc import limits
 from skillc.cli.arguments import add_json, assignment, started_in
 from skillc.cli.findings import print_in_full
 from skillc.cli.terminal import paint, print_json, printable
-from skillc.diagnostics import SkillcError, Span, UsageError, as_json, error, over_limit, quoted
+from skillc.diagnostics import (
+    Diagnostic,
+    SkillcError,
+    Span,
+    UsageError,
+    as_json,
+    error,
+    over_limit,
+    quoted,
+)
 from skillc.engine.catalog import RUNNABLES, Runnables
 from skillc.engine.root import find_root
 from skillc.engine.workspace import Workspace
@@ -32,43 +43,91 @@ The sandbox enforces `read_file`, `write_file` and `network_call`. It cannot enf
 a script can always start programs, under the same limits as itself."""
 
 
-def configure(parser: ArgumentParser) -> None:
+def configure(parser: ArgumentParser, needs_name: bool = True) -> None:
     parser.description = f"{parser.description}{_ENFORCEMENT}"
     add = parser.add_argument
-    add("skill", metavar="NAME", help="a skill or a workflow")
+    add("skill", metavar="NAME", nargs=None if needs_name else "?", help="a skill or a workflow")
     add("--input", action="append", default=[], type=assignment, metavar="K=V", help="one input")
     add("--input-file", metavar="FILE", help="inputs as a JSON object; `-` is standard input")
     add("--yes", action="store_true", help="confirm skills above `max_risk_level`")
     add("--no-sandbox", action="store_true", help="run with all of your own rights")
     add_json(parser)
+    parser.set_defaults(hook=None)
+
+
+class Call(NamedTuple):
+    runnables: Runnables
+    name: str
+    inputs: dict[str, Any]
+    hooks: tuple[str, ...] = ()
 
 
 def carry_out(args: Namespace, mode: Mode) -> RunOutcome:
-    """Run it, and print the JSON report or else the diagnostics."""
+    """Run the named skill, and print the JSON report or else the diagnostics."""
+    root = settled_root(args)
+    outcome, report = perform(args, root, named_call(args, root, mode), mode)
+    if args.json:
+        print_json(report)
+    return outcome
+
+
+def settled_root(args: Namespace) -> str:
     root = find_root(args.directory)
     Lock(root).settle()
+    return root
+
+
+def named_call(args: Namespace, root: str, mode: Mode) -> Call:
     runnables, name = _look_up(root, args)
-    skills = members(runnables, name)
     fields = runnables.skills[name].inputs
     if mode == "verify":
-        fields = tuple(field for skill in skills for field in all_fields(skill))
-    inputs = _read_inputs(args.input_file) | from_typed(args.input, fields)
+        fields = tuple(field for skill in members(runnables, name) for field in all_fields(skill))
+    return Call(runnables, name, _read_inputs(args.input_file) | from_typed(args.input, fields))
+
+
+def perform(
+    args: Namespace, root: str, call: Call, mode: Mode
+) -> tuple[RunOutcome, dict[str, Any]]:
+    """Also gives the JSON report. Without `--json`, it prints the diagnostics."""
+    skills = members(call.runnables, call.name)
     asked = {permission for skill in skills for permission in skill.permissions}
     unenforced = sorted(asked.difference(() if args.no_sandbox else jobs.ENFORCED))
-    options = RunOptions(mode, not args.no_sandbox, lambda risky: args.yes or _agrees(risky, mode))
+
+    def confirm(risky: list[Outline]) -> bool:
+        # An agent's own terminal is no place to ask.
+        return args.yes or (not args.hook and _agrees(risky, mode))
+
+    options = RunOptions(mode, not args.no_sandbox, confirm, hooks=call.hooks)
     if not args.json:
-        options.on_step, options.on_stderr = _print_step, lambda text: _say(text.rstrip("\n"))
+        options.on_step, options.on_stderr = _print_step, lambda text: say(text.rstrip("\n"))
         if args.no_sandbox:
-            _say("note: there is no sandbox, so no permission is enforced")
+            say("note: there is no sandbox, so no permission is enforced")
         elif unknown := [permission for permission in unenforced if permission != "run_shell"]:
-            _say(f"note: the sandbox neither grants nor enforces {quoted(unknown)}")
+            say(f"note: the sandbox neither grants nor enforces {quoted(unknown)}")
     with _ending_cleanly() as options.check_cancelled:
-        outcome = execute(root, runnables, name, inputs, options)
-    if args.json:
-        print_json(_report(name, outcome) | {"sandbox": options.sandbox, "unenforced": unenforced})
-    else:
+        outcome = execute(root, call.runnables, call.name, call.inputs, options)
+    if args.hook:
+        outcome.diagnostics = list(map(_for_a_model, outcome.diagnostics))
+    if not args.json:
         print_in_full(map(as_json, outcome.diagnostics), root, sys.stderr)
-    return outcome
+    report = _report(call.name, outcome) | {"sandbox": options.sandbox, "unenforced": unenforced}
+    return outcome, report
+
+
+def print_changes(outcome: RunOutcome, mode: Mode) -> None:
+    if mode == "dry-run":
+        print(printable(outcome.diff) if sys.stdout.isatty() else outcome.diff, end="", flush=True)
+        return
+    for change in outcome.changes:
+        action = paint(f"{change.action:>7}", "dim", sys.stderr)
+        print(action, printable(change.path), file=sys.stderr)
+
+
+def _for_a_model(diagnostic: Diagnostic) -> Diagnostic:
+    """A model does as it is advised, so it is not told of the options that lift a guard."""
+    if diagnostic.code in ("not-confirmed", "no-sandbox"):
+        return replace(diagnostic, help="tell the user: only they can decide to run it")
+    return diagnostic
 
 
 def _look_up(root: str, args: Namespace) -> tuple[Runnables, str]:
@@ -119,7 +178,7 @@ def _read_inputs(path: str | None) -> dict[str, Any]:
     return inputs
 
 
-def _say(text: str) -> None:
+def say(text: str) -> None:
     print(printable(text), file=sys.stderr)
 
 
@@ -133,7 +192,7 @@ def _agrees(risky: list[Outline], mode: Mode) -> bool:
         return False
     for skill in risky:
         access = jobs.validation_access(skill) if mode == "verify" else jobs.script_access(skill)
-        _say(f"`{skill.name}` has risk level {skill.risk_level}. In a sandbox it {access}.")
+        say(f"`{skill.name}` has risk level {skill.risk_level}. In a sandbox it {access}.")
     print("Go ahead? [y/N] ", end="", file=sys.stderr, flush=True)
     return sys.stdin.readline().strip().lower() in ("y", "yes")
 

@@ -2,17 +2,18 @@
 
 from argparse import ArgumentParser, Namespace
 
-from skillc.cli.inspecting import conclude_in, scope_to_view
+from skillc.cli.inspecting import conclude_in, scope_to_view, some
 from skillc.cli.terminal import paint, print_table
 from skillc.reporting.details import Summary, summary
 from skillc.reporting.instructions import InstructionFile, instruction_files
 from skillc.reporting.inventory import Inventory
+from skillc.reporting.shared_writes import SharedWrites, shared_writes
 from skillc.text import count, one_line
 
 EXAMPLES = [
     "skillc list               the skills in the build",
     "skillc list --all         also those that are disabled or not enabled",
-    "skillc list --conflicts   each conflict, and which skill prevails",
+    "skillc list --conflicts   which skill prevails, and which may write the same files",
 ]
 
 
@@ -29,7 +30,13 @@ def run(args: Namespace) -> int:
             {"skills": one.skills, "outcome": one.outcome, "explanation": inventory.explain(one)}
             for one in inventory.conflicts
         ]
-        return conclude_in(args, scope, {"conflicts": conflicts}, lambda: _conflicts(inventory))
+        writers = shared_writes(scope)
+        found = {
+            "conflicts": conflicts,
+            "overlaps": writers.overlaps,
+            "write_anywhere": writers.anywhere,
+        }
+        return conclude_in(args, scope, found, lambda: _conflicts(inventory, writers))
     members = inventory.members.values()
     skills = [summary(member) for member in members if args.all or member.is_selected]
     unlisted = len(members) - len(skills)
@@ -50,11 +57,17 @@ def _instructions(texts: list[InstructionFile]) -> None:
         print_table(rows, ["INSTRUCTIONS", "TOKENS", "READ AS THEY ARE BY"])
 
 
-def _conflicts(inventory: Inventory) -> None:
-    if rows := [[*one.skills, inventory.explain(one)] for one in inventory.conflicts]:
+def _conflicts(inventory: Inventory, writers: SharedWrites) -> None:
+    rows = [[*one.skills, inventory.explain(one)] for one in inventory.conflicts]
+    for one in writers.overlaps:
+        example = one.example or "the same files: their globs are too intricate to tell"
+        rows.append([*one.skills, f"both may write {example}"])
+    if rows:
         print_table(rows, ["SKILL", "CONFLICTS WITH", "OUTCOME"])
     else:
         print("no conflicts")
+    if writers.anywhere:
+        print(paint(f"without `writes`, these may write any file: {some(writers.anywhere)}", "dim"))
 
 
 def _tools(skill: Summary, targets: list[str]) -> str:

@@ -36,6 +36,7 @@ class AuditEntry(Struct, kw_only=True):
     skill: str
     version: str
     workflow: str | None  # the one that it is a step of
+    hooks: tuple[str, ...] = ()  # those that started it
     source: str
     sandbox: bool
     inputs: str

@@ -5,9 +5,10 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from skillc import paths
-from skillc.diagnostics import SkillcError, error, suggest
-from skillc.ir import Execution, Outline
+from skillc.diagnostics import SkillcError, error
+from skillc.entry_points import engine_of as engine_of
+from skillc.entry_points import entry_point_of
+from skillc.ir import Outline
 from skillc.running.sandbox import Access
 from skillc.running.workdir import Job, Workdir
 from skillc.sandbox.processes import ProcessLimits
@@ -16,19 +17,7 @@ from skillc.sandbox.programs import ProgramFinder
 SCRIPT_SECONDS, VALIDATION_SECONDS = 60, 300
 MEGABYTES = 2048
 ENFORCED = ("read_file", "write_file", "network_call")
-_ENGINES = {
-    **dict.fromkeys(("python", "python3", ".py"), "python"),
-    **dict.fromkeys(("node", "nodejs", "javascript", ".js", ".mjs", ".cjs"), "node"),
-    **dict.fromkeys(("shell", "sh", "bash", ".sh"), "shell"),
-    **dict.fromkeys(("executable", "binary"), "executable"),
-}
 _NAME = re.compile(r"@?\w[\w.+/-]*")
-
-
-def engine_of(execution: Execution) -> str | None:
-    if execution.engine:
-        return _ENGINES.get(execution.engine.lower())
-    return _ENGINES.get(os.path.splitext(execution.entry_point)[1], "executable")
 
 
 def script_access(skill: Outline) -> Access:
@@ -41,28 +30,9 @@ def validation_access(skill: Outline) -> Access:
     return own if skill.execution_strategy else Access(True, True, own.network and own.read)
 
 
-def not_runnable(skill: Outline, reason: str, advice: str, key: str = "") -> SkillcError:
-    span = skill.origin.span(key)
-    return SkillcError(error("not-runnable", f"`{skill.name}` {reason}", span, advice))
-
-
 def script_job(skill: Outline, workdir: Workdir) -> Job:
-    execution = skill.execution_strategy
-    if not execution or not execution.entry_point:
-        advice = "it is for an agent to follow; to run it, give it an `execution_strategy`"
-        raise not_runnable(skill, "has nothing to execute", advice, "execution_strategy")
-    if not (engine := engine_of(execution)):
-        message = f"skillc cannot start the engine `{execution.engine}` of `{skill.name}`"
-        advice = "use python, node, shell or executable"
-        span = skill.origin.span("execution_strategy.engine")
-        raise SkillcError(error("not-runnable", message, span, advice))
+    execution, engine, asset = entry_point_of(skill)
     span = skill.origin.span("execution_strategy.entry_point")
-    assets = {asset.path: asset for asset in skill.assets}
-    asset = assets.get(paths.normal("", execution.entry_point.replace("\\", "/")))
-    if asset is None:
-        message = f"`{execution.entry_point}` is not among the files of `{skill.name}`"
-        advice = suggest(execution.entry_point, assets, "put it in the skill's folder")
-        raise SkillcError(error("not-runnable", message, span, advice))
     with open(os.path.join(workdir.root, asset.source), "rb") as file:
         line = file.readline(4096)
     shebang = os.fsdecode(line[2:256]).split() if line.startswith(b"#!") else []

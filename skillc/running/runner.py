@@ -10,7 +10,8 @@ from msgspec import Struct, field
 
 from skillc.contracts import WORKFLOW_INPUTS, as_typed_fields
 from skillc.diagnostics import Diagnostic, SkillcError, error, io_error, over_limit
-from skillc.engine.catalog import Runnables
+from skillc.engine.catalog import Runnables, member_names
+from skillc.entry_points import not_runnable
 from skillc.fs.lock import Lock
 from skillc.ir import Outline
 from skillc.limits import NESTING
@@ -31,6 +32,7 @@ class RunOptions(Struct):
     sandbox: bool = True
     confirm: Callable[[list[Outline]], bool] = lambda risky: False
     check_cancelled: Callable[[], None] = lambda: None  # called often; raising stops the run
+    hooks: tuple[str, ...] = ()  # those that start it. This is for the log, and grants nothing.
     on_step: Callable[[AuditEntry], None] = lambda entry: None
     on_stderr: Callable[[str], None] = lambda text: None
 
@@ -57,13 +59,7 @@ class RunOutcome(Struct):
 
 def members(runnables: Runnables, name: str) -> list[Outline]:
     """The skills that are run for this name, each once: itself, or the steps of its workflow."""
-    seen: dict[str, Outline] = {}
-    waiting = [name]
-    while waiting:
-        if (current := waiting.pop()) not in seen:
-            seen[current] = runnables.skills[current]
-            waiting += [step.skill for step in reversed(runnables.flows.get(current, ()))]
-    return [skill for current, skill in seen.items() if not runnables.flows.get(current)]
+    return [runnables.skills[member] for member in member_names(runnables.flows, name)]
 
 
 def execute(
@@ -96,7 +92,7 @@ class _Runner(Struct):
     def start(self, given: dict[str, Any]) -> None:
         with self._logged(self.skill, given, None) as entry:
             if self.skill.name in self.runnables.disabled:
-                raise jobs.not_runnable(self.skill, "is not enabled", "enable it in skillc.yaml")
+                raise not_runnable(self.skill, "is not enabled", "enable it in skillc.yaml")
             if self.options.mode == "verify":
                 self._verify(given, entry)
                 return
@@ -114,6 +110,7 @@ class _Runner(Struct):
             skill=skill.name,
             version=skill.version,
             workflow=workflow,
+            hooks=self.options.hooks,
             source=skill.origin.digest,
             sandbox=self.options.sandbox,
             inputs=value_digest(inputs),
@@ -227,7 +224,7 @@ class _Runner(Struct):
                 checks += jobs.validation_jobs(member, values, self.workdir)
         if not checks:
             advice = "add a command that checks it"
-            raise jobs.not_runnable(self.skill, "has no `validation`", advice)
+            raise not_runnable(self.skill, "has no `validation`", advice)
         self._check_preconditions()
         entry.attempts = 1
         note_unfinished(self.workdir.scratch, self.unfinished)

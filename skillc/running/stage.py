@@ -96,9 +96,9 @@ class StagingArea(ABC):
             layer[path] = f"{folder}/{path}"
         self.layers.append(self._checked(layer))
 
-    def source(self, path: str) -> str | None:
-        """The file that holds a path's latest content. None if there is no such path."""
-        for layer in reversed(self.layers):
+    def source(self, path: str, depth: int | None = None) -> str | None:
+        """The file that holds a path's content after so many layers, or all. None if it is gone."""
+        for layer in reversed(self.layers[:depth]):
             if path in layer:
                 return layer[path]
         return self.project.full(path) if self.project.key(path) is not None else None

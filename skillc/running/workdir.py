@@ -118,11 +118,19 @@ class Workdir(Struct, dict=True):
         if self.sandboxed and not job.access.read:
             self._remove_mount_points(job)
             self.stage.keep_private(self._private_folder)
+            self._check_writes(job, self.stage)
             return self._private_folder
         self.stage.keep()
         if not job.access.write and (written := self.stage.layers[-1]):
             raise denied(min(written), f"but `{job.skill.name}` does not have `write_file`")
+        self._check_writes(job, self.stage)
         return ""
+
+    def _check_writes(self, job: Job, stage: StagingArea) -> None:
+        if job.skill.writes:
+            from skillc.running.writes import check_last_layer
+
+            check_last_layer(stage, job.skill, self.folder)
 
     def _remove_mount_points(self, job: Job) -> None:
         mounts = self.sandbox.program_mounts(job.programs, in_project=True)

@@ -83,6 +83,7 @@ may_read_file: may read the project's files
 may_write_file: may change the project's files
 may_run_shell: may run commands
 may_network_call: may use the network
+writes: "It may change only these files: {0}."
 risk_1: "Risk level 1: it only reads."
 risk_2: "Risk level 2: it makes local edits."
 risk_3: "Risk level 3: it changes the project."

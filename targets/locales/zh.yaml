@@ -82,6 +82,7 @@ may_read_file: 可以读取项目文件
 may_write_file: 可以修改项目文件
 may_run_shell: 可以运行命令
 may_network_call: 可以访问网络
+writes: "只能修改这些文件：{0}。"
 risk_1: "风险等级 1：只读。"
 risk_2: "风险等级 2：局部修改。"
 risk_3: "风险等级 3：改动整个项目。"

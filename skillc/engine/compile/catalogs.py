@@ -1,10 +1,13 @@
 """A compiled scope, as the little that `match`, `search` and `run` need of it."""
 
+from msgspec.structs import replace
+
 from skillc.engine.catalog import Catalog, Runnables
 from skillc.engine.compile.compilation import CompiledScope
 from skillc.engine.compile.outputs import File
 from skillc.engine.compile.rendering import CompiledSkill
-from skillc.ir import SKILL_FILE, Texts
+from skillc.glob_meaning import from_folder
+from skillc.ir import SKILL_FILE, Outline, Texts
 
 
 def catalog_of(scope: CompiledScope) -> Catalog:
@@ -26,10 +29,17 @@ def runnables_of(scope: CompiledScope, *others: str) -> Runnables:
     scripts = (name for name, entry in scope.entries.items() if entry.skill.execution_strategy)
     steps = (step.skill for flow in flows.values() for step in flow)
     names = (name for name in (*scripts, *flows, *steps, *others) if name in scope.skills)
-    skills = {name: scope.skills[name] for name in names}
+    skills = {name: _as_run(scope, name) for name in names}
     disabled = tuple(name for name in skills if name not in scope.entries)
     most = scope.config.max_risk_level
     return Runnables(skills, flows, disabled, most, scope.folder, _packages(scope))
+
+
+def _as_run(scope: CompiledScope, name: str) -> Outline:
+    skill = scope.skills[name]
+    if skill.writes and scope.folder and name not in scope.own.skills:
+        return replace(skill, writes=from_folder(skill.writes, scope.folder))
+    return skill
 
 
 def _packages(scope: CompiledScope) -> Texts:

@@ -32,6 +32,10 @@ def check(scopes: list[AssembledScope], memo: Memo) -> list[Findings]:
     checked[0].add(dropped_keys(scopes, memo))
     for scope, findings in zip(scopes, checked, strict=True):
         _check_reach(scope, findings)
+        if scope.equipment or any(entry.skill.writes for entry in scope.entries.values()):
+            from skillc.engine.compile.run_checks import check_runs
+
+            check_runs(scope, findings)
         check_prompts(scope, memo, findings)
     if not any(findings.unsound for findings in checked):
         _check_links(scopes, checked)

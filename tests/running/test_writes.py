@@ -1,0 +1,105 @@
+import itertools
+
+import pytest
+
+from skillc.routing.glob_overlap import common_path
+from skillc.routing.patterns import Patterns
+from tests.running.scripts import FILES, audit, sandboxed, shell, stopped, succeeded, workflow
+from tests.support import codes, compiled
+
+WRITES = ["docs/api/", "/*.md", "!docs/api/index.md"]
+TREE = {"docs/api/old/a.md": "a", "docs/api/index.md": "i", "src/main.py": "m"}
+
+
+def test_a_run_may_do_anything_inside(project, staging):
+    code = """
+        rm -r docs/api/old; mkdir -p docs/api/v1 docs/api/empty; echo b > docs/api/v1/b.md
+        echo r > README.md; chmod +x README.md; ln -s v1/b.md docs/api/latest; touch src/main.py
+    """
+    shell(project.write(TREE), "gen", code, permissions=FILES, writes=WRITES)
+    assert succeeded(project, "gen", *staging)["applied"]
+    assert project.read("docs/api/latest") == "b\n"
+
+
+@pytest.mark.parametrize(
+    ("code", "note"),
+    [
+        ("echo x > src/new.md", "add src/new.md"),
+        ("echo x > docs/api/index.md", "change docs/api/index.md"),
+        ("rm -r src", "remove src/main.py"),
+        ("chmod +x src/main.py", "change src/main.py"),
+        ("chmod 700 src", "change src"),
+        ("mkdir src/empty", "add src/empty"),
+        ("ln -s main.py src/link", "add src/link"),
+        ("ln -s src/main.py l.md; echo x > l.md", "change src/main.py"),
+        ("echo x > 'a.md\n'", "add a.md"),
+    ],
+)
+def test_a_run_that_goes_outside_is_refused_whole(project, staging, code, note):
+    shell(
+        project.write(TREE), "gen", f"echo r > README.md; {code}", permissions=FILES, writes=WRITES
+    )
+    said = stopped(project, "gen", *staging)
+    assert said.startswith("permission-denied: the run changed 1 file that `gen` may not write")
+    assert f"it would {note}" in said
+
+
+@sandboxed
+def test_it_holds_without_read_file(project):
+    shell(project, "gen", "echo x > a.txt", permissions=["write_file"], writes=["*.md"])
+    assert "add a.txt" in stopped(project, "gen")
+
+
+def test_each_step_has_its_own(project, staging):
+    shell(project, "one", "echo 1 > one.txt", permissions=FILES, writes=["one.txt"])
+    shell(project, "two", "echo 2 > two.txt", permissions=FILES, writes=["two.txt"])
+    shell(project, "undo", "rm one.txt", permissions=FILES, writes=["two.txt"])
+    assert "`undo` may not write" in stopped(workflow(project, "one", "undo"), "flow", *staging)
+    assert audit(project, "skill", "result")[:2] == [("one", "ok"), ("undo", "failed")]
+    assert len(succeeded(workflow(project, "one", "two"), "flow", *staging)["changes"]) == 2
+
+
+def test_the_build_shows_and_checks_it(project):
+    shell(project, "gen", "true", permissions=["read_file"], writes=["docs/", "*.md"])
+    assert "writes-nothing" in codes(project.build(), "warning")
+    assert "- It may change only these files: `docs/`, `*.md`." in compiled(project, "gen")[1]
+    shell(project, "gen", "true", permissions=FILES, writes=["!docs/"])
+    assert project.refused() == ["wrong-value"]
+
+
+def test_list_shows_who_may_write_the_same_files(project):
+    project.write({"VERSION": "1"})
+    for name, writes in {
+        "api": ["docs/api/**"],
+        "prose": ["*.md", "!docs/api/private/"],
+        "private": ["docs/api/private/*.{md,txt}"],
+        "bump": ["VERSION", "/package.json"],
+        "free": [],
+    }.items():
+        shell(project, name, "true", permissions=FILES, writes=writes)
+    shell(project, "reader", "true", permissions=["read_file"], writes=["**"])
+    report = project.run("list", "--conflicts", "--json").json
+    assert report["overlaps"] == [
+        {"skills": ["api", "bump"], "example": "docs/api/VERSION"},
+        {"skills": ["api", "private"], "example": "docs/api/private/x.md"},
+        {"skills": ["api", "prose"], "example": "docs/api/x.md"},
+    ]
+    assert report["write_anywhere"] == ["free"]
+    assert "both may write docs/api/x.md" in project.run("list", "--conflicts").out
+
+
+def test_overlap_agrees_with_matching():
+    lists = [
+        ("/a",), ("a/",), ("/b*", "!/ba"), ("a/*/b",), ("/a/**/b", "!/a/b"), ("/[!a]",),
+        ("/?b/",), ("**", "!a", "/a/a"), ("/{a,b}/b",), ("/[a-b]a",),
+    ]  # fmt: skip
+    names = ["a", "b", "c", "ab", "ba", "bb"]
+    paths = ["/".join(one) for n in (1, 2, 3) for one in itertools.product(names, repeat=n)]
+    covers = Patterns().covers
+    matched = {globs: {path for path in paths if covers(globs, path)} for globs in lists}
+    for first, second in itertools.combinations(lists, 2):
+        example = common_path(first, second, lambda glob: False)
+        if example is None:
+            assert not matched[first] & matched[second], (first, second)
+        else:
+            assert covers(first, example) and covers(second, example), (first, second)
