@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from skillc import paths
 from skillc.engine.compile import Compilation, CompiledScope
-from skillc.glob_meaning import from_folder
+from skillc.glob_meaning import from_folder, without_exclusions
 from skillc.running.file_globs import FileGlobs
 
 
@@ -24,7 +24,7 @@ def due_skills(compilation: Compilation, changed: list[str]) -> list[DueSkill]:
             hook = item.hook
             if not (hook and hook.skill and hook.event == "after_edit"):
                 continue
-            globs = hook.files or ("**",)
+            globs = hook.files if without_exclusions(hook.files) else ("**", *hook.files)
             if key not in scope.own.equipment:
                 globs = from_folder(globs, scope.folder)
             matcher = FileGlobs(globs, scope.folder)

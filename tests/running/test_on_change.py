@@ -90,6 +90,11 @@ def test_what_counts_as_changed(project):
     assert given(project, "--changed") == [{"files": [*odd, "edited.py", "new.py", "staged.py"]}]
 
 
+def test_a_hook_without_files_takes_any(project):
+    hooks(echo(project), any={"skill": "echo"}).commit().write({"a.txt": ""})
+    assert given(project, "--changed") == [{"files": ["a.txt"]}]
+
+
 def test_a_ref_counts_from_the_merge_base(project):
     echo(project).write({"theirs.py": ""}).commit().git("branch", "topic")
     project.write({"theirs.py": "x"}).commit().git("checkout", "topic")
