@@ -13,6 +13,7 @@ from skillc.backends.equipment.hook_lines import calls_in
 from skillc.backends.equipment.hook_styles import hook_styles
 from skillc.backends.equipment.native import NativeHome, NativeItem
 from skillc.backends.tools import Tool
+from skillc.credentials import credential_in
 from skillc.edit import Document
 from skillc.fs.digests import content_digest
 from skillc.ir import Texts
@@ -20,11 +21,6 @@ from skillc.ir import Texts
 _OBSTACLE = "it reads one tool's payload"
 _ACTIONS = ("command", "bash", "powershell", "exec", "url", "prompt")
 _LINE_IN_CODE = re.compile(r'^set -- .*|"set -- .*"', re.MULTILINE)
-# What may be a secret in a command: a variable's or an option's value, a header, a URL's parts.
-_SECRET = re.compile(
-    r"(?i)((?:token|secret|passw(?:or)?d|key)['\"]?[=:] ?|--[\w-]{0,30}(?:token|secret|password|key) "
-    r"|bearer |basic |https?://(?=[^\s/]*@)|https?://[^\s/]+/)['\"]?(?!\$)[^\s'\"]+"
-)
 
 
 def homes(tool: Tool, for_user: bool = False) -> list[NativeHome]:
@@ -57,12 +53,18 @@ def read(tool: Tool, path: str, text: str) -> list[NativeItem]:
         if calls := calls_in(runs):
             found += _own(tool, calls, path, keys)
             continue
-        facts = {"event": event, "matcher": matcher, "runs": _SECRET.sub(r"\1...", runs)}
+        facts = {"event": event, "matcher": matcher, "runs": _shown(runs)}
         facts = {key: value for key, value in facts.items() if value}
         # Hooks add up, so no two may have one name, here or in another file.
         name = f"{event}-{content_digest(f'{path} {matcher} {runs}'.encode())[:6]}"
         found.append(NativeItem("hook", name, path, facts, keys, obstacle=_OBSTACLE))
     return found
+
+
+def _shown(command: str) -> str:
+    if kind := credential_in(command):
+        return f"a command that holds {kind}"
+    return command
 
 
 def _mappings(items: Any) -> list[dict[str, Any]]:
@@ -100,6 +102,6 @@ def _own(tool: Tool, calls: list[dict[str, list[str]]], path: str, keys: Texts) 
         facts = {"by": "skillc"}
         for key in ("event", "files", "match", "run", "deny", "skill"):
             if key in call:
-                facts[key] = _SECRET.sub(r"\1...", ", ".join(call[key]))
+                facts[key] = _shown(", ".join(call[key]))
         found.append(NativeItem("hook", call["hook"][0], path, facts, keys, obstacle=_OBSTACLE))
     return found
