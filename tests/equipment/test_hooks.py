@@ -114,3 +114,11 @@ def test_a_persons_hook_is_listed_without_its_secret():
     assert first.facts == {"event": "Stop", "matcher": "x", "runs": "a command that holds a secret"}
     assert first.portable is None
     assert first.name != second.name
+
+
+@pytest.mark.parametrize(
+    ("ignored", "warns"), [(".agents/", True), (".agents/\n.claude/", False), ("other", False)]
+)
+def test_an_ignored_runner_is_reported_if_its_callers_travel(project, ignored, warns):
+    project.write({".gitignore": ignored}).commit()
+    assert ("hook-runner-ignored" in codes(built(project, {"guard": GUARD}))) == warns

@@ -43,7 +43,22 @@ def supply_hooks(scope: AssembledScope, wanted: list[Wanted]) -> Outputs:
     _add_files(outputs, runner_files(runner))
     for group in by_tool.values():
         _supply_tool(scope, group, runner, outputs)
+    if not scope.request.user:
+        outputs.diagnostics.extend(_ignored_runner(scope, runner, outputs))
     return outputs
+
+
+def _ignored_runner(scope: AssembledScope, runner: str, outputs: Outputs) -> list[Diagnostic]:
+    """A clone with a guard's entry and no runner has every shell command blocked."""
+    written = {file.path for item in outputs.files for file in item.files}
+    needed = {path for path in written if paths.parent(path) == paths.parent(runner)}
+    callers = (written - needed) | {entry.path for entry in outputs.entries}
+    ignored = scope.project.files.ignored(sorted(needed | callers))
+    if needed.isdisjoint(ignored) or callers <= ignored:
+        return []
+    message = f"git ignores {min(needed & ignored)}, which {min(callers - ignored)} needs"
+    advice = f"let git see {paths.parent(runner)}, or else a clone's hooks cannot run"
+    return [warning("hook-runner-ignored", message, None, advice)]
 
 
 def _hook(one: Wanted) -> Hook:
