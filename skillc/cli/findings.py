@@ -42,11 +42,15 @@ def _lines_of(root: str, path: str) -> list[bytes]:
 def print_in_full(findings: Iterable[Finding], root: str, stream: TextIO) -> None:
     path, lines = "", [b""]
     for finding in findings:
+        from skillc.credentials import credential_in  # a quiet build does not load it
+
         if finding["line"] and finding["path"] != path:
             path, lines = finding["path"], _lines_of(root, finding["path"])
         source = None
         if finding["length"] and 0 < finding["line"] <= len(lines):
             source = lines[finding["line"] - 1].decode(errors="replace").replace("\t", " ")
+            if credential_in(source):
+                source = None
         print("\n".join(_framed(finding, source, stream)), end="\n\n", file=stream)
 
 

@@ -11,7 +11,16 @@ class Current:
 
     def __init__(self, root: str, folder: str) -> None:
         self.root, self._folder, self._workspace = root, folder, Workspace(root)
+        self._extras: dict[tuple[str, str], dict[str, str]] = {}  # by name and digest
         self._compile()
+
+    def extra_of(self, name: str) -> dict[str, str]:
+        """A skill's other frontmatter, for which its source is read only once."""
+        outline = self.scope.declared[name]
+        key = name, outline.origin.digest
+        if key not in self._extras or not outline.origin.digest:
+            self._extras[key] = self.scope.scan.whole(outline).extra
+        return self._extras[key]
 
     def refresh(self) -> None:
         if self._workspace.is_stale():

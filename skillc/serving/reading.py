@@ -1,4 +1,4 @@
-"""The three tools that find and read skills, and skills as prompts."""
+"""The three tools that find and read skills."""
 
 import mimetypes
 import os
@@ -22,7 +22,7 @@ INSTRUCTIONS = (
 )
 _FILE_BYTES = 1024 * 1024
 _LISTED_FILES = 100
-_DESCRIPTION = 400
+DESCRIPTION_LENGTH = 400
 _IMAGES = ("image/png", "image/jpeg", "image/gif", "image/webp")
 
 
@@ -34,24 +34,25 @@ def search_skills(current: Current, query: str, limit: int) -> list[types.Conten
     manual = {skill.name for skill in current.library.skills if skill.activation == "manual"}
     hits = current.library.search(query, limit + len(manual))
     offered = [hit for hit in hits if hit.name not in manual]
-    lines = [f"{hit.name}: {shorten(hit.description, _DESCRIPTION)}" for hit in offered]
+    lines = [f"{hit.name}: {shorten(hit.description, DESCRIPTION_LENGTH)}" for hit in offered]
     found = "\n".join(lines[:limit])
     return [text(found or "No skill matches. Try other words, or go on without.")]
 
 
 def load_skill(current: Current, name: str) -> list[types.ContentBlock]:
-    return [text(with_requirements(current, name, chosen_by_user=False))]
+    return [text(with_requirements(current, name))]
 
 
-def with_requirements(current: Current, name: str, chosen_by_user: bool) -> str:
-    skill = _skill(current, name)
-    parts = [_whole(current, _skill(current, other), False) for other in skill.requires]
-    return "\n\n".join([*parts, _whole(current, skill, chosen_by_user)])
+def with_requirements(current: Current, name: str, chosen_body: str | None = None) -> str:
+    """`chosen_body` is the text of a skill that the user chose, with its arguments."""
+    skill = skill_named(current, name)
+    parts = [_whole(current, skill_named(current, other), None) for other in skill.requires]
+    return "\n\n".join([*parts, _whole(current, skill, chosen_body)])
 
 
-def _whole(current: Current, skill: Skill, chosen_by_user: bool) -> str:
-    parts = [f'<skill name="{skill.name}">', skill.text]
-    if skill.activation == "manual" and not chosen_by_user:
+def _whole(current: Current, skill: Skill, chosen_body: str | None) -> str:
+    parts = [f'<skill name="{skill.name}">', chosen_body or skill.text]
+    if skill.activation == "manual" and chosen_body is None:
         parts.insert(1, current.scope.say["on_request"])
     if files := skill.files:
         if len(files) > _LISTED_FILES:
@@ -62,7 +63,7 @@ def _whole(current: Current, skill: Skill, chosen_by_user: bool) -> str:
 
 def read_skill_file(current: Current, name: str, path: str) -> list[types.ContentBlock]:
     """A path is only ever looked up among the files that a build would ship."""
-    skill, path = _skill(current, name), path.removeprefix("./")
+    skill, path = skill_named(current, name), path.removeprefix("./")
     if path == SKILL_FILE:
         return [text(skill.text)]
     for asset in current.scope.skills[skill.name].assets:
@@ -82,7 +83,7 @@ def read_skill_file(current: Current, name: str, path: str) -> list[types.Conten
     return [types.EmbeddedResource(type="resource", resource=blob)]
 
 
-def _skill(current: Current, reference: str) -> Skill:
+def skill_named(current: Current, reference: str) -> Skill:
     scope = current.scope
     name = scope.names.find(reference) or ""
     if name in scope.entries:
@@ -95,14 +96,6 @@ def _skill(current: Current, reference: str) -> Skill:
     offered = [name for name, entry in scope.entries.items() if entry.skill.activation != "manual"]
     advice = suggest(reference, offered, "search_skills gives the names")
     raise SkillcError(error("unknown-skill", f"there is no skill `{reference}`", None, advice))
-
-
-def prompts(current: Current) -> list[types.Prompt]:
-    """The user picks these, so manual skills are among them."""
-    return [
-        types.Prompt(name=skill.name, description=shorten(skill.description, _DESCRIPTION))
-        for skill in current.library.skills
-    ]
 
 
 class ReadingTool:

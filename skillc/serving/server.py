@@ -16,14 +16,15 @@ from mcp.server.subscriptions import (
     InMemorySubscriptionBus,
     ListenHandler,
     PromptsListChanged,
+    ResourcesListChanged,
     ToolsListChanged,
 )
 from mcp_types.version import MODERN_PROTOCOL_VERSIONS
 
 from skillc import __version__
-from skillc.diagnostics import Diagnostic, SkillcError, error, io_error
+from skillc.diagnostics import Diagnostic, SkillcError, io_error
 from skillc.running.runner import RunOptions
-from skillc.serving import reading, runnable
+from skillc.serving import extension, prompts, reading, runnable
 from skillc.serving.current import Current
 
 T = TypeVar("T")
@@ -59,9 +60,12 @@ class Service:
             on_get_prompt=self._get_prompt,
             on_subscriptions_listen=ListenHandler(self._bus),
         )
+        self.server.extensions.update(extension.CAPABILITY)
+        for method, (parameters, answer) in extension.METHODS.items():
+            self.server.add_request_handler(method, parameters, partial(self._answer, answer))
 
     async def serve_stdio(self) -> None:
-        notices = NotificationOptions(prompts_changed=True, tools_changed=True)
+        notices = NotificationOptions(prompts_changed=True, resources_changed=True, tools_changed=True)
         async with stdio_server() as (read, write), anyio.create_task_group() as tasks:
             tasks.start_soon(self.announce_changes)
             await self.server.run(read, write, self.server.create_initialization_options(notices))
@@ -73,17 +77,19 @@ class Service:
             return self._announced if scope is self._current.scope else self._lists()
 
         while True:
-            (tools, prompts), before = await self._on_current(None, lists), self._announced
-            self._announced = tools, prompts
+            (tools, offered), before = await self._on_current(None, lists), self._announced
+            self._announced = tools, offered
             with suppress(anyio.BrokenResourceError, anyio.ClosedResourceError):
                 if tools != before[0]:
                     await self._bus.publish(ToolsListChanged())
                     if self._session:
                         await self._session.send_tool_list_changed()
-                if prompts != before[1]:
+                if offered != before[1]:
+                    await self._bus.publish(ResourcesListChanged())
                     await self._bus.publish(PromptsListChanged())
                     if self._session:
                         await self._session.send_prompt_list_changed()
+                        await self._session.send_resource_list_changed()
             await anyio.sleep(POLL_SECONDS)
 
     async def _on_current(self, context: Context | None, work: Callable[[], T]) -> T:
@@ -102,7 +108,7 @@ class Service:
         return await to_thread.run_sync(refreshed)
 
     def _lists(self) -> tuple[list[types.Tool], list[types.Prompt]]:
-        return self._tools(), reading.prompts(self._current)
+        return self._tools(), prompts.listed(self._current)
 
     def _tools(self) -> list[types.Tool]:
         current, tools = self._current, [one.tool() for one in reading.READERS.values()]
@@ -133,7 +139,7 @@ class Service:
         """Checks the call, and returns the run itself, which is too slow to hold the lock."""
         runnables, running = self._current.runnables, self._running
         if not running or not runnable.is_offered(runnables, name, running.confirmed):
-            raise SkillcError(error("not-runnable", f"there is no tool `{name}`"))
+            raise MCPError(types.INVALID_PARAMS, f"Unknown tool: {name}")
         if self._current.is_stale:  # the limits that it knows may no longer be the project's
             raise SkillcError(*self._current.errors)
         options = RunOptions(
@@ -142,19 +148,27 @@ class Service:
         return lambda: runnable.call(self._current.root, runnables, name, inputs, options)
 
     async def _list_prompts(self, context: Context, _: object) -> types.ListPromptsResult:
-        prompts = await self._on_current(context, lambda: reading.prompts(self._current))
-        return types.ListPromptsResult(prompts=prompts)
+        listed = await self._on_current(context, lambda: prompts.listed(self._current))
+        return types.ListPromptsResult(prompts=listed)
 
     async def _get_prompt(
         self, context: Context, asked: types.GetPromptRequestParams
     ) -> types.GetPromptResult:
-        load = partial(reading.with_requirements, self._current, asked.name, chosen_by_user=True)
-        try:
-            text = await self._on_current(context, load)
-        except (SkillcError, OSError) as problem:
-            raise MCPError(types.INVALID_PARAMS, self._error_text(problem)) from None
+        load = partial(prompts.text, self._current, asked.name, asked.arguments or {})
+        text = await self._or_protocol_error(context, load)
         message = types.PromptMessage(role="user", content=reading.text(text))
         return types.GetPromptResult(messages=[message])
+
+    async def _answer(self, answer: Callable[[Current, Any], T], context: Context, asked: Any) -> T:
+        return await self._or_protocol_error(context, partial(answer, self._current, asked))
+
+    async def _or_protocol_error(self, context: Context, work: Callable[[], T]) -> T:
+        try:
+            return await self._on_current(context, work)
+        except SkillcError as problem:
+            raise MCPError(types.INVALID_PARAMS, self._error_text(problem)) from None
+        except OSError as problem:
+            raise MCPError(types.INTERNAL_ERROR, self._error_text(problem)) from None
 
     def _error_text(self, problem: SkillcError | OSError) -> str:
         if isinstance(problem, OSError):

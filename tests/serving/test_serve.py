@@ -162,12 +162,15 @@ async def test_runnable_skills_are_tools_only_as_far_as_the_user_said(project):
     shell(project, "quote", "tee made.json", inputs=contract, outputs=contract, permissions=FILES)
     workflow(shell(project, "deploy", "", risk_level=3).skill("prose"), "deploy")
     async with Client(service(project).server) as client:
-        assert "no tool" in await said(client, "quote", True, price=1)
+        with pytest.raises(MCPError, match="Unknown tool: quote"):
+            await client.call_tool("quote", {"price": 1})
     async with Client(service(project, Running(True, False)).server) as client:
         offered = await tools(client)
         assert list(offered) == [*READERS, "quote"]
         assert offered["quote"].input_schema["required"] == ["price"]
-        assert "no tool" in await said(client, "flow", True)
+        with pytest.raises(MCPError, match="Unknown tool: flow") as refusal:
+            await client.call_tool("flow", {})
+        assert refusal.value.code == -32602
         assert "bad-input" in await said(client, "quote", True, price=0.001)
         assert (await client.call_tool("quote", {"price": 0.07})).structured_content == {
             "price": 0.07

@@ -75,7 +75,7 @@ class _Supply:
 
     def add(self, wanted: list[Wanted]) -> None:
         """One server, as each tool is to get it."""
-        item = wanted[0].item
+        item, origin = wanted[0].item, wanted[0].item.origin
         entries: dict[str, tuple[_Reader, dict[str, Any]]] = {}  # by path, with whom it is for
         results: list[tuple[_Reader, Written]] = []
         for one in wanted:
@@ -93,7 +93,7 @@ class _Supply:
         for path, (reader, entry) in entries.items():
             keys = (reader.file.key, item.name)
             self._outputs.entries.append(
-                SettingsEntry(path, keys, entry, item.key, item.origin.path)
+                SettingsEntry(path, keys, entry, item.key, origin.path, private=origin.private)
             )
             self._outputs.places.add(path)
         self._report_unwanted(wanted, set(entries))
