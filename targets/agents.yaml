@@ -19,11 +19,10 @@ formats:
     user_folder: $home/agents
     endings: [.toml]
     template: agent.toml.j2
-    prompt_key: developer_instructions
+    syntax: toml
+    prompt_keys: [developer_instructions]
     needs: [name, description, developer_instructions]
-    switches:
-      - {key: sandbox_mode, value: read-only, withholds: [edit, write, shell]}
-      - {key: web_search, value: disabled, withholds: [fetch, web-search]}
+    switches: [{key: sandbox_mode, value: read-only, withholds: [edit, write, shell]}]
     unheld: it has no list of tools, and `codex exec` does not enforce a subagent's read-only sandbox
     keys: [model_reasoning_effort]
     models: 'gpt-.+|o\d.*'
@@ -59,7 +58,7 @@ formats:
     keys: [display_name, temperature, max_turns, timeout_mins]
     only_keys: [name, description, kind, tools, model, mcp_servers]
     models: 'gemini-.+'
-    expands: '\$\{\w+\}'
+    fails_on: '\$\{\w+\}'
     follows_links: false  # it will not read a file that git ignores
     trust: trust the folder, and accept each new or changed subagent in an interactive session
   opencode: &opencode
@@ -84,17 +83,20 @@ formats:
     rules:
       read: {"*": allow, "*.env": ask, "*.env.*": ask, "*.env.example": allow}
       bash: ask
+    fails_on: '\{env:[^}]+\}'
+    fills_in: '\{file:[^}]+\}'
   qwen:
     folder: .qwen/agents
     user_folder: $home/agents
     needs: [name, description]
     vocabulary: qwen
     limit: list
+    names_whole_servers: false
     no_tools: [no_tools]  # an empty list gives it all of them
     denies: disallowedTools
     switches: [{key: approvalMode, value: plan, withholds: [edit, write, shell]}]
     style: qwen
-    expands: '\$\{[A-Za-z_]\w*\}'
+    fails_on: '\$\{[A-Za-z_]\w*\}'
   cline:
     folder: .cline/agents
     user_folder: $home/agents
@@ -122,3 +124,18 @@ formats:
     limit: list
     tools_key: allowed-tools
     no_tools: [no_tools]
+  # Its modes, to which another mode can hand a task.
+  roo:
+    folder: .roomodes
+    endings: []
+    syntax: entries
+    entries_key: customModes
+    template: agent.mode.yaml.j2
+    name_key: slug
+    description_key: whenToUse
+    prompt_keys: [roleDefinition, customInstructions]
+    needs: [slug, name, roleDefinition]
+    vocabulary: roo
+    limit: list
+    tools_key: groups
+    all_tools: [read, edit, command, browser, mcp]

@@ -62,3 +62,6 @@ vocabularies:
   devin:
     names: {read: read, edit: edit, write: write, exec: shell, grep: grep, glob: glob, webfetch: fetch}
     mcp_tool: mcp__{server}__{tool}
+  # Its groups of tools. `mcp` is every server at once.
+  roo:
+    names: {read: [read, grep, glob], edit: [edit, write], command: shell}

@@ -83,7 +83,7 @@ def tool_list(
         elif not wanted:
             lost.append(name)
         elif isinstance(wanted[0], McpTool):
-            if wanted[0] in abilities and not _names([wanted[0]], form, servers):
+            if wanted[0] in abilities and not _is_reached(wanted[0], abilities, form, servers):
                 lost.append(name)
         elif given.isdisjoint(wanted) and not set(abilities).isdisjoint(wanted):
             lost.append(name)
@@ -98,10 +98,20 @@ def _names(abilities: list[Ability], form: AgentFormat, servers: list[str]) -> l
     return vocabulary(form.vocabulary).names_within(sayable)
 
 
+def _is_reached(
+    wanted: McpTool, abilities: list[Ability], form: AgentFormat, servers: list[str]
+) -> bool:
+    """A whole server is, if single tools of it are named too."""
+    related = [one for one in abilities if _overlap(wanted, one)]
+    return bool(_names(related, form, servers))
+
+
 def _can_name(wanted: McpTool, form: AgentFormat, servers: list[str]) -> bool:
     """Not where `docs_*` would also give the tools of the server `docs_admin`."""
     words = vocabulary(form.vocabulary)
     if not re.fullmatch(form.server_names, wanted.server):
+        return False
+    if not (wanted.tool or form.names_whole_servers):
         return False
     others = [McpTool(name, "tool") for name in servers if name != wanted.server]
     for pattern in words.names_within([wanted]):
@@ -124,6 +134,8 @@ def abilities_in(
 ) -> list[Ability] | None:
     """None if nothing limits them."""
     denied = denied_by(values, form)
+    if tools and tools == form.all_tools:
+        tools = None
     if form.limit == "permissions":
         tools = _permitted(form, values)
     if tools is None or ANY in tools:

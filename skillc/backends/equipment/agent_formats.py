@@ -20,19 +20,25 @@ class Switch(Record, frozen=True):
 
 
 class AgentFormat(Record, frozen=True):
-    folder: Annotated[str, Key("In a project.", required=True)] = ""
+    folder: Annotated[str, Key("In a project; or the one file that has all.", required=True)] = ""
     user_folder: Annotated[str, Key("For the user.")] = ""
     endings: Annotated[Texts, Key("Of its files. The first is written.")] = (".md",)
     also: Annotated[Texts, Key("The tools whose folders it reads after its own.")] = ()
     inherits: Annotated[bool, Key("Whether it finds the root's from a package.")] = False
     template: Annotated[str, Key("A file in `templates/`.")] = "agent.md.j2"
-    prompt_key: Annotated[str, Key("For a TOML file: the key with the prompt.")] = ""
+    syntax: Annotated[Literal["markdown", "toml", "entries"], Key("Of a file.")] = "markdown"
+    entries_key: Annotated[str, Key("Where the one file lists them.")] = ""
+    name_key: Annotated[str, Key("The key with the name.")] = "name"
+    description_key: Annotated[str, Key("The key with the description.")] = "description"
+    prompt_keys: Annotated[Texts, Key("Those with the prompt, if it is not the body.")] = ()
     needs: Annotated[Texts, Key("The keys without which it drops a file.")] = ()
     names: Annotated[str, Key("A pattern for the names that it takes.")] = ".+"
     is_named_by_file: Annotated[bool, Key("Whether `name` is left out.")] = False
     fixed: Annotated[dict[str, str], Key("Keys for every subagent.", collapse="yaml")] = {}
     keys: Annotated[Texts, Key("Those of `extra` that it acts on.")] = ()
-    only_keys: Annotated[Texts, Key("If given, it drops a file with any but these and `keys`.")] = ()
+    only_keys: Annotated[
+        Texts, Key("If given, it drops a file with any but these and `keys`.")
+    ] = ()
 
     limit: Annotated[
         Literal["none", "list", "commas", "permissions"], Key("How the tools are listed.")
@@ -41,6 +47,7 @@ class AgentFormat(Record, frozen=True):
     vocabulary: Annotated[str, Key("From tool-names.yaml.")] = "portable"
     built_in: Annotated[str, Key("A pattern for its own tools that look like a server's.")] = ""
     server_names: Annotated[str, Key("A pattern for the servers that a list can name.")] = ".+"
+    names_whole_servers: Annotated[bool, Key("Whether one name gives all of a server.")] = True
     no_tools: Annotated[Texts, Key("The list that gives none.")] = ()
     all_tools: Annotated[Texts, Key("The list that gives all, if one is needed.")] = ()
     rules: Annotated[dict[str, Any], Key("The permissions that are not just `allow`.")] = {}
@@ -54,9 +61,18 @@ class AgentFormat(Record, frozen=True):
     model_key: Annotated[str, Key("The key that names the model.")] = "model"
     style: Annotated[str, Key("The style in keys.yaml that knows its models.")] = ""
     models: Annotated[str, Key("Or else a pattern for them.")] = ""
-    expands: Annotated[str, Key("A pattern for `${...}` in a prompt, on which it fails.")] = ""
+    fails_on: Annotated[str, Key("A pattern for text that stops it in a prompt.")] = ""
+    fills_in: Annotated[str, Key("A pattern for text that it would replace there.")] = ""
     longest: Annotated[int, Key("Characters of a prompt. Zero is no known limit.")] = 0
     trust: Annotated[str, Key("What a user must do before it loads a project's.")] = ""
+
+    @property
+    def templates_keys(self) -> Texts:
+        """Those that its template writes by itself."""
+        return ("name", self.name_key, self.description_key, *self.prompt_keys)
+
+    def file(self, folder: str, name: str) -> str:
+        return f"{folder}/{name}{self.endings[0]}" if self.endings else folder
 
     def rejects(self, key: str) -> bool:
         return bool(self.only_keys) and key not in (*self.only_keys, *self.keys)
@@ -84,6 +100,6 @@ def source_format() -> AgentFormat:
 def owner_of(path: str) -> str:
     """The tool in whose folder a project's file lies, if any."""
     for name, form in agent_formats().items():
-        if f"/{form.folder}/" in f"/{path}":
+        if f"/{form.folder}/" in f"/{path}/":
             return name
     return ""

@@ -16,10 +16,8 @@ from skillc.edit.yaml_writer import Style, after, line, on_one_line
 from skillc.equipment import Agent, AgentOverride
 from skillc.frontends.key_styles import key_styles
 from skillc.frontends.nodes import as_data
-from skillc.frontends.tool_names import Ability
+from skillc.frontends.tool_names import Ability, vocabulary
 from skillc.frontends.yaml_tree import parse_yaml
-
-_WRITTEN_BY_TEMPLATES = ("name", "description")
 
 
 def data_of(yaml: str) -> Any:
@@ -48,6 +46,13 @@ class AgentKeys:
             return False
         return self.tools is None or ability in self.tools.abilities
 
+    def can_read(self) -> bool:
+        """Where `read` comes only with searching, a subagent that may not search has neither."""
+        if not self.may("read") or self.tools is None or self.form.limit == "none":
+            return self.may("read")
+        words = vocabulary(self.form.vocabulary)
+        return any("read" in words.abilities(name) for name in self.tools.names)
+
     def entries(self, preloaded: list[str]) -> dict[str, str]:
         """Each value as the tool's file has it."""
         form, entries = self.form, dict(self._entries)
@@ -58,13 +63,13 @@ class AgentKeys:
             if is_merged and isinstance(rules := data_of(yaml), dict):
                 yaml = _as_block(data_of(entries[key]) | rules)
             entries[key] = yaml
-        if form.prompt_key:
+        if form.syntax == "toml":
             return {key: _as_toml(data_of(yaml)) for key, yaml in entries.items()}
         return entries
 
     def _is_passed(self, key: str) -> bool:
         form = self.form
-        if form.rejects(key) or key in (*_WRITTEN_BY_TEMPLATES, form.prompt_key):
+        if form.rejects(key) or key in form.templates_keys:
             return False
         if key in self.own.extra or key in form.keys:
             return True

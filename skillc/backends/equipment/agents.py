@@ -1,8 +1,6 @@
 """Where each tool looks for subagents, and what it makes of a file there."""
 
 import re
-import tomllib
-from fnmatch import fnmatchcase
 from typing import Any
 
 from msgspec.structs import replace
@@ -25,13 +23,13 @@ from skillc.backends.equipment.agent_formats import (
 )
 from skillc.backends.equipment.native import NativeHome, NativeItem
 from skillc.backends.tools import Tool
-from skillc.diagnostics import SkillcError, Span, error, quoted
+from skillc.diagnostics import Span, quoted
+from skillc.edit import Document
 from skillc.edit.yaml_writer import on_one_line
 from skillc.equipment import Agent, AgentOverride
 from skillc.frontends import frontmatter
 from skillc.frontends.equipment import from_record
 from skillc.frontends.nodes import as_data, as_yaml
-from skillc.frontends.tool_names import Ability, vocabulary
 from skillc.ir import Origin, Record
 from skillc.text import one_line, trim
 
@@ -54,15 +52,11 @@ def homes(tool: Tool, for_user: bool = False) -> list[NativeHome]:
 
 
 def parsed(form: AgentFormat, path: str, text: str) -> AgentFile:
-    text = text.removeprefix("\ufeff").replace("\r\n", "\n")
-    if form.prompt_key:
-        try:
-            values = tomllib.loads(text)
-        except tomllib.TOMLDecodeError as problem:
-            message = f"{path} is not valid TOML: {problem}"
-            raise SkillcError(error("bad-settings", message, Span(path, 1))) from None
-        typed = {key: " " + on_one_line(value) for key, value in values.items()}
-        return AgentFile(values, trim(str(values.get(form.prompt_key, ""))), typed)
+    """The text of one subagent."""
+    if form.syntax == "entries":
+        return _from_values(form, Document(text, path).get(()))
+    if form.syntax == "toml":
+        return _from_values(form, Document(text, path, "toml").get(()))
     entries, body, _ = frontmatter.parse(text, path)
     values = {key: as_data(node) for key, node in entries.items()}
     typed = {key: as_yaml(node) for key, node in entries.items()}
@@ -70,13 +64,30 @@ def parsed(form: AgentFormat, path: str, text: str) -> AgentFile:
     return AgentFile(values, str(body.value), typed, marks)
 
 
+def _from_values(form: AgentFormat, values: Any) -> AgentFile:
+    values = values if isinstance(values, dict) else {}
+    parts = [trim(str(values[key])) for key in form.prompt_keys if values.get(key)]
+    typed = {key: " " + on_one_line(value) for key, value in values.items()}
+    return AgentFile(values, "\n\n".join(parts), typed)
+
+
 def read(tool: Tool, path: str, text: str) -> list[NativeItem]:
     reader = agent_formats().get(tool.name)
     if reader is None:
         return []
+    text = text.removeprefix("\ufeff").replace("\r\n", "\n")
     owner = owner_of(path) if owner_of(path) in reader.also else tool.name
+    if reader.syntax != "entries":
+        return [_item(reader, owner, path, parsed(agent_formats()[owner], path, text))]
+    entries, items = Document(text, path).get((reader.entries_key,)), []
+    for values in entries if isinstance(entries, list) else ():
+        item = _item(reader, owner, path, _from_values(reader, values))
+        items.append(replace(item, keys=(reader.entries_key,)))
+    return items
+
+
+def _item(reader: AgentFormat, owner: str, path: str, file: AgentFile) -> NativeItem:
     form = agent_formats()[owner]
-    file = parsed(form, path, text)
     name = _name(form, path, file)
     agent = _portable(owner, name, file)
     facts = {"description": agent.description, "prompt": file.prompt}
@@ -87,13 +98,16 @@ def read(tool: Tool, path: str, text: str) -> list[NativeItem]:
             facts[fact] = ", ".join(listed(file.values[key]))
     item = NativeItem("agent", name, path, facts, flaw=flaw_in(reader, file))
     if file.values.get("mode") == "primary" or file.values.get("disable") is True:
-        return [replace(item, obstacle="it is not in use as a subagent")]
+        return replace(item, obstacle="it is not in use as a subagent")
+    given = file.values.get(form.tools_key)
+    if isinstance(given, list) and not all(isinstance(name, str) for name in given):
+        return replace(item, obstacle="it has a limit that only its own tool knows")
     portable, found = from_record(agent, Origin(path, marks=file.marks, in_place=True))
     if errors := [one.message for one in found if one.severity == "error"]:
-        return [replace(item, obstacle=errors[0])]
+        return replace(item, obstacle=errors[0])
     # Its skills may be a plugin's or the user's, so the project need not have them.
     common = replace(portable.common, requires=())
-    return [replace(item, portable=replace(portable, common=common))]
+    return replace(item, portable=replace(portable, common=common))
 
 
 def flaw_in(form: AgentFormat, file: AgentFile) -> str:
@@ -109,14 +123,14 @@ def flaw_in(form: AgentFormat, file: AgentFile) -> str:
         return "`tools` is not a list"
     if form.limit == "permissions" and not isinstance(tools, dict | None):
         return "`tools` is not a mapping"
-    if form.expands and (found := re.search(form.expands, file.prompt)):
-        return f"the tool has no value for `{found[0]}` in its prompt"
+    if form.fails_on and (found := re.search(form.fails_on, file.prompt)):
+        return f"the tool fails on `{found[0]}` in its prompt"
     return ""
 
 
 def _name(form: AgentFormat, path: str, file: AgentFile) -> str:
-    if file.values.get("name") and not form.is_named_by_file:
-        return str(file.values["name"])
+    if file.values.get(form.name_key) and not form.is_named_by_file:
+        return str(file.values[form.name_key])
     base = paths.base(path)
     return base.removesuffix(next((one for one in form.endings if base.endswith(one)), ""))
 
@@ -136,7 +150,7 @@ def _tools_in_effect(
 def _portable(owner: str, name: str, file: AgentFile) -> Agent:
     """What only its own tool understands goes under that tool's `overrides`."""
     form, values = agent_formats()[owner], file.values
-    said = ("name", "description", form.model_key, form.preloads, form.prompt_key)
+    said = (*form.templates_keys, form.model_key, form.preloads)
     extra = {key: yaml for key, yaml in file.typed.items() if key not in said}
     extra = {key: yaml for key, yaml in extra.items() if form.fixed.get(key) != yaml}
     tools = None
@@ -145,7 +159,9 @@ def _portable(owner: str, name: str, file: AgentFile) -> Agent:
     model = next(iter(listed(values.get(form.model_key))), "")
     agent = Agent(
         name=name,
-        description=one_line(str(values.get("description") or "")),
+        description=one_line(
+            str(values.get(form.description_key) or values.get("description") or "")
+        ),
         instructions=file.prompt,
         skills=tuple(listed(values.get(form.preloads))),
     )
@@ -155,7 +171,7 @@ def _portable(owner: str, name: str, file: AgentFile) -> Agent:
         tools = None
     if (abilities := abilities_in(form, tools, values)) is not None:
         agent = replace(agent, tools=tuple(as_in_a_source(abilities)))
-    if form.limit != "list" and form.limit != "commas" and abilities is not None:
+    if form.limit in ("none", "permissions") and abilities is not None:
         tools = (ANY,)  # its own keys, which stay, say what it may do
     own = AgentOverride(tools=tools, model=model, extra=extra)
     overrides = {} if own == AgentOverride() else {owner: own}

@@ -40,7 +40,9 @@ class Losses:
         self._found: dict[Code, dict[str, tuple[dict[str, None], set[str]]]] = {}
         self._spans: dict[Code, Span] = {}
 
-    def add(self, code: Code, agent: Outline, tool: Tool, what: str, mark: str = "name") -> None:
+    def add_loss(
+        self, code: Code, agent: Outline, tool: Tool, what: str, mark: str = "name"
+    ) -> None:
         if code not in agent.silence:
             self._spans.setdefault(code, agent.origin.span(mark))
             titles, names = self._found.setdefault(code, {}).setdefault(what, ({}, set()))

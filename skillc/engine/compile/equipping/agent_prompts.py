@@ -76,10 +76,10 @@ class Prompt:
         activation = variant.activation or entry.skill.activation
         place = self._place(entry)
         is_folder = entry.skill.origin.folder is not None if not place else place.form.is_folder
-        if self.form.preloads and activation == "auto" and is_folder:
-            if not (place and place.pointer):
-                self.preloaded.append(name)
-                return
+        is_whole = is_folder and not (place and place.pointer)
+        if self.form.preloads and activation == "auto" and is_whole:
+            self.preloaded.append(name)
+            return
         text = self._skill_text(entry)
         if self._can_follow and is_folder and len(text) > _LONGEST_COPIED:
             self._linked.append(f"[{name}]({encoded(self._shown(self._file(entry, SKILL_FILE)))})")
@@ -114,7 +114,9 @@ class Prompt:
             context = entry.context
         site = replace(context.site.variant_for(self.tool.name).site, folder=scope.folder)
         skill = specialized_whole(scope, entry.declared, self.tool)
-        body = Body(skill, replace(context, site=site), scope.project.templates, scope.say, self._root)
+        body = Body(
+            skill, replace(context, site=site), scope.project.templates, scope.say, self._root
+        )
         place = Place(scope.folder, entry.layout.served.get(self.tool.name, ""), _IN_WORDS)
         text = body.compose(place, [body.files_notice(place)] if skill.assets else [])
         self._has_links |= bool(skill.assets)
@@ -132,13 +134,19 @@ class Prompt:
         def moved(text: str, source: str) -> str:
             def move(written: str) -> str | None:
                 goal = goals.get(paths.normal(paths.parent(source), written))
-                return goal and self._shown(goal) + "/" * written.endswith("/")
+                if not goal and common.origin.in_place:
+                    goal = self._existing(paths.normal(paths.parent(source), written))
+                return self._shown(goal) + "/" * written.endswith("/") if goal else None
 
-            return relink(text, move) if goals else text
+            return relink(text, move) if goals or common.origin.in_place else text
 
         parts = [moved(common.instructions, common.origin.path)]
         parts += [moved(part.text, part.span.path) for part in common.fragments]
         return "\n\n".join(filter(None, parts))
+
+    def _existing(self, path: str) -> str:
+        is_there = not paths.is_outside(path) and self.scope.project.files.probe(path).kind
+        return path if is_there else ""
 
     def _goal(self, link: OuterLink, targets: LinkTargets) -> str:
         target = targets.find(link)

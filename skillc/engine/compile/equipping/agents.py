@@ -9,12 +9,12 @@ from skillc.backends.equipment.agent_keys import AgentKeys, data_of
 from skillc.backends.equipment.agents import flaw_in, parsed
 from skillc.backends.filters import code
 from skillc.backends.tools import Tool
-from skillc.diagnostics import Diagnostic, SkillcError, error
+from skillc.diagnostics import SkillcError, error, note
 from skillc.engine.compile.equipping.agent_losses import Losses
 from skillc.engine.compile.equipping.agent_prompts import Prompt
 from skillc.engine.compile.equipping.wanted import Wanted
 from skillc.engine.compile.findings import Findings
-from skillc.engine.compile.outputs import File, ItemFiles, Outputs
+from skillc.engine.compile.outputs import File, ItemFiles, Outputs, SettingsEntry
 from skillc.engine.compile.shared_files import AssembledScope
 from skillc.equipment import AgentOverride, Equipment
 from skillc.fs.digests import content_digest
@@ -42,9 +42,8 @@ class _Supplier:
     def result(self) -> Outputs:
         self.findings.add(self.losses.diagnostics())
         if self.trust:
-            notes = tuple(f"{title}: {step}" for title, step in self.trust.items())
-            message = "some tools load a project's subagents only after a step of yours"
-            self.findings.add([Diagnostic("note", "agent-trust", message, notes=notes)])
+            steps = "; ".join(f"in {title}, {step}" for title, step in self.trust.items())
+            self.findings.add([note("agent-trust", f"before subagents load: {steps}")])
         self.outputs.diagnostics.extend(self.findings.diagnostics)
         return self.outputs
 
@@ -56,21 +55,26 @@ class _Supplier:
             losses = Losses() if is_told else self.losses
             folder = self._folder(one.tool, form) if form else ""
             if not form or not folder:
-                what = "skillc writes no subagents for it"
-                losses.add("agent-changed", item.common, one.tool, what)
+                what = "it gets no subagents" + " for the user" * bool(form)
+                losses.add_loss("agent-changed", item.common, one.tool, what)
                 continue
             written.add(one.tool.name)
             if is_told and form.inherits:
                 continue
-            path = f"{folder}/{item.name}{form.endings[0]}"
+            path = form.file(folder, item.name)
             try:
                 text, private = self._text(one, form, path, losses)
             except SkillcError as problem:
                 self.findings.add(problem.diagnostics)
                 return
-            texts[path] = text.encode()
-            files.append(File(path, content_digest(texts[path]), private=private))
-            self.outputs.places.add(folder)
+            if form.syntax == "entries":
+                keys, values = (form.entries_key,), parsed(form, path, text).values
+                entry = SettingsEntry(path, keys, values, item.key, item.origin.path, True, private)
+                self.outputs.entries.append(entry)
+            else:
+                texts[path] = text.encode()
+                files.append(File(path, content_digest(texts[path]), private=private))
+                self.outputs.places.add(folder)
             if form.trust and not (is_told or self.scope.request.user):
                 self.trust[one.tool.title] = form.trust
         if files:
@@ -101,19 +105,20 @@ class _Supplier:
         find = scope.project.registry.find
         own = [override for name, override in agent.overrides.items() if find(name) is tool]
         keys = AgentKeys(agent, own[0] if own else AgentOverride(), form, self.servers)
-        prompt = Prompt(scope, one, form, _can_read(keys, form))
+        prompt = Prompt(scope, one, form, keys.can_read())
         self.findings.add(prompt.diagnostics, common)
         text = prompt.text(self._limits_in_words(keys) if form.unheld else "")
-        if form.expands and re.search(form.expands, text):
-            text = re.sub(form.expands, lambda found: "$\\" + found[0][1:], text)
-            what = "it fails on `${NAME}` in a prompt, so that is written `$\\{NAME}`"
-            losses.add("agent-changed", common, tool, what)
+        for pattern in filter(None, (form.fails_on, form.fills_in)):
+            text, changes = re.subn(pattern, lambda found: f"{found[0][0]}\\{found[0][1:]}", text)
+            if changes:
+                what = "text that it would take for a variable has a backslash added"
+                losses.add_loss("agent-changed", common, tool, what)
         if form.longest and len(text) > form.longest:
             what = f"it takes a prompt of {form.longest:,} characters at most"
-            losses.add("agent-lacks", common, tool, what)
+            losses.add_loss("agent-lacks", common, tool, what)
         for name in prompt.missing:
             what = f"the skill `{name}` is not built for it"
-            losses.add("agent-lacks", common, tool, what, "skills")
+            losses.add_loss("agent-lacks", common, tool, what, "skills")
         _add_lost_keys(keys, common, tool, losses)
         values = {"description": common.description, "keys": keys.entries(prompt.preloaded)}
         name = "" if form.is_named_by_file else common.name
@@ -140,16 +145,11 @@ class _Supplier:
             if tool.name in item.holders and owner in form.also:
                 if reason := _why_not_held(item, form):
                     what = f"it reads {agent_formats()[owner].folder} as it is, and {reason}"
-                    self.losses.add("agent-not-held", item.common, tool, what, "tools")
+                    self.losses.add_loss("agent-not-held", item.common, tool, what, "tools")
             elif tool.name not in item.holders and written.intersection(form.also):
                 folder = agent_formats()[min(written.intersection(form.also))].folder
                 what = f"it reads {folder}"
-                self.losses.add("agent-seen-by-others", item.common, tool, what, "targets")
-
-
-def _can_read(keys: AgentKeys, form: AgentFormat) -> bool:
-    is_lost = keys.tools and form.limit != "none" and not keys.tools.names
-    return keys.may("read") and not is_lost
+                self.losses.add_loss("agent-seen-by-others", item.common, tool, what, "targets")
 
 
 def _why_not_held(item: Equipment, reader: AgentFormat) -> str:
@@ -165,12 +165,17 @@ def _why_not_held(item: Equipment, reader: AgentFormat) -> str:
 def _add_lost_keys(keys: AgentKeys, common: Skill, tool: Tool, losses: Losses) -> None:
     for key in keys.lost:
         mark = key if key == "model" else f"extra.{key}"
-        losses.add("agent-changed", common, tool, f"`{key}` is left out", mark)
+        losses.add_loss("agent-changed", common, tool, f"`{key}` is left out", mark)
     if keys.tools and keys.form.unheld:
-        losses.add("agent-not-held", common, tool, keys.form.unheld, "tools")
+        losses.add_loss("agent-not-held", common, tool, keys.form.unheld, "tools")
     elif keys.tools:
         for name in keys.tools.lost:
-            losses.add("agent-changed", common, tool, f"the tool `{name}` is not given", "tools")
+            if name.startswith("mcp:") and "/" not in name and not keys.form.names_whole_servers:
+                what = f"it cannot be given all of `{name}`, so also list each `{name}/TOOL`"
+                losses.add_loss("agent-lacks", common, tool, what, "tools")
+            else:
+                what = f"the tool `{name}` is not given"
+                losses.add_loss("agent-changed", common, tool, what, "tools")
 
 
 def _check_output(form: AgentFormat, path: str, content: str, prompt: str, common: Skill) -> None:
