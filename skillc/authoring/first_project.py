@@ -74,7 +74,8 @@ def start_project(root: str, chosen: list[str]) -> NewProject:
         pass
     else:
         started = _with_outlook(started, workspace, compilation)
-        if any(map(is_data, compilation.scan.sources)):
+        origins = [source.origin for source in compilation.scan.sources.values()]
+        if any(is_data(origin.path) and not origin.in_place for origin in origins):
             add_schemas(overlay)
     workspace.commit(overlay)
     return started._replace(written=list(overlay.written))

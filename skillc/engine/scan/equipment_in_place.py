@@ -48,7 +48,8 @@ class EquipmentInPlace:
             if portable := item.native.portable:
                 origin = replace(origin, marks=portable.origin.marks)
                 common = replace(portable.common, origin=origin, targets=entry.entry.targets)
-                source.equipment.append(replace(portable, common=common, holders=holders))
+                at_home = () if self.request.user else holders  # no tool has it there yet
+                source.equipment.append(replace(portable, common=common, holders=at_home))
             else:
                 source.equipment.append(_confined(item, origin, holders))
                 source.diagnostics += self._not_carried(item, entry, holders)

@@ -20,6 +20,8 @@ class Wanted(Struct, frozen=True):
 
 def wanted_of(scope: ResolvedScope, item: Equipment, tools: list[Tool]) -> Iterator[Wanted]:
     registry, common = scope.project.registry, item.common
+    if item.origin.in_place and item.key not in scope.own.equipment:
+        return  # its original is only at the root, and so are its copies
     named = [(tool, item.origin.span(f"targets.{n}")) for n, tool in enumerate(common.targets)]
     only = registry.tools(named)
     for tool in tools:
