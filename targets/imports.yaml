@@ -109,7 +109,7 @@ ignore_files:
   windsurf: [.codeiumignore]
 
 # Every home of subagents, servers or hooks has such a name, at the top or just inside a hidden folder.
-equipment_signs: [agent, agents, hooks, plugin, plugins, settings, mcpServers, .roomodes, config.toml,
+equipment_signs: [agent, agents, copilot, hooks, plugin, plugins, settings, mcpServers, .roomodes, config.toml,
   "*mcp*.json", "hooks*.json", "settings*.json", "opencode.json*", "kilo.json*"]
 
 # Below a folder of one of these names, a tool's files are samples, or are meant for another project.

@@ -172,7 +172,7 @@ def _show_view(seen: ToolView, where: str) -> None:
     if is_unbuilt:
         where += f", after `skillc build -t {seen.tool}`: it is not in `targets`"
     print("\n" + paint(printable(f"In {where}"), "bold"))
-    facts = {"sees": list(_sees(seen)) or ["nothing"]}
+    facts = {"sees": list(_sees(seen)) or ["no text" if seen.equipment else "nothing"]}
     below = [item for item in seen.items if not paths.is_within(seen.package, item.folder)]
     if below:
         facts["in subfolders"] = [some([item.path for item in below], 4)]

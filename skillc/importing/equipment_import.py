@@ -18,6 +18,7 @@ from skillc.view.equipment.comparing import changes_between
 from skillc.view.equipment.homes import SOURCE_KINDS
 from skillc.view.equipment.loading import EquipmentTree
 from skillc.view.equipment.model import EquipmentChange
+from skillc.view.model import words_of
 
 Causes = dict[EquipmentFind, Diagnostic]
 
@@ -107,7 +108,7 @@ class EquipmentImport:
                 old.view(tool, SOURCE_KINDS), new.view(tool, SOURCE_KINDS)
             ):
                 find = by_item.get((change.item.folder, change.item.identity))
-                if find and change.effect != "added":
+                if find and _is_harm(change):
                     causes.setdefault(find, _objection(find, change, tool.title))
         return causes
 
@@ -118,6 +119,17 @@ class EquipmentImport:
             row = {"kind": find.first.kind, "name": find.item.name, "source": find.source}
             rows.append(row | {"from": originals})
         return rows
+
+
+def _is_harm(change: EquipmentChange) -> bool:
+    """A tool that made do with another's file now gets its own, in its own words."""
+    old, new = change.before, change.item
+    if not old or not old.is_borrowed or new.is_borrowed:
+        return change.effect != "added"
+    is_less_limited = "tools" in old.native.facts and "tools" not in new.native.facts
+    if old.kind == "agent":
+        return is_less_limited or words_of(old.prompt) not in words_of(new.prompt)
+    return old.meaning != new.meaning
 
 
 def _objection(find: EquipmentFind, change: EquipmentChange, title: str) -> Diagnostic:

@@ -104,5 +104,7 @@ def _gives_way(home: Home, item: Loaded, earlier: tuple[Home, Loaded] | None) ->
 def _with_showable_facts(item: Loaded) -> Loaded:
     facts = dict(item.native.facts)
     prompt = facts.pop("prompt", "") if item.kind == "agent" else ""
+    if "runs" in facts:
+        facts["command"] = facts.pop("runs")  # as a server's
     facts = {label: without_secrets(words) for label, words in facts.items() if words}
     return replace(item, native=replace(item.native, facts=facts), prompt=prompt)

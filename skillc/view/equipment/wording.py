@@ -28,7 +28,7 @@ def in_words(change: EquipmentChange, quote: Quote) -> str:
     """All that comes from a file goes through `quote`."""
     words = f"{SIGNS[change.effect]} {change.item.noun} {quote(change.item.label)}"
     if change.aspects:
-        words += f" differs in its {' and '.join(map(quote, change.aspects))}"
+        words += f" differs in its {' and '.join(change.aspects)}"
     return words
 
 
