@@ -25,7 +25,8 @@ from skillc.ir import Record, Texts
 from skillc.names import ascii_part
 
 LOCK_FILE = "skillc.lock"
-FORMAT = 1
+FORMAT = 2  # a lock with nothing but skills is still written as 1
+LIBRARY_SCRIPTS = ".agents/libraries"
 # Left by git, Finder and Python. They are neither fetched nor counted.
 UNCOUNTED = frozenset((".git", ".ds_store", "__pycache__"))
 # A password may hold a `/`, which is told from a path by the port that would precede it.
@@ -33,7 +34,12 @@ _URL = re.compile(r"([A-Za-z][\w+.-]*://)(?:([^/]*|[^/:\[]*:(?!\d*/)[^@]*)@)?([^
 
 
 class PinnedSkill(Record, frozen=True, kw_only=True):
+    """Or a subagent, server or hook, under a key such as `mcp:tracker`."""
+
     source: str  # its folder or file, from the top of the repository
+    root: str = ""  # of its project or plugin, where its commands' paths start
+    form: str = ""  # in a plugin, the layout and the part, such as `claude/commands`
+    runs: Texts = ()  # the commands and scripts that the project has consented to
     version: str = ""
     required: bool = False  # nobody asked for it, but another skill needs it
     requires: Texts = ()
@@ -62,8 +68,20 @@ class Pin(Record, frozen=True, kw_only=True):
     @property
     def folder(self) -> str:
         """Of the fetched copy. A skill at the top of a repository takes its name from it."""
-        unique = sha256("\0".join(self.key).encode()).hexdigest()[:10]
-        return f"{LIBRARIES}/{unique}/{repository_name(self.git)}"
+        return f"{LIBRARIES}/{self._unique}/{repository_name(self.git)}"
+
+    @property
+    def label(self) -> str:
+        """The folder for the copies of its scripts."""
+        return f"{repository_name(self.git)}-{self._unique[:6]}"
+
+    @property
+    def _unique(self) -> str:
+        return sha256("\0".join(self.key).encode()).hexdigest()[:10]
+
+    @property
+    def format(self) -> int:
+        return 2 if any(":" in key or one.form for key, one in self.skills.items()) else 1
 
     def answers(self, library: LibrarySource) -> bool:
         return self.ref == library.ref and set(self.asked) == set(library.skills)
@@ -128,7 +146,8 @@ def read_lock(files: Files) -> dict[tuple[str, str], Pin]:
         pins = json.decode(text, type=_Lock).libraries
     except (DecodeError, RecursionError) as problem:
         raise _damaged(str(problem)) from None
-    for path in (path for pin in pins for skill in pin.skills.values() for path in skill.covered):
+    skills = [skill for pin in pins for skill in pin.skills.values()]
+    for path in (path for skill in skills for path in (*skill.covered, skill.root)):
         if path != paths.normal("", path) or paths.is_outside(path) or "\0" in path:
             raise _damaged(f"the path {path!a} is not inside its library")
     return {pin.key: pin for pin in pins}
@@ -142,7 +161,9 @@ def _damaged(cause: str) -> SkillcError:
 
 
 def encode_lock(pins: Iterable[Pin]) -> bytes:
-    return json.format(json.encode(_Lock(FORMAT, list(pins))), indent=2) + b"\n"
+    libraries = list(pins)
+    version = max((pin.format for pin in libraries), default=1)
+    return json.format(json.encode(_Lock(version, libraries)), indent=2) + b"\n"
 
 
 class Blob(NamedTuple):
@@ -198,11 +219,11 @@ def contents_of(files: Files, folder: str) -> Contents:
             if kind == "folder":
                 waiting.append(path)
             else:
-                blobs[path] = _blob(files, f"{folder}/{path}", kind)
+                blobs[path] = blob_of(files, f"{folder}/{path}", kind)
     return Contents(blobs)
 
 
-def _blob(files: Files, path: str, kind: str) -> Blob:
+def blob_of(files: Files, path: str, kind: str = "file") -> Blob:
     if kind == "link":
         return Blob(sha256(os.fsencode(os.readlink(files.full(path)))).hexdigest())
     found, (_, executable, data) = sha256(), files.hash(path)

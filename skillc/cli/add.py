@@ -12,6 +12,7 @@ from skillc.libraries.operations import add
 EXAMPLES = [
     "skillc add acme/skills code-review tdd   two skills, and what they require",
     "skillc add ../team-skills                every skill of a repository on this machine",
+    "skillc add acme/skills mcp:tracker       a server or hook comes only by its name",
     "skillc add git@example.com:ai/skills.git --ref v2 --path skills",
 ]
 
@@ -19,7 +20,7 @@ EXAMPLES = [
 def configure(parser: ArgumentParser) -> None:
     option = parser.add_argument
     option("url", metavar="URL", help="a git URL, a folder, or `owner/repo` on GitHub")
-    about = "names, globs or `tag:NAME`; by default, all"
+    about = "names, globs or `tag:NAME`; by default, all that run no code"
     # With `*`, argparse would refuse the skills in `add URL --ref v2 SKILL`.
     skills = option("skills", nargs="+", type=comma_list, default=[], metavar="SKILL", help=about)
     skills.required = False

@@ -21,11 +21,13 @@ def report(outcome: LibraryOutcome, root: str, wants_json: bool, check: bool = F
     print_in_full(findings, root, sys.stderr)
     for library in outcome.libraries:
         print(_heading(library))
-        plain = [skill for skill in library.skills if not skill.new_permissions]
+        plain = [skill for skill in library.skills if not (skill.new_permissions or skill.runs)]
         unlisted = {skill.name for skill in plain[_MOST_LISTED:]}
         for skill in library.skills:
             if skill.name not in unlisted:
                 print(_line(skill))
+            for line in skill.runs:
+                print(paint(printable(f"{'':12}{line}"), "warning"))
         if unlisted:
             print(f"  and {len(unlisted):,} more, which `--json` lists")
     if changed or any(library.restored for library in outcome.libraries):

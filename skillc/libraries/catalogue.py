@@ -10,7 +10,9 @@ from skillc.diagnostics import Diagnostic, SkillcError, error
 from skillc.engine.project import Project
 from skillc.engine.root import is_project
 from skillc.engine.scan import Scanner, SourceRoot
-from skillc.engine.scan.libraries import place_of, read_places
+from skillc.engine.scan.libraries import LibraryItem, Place, place_of, read_places
+from skillc.consent import runs_code
+from skillc.libraries.plugins import plugin_parts
 from skillc.frontends.skills import broken
 from skillc.fs.disk import Disk
 from skillc.ir import Outline, Skill
@@ -31,22 +33,32 @@ class LibraryContents:
         self.registry = registry
         self.top, self.is_plain = self._top(), True
         self.scanner = Scanner(files, [])
+        places = self._places()
+        self.plugin_parts = {place.path: place for place in places if place.form}
         # A second reading, from the skills' own places, sees them as a build will.
-        declared, sources = read_places(self.scanner, self.folder, self._places())
-        self.sources = {source.origin.path: source for source in sources}
-        self.skills: dict[str, Outline] = {}
-        self.duplicates: dict[str, str] = {}  # by name: the place of another skill that has it
+        reading = read_places(self.scanner, pin, places)
+        self.sources = {source.origin.path: source for source in reading.sources}
+        self._items = {(one.item.key, one.item.origin.path): one for one in reading.items[::-1]}
+        self.skills: dict[str, Outline] = {}  # with subagents, servers and hooks, by key
+        self.duplicates: dict[str, str] = {}  # by key: the place of another that has it
+        declared = [*reading.skills, *(one.item.common for one in self._items.values())]
         declared = [broken(one) if self._unknown_targets(one) else one for one in declared]
         for skill in sorted(declared, key=self._preference):
-            if self.skills.setdefault(skill.name, skill) is not skill and not self.is_incidental(
-                skill
-            ):
-                self.duplicates.setdefault(skill.name, self.inner(place_of(skill)))
+            is_second = self.skills.setdefault(skill.key, skill) is not skill
+            if is_second and not self.is_incidental(skill):
+                self.duplicates.setdefault(skill.key, self.inner(place_of(skill)))
         self.names = Names(self.skills)
-        self.needs = {
-            name: tuple(self.names.found(reference for _, reference, _ in requirements(skill)))
-            for name, skill in self.skills.items()
-        }
+        self.withheld: dict[str, Outline] = {}  # they run code, and are not named
+        for key, skill in self.skills.items():
+            if (one := self.item(skill)) and runs_code(one.item) and key not in pin.asked:
+                self.withheld[key] = broken(skill)
+        self.needs = {}
+        for key, skill in self.skills.items():
+            needed = self.names.found(reference for _, reference, _ in requirements(skill))
+            self.needs[key] = tuple(name for name in needed if name not in self.withheld)
+
+    def item(self, skill: Outline) -> LibraryItem | None:
+        return self._items.get((skill.key, skill.origin.path))
 
     def _top(self) -> str:
         kind, real = self.files.probe(paths.join(self.folder, self.pin.path))
@@ -55,21 +67,37 @@ class LibraryContents:
             raise SkillcError(error("bad-library", message, None, "correct the `path`"))
         return real
 
-    def _places(self) -> list[str]:
-        roots, configurations = [self.top], []
-        if is_project(self.files.full(self.top)):
-            self.is_plain = False
-            try:
-                project = Project(Disk(self.files.full(self.top)))
-                found = [root for scope in project.scopes for root in project.source_folders(scope)]
-            except SkillcError as problem:
-                shown = (self.shown(one, self.top) for one in problem.diagnostics)
-                raise SkillcError(*shown) from None
-            roots = [f"{self.top}/{root}" for root in found]
-            with_groups = (scope.config.origin.path for scope in project.scopes if scope.groups)
-            configurations = [f"{self.top}/{path}" for path in with_groups]
-        [sources] = self.scanner.scan([[SourceRoot(root, self.folder) for root in roots]])
-        return [*(place_of(skill) for one in sources for skill in one.skills), *configurations]
+    def _places(self) -> list[Place]:
+        if not is_project(self.files.full(self.top)):
+            parts = list(plugin_parts(self.files, self.folder, self.top, self._file_paths()))
+            taken = {part.path for part in parts}
+            found = self._sources_in(self.top, [self.top])
+            return [*(place for place in found if place.path not in taken), *parts]
+        self.is_plain = False
+        places = []
+        try:
+            project = Project(Disk(self.files.full(self.top)))
+            for scope in project.scopes:
+                root = paths.normal(self.top, scope.folder)
+                folders = [f"{self.top}/{folder}" for folder in project.source_folders(scope)]
+                places += self._sources_in(root, folders)
+                if scope.groups or scope.equipment:
+                    places.append(Place(f"{self.top}/{scope.config.origin.path}", root))
+        except SkillcError as problem:
+            raise SkillcError(*(self.shown(one, self.top) for one in problem.diagnostics)) from None
+        return places
+
+    def _file_paths(self) -> list[str]:
+        inner = self.export.contents.below([""])
+        return [f"{self.folder}/{path}" for path in inner]
+
+    def _sources_in(self, root: str, folders: list[str]) -> list[Place]:
+        [sources] = self.scanner.scan([[SourceRoot(folder, self.folder) for folder in folders]])
+        places = []
+        for source in sources:
+            places += [Place(place_of(skill), root) for skill in source.skills]
+            places += [Place(place_of(item.common), root) for item in source.equipment]
+        return places
 
     def inner(self, path: str) -> str:
         return path.removeprefix(self.folder).removeprefix("/")
@@ -77,6 +105,8 @@ class LibraryContents:
     def is_incidental(self, skill: Outline) -> bool:
         """Whether it is a tool's copy or unrelated YAML, in a library that is no skillc project."""
         origin = skill.origin
+        if part := self.plugin_parts.get(origin.path):
+            return "/." in part.root.removeprefix(self.top)
         is_hidden = "/." in place_of(skill).removeprefix(self.top)
         has_body = "instructions" in origin.marks or "steps" in origin.marks
         is_stray = origin.folder is None and not has_body
@@ -95,11 +125,14 @@ class LibraryContents:
     def whole_library(self) -> list[str]:
         """Skills in hidden folders count only where a collection keeps all of its skills so."""
         in_view = [name for name, skill in self.skills.items() if not self.is_incidental(skill)]
-        return in_view or [name for name, skill in self.skills.items() if skill.origin.folder]
+        if any(not self.item(self.skills[name]) for name in in_view):
+            return in_view
+        return in_view + [name for name, skill in self.skills.items() if skill.origin.folder]
 
     def errors(self, skill: Outline) -> list[Diagnostic]:
-        source = self.sources.get(skill.origin.path)
+        source, one = self.sources.get(skill.origin.path), self.item(skill)
         found = [*(source.diagnostics if source else ()), *self._unknown_targets(skill)]
+        found += one.diagnostics if one else []
         return [self.shown(one) for one in found if one.severity == "error"]
 
     def _unknown_targets(self, skill: Outline) -> tuple[Diagnostic, ...]:
@@ -119,20 +152,31 @@ class LibraryContents:
 
     def pinned(self, skill: Outline) -> PinnedSkill:
         place, source = place_of(skill), self.sources.get(skill.origin.path)
-        whole = self.scanner.reader.whole(skill, source) if source else skill
-        covered = (self.inner(place), *self._outside_inputs(place))
+        one, whole = self.item(skill), skill
+        inputs = self.scanner.inputs_of(place)
+        part = one.place if one else self.plugin_parts.get(place)
+        if one:
+            links = self.export.links
+            inside = self.export.contents.below(map(self.inner, one.scripts))
+            inputs = [*inputs, *one.scripts, *(f"{self.folder}/{p}" for p in inside if p in links)]
+        elif source:
+            whole = self.scanner.reader.whole(skill, source)
+            inputs = [*inputs, *source.borrowed] if part else inputs
+        covered = (self.inner(place), *self._outside_inputs(place, inputs))
         return PinnedSkill(
             source=covered[0],
+            root=self.inner(part.root) if part else "",
+            form=part.form if part else "",
             version=skill.version or skill.metadata.get("version", ""),
-            permissions=tuple(_permissions(whole)),
+            permissions=() if one else tuple(_permissions(whole)),
             also=covered[1:],
             executable=self.export.contents.executable(covered),
             digest=self.export.contents.digest(covered),
         )
 
-    def _outside_inputs(self, place: str) -> list[str]:
+    def _outside_inputs(self, place: str, inputs: list[str]) -> list[str]:
         """The paths outside a skill's folder that it includes or links to, which are pinned too."""
-        own, inputs = self.inner(place), self.scanner.inputs_of(place)
+        own = self.inner(place)
         touched = [self.inner(path) for path in inputs if paths.is_within(path, self.folder)]
         links = self.export.links
         starts = {path for path in touched if links or not paths.is_within(path, own)}

@@ -18,6 +18,7 @@ class SkillChange(Struct):
     version: str
     new_permissions: list[str]
     required_by: list[str]  # empty if it is asked for
+    runs: list[str] = []  # of an item that runs code, if that is new
 
 
 class LibraryChange(Struct):
@@ -47,10 +48,12 @@ def compare(old: Pin | None, new: Pin | None) -> LibraryChange:
     skills = []
     for name in sorted(before | after):
         was, now = before.get(name, _ABSENT), after.get(name, _ABSENT)
-        if (was.digest, was.executable) != (now.digest, now.executable):
+        if (was.digest, was.executable, was.runs) != (now.digest, now.executable, now.runs):
             gained = [one for one in now.permissions if _is_new(one, was.permissions)]
             users = needed_by.get(name, []) if now.required else []
             change = SkillChange(name, "changed", was.version, now.version, gained, users)
+            if was.runs != now.runs:
+                change.runs = list(now.runs)
             if was is _ABSENT or now is _ABSENT:
                 change.change = "added" if was is _ABSENT else "removed"
             skills.append(change)

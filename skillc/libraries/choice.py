@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from skillc import paths
-from skillc.diagnostics import Diagnostic, SkillcError, error, warning
-from skillc.engine.scan.libraries import listed
+from skillc.diagnostics import Diagnostic, SkillcError, error, note, warning
+from skillc.engine.scan.libraries import listed, runs_of
+from skillc.consent import NEEDS_CONSENT
 from skillc.ir import Outline
 from skillc.libraries.catalogue import LibraryContents
 from skillc.lockfile import Pin
@@ -25,9 +26,12 @@ def choose(
     """
     pin, names, needs = catalogue.pin, catalogue.names, catalogue.needs
     asked = _asked(catalogue)
-    resolution = resolve(elsewhere | catalogue.skills | _assumed_valid(own), asked, set())
+    withheld = catalogue.withheld
+    available = {key: one for key, one in catalogue.skills.items() if key not in withheld}
+    resolution = resolve(withheld | elsewhere | available | _assumed_valid(own), asked, set())
     reasons = _Reasons(catalogue, resolution).of
-    if refused := [name for name in names.found(pin.asked) if name in resolution.unsound]:
+    named = [name for name in names.found(pin.asked) if name not in withheld]
+    if refused := [name for name in named if name in resolution.unsound]:
         raise SkillcError(*(found for name in refused for found in reasons(name)))
     found = [_left_out(pin, name, reasons(name)[0]) for name in asked if name in resolution.unsound]
     sound = {name for name in asked if name not in resolution.unsound}
@@ -39,7 +43,28 @@ def choose(
         pinned = catalogue.pinned(catalogue.skills[name])
         skills[name] = replace(pinned, required=name not in sound, requires=needs[name])
     pin = replace(pin, skills=skills)
+    for name, pinned in skills.items():
+        if one := catalogue.item(catalogue.skills[name]):
+            skills[name] = replace(pinned, runs=runs_of(one, pin))
     return pin, [*found, *_caveats(catalogue, pin)]
+
+
+def _to_name(pin: Pin, keys: list[str]) -> str:
+    path = f" --path {pin.path}" * bool(pin.path)
+    return f"`skillc add {pin.git} {' '.join(keys[:3])}{path}`"
+
+
+def _not_named(pin: Pin, keys: list[str], cause: str) -> Diagnostic:
+    message = f"{cause} {listed(keys)}, and what runs code comes only when it is named"
+    return error(NEEDS_CONSENT, message, None, f"to consent, run {_to_name(pin, keys)}")
+
+
+def withheld_note(catalogue: LibraryContents) -> Iterator[Diagnostic]:
+    whole = set(catalogue.whole_library())
+    if keys := sorted(key for key in catalogue.withheld if key in whole):
+        message = f"{catalogue.pin.git} also has {listed(keys, 12)}"
+        message += "; what runs code comes only when it is named"
+        yield note(NEEDS_CONSENT, message, None, f"as in {_to_name(catalogue.pin, keys[:1])}")
 
 
 def _assumed_valid(own: dict[str, Outline]) -> dict[str, Outline]:
@@ -59,11 +84,15 @@ def offered(catalogue: LibraryContents) -> dict[str, Outline]:
 def _asked(catalogue: LibraryContents) -> list[str]:
     pin, names, whole = catalogue.pin, catalogue.names, set(catalogue.whole_library())
     if not pin.asked:
-        return sorted(whole)
+        if whole and whole <= catalogue.withheld.keys():
+            raise SkillcError(_not_named(pin, sorted(whole), f"{pin.git} has only"))
+        return sorted(whole - catalogue.withheld.keys())
     asked, unknown = set[str](), []
     for pattern in pin.asked:
         matches = [n for n in matching(pattern, names) if n in whole or names.find(pattern)]
-        asked.update(matches)
+        asked.update(name for name in matches if name not in catalogue.withheld)
+        if matches and pattern != "*" and catalogue.withheld.keys() >= set(matches):
+            unknown.append(_not_named(pin, sorted(matches), f"`{pattern}` matches only"))
         if not matches:
             message = f"{pin.git} has no skill `{pattern}` at {pin.commit[:12]}"
             advice = names.suggest(pattern, f"it has {listed(sorted(whole), 12) or 'none'}")
@@ -77,7 +106,10 @@ class _Reasons:
     """Why a skill cannot be built, which may lie in one that it needs."""
 
     def __init__(self, catalogue: LibraryContents, resolution: Resolution) -> None:
-        self.catalogue, self.needs = catalogue, resolution.needs
+        self.catalogue, self.unsound = catalogue, resolution.unsound
+        self.needs = dict(resolution.needs)
+        for name, used in resolution.uses.items():
+            self.needs[name] = (*self.needs.get(name, ()), *used)
         self.findings: dict[str, list[Diagnostic]] = {}
         for finding in resolution.findings:
             skill = catalogue.skills.get(finding.skill)
@@ -86,8 +118,10 @@ class _Reasons:
                 self.findings.setdefault(finding.skill, []).append(found)
 
     def of(self, name: str) -> list[Diagnostic]:
-        found = []
-        for one in sorted(with_requirements({name}, self.needs), key=lambda n: (n != name, n)):
+        found, needed = [], with_requirements({name}, self.needs)
+        if unnamed := sorted(needed & self.unsound & self.catalogue.withheld.keys()):
+            found.append(_not_named(self.catalogue.pin, unnamed, f"`{name}` requires"))
+        for one in sorted(needed.difference(unnamed), key=lambda n: (n != name, n)):
             skill = self.catalogue.skills.get(one)
             found += [*(self.catalogue.errors(skill) if skill else ()), *self.findings.get(one, ())]
         return found or [error("bad-library", f"`{name}` has errors in {self.catalogue.pin.git}")]

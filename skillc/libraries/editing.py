@@ -13,7 +13,7 @@ from skillc.config import LibrarySource
 from skillc.diagnostics import Diagnostic, SkillcError, Span, error, note
 from skillc.engine.project import Project
 from skillc.engine.scan import Scanner, SourceRoot, declarations_in
-from skillc.engine.scan.libraries import difference, is_fetched, listed, read_places
+from skillc.engine.scan.libraries import difference, is_fetched, listed, pinned_places, read_pinned, read_places
 from skillc.filenames import CONFIG_FILE
 from skillc.fs.disk import Disk
 from skillc.fs.lock import Lock
@@ -23,7 +23,7 @@ from skillc.fs.state import State, remove_tree
 from skillc.fs.transaction import Change, Prepared, Transaction, replacement
 from skillc.ir import Outline, Skill
 from skillc.libraries.catalogue import LibraryContents
-from skillc.libraries.choice import choose, covered_by, offered
+from skillc.libraries.choice import choose, covered_by, offered, withheld_note
 from skillc.libraries.export import export
 from skillc.libraries.git import RemoteRepository
 from skillc.lockfile import LOCK_FILE, Pin, contents_of, encode_lock, library_key, read_lock
@@ -62,6 +62,7 @@ class LibraryEditor:
         self.config = self.project.scopes[0].config
         self.locked = read_lock(self.files)
         self.diagnostics: list[Diagnostic] = []
+        self.on_offer: list[Diagnostic] = []  # what the fetched libraries have, if it is named
         self.stage = os.path.join(state.staging, "project")
         self._staged: dict[str, Pin] = {}  # by folder
 
@@ -76,7 +77,7 @@ class LibraryEditor:
         with suppress(SkillcError):  # a build says what is wrong with them
             folders = self.project.source_folders(scope)
         [sources] = Scanner(self.files, folders).scan([list(map(SourceRoot, folders))])
-        return declarations_in(sources, scope.groups).skills
+        return declarations_in(sources, scope.groups, scope.equipment).outlines()
 
     def pin(self, libraries: list[LibrarySource], commit: str = "") -> list[Pin]:
         """Fetch each `ref`, or else `commit`, and stage the skills that are asked for.
@@ -91,6 +92,7 @@ class LibraryEditor:
         for catalogue in catalogues:
             pin, found = choose(catalogue, self.own_skills, others)
             self.diagnostics += found
+            self.on_offer += withheld_note(catalogue)
             self._verify_staged(pin)
             pins.append(pin)
         return pins
@@ -107,11 +109,13 @@ class LibraryEditor:
     def restore(self, library: LibrarySource, pin: Pin) -> bool:
         """Stage exactly what is pinned, unless that is here already."""
         if self.is_intact(pin):
+            _check_consent(self.files, pin)
             return False
         repository = RemoteRepository(library, self.root, self.state.scratch("library"))
         repository.fetch(pin.ref, pin.commit)
         export(repository, pin.commit, self._staging(pin), covered_by(pin))
         self._verify_staged(pin)
+        _check_consent(Disk(self.stage), pin)
         return True
 
     def narrow(self, old: Pin, new: Pin) -> None:
@@ -131,11 +135,10 @@ class LibraryEditor:
         staying = {library_key(library) for library in self.config.libraries} - moving
         skills, scanner = dict[str, Outline](), Scanner(self.files, [])
         for pin in (pin for key, pin in self.locked.items() if key in staying):
-            places = [paths.join(pin.folder, one.source) for one in pin.skills.values()]
-            found = read_places(scanner, pin.folder, places)[0] if self.is_intact(pin) else []
+            found = read_places(scanner, pin, pinned_places(pin) if self.is_intact(pin) else ())
             for name, one in pin.skills.items():
                 skills[name] = Skill(name=name, version=one.version)
-            skills |= {skill.name: skill for skill in found if skill.name in pin.skills}
+            skills |= {skill.name: skill for skill in found.skills if skill.name in pin.skills}
         return skills
 
     def _verify_staged(self, pin: Pin) -> None:
@@ -183,6 +186,11 @@ class LibraryEditor:
         is_known = self.files.probe(marker) == ("file", marker)
         now = contents_of(self.files, pin.folder).digest([""]).encode()
         return not is_known or self.files.read_bytes(marker) != now
+
+
+def _check_consent(files: Disk, pin: Pin) -> None:
+    if pin.format > 1:
+        read_pinned(pin, Scanner(files, []))
 
 
 def _prune(folder: str, covered: set[str]) -> None:

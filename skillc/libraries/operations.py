@@ -7,7 +7,8 @@ from msgspec.structs import replace
 from skillc.config import LibrarySource
 from skillc.diagnostics import Diagnostic, SkillcError, error, note, suggest, warning
 from skillc.engine.scan.libraries import current_pins, listed
-from skillc.ir import Skill
+from skillc.ir import EQUIPMENT_KINDS, Skill, Texts
+from skillc.libraries.consenting import check_known, unconsented
 from skillc.libraries import addresses
 from skillc.libraries.changes import LibraryOutcome, compare
 from skillc.libraries.config_text import with_library, without_library
@@ -18,6 +19,7 @@ from skillc.resolve.closure import with_requirements
 from skillc.resolve.model import Names
 from skillc.resolve.selection import matched
 
+_ALL = "*"
 _IS_LOCKED = "that is the locked commit; for a newer skill, run `skillc update` first"
 _IS_GONE = "if the library has dropped it, `skillc remove` it and update again"
 
@@ -38,8 +40,12 @@ def add(root: str, wanted: LibrarySource) -> LibraryOutcome:
             raise (_with_hint(problem, _IS_LOCKED) if commit else problem) from None
         pins = _in_order(editor, pin)
         _check_names(editor, pin, pins)
+        if refusals := list(unconsented(editor, pin, wanted.skills)):
+            raise SkillcError(*refusals)
         if wanted.skills and not library.skills:
             _check_taken(pin, wanted.skills)
+        if not wanted.skills or _ALL in wanted.skills:
+            editor.diagnostics += editor.on_offer
         editor.commit(pins, with_library(editor.config_text, number, library))
         change = compare(old, pin)
         if has_login:
@@ -61,9 +67,22 @@ def _merged(editor: LibraryEditor, wanted: LibrarySource) -> tuple[int, LibraryS
     old = libraries[found[0]]
     if skills and old.skills:
         skills = tuple(dict.fromkeys((*old.skills, *skills)))
+    elif named := _items_among(skills):
+        skills = (_ALL, *named)
     elif skills or wanted.ref:
         skills = old.skills
+    elif named := _items_among(old.skills):
+        skills = (_ALL, *named)
     return found[0], replace(old, ref=wanted.ref or old.ref, skills=skills)
+
+
+def _items_among(words: tuple[str, ...]) -> list[str]:
+    """"All" does not cover every subagent, server and hook, so their names stay in the list."""
+    return [word for word in words if word.partition(":")[0] in EQUIPMENT_KINDS]
+
+
+def _as_key(word: str) -> str:
+    return word if _items_among((word,)) else slug(word)
 
 
 def _with_hint(problem: SkillcError, hint: str) -> SkillcError:
@@ -115,7 +134,7 @@ def _in_order(editor: LibraryEditor, *new: Pin) -> list[Pin]:
     return [pins[key] for key in keys if key in pins]
 
 
-def update(root: str, directory: str, chosen: list[str], check: bool) -> LibraryOutcome:
+def update(root: str, directory: str, chosen: list[str], check: bool, consents: Texts = ()) -> LibraryOutcome:
     with opened(root) as editor:
         check_distinct(editor.config)
         libraries = editor.config.libraries
@@ -124,6 +143,11 @@ def update(root: str, directory: str, chosen: list[str], check: bool) -> Library
             new = editor.pin([one for n, one in enumerate(libraries) if n in numbers or not chosen])
         except SkillcError as problem:
             raise _with_hint(problem, _IS_GONE) from None
+        check_known(consents, new)
+        refusals = [found for pin in new for found in unconsented(editor, pin, consents)]
+        if refusals and not check:
+            raise SkillcError(*refusals)
+        editor.diagnostics += [replace(found, severity="warning") for found in refusals]
         pins = _in_order(editor, *new)
         changes = [compare(editor.locked.get(pin.key), pin) for pin in new]
         kept = {pin.key for pin in pins}
@@ -155,16 +179,16 @@ def _find(editor: LibraryEditor, word: str, directory: str) -> tuple[list[int], 
             editor.locked.get(library_key(library)),
             repository_name(library_key(library)[0]),
         )
-        skills = {*map(slug, library.skills), *(pin.skills if pin else ())}
+        skills = {*map(_as_key, library.skills), *(pin.skills if pin else ())}
         known += [name, *skills]
         if any(addresses.is_same(library.git, url, editor.root) for url in (typed, word)):
             by_address.append(number)
-        elif slug(word) in skills and "/" not in word:
+        elif _as_key(word) in skills and "/" not in word:
             by_skill.append(number)
         elif name == word:
             by_name.append(number)
     if by_skill and not by_address:
-        return by_skill, slug(word)
+        return by_skill, _as_key(word)
     if by_address or by_name:
         return by_address or by_name, ""
     shown, urls = (
@@ -187,9 +211,14 @@ def remove(root: str, directory: str, words: list[str]) -> LibraryOutcome:
             library = editor.config.libraries[number]
             old = pins.get(library_key(library))
             if names and (rest := _rest(library, old, names)):
-                text = with_library(text, number, replace(library, skills=rest))
+                written = rest
+                if old and all(name in old.skills and old.skills[name].runs for name in names):
+                    # No pattern brings these back, so patterns may stay.
+                    written = tuple(word for word in library.skills if word not in names)
+                text = with_library(text, number, replace(library, skills=written))
                 if old and old.answers(library):
-                    pins[old.key] = new = _narrowed(old, rest, names, editor.diagnostics)
+                    new = replace(_narrowed(old, rest, names, editor.diagnostics), asked=written)
+                    pins[old.key] = new
                     editor.narrow(old, new)
                     changes.append(compare(old, new))
             else:
@@ -217,8 +246,10 @@ def _rest(library: LibrarySource, pin: Pin | None, names: set[str]) -> tuple[str
         asked = library.skills
     else:
         asked = tuple(name for name, skill in pin.skills.items() if not skill.required)
-    rest = tuple(name for name in asked if slug(name) not in names)
-    only_required = sorted(names - set(map(slug, asked)))
+    rest = tuple(name for name in asked if _as_key(name) not in names)
+    only_required = sorted(names - set(map(_as_key, asked)))
+    if pin:  # unnamed, these could not stay
+        only_required += sorted(name for name in names & pin.skills.keys() if pin.skills[name].runs)
     if pin and (needed := [name for name in only_required if name in _taken(pin, rest)]):
         users = [name for name, skill in pin.skills.items() if needed[0] in skill.requires]
         message = f"`{needed[0]}` is here because {listed(users)} requires it"
@@ -233,7 +264,7 @@ def _taken(pin: Pin, asked: tuple[str, ...]) -> set[str]:
 
 def _as_pinned(pin: Pin, asked: tuple[str, ...]) -> set[str]:
     """A lock of skillc 0.1.0 has only the ASCII part of a name in another script."""
-    return {slug(name) if slug(name) in pin.skills else ascii_part(name) for name in asked}
+    return {_as_key(name) if _as_key(name) in pin.skills else ascii_part(name) for name in asked}
 
 
 def _narrowed(pin: Pin, rest: tuple[str, ...], names: set[str], found: list[Diagnostic]) -> Pin:

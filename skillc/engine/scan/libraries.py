@@ -1,6 +1,6 @@
 """The skills that `skillc.lock` pins, read from their fetched copies. Nothing is fetched here."""
 
-from collections.abc import Iterable
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -10,16 +10,16 @@ from skillc import paths
 from skillc.config import Config
 from skillc.diagnostics import Diagnostic, SkillcError, Span, error, quoted, warning
 from skillc.engine.cache.memo import Table
-from skillc.engine.project import config_groups
 from skillc.engine.scan.declarations import Declarations
-from skillc.engine.scan.exclusions import SourceRoot
+from skillc.engine.scan.library_places import LibraryItem as LibraryItem
+from skillc.engine.scan.library_places import Place as Place
+from skillc.engine.scan.library_places import read_places as read_places
+from skillc.consent import NEEDS_CONSENT, changes_between, runs_code, started_skills
 from skillc.engine.scan.scanner import Scanner
 from skillc.engine.scan.sources import Source
-from skillc.filenames import CONFIG_FILE
 from skillc.frontends.skills import default_name
-from skillc.frontends.sources import parse_config
 from skillc.fs.files import Files
-from skillc.ir import OuterLink, Outline
+from skillc.ir import OuterLink, Outline, Texts
 from skillc.lockfile import (
     LOCK_FILE,
     Pin,
@@ -40,6 +40,7 @@ _VERDICTS = Table[str]("libraries", str, reads_files=True)
 class PinnedLibrary(NamedTuple):
     pin: Pin
     skills: list[Outline]
+    items: dict[str, LibraryItem]  # subagents, servers and hooks, by key
     sources: list[Source]
 
 
@@ -49,7 +50,7 @@ def pinned_libraries(config: Config, scanner: Scanner) -> list[PinnedLibrary]:
     for number, pin in enumerate(current_pins(config, scanner.files)):
         try:
             _verify(config, number, pin, scanner)
-            libraries.append(_read(pin, scanner))
+            libraries.append(read_pinned(pin, scanner))
         except SkillcError as problem:
             found += problem.diagnostics
     if found:
@@ -106,23 +107,6 @@ def place_of(skill: Outline) -> str:
     return skill.origin.folder or skill.origin.path
 
 
-def read_places(
-    scanner: Scanner, folder: str, places: Iterable[str]
-) -> tuple[list[Outline], list[Source]]:
-    """All that is declared in these folders and files of the library in `folder`."""
-    files, roots, groups = scanner.files, [], list[Outline]()
-    for place in dict.fromkeys(places):
-        kind, real = files.probe(place)
-        if not kind or real != place:
-            continue
-        if paths.base(place) == CONFIG_FILE:
-            groups += config_groups(parse_config(files.read_text(place), place, Config())[1])
-        else:
-            roots.append(SourceRoot(place, folder))
-    [sources] = scanner.scan([roots])
-    return [*(skill for source in sources for skill in source.skills), *groups], sources
-
-
 def _former_name(skill: Outline, places: dict[str, str]) -> str:
     """A lock of skillc 0.1.0 has only the ASCII part of a name in another script."""
     if skill.name in places or not is_in_other_script(skill.spelling):
@@ -133,23 +117,57 @@ def _former_name(skill: Outline, places: dict[str, str]) -> str:
     return ""
 
 
-def _read(pin: Pin, scanner: Scanner) -> PinnedLibrary:
+def read_pinned(pin: Pin, scanner: Scanner) -> PinnedLibrary:
+    """Whatever the lock says, nothing comes that the project has not consented to."""
     folder = pin.folder
     places = {name: paths.join(folder, skill.source) for name, skill in pin.skills.items()}
-    declared, sources = read_places(scanner, folder, places.values())
-    for skill in declared:
+    reading = read_places(scanner, pin, pinned_places(pin))
+    for skill in reading.skills:
         if former := _former_name(skill, places):
             places[skill.name] = places.pop(former)
             pins = {skill.name if name == former else name: one for name, one in pin.skills.items()}
             pin = replace(pin, skills=pins)
-    skills = [skill for skill in declared if places.get(skill.name) == place_of(skill)]
-    if lost := sorted(places.keys() - {skill.name for skill in skills}):
+    skills = [skill for skill in reading.skills if places.get(skill.name) == place_of(skill)]
+    items: dict[str, LibraryItem] = {}
+    for one in reading.items:
+        if places.get(one.item.key) == place_of(one.item.common):
+            items.setdefault(one.item.key, one)
+    if lost := sorted(places.keys() - {skill.name for skill in skills} - items.keys()):
         message = f"{LOCK_FILE} pins {listed(lost)}, which {pin.git} does not declare there"
         raise SkillcError(error("stale-lock", message, Span(LOCK_FILE), "run `skillc update`"))
+    if refusals := [found for one in items.values() for found in _without_consent(one, pin)]:
+        raise SkillcError(*refusals)
     origins = {skill.origin.path for skill in skills}
-    return PinnedLibrary(
-        pin, skills, [source for source in sources if source.origin.path in origins]
-    )
+    origins.update(one.item.origin.path for one in items.values())
+    sources = [source for source in reading.sources if source.origin.path in origins]
+    return PinnedLibrary(pin, skills, items, sources)
+
+
+def pinned_places(pin: Pin) -> Iterator[Place]:
+    for key, one in pin.skills.items():
+        path = paths.join(pin.folder, one.source)
+        if one.form or ":" in key:
+            name = key.rpartition(":")[2] if one.form else ""
+            yield Place(path, paths.normal(pin.folder, one.root), one.form, name)
+        else:
+            yield Place(path)
+
+
+def runs_of(one: LibraryItem, pin: Pin) -> Texts:
+    return (*one.runs, *started_skills(one.item, pin))
+
+
+def _without_consent(one: LibraryItem, pin: Pin) -> Iterator[Diagnostic]:
+    key, runs, span = one.item.key, runs_of(one, pin), Span(LOCK_FILE)
+    if not runs_code(one.item):
+        return
+    if key not in pin.asked:
+        message = f"{LOCK_FILE} pins `{key}` of {pin.git}, which runs code and is not named"
+        yield error(NEEDS_CONSENT, message, span, "see who changed it, and run `skillc update`")
+    elif runs != pin.skills[key].runs:
+        message = f"`{key}` of {pin.git} does not run what {LOCK_FILE} has consent for"
+        advice = f"see who changed it; to allow this, run `skillc update --consent {key}`"
+        yield error(NEEDS_CONSENT, message, span, advice, changes_between(pin.skills[key].runs, runs))
 
 
 class _Offer(Struct, frozen=True):
@@ -162,17 +180,24 @@ def with_libraries(own: Declarations, libraries: list[PinnedLibrary]) -> Declara
     """A name is the project's own, else the library's that was asked for it, else the first's."""
     offers = []
     for library in libraries:
-        named = set(Names({skill.name: skill for skill in library.skills}).found(library.pin.asked))
-        offers += [_Offer(skill, library, skill.name in named) for skill in library.skills]
+        outlines = [*library.skills, *(one.item.common for one in library.items.values())]
+        named = set(Names({one.key: one for one in outlines}).found(library.pin.asked))
+        offers += [_Offer(one, library, one.key in named) for one in outlines]
     taken: dict[str, _Offer] = {}
     overridden: dict[str, Target] = {}
     found = [*own.diagnostics]
     for offer in sorted(offers, key=lambda offer: not offer.by_name):
-        name = offer.skill.name
-        if name in own.skills or taken.setdefault(name, offer) is not offer:
-            overridden |= own_link_targets(offer.skill)
-            found += [_clash(taken[name], offer)] if name in taken else []
-    skills = own.skills | {name: _relinked(one.skill, overridden) for name, one in taken.items()}
+        key = offer.skill.key
+        if key in own.skills or key in own.equipment or taken.setdefault(key, offer) is not offer:
+            overridden |= {} if key in offer.library.items else own_link_targets(offer.skill)
+            found += [_clash(taken[key], offer)] if key in taken else []
+    skills, equipment = dict(own.skills), dict(own.equipment)
+    for key, offer in taken.items():
+        if one := offer.library.items.get(key):
+            equipment[key] = one.item
+            found += one.diagnostics
+        else:
+            skills[key] = _relinked(offer.skill, overridden)
     origins = {offer.skill.origin.path for offer in taken.values()}
     sources = [
         one for library in libraries for one in library.sources if one.origin.path in origins
@@ -181,11 +206,11 @@ def with_libraries(own: Declarations, libraries: list[PinnedLibrary]) -> Declara
         n for library in libraries for n, pin in library.pin.skills.items() if not pin.required
     }
     skills, sources = dict(sorted(skills.items())), [*own.sources, *sources]
-    return Declarations(skills, sources, found, taken.keys() - asked, own.equipment)
+    return Declarations(skills, sources, found, taken.keys() - asked, equipment)
 
 
 def _clash(first: _Offer, second: _Offer) -> Diagnostic:
-    name, one, other = first.skill.name, first.library.pin.git, second.library.pin.git
+    name, one, other = first.skill.key, first.library.pin.git, second.library.pin.git
     message, span = f"both {one} and {other} have `{name}`", second.skill.origin.span()
     if second.by_name:
         return error("duplicate-name", message, span, "keep it in the `skills` of only one")

@@ -1,0 +1,59 @@
+"""What a library's item runs, in the words that the lock keeps as a project's consent to it.
+
+The words are compared in every later release, so they are the keys as the library has them.
+"""
+
+from collections.abc import Iterator
+
+from msgspec import json, to_builtins
+
+from skillc.equipment import Equipment
+from skillc.ir import Texts
+from skillc.lockfile import Pin
+from skillc.resolve.closure import with_requirements
+from skillc.shipping import RUNNING_KEYS
+
+NEEDS_CONSENT = "needs-consent"
+_HARMLESS = ("name", "description", "tags", "silence", "requires")
+
+
+def runs_code(item: Equipment) -> bool:
+    return item.common.kind != "agent" or bool(commands_of(item))
+
+
+def commands_of(item: Equipment) -> Texts:
+    return tuple(f"{key}: {_as_json(value)}" for key, value in _deciding_keys(item))
+
+
+def _as_json(value: object) -> str:
+    return json.format(json.encode(value), indent=0).decode()
+
+
+def _deciding_keys(item: Equipment) -> Iterator[tuple[str, object]]:
+    if item.agent:
+        versions = {f"overrides.{tool}.": one.extra for tool, one in item.agent.overrides.items()}
+        for start, extra in ({"": item.agent.extra} | versions).items():
+            yield from ((start + key, extra[key]) for key in RUNNING_KEYS if key in extra)
+    elif record := item.server or item.hook:
+        values = {"event": item.hook.event} if item.hook else {}
+        values |= to_builtins(record)
+        yield from ((key, values[key]) for key in sorted(values) if key not in _HARMLESS)
+    elif "hooks" in item.common.extra:
+        for event, groups in json.decode(item.common.extra["hooks"]).items():
+            yield from ((event, group) for group in groups)
+
+
+def started_skills(item: Equipment, pin: Pin) -> Texts:
+    """A hook may start a skill of its library, and so whatever that skill's files say."""
+    if not item.hook or not any(one.skill for one in (item.hook, *item.hook.overrides.values())):
+        return ()
+    needs = {name: one.requires for name, one in pin.skills.items()}
+    started = with_requirements([item.key], needs) & pin.skills.keys()
+    names = sorted(name for name in started if ":" not in name)
+    return tuple(f"skill {name}: {pin.skills[name].digest}" for name in names)
+
+
+def changes_between(old: Texts, new: Texts) -> list[str]:
+    """As the lines of a diff."""
+    lines = [f"- {line}" for line in old if line not in new]
+    return lines + [f"{' ' if line in old else '+'} {line}" for line in new]
