@@ -59,9 +59,12 @@ def _running_rewritten(extra: dict[str, str], rewrite: Rewrite) -> dict[str, str
 class Shipment:
     """Gathers the files that commands name below `root`. Their copies go below `home`."""
 
-    def __init__(self, files: Files, resolve: Resolve, root: str, home: str) -> None:
+    def __init__(self, files: Files, resolve: Resolve, root: str, home: str, start: str = ".") -> None:
+        """Commands reach `home` from `start`."""
+        self.reached = f"{start}/{home}"
         self.files, self.resolve, self.root, self.home = files, resolve, root, home
         self.parts: dict[str, list[Asset]] = {}  # by the file or folder that is taken whole
+        self.has_all = False
 
     def assets(self) -> tuple[Asset, ...]:
         found = {asset.path: asset for part in self.parts.values() for asset in part}
@@ -70,14 +73,18 @@ class Shipment:
     def with_scripts(self, text: str) -> str:
         """A script brings its folder, where its modules and data are, unless that is the root."""
         if " " in text and self._take_script(text):  # one argument
-            return paths.normal(self.home, text)
+            return self._moved(text)
 
         def moved(word: re.Match[str]) -> str:
-            return paths.normal(self.home, word[0]) if self._take_script(word[0]) else word[0]
+            return self._moved(word[0]) if self._take_script(word[0]) else word[0]
 
         return _WORD.sub(moved, text)
 
+    def _moved(self, word: str) -> str:
+        return f"{self.reached}/{paths.relative(paths.normal(self.root, word), self.root)}"
+
     def take_all(self, hidden_too: Texts) -> None:
+        self.has_all = True
         for name in sorted(self.files.listing(self.root)):
             if not name.startswith(".") or name in hidden_too:
                 self.take(paths.join(self.root, name))

@@ -15,7 +15,7 @@ from skillc.config import PackOptions
 from skillc.declare import declared
 from skillc.diagnostics import SkillcError, as_json, error, in_order
 from skillc.packing.formats import format_names
-from skillc.packing.pack import DEFAULT_FOLDER, PackRequest, pack
+from skillc.packing.pack import DEFAULT_FOLDER, Package, PackRequest, pack
 from skillc.text import count
 
 EXAMPLES = [
@@ -37,6 +37,14 @@ def configure(parser: ArgumentParser) -> None:
     add("--force", action="store_true", help="replace files that a person wrote, keeping copies")
 
 
+def _held(package: Package) -> str:
+    counts = [count(len(package.skills), "skill")]
+    for kind, word in (("agent:", "subagent"), ("mcp:", "server"), ("hook:", "hook")):
+        if keys := [key for key in package.others if key.startswith(kind)]:
+            counts.append(count(len(keys), word))
+    return ", ".join(counts)
+
+
 def run(args: Namespace) -> int:
     scope = current_scope(args)
     skills = [skill_name(scope, reference) for reference in args.skills]
@@ -56,7 +64,7 @@ def run(args: Namespace) -> int:
         print_json_report(**facts)
         return OK
     print_briefly(findings, scope.compilation.files.root)
-    print_table([(f"{p.path}/", count(len(p.skills), "skill"), p.title) for p in packed.packages])
+    print_table([(f"{p.path}/", _held(p), p.title) for p in packed.packages])
     for path in packed.backups:
         print(f"kept a copy in {printable(path)}")
     changes = {"write": packed.written, "remove": packed.removed}

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from skillc.declare import Key
 from skillc.frontends.reader import read_descriptor
-from skillc.ir import Record
+from skillc.ir import Record, Texts
 
 
 class Layout(Record, frozen=True):
@@ -21,6 +21,10 @@ class Layout(Record, frozen=True):
     keys: Annotated[dict[str, str], Key("The manifest's key for more of each part.")] = {}
     dialect: Annotated[str, Key("Of its commands, from imports.yaml.")] = ""
     expands_variables: Annotated[bool, Key("Whether a server can use the user's.")] = True
+    server_types: Annotated[Texts, Key("For stdio and HTTP, if its servers are no tool's.")] = ()
+    in_root: Annotated[dict[str, str], Key("The keys that start a server in its folder.")] = {}
+    server_prefix: Annotated[str, Key("Of a server's name, with `…` for the plugin's.")] = ""
+    ignored_keys: Annotated[Texts, Key("Those that have no effect in its subagents.")] = ()
     unavailable: Annotated[str, Key("A pattern for what only an installed plugin has.")] = ""
     hook_settings: Annotated[str, Key("The project's file that takes its hooks.")] = ""
     project_root: Annotated[str, Key("How a hook there spells the project's folder.")] = ""

@@ -162,7 +162,10 @@ class LibraryContents:
         elif source:
             whole = self.scanner.reader.whole(skill, source)
             inputs = [*inputs, *source.borrowed] if part else inputs
-        covered = (self.inner(place), *self._outside_inputs(place, inputs))
+        also = self._outside_inputs(place, inputs)
+        if one:  # a folder of scripts may hold the item's own file
+            also += [self.inner(path) for path in one.scripts if paths.is_within(place, path)]
+        covered = (self.inner(place), *also)
         return PinnedSkill(
             source=covered[0],
             root=self.inner(part.root) if part else "",

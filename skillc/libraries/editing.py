@@ -94,6 +94,7 @@ class LibraryEditor:
             self.diagnostics += found
             self.on_offer += withheld_note(catalogue)
             self._verify_staged(pin)
+            _check_consent(Disk(self.stage), pin)
             pins.append(pin)
         return pins
 

@@ -31,19 +31,26 @@ class PackedSkill(NamedTuple):
 
 class PackageContents:
     def __init__(self, scope: CompiledScope, wanted: list[str], form: Format) -> None:
+        """`wanted` are the keys of skills and other items."""
         self.scope, self.format, self.registry = scope, form, scope.sites.registry
         self.tool = self.registry.find(form.tool) or Tool()
         self.diagnostics: list[Diagnostic] = []
-        self.names = with_requirements(filter(self._is_for_tool, wanted), scope.resolution.needs)
+        resolution = scope.resolution
+        needs = dict(resolution.needs)
+        for key, used in resolution.uses.items():
+            needs[key] = (*needs.get(key, ()), *used)
+        taken = with_requirements(filter(self._is_for_tool, wanted), needs)
+        self.names = taken - scope.equipment.keys()
+        self.equipment = [item for key, item in sorted(scope.equipment.items()) if key in taken]
         self.links = LinkTargets(scope.declared, self.names)
         folder = form.folders or "skills"
         spelling = WORDS if form.in_words else self.tool.spelling
         self.folder = Place(folder, folder, self.registry.form(SKILL_FORM), spellings=(spelling,))
         self._sites: dict[str, Site] = {}
-        for name in sorted(set(wanted) - self.names):
+        for name in sorted(set(wanted) - taken):
             message = f"`{name}` is only for {quoted(self._only_for(name))}"
             message += f", so the `{form.name}` package lacks it"
-            self._report(note("not-packed", message), name)
+            self.report(note("not-packed", message), name)
 
     def __iter__(self) -> Iterator[PackedSkill]:
         return map(self._packed, sorted(self.names))
@@ -53,11 +60,14 @@ class PackageContents:
         return self.scope.scan.confined_to(skill, for_limit=True) or skill.targets
 
     def _is_for_tool(self, name: str) -> bool:
-        targets = self._only_for(name)
+        return name in self.scope.equipment or self.is_among(self._only_for(name))
+
+    def is_among(self, targets: tuple[str, ...]) -> bool:
         return not targets or self.tool in self.registry.tools((one, None) for one in targets)
 
-    def _report(self, found: Diagnostic, name: str) -> None:
-        skill = self.scope.skills[name]
+    def report(self, found: Diagnostic, name: str) -> None:
+        item = self.scope.equipment.get(name)
+        skill = item.common if item else self.scope.skills[name]
         if found.code not in (*self.scope.config.silence, *skill.silence):
             self.diagnostics.append(replace(found, span=found.span or skill.origin.span()))
 
@@ -110,7 +120,7 @@ class PackageContents:
             else:
                 message = f"`{name}` links to `{link.written}`, which is not in the package"
                 advice = "move it into the skill's folder or, if it is a skill, pack that too"
-                self._report(warning("unshipped-link", message, link.span, advice), name)
+                self.report(warning("unshipped-link", message, link.span, advice), name)
         neighbours = {}
         for other in relations.neighbours() | {target.skill for target in targets.values()}:
             is_manual = self._activation(other) == "manual"
@@ -121,6 +131,11 @@ class PackageContents:
     def _renderer(self, skill: Skill, context: RenderContext) -> SkillRenderer:
         project, say = self.scope.project, self.scope.say
         return SkillRenderer(skill, context, project.templates, say, project.files.read_text)
+
+    def text_in_folder(self, name: str) -> str:
+        site = Site(f"{self.folder.path}/{name}", (self.folder,), self.folder)
+        context = replace(self._context(name), site=site)
+        return self._renderer(self._whole(name), context).render().texts[0].content
 
     def _packed(self, name: str) -> PackedSkill:
         skill, context = self._whole(name), self._context(name)
@@ -135,7 +150,7 @@ class PackageContents:
         if problems := list(check_rendering(skill, context.site, rendering)):
             raise SkillcError(*problems)
         for found in rendering.diagnostics:
-            self._report(found, name)
+            self.report(found, name)
         text, files = rendering.texts[0], dict[str, bytes | Asset]()
         private = skill.origin.private
         if is_folder:
@@ -156,10 +171,10 @@ class PackageContents:
             message = f"{package} cannot hide the manual skill `{skill.name}` from every model"
             advice = "its description says to wait for a request"
             advice += "; pack other skills by name to omit it"
-            self._report(warning("nearest-form", message, None, advice), skill.name)
+            self.report(warning("nearest-form", message, None, advice), skill.name)
         elif skill.activation in ("always", "files"):
             message = f"in {package}, only the description of `{skill.name}` says when it applies"
-            self._report(note("nearest-form", message), skill.name)
+            self.report(note("nearest-form", message), skill.name)
 
     def _make_strict(self, renderer: SkillRenderer) -> None:
         if not (strict := self.format.strict):
@@ -167,15 +182,18 @@ class PackageContents:
         name, listed, losses = renderer.skill.name, renderer.heading.listed, []
         if keys := list(renderer.skill.extra):
             renderer.values["extra"] = {}
-            cause = "an upload takes only the specification's keys"
+            cause = f"{strict.reader} takes only the specification's keys"
             losses.append(f"loses {quoted(keys)}, since {cause}")
         if signs := [sign for sign in strict.replace if sign in listed]:
             listed = listed.translate(str.maketrans(strict.replace))
             renderer.heading = replace(renderer.heading, listed=listed)
             stand_ins = quoted(strict.replace[sign] for sign in signs)
-            cause = f"an upload refuses {quoted(signs)}"
+            cause = f"{strict.reader} refuses {quoted(signs)}"
             losses.append(f"has {stand_ins} in its description, since {cause}")
         if words := [word for word in strict.words if word in name]:
             losses.append(f"will be refused by the API, which reserves {quoted(words)} in names")
+        what = f"`{name}` in the `{self.format.name}` package"
+        if self.format.archives:
+            what = f"the archive of `{name}`"
         for loss in losses:
-            self._report(warning("strict-profile", f"the archive of `{name}` {loss}"), name)
+            self.report(warning("strict-profile", f"{what} {loss}"), name)

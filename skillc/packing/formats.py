@@ -29,6 +29,7 @@ class Archives(Record, frozen=True):
 class Strict(Record, frozen=True):
     """A format that takes only the frontmatter keys of the Agent Skills specification."""
 
+    reader: Annotated[str, Key("Who is that strict.")] = "an upload"
     replace: Annotated[
         dict[str, str], Key("What a description may not hold, and its stand-in.")
     ] = {}
@@ -50,6 +51,8 @@ class Format(Record, frozen=True):
     in_words: Annotated[bool, Key("Whether its readers fill in less than `tool` does.")] = False
     strict: Annotated[Strict | None, Key("What an upload refuses.")] = None
     manifests: Annotated[dict[str, str], Key("Files, and the template of each.")] = {}
+    layout: Annotated[str, Key("From layouts/, for the folder above `folders`.")] = ""
+    servers: Annotated[str, Key("The template of the servers' file, unless a manifest.")] = ""
     reserved: Annotated[Texts, Key("Names that a package cannot have.")] = ()
 
     name: str = ""

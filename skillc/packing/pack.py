@@ -1,9 +1,10 @@
 """A scope's skills, packed in each format."""
 
 import hashlib
+import json
 import os
 import re
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from msgspec import Struct
 from msgspec.structs import asdict, replace
@@ -22,6 +23,9 @@ from skillc.packing.contents import PackageContents, PackedSkill
 from skillc.packing.formats import Archives, Format, format_names, load_format, manifest
 from skillc.packing.output_folder import OutputFolder
 from skillc.text import shorten
+
+if TYPE_CHECKING:
+    from skillc.packing.equipment import PackedEquipment
 
 DEFAULT_FOLDER = "skill-dist"
 DEFAULT_NAME = "skills"
@@ -43,6 +47,7 @@ class Package(Struct):
     title: str
     path: str
     skills: list[str]
+    others: list[str] = []  # its subagents, servers and hooks
 
 
 class Packed(Struct):
@@ -64,19 +69,23 @@ def pack(scope: CompiledScope, request: PackRequest) -> Packed:
     formats = [load_format(name, options.name) for name in wanted]
     folder, shown = _output(scope, request, formats)
     packages, found = [], list[Diagnostic]()
+    keys = skills if request.skills else [*skills, *scope.equipment]
     with Lock(root), State(root) as state:
         output = OutputFolder(state, folder, shown)
         for form in formats:
-            contents = PackageContents(scope, skills, form)
-            if contents.names:
-                _stage(contents, options, output)
+            contents = PackageContents(scope, keys, form)
+            others = _equipment_of(contents, options.name)
+            held = sorted(others.keys) if others else []
+            if contents.names or held:
+                _stage(contents, others, options, output)
                 path = f"{shown}/{form.name}"
-                packages.append(Package(form.name, form.title, path, sorted(contents.names)))
+                packages.append(Package(form.name, form.title, path, sorted(contents.names), held))
             found += contents.diagnostics
         if not packages:
             message, advice = "there is no skill to pack", "`skillc list` shows what is built"
             raise SkillcError(*found, error("bad-package", message, None, advice))
         output.apply([form.name for form in formats], request.force, request.writes)
+    found = list(dict.fromkeys(found))
     is_unnamed = not configured.name and options.name == DEFAULT_NAME
     if is_unnamed and any(form.tool and form.manifests for form in formats):
         advice = "set `pack: {name: ...}` to publish them"
@@ -122,7 +131,31 @@ def _output(scope: CompiledScope, request: PackRequest, formats: list[Format]) -
     return folder, shown
 
 
-def _stage(contents: PackageContents, options: PackOptions, output: OutputFolder) -> None:
+def _equipment_of(contents: PackageContents, package: str) -> "PackedEquipment | None":
+    if not contents.equipment:
+        return None
+    from skillc.packing.equipment import PackedEquipment
+
+    return PackedEquipment(contents, package)
+
+
+def _stage_equipment(others: "PackedEquipment", output: OutputFolder) -> dict[str, object]:
+    """Returns what the manifests say of it."""
+    form = others.contents.format
+    top = paths.normal(form.name, paths.parent(form.folders))
+    for path, content in sorted(others.files.items()):
+        output.add(f"{top}/{path}", content, others.private)
+    if not others.servers:
+        return {}
+    servers = json.dumps(others.servers, indent=2, ensure_ascii=False).replace("\n", "\n  ")
+    values: dict[str, object] = {"servers": servers, "variables": sorted(others.variables)}
+    if form.servers:
+        path = f"{top}/{others.layout.parts['servers']}"
+        output.add(path, manifest(form.servers, values), others.private)
+    return values
+
+
+def _stage(contents: PackageContents, others: "PackedEquipment | None", options: PackOptions, output: OutputFolder) -> None:
     form = contents.format
     if options.name in form.reserved:
         message = f"the name `{options.name}` is reserved in the `{form.name}` format"
@@ -140,14 +173,21 @@ def _stage(contents: PackageContents, options: PackOptions, output: OutputFolder
         listed.append({**packed._asdict(), "files": list(packed.files), "sha256": digest})
     for path, sections in texts.items():
         output.add(f"{form.name}/{path}", "\n".join(sections).encode(), private)
+    of_others: dict[str, object] = {"servers": "", "variables": []}
+    if others:
+        of_others |= _stage_equipment(others, output)
+        private |= others.private
     # Tools take a new version as the sign to install again, so the default follows the contents.
     staged = [(path, one.digest, one.executable) for path, one in output.staged.items()][earlier:]
+    if of_others["servers"]:  # they may be in a manifest
+        staged.append(("", str(of_others["servers"]), False))
+    names = sorted(contents.names or (others.keys if others else ()))
     defaults = {
         "version": f"0.0.0+{fingerprint(staged)[:10]}",
-        "description": shorten(f"Agent skills: {', '.join(sorted(contents.names))}.", 200),
+        "description": shorten(f"Agent skills: {', '.join(names)}.", 200),
         "author": options.name,
     }
-    values = {key: value or defaults[key] for key, value in asdict(options).items()}
+    values = of_others | {key: value or defaults[key] for key, value in asdict(options).items()}
     for path, template in form.manifests.items():
         output.add(f"{form.name}/{path}", manifest(template, {**values, "skills": listed}), private)
 

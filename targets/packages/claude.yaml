@@ -3,6 +3,8 @@ source: code.claude.com/docs/en/plugins/marketplace-reference
 tool: claude
 folders: skills
 manual_key: true
+layout: claude
+servers: mcp.json.j2
 manifests:
   .claude-plugin/plugin.json: claude-plugin.json.j2
   .claude-plugin/marketplace.json: claude-marketplace.json.j2

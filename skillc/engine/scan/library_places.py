@@ -106,8 +106,9 @@ def _shipped(
         item = replace(item, common=broken(item.common))
         return LibraryItem(item, place, [*found, *problem.diagnostics], commands)
     digests = []
-    for path, assets in sorted(shipment.parts.items()) if commands else ():
+    parts = {root: list(shipment.assets())} if shipment.has_all else shipment.parts
+    for path, assets in sorted(parts.items()) if commands else ():
         blobs = {one.path.removeprefix(home): blob_of(scanner.files, one.source) for one in assets}
-        digests.append(f"files {paths.relative(path, root)}: {Contents(blobs).digest([''])}")
+        digests.append(f"files {paths.relative(path, root) or '.'}: {Contents(blobs).digest([''])}")
     item = replace(item, common=replace(item.common, assets=shipment.assets()))
     return LibraryItem(item, place, found, (*commands, *digests), tuple(shipment.parts))

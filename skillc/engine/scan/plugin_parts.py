@@ -59,7 +59,7 @@ class PluginReader:
 
     def _as_skill(self, path: str, name: str) -> Skill:
         form = dialect(self.layout.dialect)
-        rule = parse_rule(self.scanner.files.read_text(path), path, form)
+        rule = parse_rule(self._text(path), path, form)
         check_carried(rule, path, form)
         skill = as_skill(rule, path, form, name)
         # It gets the plugin's files that it names, as one of the plugin's skills would.
@@ -71,7 +71,7 @@ class PluginReader:
 
     def items(self, path: str, name: str) -> list[Found]:
         try:
-            text = self.scanner.files.read_text(path)
+            text = self._text(path)
             if self.part == "agents":
                 return [self._portable(one) for one in agents.read(self._tool(), path, text)]
             data = _object(text, path)
@@ -80,6 +80,13 @@ class PluginReader:
             return [self._hooks(path, name, data)]
         except SkillcError as problem:
             return [(unreadable(_KINDS[self.part], name, Origin(path)), list(problem.diagnostics))]
+
+    def _text(self, path: str) -> str:
+        """In a project, a server's tools do not have its plugin's name in theirs."""
+        text = self.scanner.files.read_text(path)
+        if prefix := self.layout.server_prefix:
+            return re.sub(f"(?<=mcp__){prefix.replace('…', '[a-z0-9-]+')}", "", text)
+        return text
 
     def _tool(self) -> Tool:
         return Registry({}).find(self.layout.tool) or Tool()
@@ -157,9 +164,7 @@ def with_plugin_root(item: Equipment, form: str, shipment: Shipment) -> Equipmen
     """A plugin's programs may use any of its files, so one that starts there brings them all."""
     layout, _ = _layout(form)
     variable = re.compile(rf"\$(?:\{{{layout.root}\}}|{layout.root}\b)")
-    home = shipment.home
-    if not item.server:
-        home = f"{layout.project_root}/{home}"
+    home = shipment.reached if item.server else f"{layout.project_root}/{shipment.home}"
 
     def moved(text: str) -> str:
         if layout.starts_in_root:

@@ -10,6 +10,8 @@ layouts:
     parts: {commands: commands, agents: agents, servers: .mcp.json, hooks: hooks/hooks.json}
     keys: {commands: commands, agents: agents, servers: mcpServers, hooks: hooks}
     dialect: claude-command
+    server_prefix: plugin_…_
+    ignored_keys: [hooks, mcpServers, permissionMode]
     unavailable: '\$\{(?:CLAUDE_PLUGIN_DATA|user_config\.)[^}]*\}'
     hook_settings: .claude/settings.json
     project_root: ${CLAUDE_PROJECT_DIR}
@@ -22,12 +24,14 @@ layouts:
     root: PLUGIN_ROOT
     starts_in_root: true
     parts: {servers: mcp.json}
+    server_types: [stdio, streamable-http]
     expands_variables: false
     unavailable: '\$\{PLUGIN_DATA\}'
   codex:
     tool: codex
     root: PLUGIN_ROOT
     starts_in_root: true
+    in_root: {cwd: .}
     parts: {servers: .mcp.json, hooks: hooks/hooks.json}
   gemini:
     tool: gemini
