@@ -16,6 +16,7 @@ from skillc.text import digest
 
 FILE, BRACES = "file", "braces"  # what the first entry had to make
 _TELLING_WORDS = 7
+_TELLING_LENGTH = 8  # every hook has shorter words, such as `command`
 
 
 class OwnedEntry(Struct, frozen=True, omit_defaults=True):
@@ -60,7 +61,7 @@ def described(item: str, source: str, keys: Texts, value: Any, is_in_list: bool)
 
 def _word_digests(value: Any) -> list[str]:
     words = sorted(set(_words(value)), key=lambda word: (-len(word), word))
-    return [value_digest(word)[:4] for word in words]
+    return [value_digest(word)[:4] for word in words if len(word) >= _TELLING_LENGTH]
 
 
 def _words(value: Any) -> Iterator[str]:

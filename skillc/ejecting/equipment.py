@@ -1,15 +1,13 @@
 """Servers and hooks, as they go on working without skillc and its name."""
 
 import re
-from collections.abc import Iterator
 
 from skillc import paths
 from skillc.backends.equipment.hook_lines import RUNNER_FOLDER
-from skillc.diagnostics import Diagnostic, SkillcError, error
+from skillc.diagnostics import SkillcError, error
 from skillc.ejecting.last_build import LastBuild
 from skillc.ejecting.marks import NAME, text_at, write_text
 from skillc.engine.compile import ALL_HOOKS, Compilation
-from skillc.filenames import LIBRARIES
 from skillc.fs.overlay import Overlay
 
 # Each is narrow, since the same lines hold a user's own commands and reasons.
@@ -29,26 +27,14 @@ _IN_CODE = {
 
 
 def check_independence(compilation: Compilation) -> None:
-    if problems := list(dict.fromkeys(_dependent(compilation))):
-        raise SkillcError(*problems)
-
-
-def _dependent(compilation: Compilation) -> Iterator[Diagnostic]:
-    for scope in compilation.scopes:
-        for item in scope.equipment.values():
-            if item.agent:
-                continue
-            record = item.hook or item.server
-            overridden = map(item.overridden, record.overrides if record else ())
-            if any(one.hook and one.hook.skill for one in (item, *overridden)):
-                reason = "starts a skill with `skillc run`"
-            elif LIBRARIES in str(record):
-                reason = f"runs a file in {LIBRARIES}"
-            else:
-                continue
-            message = f"`{item.key}` {reason}, which an eject takes away"
+    problems = []
+    for item in (item for scope in compilation.scopes for item in scope.equipment.values()):
+        if item.hook and any(one.skill for one in (item.hook, *item.hook.overrides.values())):
+            message = f"`{item.key}` starts a skill with `skillc run`, which an eject takes away"
             advice = "give it a command of the project's own, or list it under `disable`"
-            yield error("eject-needs-skillc", message, item.origin.span(), advice)
+            problems.append(error("eject-needs-skillc", message, item.origin.span(), advice))
+    if problems:
+        raise SkillcError(*dict.fromkeys(problems))
 
 
 def strip_name(build: LastBuild, tree: Overlay) -> dict[str, str]:

@@ -2,6 +2,8 @@
 
 import re
 
+from msgspec.structs import replace
+
 from skillc import lazy, paths
 from skillc.authoring.schema import SCHEMA_FOLDER
 from skillc.authoring.survey import Survey
@@ -19,6 +21,8 @@ from skillc.fs.overlay import Overlay
 from skillc.fs.transaction import Change
 from skillc.lockfile import LOCK_FILE
 from skillc.view.comparing import compare
+from skillc.view.equipment.comparing import changes_between
+from skillc.view.equipment.loading import EquipmentTree
 from skillc.view.loading import views_of
 from skillc.view.tree import NativeTree
 from skillc.view.wording import summary
@@ -110,9 +114,13 @@ class Ejection:
     def _prove(self) -> None:
         before, problems = self._before, []
         after = NativeTree(self.tree, before.registry, before.tools, before.folders)
+        old, new = (EquipmentTree(tree.files, before.folders) for tree in (before, after))
         for comparison in compare(before, after):
-            if comparison.changes:
-                message = f"{comparison.after.tool.title} would not get the same after an eject"
+            tool = comparison.after.tool
+            changed = changes_between(old.view(tool), new.view(tool))
+            comparison = replace(comparison, equipment=changed)
+            if comparison.changes or comparison.equipment:
+                message = f"{tool.title} would not get the same after an eject"
                 advice = "nothing was changed; `skillc targets NAME` shows where the tool finds it"
                 problems.append(
                     error("eject-changes-view", message, None, advice, summary(comparison))

@@ -70,3 +70,13 @@ def test_an_edited_entry_keeps_its_edit(project):
 def test_a_hook_that_starts_a_skill_stops_it(project):
     config = "targets: [claude]\nhooks:\n  spec: {event: after_edit, skill: a}\n"
     assert refused(project.skill("a").write({"skillc.yaml": config})) == ["eject-needs-skillc"]
+
+
+@needs_posix
+def test_a_subagent_that_is_a_link_to_a_source_stops_it(project):
+    config = "targets: [claude, gemini]\n"
+    agent = AGENT.replace("description", "name: reviewer\ntargets: gemini\ndescription")
+    project.write({"skillc.yaml": config, "skill-src/reviewer.agent.md": agent})
+    (project.root / ".claude/agents").mkdir(parents=True)
+    (project.root / ".claude/agents/mine.md").symlink_to("../../skill-src/reviewer.agent.md")
+    assert refused(project) == ["eject-changes-view"]

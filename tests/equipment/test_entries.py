@@ -167,6 +167,8 @@ def test_one_tool_is_built_alone(project):
     assert (servers(project), servers(project, GEMINI)) == ({"one": "b"}, {"one": "a"})
     project.build()
     assert servers(project, GEMINI) == {"one": "b"}
+    declare(project, "claude gemini").build("-t", "claude")
+    assert not project.exists(MCP) and project.exists(GEMINI)
 
 
 def test_a_broken_item_keeps_its_last_entry(project):

@@ -2,6 +2,7 @@
 
 import os
 from functools import cached_property
+from itertools import product
 
 from skillc import paths
 from skillc.backends.index import INDEX_FILE
@@ -87,6 +88,8 @@ class _Planner:
             self.records.add_pending(lines_after_moves(self.records, self.lookup, packages))
         paragraphs = list(map(_paragraph, self.outputs.files))
         others = self.records.besides(set(paragraphs))
+        if self.requested:
+            self._request_equipment(others)
         self._plan_removals(others)
         for item, text in zip(self.outputs.files, paragraphs, strict=True):
             self.plan.paragraphs.append(self._plan_files(item, text, known_right))
@@ -112,11 +115,19 @@ class _Planner:
             for reads in map(scope.existing.reads, tools):
                 local += [*reads.places(), *([reads.setting.file] if reads.setting else [])]
             places |= {paths.join(scope.folder, path) for path in local}
-            for tool in tools:
-                from skillc.engine.apply.equipment_places import places_read
-
-                places |= places_read(tool, scope.existing, self.planning.request.user)
         return places
+
+    def _request_equipment(self, recorded: dict[str, list[Line]]) -> None:
+        """Their places are slow to load, so only if some are to come or may have to go."""
+        outputs = self.outputs
+        planned = {file.path for item in outputs.files for file in item.files}
+        planned.update(one.path for one in outputs.sections)
+        if any(scope.equipment for scope in self.scopes) or not planned.issuperset(recorded):
+            from skillc.engine.apply.equipment_places import places_read
+
+            request = self.planning.request
+            for scope, tool in product(self.scopes, self.project.requested_tools(request)):
+                self.requested |= places_read(tool, scope.existing, request.user)
 
     def _is_requested(self, path: str) -> bool:
         return not self.requested or not self.requested.isdisjoint((path, *paths.parents(path)))
