@@ -69,7 +69,9 @@ def test_an_edited_entry_keeps_its_edit(project):
 
 def test_a_hook_that_starts_a_skill_stops_it(project):
     config = "targets: [claude]\nhooks:\n  spec: {event: after_edit, skill: a}\n"
-    assert refused(project.skill("a").write({"skillc.yaml": config})) == ["eject-needs-skillc"]
+    project.skill("a", execution_strategy="{engine: shell, entry_point: go.sh}")
+    project.write({"skillc.yaml": config, "skill-src/a/go.sh": "true\n"})
+    assert refused(project) == ["eject-needs-skillc"]
 
 
 @needs_posix
