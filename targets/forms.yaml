@@ -29,6 +29,7 @@ gemini-command:
   kind: command
   suffix: .toml
   template: command.toml.j2
+  longest_name: 50
   syntax: toml
   spelling: gemini
 markdown-command: {kind: command, template: command.md.j2}

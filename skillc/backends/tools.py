@@ -45,6 +45,7 @@ class Form(Record, frozen=True):
     globs: Annotated[str, Key("The frontmatter key that holds the globs.")] = ""
     unsafe: Annotated[Texts, Key("Text that the tool would expand or run.")] = ()
     spelling: Annotated[SpellingName, Key("Of arguments and the like in it.")] = "words"
+    longest_name: Annotated[int, Key("A longer name is cut, and ends in `...`.")] = 0
 
     name: str = ""
 

@@ -11,7 +11,7 @@ from skillc.backends.filters import comma_globs
 from skillc.backends.heading import COMPATIBILITY_LIMIT, DESCRIPTION_LIMIT
 from skillc.backends.renderer import Rendering, Text
 from skillc.backends.sites import Site
-from skillc.diagnostics import Diagnostic, Span, error
+from skillc.diagnostics import Diagnostic, Span, error, warning
 from skillc.frontends.yaml_tree import Loader
 from skillc.ir import Skill
 from skillc.markdown import relative_links
@@ -34,6 +34,10 @@ def check_rendering(skill: Skill, site: Site, rendering: Rendering) -> Iterator[
         if text.content is checked:
             continue
         checked = text.content
+        if 0 < (longest := text.place.form.longest_name) < len(skill.name):
+            typed = f"/{skill.name[: longest - 3]}..."
+            message = f"the command in {text.place.path} is cut to `{typed}`, dots and all"
+            yield warning("long-name", message, span, f"keep it within {longest} characters")
         for problem in _problems(skill, text):
             advice = "check the project's templates; with none, this is a fault in skillc"
             yield error("bad-output", f"{text.path} would not load: {problem}", span, advice)

@@ -2,9 +2,11 @@
 
 from argparse import ArgumentParser, Namespace
 
+from skillc.cli.equipment import print_equipment_table
 from skillc.cli.inspecting import conclude_in, scope_to_view, some
 from skillc.cli.terminal import paint, print_table
 from skillc.reporting.details import Summary, summary
+from skillc.reporting.equipment import equipment_summary
 from skillc.reporting.instructions import InstructionFile, instruction_files
 from skillc.reporting.inventory import Inventory
 from skillc.reporting.shared_writes import SharedWrites, shared_writes
@@ -39,13 +41,16 @@ def run(args: Namespace) -> int:
         return conclude_in(args, scope, found, lambda: _conflicts(inventory, writers))
     members = inventory.members.values()
     skills = [summary(member) for member in members if args.all or member.is_selected]
-    unlisted = len(members) - len(skills)
+    others = inventory.equipment.values()
+    equipment = [equipment_summary(one) for one in others if args.all or one.is_selected]
+    unlisted = len(inventory.items) - len(skills) - len(equipment)
     texts = instruction_files(scope)
-    data = {"skills": skills, "unlisted": unlisted, "instructions": texts}
+    data = {"skills": skills, "unlisted": unlisted, "instructions": texts, "equipment": equipment}
     targets = [tool.name for tool in scope.sites.tools]
 
     def show() -> None:
         _skills(skills, unlisted, targets)
+        print_equipment_table(equipment)
         _instructions(texts)
 
     return conclude_in(args, scope, data, show)

@@ -89,6 +89,7 @@ def _show(
         "files": [some(skill.files)],
         "variables": [_variable(one) for one in skill.variables],
         "permissions": [", ".join(skill.permissions) or "none declared"],
+        "writes only": [", ".join(skill.writes)],
         "risk": [words("en").get(f"risk_{skill.risk_level}", "not declared")],
         "tokens": _tokens(skill, total),
         "has": [", ".join(part for part, is_there in skill.has.items() if is_there)],

@@ -68,6 +68,7 @@ class Details(Summary):
     files: list[str]
     variables: list[VariableValue]
     permissions: tuple[str, ...]
+    writes: tuple[str, ...]
     risk_level: int | None
     listing_tokens: int | None  # of its name and description
     has: dict[str, bool]
@@ -156,6 +157,7 @@ class Inspector:
                 for v in skill.variables
             ],
             permissions=skill.permissions,
+            writes=skill.writes,
             risk_level=skill.risk_level or None,
             listing_tokens=estimate_tokens(skill.name + entry.built.listed) if entry else None,
             has={

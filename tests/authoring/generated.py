@@ -16,6 +16,7 @@ WORDS = ["alpha", "beta-2", "if", "not", "input", "required", "test", "two words
 # Keys that take only certain values, by the key's name.
 CHOICES = {
     "globs": ["**/*.py", "src/{a,b}/*.ts", "[id].tsx", "!vendor/**"],
+    "writes": ["docs/**", "*.md"],
     "pattern": ["\\bfix\\b", "a|b", '"\\\\n"'],
     "validation": ["^\\d+$", "[a-z]"],
     "requires": ["base", "base >=1.0,<2", "base 1.2.0", "base ^1.1"],

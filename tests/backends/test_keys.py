@@ -253,3 +253,9 @@ def test_a_name_is_written_only_if_all_that_it_gives_was_given():
     assert portable.abilities("mcp:tracker") == (McpTool("tracker"),)
     assert vocabulary("copilot").names_within([McpTool("tracker")]) == ["tracker/*"]
     assert vocabulary("gemini").names_within([McpTool("tracker")]) == []
+
+
+@pytest.mark.parametrize(("length", "found"), [(50, []), (51, ["long-name"])])
+def test_a_name_that_gemini_cuts_is_told(project, length, found):
+    project.write({"skillc.yaml": "targets: [gemini]\n"}).skill("n" * length, activation="manual")
+    assert codes(project.build()) == found
