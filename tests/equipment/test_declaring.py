@@ -78,3 +78,10 @@ def test_a_required_item_must_exist_and_be_enabled(project):
 
 def test_a_published_skill_may_name_a_server_that_the_project_does_not_manage(project):
     assert codes(project.skill("a", requires="[mcp:github]").build()) == ["foreign-key"]
+
+
+def test_a_project_of_only_servers_and_hooks_needs_no_source_folder(project):
+    assert project.write({"skillc.yaml": CONFIG}).build()["equipment"] == [
+        "hook:format",
+        "mcp:tracker",
+    ]

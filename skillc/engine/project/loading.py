@@ -27,6 +27,7 @@ if TYPE_CHECKING:
 
 _INHERITED = ("targets", "variables", "locale", "max_risk_level", "index", "silence")
 _ROOT_ONLY = ("packages", "libraries")
+_OTHER_SOURCES = (*_ROOT_ONLY, "mcp", "hooks")  # with one of these, a project needs no skill-src
 
 
 class Scope(Struct, frozen=True):
@@ -164,7 +165,7 @@ class Project:
                 raise missing_sources(f"{real}, which {path} links to,", span)
             elif not kind and written == DEFAULT_SOURCES and in_place:
                 continue  # it is made with its first skill; the plan knows if it had any
-            elif span or kind or not (scope.folder or config.origin.marks.keys() & _ROOT_ONLY):
+            elif span or kind or not (scope.folder or config.origin.marks.keys() & _OTHER_SOURCES):
                 raise missing_sources(path, span)
         return roots
 
