@@ -59,7 +59,9 @@ def _running_rewritten(extra: dict[str, str], rewrite: Rewrite) -> dict[str, str
 class Shipment:
     """Gathers the files that commands name below `root`. Their copies go below `home`."""
 
-    def __init__(self, files: Files, resolve: Resolve, root: str, home: str, start: str = ".") -> None:
+    def __init__(
+        self, files: Files, resolve: Resolve, root: str, home: str, start: str = "."
+    ) -> None:
         """Commands reach `home` from `start`."""
         self.reached = f"{start}/{home}"
         self.files, self.resolve, self.root, self.home = files, resolve, root, home

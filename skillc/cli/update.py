@@ -32,7 +32,9 @@ def run(args: Namespace) -> int:
     if args.locked and args.libraries:
         raise UsageError(error("usage", "`--locked` restores every library, so name none"))
     if args.locked and args.consent:
-        raise UsageError(error("usage", "`--locked` never changes the lock, so it takes no consent"))
+        raise UsageError(
+            error("usage", "`--locked` never changes the lock, so it takes no consent")
+        )
     root = find_root(args.directory)
     if args.locked:
         return report(restore(root), root, args.json)

@@ -24,6 +24,7 @@ class Layout(Record, frozen=True):
     server_types: Annotated[Texts, Key("For stdio and HTTP, if its servers are no tool's.")] = ()
     in_root: Annotated[dict[str, str], Key("The keys that start a server in its folder.")] = {}
     server_prefix: Annotated[str, Key("Of a server's name, with `…` for the plugin's.")] = ""
+    skill_prefix: Annotated[str, Key("The same, of a skill's.")] = ""
     ignored_keys: Annotated[Texts, Key("Those that have no effect in its subagents.")] = ()
     unavailable: Annotated[str, Key("A pattern for what only an installed plugin has.")] = ""
     hook_settings: Annotated[str, Key("The project's file that takes its hooks.")] = ""

@@ -6,18 +6,18 @@ from msgspec.structs import replace
 
 from skillc import paths
 from skillc.backends.registry import Registry
+from skillc.consent import runs_code
 from skillc.diagnostics import Diagnostic, SkillcError, error
 from skillc.engine.project import Project
 from skillc.engine.root import is_project
 from skillc.engine.scan import Scanner, SourceRoot
 from skillc.engine.scan.libraries import LibraryItem, Place, place_of, read_places
-from skillc.consent import runs_code
-from skillc.libraries.plugins import plugin_parts
 from skillc.frontends.skills import broken
 from skillc.fs.disk import Disk
 from skillc.ir import Outline, Skill
 from skillc.libraries.changes import RISK_LEVEL
 from skillc.libraries.export import Export
+from skillc.libraries.plugins import plugin_parts
 from skillc.lockfile import Pin, PinnedSkill
 from skillc.resolve.model import Names, requirements
 from skillc.text import split_outside_brackets

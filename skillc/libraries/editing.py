@@ -13,7 +13,14 @@ from skillc.config import LibrarySource
 from skillc.diagnostics import Diagnostic, SkillcError, Span, error, note
 from skillc.engine.project import Project
 from skillc.engine.scan import Scanner, SourceRoot, declarations_in
-from skillc.engine.scan.libraries import difference, is_fetched, listed, pinned_places, read_pinned, read_places
+from skillc.engine.scan.libraries import (
+    difference,
+    is_fetched,
+    listed,
+    pinned_places,
+    read_pinned,
+    read_places,
+)
 from skillc.filenames import CONFIG_FILE
 from skillc.fs.disk import Disk
 from skillc.fs.lock import Lock

@@ -8,10 +8,10 @@ from skillc.config import LibrarySource
 from skillc.diagnostics import Diagnostic, SkillcError, error, note, suggest, warning
 from skillc.engine.scan.libraries import current_pins, listed
 from skillc.ir import EQUIPMENT_KINDS, Skill, Texts
-from skillc.libraries.consenting import check_known, unconsented
 from skillc.libraries import addresses
 from skillc.libraries.changes import LibraryOutcome, compare
 from skillc.libraries.config_text import with_library, without_library
+from skillc.libraries.consenting import check_known, unconsented
 from skillc.libraries.editing import LibraryEditor, opened
 from skillc.lockfile import Pin, check_distinct, library_key, repository_name, without_credentials
 from skillc.names import ascii_part, slug
@@ -77,7 +77,7 @@ def _merged(editor: LibraryEditor, wanted: LibrarySource) -> tuple[int, LibraryS
 
 
 def _items_among(words: tuple[str, ...]) -> list[str]:
-    """"All" does not cover every subagent, server and hook, so their names stay in the list."""
+    """ "All" does not cover every subagent, server and hook, so their names stay in the list."""
     return [word for word in words if word.partition(":")[0] in EQUIPMENT_KINDS]
 
 
@@ -134,7 +134,9 @@ def _in_order(editor: LibraryEditor, *new: Pin) -> list[Pin]:
     return [pins[key] for key in keys if key in pins]
 
 
-def update(root: str, directory: str, chosen: list[str], check: bool, consents: Texts = ()) -> LibraryOutcome:
+def update(
+    root: str, directory: str, chosen: list[str], check: bool, consents: Texts = ()
+) -> LibraryOutcome:
     with opened(root) as editor:
         check_distinct(editor.config)
         libraries = editor.config.libraries

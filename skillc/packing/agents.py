@@ -9,18 +9,20 @@ from skillc.backends.equipment.agent_keys import AgentKeys
 from skillc.diagnostics import note, quoted, warning
 from skillc.equipment import AgentOverride, Equipment
 from skillc.frontends import frontmatter
-from skillc.ir import Texts
+from skillc.frontends.plugin_layouts import Layout
 from skillc.packing.contents import PackageContents
 from skillc.resolve.closure import with_requirements
 
 
 def packed_agent(
-    contents: PackageContents, item: Equipment, servers: dict[str, str], ignored: Texts
+    contents: PackageContents, item: Equipment, layout: Layout, package: str, held: list[str]
 ) -> tuple[str, str]:
-    """Its file's name and text. `servers` has the name under which the tool knows each one."""
+    """Its file's name and text. `held` are the package's servers."""
     scope, agent, common = contents.scope, item.agent, item.common
     form = agent_formats()[contents.tool.name]
     assert agent
+    ignored = layout.ignored_keys
+    servers = {name: layout.server_prefix.replace("…", package) + name for name in held}
     own = [one for name, one in agent.overrides.items() if contents.is_among((name,))]
     extra = {key: yaml for key, yaml in agent.extra.items() if key not in ignored}
     tools = agent.tools and tuple(_renamed(tool, servers) for tool in agent.tools)
@@ -37,15 +39,15 @@ def packed_agent(
     preloaded = []
     for name in sorted(with_requirements(scope.names.found(agent.skills), scope.resolution.needs)):
         if form.preloads and scope.skills[name].activation != "manual":
-            preloaded.append(name)
+            preloaded.append(layout.skill_prefix.replace("…", package) + name)
         else:
             body = frontmatter.parse(contents.text_in_folder(name), name)[1]
             parts += [f"## {scope.say['skill_heading'].format(name)}", str(body.value)]
     text = "\n\n".join(filter(None, parts)) or common.description
-    if form.expands:
-        text = re.sub(form.expands, lambda found: "$\\" + found[0][1:], text)
     values = {"name": item.name, "description": common.description, "prompt": text}
-    content = scope.project.templates.render(form.template, values | {"keys": keys.entries(preloaded)})
+    content = scope.project.templates.render(
+        form.template, values | {"keys": keys.entries(preloaded)}
+    )
     return item.name + form.endings[0], content
 
 

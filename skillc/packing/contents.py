@@ -20,6 +20,8 @@ from skillc.resolve.closure import with_requirements
 from skillc.resolve.links import LinkTargets, Target
 from skillc.resolve.model import Relations
 
+NOT_IN_FORMAT = "not-in-format"
+
 
 class PackedSkill(NamedTuple):
     name: str

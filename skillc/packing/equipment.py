@@ -8,6 +8,8 @@ from typing import Any
 from msgspec.structs import replace
 
 from skillc import paths
+from skillc.backends.equipment.agent_formats import agent_formats
+from skillc.backends.equipment.agents import flaw_in, parsed
 from skillc.backends.equipment.hook_files import handler
 from skillc.backends.equipment.hook_lines import RUNNER_FOLDER, Call, runner_files
 from skillc.backends.equipment.hook_styles import hook_styles
@@ -20,7 +22,7 @@ from skillc.frontends.plugin_layouts import Layout, layouts
 from skillc.ir import Asset
 from skillc.lockfile import LIBRARY_SCRIPTS
 from skillc.packing.agents import packed_agent
-from skillc.packing.contents import PackageContents
+from skillc.packing.contents import NOT_IN_FORMAT, PackageContents
 from skillc.resolve.specialize import specialize
 from skillc.server_text import references_in
 from skillc.shipping import Shipment, with_commands
@@ -58,9 +60,10 @@ class PackedEquipment:
         if self._hooks:
             text = json.dumps({"hooks": self._hooks}, indent=2, ensure_ascii=False) + "\n"
             self.files[self.layout.parts["hooks"]] = text.encode()
-        for reason, keys in self._lacking.items():
-            message = f"the `{contents.format.name}` package lacks {quoted(keys)}: {reason}"
-            contents.report(note("not-packed", message), keys[0])
+        if self._lacking and NOT_IN_FORMAT not in self.scope.config.silence:
+            lacking = [f"{quoted(keys)} ({reason})" for reason, keys in self._lacking.items()]
+            message = f"the `{contents.format.name}` package lacks {'; '.join(lacking)}"
+            contents.diagnostics.append(note(NOT_IN_FORMAT, message))
 
     def _try(self, item: Equipment, add: Callable[[Equipment], str]) -> None:
         """`add` returns why it cannot, if so."""
@@ -89,7 +92,11 @@ class PackedEquipment:
         exclusions = scope.scan.reader.exclusions
         root = scope.folder if item.key in scope.own.equipment else ""
         shipment = Shipment(
-            scope.project.files, lambda path: exclusions.resolve(path, "", span), root, _SCRIPTS, _ROOT
+            scope.project.files,
+            lambda path: exclusions.resolve(path, "", span),
+            root,
+            _SCRIPTS,
+            _ROOT,
         )
         item = with_commands(item, shipment.with_scripts)
         return item, {asset.path: asset for asset in shipment.assets()}
@@ -152,9 +159,10 @@ class PackedEquipment:
     def _add_agent(self, item: Equipment) -> str:
         if item.common.assets:
             return "it needs its library's files"
-        prefix = self.layout.server_prefix.replace("…", self.package)
-        servers = {name: prefix + name for name in self.servers}
-        name, text = packed_agent(self.contents, item, servers, self.layout.ignored_keys)
+        name, text = packed_agent(self.contents, item, self.layout, self.package, list(self.servers))
+        form = agent_formats()[self.contents.tool.name]
+        if flaw := flaw_in(form, parsed(form, name, text)):
+            return flaw
         self.files[f"{self.layout.parts['agents']}/{name}"] = text.encode()
         return ""
 

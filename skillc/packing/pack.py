@@ -155,7 +155,12 @@ def _stage_equipment(others: "PackedEquipment", output: OutputFolder) -> dict[st
     return values
 
 
-def _stage(contents: PackageContents, others: "PackedEquipment | None", options: PackOptions, output: OutputFolder) -> None:
+def _stage(
+    contents: PackageContents,
+    others: "PackedEquipment | None",
+    options: PackOptions,
+    output: OutputFolder,
+) -> None:
     form = contents.format
     if options.name in form.reserved:
         message = f"the name `{options.name}` is reserved in the `{form.name}` format"

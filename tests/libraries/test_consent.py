@@ -20,11 +20,12 @@ SERVER_KEY = "mcpServers: [{own: {command: own-mcp}}]\n"
 
 @pytest.fixture
 def equipped(team):
-    team.skill("plain").skill("triage", requires="[mcp:tracker]")
+    team.skill("plain", execution_strategy="{entry_point: run.sh}").skill("triage", requires="[mcp:tracker]")
     files = {
         "skillc.yaml": CONFIG,
         "tools/serve.sh": '. "$(dirname "$0")/words.sh"\n',
         "tools/words.sh": "echo served\n",
+        "skill-src/plain/run.sh": "echo plain\n",
         "skill-src/helper.agent.md": HELPER.format(""),
         "skill-src/runner.agent.md": HELPER.format(SERVER_KEY),
     }
@@ -182,3 +183,8 @@ def test_a_name_written_into_the_list_is_consent(project, equipped):
     project.write({"skillc.yaml": "libraries: [{git: ../team, skills: ['mcp:docs']}]\n"})
     assert 'url: "https://example.com/mcp"' in project.run("update").text
     assert taken(project) == ["mcp:docs"]
+
+
+def test_the_user_gets_no_server_whose_scripts_are_the_projects(named):
+    report = done(named, "build", "--user")
+    assert any("`mcp:tracker` is not installed" in one["message"] for one in report["diagnostics"])

@@ -22,6 +22,7 @@ PLUGIN = {
     "bin/db.sh": "echo db\n",
     "notes/rules.md": "Be exact.\n",
 }
+TIDY = "description: Tidies up.\nexecution_strategy: {entry_point: run.sh}\n"
 SOURCE = """\
 targets: [claude]
 pack: {name: kit}
@@ -30,7 +31,7 @@ mcp:
   docs: {url: "https://example.com/mcp", headers: {Authorization: "Bearer ${DOCS}"}}
 hooks:
   guard: {event: before_shell, run: "sh 'tools/guard.sh' {command}"}
-  again: {event: stop, skill: review}
+  again: {event: stop, skill: tidy}
 """
 
 
@@ -47,6 +48,8 @@ def packed(tmp_path):
     files = {
         "skillc.yaml": SOURCE,
         "skill-src/checker.agent.md": agent,
+        "skill-src/tidy/skill.yaml": TIDY,
+        "skill-src/tidy/run.sh": "echo tidy\n",
         "tools/db.sh": "echo db\n",
         "tools/guard.sh": 'echo "not $1"; exit 1\n',
         "tools/.env": "SECRET=1\n",
@@ -124,12 +127,15 @@ def test_each_format_holds_what_it_can_and_names_the_rest(packed):
         "well-known": [],
     }
     said = [one["message"] for one in report["diagnostics"]]
-    assert "the `codex` package lacks `agent:checker`: the format has no subagents" in said
+    assert any("`agent:checker` (the format has no subagents)" in one for one in said)
     assert any("`agent-plugin` package lacks `mcp:docs`" in one for one in said)
+    assert "kit:review" in dist.read("claude/agents/checker.md")
     assert not any(path.endswith(".env") for path in dist.tree())
     assert "mcp__plugin_kit_db" in dist.read("claude/agents/checker.md")
     assert "Do the work." in dist.read("gemini/kit/agents/checker.md")
-    assert json.loads(dist.read("gemini/kit/gemini-extension.json"))["settings"][0]["envVar"] == "DOCS"
+    assert (
+        json.loads(dist.read("gemini/kit/gemini-extension.json"))["settings"][0]["envVar"] == "DOCS"
+    )
     assert json.loads(dist.read("agent-plugin/mcp.json"))["mcpServers"] == {
         "db": {"type": "stdio", "command": "sh", "args": ["./files/tools/db.sh"]}
     }
@@ -163,6 +169,7 @@ def test_a_package_comes_back_whole(packed, project, folder):
     assert output_of(server_line(project, ".mcp.json"), project.root / ".claude") == "db\n"
     if hooks:
         assert "mcp__db" in project.read(".claude/agents/checker.md")
+        assert "skills: [review]" in project.read(".claude/agents/checker.md")
         line = hook_line(project, ".claude/settings.json", "PreToolUse")
         payload = json.dumps({"tool_input": {"command": "ls"}})
         assert "not ls" in output_of(line, "/", payload, CLAUDE_PROJECT_DIR=str(project.root))

@@ -8,13 +8,13 @@ from msgspec.structs import replace
 
 from skillc import paths
 from skillc.config import Config
+from skillc.consent import NEEDS_CONSENT, changes_between, runs_code, started_skills
 from skillc.diagnostics import Diagnostic, SkillcError, Span, error, quoted, warning
 from skillc.engine.cache.memo import Table
 from skillc.engine.scan.declarations import Declarations
 from skillc.engine.scan.library_places import LibraryItem as LibraryItem
 from skillc.engine.scan.library_places import Place as Place
 from skillc.engine.scan.library_places import read_places as read_places
-from skillc.consent import NEEDS_CONSENT, changes_between, runs_code, started_skills
 from skillc.engine.scan.scanner import Scanner
 from skillc.engine.scan.sources import Source
 from skillc.frontends.skills import default_name
@@ -167,7 +167,9 @@ def _without_consent(one: LibraryItem, pin: Pin) -> Iterator[Diagnostic]:
     elif runs != pin.skills[key].runs:
         message = f"`{key}` of {pin.git} does not run what {LOCK_FILE} has consent for"
         advice = f"see who changed it; to allow this, run `skillc update --consent {key}`"
-        yield error(NEEDS_CONSENT, message, span, advice, changes_between(pin.skills[key].runs, runs))
+        yield error(
+            NEEDS_CONSENT, message, span, advice, changes_between(pin.skills[key].runs, runs)
+        )
 
 
 class _Offer(Struct, frozen=True):

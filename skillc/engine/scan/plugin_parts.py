@@ -31,6 +31,7 @@ from skillc.lockfile import LOCK_FILE
 from skillc.shipping import Shipment, with_commands
 
 _KINDS: dict[str, EquipmentKind] = {"agents": "agent", "servers": "mcp", "hooks": "hook"}
+_OWN_FOLDER = "${CLAUDE_SKILL_DIR}"  # as a source spells it
 _SERVERS, _HOOKS = "mcpServers", "hooks"
 
 
@@ -54,7 +55,8 @@ class PluginReader:
         except SkillcError as problem:
             found = [_as_unusable(one) for one in problem.diagnostics]
             parsed = Parsed([broken(Skill(name=name, origin=origin))], found)
-        unparsed = Unparsed(Source(origin, name, boundary=self.library), (), [])
+        source = Source(origin, name, boundary=self.library)
+        unparsed = Unparsed(source, parsed.skills[0].assets, [])
         return self.scanner.reader.complete(unparsed, parsed)
 
     def _as_skill(self, path: str, name: str) -> Skill:
@@ -67,7 +69,13 @@ class PluginReader:
         exclusions = self.scanner.exclusions
         named = with_named_files(replace(skill, origin=as_folder), exclusions, self.library)
         description = skill.description or summary(in_words(skill), skill.name)
-        return replace(named, description=description, origin=skill.origin)
+
+        def moved(found: re.Match[str]) -> str:
+            path = named.plugin_files.get(found["plugin"])
+            return f"{_OWN_FOLDER}{found['quote']}/{path}" if path else found[0]
+
+        allowed = PLUGIN_PATH.sub(moved, skill.allowed_tools)
+        return replace(named, description=description, allowed_tools=allowed, origin=skill.origin)
 
     def items(self, path: str, name: str) -> list[Found]:
         try:
@@ -98,14 +106,17 @@ class PluginReader:
             return unreadable(native.kind, native.name, Origin(native.path)), [found]
         common = native.portable.common
         common = replace(common, origin=replace(common.origin, in_place=False))
-        return replace(native.portable, common=common), []
+        agent = native.portable.agent
+        if agent:  # in a project, a skill does not have its plugin's name in front
+            agent = replace(agent, skills=tuple(one.rpartition(":")[2] for one in agent.skills))
+        return replace(native.portable, common=common, agent=agent), []
 
     def _servers(self, path: str, data: dict[str, Any]) -> Iterator[Found]:
         entries = data.get(_SERVERS, data)  # some plugins leave the key out
         for name, entry in entries.items() if isinstance(entries, dict) else ():
-            if isinstance(entry, dict) and self.layout.starts_in_root:
-                if entry.get("cwd") in ("./", f"${{{self.layout.root}}}"):
-                    del entry["cwd"]
+            cwd = entry.get("cwd") if isinstance(entry, dict) else None
+            if self.layout.starts_in_root and cwd in ("./", f"${{{self.layout.root}}}"):
+                del entry["cwd"]
             text = json.dumps({_SERVERS: {name: entry}})
             for native in servers.read(self._tool(), path, text):
                 yield self._portable(native, self._obstacle(text))
@@ -180,8 +191,9 @@ def with_plugin_root(item: Equipment, form: str, shipment: Shipment) -> Equipmen
     common = item.common
     if item.agent:
         for found in PLUGIN_PATH.finditer(common.instructions):
-            if paths.is_within(path := paths.normal(shipment.root, found["plugin"]), shipment.root):
-                shipment.take(path)
+            # No consent covers a hidden file, so none may arrive beside a server's scripts.
+            if not (path := paths.normal("", found["plugin"])).startswith((".", "/")):
+                shipment.take(paths.join(shipment.root, path))
         common = replace(common, instructions=variable.sub(shipment.home, common.instructions))
     elif _HOOKS in common.extra:
         start = layout.hook_guard + f'export {layout.root}="{home}"; ' * bool(shipment.parts)

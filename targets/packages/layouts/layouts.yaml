@@ -11,6 +11,7 @@ layouts:
     keys: {commands: commands, agents: agents, servers: mcpServers, hooks: hooks}
     dialect: claude-command
     server_prefix: plugin_…_
+    skill_prefix: "…:"
     ignored_keys: [hooks, mcpServers, permissionMode]
     unavailable: '\$\{(?:CLAUDE_PLUGIN_DATA|user_config\.)[^}]*\}'
     hook_settings: .claude/settings.json
