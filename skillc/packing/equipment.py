@@ -159,7 +159,9 @@ class PackedEquipment:
     def _add_agent(self, item: Equipment) -> str:
         if item.common.assets:
             return "it needs its library's files"
-        name, text = packed_agent(self.contents, item, self.layout, self.package, list(self.servers))
+        name, text = packed_agent(
+            self.contents, item, self.layout, self.package, list(self.servers)
+        )
         form = agent_formats()[self.contents.tool.name]
         if flaw := flaw_in(form, parsed(form, name, text)):
             return flaw

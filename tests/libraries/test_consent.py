@@ -20,7 +20,9 @@ SERVER_KEY = "mcpServers: [{own: {command: own-mcp}}]\n"
 
 @pytest.fixture
 def equipped(team):
-    team.skill("plain", execution_strategy="{entry_point: run.sh}").skill("triage", requires="[mcp:tracker]")
+    team.skill("plain", execution_strategy="{entry_point: run.sh}").skill(
+        "triage", requires="[mcp:tracker]"
+    )
     files = {
         "skillc.yaml": CONFIG,
         "tools/serve.sh": '. "$(dirname "$0")/words.sh"\n',
