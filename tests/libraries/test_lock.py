@@ -92,7 +92,7 @@ def test_an_edited_configuration_needs_an_update(consumer):
     [
         (lambda text: text[:50], "is damaged"),
         (lambda text: "<<<<<<< HEAD\n" + text, "merge conflict"),
-        (lambda text: json.dumps({"version": 2}), "upgrade skillc"),
+        (lambda text: json.dumps({"version": 3}), "upgrade skillc"),
         (lambda text: text.replace("skill-src/style", "../../../../x"), "not inside its library"),
         (lambda text: text.replace('"commit": "', '"commit": "--'), "is damaged"),
     ],
