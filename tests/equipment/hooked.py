@@ -61,4 +61,6 @@ def told(done):
     assert done.returncode == 0, done.stderr
     reply = json.loads(done.stdout or "{}")
     inner = reply.get("hookSpecificOutput", {})
-    return inner.get("permissionDecisionReason", inner.get("additionalContext", reply.get("reason")))
+    return inner.get(
+        "permissionDecisionReason", inner.get("additionalContext", reply.get("reason"))
+    )

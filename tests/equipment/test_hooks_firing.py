@@ -9,8 +9,9 @@ from pathlib import Path
 import pytest
 from pathspec import GitIgnoreSpec
 
-from skillc.backends.equipment import hook_runner
+from skillc import hook_runner
 from tests.equipment.hooked import FILES, GUARD, LOG, built, edit, fire, shell, told
+from tests.running.scripts import runnable
 
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="hooks need a POSIX shell")
 FORCE = "git push origin --force"
@@ -142,7 +143,7 @@ def test_only_a_typed_prompt_counts(project):
 
 
 def test_a_skill_is_started_through_skillc(project, home):
-    project.skill("spec").write({"a.py": ""})
+    runnable(project, "spec", "main.sh", "echo {}\n").write({"a.py": ""})
     built(project, {"api": {"event": "after_edit", "skill": "spec"}})
     home.write({"bin/skillc": '#!/bin/sh\necho "$@"; exit 1\n'})
     folder = home.root / "bin"

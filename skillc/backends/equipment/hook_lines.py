@@ -2,17 +2,16 @@
 
 import json
 import math
-import os
 import re
 import shlex
 
 from msgspec.structs import asdict
 
 from skillc import paths, resources
-from skillc.backends.equipment.hook_runner import BLOCKED, GUARD, OPENING, parse
 from skillc.backends.equipment.hook_styles import HookStyle, hook_styles
 from skillc.equipment import Hook
 from skillc.globs import expand_globs
+from skillc.hook_runner import BLOCKED, GUARD, OPENING, parse
 from skillc.ir import Record, Texts
 
 RUNNER_FOLDER = ".agents/skillc-hooks"
@@ -45,10 +44,7 @@ def runner_path(folder: str) -> str:
 
 
 def runner_files(runner: str) -> dict[str, str]:
-    with open(
-        os.path.join(resources.PACKAGE, "backends", "equipment", "hook_runner.py"), encoding="utf-8"
-    ) as file:
-        source = file.read()
+    source = resources.read(f"{resources.PACKAGE}/hook_runner.py")
     dialects = {}
     for name, style in hook_styles().items():
         dialects[name] = asdict(style.dialect) | {"guests": style.guests}

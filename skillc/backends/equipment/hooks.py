@@ -3,6 +3,7 @@
 A person's hook reads one tool's payload, so none is portable. skillc's own have the fact `by`.
 """
 
+import hashlib
 import json
 import re
 from collections.abc import Iterator
@@ -17,7 +18,6 @@ from skillc.backends.equipment.native import NativeHome, NativeItem
 from skillc.backends.tools import Tool
 from skillc.credentials import credential_in
 from skillc.edit import Document
-from skillc.fs.digests import content_digest
 from skillc.ir import Texts
 
 _OBSTACLE = "it reads one tool's payload"
@@ -58,9 +58,13 @@ def read(tool: Tool, path: str, text: str) -> list[NativeItem]:
         facts = {"event": event, "matcher": matcher, "runs": _shown(runs)}
         facts = {key: value for key, value in facts.items() if value}
         # Hooks add up, so no two may have one name, here or in another file.
-        name = f"{event}-{content_digest(f'{path} {matcher} {runs}'.encode())[:6]}"
+        name = f"{event}-{_digest(f'{path} {matcher} {runs}')[:6]}"
         found.append(NativeItem("hook", name, path, facts, keys, obstacle=_OBSTACLE))
     return found
+
+
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:16]
 
 
 def _shown(command: str) -> str:
@@ -91,7 +95,7 @@ def _in_code(tool: Tool, path: str, text: str) -> list[NativeItem]:
             found += _own(tool, calls_in(json.loads(line) if line[0] == '"' else line), path, ())
         except ValueError:
             continue  # a person's code, which only looks alike
-    facts = {"runs": f"its own code ({content_digest(text.encode())[:6]})"}
+    facts = {"runs": f"its own code ({_digest(text)[:6]})"}
     return found or [NativeItem("hook", paths.base(path), path, facts, obstacle=_OBSTACLE)]
 
 
@@ -107,5 +111,5 @@ def _own(tool: Tool, calls: list[dict[str, list[str]]], path: str, keys: Texts) 
                 facts[key] = _shown(", ".join(call[key]))
         item = NativeItem("hook", call["hook"][0], path, facts, keys, obstacle=_OBSTACLE)
         does = [call.get(key) for key in ("run", "deny", "match")]  # which the facts may hide
-        found.append(replace(item, digest=content_digest(repr(does).encode())))
+        found.append(replace(item, digest=_digest(repr(does))))
     return found
