@@ -8,6 +8,7 @@ from skillc.backends.equipment.hook_lines import RUNNER_FOLDER
 from skillc.backends.equipment.native import NativeHome
 from skillc.backends.tools import Tool
 from skillc.engine.compile.existing import ExistingInProject
+from skillc.lockfile import LIBRARY_SCRIPTS
 
 _ANY_PACKAGE = "(?:.+/)?"
 
@@ -18,7 +19,7 @@ def _homes(tools: Iterable[Tool], for_user: bool = False) -> list[NativeHome]:
 
 
 def whole_files_pattern(tools: Iterable[Tool]) -> re.Pattern[str]:
-    patterns = {f"{re.escape(RUNNER_FOLDER)}/[^/]+"}
+    patterns = {f"{re.escape(RUNNER_FOLDER)}/[^/]+", f"{re.escape(LIBRARY_SCRIPTS)}/[^/]+/.+"}
     for home in _homes(tools):
         for ending in home.endings if home.is_written else ():
             patterns.add(f"{re.escape(home.path)}/[^/]*{re.escape(ending)}")
