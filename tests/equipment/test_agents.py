@@ -269,3 +269,9 @@ def test_claudes_folder_can_be_a_source_in_place(project):
         "GitHub Copilot",
         "Cursor",
     ]
+
+
+@pytest.mark.parametrize(("tool", "names"), [("qwen", ["edit"]), ("kiro", ["read"])])
+def test_under_overrides_a_tools_own_meaning_of_a_name_wins(project, tool, names):
+    declare(project, tool, overrides=f"{{{tool}: {{tools: {names}}}}}").build()
+    assert keys_for(project, tool)["tools"] == names

@@ -73,11 +73,12 @@ def tool_list(
             return None
         everything = without([*ACTIONS, *map(McpTool, servers)], denied)
         return ToolList(_names(everything, form, servers), everything, [])
-    abilities = without((one for name in tools for one in in_a_source(name)), denied or [])
+    own_names = vocabulary(form.vocabulary).names if is_own else {}
+    meanings = {name: own_names.get(name) or in_a_source(name) for name in tools}
+    abilities = without((one for wanted in meanings.values() for one in wanted), denied or [])
     names, lost = _names(abilities, form, servers), []
     given = {one for name in names for one in vocabulary(form.vocabulary).abilities(name)}
-    for name in tools:
-        wanted = in_a_source(name)
+    for name, wanted in meanings.items():
         if not wanted and (is_own or form is source_format()):
             names.append(name)
         elif not wanted:

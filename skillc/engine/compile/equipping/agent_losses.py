@@ -36,8 +36,8 @@ _MOST_NOTES = 12
 
 class Losses:
     def __init__(self) -> None:
-        # By code, then by what is lost: the titles of the tools, and the names of the subagents.
-        self._found: dict[Code, dict[str, tuple[dict[str, None], set[str]]]] = {}
+        # By code, by what is lost and by the title of the tool: the names of the subagents.
+        self._found: dict[Code, dict[str, dict[str, set[str]]]] = {}
         self._spans: dict[Code, Span] = {}
 
     def add_loss(
@@ -45,16 +45,19 @@ class Losses:
     ) -> None:
         if code not in agent.silence:
             self._spans.setdefault(code, agent.origin.span(mark))
-            titles, names = self._found.setdefault(code, {}).setdefault(what, ({}, set()))
-            titles[tool.title] = None
-            names.add(agent.name)
+            by_tool = self._found.setdefault(code, {}).setdefault(what, {})
+            by_tool.setdefault(tool.title, set()).add(agent.name)
 
     def diagnostics(self) -> Iterator[Diagnostic]:
         for code, by_loss in self._found.items():
             severity, headline, advice = _HEADLINES[code]
-            everyone = {name for _, names in by_loss.values() for name in names}
+            alike: dict[tuple[str, frozenset[str]], list[str]] = {}
+            for what, by_tool in by_loss.items():
+                for title, losers in by_tool.items():
+                    alike.setdefault((what, frozenset(losers)), []).append(title)
+            everyone = frozenset(name for _, names in alike for name in names)
             notes = []
-            for what, (titles, names) in by_loss.items():
+            for (what, names), titles in alike.items():
                 whose = "" if len(everyone) == 1 else f" ({_which(names)})"
                 notes.append(f"{', '.join(titles)}: {what}{whose}")
             if len(notes) > _MOST_NOTES:
@@ -63,5 +66,5 @@ class Losses:
             yield Diagnostic(severity, code, message, self._spans[code], advice, tuple(notes))
 
 
-def _which(names: set[str]) -> str:
+def _which(names: frozenset[str]) -> str:
     return quoted(names) if len(names) == 1 else count(len(names), "subagent")

@@ -169,6 +169,9 @@ def _add_lost_keys(keys: AgentKeys, common: Skill, tool: Tool, losses: Losses) -
     if keys.tools and keys.form.unheld:
         losses.add_loss("agent-not-held", common, tool, keys.form.unheld, "tools")
     elif keys.tools:
+        if keys.agent.tools is None:
+            what = "what is denied becomes a list of the other common tools and declared servers"
+            losses.add_loss("agent-changed", common, tool, what)
         for name in keys.tools.lost:
             if name.startswith("mcp:") and "/" not in name and not keys.form.names_whole_servers:
                 what = f"it cannot be given all of `{name}`, so also list each `{name}/TOOL`"
