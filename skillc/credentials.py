@@ -3,6 +3,7 @@
 import re
 
 from skillc import lazy
+from skillc.server_text import VARIABLE
 
 HEAD_BYTES = 16 * 1024  # a key starts within this much of its file
 _NAME = lazy.pattern(
@@ -45,6 +46,7 @@ _SECRET_NAME = lazy.pattern(
     r"|(?:^|[_-])(?:pass|pwd|pat|auth))$",
     re.I,
 )
+_SWITCH = lazy.pattern(r"-*(?:no|use|ask|skip|allow|enable|disable|require)[_-]", re.I)
 _PASSWORD_NAME = lazy.pattern(r"(?:pass(?:w(?:or)?d|phrase)?|pwd)$", re.I)
 _SCHEME = lazy.pattern(r"^(?:bearer|basic|token|apikey) +", re.I)
 _NO_SECRET = lazy.pattern(
@@ -59,7 +61,7 @@ _PAIR = lazy.pattern(
 )
 _OPTION = lazy.pattern(r"""(?<![\w-])(--[\w-]{1,80})["',\s]+([^\s"',\]-][^\s"',\]]*)""")
 _LOGIN = lazy.pattern(r"://([^/\s:@]*):([^/\s@]+)@")
-_SHORTEST_KEY, _SHORTEST_WITHOUT_DIGITS = 8, 20
+_SHORTEST_PASSWORD, _SHORTEST_KEY, _SHORTEST_WITHOUT_DIGITS = 4, 8, 20
 
 
 def is_credential_name(name: str) -> bool:
@@ -92,7 +94,8 @@ def _is_real(key: re.Match[str]) -> bool:
 
 
 def credential_in(text: str, name: str = "") -> str:
-    """What kind of credential a setting's value or a line holds, if any. `name` is the setting's."""
+    """The kind of credential in a line, or in the value of the setting `name`, if any."""
+    text = VARIABLE.sub(lambda found: found[2] or found[0], text)  # a default is literal
     for kind in tokens_in(text).values():
         return kind
     for user, password in _LOGIN.findall(text):
@@ -105,7 +108,7 @@ def credential_in(text: str, name: str = "") -> str:
 
 def _is_secret(name: str, value: str) -> bool:
     value = _SCHEME.sub("", value)
-    if not value or _NO_SECRET.fullmatch(value) or _MADE_UP.search(value):
+    if not value or _SWITCH.match(name) or _NO_SECRET.fullmatch(value) or _MADE_UP.search(value):
         return False
     has_digits = any(map(str.isdigit, value)) and not value.isdigit()
     is_long = len(value) >= _SHORTEST_WITHOUT_DIGITS and " " not in value
@@ -113,5 +116,5 @@ def _is_secret(name: str, value: str) -> bool:
         # Most names that end in `key` are of no secret, so the value must look random too.
         return name.lower().endswith("key") and has_digits and is_long and value.isalnum()
     if _PASSWORD_NAME.search(name):
-        return True
+        return len(value) >= _SHORTEST_PASSWORD
     return is_long or (has_digits and len(value) >= _SHORTEST_KEY)

@@ -1,4 +1,4 @@
-"""The text of a server's keys: `${NAME}` and `${NAME:-default}` are variables, and all else is text."""
+"""In a server's keys, `${NAME}` and `${NAME:-default}` are variables, and all else is text."""
 
 from typing import NamedTuple
 

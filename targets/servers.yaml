@@ -19,7 +19,7 @@ tools:
       headers: http_headers
       withholds_variables: true
       forwarding: {env: env_vars, headers: env_http_headers, bearer: bearer_token_env_var}
-      trust: trust the project
+      trust: trust the project, and approve each call
   continue:
     - paths: [.continue/mcpServers/mcp.json]
       user: [$home/mcpServers/mcp.json]
@@ -60,6 +60,7 @@ tools:
     - paths: [.devin/mcp_config.json]
       user: [$home/mcp_config.json]
       type_key: transport
+      older_url: serverUrl
       http_type: http
       variable: ${env:…}
       expands: '\$\{(?:env|file):'
@@ -67,6 +68,7 @@ tools:
     - paths: [.gemini/settings.json]
       user: [$home/.gemini/settings.json]
       http_type: http
+      older_url: httpUrl
       variable: ${…}
       has_defaults: true
       has_bare_variables: true
@@ -94,6 +96,7 @@ tools:
       variable: "{env:…}"
       expands: '\{(?:env|file):'
     - paths: [opencode.jsonc, opencode.json]
+      new: opencode.json
       is_written: false
       key: mcp
       stdio_type: local

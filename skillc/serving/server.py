@@ -65,7 +65,9 @@ class Service:
             self.server.add_request_handler(method, parameters, partial(self._answer, answer))
 
     async def serve_stdio(self) -> None:
-        notices = NotificationOptions(prompts_changed=True, resources_changed=True, tools_changed=True)
+        notices = NotificationOptions(
+            prompts_changed=True, resources_changed=True, tools_changed=True
+        )
         async with stdio_server() as (read, write), anyio.create_task_group() as tasks:
             tasks.start_soon(self.announce_changes)
             await self.server.run(read, write, self.server.create_initialization_options(notices))

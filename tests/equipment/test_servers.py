@@ -84,12 +84,17 @@ def test_the_launcher_keeps_text_as_text_and_starts_at_the_root(project):
     assert (got["A"], got["B"], got["C"]) == ("b", "$(touch made) a", "a$HOME")
     assert not project.exists("made")
     outside = subprocess.run(line, cwd=project.root.parent, env=env, capture_output=True)
-    assert (outside.returncode, outside.stderr) == (1, b"skillc(odd): no .codex/config.toml above\n")
+    assert (outside.returncode, outside.stderr) == (
+        1,
+        b"skillc(odd): no .codex/config.toml above\n",
+    )
 
 
 def test_without_the_launcher_the_losses_are_told(project):
     script = {"command": "python3", "args": ["tools/echo.py"], "launcher": False}
-    report = declare(project, ["codex"], script=script, tracker=TRACKER | {"launcher": False}).build()
+    report = declare(
+        project, ["codex"], script=script, tracker=TRACKER | {"launcher": False}
+    ).build()
     assert entries(project, ".codex/config.toml", "mcp_servers") == {
         "script": {"command": "python3", "args": ["tools/echo.py"]}
     }
@@ -123,8 +128,21 @@ def test_a_file_that_exists_is_used(project):
     assert not project.exists(".mcp.json")
     assert not project.exists("opencode.json")
     assert "{env:TRACKER_TOKEN}" in project.read("opencode.jsonc")
-    declare(project, ["kilo", "opencode"], tracker=TRACKER).build()
-    assert "{env:" not in project.read("opencode.jsonc")
+
+
+@pytest.mark.parametrize("path", ["opencode.json", "opencode.jsonc"])
+def test_a_program_has_no_variable_in_a_file_that_kilo_reads(project, path):
+    declare(project, ["kilo", "opencode"], tracker=TRACKER)
+    project.write({path: "{}"} if path.endswith("c") else {}).build()
+    assert entries(project, path, "mcp") == entries(project, "kilo.json", "mcp")
+
+
+def test_a_key_in_a_path_is_no_fact():
+    text = json.dumps(
+        {"mcpServers": {"a": {"httpUrl": "https://a/s/9f8e7d6c5b4aZ9f8e7d6c5b4a/mcp"}}}
+    )
+    [item] = read(shipped_tool("gemini"), ".gemini/settings.json", text)
+    assert item.facts == {"url": "https://a/s/(hidden)/mcp"}
 
 
 def test_packages(project):
@@ -204,9 +222,9 @@ def test_what_only_resembles_a_credential_passes(project):
         "OTHER_DB": "postgres://app:${PASSWORD}@db/app",
     }
     args = ["--token", "${T}", "--no-auth", "server-v2.1.0", "--password", "--verbose"]
-    assert codes(declare(project, ["claude"], a={"command": "a", "args": args, "env": env}).build()) == [
-        "server-trust"
-    ]
+    assert codes(
+        declare(project, ["claude"], a={"command": "a", "args": args, "env": env}).build()
+    ) == ["server-trust"]
 
 
 @pytest.mark.parametrize(

@@ -43,6 +43,7 @@ class ServerFile(Record, frozen=True):
     args: Annotated[str, Key("Empty if `command` is one list with the arguments.")] = "args"
     env: Annotated[str, Key("Holds a program's variables.")] = "env"
     url: Annotated[str, Key("Holds the URL.")] = "url"
+    older_url: Annotated[str, Key("Another key that it takes for that.")] = ""
     headers: Annotated[str, Key("Holds the headers.")] = "headers"
 
     variable: Annotated[str, Key("Its spelling of one, with `…` for the name.")] = ""
@@ -69,7 +70,11 @@ class ServerFile(Record, frozen=True):
             if isinstance(part, str):
                 if self.would_expand(part):
                     return False
-            elif not self.variable or (part.default is not None and not self.has_defaults):
+            elif (
+                not self.variable
+                or (part.default is not None and not self.has_defaults)
+                or self.would_expand(part.default or "")
+            ):
                 return False
         return True
 

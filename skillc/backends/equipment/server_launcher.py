@@ -22,7 +22,7 @@ _GO_UP = (
 _START = 'exec "$@"'
 _LABEL = lazy.pattern(r"skillc\([\w-]+\)")
 _PIECE = lazy.pattern(
-    rf'\$\(printenv (?P<name>{NAME})(?: \| grep \. \|\| printf %s "\$\{{?(?P<default>\d+)\}}?")?\)'
+    rf'\$\(printenv (?P<name>{NAME})(?: \| grep \. \|\| printf %s "(?P<default>[$\d{{}}]+)")?\)'
     r"|\$\{?(?P<number>\d+)\}?|(?P<gap> )"
 )
 
@@ -114,7 +114,7 @@ def _joined(words: str, values: list[str]) -> list[str]:
             if piece["gap"]:
                 joined.append("")
             elif piece["name"]:
-                default = values[int(piece["default"]) - 1] if piece["default"] else None
+                default = piece["default"] and _joined(piece["default"], values)[0]
                 joined[-1] += str(Reference(piece["name"], default))
             else:
                 joined[-1] += values[int(piece["number"]) - 1]

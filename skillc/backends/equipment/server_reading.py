@@ -6,6 +6,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from skillc import lazy
 from skillc.backends.equipment.native import NativeItem
 from skillc.backends.equipment.server_files import (
     BEARER,
@@ -23,7 +24,10 @@ from skillc.ir import Origin
 from skillc.server_text import NAME, VARIABLE, Reference, references_in
 
 _TYPES = ("stdio", "local", "http", "remote", "streamable-http")
-_HIDDEN = "(a credential)"
+_OTHER_TRANSPORT = "its transport is neither stdio nor streamable HTTP"
+_HIDDEN = "(hidden)"
+# Too little to refuse a server for, but some services put a key of any shape in the URL's path.
+_RANDOM = lazy.pattern(r"(?<![A-Za-z0-9])(?=[A-Za-z]*\d)[A-Za-z0-9]{20,}|[0-9a-f-]{36}")
 
 
 def read_entry(file: ServerFile, path: str, name: str, entry: Any) -> NativeItem:
@@ -58,12 +62,13 @@ class _Reading:
     def server(self, name: str) -> Server:
         kind = self._unread.pop(self._file.type_key, None)
         if kind and kind not in _TYPES:
-            self._obstacles.append("its transport is neither stdio nor streamable HTTP")
+            self._obstacles.append(_OTHER_TRANSPORT)
         if "command" in self._unread:
             return self._program(name)
-        key = self._file.url if self._file.url in self._unread else "url"
-        if key != self._file.url:
-            self._obstacles.append("its transport is neither stdio nor streamable HTTP")
+        key = self._file.older_url if self._file.older_url in self._unread else self._file.url
+        if key not in self._unread:  # where streamable HTTP has a key of its own, `url` is SSE
+            key = "url"
+            self._obstacles.append(_OTHER_TRANSPORT)
         url = self._portable(_text(self._unread.pop(key, None)))
         headers = self._mapping(self._file.headers)
         if forwarding := self._file.forwarding:
@@ -160,7 +165,7 @@ def _facts(server: Server) -> dict[str, str]:
     words = {"command": server.command, "url": server.url}
     words |= {f"args.{number}": word for number, word in enumerate(server.args)}
     shown = [_HIDDEN if mark in secrets else word for mark, word in words.items() if word]
-    facts = {"url" if server.url else "command": " ".join(shown)}
+    facts = {"url" if server.url else "command": _RANDOM.sub(_HIDDEN, " ".join(shown))}
     for key in ("env", "headers"):
         if names := getattr(server, key):
             facts[key] = ", ".join(sorted(names))

@@ -50,11 +50,11 @@ def _add_url(result: Written, server: Server, file: ServerFile) -> None:
 def _forward_header(result: Written, name: str, value: str, file: ServerFile) -> bool:
     if not file.forwarding:
         return False
+    is_bearer = name.lower() == BEARER_HEADER.lower() and value.lower().startswith(BEARER.lower())
     if variable := lone_reference(value):
         result.entry.setdefault(file.forwarding.headers, {})[name] = variable.name
-    elif name.lower() == BEARER_HEADER.lower() and value.lower().startswith(BEARER.lower()):
-        if variable := lone_reference(value[len(BEARER) :]):
-            result.entry[file.forwarding.bearer] = variable.name
+    elif is_bearer and (variable := lone_reference(value[len(BEARER) :])):
+        result.entry[file.forwarding.bearer] = variable.name
     return bool(variable)
 
 

@@ -9,7 +9,6 @@ from skillc.credentials import credential_in
 from skillc.diagnostics import Diagnostic, error, warning
 from skillc.equipment import Server, ServerSettings
 from skillc.ir import Origin
-from skillc.server_text import VARIABLE
 
 _WAYS = {"command": ("args", "env"), "url": ("headers",)}
 _URL = lazy.pattern(r"https?://\S|\$\{")
@@ -63,11 +62,10 @@ def _check_texts(settings: ServerSettings, at: str, origin: Origin) -> Iterator[
 
 
 def credentials_of(settings: ServerSettings) -> dict[str, str]:
-    """The kind of each literal credential, by its key. A variable's default is literal too."""
+    """The kind of each literal credential, by its key."""
     found = {}
     for mark, name, text in _texts(settings):
-        with_defaults = VARIABLE.sub(lambda variable: variable[2] or "${X}", text)
-        if kind := credential_in(with_defaults, name):
+        if kind := credential_in(text, name):
             found[mark] = kind
     return found
 
