@@ -6,7 +6,7 @@ import pytest
 
 from skillc.backends.registry import Registry
 from skillc.view.equipment.homes import homes_of
-from skillc.view.equipment.secrecy import without_secrets
+from skillc.backends.equipment.secrecy import without_secrets
 from skillc.view.equipment.signs import is_sign
 from tests.equipment.native_files import (
     DOCS,

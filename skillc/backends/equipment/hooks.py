@@ -14,8 +14,8 @@ from skillc import paths
 from skillc.backends.equipment.hook_lines import calls_in
 from skillc.backends.equipment.hook_styles import hook_styles
 from skillc.backends.equipment.native import NativeHome, NativeItem
+from skillc.backends.equipment.secrecy import without_secrets
 from skillc.backends.tools import Tool
-from skillc.credentials import credential_in
 from skillc.edit import Document
 from skillc.fs.digests import content_digest
 from skillc.ir import Texts
@@ -55,18 +55,12 @@ def read(tool: Tool, path: str, text: str) -> list[NativeItem]:
         if calls := calls_in(runs):
             found += _own(tool, calls, path, keys)
             continue
-        facts = {"event": event, "matcher": matcher, "runs": _shown(runs)}
+        facts = {"event": event, "matcher": matcher, "runs": without_secrets(runs)}
         facts = {key: value for key, value in facts.items() if value}
         # Hooks add up, so no two may have one name, here or in another file.
         name = f"{event}-{content_digest(f'{path} {matcher} {runs}'.encode())[:6]}"
         found.append(NativeItem("hook", name, path, facts, keys, obstacle=_OBSTACLE))
     return found
-
-
-def _shown(command: str) -> str:
-    if kind := credential_in(command):
-        return f"a command that holds {kind}"
-    return command
 
 
 def _mappings(items: Any) -> list[dict[str, Any]]:
@@ -104,7 +98,7 @@ def _own(tool: Tool, calls: list[dict[str, list[str]]], path: str, keys: Texts) 
         facts = {"by": "skillc"}
         for key in ("event", "files", "match", "run", "deny", "skill"):
             if key in call:
-                facts[key] = _shown(", ".join(call[key]))
+                facts[key] = without_secrets(", ".join(call[key]))
         item = NativeItem("hook", call["hook"][0], path, facts, keys, obstacle=_OBSTACLE)
         does = [call.get(key) for key in ("run", "deny", "match")]  # which the facts may hide
         found.append(replace(item, digest=content_digest(repr(does).encode())))

@@ -13,7 +13,7 @@ from skillc.fs.files import Files
 from skillc.ir import EquipmentKind
 from skillc.view.equipment.homes import KINDS, Home, homes_of
 from skillc.view.equipment.model import EquipmentView, Loaded
-from skillc.view.equipment.secrecy import without_secrets
+from skillc.backends.equipment.secrecy import without_secrets
 from skillc.view.model import Unread
 
 
