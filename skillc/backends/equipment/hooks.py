@@ -14,6 +14,7 @@ from skillc import paths
 from skillc.backends.equipment.hook_lines import calls_in
 from skillc.backends.equipment.hook_styles import hook_styles
 from skillc.backends.equipment.native import NativeHome, NativeItem
+from skillc.backends.equipment.secrecy import without_secrets
 from skillc.backends.tools import Tool
 from skillc.edit import Document
 from skillc.fs.digests import content_digest
@@ -22,11 +23,6 @@ from skillc.ir import Texts
 _OBSTACLE = "it reads one tool's payload"
 _ACTIONS = ("command", "bash", "powershell", "exec", "url", "prompt")
 _LINE_IN_CODE = re.compile(r'^set -- .*|"set -- .*"', re.MULTILINE)
-# What may be a secret in a command: a variable's or an option's value, a header, a URL's parts.
-_SECRET = re.compile(
-    r"(?i)((?:token|secret|passw(?:or)?d|key)['\"]?[=:] ?|--[\w-]{0,30}(?:token|secret|password|key) "
-    r"|bearer |basic |https?://(?=[^\s/]*@)|https?://[^\s/]+/)['\"]?(?!\$)[^\s'\"]+"
-)
 
 
 def homes(tool: Tool, for_user: bool = False) -> list[NativeHome]:
@@ -59,7 +55,7 @@ def read(tool: Tool, path: str, text: str) -> list[NativeItem]:
         if calls := calls_in(runs):
             found += _own(tool, calls, path, keys)
             continue
-        facts = {"event": event, "matcher": matcher, "runs": _SECRET.sub(r"\1...", runs)}
+        facts = {"event": event, "matcher": matcher, "runs": without_secrets(runs)}
         facts = {key: value for key, value in facts.items() if value}
         # Hooks add up, so no two may have one name, here or in another file.
         name = f"{event}-{content_digest(f'{path} {matcher} {runs}'.encode())[:6]}"
@@ -102,7 +98,7 @@ def _own(tool: Tool, calls: list[dict[str, list[str]]], path: str, keys: Texts) 
         facts = {"by": "skillc"}
         for key in ("event", "files", "match", "run", "deny", "skill"):
             if key in call:
-                facts[key] = _SECRET.sub(r"\1...", ", ".join(call[key]))
+                facts[key] = without_secrets(", ".join(call[key]))
         item = NativeItem("hook", call["hook"][0], path, facts, keys, obstacle=_OBSTACLE)
         does = [call.get(key) for key in ("run", "deny", "match")]  # which the facts may hide
         found.append(replace(item, digest=content_digest(repr(does).encode())))
