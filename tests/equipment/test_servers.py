@@ -243,3 +243,15 @@ def test_what_cannot_be_copied(tool, entry, obstacle, is_dropped):
     [item] = read(shipped_tool(tool), ".mcp.json", json.dumps({"mcpServers": {"a": entry}}))
     assert (item.portable, bool(item.flaw)) == (None, is_dropped)
     assert obstacle in item.obstacle
+
+
+def test_a_source_in_place_reaches_the_tools_that_drop_it(project):
+    servers = {
+        "plain": {"type": "local", "command": ["a"]},
+        "tracker": {"type": "local", "command": ["b"], "environment": {"T": "{env:T}"}},
+    }
+    config = "targets: [opencode, kilo, codex]\nsources: [opencode.json]"
+    project.write({"skillc.yaml": config, "opencode.json": json.dumps({"mcp": servers})}).build()
+    assert entries(project, "opencode.json", "mcp") == servers
+    assert list(entries(project, "kilo.json", "mcp")) == ["plain", "tracker"]
+    assert entries(project, ".codex/config.toml", "mcp_servers")["tracker"]["env_vars"] == ["T"]

@@ -1,4 +1,4 @@
-"""One entry of a tool's settings, as a portable server."""
+"""The entries of a tool's settings, as portable servers."""
 
 import json
 import re
@@ -30,7 +30,16 @@ _HIDDEN = "(hidden)"
 _RANDOM = lazy.pattern(r"(?<![A-Za-z0-9])(?=[A-Za-z]*\d)[A-Za-z0-9]{20,}|[0-9a-f-]{36}")
 
 
-def read_entry(file: ServerFile, path: str, name: str, entry: Any) -> NativeItem:
+def read_entries(file: ServerFile, path: str, entries: dict[str, Any]) -> list[NativeItem]:
+    items = [_read_entry(file, path, name, entry) for name, entry in entries.items()]
+    programs = [one for one in entries.values() if isinstance(one, dict) and "command" in one]
+    if file.refuses and re.search(file.refuses, _as_json(programs)):
+        flaw = "the tool drops the whole file for a variable in one of its programs"
+        return [replace(item, flaw=item.flaw or flaw) for item in items]
+    return items
+
+
+def _read_entry(file: ServerFile, path: str, name: str, entry: Any) -> NativeItem:
     item = NativeItem("mcp", name, path, keys=(file.key, name))
     try:
         reading = _Reading(file, entry)

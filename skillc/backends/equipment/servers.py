@@ -3,7 +3,7 @@
 from skillc import paths
 from skillc.backends.equipment.native import NativeHome, NativeItem
 from skillc.backends.equipment.server_files import ServerFile, files_of
-from skillc.backends.equipment.server_reading import read_entry
+from skillc.backends.equipment.server_reading import read_entries
 from skillc.backends.tools import Tool
 from skillc.edit import Document
 
@@ -23,7 +23,7 @@ def read(tool: Tool, path: str, text: str) -> list[NativeItem]:
     entries = Document(text, path).get((file.key,)) if file else None
     if not file or not isinstance(entries, dict):
         return []
-    return [read_entry(file, path, name, entry) for name, entry in entries.items()]
+    return read_entries(file, path, entries)
 
 
 def _file_at(tool: Tool, path: str) -> ServerFile | None:
