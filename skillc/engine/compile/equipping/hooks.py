@@ -9,12 +9,11 @@ from skillc.backends.equipment.hook_styles import HookStyle, hook_styles
 from skillc.backends.tools import Tool
 from skillc.diagnostics import Diagnostic, note, warning
 from skillc.engine.compile.equipping.wanted import Wanted
-from skillc.engine.compile.outputs import File, ItemFiles, Outputs, SettingsEntry
+from skillc.engine.compile.outputs import ALL_HOOKS, File, ItemFiles, Outputs, SettingsEntry
 from skillc.engine.compile.shared_files import AssembledScope
 from skillc.equipment import Equipment, Hook
 from skillc.fs.digests import content_digest
 
-_SOURCE = "all hooks"
 
 
 def supply_hooks(scope: AssembledScope, wanted: list[Wanted]) -> Outputs:
@@ -137,7 +136,7 @@ def _supply_tool(scope: AssembledScope, group: list[Wanted], runner: str, output
         outputs.places.add(path)
         if style.version:
             version = json.loads(style.version)
-            outputs.entries.append(SettingsEntry(path, ("version",), version, "hook:", _SOURCE))
+            outputs.entries.append(SettingsEntry(path, ("version",), version, "hook:", ALL_HOOKS))
         for one, call in zip(group, calls, strict=True):
             keys, value = handler(tool.name, call, runner)
             key, origin = one.item.key, one.item.origin
@@ -155,4 +154,4 @@ def _add_files(
     for path, content in contents.items():
         files.append(File(path, content_digest(content), executable, private=private))
         outputs.places.add(paths.parent(path))
-    outputs.files.append(ItemFiles(_SOURCE, tuple(files), lambda file: contents[file.path]))
+    outputs.files.append(ItemFiles(ALL_HOOKS, tuple(files), lambda file: contents[file.path]))
