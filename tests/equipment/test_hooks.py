@@ -111,6 +111,6 @@ def test_a_persons_hook_is_listed_without_its_secret():
     handlers = [{"command": "notify --token a1b2c3d4e5f6g7"}, {"command": "set -- '"}, 3]
     text = json.dumps({"hooks": {"Stop": [{"matcher": "x", "hooks": handlers}], "Odd": None}})
     first, second = read(shipped_tool("claude"), ".claude/settings.json", text)
-    assert first.facts == {"event": "Stop", "matcher": "x", "runs": "a command that holds a secret"}
+    assert first.facts == {"event": "Stop", "matcher": "x", "runs": "notify --token ***"}
     assert first.portable is None
     assert first.name != second.name
