@@ -121,6 +121,6 @@ def gains(compilation: Compilation, built: Files) -> list[Comparison]:
     comparisons = compare(now, NativeTree(built, registry, tools, shared_only=True))
     if not any(scope.equipment for scope in compilation.scopes):
         return comparisons
-    from skillc.view.equipment.comparing import with_equipment
+    from skillc.view.whole_comparisons import with_equipment
 
     return with_equipment(comparisons, compilation.files, built)

@@ -18,9 +18,9 @@ from skillc.reporting.sides import Difference, difference_since
 from skillc.text import one_line
 from skillc.view.comparing import Change, Comparison
 from skillc.view.equipment import wording as equipment_wording
-from skillc.view.equipment.comparing import programs_in
 from skillc.view.equipment.model import EquipmentChange
 from skillc.view.model import Item
+from skillc.view.whole_comparisons import programs_in
 from skillc.view.wording import in_order, summary
 
 EXAMPLES = [

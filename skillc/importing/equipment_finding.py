@@ -11,7 +11,8 @@ from skillc.engine.project.in_place import InPlace
 from skillc.equipment import Equipment
 from skillc.frontends.native import NOT_CARRIED
 from skillc.importing.hand_edit import CODE
-from skillc.view.equipment.homes import Home, homes_of, owned_homes
+from skillc.view.equipment.findings import differing_parts
+from skillc.view.equipment.homes import KINDS, Home, home_around, homes_of, owned_homes
 from skillc.view.equipment.loading import EquipmentTree
 from skillc.view.equipment.model import Loaded
 from skillc.view.model import Unread
@@ -57,8 +58,14 @@ class EquipmentFinder:
             for home in homes_of(tools, ("hook",)) if given else ():
                 self._leave_hooks(folder, home)
         for path in given or ():
+            if paths.is_absolute(path):
+                continue
             if before.records.has_entries_in(path) and not self.finds:
                 self.diagnostics.append(_only_generated(path))
+            elif (found := home_around(path, tools, KINDS)) and found[0] not in folders:
+                message = f"{path} is left alone: {found[0]} is no package of this project"
+                advice = "add that to `packages`, or use it as a source in place"
+                self.diagnostics.append(warning(NOT_CARRIED, message, Span(path), advice))
 
     def _is_asked_for(self, path: str) -> bool:
         return self.given is None or any(paths.is_within(path, one) for one in self.given)
@@ -96,6 +103,12 @@ class EquipmentFinder:
                 self.diagnostics.append(left_alone(item, reason))
                 return
         originals = [item for _, item in copies]
+        for other in originals[1:]:
+            if parts := differing_parts(originals[0], other):
+                reason = f"its copy in {other.path} differs, in its {' and '.join(parts)}"
+                advice = "make them agree or keep just one, and import it again"
+                self.diagnostics.append(left_alone(originals[0], reason, advice, "differing-copy"))
+                return
         if portable := originals[0].native.portable:
             owners = list(dict.fromkeys(home.tool.name for home, _ in copies))
             self.finds.append(

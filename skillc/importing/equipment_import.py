@@ -3,6 +3,8 @@
 from functools import cached_property
 from typing import Any
 
+from msgspec.structs import replace
+
 from skillc.authoring.sharing import sharing_changes
 from skillc.authoring.start import package_folders
 from skillc.diagnostics import Diagnostic, SkillcError
@@ -14,7 +16,8 @@ from skillc.fs.overlay import Overlay
 from skillc.importing.equipment_finding import EquipmentFind, EquipmentFinder, left_alone
 from skillc.importing.equipment_staging import EquipmentStage, source_path
 from skillc.importing.proof import WOULD_CHANGE
-from skillc.view.equipment.comparing import changes_between
+from skillc.markdown import relink
+from skillc.view.equipment.comparing import aspects_of, changes_between
 from skillc.view.equipment.homes import SOURCE_KINDS
 from skillc.view.equipment.loading import EquipmentTree
 from skillc.view.equipment.model import EquipmentChange
@@ -122,14 +125,19 @@ class EquipmentImport:
 
 
 def _is_harm(change: EquipmentChange) -> bool:
-    """A tool that made do with another's file now gets its own, in its own words."""
     old, new = change.before, change.item
-    if not old or not old.is_borrowed or new.is_borrowed:
+    if not old or old.kind != "agent":
         return change.effect != "added"
-    is_less_limited = "tools" in old.native.facts and "tools" not in new.native.facts
-    if old.kind == "agent":
-        return is_less_limited or words_of(old.prompt) not in words_of(new.prompt)
-    return old.meaning != new.meaning
+    if _without_links(old.prompt) not in _without_links(new.prompt):
+        return True
+    if old.is_borrowed and not new.is_borrowed:  # it now has a file of its own, in its own words
+        return "tools" in old.native.facts and "tools" not in new.native.facts
+    return bool(aspects_of(replace(old, prompt=new.prompt), new))
+
+
+def _without_links(prompt: str) -> str:
+    """A build mends links, and may add a line that says where they start."""
+    return words_of(relink(prompt, lambda _: "link"))
 
 
 def _objection(find: EquipmentFind, change: EquipmentChange, title: str) -> Diagnostic:
@@ -137,6 +145,4 @@ def _objection(find: EquipmentFind, change: EquipmentChange, title: str) -> Diag
     if change.aspects:
         reason = f"{title} would see a change in its {' and '.join(change.aspects)}"
     advice = "it works where it is, and needs no import"
-    if len(find.originals) > 1:
-        advice = "if its copies differ, make them agree or keep just one, and import it again"
     return left_alone(find.first, reason, advice, WOULD_CHANGE)

@@ -100,7 +100,7 @@ def _audience(find: EquipmentFind, project: Project) -> Texts:
 
 
 def _as_markdown(agent: Agent, prompt: str) -> str:
-    tree = record_tree(agent)
+    tree = {"name": agent.name, **record_tree(agent)}
     extra = tree.get("extra")
     if isinstance(extra, dict) and spellings(Agent).keys().isdisjoint(extra):
         del tree["extra"]

@@ -89,7 +89,7 @@ class Import:
         return bool(home_around(path, self.project.registry.all(), KINDS))
 
     def _import_equipment(self, given: list[str] | None) -> list[dict[str, Any]]:
-        if not may_have_equipment(self.project.files, package_folders(self.project)):
+        if not given and not may_have_equipment(self.project.files, package_folders(self.project)):
             return []
         edited = {edit.source for edit in self.edits.all}
         work = EquipmentImport(self.before, self.overlay, self.stage.claims, given, edited)

@@ -12,8 +12,8 @@ from skillc.reporting.sides import Difference
 from skillc.text import one_line, shorten, size
 from skillc.view.comparing import Change, Comparison
 from skillc.view.equipment import wording as equipment_wording
-from skillc.view.equipment.comparing import programs_in
 from skillc.view.equipment.model import EquipmentChange
+from skillc.view.whole_comparisons import programs_in
 from skillc.view.wording import in_order, in_short, in_words, keys_lost
 
 MARKER = "<!-- skillc-diff -->"

@@ -27,8 +27,8 @@ from skillc.fs.git_tree import GitTree
 from skillc.fs.repository import Repository
 from skillc.view.comparing import Comparison, compare
 from skillc.view.editions import with_losses_of_editions
-from skillc.view.equipment.comparing import with_equipment
 from skillc.view.tree import NativeTree
+from skillc.view.whole_comparisons import with_equipment
 
 
 class LostKey(NamedTuple):

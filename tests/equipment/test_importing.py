@@ -16,7 +16,7 @@ from tests.support import codes
 AGENT, SOURCE = ".claude/agents/reviewer.md", "skill-src/reviewer.agent.md"
 
 
-def test_no_tool_sees_a_change(project, snapshot):
+def test_subagents_and_servers_move(project, snapshot):
     prompt = "Follow [the guide](../../docs/guide.md)."
     files = {
         AGENT: agent_md(prompt=prompt, keys="tools: Read, Grep\nmodel: opus\ncolor: red\n"),
@@ -31,7 +31,9 @@ def test_no_tool_sees_a_change(project, snapshot):
     project.run("import")
     assert said + project.read(SOURCE) + project.read("skillc.yaml") == snapshot
     project.build()
-    assert project.run("diff", "-t", "claude,copilot", "--json").json["tools"][0]["equipment"] == []
+    [claude] = project.run("diff", "-t", "claude", "--json").json["tools"]
+    assert [one["aspects"] for one in claude["equipment"]] == [["text"]]  # its link is mended
+    assert "[the guide](docs/guide.md)" in project.read(AGENT)
     assert ("mcp", "docs", ".cursor/mcp.json") in seen_by(project, "cursor")
     assert project.run("import", "--json").json["equipment"] == []
 
@@ -65,10 +67,12 @@ def test_only_what_is_named_moves(project, path):
                 ".mcp.json": servers_json(a=DOCS),
                 ".cursor/mcp.json": servers_json(a={"url": "https://example.org/"}),
             },
-            "Cursor would see a change in its url",
+            "its copy in .cursor/mcp.json differs, in its url",
         ),
         ({AGENT: agent_md(keys="skills: [absent]\n")}, "absent"),
         ({AGENT: agent_md(), ".gitignore": "*.agent.md\n"}, "git"),
+        ({AGENT: agent_md(), ".gemini/agents/reviewer.md": agent_md(keys="")}, "Gemini CLI would"),
+        ({f"web/{AGENT}": agent_md()}, "web is no package"),
         ({".claude/settings.json": claude_settings()}, "one tool's payload"),
     ],
 )

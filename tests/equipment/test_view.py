@@ -4,9 +4,9 @@ import json
 
 import pytest
 
+from skillc.backends.equipment.secrecy import without_secrets
 from skillc.backends.registry import Registry
 from skillc.view.equipment.homes import homes_of
-from skillc.backends.equipment.secrecy import without_secrets
 from skillc.view.equipment.signs import is_sign
 from tests.equipment.native_files import (
     DOCS,
@@ -60,7 +60,11 @@ def test_a_file_that_another_hides_is_lost(project):
 
 
 def test_check_shows_drift_faults_and_gaps(repository, snapshot):
-    newer = {"command": "npx", "args": ["-y", "tracker-mcp@2"], "env": {"TOKEN": "${env:TRACKER_TOKEN}"}}
+    newer = {
+        "command": "npx",
+        "args": ["-y", "tracker-mcp@2"],
+        "env": {"TOKEN": "${env:TRACKER_TOKEN}"},
+    }
     files = {
         ".cursor/mcp.json": servers_json(tracker=newer),
         ".gemini/agents/reviewer.md": agent_md(prompt="Review it all.", keys=""),

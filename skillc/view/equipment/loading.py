@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from skillc import paths
 from skillc.backends.equipment.native import NativeItem
+from skillc.backends.equipment.secrecy import without_secrets
 from skillc.backends.tools import Tool
 from skillc.diagnostics import SkillcError
 from skillc.edit import Document
@@ -13,7 +14,6 @@ from skillc.fs.files import Files
 from skillc.ir import EquipmentKind
 from skillc.view.equipment.homes import KINDS, Home, homes_of
 from skillc.view.equipment.model import EquipmentView, Loaded
-from skillc.backends.equipment.secrecy import without_secrets
 from skillc.view.model import Unread
 
 

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from skillc import paths
 from skillc.backends.equipment.native import NativeItem
 from skillc.backends.tools import Tool
+from skillc.equipment import Agent
 from skillc.names import slug
 from skillc.view.model import Unread
 
@@ -53,7 +54,7 @@ class Loaded(Struct, frozen=True):
         """Equal for two spellings of one item. It may hold a secret too."""
         item = self.native.portable
         if item and item.agent:
-            return replace(item.agent, name="", instructions=item.common.instructions.strip())
+            return _with_sorted_tools(replace(item.agent, name="")), self.prompt
         if item and item.server:
             return replace(item.server, name="")
         if self.kind == "hook":  # its entry may hold other hooks too
@@ -64,6 +65,13 @@ class Loaded(Struct, frozen=True):
         """It has the other's name, or is the same server under another."""
         is_same_server = self.kind == other.kind == "mcp" and self.meaning == other.meaning
         return self.identity == other.identity or is_same_server
+
+
+def _with_sorted_tools(agent: Agent) -> Agent:
+    overrides = {}
+    for tool, own in agent.overrides.items():
+        overrides[tool] = replace(own, tools=own.tools and tuple(sorted(own.tools)))
+    return replace(agent, tools=agent.tools and tuple(sorted(agent.tools)), overrides=overrides)
 
 
 class EquipmentView(Struct, frozen=True):
