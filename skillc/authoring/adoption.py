@@ -8,6 +8,7 @@ from skillc.config import SourcePath
 from skillc.diagnostics import Diagnostic
 from skillc.edit import Bare
 from skillc.edit.yaml_writer import Style, items, on_one_line
+from skillc.engine.arrivals import shared_tree
 from skillc.engine.compile import Compilation
 from skillc.engine.workspace import Workspace
 from skillc.filenames import CONFIG_FILE, DEFAULT_SOURCES
@@ -123,4 +124,4 @@ def gains(compilation: Compilation, built: Files) -> list[Comparison]:
         return comparisons
     from skillc.view.whole_comparisons import with_equipment
 
-    return with_equipment(comparisons, compilation.files, built)
+    return with_equipment(comparisons, compilation.files, shared_tree(compilation))

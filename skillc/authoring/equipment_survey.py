@@ -5,7 +5,7 @@ from skillc.backends.registry import Registry
 from skillc.backends.tools import Tool
 from skillc.config import SourcePath
 from skillc.fs.files import Files
-from skillc.view.equipment.homes import homes_of, owned_homes
+from skillc.view.equipment.homes import owned_homes
 from skillc.view.equipment.loading import EquipmentTree
 
 _SERVERS_STAY = (
@@ -23,9 +23,10 @@ class EquipmentSurvey:
         self._tree, tools = EquipmentTree(files, folders, shared_only=True), registry.all()
         for folder in folders:
             self._add_sources(folder, tools)
-            for home in homes_of(tools, ("hook",)):
+            for home in owned_homes(tools, ("hook",)).values():
                 for item in self._tree.items_in(folder, home, []):
                     self.unmanaged[item.path, _HOOKS_STAY] = None
+                    self.users.update([] if folder else [home.tool.name])
 
     def _add_sources(self, folder: str, tools: list[Tool]) -> None:
         """A server starts a program on each teammate's machine, in some tools without a question.

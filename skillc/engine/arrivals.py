@@ -5,18 +5,35 @@ from collections.abc import Iterable
 from msgspec.structs import replace
 
 from skillc.backends.tools import Tool
-from skillc.engine.compile import Compilation, CompiledScope
+from skillc.engine.compile import Compilation, CompiledScope, add_entries, with_shared_parts
+from skillc.fs.overlay import Overlay
 from skillc.view.gaps import Holdings
 from skillc.view.loading import view_from
 from skillc.view.model import Item
 from skillc.view.tree import NativeTree
 
 
+def shared_tree(compilation: Compilation) -> Overlay:
+    """What a build would leave. Of settings that git ignores, only skillc's part is there."""
+    tree, outputs = compilation.tree(), compilation.outputs
+    written = [*(key.path for key in outputs.keys), *(entry.path for entry in outputs.entries)]
+    ignored = compilation.files.ignored(written) if written else set()
+    if not ignored:
+        return tree
+    blank = Overlay(tree)
+    for path in ignored:
+        blank.write(path, b"")
+    rebuilt = with_shared_parts(blank, [], [key for key in outputs.keys if key.path in ignored])
+    add_entries(rebuilt, [entry for entry in outputs.entries if entry.path in ignored])
+    return rebuilt
+
+
 def built_tree(
     compilation: Compilation, tools: Iterable[Tool], shared_only: bool = False
 ) -> NativeTree:
     registry = compilation.project.registry
-    tree = NativeTree(compilation.tree(), registry, tools, shared_only=shared_only)
+    files = shared_tree(compilation) if shared_only else compilation.tree()
+    tree = NativeTree(files, registry, tools, shared_only=shared_only)
     # Outside a repository, git's list does not name the packages.
     tree.folders = sorted({*tree.folders, *(scope.folder for scope in compilation.scopes)})
     return tree

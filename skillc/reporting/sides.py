@@ -15,6 +15,7 @@ from skillc.backends import blocks
 from skillc.backends.registry import Registry
 from skillc.config import DEFAULT_TARGETS
 from skillc.diagnostics import Diagnostic, SkillcError, UsageError, error, warning
+from skillc.engine.arrivals import shared_tree
 from skillc.engine.compile import Compilation, lost_keys
 from skillc.engine.project import Project
 from skillc.engine.request import Request
@@ -145,7 +146,7 @@ def _committed_side(tree: GitTree, ref: str, warnings: list[Diagnostic]) -> Side
 def _compiled_side(compilation: Compilation) -> Side:
     if compilation.errors:
         raise SkillcError(*compilation.errors)
-    tree, by_path = compilation.tree(), dict[str, dict[str, str]]()
+    tree, by_path = shared_tree(compilation), dict[str, dict[str, str]]()
     for section in compilation.outputs.sections:
         by_path.setdefault(section.path, {})[section.name] = section.text
     # Of a shared file that git ignores, the block counts, but not the person's text around it.

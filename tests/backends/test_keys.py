@@ -252,7 +252,7 @@ def test_a_name_is_written_only_if_all_that_it_gives_was_given():
     assert kiro.names_within(portable.abilities("read") + portable.abilities("search")) == ["read"]
     assert portable.abilities("mcp:tracker") == (McpTool("tracker"),)
     assert vocabulary("copilot").names_within([McpTool("tracker")]) == ["tracker/*"]
-    assert vocabulary("gemini").names_within([McpTool("tracker")]) == []
+    assert vocabulary("devin").names_within([McpTool("tracker")]) == []
 
 
 @pytest.mark.parametrize(("length", "found"), [(50, []), (51, ["long-name"])])

@@ -162,6 +162,23 @@ def test_the_report_has_them_but_not_what_git_ignores(repository):
     assert "personal" not in page
 
 
+def test_a_persons_part_of_ignored_settings_is_not_shown(project):
+    config = "targets: [claude]\nmcp:\n  docs: {url: 'https://example.com/mcp'}\n"
+    project.skill("one").write({".gitignore": ".mcp.json\n"}).commit()
+    project.write({"skillc.yaml": config, ".mcp.json": servers_json(personal=TRACKER)})
+    project.run("report")
+    for text in (project.read("skillc-report.html"), project.run("diff").text):
+        assert "example.com/mcp" in text
+        assert "tracker-mcp" not in text
+
+
+def test_a_first_hook_brings_its_tool_into_the_diff(project):
+    project.write({"CLAUDE.md": "Be kind.\n"}).commit()
+    hooks = {"version": 1, "hooks": {"sessionStart": [{"type": "command", "bash": "./start.sh"}]}}
+    project.write({".github/hooks/start.json": json.dumps(hooks)})
+    assert "command: ./start.sh" in project.run("diff").text
+
+
 def test_every_home_has_a_sign():
     for home in homes_of(Registry({}).all()):
         assert any(map(is_sign, home.native.path.split("/")[:2])), home.native.path
