@@ -4,7 +4,7 @@ from skillc.engine.compile.catalogs import catalog_of, runnables_of, text_output
 from skillc.engine.compile.checking import check
 from skillc.engine.compile.compilation import Compilation, CompiledScope, equip, supply
 from skillc.engine.compile.key_losses import lost_keys
-from skillc.engine.compile.outputs import ALL_HOOKS
+from skillc.engine.compile.outputs import ALL_HOOKS, add_entries, with_shared_parts
 from skillc.engine.compile.placing import place
 from skillc.engine.compile.rendering import CompiledSkill, render
 from skillc.engine.compile.resolving import resolve
