@@ -108,9 +108,9 @@ ignore_files:
   roo: [.rooignore]
   windsurf: [.codeiumignore]
 
-# Every home of subagents, servers or hooks has such a name, at the top or just inside a hidden folder.
-equipment_signs: [agent, agents, copilot, hooks, plugin, plugins, settings, mcpServers, .roomodes, config.toml,
-  "*mcp*.json", "hooks*.json", "settings*.json", "opencode.json*", "kilo.json*"]
+# Every home of subagents, servers or hooks is, or lies in, one of these.
+equipment_signs: [.mcp.json, "opencode.json*", "kilo.json*", ".*/agents", ".*/hooks*", ".*/plugins", ".*/mcp*",
+  ".claude/settings*", .codex/config.toml, .gemini/settings.json, .github/copilot, .kiro/settings, .qwen/settings.json]
 
 # Below a folder of one of these names, a tool's files are samples, or are meant for another project.
 samples: [template, templates, fixture, fixtures, __fixtures__, testdata, test-data, assets, vendor, third_party,

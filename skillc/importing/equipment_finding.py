@@ -4,10 +4,10 @@ from dataclasses import dataclass, field
 
 from skillc import paths
 from skillc.authoring.start import package_folders
+from skillc.config import SourcePath
 from skillc.diagnostics import Diagnostic, Span, quoted, warning
 from skillc.engine.compile import Compilation
 from skillc.engine.project import AuthoredFiles
-from skillc.engine.project.in_place import InPlace
 from skillc.equipment import Equipment
 from skillc.frontends.native import NOT_CARRIED
 from skillc.importing.hand_edit import CODE
@@ -23,7 +23,7 @@ class EquipmentFind:
     item: Equipment
     originals: list[Loaded]  # the first stands for all
     owners: list[str] = field(default_factory=list)  # the tools whose files those are
-    entry: InPlace | None = None  # of `sources`
+    entry: SourcePath | None = None  # of `sources`
     source: str = ""  # the file that it goes to
 
     @property
@@ -86,12 +86,14 @@ class EquipmentFinder:
         return list(groups.values())
 
     def _rank(self, item: Loaded) -> int:
-        entry, entries = self._entry_of(item), self.project.in_place
-        return entries.index(entry) if entry else len(entries)
-
-    def _entry_of(self, item: Loaded) -> InPlace | None:
+        """The number of its entry among those in place, or one past the last."""
         entries = self.project.in_place
-        return next((one for one in entries if paths.is_within(item.path, one.path)), None)
+        around = (n for n, one in enumerate(entries) if paths.is_within(item.path, one.path))
+        return next(around, len(entries))
+
+    def _entry_of(self, item: Loaded) -> SourcePath | None:
+        rank, entries = self._rank(item), self.project.in_place
+        return entries[rank].entry if rank < len(entries) else None
 
     def _take(self, copies: list[tuple[Home, Loaded]]) -> None:
         """All the copies move, or none: a build could not write where one stays."""
@@ -116,14 +118,18 @@ class EquipmentFinder:
             )
 
     def _reason_to_stay(self, item: Loaded, is_ignored: bool) -> str:
-        portable, entry = item.native.portable, self._entry_of(item)
+        portable = item.native.portable
         if is_ignored:
             return "git ignores that file, so it may be one person's"
         if item.native.flaw or not portable:
             return item.native.flaw or item.native.obstacle
         if item.real != item.path:
             return "it is shared through a link, which the build would replace by copies"
-        if entry and entry.excludes(item.path):
+        if any(
+            entry.excludes(item.path)
+            for entry in self.project.in_place
+            if paths.is_within(item.path, entry.path)
+        ):
             return "`sources` passes over it"
         if item.extras:
             return f"no source can hold its {quoted(item.extras)}"

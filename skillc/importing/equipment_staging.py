@@ -86,7 +86,7 @@ class EquipmentStage:
 
 def _audience(find: EquipmentFind, project: Project) -> Texts:
     """Empty for all. A server reaches no new tool, unless `sources` already sent it there."""
-    chosen = find.entry.entry.targets if find.entry else ()
+    chosen = find.entry.targets if find.entry else ()
     if not chosen and (find.entry or find.item.agent):
         return ()
     scopes = {scope.folder: scope for scope in project.scopes}

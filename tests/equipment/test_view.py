@@ -7,7 +7,7 @@ import pytest
 from skillc.backends.equipment.secrecy import without_secrets
 from skillc.backends.registry import Registry
 from skillc.view.equipment.homes import homes_of
-from skillc.view.equipment.signs import is_sign
+from skillc.view.equipment.signs import may_be_in_home
 from tests.equipment.native_files import (
     DOCS,
     TOKEN,
@@ -181,4 +181,4 @@ def test_a_first_hook_brings_its_tool_into_the_diff(project):
 
 def test_every_home_has_a_sign():
     for home in homes_of(Registry({}).all()):
-        assert any(map(is_sign, home.native.path.split("/")[:2])), home.native.path
+        assert may_be_in_home(home.native.path), home.native.path

@@ -8,7 +8,7 @@ from skillc.backends.tools import Tool
 from skillc.config import SourcePath
 from skillc.frontends.native_dialects import NativePlace, imports
 from skillc.fs.files import Files
-from skillc.view.equipment.signs import is_sign
+from skillc.view.equipment.signs import may_be_in_home
 from skillc.view.places import known_places, text_place
 
 
@@ -47,7 +47,7 @@ class Places:
         return (scope, NativePlace(skills=True)) if self._is_linked_to(path, scope) else None
 
     def _equipment_home(self, path: str) -> tuple[str, NativePlace] | None:
-        if not any(map(is_sign, path.split("/"))):
+        if not may_be_in_home(path):
             return None
         from skillc.view.equipment.homes import home_around
 
