@@ -109,7 +109,7 @@ ignore_files:
   windsurf: [.codeiumignore]
 
 # Every home of subagents, servers or hooks is, or lies in, one of these.
-equipment_signs: [.mcp.json, "opencode.json*", "kilo.json*", ".*/agents", ".*/hooks*", ".*/plugins", ".*/mcp*",
+equipment_signs: [.mcp.json, .roomodes, "opencode.json*", "kilo.json*", ".*/agents", ".*/hooks*", ".*/plugins", ".*/mcp*",
   ".claude/settings*", .codex/config.toml, .gemini/settings.json, .github/copilot, .kiro/settings, .qwen/settings.json]
 
 # Below a folder of one of these names, a tool's files are samples, or are meant for another project.

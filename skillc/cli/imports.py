@@ -124,6 +124,8 @@ def _summary(report: Report) -> str:
     numbers = {"skill": skills, **others, "edit": edits}
     done = [count(number, noun) for noun, number in numbers.items() if number]
     verb = "imported" if report["applied"] else "to import"
+    if done[2:]:
+        done = [", ".join(done[:-1]), done[-1]]
     parts = [f"{' and '.join(done)} {verb}" if done else "nothing new to import"]
     if report["applied"] and report["owned"]:
         parts.append(f"`skillc build` will replace or remove {count(len(report['owned']), 'file')}")

@@ -131,6 +131,8 @@ class EquipmentFinder:
             if paths.is_within(item.path, entry.path)
         ):
             return "`sources` passes over it"
+        if item.kind == "agent" and item.native.keys:
+            return "it has no file of its own"
         if item.extras:
             return f"no source can hold its {quoted(item.extras)}"
         scopes = (scope for scope in self.before.scopes if scope.folder == item.folder)

@@ -14,6 +14,10 @@ from tests.equipment.native_files import (
 from tests.support import codes
 
 AGENT, SOURCE = ".claude/agents/reviewer.md", "skill-src/reviewer.agent.md"
+MODES = """\
+customModes:
+  - {slug: docs, name: Docs, roleDefinition: Write., whenToUse: For docs., groups: [read]}
+"""
 
 
 def test_subagents_and_servers_move(project, snapshot):
@@ -72,6 +76,7 @@ def test_only_what_is_named_moves(project, path):
         ({AGENT: agent_md(keys="skills: [absent]\n")}, "absent"),
         ({AGENT: agent_md(), ".gitignore": "*.agent.md\n"}, "git"),
         ({AGENT: agent_md(), ".gemini/agents/reviewer.md": agent_md(keys="")}, "Gemini CLI would"),
+        ({".roomodes": MODES}, "left alone"),
         ({f"web/{AGENT}": agent_md()}, "web is no package"),
         ({".claude/settings.json": claude_settings()}, "one tool's payload"),
     ],
