@@ -4,14 +4,15 @@ from dataclasses import dataclass, field
 
 from skillc import paths
 from skillc.authoring.start import package_folders
+from skillc.config import SourcePath
 from skillc.diagnostics import Diagnostic, Span, quoted, warning
 from skillc.engine.compile import Compilation
 from skillc.engine.project import AuthoredFiles
-from skillc.engine.project.in_place import InPlace
 from skillc.equipment import Equipment
 from skillc.frontends.native import NOT_CARRIED
 from skillc.importing.hand_edit import CODE
-from skillc.view.equipment.homes import Home, homes_of, owned_homes
+from skillc.view.equipment.findings import differing_parts
+from skillc.view.equipment.homes import KINDS, Home, home_around, homes_of, owned_homes
 from skillc.view.equipment.loading import EquipmentTree
 from skillc.view.equipment.model import Loaded
 from skillc.view.model import Unread
@@ -22,7 +23,7 @@ class EquipmentFind:
     item: Equipment
     originals: list[Loaded]  # the first stands for all
     owners: list[str] = field(default_factory=list)  # the tools whose files those are
-    entry: InPlace | None = None  # of `sources`
+    entry: SourcePath | None = None  # of `sources`
     source: str = ""  # the file that it goes to
 
     @property
@@ -57,8 +58,14 @@ class EquipmentFinder:
             for home in homes_of(tools, ("hook",)) if given else ():
                 self._leave_hooks(folder, home)
         for path in given or ():
+            if paths.is_absolute(path):
+                continue
             if before.records.has_entries_in(path) and not self.finds:
                 self.diagnostics.append(_only_generated(path))
+            elif (found := home_around(path, tools, KINDS)) and found[0] not in folders:
+                message = f"{path} is left alone: {found[0]} is no package of this project"
+                advice = "add that to `packages`, or use it as a source in place"
+                self.diagnostics.append(warning(NOT_CARRIED, message, Span(path), advice))
 
     def _is_asked_for(self, path: str) -> bool:
         return self.given is None or any(paths.is_within(path, one) for one in self.given)
@@ -79,12 +86,14 @@ class EquipmentFinder:
         return list(groups.values())
 
     def _rank(self, item: Loaded) -> int:
-        entry, entries = self._entry_of(item), self.project.in_place
-        return entries.index(entry) if entry else len(entries)
-
-    def _entry_of(self, item: Loaded) -> InPlace | None:
+        """The number of its entry among those in place, or one past the last."""
         entries = self.project.in_place
-        return next((one for one in entries if paths.is_within(item.path, one.path)), None)
+        around = (n for n, one in enumerate(entries) if paths.is_within(item.path, one.path))
+        return next(around, len(entries))
+
+    def _entry_of(self, item: Loaded) -> SourcePath | None:
+        rank, entries = self._rank(item), self.project.in_place
+        return entries[rank].entry if rank < len(entries) else None
 
     def _take(self, copies: list[tuple[Home, Loaded]]) -> None:
         """All the copies move, or none: a build could not write where one stays."""
@@ -96,6 +105,12 @@ class EquipmentFinder:
                 self.diagnostics.append(left_alone(item, reason))
                 return
         originals = [item for _, item in copies]
+        for other in originals[1:]:
+            if parts := differing_parts(originals[0], other):
+                reason = f"its copy in {other.path} differs, in its {' and '.join(parts)}"
+                advice = "make them agree or keep just one, and import it again"
+                self.diagnostics.append(left_alone(originals[0], reason, advice, "differing-copy"))
+                return
         if portable := originals[0].native.portable:
             owners = list(dict.fromkeys(home.tool.name for home, _ in copies))
             self.finds.append(
@@ -103,15 +118,21 @@ class EquipmentFinder:
             )
 
     def _reason_to_stay(self, item: Loaded, is_ignored: bool) -> str:
-        portable, entry = item.native.portable, self._entry_of(item)
+        portable = item.native.portable
         if is_ignored:
             return "git ignores that file, so it may be one person's"
         if item.native.flaw or not portable:
             return item.native.flaw or item.native.obstacle
         if item.real != item.path:
             return "it is shared through a link, which the build would replace by copies"
-        if entry and entry.excludes(item.path):
+        if any(
+            entry.excludes(item.path)
+            for entry in self.project.in_place
+            if paths.is_within(item.path, entry.path)
+        ):
             return "`sources` passes over it"
+        if item.kind == "agent" and item.native.keys:
+            return "it has no file of its own"
         if item.extras:
             return f"no source can hold its {quoted(item.extras)}"
         scopes = (scope for scope in self.before.scopes if scope.folder == item.folder)

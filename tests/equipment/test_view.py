@@ -4,10 +4,10 @@ import json
 
 import pytest
 
+from skillc.backends.equipment.secrecy import without_secrets
 from skillc.backends.registry import Registry
 from skillc.view.equipment.homes import homes_of
-from skillc.backends.equipment.secrecy import without_secrets
-from skillc.view.equipment.signs import is_sign
+from skillc.view.equipment.signs import may_be_in_home
 from tests.equipment.native_files import (
     DOCS,
     TOKEN,
@@ -60,7 +60,11 @@ def test_a_file_that_another_hides_is_lost(project):
 
 
 def test_check_shows_drift_faults_and_gaps(repository, snapshot):
-    newer = {"command": "npx", "args": ["-y", "tracker-mcp@2"], "env": {"TOKEN": "${env:TRACKER_TOKEN}"}}
+    newer = {
+        "command": "npx",
+        "args": ["-y", "tracker-mcp@2"],
+        "env": {"TOKEN": "${env:TRACKER_TOKEN}"},
+    }
     files = {
         ".cursor/mcp.json": servers_json(tracker=newer),
         ".gemini/agents/reviewer.md": agent_md(prompt="Review it all.", keys=""),
@@ -158,6 +162,23 @@ def test_the_report_has_them_but_not_what_git_ignores(repository):
     assert "personal" not in page
 
 
+def test_a_persons_part_of_ignored_settings_is_not_shown(project):
+    config = "targets: [claude]\nmcp:\n  docs: {url: 'https://example.com/mcp'}\n"
+    project.skill("one").write({".gitignore": ".mcp.json\n"}).commit()
+    project.write({"skillc.yaml": config, ".mcp.json": servers_json(personal=TRACKER)})
+    project.run("report")
+    for text in (project.read("skillc-report.html"), project.run("diff").text):
+        assert "example.com/mcp" in text
+        assert "tracker-mcp" not in text
+
+
+def test_a_first_hook_brings_its_tool_into_the_diff(project):
+    project.write({"CLAUDE.md": "Be kind.\n"}).commit()
+    hooks = {"version": 1, "hooks": {"sessionStart": [{"type": "command", "bash": "./start.sh"}]}}
+    project.write({".github/hooks/start.json": json.dumps(hooks)})
+    assert "command: ./start.sh" in project.run("diff").text
+
+
 def test_every_home_has_a_sign():
     for home in homes_of(Registry({}).all()):
-        assert any(map(is_sign, home.native.path.split("/")[:2])), home.native.path
+        assert may_be_in_home(home.native.path), home.native.path
