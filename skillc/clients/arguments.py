@@ -28,6 +28,7 @@ class Invocation(NamedTuple):
     unfilled: Sequence[str] = ()  # the author's lines with a placeholder, as they are written
     replaced: frozenset[str] = frozenset()  # the item's lines that the tool changes
     is_numbered: bool = False  # the text takes its arguments one by one
+    is_by_hand: bool = False  # a person wrote the file that the tool reads
 
 
 def invocation(item: Item, own: Spelling, skill: Skill | None) -> Invocation:
@@ -54,7 +55,8 @@ def invocation(item: Item, own: Spelling, skill: Skill | None) -> Invocation:
         unfilled = _with_placeholders(item.text, setting)
     filled, at_risk = _lines(text, is_checked), _lines(text, is_at_risk)
     replaced = (before - after) | set(filter(is_at_risk, before))
-    return Invocation(arguments, filled, at_risk, unfilled, frozenset(replaced), bool(numbers))
+    changed = frozenset(replaced)
+    return Invocation(arguments, filled, at_risk, unfilled, changed, bool(numbers), not skill)
 
 
 def _filled_in(text: str, constructs: Sequence[Construct], arguments: Sequence[str]) -> str:

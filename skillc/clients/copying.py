@@ -134,13 +134,8 @@ class ProjectCopy:
                         found[file] = _only(marker.key, value)
             self.by_skill.setdefault(name, {}).update(found)
 
-    def _read(self, path: str) -> bytes | None:
-        kind, real = self._files.probe(path)
-        is_ours = kind == "file" and not paths.is_outside(real)
-        return self._files.read_bytes(real) if is_ours else None
-
     def _text(self, path: str, form: Form) -> FileSet:
-        data = self._read(path)
+        data = inside_bytes(self._files, path)
         if data is None:
             return {}
         text = data.decode(errors="replace")
@@ -152,7 +147,8 @@ class ProjectCopy:
 
     def _value(self, path: str, key: str) -> object:
         try:
-            return settings.value_at((self._read(path) or b"").decode(errors="replace"), path, key)
+            data = inside_bytes(self._files, path) or b""
+            return settings.value_at(data.decode(errors="replace"), path, key)
         except SkillcError:
             return None  # nor could the tool read it
 
@@ -163,6 +159,13 @@ class ProjectCopy:
         items = value if isinstance(value, list) else [value]
         named = [paths.normal("", str(item)) for item in items]
         return {path: _only(setting.key, [one for one in named if one in setting.governs])}
+
+
+def inside_bytes(files: Files, path: str) -> bytes | None:
+    """None unless it is a file in the project, with links followed."""
+    kind, real = files.probe(path)
+    is_ours = kind == "file" and not paths.is_outside(real)
+    return files.read_bytes(real) if is_ours else None
 
 
 def _only(key: str, value: object) -> bytes:

@@ -45,13 +45,22 @@ def _responses(action: ModelAction, ident: str, stream: bool) -> Reply:
     text = {"type": "output_text", "text": action.say}
     item: Json = {"type": "message", "role": "assistant", "content": [text]}
     if action.tool:
-        item = {"type": "function_call", "call_id": f"call_{ident}", **_function(action)}
+        item = {"call_id": f"call_{ident}", **_responses_call(action)}
     if not stream:
         return {"id": ident, "status": "completed", "output": [item]}
     return _events(
         {"type": "response.output_item.done", "item": item},
         {"type": "response.completed", "response": {"id": ident}},
     )
+
+
+def _responses_call(action: ModelAction) -> Json:
+    if action.form == "text":
+        return {"type": "custom_tool_call", "name": action.tool, **action.arguments}
+    if action.form == "search":
+        return {"type": "tool_search_call", "execution": "client", "arguments": action.arguments}
+    namespace = {"namespace": action.namespace} if action.namespace else {}
+    return {"type": "function_call", **namespace, **_function(action)}
 
 
 def _chat(action: ModelAction, ident: str, stream: bool) -> Reply:
@@ -94,3 +103,12 @@ DIALECTS: dict[str, Callable[[ModelAction, str, bool], Reply]] = {
     ":streamGenerateContent": _gemini,
     ":generateContent": _gemini,
 }
+
+
+def offered_tools(request: Json) -> list[str]:
+    """The names of the tools that a request lets the model call."""
+    names = []
+    for group in request.get("tools") or ():
+        for tool in group.get("functionDeclarations", [group]):
+            names.append(tool.get("function", tool).get("name") or tool.get("type", ""))
+    return names

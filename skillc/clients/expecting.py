@@ -86,7 +86,7 @@ def _expect(item: Item, arrivals: Arrivals, skill: Skill | None) -> ExpectedSkil
         place=paths.join(item.folder, item.place),
         path=item.path,
         description=plain(item.description),
-        sample=_sample(item.globs, item.folder, start) if delivery == "files" else "",
+        sample=sample_file(item.globs, item.folder, start) if delivery == "files" else "",
         passages=passages(item.text, lambda line: line in started.replaced or may_change(line)),
         lines="\n".join(passages(item.text, lambda line: False)).splitlines(),
         size=size(item.text),
@@ -127,7 +127,7 @@ def _may_change(skill: Skill) -> Callable[[str], bool]:
     return may_change
 
 
-def _sample(globs: tuple[str, ...], top: str, folder: str) -> str:
+def sample_file(globs: tuple[str, ...], top: str, folder: str) -> str:
     """A file in `folder` that matches a glob, which starts at `top`."""
     below = paths.relative(folder, top) if folder != top else "folder"
     for glob in chain.from_iterable(bracex.iexpand(braced, limit=0) for braced in globs):

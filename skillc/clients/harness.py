@@ -4,6 +4,7 @@ import os
 import threading
 from collections.abc import Callable, Collection
 from concurrent.futures import ThreadPoolExecutor, as_completed
+from functools import partial
 from pathlib import Path
 
 from msgspec import Struct, field
@@ -53,6 +54,10 @@ class ClientHarness(Struct):
                 if one.source in names or (by_hand and is_own):
                     chosen.append(one)
             client = self._client(tool)
+            if keys := [key for key in scope.equipment if by_hand or key in names]:
+                from skillc.clients.equipment.trial import equipment_results
+
+                turns.append(partial(equipment_results, scope, tool, keys, client, copy))
             if isinstance(client, str):
                 for one in chosen:
                     results += not_run(tool, one, judging.TESTS[one.delivery], client)

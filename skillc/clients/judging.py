@@ -23,7 +23,8 @@ TESTS = {
 }
 # Those that take more than the first request.
 LOAD_TESTS = {"skill": (BODY,), "files": (ON_MATCH,), "manual": (ON_REQUEST, WITH_ARGUMENTS)}
-_PASS: Verdict = ("pass", "")
+NO_REQUEST: Verdict = ("not run", "the tool sent no request")
+PASS: Verdict = ("pass", "")
 _NO_TEXT: Verdict = ("not run", "it has no fixed text to look for")
 _REFUSED: Verdict = ("not run", "it runs a command as it loads, which fails in the sandbox")
 
@@ -63,12 +64,12 @@ class FirstRequest:
             return "warn", f"{self.tool.title}'s list is full, so the model is not told of it"
         if times > 1:
             return "warn", f"the name is listed {times} times"
-        return _PASS if times else ("fail", "the model is not told of it")
+        return PASS if times else ("fail", "the model is not told of it")
 
     def _described(self, skill: ExpectedSkill) -> Verdict:
         shown = self.entries.get(skill.name, [])
         if any(skill.description in entry for entry in shown):
-            return _PASS
+            return PASS
         if self.tool.lists != "descriptions":
             if self._is_in_index(skill) and skill.description in self.sent.text:
                 return "pass", "in the index"
@@ -86,7 +87,7 @@ class FirstRequest:
             if skill.is_exposed:
                 return "warn", f"{self.tool.title} lists it; its description says to wait"
             return "fail", "the model can start it"
-        return _PASS
+        return PASS
 
 
 def each_once(rules: list[ExpectedSkill]) -> PromptText:
@@ -143,7 +144,7 @@ def whole(skill: ExpectedSkill, recipe: Recipe, sent: PromptText, may_be_refused
     if not skill.passages:
         return _NO_TEXT
     if sent.holds(skill.passages):
-        return _PASS
+        return PASS
     if rewritten := _rewritten(skill, recipe, sent):
         return rewritten
     if recipe.refusal and f"\n{recipe.refusal}" in sent.text:
@@ -175,5 +176,6 @@ def with_arguments(skill: ExpectedSkill, sent: PromptText, body: Verdict) -> Ver
         return "fail", "the model does not get the arguments"
     for line in expected.at_risk:
         if line not in sent.text:
-            return "warn", f"this tool takes a `$` and a number for an argument: `{line[:80]}`"
-    return _PASS
+            detail = f"this tool takes a `$` and a number for an argument: `{line[:80]}`"
+            return "warn" if expected.is_by_hand else "fail", detail
+    return PASS

@@ -3,7 +3,7 @@
 import json
 import socket
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import Any
@@ -15,12 +15,12 @@ _DONE = ModelAction(say="ok")
 _SPARE_REQUESTS = 20  # past the script's own; some tools never take a turn to be over
 
 
-def _strings(value: object) -> Iterator[str]:
+def strings_in(value: object) -> Iterator[str]:
     if isinstance(value, str):
         yield value
     elif isinstance(value, dict | list):
         for child in value.values() if isinstance(value, dict) else value:
-            yield from _strings(child)
+            yield from strings_in(child)
 
 
 class MockModel:
@@ -32,20 +32,23 @@ class MockModel:
         self._answered = 0
         self._lock = threading.Lock()
 
-    def answer(self, path: str, body: Json) -> Reply | None:
+    def answer(self, path: str, body: Json, headers: Mapping[str, str]) -> Reply | None:
+        """None for what is not found, and an empty text for what needs no answer."""
+        path = path.partition("?")[0]
         dialect = next((reply for end, reply in DIALECTS.items() if path.endswith(end)), None)
         with self._lock:
             if dialect is None or self._answered > len(self.script) + _SPARE_REQUESTS:
                 return None
             self._answered += 1
-            action = _DONE
-            # Side requests, such as for a title, offer no tools.
-            if body.get("tools") or not self.has_tools:
-                if len(self.requests) < len(self.script):
-                    action = self.script[len(self.requests)]
-                self.requests.append(list(_strings(body)))
             stream = bool(body.get("stream")) or ":stream" in path
-            return dialect(action, str(self._answered), stream)
+            return dialect(self._next_action(body), str(self._answered), stream)
+
+    def _next_action(self, body: Json) -> ModelAction:
+        if self.has_tools and not body.get("tools"):  # a side request, such as for a title
+            return _DONE
+        taken = len(self.requests)
+        self.requests.append(list(strings_in(body)))
+        return self.script[taken] if taken < len(self.script) else _DONE
 
     @contextmanager
     def serving(self, listener: socket.socket) -> Iterator[None]:
@@ -74,20 +77,21 @@ class _ModelHandler(BaseHTTPRequestHandler):
 
     def do_POST(self) -> None:
         body = json.loads(self.rfile.read(int(self.headers.get("Content-Length", 0))) or b"{}")
-        reply = self.server.model.answer(self.path.partition("?")[0], body)
+        headers = {name.lower(): value for name, value in self.headers.items()}
+        reply = self.server.model.answer(self.path, body, headers)
         if reply is None:
             self.send_error(404)
             return
         is_stream = isinstance(reply, str)
         data = (reply if isinstance(reply, str) else json.dumps(reply)).encode()
-        self.send_response(200)
+        self.send_response(200 if data else 202)
         self.send_header("Content-Type", "text/event-stream" if is_stream else "application/json")
         self.send_header("Content-Length", str(len(data)))
         self.end_headers()
         self.wfile.write(data)
 
     def do_GET(self) -> None:
-        self.send_error(404)
+        self.send_error(405)  # which tells an MCP client that there is no stream to listen to
 
     def log_message(self, format: str, *args: object) -> None:
         pass

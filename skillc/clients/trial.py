@@ -102,7 +102,7 @@ class ToolTrial(Struct, dict=True):
         step = TurnStep(self.recipe.load, one.name, one.path, one.invocation.arguments)
         recording = self.client.turn(files, self.folder, [], step)
         body: Verdict = ("fail", recording.problem)
-        arguments = body
+        arguments = judging.NO_REQUEST
         if recording.requests or self._may_be_refused(one):
             sent = PromptText(chain(*recording.requests))
             body = self._whole(one, sent)

@@ -61,35 +61,46 @@ class Client(NamedTuple):
         began = time.monotonic()
         with scratch_and_listener() as (scratch, listener):
             project = scratch / "project"
-            url = f"http://127.0.0.1:{listener.getsockname()[1]}"
-            values = {"url": url, "home": str(scratch / "home"), "prompt": "Say ok."}
-            environment = self._set_up(scratch, files, project / folder, values)
+            values = scratch_values(scratch, listener)
+            environment = self.set_up(scratch, files, project / folder, values)
             script = [filled(step.action, step.placeholders(project)) for step in steps]
             model = MockModel(script, has_tools=bool(self.recipe.load.tool))
             arguments = self.recipe.arguments
             if invoked:
                 arguments = invoked.invoking(self.recipe, project)
-            for words in filter(None, (self.recipe.setup, arguments)):
-                command = [str(self.tool.path), *filled(words, values)]
-                # A file, not a pipe: some tools exit before a pipe has drained.
-                with scratch.with_name("log").open("wb") as log:
-                    spec = ProcessSpec(command, str(project / folder), environment, log.fileno())
-                    if failure := self._run(spec, scratch, listener, model):
-                        break
-            problem = ""
-            if len(model.requests) <= len(steps):
-                problem = f"the tool {failure or 'stopped early'}: {_last_words(log.name)}"
-        return Recording(model.requests, problem.rstrip(": "), time.monotonic() - began)
+            commands = filled([self.recipe.setup, arguments], values)
+            problem = self.converse(commands, environment, scratch, listener, model)
+        return Recording(model.requests, problem, time.monotonic() - began)
 
-    def _set_up(
+    def converse(
+        self,
+        commands: list[list[str]],
+        environment: dict[str, str],
+        scratch: Path,
+        listener: socket.socket,
+        model: MockModel,
+    ) -> str:
+        """Run the tool with each list of arguments. Says why, if the script was not finished."""
+        for words in filter(None, commands):
+            command = [str(self.tool.path), *words]
+            # A file, not a pipe: some tools exit before a pipe has drained.
+            with scratch.with_name("log").open("wb") as log:
+                spec = ProcessSpec(command, environment["PWD"], environment, log.fileno())
+                if failure := self._run(spec, scratch, listener, model):
+                    break
+        if len(model.requests) > len(model.script):
+            return ""
+        return f"the tool {failure or 'stopped early'}: {_last_words(log.name)}".rstrip(": ")
+
+    def set_up(
         self, scratch: Path, files: FileSet, cwd: Path, values: dict[str, str]
     ) -> dict[str, str]:
         """Fill the scratch folder, and give the tool's environment."""
         for folder in (cwd, scratch / "home", scratch / "tmp", scratch / "bin"):
             folder.mkdir(parents=True)
         settings = filled(self.recipe.home, values)
-        _write(scratch / "home", {path: text.encode() for path, text in settings.items()})
-        _write(scratch / "project", files)
+        write_files(scratch / "home", {path: text.encode() for path, text in settings.items()})
+        write_files(scratch / "project", files)
         found = {"LANG": "C.UTF-8", "NO_COLOR": "1", "GIT_CONFIG_NOSYSTEM": "1"}
         found |= {"HOME": str(scratch / "home"), "TMPDIR": str(scratch / "tmp"), "PWD": str(cwd)}
         if os.name == "nt":
@@ -123,13 +134,20 @@ class Client(NamedTuple):
         return f"was still running after {self.timeout:g} s"
 
 
+def scratch_values(scratch: Path, listener: socket.socket) -> dict[str, str]:
+    """For the placeholders of a recipe."""
+    url = f"http://127.0.0.1:{listener.getsockname()[1]}"
+    folders = {name: str(scratch / name) for name in ("home", "project")}
+    return {"url": url, "prompt": "Say ok.", **folders}
+
+
 def _last_words(log: str) -> str:
     with open(log, "rb") as file:
         file.seek(max(0, os.path.getsize(log) - 300))
         return one_line(file.read().decode(errors="replace"))
 
 
-def _write(top: Path, files: FileSet) -> None:
+def write_files(top: Path, files: FileSet) -> None:
     for name, content in files.items():
         (path := top / name).parent.mkdir(parents=True, exist_ok=True)
         if isinstance(content, str):

@@ -14,3 +14,18 @@ listing:
   entry: '^- (?P<name>\S+?)(?: \([^)]*\))?(?:: (?P<shown>.*))?$'
 load: {tool: Skill, arguments: {skill: "{name}"}}
 read: {tool: Read, arguments: {file_path: "{path}"}}
+equipment:
+  # The tools that are allowed, after `Skill`.
+  arguments: [Bash, Write, Agent]
+  for_each_server: ["mcp__{server}"]
+  shell: {tool: Bash, arguments: {command: "{command}"}}
+  write: {tool: Write, arguments: {file_path: "{path}", content: "sample\n"}}
+  call: [{tool: "mcp__{server}__{tool}"}]
+  delegate:
+    - tool: Agent
+      arguments: {subagent_type: "{name}", description: test, prompt: "{task}", run_in_background: false}
+  server_tool: mcp__{server}__{tool}
+  offers:
+    {Read: [read], Edit: [edit], NotebookEdit: [edit], Write: [write], Bash: [shell], Grep: [grep],
+     Glob: [glob], WebFetch: [fetch], WebSearch: [web-search]}
+  harmless: [Skill, ToolSearch, DeferredToolPlaceholder]

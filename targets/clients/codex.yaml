@@ -23,3 +23,30 @@ listing:
 load: &cat {tool: exec_command, arguments: {cmd: "cat {shell_path}", login: false}}
 read: *cat
 refusal: "bwrap: "
+equipment:
+  # The flag stands for the review in `/hooks`, which a headless Codex does not offer.
+  arguments: [--sandbox, workspace-write, --dangerously-bypass-hook-trust]
+  for_each_server: [-c, 'mcp_servers.{name}.default_tools_approval_mode="approve"']
+  home:
+    .codex/config.toml: |
+      [projects."{project}"]
+      trust_level = "trusted"
+  shell: {tool: exec_command, arguments: {cmd: "{command}", login: false}}
+  write:
+    tool: apply_patch
+    form: text
+    arguments: {input: "*** Begin Patch\n*** Add File: {path}\n+sample\n*** End Patch\n"}
+  # A model finds both kinds only by a search.
+  call:
+    - {tool: tool_search, form: search, arguments: {query: "{server} {tool}"}}
+    - {tool: "{tool}", namespace: "mcp__{server}"}
+  delegate:
+    - {tool: tool_search, form: search, arguments: {query: spawn_agent}}
+    - {tool: spawn_agent, namespace: multi_agent_v1, arguments: {agent_type: "{name}", message: "{task}"}}
+  delegates_in_background: true
+  server_tool: mcp__{server}
+  not_in_names: '\W'
+  offers:
+    {exec_command: [shell], write_stdin: [shell], apply_patch: [edit, write], view_image: [read],
+     web_search: [web-search]}
+  harmless: [tool_search, list_mcp_resources, list_mcp_resource_templates, read_mcp_resource]

@@ -19,3 +19,13 @@ listing:
   entry: '<name>(?P<name>[a-z0-9-]+)</name>\s*<description>(?P<shown>.*)</description>'
 load: {tool: skill, arguments: {name: "{name}"}}
 read: {tool: read, arguments: {filePath: "{path}"}}
+equipment:
+  shell: {tool: bash, arguments: {command: "{command}", description: test}}
+  write: {tool: write, arguments: {filePath: "{path}", content: "sample\n"}}
+  call: [{tool: "{server}_{tool}"}]
+  delegate: [{tool: task, arguments: {subagent_type: "{name}", description: test, prompt: "{task}"}}]
+  server_tool: "{server}_{tool}"
+  offers:
+    {read: [read], edit: [edit, write], write: [edit, write], bash: [shell],
+     grep: [grep], glob: [glob], webfetch: [fetch], websearch: [web-search]}
+  harmless: [skill]

@@ -14,3 +14,15 @@ listing:
   entry: '<name>\n(?P<name>[a-z0-9-]+)\n</name>\n<description>\n(?P<shown>.*)'
 load: {tool: skill, arguments: {skill: "{name}"}}
 read: {tool: read_file, arguments: {file_path: "{path}"}}
+equipment:
+  shell: {tool: run_shell_command, arguments: {command: "{command}"}}
+  write: {tool: write_file, arguments: {file_path: "{path}", content: "sample\n"}}
+  call: [{tool: tool_call, arguments: {name: "mcp__{server}__{tool}", arguments: {}}}]
+  delegate:
+    - tool: agent
+      arguments: {subagent_type: "{name}", description: test, prompt: "{task}", run_in_background: false}
+  server_tool: mcp__{server}__{tool}
+  offers:
+    {read_file: [read], edit: [edit], notebook_edit: [edit], write_file: [write], run_shell_command: [shell],
+     grep_search: [grep], glob: [glob], web_fetch: [fetch], web_search: [web-search]}
+  harmless: [skill]

@@ -11,6 +11,8 @@ import tempfile
 from pathlib import Path
 
 from skillc.clients.recipes import load_recipe, recipe_names
+from tests.clients import equipment_acceptance
+from tests.clients.reporting import tested
 from tests.support import Project
 
 SAMPLE = Path(__file__).with_name("sample")
@@ -34,17 +36,6 @@ def built(folder, targets):
     project = Project(folder).write({"skillc.yaml": f"targets: [{', '.join(targets)}]\n"})
     project.build()
     return project
-
-
-def tested(project, tool, *options):
-    run = project.run("test", *options, "--clients", tool, "--json")
-    assert "results" in run.json, run.text
-    for finding in run.json["diagnostics"]:
-        print(f"  {finding['severity']}: {finding['message']}")
-    results = [one for one in run.json["results"] if one["tool"] == tool]
-    for one in results:
-        print("  {status:8}{skill}: {test}  {detail}".format(**one), flush=True)
-    return run.status, results
 
 
 def check_sound(project, tool, options, by_skill):
@@ -89,6 +80,8 @@ def main(tool, clients, versions):
         if load_recipe(tool).invoke:
             print(f"{tool}, with a placeholder that it does not know: it must fail")
             check_foreign_placeholder(together, tool, options)
+    if load_recipe(tool).equipment:
+        equipment_acceptance.main(tool, clients)
 
 
 if __name__ == "__main__":

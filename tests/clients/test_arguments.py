@@ -1,7 +1,10 @@
 """A manual skill is started with arguments, and the model must get them where they belong."""
 
 import pytest
+from msgspec.structs import replace
 
+from skillc.clients import expecting
+from skillc.clients.arguments import invocation
 from skillc.clients.recipes import load_recipe, recipe_names
 from skillc.clients.turn import TurnStep
 from tests.support import skill_md
@@ -57,6 +60,26 @@ def test_what_people_wrote(project, clients, body, status, said):
     project.skill("other").build()
     assert clients.results() == {RECEIVED: status}
     assert detail(clients).endswith(said)
+
+
+def test_a_price_that_is_corrupted_in_an_output_fails(project, clients, monkeypatch):
+    """As if skillc had no escape for this tool, and the build left the `$1` bare."""
+    project.skill("ship", body="Tell the team.\n\nIt costs $1.50.", activation="manual").build()
+    project.write({SHIP: project.read(SHIP).replace("\\$", "$")})
+
+    def unescaped(item, *others):
+        return invocation(replace(item, text=item.text.replace("\\$", "$")), *others)
+
+    monkeypatch.setattr(expecting, "invocation", unescaped)
+    assert clients.results()[RECEIVED] == "fail"
+    assert detail(clients).endswith("for an argument: `It costs $1.50.`")
+
+
+def test_a_turn_without_a_request_is_one_failure(project, clients):
+    project.skill("ship", activation="manual").build()
+    script = (clients.folder / "claude/bin/claude").read_text()
+    clients.install(script.replace("loaded(*prompt[1:].split())", "sys.exit(3)"))
+    assert clients.results() == {("ship", "body on request"): "fail", RECEIVED: "not run"}
 
 
 def test_a_tool_that_drops_the_arguments_fails(project, clients):

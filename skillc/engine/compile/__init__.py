@@ -3,6 +3,7 @@
 from skillc.engine.compile.catalogs import catalog_of, runnables_of, text_output, writer_of
 from skillc.engine.compile.checking import check
 from skillc.engine.compile.compilation import Compilation, CompiledScope, equip, supply
+from skillc.engine.compile.equipping.wanted import wanted_of
 from skillc.engine.compile.key_losses import lost_keys
 from skillc.engine.compile.placing import place
 from skillc.engine.compile.rendering import CompiledSkill, render

@@ -1,0 +1,1 @@
+"""Subagents, MCP servers and hooks in a real tool. Stand-ins play all of their programs."""

@@ -1,0 +1,1 @@
+"""The test puts a stand-in in the place of this server."""
