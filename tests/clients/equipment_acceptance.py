@@ -45,7 +45,9 @@ def built(folder, targets, faults=()):
     """Built with the faults, which are then taken out of the sources again."""
     shutil.copytree(EQUIPPED, folder)
     project = Project(folder)
-    project.write({"skillc.yaml": f"targets: [{', '.join(targets)}]\n{project.read('skillc.yaml')}"})
+    project.write(
+        {"skillc.yaml": f"targets: [{', '.join(targets)}]\n{project.read('skillc.yaml')}"}
+    )
     sound = {path: project.read(path) for path in SOURCES}
     for old, new in faults:
         project.write({path: project.read(path).replace(old, new) for path in SOURCES})

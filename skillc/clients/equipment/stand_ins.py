@@ -150,7 +150,11 @@ def _mcp_reply(server: StandIn, request: Json) -> Reply:
     schema = {"type": "object", "properties": {}}
     tools = [{"name": one, "description": one, "inputSchema": schema} for one in server.tools]
     results: dict[str, Json] = {
-        "initialize": {"protocolVersion": version, "capabilities": {"tools": {}}, "serverInfo": about},
+        "initialize": {
+            "protocolVersion": version,
+            "capabilities": {"tools": {}},
+            "serverInfo": about,
+        },
         "tools/list": {"tools": tools},
         "tools/call": {"content": [{"type": "text", "text": server.answer}]},
         "ping": {},

@@ -92,7 +92,9 @@ class _Trial:
             tools = sorted(one.tool for one in server_tools if one.server == server.name)
             yield server_check(rehearsal, key, server, tools)
         hooks = {item.key: item.hook for item in self._items if item.hook}
-        homes = dict.fromkeys(hooks, "") | dict.fromkeys(self._scope.own.equipment, rehearsal.folder)
+        homes = dict.fromkeys(hooks, "") | dict.fromkeys(
+            self._scope.own.equipment, rehearsal.folder
+        )
         yield from HookChecks(rehearsal, hooks, homes).checks()
         for item, agent in agents:
             yield from agent_checks(rehearsal, item, agent)
