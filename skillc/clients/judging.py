@@ -170,12 +170,12 @@ def with_arguments(skill: ExpectedSkill, sent: PromptText, body: Verdict) -> Ver
     for line in expected.filled:
         if line not in sent.text:
             return "warn" if body[0] == "warn" else "fail", f"the model does not get `{line[:80]}`"
-    # A text that numbers its arguments may leave some out, and its lines were checked above.
-    arrived = any if expected.is_numbered else all
-    if not arrived(argument in sent.text for argument in expected.arguments):
-        return "fail", "the model does not get the arguments"
     for line in expected.at_risk:
         if line not in sent.text:
             detail = f"this tool takes a `$` and a number for an argument: `{line[:80]}`"
             return "warn" if expected.is_by_hand else "fail", detail
+    # A text that numbers its arguments may leave some out, and its lines were checked above.
+    arrived = any if expected.is_numbered else all
+    if not arrived(argument in sent.text for argument in expected.arguments):
+        return "fail", "the model does not get the arguments"
     return PASS

@@ -53,7 +53,7 @@ def _is_held(rehearsal: Rehearsal, agent: Agent, task: str) -> Verdict:
     if not briefing:
         return "not run", "it does not start"
     allowed = {*rehearsal.recipe.harmless, *(agent.tools or ())}
-    missing = []
+    missing: list[str] = []
     for ability in abilities_of(agent):
         names = _names_for(rehearsal, ability)
         allowed |= names

@@ -63,11 +63,12 @@ def _character(code: Any, value: Any) -> str:
 
 def _takes(code: Any, value: Any, character: str) -> bool:
     if code.name == "IN":
-        is_negated = value[0][0].name == "NEGATE"
-        return is_negated != any(_takes(*member, character) for member in value[is_negated:])
+        is_negated: bool = value[0][0].name == "NEGATE"
+        members = value[is_negated:]
+        return is_negated != any(_takes(kind, member, character) for kind, member in members)
     if code.name == "RANGE":
         return bool(value[0] <= ord(character) <= value[1])
     if code.name == "CATEGORY":
         is_member = bool(re.match(_CLASSES[value.name.rpartition("_")[2]], character))
         return is_member != ("_NOT_" in value.name)
-    return code.name == "ANY" or (ord(character) == value) == (code.name == "LITERAL")
+    return bool(code.name == "ANY" or (ord(character) == value) == (code.name == "LITERAL"))

@@ -1,4 +1,4 @@
-"""What answers in place of a project's servers and of its hooks' programs, and what it was given."""
+"""What answers in place of the programs of servers and hooks, and what it was given."""
 
 import os
 import re

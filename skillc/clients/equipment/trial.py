@@ -33,7 +33,7 @@ def equipment_results(
 ) -> list[Result]:
     """Of the items with these keys. `client` may be the reason why the tool cannot be run."""
     items = []
-    results = []
+    results: list[Result] = []
     for item in scope.equipment.values():
         items += [wanted.item for wanted in wanted_of(scope, item, [tool])]
         if tool.name in item.holders:
