@@ -12,6 +12,7 @@ from skillc.clients.equipment.model import DelegatingModel
 from skillc.clients.equipment.stand_ins import VARIABLE, StandIn, StandIns
 from skillc.clients.judging import Verdict
 from skillc.clients.matching import PromptText
+from skillc.clients.mock_model import strings_in
 from skillc.clients.recipes import EquipmentRecipe, ModelAction, filled
 from skillc.text import one_line, shorten
 
@@ -40,7 +41,10 @@ class Rehearsal:
         return after.since(before)
 
     def quoted_outcome(self, step: int) -> str:
-        return f"`{shorten(one_line(max(self.outcome(step).strings, key=len, default='')), 200)}`"
+        own = set(strings_in(self.model.actions[step - 1].arguments))
+        # Roles, names and ids have no space.
+        said = [one for one in self.outcome(step).strings if " " in one and one not in own]
+        return f"`{shorten(one_line(' '.join(said)), 240)}`"
 
     def server_name(self, name: str) -> str:
         """As it stands in the names of its tools."""
