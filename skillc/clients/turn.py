@@ -97,7 +97,7 @@ class Client(NamedTuple):
     ) -> dict[str, str]:
         """Fill the scratch folder, and give the tool's environment."""
         for folder in (cwd, scratch / "home", scratch / "tmp", scratch / "bin"):
-            folder.mkdir(parents=True)
+            folder.mkdir(parents=True, exist_ok=True)
         settings = filled(self.recipe.home, values)
         write_files(scratch / "home", {path: text.encode() for path, text in settings.items()})
         write_files(scratch / "project", files)

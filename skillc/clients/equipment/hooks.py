@@ -30,7 +30,7 @@ class HookChecks:
     def __init__(self, rehearsal: Rehearsal, hooks: dict[str, Hook], homes: dict[str, str]) -> None:
         """`homes` has the folder of the project or package that declares each."""
         self._rehearsal, self._hooks, self._homes = rehearsal, hooks, homes
-        self.edited: list[str] = []  # the files that the model is to write
+        self._edited: list[str] = []  # the files that the model is to write
         self._stand_ins: dict[str, StandIn] = {}
         self._obstacles: dict[str, str] = {}
         for key, hook in hooks.items():
@@ -128,11 +128,12 @@ class HookChecks:
         if not sample:
             return Check(key, RUNS_ONCE, ("not run", "no text file here matches its `files`"))
         # A tool does not write over a file that its model has not read.
-        if sample in self.edited:
-            sample = f"sample{len(self.edited)}".join(sample.rsplit("sample", 1))
-        if sample in self.edited:
+        if sample in self._edited:
+            sample = f"sample{len(self._edited)}".join(sample.rsplit("sample", 1))
+        if sample in self._edited:
             return Check(key, RUNS_ONCE, ("not run", f"another hook's test has written {sample}"))
-        self.edited.append(sample)
+        self._edited.append(sample)
+        (rehearsal.project / sample).parent.mkdir(parents=True, exist_ok=True)
         step = rehearsal.act([rehearsal.recipe.write], path=str(rehearsal.project / sample))
         self._stand_ins[key].fails_at = step
         return Check(key, RUNS_ONCE, partial(self._ran_after_edit, key, sample, step), step)

@@ -1,5 +1,6 @@
 """One turn's script while it is being written, and what came of it."""
 
+import json
 import re
 import shlex
 from collections.abc import Callable, Iterable
@@ -41,7 +42,9 @@ class Rehearsal:
         return after.since(before)
 
     def quoted_outcome(self, step: int) -> str:
-        own = set(strings_in(self.model.actions[step - 1].arguments))
+        arguments = self.model.actions[step - 1].arguments
+        own = {*strings_in(arguments), json.dumps(arguments)}
+        own.add(json.dumps(arguments, separators=(",", ":")))
         # Roles, names and ids have no space.
         said = [one for one in self.outcome(step).strings if " " in one and one not in own]
         return f"`{shorten(one_line(' '.join(said)), 240)}`"
