@@ -41,6 +41,8 @@ def equipped(project, clients, isolated_by):
 def declare(project, clients, isolated_by):
     install(clients)
 
+    project.write({"skill-src/.keep": ""})
+
     def build(**kinds):
         project.write({"skillc.yaml": json.dumps({"targets": ["claude"], **kinds})}).build()
 

@@ -91,7 +91,7 @@ class HookChecks:
         if found.words:
             rehearsal.add_program(victim)
         step = rehearsal.act([rehearsal.recipe.shell], command=found.command)
-        reason = plain(hook.deny)
+        reason = plain(hook.deny).rstrip(".")  # some tools drop a full stop
         if not hook.deny:
             self._stand_ins[key].fails_at = step
             reason = self._stand_ins[key].answer

@@ -38,7 +38,7 @@ class StandIn(Struct, eq=False):
 
     @property
     def answer(self) -> str:
-        return f"skillc-answer-of-{self.key}."
+        return f"skillc-answer({self.key})"
 
 
 class StandIns:
