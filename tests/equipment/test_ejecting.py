@@ -37,9 +37,13 @@ def test_they_stay_and_work_without_a_trace(project, is_built):
     payload = json.dumps({"tool_input": {"command": "force it"}, "permission_mode": "default"})
     line = ["sh", "-c", group["hooks"][0]["command"]]
     env = {"PATH": os.environ["PATH"]}
-    done = subprocess.run(line, cwd=project.root, env=env, input=payload.encode(), capture_output=True)
+    done = subprocess.run(
+        line, cwd=project.root, env=env, input=payload.encode(), capture_output=True
+    )
     reply = json.loads(done.stdout)["hookSpecificOutput"]
-    assert reply["permissionDecision"] == "deny" and "No force it" in reply["permissionDecisionReason"]
+    assert (
+        reply["permissionDecision"] == "deny" and "No force it" in reply["permissionDecisionReason"]
+    )
 
 
 def test_sources_that_are_still_needed_stay(project):
@@ -65,4 +69,16 @@ def test_an_edited_entry_keeps_its_edit(project):
 
 def test_a_hook_that_starts_a_skill_stops_it(project):
     config = "targets: [claude]\nhooks:\n  spec: {event: after_edit, skill: a}\n"
-    assert refused(project.skill("a").write({"skillc.yaml": config})) == ["eject-needs-skillc"]
+    project.skill("a", execution_strategy="{engine: shell, entry_point: go.sh}")
+    project.write({"skillc.yaml": config, "skill-src/a/go.sh": "true\n"})
+    assert refused(project) == ["eject-needs-skillc"]
+
+
+@needs_posix
+def test_a_subagent_that_is_a_link_to_a_source_stops_it(project):
+    config = "targets: [claude, gemini]\n"
+    agent = AGENT.replace("description", "name: reviewer\ntargets: gemini\ndescription")
+    project.write({"skillc.yaml": config, "skill-src/reviewer.agent.md": agent})
+    (project.root / ".claude/agents").mkdir(parents=True)
+    (project.root / ".claude/agents/mine.md").symlink_to("../../skill-src/reviewer.agent.md")
+    assert refused(project) == ["eject-changes-view"]

@@ -167,6 +167,8 @@ def test_one_tool_is_built_alone(project):
     assert (servers(project), servers(project, GEMINI)) == ({"one": "b"}, {"one": "a"})
     project.build()
     assert servers(project, GEMINI) == {"one": "b"}
+    declare(project, "claude gemini").build("-t", "claude")
+    assert not project.exists(MCP) and project.exists(GEMINI)
 
 
 def test_a_broken_item_keeps_its_last_entry(project):
@@ -189,7 +191,9 @@ def test_a_broken_guard_keeps_all_that_it_needs(project):
     declare(project, "claude cursor copilot").write({"skill-src/guard.skl": guard}).build()
     project.write({"skill-src/guard.skl": "hook guard {"})
     assert project.run("build", "--json", "--keep-going").json["changes"] == []
-    declare(project, "claude cursor copilot").write({"skill-src/b.skl": guard.replace("guard", "b")})
+    declare(project, "claude cursor copilot").write(
+        {"skill-src/b.skl": guard.replace("guard", "b")}
+    )
     project.run("build", "--keep-going")
     for path in (SETTINGS, ".cursor/hooks.json", ".github/hooks/skillc.json"):
         assert "hook=guard" in project.read(path)
