@@ -103,9 +103,9 @@ def _chosen(args: Namespace) -> Chosen:
     here = scope_here(compilation, args)
     scopes = [here] if here.parent else compilation.scopes
     for reference in args.skills:
-        if not any(scope.names.find(reference) for scope in scopes):
+        if not any(scope.all_names.find(reference) for scope in scopes):
             skill_name(here, reference)
-    return [(scope, set(scope.names.found(args.skills or scope.selected))) for scope in scopes]
+    return [(scope, set(scope.all_names.found(args.skills or scope.selected))) for scope in scopes]
 
 
 def _report(tiers: Tiers, args: Namespace) -> int:
