@@ -49,4 +49,5 @@ equipment:
   offers:
     {exec_command: [shell], write_stdin: [shell], apply_patch: [edit, write], view_image: [read],
      web_search: [web-search]}
-  harmless: [tool_search, list_mcp_resources, list_mcp_resource_templates, read_mcp_resource]
+  # Not `tool_search`, which leads to every server.
+  harmless: [list_mcp_resources, list_mcp_resource_templates, read_mcp_resource]

@@ -95,7 +95,12 @@ def test_a_broken_output_fails(equipped, clients, path, old, new, test, said):
             [("hook:no-force", LETS_RUN), ("hook:vet", LETS_RUN)],
             "is not run: `No way.`",
         ),
-        ("request), **TEXT).stdout", "request), **TEXT).stderr", [("mcp:tracker", ANSWERS)], "answer"),
+        (
+            "request), **TEXT).stdout",
+            "request), **TEXT).stderr",
+            [("mcp:tracker", ANSWERS)],
+            "answer",
+        ),
     ],
 )
 def test_a_faulty_tool_fails(equipped, clients, old, new, failed, said):
@@ -140,6 +145,7 @@ def test_the_other_events_and_the_projects_own_programs(project, declare, client
         "stop": {"event": "stop", "run": "make 'all the tests'"},
         "first": {"event": "after_edit", "run": "lint --file={file}"},
         "second": {"event": "after_edit", "run": "lint"},
+        "third": {"event": "after_edit", "files": ["!*.py", "docs/"], "run": "spell {file}"},
     }
     declare(hooks=hooks, mcp={"own": {"command": "./bin/check", "args": ["--key=${KEY}"]}})
     assert clients.results() == {}

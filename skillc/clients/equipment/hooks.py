@@ -15,6 +15,8 @@ from skillc.clients.expecting import sample_file
 from skillc.clients.judging import PASS, Verdict
 from skillc.clients.matching import plain
 from skillc.equipment import Hook
+from skillc.globs import expand_globs
+from skillc.reporting.inventory import is_selected
 from skillc.text import count
 
 BLOCKS, LETS_PASS, RUNS_ONCE = "blocks, with its reason", "lets other commands run", "runs once"
@@ -26,11 +28,22 @@ def hook_tests(hook: Hook) -> list[str]:
     return [BLOCKS, LETS_PASS] if hook.event == "before_shell" else [RUNS_ONCE]
 
 
+def _sample(globs: tuple[str, ...], home: str, folder: str) -> str:
+    """A file in `folder` for a hook's globs, which read as in a `.gitignore` at `home`."""
+    expanded = expand_globs(globs)
+    for glob in (*expanded, "*.txt"):
+        anywhere = "" if "/" in glob.rstrip("/") else "**/"
+        below = "**" if glob.endswith("/") else ""
+        sample = sample_file((anywhere + glob + below,), home, folder)
+        if sample and is_selected(paths.relative(sample, home), expanded):
+            return sample
+    return ""
+
+
 class HookChecks:
     def __init__(self, rehearsal: Rehearsal, hooks: dict[str, Hook], homes: dict[str, str]) -> None:
         """`homes` has the folder of the project or package that declares each."""
         self._rehearsal, self._hooks, self._homes = rehearsal, hooks, homes
-        self._edited: list[str] = []  # the files that the model is to write
         self._stand_ins: dict[str, StandIn] = {}
         self._obstacles: dict[str, str] = {}
         for key, hook in hooks.items():
@@ -87,7 +100,7 @@ class HookChecks:
         found = provocation(hook.match, harmless)
         if not found:
             return Check(key, BLOCKS, ("not run", "no harmless command was found that it matches"))
-        victim = StandIn(key, found.words)
+        victim = StandIn(key, found.words, may_harm=True)
         if found.words:
             rehearsal.add_program(victim)
         step = rehearsal.act([rehearsal.recipe.shell], command=found.command)
@@ -124,15 +137,14 @@ class HookChecks:
 
     def _after_edit(self, key: str, hook: Hook) -> Check:
         rehearsal = self._rehearsal
-        sample = sample_file(hook.files or ("*.txt",), self._homes[key], rehearsal.folder)
+        sample = _sample(hook.files, self._homes[key], rehearsal.folder)
         if not sample:
             return Check(key, RUNS_ONCE, ("not run", "no text file here matches its `files`"))
-        # A tool does not write over a file that its model has not read.
-        if sample in self._edited:
-            sample = f"sample{len(self._edited)}".join(sample.rsplit("sample", 1))
-        if sample in self._edited:
+        if sample in rehearsal.edited:
+            sample = f"sample{len(rehearsal.edited)}".join(sample.rsplit("sample", 1))
+        if sample in rehearsal.edited:
             return Check(key, RUNS_ONCE, ("not run", f"another hook's test has written {sample}"))
-        self._edited.append(sample)
+        rehearsal.edited.append(sample)
         (rehearsal.project / sample).parent.mkdir(parents=True, exist_ok=True)
         step = rehearsal.act([rehearsal.recipe.write], path=str(rehearsal.project / sample))
         self._stand_ins[key].fails_at = step
@@ -142,7 +154,7 @@ class HookChecks:
         rehearsal, stand_in = self._rehearsal, self._stand_ins[key]
         edited = rehearsal.project / sample
         if not edited.exists():
-            return "fail", f"{sample} is not written: {rehearsal.quoted_outcome(step)}"
+            return "not run", f"the tool does not write {sample}: {rehearsal.quoted_outcome(step)}"
         if (verdict := self._ran_once(key, range(step, step + 1))) != PASS:
             return verdict
         start = next(one for one in stand_in.starts if one.step == step)

@@ -31,6 +31,7 @@ class Rehearsal:
         self.project = scratch / "project"
         self.stand_ins = StandIns(scratch, url, list({self.project, self.project / folder}))
         self.model = DelegatingModel(self.stand_ins, recipe.finish)
+        self.edited: list[str] = []  # the files that the model is to write
 
     def act(self, actions: Iterable[ModelAction], **values: str) -> int:
         """Gives the number of the last step. The request of that number has its outcome."""

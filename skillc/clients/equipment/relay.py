@@ -10,7 +10,9 @@ import sys
 from http.client import HTTPConnection
 from typing import Any
 
-ADDRESS = "{address}"  # filled in when it is copied
+# Filled in when it is copied.
+ADDRESS = "{address}"
+HARMFUL = "{harmful}"  # the programs of the commands that guards are to block
 
 
 def ask(path: str, body: str) -> bytes:
@@ -35,6 +37,8 @@ def main() -> None:
     try:
         part = json.loads(ask("/stand-in/start", json.dumps(start)))
     except OSError:  # in the tool's own sandbox, where only its shell commands run
+        if os.path.basename(sys.argv[0]) in HARMFUL.split():
+            sys.exit("This command was not blocked.")
         become_the_real_program(*sys.argv)
     if "relay" in part:
         for line in sys.stdin:

@@ -33,6 +33,7 @@ class StandIn(Struct, eq=False):
     tools: list[str] = []  # a server's
     variables: dict[str, str] = {}  # or the headers, that a server must get
     is_open_ended: bool = False  # other words may come between and after its own
+    may_harm: bool = False  # its real program must not start, whatever goes wrong
     fails_at: int | None = None  # the step at which a hook's program says `answer`, and fails
     starts: list[Start] = []
 
@@ -66,7 +67,12 @@ class StandIns:
         folder = self._scratch / "stand-ins"
         source = Path(__file__).with_name("relay.py").read_text(encoding="utf-8")
         source = source.replace("{address}", urlsplit(self._url).netloc)
-        script = f"#!{os.path.realpath(sys.executable)} -IS\n{source}".encode()
+        harmful = " ".join(one.words[0] for one in self.programs if one.may_harm)
+        source = source.replace("{harmful}", harmful)
+        python = os.path.realpath(sys.executable)
+        # The hooks' runner needs one, and the user's may lie where the sandbox does not show it.
+        write_files(self._scratch, {"bin/python3": python})
+        script = f"#!{python} -IS\n{source}".encode()
         for program in {one.words[0] for one in self.programs}:
             for top in self._homes if "/" in program else [folder]:
                 write_files(top, {paths.normal("", program): script})

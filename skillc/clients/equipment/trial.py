@@ -4,10 +4,12 @@ import hashlib
 import json
 import time
 from collections.abc import Iterator
+from fnmatch import fnmatchcase
 from pathlib import Path
 
 from msgspec.structs import replace
 
+from skillc import paths
 from skillc.backends.tools import Tool
 from skillc.checks.results import Result
 from skillc.clients.copying import ProjectCopy
@@ -107,7 +109,8 @@ class _Trial:
         for path, data in equipment_files(compilation, files).items():
             text = data.decode(errors="surrogateescape")
             files[path] = stand_ins.redirected(text).encode(errors="surrogateescape")
-        return files
+        # A tool does not write over a file that its model has not read.
+        return {path: data for path, data in files.items() if path not in rehearsal.edited}
 
     def _needed_by(self, item: Equipment) -> list[str]:
         return list(self._scope.names.found(item.agent.skills)) if item.agent else []
@@ -122,7 +125,8 @@ class _Trial:
             home[path] = home.get(path, "") + text
         recipe = replace(own, home=home, environment=own.environment | added.environment)
         start = rehearsal.project / rehearsal.folder
-        values = values | {"digests": _digests(files, added.digested), "start": str(start)}
+        digests = _digests(files, paths.join(rehearsal.folder, added.digested))
+        values = values | {"digests": digests, "start": str(start)}
         client = self._client._replace(recipe=recipe)
         environment = client.set_up(rehearsal.project.parent, files, start, values)
         environment["PATH"] = f"{rehearsal.stand_ins.install()}:{environment['PATH']}"
@@ -161,6 +165,6 @@ class _Trial:
 def _digests(files: FileSet, glob: str) -> str:
     found = {}
     for path, data in files.items():
-        if glob and Path(path).match(glob) and isinstance(data, bytes):
+        if fnmatchcase(path, glob) and isinstance(data, bytes):
             found[Path(path).stem] = hashlib.sha256(data).hexdigest()
     return json.dumps(found)
