@@ -16,7 +16,7 @@ from skillc.clients.judging import PASS, Verdict
 from skillc.clients.matching import plain
 from skillc.equipment import Hook
 from skillc.globs import expand_globs
-from skillc.reporting.inventory import is_selected
+from skillc.hook_runner import is_selected
 from skillc.text import count
 
 BLOCKS, LETS_PASS, RUNS_ONCE = "blocks, with its reason", "lets other commands run", "runs once"
