@@ -87,7 +87,7 @@ def check_real_tool(session, tool, versions):
 @nox.session
 @nox.parametrize("tool", TOOLS, ids=TOOLS)
 def clients(session, tool):
-    """A real tool, at its pinned version, gets each activation and arguments, and a fault shows."""
+    """A real tool, at its pinned version, gets skills, subagents, servers and hooks."""
     check_real_tool(session, tool, "pinned")
 
 

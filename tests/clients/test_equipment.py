@@ -145,9 +145,16 @@ def test_the_other_events_and_the_projects_own_programs(project, declare, client
         "stop": {"event": "stop", "run": "make 'all the tests'"},
         "first": {"event": "after_edit", "run": "lint --file={file}"},
         "second": {"event": "after_edit", "run": "lint"},
-        "third": {"event": "after_edit", "files": ["!*.py", "docs/"], "run": "spell {file}"},
+        "third": {
+            "event": "after_edit",
+            "files": ["!*.py", "docs/"],
+            "run": ".venv/bin/spell {file}",
+        },
     }
-    declare(hooks=hooks, mcp={"own": {"command": "./bin/check", "args": ["--key=${KEY}"]}})
+    proxy = {"http_proxy": "${http_proxy}"}
+    declare(
+        hooks=hooks, mcp={"own": {"command": "./bin/check", "args": ["--key=${KEY}"], "env": proxy}}
+    )
     assert clients.results() == {}
     install(clients, re.sub(r'    fire\("(Sess|User|Stop).*\n', r"\g<0>\g<0>", FAKE))
     assert clients.results() == {(f"hook:{name}", "runs once"): "fail" for name in list(hooks)[:3]}

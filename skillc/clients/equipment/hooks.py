@@ -20,7 +20,7 @@ from skillc.hook_runner import is_selected
 from skillc.text import count
 
 BLOCKS, LETS_PASS, RUNS_ONCE = "blocks, with its reason", "lets other commands run", "runs once"
-_SHELL_SYNTAX = re.compile(r"[;&|<>()$`*?~\n]|^\w+=")
+_SHELL_SYNTAX = re.compile(r"[;&|<>()$`*?~#\\\n'\"]|^\w+=")
 _QUOTED = re.compile(r"'[^']*'|\"[^\"$`]*\"")
 
 

@@ -74,9 +74,10 @@ class StandIns:
         write_files(self._scratch, {"bin/python3": python})
         script = f"#!{python} -IS\n{source}".encode()
         for program in {one.words[0] for one in self.programs}:
+            path = paths.normal("", program)
             for top in self._homes if "/" in program else [folder]:
-                write_files(top, {paths.normal("", program): script})
-                (top / program).chmod(0o755)
+                write_files(top, {path: script})
+                (top / path).chmod(0o755)
         return str(folder)
 
     def answer(self, path: str, body: Json, headers: Mapping[str, str], step: int) -> Reply | None:
@@ -112,7 +113,7 @@ class StandIns:
     def wrong_variables(self, one: StandIn, start: Start) -> list[str]:
         wrong = []
         for name, value in one.variables.items():
-            if start.variables.get(name) != self.expanded(value):
+            if start.variables.get(name, "") != self.expanded(value):
                 wrong.append(name)
         return wrong
 

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 import time
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
@@ -28,6 +29,9 @@ from skillc.clients.turn import Client, FileSet, scratch_values
 from skillc.engine.compile import CompiledScope, wanted_of
 from skillc.equipment import Equipment
 from skillc.frontends.tool_names import McpTool
+
+# Any value would change how the sandbox or the tool starts, so these are empty.
+_STEERING = re.compile(r"(?i:LD_.*|.*_PROXY)|NODE_OPTIONS|PYTHONHOME|BASH_ENV|XDG_.*")
 
 
 def equipment_results(
@@ -133,7 +137,7 @@ class _Trial:
         for server in self._servers.values():
             texts = (server.url, *server.args, *server.env.values(), *server.headers.values())
             for name in VARIABLE.findall(" ".join(texts)):
-                environment.setdefault(name, f"made-up-{name}")
+                environment.setdefault(name, "" if _STEERING.fullmatch(name) else f"made-up-{name}")
         rehearsal.stand_ins.variables = environment
         return environment
 
