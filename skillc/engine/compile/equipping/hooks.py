@@ -15,7 +15,6 @@ from skillc.equipment import Equipment, Hook
 from skillc.fs.digests import content_digest
 
 
-
 def supply_hooks(scope: AssembledScope, wanted: list[Wanted]) -> Outputs:
     outputs = Outputs()
     by_tool: dict[str, list[Wanted]] = {}
