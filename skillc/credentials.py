@@ -60,6 +60,7 @@ _PAIR = lazy.pattern(
     r"""((?:(?i:bearer|basic|token|apikey) +)?[^\s"'&;,]+))"""
 )
 _OPTION = lazy.pattern(r"""(?<![\w-])(--[\w-]{1,80})["',\s]+([^\s"',\]-][^\s"',\]]*)""")
+_KEY_IN_URL = lazy.pattern(r"[?&]key=([^\s&#\"']+)")
 _LOGIN = lazy.pattern(r"://([^/\s:@]*):([^/\s@]+)@")
 _SHORTEST_PASSWORD, _SHORTEST_KEY, _SHORTEST_WITHOUT_DIGITS = 4, 8, 20
 
@@ -103,6 +104,7 @@ def credential_in(text: str, name: str = "") -> str:
         if password != user and _is_secret("password", password):
             return "a password in a URL"
     pairs = [(name, text), *_PAIR.findall(text), *_OPTION.findall(text)]
+    pairs += [("api_key", value) for value in _KEY_IN_URL.findall(text)]
     return "a secret" if any(_is_secret(*pair) for pair in pairs) else ""
 
 

@@ -73,6 +73,7 @@ formats:
     # These are its defaults, which a plain `allow` or `deny` would replace.
     rules:
       read: {"*": allow, "*.env": ask, "*.env.*": ask, "*.env.example": allow}
+    rule_files: [opencode.json, opencode.jsonc]
     kept_rules: {external_directory: ask, doom_loop: ask}
     keys: [temperature, top_p, steps, hidden]
     style: opencode
@@ -80,6 +81,7 @@ formats:
   kilo:
     <<: *opencode
     folder: .kilo/agents
+    rule_files: [opencode.json, opencode.jsonc, kilo.json, kilo.jsonc]
     rules:
       read: {"*": allow, "*.env": ask, "*.env.*": ask, "*.env.example": allow}
       bash: ask

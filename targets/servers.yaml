@@ -24,8 +24,7 @@ tools:
     - paths: [.continue/mcpServers/mcp.json]
       user: [$home/mcpServers/mcp.json]
       http_type: http
-      variable: ${{ secrets.… }}
-      expands: '\$\{[A-Za-z_{]'
+      withholds_variables: true  # and it fills in secrets only in its YAML files
       searches_upwards: false
   copilot:
     - paths: [.mcp.json, .github/mcp.json]
@@ -77,7 +76,8 @@ tools:
       searches_upwards: false
       trust: trust the folder
   kilo:
-    - paths: [kilo.jsonc, kilo.json]
+    - &kilo
+      paths: [kilo.jsonc, kilo.json]
       new: kilo.json
       key: mcp
       stdio_type: local
@@ -86,25 +86,15 @@ tools:
       env: environment
       expands: '\{(?:env|file):'
       refuses: '\{env:'
-    - user: [$home/kilo.jsonc, $home/kilo.json]
-      new: kilo.json
-      key: mcp
-      stdio_type: local
-      http_type: remote
-      args: ""
-      env: environment
+    - <<: *kilo
+      paths: []
+      user: [$home/kilo.jsonc, $home/kilo.json]
       variable: "{env:…}"
-      expands: '\{(?:env|file):'
-    - paths: [opencode.jsonc, opencode.json]
+      refuses: ""
+    - <<: *kilo
+      paths: [opencode.jsonc, opencode.json]
       new: opencode.json
       is_written: false
-      key: mcp
-      stdio_type: local
-      http_type: remote
-      args: ""
-      env: environment
-      expands: '\{(?:env|file):'
-      refuses: '\{env:'
   kiro:
     - paths: [.kiro/settings/mcp.json]
       user: [$home/settings/mcp.json]

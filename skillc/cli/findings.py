@@ -91,10 +91,10 @@ def print_grouped(findings: list[Finding], root: str, stream: TextIO) -> None:
 
 def print_briefly(findings: list[Finding], root: str) -> None:
     """Errors in full; of the warnings, the first of each code."""
-    groups: dict[str, list[Finding]] = {}
+    groups: dict[tuple[str, str], list[Finding]] = {}
     for finding in findings:
         if finding["severity"] != "error":
-            groups.setdefault(finding["code"], []).append(finding)
+            groups.setdefault((finding["severity"], finding["code"]), []).append(finding)
     for first, *others in groups.values():
         more = f"and {len(others):,} more" if others else ""
         where = ", ".join(filter(None, [printable(location(first)), more]))

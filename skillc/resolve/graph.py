@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import networkx as nx
 
-from skillc.diagnostics import Diagnostic, error, quoted, warning
+from skillc.diagnostics import Diagnostic, error, note, quoted, warning
 from skillc.frontends.foreign import names_programs
 from skillc.ir import EQUIPMENT_KINDS, Outline
 from skillc.resolve.closure import with_requirements
@@ -84,6 +84,8 @@ class _Resolver:
     def _skills_required(self, name: str) -> list[tuple[str, str, str]]:
         skill = self.skills[name]
         required = list(requirements(skill))
+        if skill.kind == "agent":
+            return [one for one in required if not self._is_users_server(name, one[0], one[1])]
         absent = [one for one in required if self.names.find(one[1]) is None]
         if not (absent and requires_in_markdown(skill) and self._are_foreign(absent)):
             return required
@@ -92,6 +94,19 @@ class _Resolver:
         advice = "list programs under `dependencies`, and only skills under `requires`"
         self._report(name, absent[0][0], warning("foreign-key", message, None, advice))
         return [one for one in required if self.names.find(one[1])]
+
+    def _is_users_server(self, name: str, mark: str, reference: str) -> bool:
+        """A subagent may use a server that each user has set up for themselves."""
+        if not reference.startswith("mcp:") or self.names.find(reference):
+            return False
+        self.programs[name] = (*self.programs.get(name, ()), reference)
+        message = f"`{name}` uses `{reference}`, which the project does not declare"
+        if advice := self.names.suggest(reference):
+            self._report(name, mark, warning("undeclared-server", message, None, advice))
+        else:
+            advice = "each user must set it up, unless you add it under `mcp`"
+            self._report(name, mark, note("undeclared-server", message, None, advice))
+        return True
 
     def _are_foreign(self, absent: list[tuple[str, str, str]]) -> bool:
         """Published skills write `mcp:github` for a server that their users are to set up."""

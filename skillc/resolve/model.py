@@ -6,7 +6,7 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from skillc.diagnostics import Diagnostic, suggest
+from skillc.diagnostics import Diagnostic, nearest
 from skillc.ir import EQUIPMENT_KINDS, FlowStep, Outline, Record
 from skillc.names import slug, split_requirement
 
@@ -84,11 +84,20 @@ class Names:
     def found(self, references: Iterable[str]) -> list[str]:
         return [name for name in map(self.find, references) if name]
 
-    def suggest(self, reference: str, otherwise: str) -> str:
+    def suggest(self, reference: str, otherwise: str = "") -> str:
         self.suggestions += 1
         if self.suggestions > self._MOST_SUGGESTIONS:
             return otherwise
-        return suggest(reference, self.skills, otherwise)
+        kind, _, name = reference.rpartition(":")
+        kind = kind if kind in EQUIPMENT_KINDS else ""
+        of_kind = {}  # by name, since the kind that they share would make all look alike
+        for key, item in self.skills.items():
+            if item.name == name and key != reference:
+                return f"did you mean `{key}`?"
+            if key.rpartition(":")[0] == kind:
+                of_kind[item.name] = key
+        meant = nearest(name, of_kind)
+        return f"did you mean `{of_kind[meant]}`?" if meant else otherwise
 
 
 def _spelled_key(item: Outline) -> str:

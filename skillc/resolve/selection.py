@@ -38,7 +38,8 @@ def check_patterns(config: Config, names: Names) -> Iterator[Diagnostic]:
     for key, patterns in (("enable", config.enable or ()), ("disable", config.disable)):
         for number, pattern in enumerate(patterns):
             if not matching(pattern, names):
-                is_name = key == "enable" and not any(sign in pattern for sign in "*?[:")
+                is_pattern = pattern.startswith("tag:") or any(sign in pattern for sign in "*?[")
+                is_name = key == "enable" and not is_pattern
                 report, code = (error, "unknown-skill") if is_name else (warning, "unused-pattern")
                 message = f"`{key}` has `{pattern}`, which matches no skill"
                 span = config.origin.span(f"{key}.{number}")

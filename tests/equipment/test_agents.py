@@ -275,3 +275,15 @@ def test_claudes_folder_can_be_a_source_in_place(project):
 def test_under_overrides_a_tools_own_meaning_of_a_name_wins(project, tool, names):
     declare(project, tool, overrides=f"{{{tool}: {{tools: {names}}}}}").build()
     assert keys_for(project, tool)["tools"] == names
+
+
+@pytest.mark.parametrize("tool", ["opencode", "kilo"])
+def test_a_listed_tool_keeps_the_projects_stricter_rules(project, tool):
+    declare(project, tool, config=SERVERS, tools="[read, shell, edit, mcp:docs]").build()
+    rules = {"edit": "ask", "bash": {"git push *": "deny"}, "docs_drop": "deny", "glob": "allow"}
+    settings = json.loads(project.read("opencode.json")) if tool == "opencode" else {}
+    project.write({"opencode.json": json.dumps(settings | {"permission": rules})}).build()
+    given = keys_for(project, tool)["permission"]
+    assert (given["*"], given["edit"], "glob" in given) == ("deny", "ask", False)
+    assert list(given["bash"].items())[1:] == [("git push *", "deny")]
+    assert list(given.items())[-2:] == [("docs_*", "allow"), ("docs_drop", "deny")]

@@ -85,3 +85,51 @@ def test_a_project_of_only_servers_and_hooks_needs_no_source_folder(project):
         "hook:format",
         "mcp:tracker",
     ]
+
+
+def said(report, code):
+    found = [one for one in report["diagnostics"] if one["code"] == code]
+    return [(one["severity"], one["message"]) for one in found]
+
+
+@pytest.mark.parametrize(("server", "severity"), [("mine", "note"), ("trackr", "warning")])
+def test_a_subagent_may_use_a_server_of_the_users_own(project, server, severity):
+    files = {"skillc.yaml": CONFIG, "skill-src/a.agent.md": MARKDOWN.replace("tracker", server)}
+    report = project.skill("style").write(files).build()
+    assert [one[0] for one in said(report, "undeclared-server")] == [severity]
+    assert f"tools: Read, mcp__{server}\n" in project.read(".claude/agents/a.md")
+
+
+def test_what_enable_leaves_out_for_good_is_said_once(project):
+    project.skill("style").write({"skillc.yaml": f"{CONFIG}enable: [style]\n"})
+    message = "`enable` leaves out `mcp:tracker`, `hook:format`, which nothing requires"
+    assert said(project.build(), "never-enabled") == [("warning", message)]
+    project.skill("other", requires="[mcp:tracker]")
+    project.write({"skillc.yaml": f"{CONFIG}enable: [style]\ndisable: ['hook:*']\n"})
+    assert said(project.build(), "never-enabled") == []
+
+
+def test_a_misspelt_hook_under_enable_does_not_remove_it(project):
+    project.write({"skillc.yaml": f"{CONFIG}enable: [mcp:tracker, hook:fromat]\n"})
+    assert project.refused() == ["unknown-skill"]
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("tracker", "mcp:tracker"),
+        ("mcp:trackr", "mcp:tracker"),
+        ("hook-format", ""),
+        ("hook:fix", ""),
+    ],
+)
+def test_a_suggestion_is_of_the_same_kind_or_the_same_name(project, typed, meant):
+    scope = Workspace(str(project.write({"skillc.yaml": CONFIG}).root)).compile().scopes[0]
+    assert scope.all_names.suggest(typed) == (meant and f"did you mean `{meant}`?")
+
+
+def test_the_usual_declarations_have_no_warning_and_their_notes_can_be_silenced(project):
+    project.skill("style").write({"skillc.yaml": CONFIG, "skill-src/a.agent.md": MARKDOWN})
+    assert codes(project.build(), "warning") == []
+    project.write({"skillc.yaml": f"{CONFIG}silence: [server-trust, agent-trust]\n"})
+    assert not {"server-trust", "agent-trust"} & set(codes(project.build()))

@@ -56,7 +56,7 @@ def test_every_tool_gets_its_own_spelling(project, snapshot, monkeypatch):
     assert project.build()["written"] == []
 
 
-@pytest.mark.parametrize("tool", ABLE)
+@pytest.mark.parametrize("tool", [name for name in ABLE if name != "continue"])
 def test_what_is_written_reads_back(project, tool):
     declare(project, [tool], tracker=TRACKER, odd=ODD, docs=DOCS).build()
     found = read_back(project, tool)
@@ -255,3 +255,27 @@ def test_a_source_in_place_reaches_the_tools_that_drop_it(project):
     assert entries(project, "opencode.json", "mcp") == servers
     assert list(entries(project, "kilo.json", "mcp")) == ["plain", "tracker"]
     assert entries(project, ".codex/config.toml", "mcp_servers")["tracker"]["env_vars"] == ["T"]
+
+
+def test_a_tool_that_passes_no_variable_gets_only_servers_that_need_none(project):
+    same = {"command": "npx", "env": {"TOKEN": "${TOKEN}"}}
+    report = declare(project, ["continue"], a=TRACKER, b=same, c={"command": "npx"}).build()
+    assert entries(project, ".continue/mcpServers/mcp.json") == {"c": {"command": "npx"}}
+    assert len(messages(report, "server-left-out")) == 2
+
+
+def test_a_key_in_a_query_is_a_credential(project):
+    declare(project, ["claude"], a={"url": "https://e.com/mcp?key=k8Jd93nfK2la0Pq7"})
+    assert project.refused() == ["literal-credential"]
+    declare(project, ["claude"], a={"url": "https://e.com/mcp?key=${KEY}&key=docs"}).build()
+
+
+def test_a_tilde_in_a_command_is_not_the_home(project):
+    report = declare(project, ["claude"], a={"command": "~/bin/serve"}).build()
+    assert codes(report, "warning") == ["server-variable"]
+
+
+def test_a_note_does_not_hide_a_warning_with_its_code(project):
+    said = declare(project, ["cline", "kilo"], docs=DOCS).run("build").err
+    assert "note[server-left-out]: servers are left out of Cline" in said
+    assert "warning[server-left-out]: `docs` is left out of Kilo Code" in said

@@ -52,6 +52,7 @@ class AgentFormat(Record, frozen=True):
     all_tools: Annotated[Texts, Key("The list that gives all, if one is needed.")] = ()
     rules: Annotated[dict[str, Any], Key("The permissions that are not just `allow`.")] = {}
     kept_rules: Annotated[dict[str, Any], Key("Permissions that are about no tool.")] = {}
+    rule_files: Annotated[Texts, Key("The settings with permissions, the weakest first.")] = ()
     denies: Annotated[str, Key("The key that lists tools to take away.")] = ""
     switches: Annotated[tuple[Switch, ...], Key("Other keys that take some away.")] = ()
     unheld: Annotated[str, Key("Why it cannot hold a subagent to a list.")] = ""

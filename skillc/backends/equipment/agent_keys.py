@@ -1,16 +1,17 @@
 """The keys of one subagent, as one tool takes them."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from skillc.backends.as_typed import text_value
 from skillc.backends.equipment.agent_access import (
-    ANY,
     denied_by,
     denied_in_any_format,
     limiting_keys,
     tool_list,
 )
 from skillc.backends.equipment.agent_formats import AgentFormat, agent_formats, source_format
+from skillc.backends.equipment.agent_rules import permissions
 from skillc.backends.filters import to_json
 from skillc.edit.yaml_writer import Style, after, line, on_one_line
 from skillc.equipment import Agent, AgentOverride
@@ -29,7 +30,12 @@ class AgentKeys:
     """`agent` has `own` applied, which is what its author wrote for this very tool."""
 
     def __init__(
-        self, agent: Agent, own: AgentOverride, form: AgentFormat, servers: list[str]
+        self,
+        agent: Agent,
+        own: AgentOverride,
+        form: AgentFormat,
+        servers: list[str],
+        rules: Sequence[tuple[str, Any]] = (),  # the permissions in its settings
     ) -> None:
         self.agent, self.own, self.form = agent, own, form
         self.lost: list[str] = []  # keys
@@ -38,7 +44,7 @@ class AgentKeys:
         self.lost += [key for key in rest if not _is_limit(key, rest[key])]
         denied = denied_in_any_format(rest)
         self.tools = tool_list(agent.tools, denied, form, servers, own.tools is not None)
-        self._entries = form.fixed | self._limits() | self._model()
+        self._entries = form.fixed | self._limits(rules) | self._model()
 
     def may(self, ability: Ability) -> bool:
         own = {key: data_of(yaml) for key, yaml in self._passed.items()}
@@ -89,7 +95,7 @@ class AgentKeys:
         self.lost.append("model")
         return {}
 
-    def _limits(self) -> dict[str, str]:
+    def _limits(self, rules: Sequence[tuple[str, Any]]) -> dict[str, str]:
         form = self.form
         if self.tools is None:
             return {form.tools_key: " " + on_one_line(form.all_tools)} if form.all_tools else {}
@@ -98,8 +104,7 @@ class AgentKeys:
             return {switch.key: " " + switch.value for switch in switches}
         names = self.tools.names or list(form.no_tools)
         if form.limit == "permissions":
-            rules = {name: form.rules.get(name, "allow") for name in names}
-            return {form.tools_key: _as_block({ANY: "deny"} | form.kept_rules | rules)}
+            return {form.tools_key: _as_block(permissions(names, form, rules))}
         if form.limit == "commas" and names:
             return {form.tools_key: " " + line(", ".join(names))}
         return {form.tools_key: " " + on_one_line(names)}

@@ -62,6 +62,11 @@ class ServerFile(Record, frozen=True):
     def new_name(self, for_user: bool) -> str:
         return next(name for name in self.names(for_user) if name.endswith(self.new))
 
+    @property
+    def passes_variables(self) -> bool:
+        """Whether a program can get the user's at all."""
+        return bool(self.variable or self.forwarding or not self.withholds_variables)
+
     def would_expand(self, literal: str) -> bool:
         return bool(self.expands and re.search(self.expands, literal))
 

@@ -74,7 +74,8 @@ def _as_near_as_possible(result: Written, mark: str, text: str, file: ServerFile
 
 
 def _add_program(result: Written, server: Server, file: ServerFile, start_at: str) -> None:
-    may_launch, words = server.launcher is not False, [server.command, *server.args]
+    may_launch = server.launcher is not False and file.passes_variables
+    words = [server.command, *server.args]
     needs_help = may_launch and not all(map(file.can_spell, (*words, *server.env.values())))
     env: dict[str, str] = {}
     exported: dict[str, str] = {}
@@ -83,7 +84,7 @@ def _add_program(result: Written, server: Server, file: ServerFile, start_at: st
     for name, value in server.env.items():
         is_unchanged = value == str(Reference(name))
         would_hide = name in used and not is_unchanged  # the launcher may need the user's value
-        if is_unchanged and not file.variable:
+        if is_unchanged and not file.variable and file.passes_variables:
             passed.append(name)
         elif needs_help and (would_hide or not file.can_spell(value)):
             exported[name] = value

@@ -82,6 +82,11 @@ def resolve(
         if scope.folder in scan.declarations:
             parent = resolved[0] if resolved else None
             resolved.append(_resolved(scope, parent, project, scan, request, records, memo))
+    for one in resolved:
+        if one.config.enable is not None and one.own.equipment:
+            from skillc.engine.compile.equipping.not_enabled import not_enabled
+
+            one.diagnostics.extend(not_enabled(one, resolved))
     return resolved
 
 

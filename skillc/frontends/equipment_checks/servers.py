@@ -46,6 +46,9 @@ def _check_way(
     if rest and not any(sign in program for sign in "/\\$"):
         message = "`command` is the program alone, as no shell splits it"
         yield error("bad-server", message, origin.span(f"{at}command"), "put the rest in `args`")
+    elif program.startswith("~/"):
+        message = "`command` starts with `~`, which no shell expands"
+        yield warning("server-variable", message, origin.span(f"{at}command"), "write `${HOME}`")
 
 
 def _check_texts(settings: ServerSettings, at: str, origin: Origin) -> Iterator[Diagnostic]:

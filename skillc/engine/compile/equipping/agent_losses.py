@@ -11,23 +11,23 @@ from skillc.text import count
 Code = Literal["agent-not-held", "agent-seen-by-others", "agent-lacks", "agent-changed"]
 _HEADLINES: dict[Code, tuple[Severity, str, str]] = {
     "agent-not-held": (
-        "warning",
-        "not every tool can hold {} to the tools that are listed",
+        "note",  # no source can mend it
+        "{tools} cannot hold {agents} to the tools that are listed",
         "leave such a tool out with `targets`, or accept it with `silence: [agent-not-held]`",
     ),
     "agent-seen-by-others": (
         "warning",
-        "tools outside `targets` find {} in another tool's folder",
+        "outside `targets`, {tools} will find {agents} in another tool's folder",
         "add them to `targets`, so that they get a file of their own",
     ),
     "agent-lacks": (
         "warning",
-        "some tools do not get all that is needed by {}",
+        "in {tools}, a skill, a server or part of the prompt is missing for {agents}",
         "give it other keys for such a tool under `overrides`, or leave that out with `targets`",
     ),
     "agent-changed": (
         "note",
-        "some tools cannot carry all of {}",
+        "some tools cannot carry all of {agents}",
         "a tool's own keys, models and names of tools go under its `overrides`",
     ),
 }
@@ -56,13 +56,14 @@ class Losses:
                 for title, losers in by_tool.items():
                     alike.setdefault((what, frozenset(losers)), []).append(title)
             everyone = frozenset(name for _, names in alike for name in names)
+            tools = {title for by_tool in by_loss.values() for title in by_tool}
             notes = []
             for (what, names), titles in alike.items():
                 whose = "" if len(everyone) == 1 else f" ({_which(names)})"
                 notes.append(f"{', '.join(titles)}: {what}{whose}")
             if len(notes) > _MOST_NOTES:
                 notes[_MOST_NOTES:] = [f"and {len(notes) - _MOST_NOTES} more"]
-            message = headline.format(_which(everyone))
+            message = headline.format(tools=", ".join(sorted(tools)), agents=_which(everyone))
             yield Diagnostic(severity, code, message, self._spans[code], advice, tuple(notes))
 
 

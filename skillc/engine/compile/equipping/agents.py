@@ -1,15 +1,19 @@
 """The subagents of one scope, as each tool's outputs."""
 
 import re
+from itertools import product
+from typing import Any
 
 from skillc import paths
 from skillc.backends.equipment.agent_access import ANY, as_in_a_source, denied_in_any_format
 from skillc.backends.equipment.agent_formats import AgentFormat, agent_formats, owner_of
 from skillc.backends.equipment.agent_keys import AgentKeys, data_of
+from skillc.backends.equipment.agent_rules import as_rules
 from skillc.backends.equipment.agents import flaw_in, parsed
 from skillc.backends.filters import code
 from skillc.backends.tools import Tool
 from skillc.diagnostics import SkillcError, error, note
+from skillc.edit import Document
 from skillc.engine.compile.equipping.agent_losses import Losses
 from skillc.engine.compile.equipping.agent_prompts import Prompt
 from skillc.engine.compile.equipping.wanted import Wanted
@@ -75,7 +79,8 @@ class _Supplier:
                 texts[path] = text.encode()
                 files.append(File(path, content_digest(texts[path]), private=private))
                 self.outputs.places.add(folder)
-            if form.trust and not (is_told or self.scope.request.user):
+            is_quiet = is_told or self.scope.request.user or "agent-trust" in item.common.silence
+            if form.trust and not is_quiet:
                 self.trust[one.tool.title] = form.trust
         if files:
             source = item.origin
@@ -104,7 +109,9 @@ class _Supplier:
         assert agent
         find = scope.project.registry.find
         own = [override for name, override in agent.overrides.items() if find(name) is tool]
-        keys = AgentKeys(agent, own[0] if own else AgentOverride(), form, self.servers)
+        rules = self._rules_in_settings(tool, form)
+        override = own[0] if own else AgentOverride()
+        keys = AgentKeys(agent, override, form, self.servers, rules)
         prompt = Prompt(scope, one, form, keys.can_read())
         self.findings.add(prompt.diagnostics, common)
         text = prompt.text(self._limits_in_words(keys) if form.unheld else "")
@@ -127,6 +134,23 @@ class _Supplier:
         )
         _check_output(form, path, content, text, common)
         return content, prompt.private
+
+    def _rules_in_settings(self, tool: Tool, form: AgentFormat) -> list[tuple[str, Any]]:
+        """The permissions that people have set, the weakest first."""
+        scope, files = self.scope, self.scope.existing.files
+        folders = ["$home"] if scope.request.user else dict.fromkeys(["", scope.folder])
+        rules: list[tuple[str, Any]] = []
+        for folder, name in product(folders, form.rule_files):
+            path = paths.join(folder, name)
+            if scope.request.user:
+                path = scope.existing.located(path, tool)
+            if files.probe(path).kind == "file" and (
+                scope.request.user or not files.ignored([path])
+            ):
+                rules += as_rules(
+                    Document(files.read_text(path), path).get((form.tools_key,))
+                ).items()
+        return rules
 
     def _limits_in_words(self, keys: AgentKeys) -> str:
         if keys.tools is None:

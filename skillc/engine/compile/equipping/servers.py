@@ -12,6 +12,7 @@ from skillc.backends.tools import Tool
 from skillc.diagnostics import Diagnostic, Span, note, quoted, warning
 from skillc.engine.compile.equipping.server_paths import ServerPaths
 from skillc.engine.compile.equipping.wanted import Wanted, wanted_of
+from skillc.engine.compile.findings import Findings
 from skillc.engine.compile.outputs import Outputs, SettingsEntry
 from skillc.engine.compile.shared_files import AssembledScope
 from skillc.equipment import Equipment
@@ -50,7 +51,8 @@ def _is_found_at_root(scope: AssembledScope, wanted: Wanted) -> bool:
 class _Supply:
     def __init__(self, scope: AssembledScope) -> None:
         self._scope, self._for_user = scope, scope.request.user
-        self._outputs = Outputs()
+        self._outputs, self._findings = Outputs(), Findings(scope.config)
+        self._unable: set[str] = set()  # titles of tools
         self._served: list[_Reader] = []
         self._readers: list[_Reader] = []
         for tool in scope.sites.tools:
@@ -85,7 +87,8 @@ class _Supply:
                 results.append((reader, result := self._written(one, reader)))
                 if any(loss.is_fatal for loss in result.losses):
                     continue
-                self._served.append(reader)
+                if "server-trust" not in item.common.silence:
+                    self._served.append(reader)
                 first, entry = entries.setdefault(reader.path, (reader, result.entry))
                 if entry != result.entry:
                     message = f"{reader.title} gets `{item.name}` as {first.title} does"
@@ -99,7 +102,9 @@ class _Supply:
         self._report_unwanted(wanted, set(entries))
         self._report_losses(item, results)
         self._report_launcher(item, results)
-        self._report_unable(wanted)
+        if "server-left-out" not in item.common.silence:
+            able = [reader.tool for reader in self._readers]
+            self._unable.update(one.tool.title for one in wanted if one.tool not in able)
 
     def _written(self, wanted: Wanted, reader: _Reader) -> Written:
         server, scope = wanted.item.server, self._scope
@@ -123,8 +128,7 @@ class _Supply:
         return written(server, file, scope.relative(reader.path) if needs_root else "")
 
     def _report(self, item: Equipment, diagnostic: Diagnostic) -> None:
-        if diagnostic.code not in (*item.common.silence, *self._scope.config.silence):
-            self._outputs.diagnostics.append(diagnostic)
+        self._findings.add([diagnostic], item.common)
 
     def _report_shared(self, item: Equipment, message: str, reader: _Reader, key: str) -> None:
         message += f", since it reads {reader.path} too"
@@ -149,7 +153,7 @@ class _Supply:
                 titles.setdefault(loss, []).append(reader.title)
         for loss, tools in titles.items():
             span, who = item.origin.span(loss.mark), ", ".join(tools)
-            advice = "give it another value under `overrides`, or leave it out with `targets`"
+            advice = "give that tool other values under `overrides`, or accept it with `silence`"
             if loss.is_fatal:
                 message = f"`{item.name}` is left out of {who}: the tool {loss.what}"
                 self._report(item, warning("server-left-out", message, span, advice))
@@ -167,19 +171,20 @@ class _Supply:
             advice = "`launcher: false` does without"
             self._report(item, note("server-launcher", message, item.origin.span(), advice))
 
-    def _report_unable(self, wanted: list[Wanted]) -> None:
-        item, able = wanted[0].item, [reader.tool for reader in self._readers]
-        if tools := [one.tool.title for one in wanted if one.tool not in able]:
+    def _report_unable(self) -> None:
+        if self._unable:
             whose = "the user's" if self._for_user else "a project's"
-            message = f"`{item.name}` is left out of {', '.join(tools)}: "
+            message = f"servers are left out of {', '.join(sorted(self._unable))}: "
             message += f"no file for {whose} servers is known"
-            advice = "add it in the tool's own settings, and name the other tools in `targets`"
-            self._report(item, warning("server-left-out", message, item.origin.span(), advice))
+            advice = "add them in the tool's own settings"
+            self._findings.add([note("server-left-out", message, None, advice)])
 
     def finish(self) -> Outputs:
+        self._report_unable()
         if not self._for_user:
             self._report_hidden_files()
             self._report_trust()
+        self._outputs.diagnostics.extend(self._findings.diagnostics)
         return self._outputs
 
     def _report_hidden_files(self) -> None:
@@ -189,11 +194,10 @@ class _Supply:
                 for path in filter(self._is_shared_file, rest):
                     message = f"{reader.title} does not read {path} beside {first}"
                     advice = f"move its servers to {quoted([first])}, or to skillc.yaml"
-                    found = warning("server-shared", message, Span(path), advice)
-                    self._outputs.diagnostics.append(found)
+                    self._findings.add([warning("server-shared", message, Span(path), advice)])
 
     def _report_trust(self) -> None:
         steps = {f"{one.title}: {one.file.trust}" for one in self._served if one.file.trust}
         if steps:
             message = "a project's servers start once you allow them. " + "; ".join(sorted(steps))
-            self._outputs.diagnostics.append(note("server-trust", message))
+            self._findings.add([note("server-trust", message)])
