@@ -90,11 +90,13 @@ def print_grouped(findings: list[Finding], root: str, stream: TextIO) -> None:
 
 
 def print_briefly(findings: list[Finding], root: str) -> None:
-    """Errors in full; of the warnings, the first of each code."""
+    """Errors in full; of the others, the first of each code, and every step to trust a project."""
     groups: dict[tuple[str, str], list[Finding]] = {}
     for finding in findings:
+        is_step = finding["code"].endswith("-trust")
+        topic = finding["message"] if is_step else finding["code"]
         if finding["severity"] != "error":
-            groups.setdefault((finding["severity"], finding["code"]), []).append(finding)
+            groups.setdefault((finding["severity"], topic), []).append(finding)
     for first, *others in groups.values():
         more = f"and {len(others):,} more" if others else ""
         where = ", ".join(filter(None, [printable(location(first)), more]))

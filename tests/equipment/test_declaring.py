@@ -133,3 +133,9 @@ def test_the_usual_declarations_have_no_warning_and_their_notes_can_be_silenced(
     assert codes(project.build(), "warning") == []
     project.write({"skillc.yaml": f"{CONFIG}silence: [server-trust, agent-trust]\n"})
     assert not {"server-trust", "agent-trust"} & set(codes(project.build()))
+
+
+def test_a_build_tells_the_trust_step_of_every_tool(project):
+    said = project.write({"skillc.yaml": CONFIG}).run("build").err
+    assert "`/hooks`" in said
+    assert "COPILOT_ALLOW_ALL" in said
