@@ -9,13 +9,14 @@ from skillc import paths
 from skillc.backends import variants
 from skillc.backends.registry import Registry
 from skillc.config import Config
-from skillc.diagnostics import Diagnostic, SkillcError, has_errors
+from skillc.diagnostics import Diagnostic, SkillcError, has_errors, quoted, warning
 from skillc.engine.cache.memo import Memo, Table
 from skillc.engine.compile.findings import Findings
 from skillc.engine.project import Project, Records, Scope
 from skillc.engine.request import Request
 from skillc.engine.scan import Declarations, Scan
 from skillc.equipment import Equipment
+from skillc.filenames import LIBRARIES
 from skillc.frontends.skills import broken
 from skillc.ir import Outline
 from skillc.resolve import selection, variables
@@ -26,6 +27,7 @@ from skillc.resolve.model import (
     Resolution,
     has_relations,
     relevant_part,
+    requirements,
 )
 from skillc.resolve.specialize import PLAIN, Reading, specialize
 
@@ -84,9 +86,7 @@ def resolve(
             resolved.append(_resolved(scope, parent, project, scan, request, records, memo))
     for one in resolved:
         if one.config.enable is not None and one.own.equipment:
-            from skillc.engine.compile.equipping.not_enabled import not_enabled
-
-            one.diagnostics.extend(not_enabled(one, resolved))
+            one.diagnostics.extend(_never_enabled(one, resolved))
     return resolved
 
 
@@ -233,3 +233,28 @@ def _report_sources(
         built = [item for item in items if item.key in selected]
         if built or not items:
             findings.add(source.diagnostics, built[0] if len(items) == 1 else None)
+
+
+def _never_enabled(scope: ResolvedScope, scopes: list[ResolvedScope]) -> list[Diagnostic]:
+    """Hooks and servers that `enable` leaves out, though no skill could bring them along."""
+    forgotten = {}
+    for key, item in scope.own.equipment.items():
+        is_foreign = item.origin.in_place or paths.is_within(item.origin.path, LIBRARIES)
+        if not (
+            is_foreign or item.common.kind == "agent" or "never-enabled" in item.common.silence
+        ):
+            forgotten[key] = item
+    for one in scopes:
+        for key in (*one.equipment, *selection.matched(one.config.disable, one.all_names)):
+            forgotten.pop(key, None)
+        for declared in one.own.outlines().values() if forgotten else ():
+            for _, reference, _ in requirements(declared):
+                forgotten.pop(reference, None)
+    if not forgotten:
+        return []
+    message = f"`enable` leaves out {quoted(forgotten)}, which nothing requires"
+    advice = "add each to `enable`, or to `disable` if that is meant"
+    span = next(iter(forgotten.values())).origin.span()
+    findings = Findings(scope.config)
+    findings.add([warning("never-enabled", message, span, advice)])
+    return findings.diagnostics
