@@ -197,7 +197,7 @@ class Inspector:
             return "the root builds it, and a package sees the root's skills"
         if scope.parent and name in scope.parent.declared:
             return "it overrides the root's skill of this name"
-        return "there is no `enable`, so every skill is built"
+        return "there is no `enable`, so everything is built"
 
     def tokens_with_needs(self, member: InventoryItem) -> int | None:
         if not member.entry:
