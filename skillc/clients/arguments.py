@@ -46,11 +46,14 @@ def invocation(item: Item, own: Spelling, skill: Skill | None) -> Invocation:
         return bool(own.first and _BARE_NUMBER.search(line))
 
     def is_checked(line: str) -> bool:
-        return (line not in before or "$" in line) and not is_at_risk(line)
+        return (line not in before or "$" in line or line in reworded) and not is_at_risk(line)
 
+    reworded: set[str] = set()  # for a tool without placeholders, skillc puts words in their place
     if skill:
         texts = (skill.instructions, *(part.text for part in skill.fragments))
         unfilled = _with_placeholders("\n\n".join(texts), setting_of(skill))
+        if unfilled and not any(one.kind in ARGUMENT_KINDS for one in constructs):
+            reworded = before - set("\n".join(texts).splitlines())
     else:
         unfilled = _with_placeholders(item.text, setting)
     filled, at_risk = _lines(text, is_checked), _lines(text, is_at_risk)
