@@ -1,10 +1,11 @@
 """Single entries of a person's settings, put in so that they can be taken out again.
 
-An entry is known by a digest of its data, so a formatter's work is no edit.
+An entry is known by a digest of its data, so a formatter's work is no edit. A hook is an item of
+a list, where it has no key, so after an edit it is known by the name in its command.
 """
 
 import json
-from collections.abc import Iterator
+import re
 from typing import Any
 
 from msgspec import Struct
@@ -15,8 +16,9 @@ from skillc.ir import Texts
 from skillc.text import digest
 
 FILE, BRACES = "file", "braces"  # what the first entry had to make
-_TELLING_WORDS = 7
-_TELLING_LENGTH = 8  # every hook has shorter words, such as `command`
+_HOOK_NAME = re.compile(r"\bhook=([^\s'\"]+)")
+_GROUP = "hooks"  # the handlers of one matcher. Tools add a person's to the group that is there.
+_SAME_IF_EMPTY = ("args", "env", "headers")  # a tool may fill these in when it saves its settings
 
 
 class OwnedEntry(Struct, frozen=True, omit_defaults=True):
@@ -27,7 +29,7 @@ class OwnedEntry(Struct, frozen=True, omit_defaults=True):
     digest: str
     source: str
     is_in_list: bool = False
-    words: Texts = ()  # in a list: digests of its longest words, to know it by after an edit
+    hook: str = ""  # the name in its command
     made: int = 0  # how many of the containers around it are skillc's, from the inside
     was_null: bool = False  # the outermost of those took the place of a null
     made_root: str = ""
@@ -51,25 +53,40 @@ class OwnedEntry(Struct, frozen=True, omit_defaults=True):
 
 
 def value_digest(value: Any) -> str:
+    if isinstance(value, dict):
+        value = {key: one for key, one in value.items() if one or key not in _SAME_IF_EMPTY}
     return digest(json.dumps(value, sort_keys=True, default=repr).encode())
 
 
 def described(item: str, source: str, keys: Texts, value: Any, is_in_list: bool) -> OwnedEntry:
-    words = tuple(_word_digests(value)[:_TELLING_WORDS]) if is_in_list else ()
-    return OwnedEntry(item, keys, value_digest(value), source, is_in_list, words)
+    hook = _hook_in(value) if is_in_list else ""
+    return OwnedEntry(item, keys, value_digest(value), source, is_in_list, hook)
 
 
-def _word_digests(value: Any) -> list[str]:
-    words = sorted(set(_words(value)), key=lambda word: (-len(word), word))
-    return [value_digest(word)[:4] for word in words if len(word) >= _TELLING_LENGTH]
+def _hook_in(value: Any) -> str:
+    """The name of the hook of skillc's that it starts, if any."""
+    from skillc.backends.equipment.hook_lines import RUNNER_FOLDER  # slow for a build of skills
+
+    text = json.dumps(value, default=repr, ensure_ascii=False)
+    found = _HOOK_NAME.search(text)
+    return found[1] if found and RUNNER_FOLDER in text else ""
 
 
-def _words(value: Any) -> Iterator[str]:
-    if isinstance(value, str):
-        yield from value.split()
-    elif isinstance(value, dict | list | tuple):
-        for inner in value.values() if isinstance(value, dict) else value:
-            yield from _words(inner)
+def _handlers(value: Any) -> list[Any]:
+    handlers = value.get(_GROUP) if isinstance(value, dict) else None
+    return handlers if isinstance(handlers, list) else []
+
+
+def _own_part(value: Any, entry: OwnedEntry) -> Any:
+    """Without the other handlers of its group."""
+    if not entry.hook or not _handlers(value):
+        return value
+    return value | {_GROUP: [one for one in _handlers(value) if _hook_in(one) == entry.hook]}
+
+
+def shares_group(document: Document, at: Keys, entry: OwnedEntry) -> bool:
+    value = document.get(at)
+    return bool(_own_part(value, entry) != value)
 
 
 def _candidates(document: Document, entry: OwnedEntry) -> list[Keys]:
@@ -84,22 +101,19 @@ def _candidates(document: Document, entry: OwnedEntry) -> list[Keys]:
 def position(document: Document, entry: OwnedEntry) -> Keys | None:
     """Where it stands, unchanged."""
     for at in _candidates(document, entry):
-        if value_digest(document.get(at)) == entry.digest:
+        if value_digest(_own_part(document.get(at), entry)) == entry.digest:
             return at
     return None
 
 
-def _edited_position(document: Document, entry: OwnedEntry, known: set[str]) -> Keys | None:
-    """An item of a list has no name. One that was written anew is a person's own."""
-    likely: dict[Keys, int] = {}
+def other_version(document: Document, entry: OwnedEntry, known: set[str]) -> OwnedEntry | None:
+    """What stands in its place, with a digest that is not among the `known`."""
     for at in _candidates(document, entry):
-        if not entry.is_in_list:
-            return at
-        value = document.get(at)
-        shared = set(_word_digests(value)).intersection(entry.words)
-        if 2 * len(shared) > len(entry.words) and value_digest(value) not in known:
-            likely[at] = len(shared)
-    return max(likely, key=likely.__getitem__, default=None)
+        value = _own_part(document.get(at), entry)
+        is_version = not entry.is_in_list or (entry.hook and _hook_in(value) == entry.hook)
+        if is_version and value_digest(value) not in known:
+            return replace(entry, digest=value_digest(value))
+    return None
 
 
 class Standing(Struct, frozen=True):
@@ -111,20 +125,17 @@ class Standing(Struct, frozen=True):
 
 def standing(document: Document, recorded: list[OwnedEntry], wanted: set[str]) -> list[Standing]:
     """`wanted` are the digests that a build would write. To arrive at one of them is no edit."""
-    found: dict[Keys, Standing] = {}
+    found: dict[tuple[Texts, str], Standing] = {}
     missing = []
     for entry in recorded:
-        if at := position(document, entry):
-            found[at] = Standing(entry)
+        if position(document, entry):
+            found[entry.keys, entry.digest] = Standing(entry)
         else:
             missing.append(entry)
-    known = {one.entry.digest for one in found.values()}
-    slots = {one.entry.slot for one in found.values()}
-    for entry in sorted(missing, key=lambda one: one.slot in slots):  # earlier versions last
-        if (at := _edited_position(document, entry, known)) and at not in found:
-            there = value_digest(document.get(at))
-            found[at] = Standing(replace(entry, digest=there), there not in wanted)
-            known.add(there)
+    for entry in missing:
+        known = {digest for keys, digest in found if keys == entry.keys}
+        if there := other_version(document, entry, known):
+            found[there.keys, there.digest] = Standing(there, there.digest not in wanted)
     return sorted(found.values(), key=lambda one: not one.entry.is_heading)
 
 
@@ -152,6 +163,9 @@ def removed(document: Document, entry: OwnedEntry) -> Document:
     at = position(document, entry)
     if not at or (entry.is_heading and len(document.get(())) > 1):
         return document
+    if shares_group(document, at, entry):
+        names = [_hook_in(one) for one in _handlers(document.get(at))]
+        return document.remove((*at, _GROUP, names.index(entry.hook)))
     document, keys = document.remove(at), entry.containers
     while entry.outermost_made and len(keys) >= len(entry.outermost_made):
         if document.get(keys, {}) not in ({}, []):

@@ -49,6 +49,7 @@ def _facts(ejection: Ejection) -> dict[str, Any]:
         "kept": [
             {"path": paths.readable(path), "reason": paths.readable(why)} for path, why in kept
         ],
+        "dropped": [{"item": key, "reason": why} for key, why in ejection.dropped.items()],
         "ignored": sorted(ignored),
         "mentions": [{"path": paths.readable(path), "line": line} for path, line in mentions],
     }
@@ -65,6 +66,9 @@ def _lines(facts: dict[str, Any], copies: str | None) -> list[str]:
         "Copied from libraries, because outputs link to them": facts["from_libraries"],
         "Left as they were edited by hand": facts["edited"],
         "Kept": [f"{one['path']}: {one['reason']}" for one in facts["kept"]],
+        "Gone with skillc.yaml, of which a copy is kept": [
+            f"`{one['item']}` {one['reason']}" for one in facts["dropped"]
+        ],
         "These still mention skillc": [f"{one['path']}:{one['line']}" for one in facts["mentions"]],
     }
     for title, entries in groups.items():

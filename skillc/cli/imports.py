@@ -131,4 +131,6 @@ def _summary(report: Report) -> str:
         parts.append(f"`skillc build` will replace or remove {count(len(report['owned']), 'file')}")
     elif report["applied"] and done:
         parts.append("run `skillc build`")
+    if report["applied"] and others[NOUNS["mcp"]]:
+        parts.append("until then, no tool has those servers")
     return "; ".join(parts)

@@ -47,6 +47,7 @@ class Ejection:
         self.tools = [tool.name for tool in self._before.tools]
         self.renamed = marks.strip_outputs(build, self.tree)
         self.kept: dict[str, str] = {}  # with the reason
+        self.dropped: dict[str, str] = {}  # the items that go with a skillc.yaml, and what of them
         self._remove_sources()
         self._remove_own_files()
         self._prove()
@@ -80,6 +81,7 @@ class Ejection:
         reached |= dict.fromkeys(self.build.edited, "it was edited by hand")
         sources = Sources(self.build, self.ignored)
         sources.keep_what_is_reached(reached, references)
+        self.dropped = sources.lost_with_configs()
         for path in sources.spent():
             self.tree.remove(path)
         for path in sources.present:

@@ -10,6 +10,7 @@ from skillc.ejecting.last_build import LastBuild
 from skillc.ejecting.references import References, files_in
 from skillc.engine.compile import ALL_HOOKS, CompiledSkill
 from skillc.equipment import Equipment
+from skillc.filenames import CONFIG_FILE
 from skillc.fs.digests import loosely
 from skillc.fs.repository import IGNORE_FILE
 
@@ -72,6 +73,16 @@ class Sources:
             if not any(path.endswith(f"/{asset.path}") for path in shared):
                 return f"would have its {asset.path} only where git ignores it"
         return ""
+
+    def lost_with_configs(self) -> dict[str, str]:
+        """Why an item would stay, by its key, if it were not in a `skillc.yaml`."""
+        lost = {}
+        for scope in self.build.compilation.scopes:
+            for item in scope.declared_equipment.values():
+                is_in_config = item.origin.path == paths.join(scope.folder, CONFIG_FILE)
+                if is_in_config and (reason := self._why_item_needed(item)):
+                    lost[item.key] = reason
+        return lost
 
     def _why_item_needed(self, item: Equipment) -> str:
         """For a subagent, server or hook."""

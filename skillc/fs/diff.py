@@ -17,6 +17,9 @@ def _lines(change: Change, root: str) -> Iterator[str]:
     if change.action == "chmod":
         yield f"mode of {path}: {'' if change.executable else 'not '}executable\n"
         return
+    if change.summary:
+        yield change.summary
+        return
     old = b"" if change.expected is None else small_file(os.path.join(root, path))
     new = content if isinstance(content, bytes) else None
     if isinstance(content, Copy):

@@ -55,6 +55,7 @@ class Change(Struct, gc=False):
     is_recursive: bool = False  # a folder is removed with all that it holds
     reason: str = ""
     new_path: str = ""  # renames come last, so other changes name the old paths
+    summary: str = ""  # shown in place of the lines of a file that may hold secrets
 
 
 class Committed(NamedTuple):

@@ -58,6 +58,15 @@ def test_sources_that_are_still_needed_stay(project):
     }
 
 
+def test_what_goes_with_the_configuration_is_named(project):
+    config = (
+        "targets: [claude]\ndisable: [mcp:idle]\nmcp:\n  idle: {command: a}\n  b: {command: b}\n"
+    )
+    assert eject(project.write({"skillc.yaml": config, "skill-src/.gitkeep": ""}))["dropped"] == [
+        {"item": "mcp:idle", "reason": "is disabled, or is built for no tool"}
+    ]
+
+
 def test_an_edited_entry_keeps_its_edit(project):
     project.write({"skillc.yaml": "targets: [claude]\n", "skill-src/tracker.skl": SERVER}).build()
     project.write({".mcp.json": project.read(".mcp.json").replace("npx", "bunx")})

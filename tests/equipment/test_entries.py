@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 
 import pytest
 
@@ -122,14 +123,62 @@ def test_a_persons_entry_is_never_replaced(project, flags):
     assert declare(project, mine="other").write({MCP: MINE}).refused(*flags) == ["foreign-entry"]
 
 
-def test_a_persons_equal_entry_stays_theirs(project):
-    declare(project, timeout=5, one="a").build()
-    texts = {path: project.read(path) for path in (MCP, SETTINGS)}
+def test_a_persons_equal_server_stays_theirs(project):
+    declare(project, mine="mine").write({MCP: MINE.replace('{"c', '{"type": "stdio", "c')})
+    text = project.read(MCP)
+    assert MCP not in project.build()["written"]
+    assert declare(project, mine="b").refused() == ["foreign-entry"]
     clean(project)
-    assert not texts.keys() & set(project.write(texts).build()["written"])
-    assert declare(project, timeout=5, one="b").refused() == ["foreign-entry"]
+    assert project.read(MCP) == text
+
+
+def lose_the_record(project):
+    shutil.rmtree(project.root / ".skillc")
+    project.write({RECORD: None})
+
+
+def test_a_hook_on_no_record_is_taken_back(project):
+    declare(project, timeout=5).write({SETTINGS: MY_SETTINGS}).build()
+    lose_the_record(project)
+    assert SETTINGS not in project.build()["written"]
+    declare(project, timeout=6).build()
+    assert len(guards(project)) == 2
     clean(project)
-    assert {path: project.read(path) for path in texts} == texts
+    assert project.read(SETTINGS) == MY_SETTINGS
+
+
+def test_an_older_hook_on_no_record_does_not_fire_beside_the_new(project):
+    declare(project, timeout=5).build()
+    lose_the_record(project)
+    assert declare(project, timeout=6).refused() == ["edited-output"]
+    assert project.build("--force")["backups"]
+    (guard,) = guards(project)
+    assert "timeout=6" in guard["hooks"][0]["command"]
+
+
+def test_a_rewritten_hook_is_known_by_its_name(project):
+    declare(project, timeout=5).build()
+    line = "python3 .agents/skillc-hooks/run.py claude before_shell hook=guard run=mine"
+    project.write({SETTINGS: MY_SETTINGS.replace("sh scripts/mine.sh", line)})
+    assert project.refused() == ["edited-output"]
+
+
+@pytest.mark.parametrize("timeout", [5, 6])
+def test_a_persons_hook_in_skillcs_group_stays(project, timeout):
+    declare(project, timeout=5).build()
+    settings = data(project, SETTINGS)
+    settings["hooks"]["PreToolUse"][0]["hooks"] += MY_HOOK["hooks"]
+    declare(project, timeout=timeout).write({SETTINGS: json.dumps(settings)}).build()
+    assert project.read(SETTINGS).count("hook=guard") == 1
+    assert f"timeout={timeout}" in project.read(SETTINGS)
+    clean(project)
+    assert [group["hooks"] for group in guards(project)] == [MY_HOOK["hooks"]]
+
+
+def test_empty_keys_that_a_tool_fills_in_are_no_edit(project):
+    declare(project, one="a").build()
+    edit(project, MCP, '"a"', '"a", "args": [], "env": {}')
+    assert project.build("--check")["changes"] == []
 
 
 def test_what_a_person_adds_to_skillcs_file_stays(project):
@@ -159,6 +208,16 @@ def test_check_and_diff_write_nothing(project):
     assert project.run("build", "--check").status == 1
     assert '+      "command": "b"' in project.run("build", "--diff").out
     assert project.tree() == before
+
+
+@pytest.mark.parametrize("flags", [(), ("--user",)])
+def test_a_diff_shows_none_of_a_persons_own_settings(project, home, flags):
+    declare(project, "gemini", old="a").write({".gitignore": GEMINI}).commit()
+    (home if flags else project).write({GEMINI: '{"apiKey": "hunter2"}'})
+    project.build(*flags)
+    shown = declare(project, "gemini", new="b").run("build", "--diff", *flags).text
+    assert "hunter2" not in shown
+    assert '+ mcpServers.new: {"command": "b"' in shown and "- mcpServers.old" in shown
 
 
 def test_one_tool_is_built_alone(project):

@@ -117,3 +117,9 @@ def test_a_hand_edit_of_an_entry_is_refused(project):
     project.skill("one").write({"skillc.yaml": config}).build()
     project.write({".mcp.json": project.read(".mcp.json").replace(".com", ".org")})
     assert codes(project.run("import", ".mcp.json", "--json").json, "error") == ["edit-not-carried"]
+
+
+def test_it_says_that_a_moved_server_needs_a_build(project):
+    servers = '{"mcpServers": {"docs": {"command": "docs"}}}'
+    project.write({"skillc.yaml": "targets: [claude]\n", ".mcp.json": servers})
+    assert "until then, no tool has those servers" in project.run("import").text

@@ -1,5 +1,6 @@
 """Entries: skillc's servers and hooks in a settings file, which people edit too."""
 
+import json
 from collections import Counter
 from collections.abc import Callable
 
@@ -31,6 +32,7 @@ class EntriesEdit:
         self.planning, self.path, self.document = planning, path, Document(text, path)
         self.needs_backup = False
         self.changed: list[str] = []  # the keys of the items
+        self.summary: list[str] = []  # what comes and goes, in no text of a person's
         self._wanted = {(one.keys, entries.value_digest(one.value)): one for one in wanted}
         self._recorded = recorded
         digests = {digest for _, digest in self._wanted}
@@ -39,6 +41,21 @@ class EntriesEdit:
         self._edited = [one.entry for one in standing if one.is_edited]
         self._elsewhere = self._of_other_projects() if planning.request.user else []
         self._owned: list[OwnedEntry] = []
+        self._strays = self._find_strays()
+        self._present += self._strays
+        self._edited += [one for one in self._strays if one.digest not in digests]
+
+    def _find_strays(self) -> list[OwnedEntry]:
+        """Wanted hooks that are there, though on no record. A second entry would fire twice."""
+        strays = []
+        for wanted in self._wanted.values():
+            new = wanted.described()
+            if not new.hook or any(one.slot == new.slot for one in self._present):
+                continue
+            known = {x.digest for x in (*self._present, *self._elsewhere) if x.keys == new.keys}
+            if stray := entries.other_version(self.document, new, known):
+                strays.append(stray)
+        return strays
 
     def _of_other_projects(self) -> list[OwnedEntry]:
         """Several of the user's projects may have installed one entry. The last removes it."""
@@ -76,6 +93,7 @@ class EntriesEdit:
             elif not self._installed_elsewhere(old) and self._may_change(old):
                 self.document = entries.removed(self.document, old)
                 self.changed.append(old.item)
+                self.summary.append(f"- {'.'.join(old.keys)} ({old.item})")
         return self.document.text
 
     def _installed_elsewhere(self, entry: OwnedEntry) -> OwnedEntry | None:
@@ -88,17 +106,25 @@ class EntriesEdit:
             return
         beside = [*self._present, *self._elsewhere, *self._owned]
         self.document, new = entries.added(self.document, new, wanted.value, beside)
+        self._note_written(new, wanted)
+
+    def _note_written(self, new: OwnedEntry, wanted: SettingsEntry) -> None:
         self._owned.append(new)
         self.changed.append(new.item)
+        self.summary.append(f"+ {'.'.join(new.keys)}: {json.dumps(wanted.value, default=str)}")
 
     def _replace(self, old: OwnedEntry, new: OwnedEntry, wanted: SettingsEntry) -> None:
         at = entries.position(self.document, old)
         if not at or self._installed_elsewhere(old):
             self._add(new, wanted)
-        elif self._may_change(old):
+        elif not self._may_change(old):
+            return
+        elif entries.shares_group(self.document, at, old):
+            self.document = entries.removed(self.document, old)
+            self._add(new, wanted)
+        else:
             self.document = self.document.set(at, wanted.value)
-            self._owned.append(new.in_place_of(old))
-            self.changed.append(new.item)
+            self._note_written(new.in_place_of(old), wanted)
 
     def _keep(self, entry: OwnedEntry) -> None:
         """On record as it was, so that an edit is still known as one."""
@@ -118,7 +144,10 @@ class EntriesEdit:
             message = f"{where} came out of a merge, so it is built again; a copy is kept"
             self._tell(warning("merged-output", message, Span(self.path)))
         elif not self.planning.request.force:
-            message = f"{where} was edited by hand, but is generated from `{entry.item}`"
+            how = "was edited by hand"
+            if entry in self._strays:
+                how += " or is from a build that is on no record"
+            message = f"{where} {how}, but is generated from `{entry.item}`"
             advice = f"make the edit in {entry.source}, or in an entry of your own; {KEEP_A_COPY}"
             self._tell(error("edited-output", message, Span(self.path), advice))
             self._keep(entry)

@@ -48,7 +48,10 @@ def plan_settings(
         left = entries.without_root(Document(text, path), made_root)
         differing = edit.changed[0] if edit.changed or not keys else keys.setting.key
         new = None if left is None else left.encode()
-        file.change(new, f"`{differing}` differs", edit.needs_backup)
+        change = file.change(new, f"`{differing}` differs", edit.needs_backup)
+        if planning.request.diff and (planning.request.user or planning.files.ignored([path])):
+            heading = f"{path} may hold secrets, so only skillc's entries are shown:"
+            change.summary = "\n".join([heading, *(edit.summary or [change.reason]), ""])
     file.keep_private()
 
 

@@ -24,7 +24,7 @@ class SharedFile:
             message = f"{found.path} is in the way of the file {path}"
             raise SkillcError(error("foreign-file", message, Span(found.path), "move it away"))
 
-    def change(self, new: bytes | None, reason: str, backup: bool = False) -> None:
+    def change(self, new: bytes | None, reason: str, backup: bool = False) -> Change:
         """With None, it is removed."""
         change = Change("remove" if new is None else "write", self.path, new or b"")
         change.reason, change.backup, change.private = reason, backup, self.private
@@ -34,6 +34,7 @@ class SharedFile:
             self.plan.dropped.append(self.path)
         self.plan.changes.append(change)
         self._is_changed = True
+        return change
 
     def keep_private(self) -> None:
         if not self._is_changed and self.status and self.status.st_mode & self.private:
