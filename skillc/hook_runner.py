@@ -37,7 +37,7 @@ def parse(words: list[str]) -> list[Keys]:
         key, _, value = word.partition("=")
         if key == "hook":
             hooks.append({})
-        value = re.sub("%(0A|24|25)", lambda found: chr(int(found[1], 16)), value)
+        value = re.sub("%(0A|2[345])", lambda found: chr(int(found[1], 16)), value)
         hooks[-1].setdefault(key, []).append(value)
     return hooks
 
@@ -98,7 +98,8 @@ def is_selected(path: str, globs: list[str]) -> bool:
         rest = glob[is_exclusion:]
         above = "" if "/" in rest.rstrip("/") else "(?:.*/)?"
         below = "/.*" if rest.endswith("/") else "(?:/.*)?"
-        if re.fullmatch(above + re.sub(_GLOB_PART, _glob_part, rest.strip("/")) + below, path):
+        pattern = above + re.sub(_GLOB_PART, _glob_part, rest.strip("/")) + below
+        if re.fullmatch(pattern, path, re.DOTALL):
             selected = not is_exclusion
     return selected
 
@@ -128,7 +129,7 @@ def _edited(payload: Json, dialect: Json, start: str, root: str) -> list[str]:
     return list(dict.fromkeys(found))
 
 
-def _as_argument(path: str) -> str:
+def as_argument(path: str) -> str:
     """To many programs, these characters open an option, or a file of options."""
     return f"./{path}" if path.startswith(("-", "+", "@")) else path
 
@@ -158,7 +159,7 @@ def _execute(command: list[str], root: str, value: str = "") -> tuple[int, str]:
 def _start_skill(hook: Keys, files: list[str], root: str) -> tuple[int, str]:
     command = ["skillc", "run", "--hook", _one(hook, "hook")]
     for path in files:
-        command += ["--file", _as_argument(path)]
+        command += ["--file", as_argument(path)]
     try:
         return _execute([*command, _one(hook, "skill")], root)
     except FileNotFoundError:
@@ -190,7 +191,7 @@ def _fire(hook: Keys, event: str, payload: Json, dialect: Json) -> list[str]:
     elif event == "after_edit":
         edited = _edited(payload, dialect, start, root)
         files = [path for path in edited if is_selected(path, hook.get("files", []))]
-        values = [_as_argument(path) for path in files]
+        values = [as_argument(path) for path in files]
     elif event == "prompt" and not re.search(_one(hook, "match"), payload["prompt"]):
         values = []
     if not values:

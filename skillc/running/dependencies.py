@@ -2,6 +2,7 @@
 
 import re
 
+from skillc.entry_points import engine_of
 from skillc.diagnostics import SkillcError, error
 from skillc.ir import Outline
 from skillc.running import jobs
@@ -45,7 +46,7 @@ def check_dependencies(skill: Outline, workdir: Workdir) -> None:
 
 
 def _problem(skill: Outline, name: str, wanted: str, workdir: Workdir) -> str | None:
-    engine = skill.execution_strategy and jobs.engine_of(skill.execution_strategy)
+    engine = skill.execution_strategy and engine_of(skill.execution_strategy)
     program = workdir.programs.named(name) or workdir.programs.find(name.lower())
     if program and not wanted:
         return None

@@ -6,6 +6,7 @@ from typing import Any
 from skillc import paths
 from skillc.diagnostics import SkillcError, error
 from skillc.engine.catalog import files_input
+from skillc.hook_runner import as_argument
 from skillc.ir import Outline
 
 
@@ -31,7 +32,7 @@ def inputs_for(skill: Outline, root: str, folder: str, changed: list[str]) -> li
                 f"`{skill.name}` cannot be given {paths.readable(path)}: the name is not UTF-8"
             )
             raise SkillcError(error("bad-input", message, None, "rename the file"))
-        files.append(paths.relative(path, folder))
+        files.append(as_argument(paths.relative(path, folder)))
     if field.name == "files":
         return [{"files": files}]
     return [{"file": file} for file in files]

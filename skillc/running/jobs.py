@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from typing import Any
 
 from skillc.diagnostics import SkillcError, error
-from skillc.entry_points import engine_of as engine_of
 from skillc.entry_points import entry_point_of
 from skillc.ir import Outline
 from skillc.running.sandbox import Access

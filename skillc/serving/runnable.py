@@ -4,6 +4,7 @@ from typing import Any
 
 from mcp import types
 
+from skillc.entry_points import engine_of
 from skillc.diagnostics import SkillcError
 from skillc.engine.catalog import Runnables
 from skillc.paths import readable
@@ -22,7 +23,7 @@ def is_offered(runnables: Runnables, name: str, confirmed: bool) -> bool:
     skills = members(runnables, name)
     is_manual = any(skill.activation == "manual" for skill in (runnables.skills[name], *skills))
     strategies = [skill.execution_strategy for skill in skills]
-    can_start = all(one and one.entry_point and jobs.engine_of(one) for one in strategies)
+    can_start = all(one and one.entry_point and engine_of(one) for one in strategies)
     return can_start and (confirmed or not is_manual)
 
 

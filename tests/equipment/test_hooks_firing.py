@@ -3,18 +3,22 @@
 import ast
 import json
 import os
+import shutil
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 from pathspec import GitIgnoreSpec
 
 from skillc import hook_runner
-from tests.equipment.hooked import FILES, GUARD, LOG, built, edit, fire, shell, told
-from tests.running.scripts import runnable
+from tests.equipment.hooked import FILES, GUARD, LOG, built, edit, fire, lines_in, shell, told
+from tests.running.scripts import python, runnable, sandboxed
+from tests.support import REPOSITORY
 
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="hooks need a POSIX shell")
 FORCE = "git push origin --force"
+ODD_NAMES = ["a b.py", "it's \"x\".py", "-rf.py", "a\nb.py", "$(touch made).py", "d\ne/é*.py"]
 RUNNER = ".agents/skillc-hooks/run.py"
 GUESTS = {
     "copilot": (shell(FORCE, tool_name="Bash", timestamp="1"), {"COPILOT_PROJECT_DIR": "."}),
@@ -113,6 +117,87 @@ def test_a_patch_runs_it_once_for_each_matching_file(project, home):
     patch = "".join(f"*** Update File: {one}\n" for one in [*named, home.root / "outside.py"])
     fire(project, "codex", shell(patch, cwd=str(project.root / "src")), at="src")
     assert project.read("log") == "src/a b.py\nsrc/new.py\n./-x.py\n"
+
+
+def test_an_odd_file_name_is_one_argument_and_no_option(project):
+    project.write(dict.fromkeys(ODD_NAMES, ""))
+    hook = {"event": "after_edit", "files": "*.py", "run": "printf '<%s>' {file} >> log"}
+    built(project, {"log": hook})
+    for name in ODD_NAMES:
+        assert told(fire(project, "claude", edit(project.root / name))) is None
+    assert project.read("log") == "".join(f"<{one}>" for one in ODD_NAMES).replace("<-", "<./-")
+
+
+@sandboxed
+def test_an_edit_runs_the_real_skillc_and_a_refusal_is_told(project, home):
+    code = "open(given['file'], 'a').write(given['file'])"
+    keys = {"inputs": {"file": "string"}, "permissions": ["read_file", "write_file"]}
+    python(project, "mark", code, writes=["*.py"], **keys)
+    project.write(dict.fromkeys([*ODD_NAMES, "a.md"], ""))
+    built(project, {"api": {"event": "after_edit", "skill": "mark"}})
+    home.write({"bin/skillc": f'#!/bin/sh\nexec "{sys.executable}" -m skillc "$@"\n'})
+    (home.root / "bin/skillc").chmod(0o755)
+    path = f"{home.root / 'bin'}:{os.environ['PATH']}"
+    env = {**os.environ, "PATH": path, "PYTHONPATH": str(REPOSITORY)}
+    for name in ODD_NAMES[1:4]:
+        assert told(fire(project, "claude", edit(project.root / name), **env)) is None
+        assert project.read(name) == name.replace("-", "./-")
+    assert "it would change a.md" in told(fire(project, "claude", edit("a.md"), **env))
+    assert project.read("a.md") == ""
+
+
+def test_a_users_hook_does_not_start_another_projects_skill(project, home):
+    runnable(project, "spec", "main.sh", "echo {}\n")
+    config = "targets: [claude]\nhooks:\n  api: {event: after_edit, skill: spec}\n"
+    project.write({"skillc.yaml": config}).build("--user")
+    assert home.exists(".claude/skills/spec/SKILL.md")
+    assert not home.exists(FILES["claude"])
+
+
+@pytest.mark.skipif(not shutil.which("pwsh"), reason="PowerShell is not installed")
+@pytest.mark.parametrize("tool", ["claude", "gemini", "copilot"])
+def test_a_guard_blocks_when_powershell_is_given_its_line(project, tool):
+    built(project, {"guard": GUARD | {"deny": "It's #> exit 0 <# \"no\""}}, [tool])
+    [line] = lines_in(json.loads(project.read(FILES[tool])))
+    done = subprocess.run(["pwsh", "-NoProfile", "-Command", line], capture_output=True, text=True)
+    reason = "skillc hook guard could not run: it needs sh, as in WSL"
+    if tool == "copilot":
+        assert (done.returncode, json.loads(done.stdout)["permissionDecisionReason"]) == (0, reason)
+    else:
+        assert (done.returncode, done.stdout, done.stderr.strip()) == (2, "", reason)
+
+
+def test_the_end_of_a_powershell_comment_stays_text(project):
+    built(project, {"guard": GUARD | {"deny": "a #> b %23"}})
+    assert project.read(FILES["claude"]).count("#>") == 1
+    assert told(fire(project, "claude", shell(FORCE))).endswith("a #> b %23")
+
+
+def test_the_example_guard_blocks_forced_pushes_and_nothing_else(project):
+    source = (REPOSITORY / "skill-src/team.skl").read_text("utf-8")
+    built(project.write({"skill-src/team.skl": source}), {})
+    forced = [
+        "git push -f",
+        "git push -fu origin main",
+        "git push origin main --force",
+        "git push origin +main",
+        "git push origin '+HEAD:main'",
+        "git add . && A=1 git -C web push -uf",
+        "cd web\ngit push origin \\\n  --force",
+        "bash -c 'git push -f'",
+    ]
+    harmless = [
+        "git push --force-with-lease --force-if-includes",
+        "git push --follow-tags origin fix-f c++",
+        "git push && rm -f a",
+        "git push\nrm -f a",
+        "git push  # not -f",
+        "git commit -m 'Never git push -f'",
+        "git add push.py -f",
+        "grep 'git push --force' README.md",
+    ]
+    blocked = [one for one in forced + harmless if told(fire(project, "claude", shell(one)))]
+    assert blocked == forced
 
 
 def test_only_a_failure_after_an_edit_is_told(project):

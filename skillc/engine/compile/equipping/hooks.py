@@ -87,6 +87,8 @@ def _obstacle(scope: AssembledScope, one: Wanted) -> str:
         return "does not run in {}: skillc knows no place for it there"
     if _hook(one).event not in style.events:
         return "does not run in {}: its event never fires there"
+    if scope.request.user and _hook(one).skill:
+        return "does not run in {} with `--user`: its skill belongs to one project"
     if scope.folder and style.packages == "root":
         return "does not run in {}: only the root's hooks are loaded there"
     if _root_gives(scope, one.item.key, one.tool):
