@@ -64,6 +64,20 @@ def _texts(payload: Json, places: list[str]) -> list[str]:
     return list(dict.fromkeys(value for value in found if isinstance(value, str)))
 
 
+def _commands(payload: Json, places: list[str]) -> list[str]:
+    """Each is a line, or a program with a list of arguments."""
+    commands = []
+    for place in places:
+        for value in _values(payload, place.split(".")):
+            if isinstance(value, str):
+                commands.append(value)
+            elif isinstance(value, dict) and "command" in value:
+                commands.append(" ".join([value["command"], *value.get("args", ())]))
+    if not commands:
+        raise ValueError("the tool sent no command")
+    return list(dict.fromkeys(commands))
+
+
 def _shows(sign: str, payload: Json) -> bool:
     if sign.startswith("!"):
         return not _shows(sign[1:], payload)
@@ -184,9 +198,7 @@ def _fire(hook: Keys, event: str, payload: Json, dialect: Json) -> list[str]:
     root = _root(hook, start)
     values, files = [""], []
     if event == GUARD:
-        commands = _texts(payload, dialect["command"])
-        if not commands:
-            raise ValueError("the tool sent no command")
+        commands = _commands(payload, dialect["command"])
         values = [one for one in commands if re.search(_one(hook, "match"), one)]
     elif event == "after_edit":
         edited = _edited(payload, dialect, start, root)

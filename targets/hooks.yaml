@@ -177,7 +177,7 @@ styles:
       tools:
         before_shell: run_commands|execute_command
         after_edit: editor|apply_patch|write_to_file|replace_in_file
-      command: [tool_call.input.commands, tool_call.input.command, preToolUse.parameters.command]
+      command: [tool_call.input.commands, tool_call.input, tool_call.input.cmd, preToolUse.parameters.command]
       files: [tool_result.input.path, postToolUse.parameters.path]
       patch: [tool_result.input, tool_result.input.input]
       replies:

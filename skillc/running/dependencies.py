@@ -2,8 +2,8 @@
 
 import re
 
-from skillc.entry_points import engine_of
 from skillc.diagnostics import SkillcError, error
+from skillc.entry_points import engine_of
 from skillc.ir import Outline
 from skillc.running import jobs
 from skillc.running.sandbox import Access

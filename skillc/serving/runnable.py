@@ -4,9 +4,9 @@ from typing import Any
 
 from mcp import types
 
-from skillc.entry_points import engine_of
 from skillc.diagnostics import SkillcError
 from skillc.engine.catalog import Runnables
+from skillc.entry_points import engine_of
 from skillc.paths import readable
 from skillc.running import jobs
 from skillc.running.runner import RunOptions, execute, members

@@ -18,7 +18,7 @@ from tests.support import REPOSITORY
 
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="hooks need a POSIX shell")
 FORCE = "git push origin --force"
-ODD_NAMES = ["a b.py", "it's \"x\".py", "-rf.py", "a\nb.py", "$(touch made).py", "d\ne/é*.py"]
+ODD_NAMES = ["a b.py", 'it\'s "x".py', "-rf.py", "a\nb.py", "$(touch made).py", "d\ne/é*.py"]
 RUNNER = ".agents/skillc-hooks/run.py"
 GUESTS = {
     "copilot": (shell(FORCE, tool_name="Bash", timestamp="1"), {"COPILOT_PROJECT_DIR": "."}),
@@ -157,7 +157,7 @@ def test_a_users_hook_does_not_start_another_projects_skill(project, home):
 @pytest.mark.skipif(not shutil.which("pwsh"), reason="PowerShell is not installed")
 @pytest.mark.parametrize("tool", ["claude", "gemini", "copilot"])
 def test_a_guard_blocks_when_powershell_is_given_its_line(project, tool):
-    built(project, {"guard": GUARD | {"deny": "It's #> exit 0 <# \"no\""}}, [tool])
+    built(project, {"guard": GUARD | {"deny": 'It\'s #> exit 0 <# "no"'}}, [tool])
     [line] = lines_in(json.loads(project.read(FILES[tool])))
     done = subprocess.run(["pwsh", "-NoProfile", "-Command", line], capture_output=True, text=True)
     reason = "skillc hook guard could not run: it needs sh, as in WSL"
@@ -258,12 +258,22 @@ def test_a_users_hook_runs_in_the_repository_of_the_session(project, home):
     assert told(fire(home, "claude", {}, at="other/src")).endswith("/other")
 
 
-def test_one_script_runs_all_of_clines_hooks(project):
+@pytest.mark.parametrize(
+    "given",
+    [
+        {"commands": ["ls", FORCE]},
+        {"commands": ["ls", {"command": "git", "args": ["push", "--force"]}]},
+        {"command": "git", "args": ["push", "--force"]},
+        FORCE,
+    ],
+)
+def test_one_script_runs_all_of_clines_hooks(project, given):
     built(project, {"a": {"event": "before_shell", "run": "true"}, "guard": GUARD}, ["cline"])
-    call = {"tool_call": {"name": "run_commands", "input": {"commands": ["ls", FORCE]}}}
+    call = {"tool_call": {"name": "run_commands", "input": given}}
     script = project.root / ".clinerules/hooks/PreToolUse"
     done = subprocess.run(script, cwd=project.root, input=json.dumps(call).encode(), stdout=-1)
     assert json.loads(done.stdout)["cancel"] is True
+    assert b"pull request" in done.stdout
 
 
 def test_globs_mean_what_they_do_in_git():

@@ -4,7 +4,12 @@ import json
 from typing import Any, NamedTuple
 
 from skillc import resources
-from skillc.backends.equipment.hook_lines import Call, blocking_without_sh, command_line, tool_timeout
+from skillc.backends.equipment.hook_lines import (
+    Call,
+    blocking_without_sh,
+    command_line,
+    tool_timeout,
+)
 from skillc.backends.equipment.hook_styles import HookStyle, hook_styles
 from skillc.hook_runner import GUARD
 from skillc.ir import Texts

@@ -3,7 +3,6 @@
 A person's hook reads one tool's payload, so none is portable. skillc's own have the fact `by`.
 """
 
-import hashlib
 import json
 import re
 from collections.abc import Iterator
@@ -19,6 +18,7 @@ from skillc.backends.equipment.secrecy import without_secrets
 from skillc.backends.tools import Tool
 from skillc.edit import Document
 from skillc.ir import Texts
+from skillc.text import digest
 
 _OBSTACLE = "it reads one tool's payload"
 _ACTIONS = ("command", "bash", "powershell", "exec", "url", "prompt")
@@ -64,7 +64,7 @@ def read(tool: Tool, path: str, text: str) -> list[NativeItem]:
 
 
 def _digest(text: str) -> str:
-    return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:16]
+    return digest(text.encode(errors="replace"))
 
 
 def _mappings(items: Any) -> list[dict[str, Any]]:
