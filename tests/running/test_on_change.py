@@ -87,7 +87,8 @@ def test_what_counts_as_changed(project):
     project.git("add", "staged.py")
     project.git("mv", "old.py", "new.py")
     os.utime(project.root / "same.py", (1, 1))
-    assert given(project, "--changed") == [{"files": [*odd, "edited.py", "new.py", "staged.py"]}]
+    expected = ["./-x.py", odd[1], "edited.py", "new.py", "staged.py"]
+    assert given(project, "--changed") == [{"files": expected}]
 
 
 def test_a_hook_without_files_takes_any(project):
