@@ -4,12 +4,7 @@ import json
 from typing import Any, NamedTuple
 
 from skillc import resources
-from skillc.backends.equipment.hook_lines import (
-    Call,
-    blocking_without_sh,
-    command_line,
-    tool_timeout,
-)
+from skillc.backends.equipment.hook_lines import Call, command_line, settings_line, tool_timeout
 from skillc.backends.equipment.hook_styles import HookStyle, hook_styles
 from skillc.ir import Texts
 
@@ -27,10 +22,7 @@ def handler(tool: str, call: Call, runner: str) -> Handler:
     matcher = {}
     if call.hook.event in style.matchers:
         matcher["matcher"] = style.matchers[call.hook.event]
-    line = command_line(tool, [call], runner)
-    if call.hook.event == GUARD:
-        line = blocking_without_sh(line, tool, call.name)
-    action = {"type": "command", "command": line}
+    action = {"type": "command", "command": settings_line(tool, call, runner)}
     timeout = {style.timeout_key: tool_timeout(call, style)}
     if style.shape == "listed":
         value = {"name": call.name, "trigger": event, **matcher, "action": action, **timeout}

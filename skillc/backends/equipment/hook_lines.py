@@ -89,10 +89,13 @@ def command_line(tool: str, calls: list[Call], runner: str) -> str:
     return "; ".join(steps)
 
 
-def blocking_without_sh(line: str, tool: str, name: str) -> str:
+def settings_line(tool: str, call: Call, runner: str) -> str:
     """On Windows a tool may give a guard to PowerShell or cmd, and take their error for a pass."""
+    line = command_line(tool, [call], runner)
+    if call.hook.event != GUARD:
+        return line
     style = hook_styles()[tool]
-    message = f"{OPENING}{name} could not run: it needs sh, as in WSL"
+    message = f"{OPENING}{call.name} could not run: it needs sh, as in WSL"
     in_powershell = f"[Console]::Error.WriteLine('{message}'); exit 2"
     if not style.hears_errors:
         in_powershell = _echo_denial(style, message)
