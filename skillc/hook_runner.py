@@ -37,7 +37,7 @@ def parse(words: list[str]) -> list[Keys]:
         key, _, value = word.partition("=")
         if key == "hook":
             hooks.append({})
-        value = re.sub("%(0A|24|25)", lambda found: chr(int(found[1], 16)), value)
+        value = re.sub("%(0A|2[345])", lambda found: chr(int(found[1], 16)), value)
         hooks[-1].setdefault(key, []).append(value)
     return hooks
 
@@ -62,6 +62,20 @@ def _values(data: Any, keys: list[str]) -> list[Any]:
 def _texts(payload: Json, places: list[str]) -> list[str]:
     found = [value for place in places for value in _values(payload, place.split("."))]
     return list(dict.fromkeys(value for value in found if isinstance(value, str)))
+
+
+def _commands(payload: Json, places: list[str]) -> list[str]:
+    """Each is a line, or a program with a list of arguments."""
+    commands = []
+    for place in places:
+        for value in _values(payload, place.split(".")):
+            if isinstance(value, str):
+                commands.append(value)
+            elif isinstance(value, dict) and "command" in value:
+                commands.append(" ".join([value["command"], *value.get("args", ())]))
+    if not commands:
+        raise ValueError("the tool sent no command")
+    return list(dict.fromkeys(commands))
 
 
 def _shows(sign: str, payload: Json) -> bool:
@@ -98,7 +112,8 @@ def is_selected(path: str, globs: list[str]) -> bool:
         rest = glob[is_exclusion:]
         above = "" if "/" in rest.rstrip("/") else "(?:.*/)?"
         below = "/.*" if rest.endswith("/") else "(?:/.*)?"
-        if re.fullmatch(above + re.sub(_GLOB_PART, _glob_part, rest.strip("/")) + below, path):
+        pattern = above + re.sub(_GLOB_PART, _glob_part, rest.strip("/")) + below
+        if re.fullmatch(pattern, path, re.DOTALL):
             selected = not is_exclusion
     return selected
 
@@ -128,7 +143,7 @@ def _edited(payload: Json, dialect: Json, start: str, root: str) -> list[str]:
     return list(dict.fromkeys(found))
 
 
-def _as_argument(path: str) -> str:
+def as_argument(path: str) -> str:
     """To many programs, these characters open an option, or a file of options."""
     return f"./{path}" if path.startswith(("-", "+", "@")) else path
 
@@ -158,7 +173,7 @@ def _execute(command: list[str], root: str, value: str = "") -> tuple[int, str]:
 def _start_skill(hook: Keys, files: list[str], root: str) -> tuple[int, str]:
     command = ["skillc", "run", "--hook", _one(hook, "hook")]
     for path in files:
-        command += ["--file", _as_argument(path)]
+        command += ["--file", as_argument(path)]
     try:
         return _execute([*command, _one(hook, "skill")], root)
     except FileNotFoundError:
@@ -183,14 +198,12 @@ def _fire(hook: Keys, event: str, payload: Json, dialect: Json) -> list[str]:
     root = _root(hook, start)
     values, files = [""], []
     if event == GUARD:
-        commands = _texts(payload, dialect["command"])
-        if not commands:
-            raise ValueError("the tool sent no command")
+        commands = _commands(payload, dialect["command"])
         values = [one for one in commands if re.search(_one(hook, "match"), one)]
     elif event == "after_edit":
         edited = _edited(payload, dialect, start, root)
         files = [path for path in edited if is_selected(path, hook.get("files", []))]
-        values = [_as_argument(path) for path in files]
+        values = [as_argument(path) for path in files]
     elif event == "prompt" and not re.search(_one(hook, "match"), payload["prompt"]):
         values = []
     if not values:
