@@ -8,13 +8,34 @@ from collections.abc import Iterator
 from msgspec import json, to_builtins
 
 from skillc.equipment import Equipment
-from skillc.ir import Texts
+from skillc.ir import EQUIPMENT_KINDS, Skill, Texts
 from skillc.lockfile import Pin
+from skillc.names import slug
 from skillc.resolve.closure import with_requirements
 from skillc.shipping import RUNNING_KEYS
 
 NEEDS_CONSENT = "needs-consent"
 _HARMLESS = ("name", "description", "tags", "silence", "requires")
+_HOOK_KEYS = ("hooks", "<<")  # in a skill's frontmatter. `<<` may merge the other in.
+_NOTHING = ("{}", "[]", "null")
+
+
+def is_item_key(word: str) -> bool:
+    """Whether it is about subagents, servers or hooks, as `mcp:tracker` is."""
+    return word.partition(":")[0] in EQUIPMENT_KINDS and ":" in word
+
+
+def as_key(word: str) -> str:
+    return word if is_item_key(word) else slug(word)
+
+
+def named_in(words: Texts) -> set[str]:
+    """The keys that are spelt out. A glob or a tag names nothing."""
+    named = set()
+    for word in words:
+        if not any(sign in word for sign in "*?[") and (is_item_key(word) or ":" not in word):
+            named.add(as_key(word))
+    return named
 
 
 def runs_code(item: Equipment) -> bool:
@@ -23,6 +44,17 @@ def runs_code(item: Equipment) -> bool:
 
 def commands_of(item: Equipment) -> Texts:
     return tuple(f"{key}: {_as_json(value)}" for key, value in _deciding_keys(item))
+
+
+def hooks_of(skill: Skill) -> Texts:
+    """The lines of the hooks in its frontmatter, which some tools run while it is in use."""
+    versions = {f"overrides.{tool}.": one.extra for tool, one in skill.overrides.items()}
+    lines = []
+    for start, extra in ({"": skill.extra} | versions).items():
+        for key in _HOOK_KEYS:
+            if key in extra and extra[key].strip() not in _NOTHING:
+                lines += f"{start}{key}:{extra[key]}".split("\n")
+    return tuple(lines)
 
 
 def _as_json(value: object) -> str:

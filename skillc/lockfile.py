@@ -25,7 +25,7 @@ from skillc.ir import Record, Texts
 from skillc.names import ascii_part
 
 LOCK_FILE = "skillc.lock"
-FORMAT = 2  # a lock with nothing but skills is still written as 1
+FORMAT = 2  # a lock with nothing but skills that run no hooks is still written as 1
 LIBRARY_SCRIPTS = ".agents/libraries"
 # Left by git, Finder and Python. They are neither fetched nor counted.
 UNCOUNTED = frozenset((".git", ".ds_store", "__pycache__"))
@@ -81,7 +81,14 @@ class Pin(Record, frozen=True, kw_only=True):
 
     @property
     def format(self) -> int:
-        return 2 if any(":" in key or one.form for key, one in self.skills.items()) else 1
+        is_new = (":" in key or one.form or one.runs for key, one in self.skills.items())
+        return 2 if any(is_new) else 1
+
+    @property
+    def takes_only_skills(self) -> bool:
+        """No plugin's command, and no other kind of item unless a skill requires it."""
+        asked = {key: one for key, one in self.skills.items() if not one.required}
+        return not any(":" in key or one.form for key, one in asked.items())
 
     def answers(self, library: LibrarySource) -> bool:
         return self.ref == library.ref and set(self.asked) == set(library.skills)

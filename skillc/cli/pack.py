@@ -15,8 +15,8 @@ from skillc.config import PackOptions
 from skillc.declare import declared
 from skillc.diagnostics import SkillcError, as_json, error, in_order
 from skillc.packing.contents import NOT_IN_FORMAT
-from skillc.packing.formats import format_names
-from skillc.packing.pack import DEFAULT_FOLDER, Package, PackRequest, pack
+from skillc.packing.formats import format_names, formats_for
+from skillc.packing.pack import DEFAULT_FOLDER, DEFAULT_NAME, Package, PackRequest, pack
 from skillc.text import count
 
 EXAMPLES = [
@@ -29,7 +29,8 @@ EXAMPLES = [
 def configure(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("skills", nargs="*", metavar="SKILL", help="by default, all that are built")
-    about = f"of {', '.join(format_names())}; by default, all"
+    usual = ", ".join(form.name for form in formats_for([], DEFAULT_NAME))
+    about = f"of {', '.join(format_names())}; by default, {usual}"
     add("-f", "--format", type=comma_list, action="extend", default=[], metavar="A,B", help=about)
     add("-o", "--output", metavar="DIR", help=f"where to write; by default, {DEFAULT_FOLDER}/")
     for key in declared(PackOptions):

@@ -23,7 +23,7 @@ def configure(parser: ArgumentParser) -> None:
     mode = parser.add_mutually_exclusive_group().add_argument
     mode("--check", action="store_true", help="change nothing, and exit 1 if the lock would change")
     mode("--locked", action="store_true", help="restore exactly what the lock pins")
-    about = "allow what this server or hook runs now"
+    about = "allow what this server, hook or skill runs now"
     option = parser.add_argument
     option("--consent", type=comma_list, action="extend", default=[], metavar="ITEM", help=about)
 

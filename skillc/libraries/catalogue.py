@@ -6,16 +6,17 @@ from msgspec.structs import replace
 
 from skillc import paths
 from skillc.backends.registry import Registry
-from skillc.consent import runs_code
+from skillc.consent import hooks_of, named_in, runs_code
 from skillc.diagnostics import Diagnostic, SkillcError, error
 from skillc.engine.project import Project
 from skillc.engine.root import is_project
 from skillc.engine.scan import Scanner, SourceRoot
-from skillc.engine.scan.libraries import LibraryItem, Place, place_of, read_places
+from skillc.engine.scan.libraries import place_of
+from skillc.engine.scan.library_places import LibraryItem, Place, read_places, runs_of_skill
 from skillc.frontends.skills import broken
 from skillc.fs.disk import Disk
-from skillc.ir import Outline, Skill
-from skillc.libraries.changes import RISK_LEVEL
+from skillc.ir import Outline, Skill, Texts
+from skillc.libraries.changes import RISK_LEVEL, WRITES
 from skillc.libraries.export import Export
 from skillc.libraries.plugins import plugin_parts
 from skillc.lockfile import Pin, PinnedSkill
@@ -26,8 +27,20 @@ _MOST_LINKS = 40  # on the way to one file, as in Linux
 
 
 class LibraryContents:
-    def __init__(self, stage: str, pin: Pin, export: Export, registry: Registry) -> None:
-        """`stage` is a scratch project, with the commit exported to the library's usual folder."""
+    def __init__(
+        self,
+        stage: str,
+        pin: Pin,
+        export: Export,
+        registry: Registry,
+        known: Texts,
+        only_skills: bool,
+    ) -> None:
+        """`stage` is a scratch project, with the commit exported to the library's usual folder.
+
+        `known` skills are pinned already or typed just now, so they count as named.
+        With `only_skills`, "all" means no subagent and no plugin's command.
+        """
         self.pin, self.export, self.folder = pin, export, pin.folder
         self.files = files = Disk(stage)
         self.registry = registry
@@ -48,10 +61,11 @@ class LibraryContents:
             if is_second and not self.is_incidental(skill):
                 self.duplicates.setdefault(skill.key, self.inner(place_of(skill)))
         self.names = Names(self.skills)
-        self.withheld: dict[str, Outline] = {}  # they run code, and are not named
-        for key, skill in self.skills.items():
-            if (one := self.item(skill)) and runs_code(one.item) and key not in pin.asked:
-                self.withheld[key] = broken(skill)
+        self.withheld = self._withheld(known)  # they run code, and are not named
+        self.passed_over: set[str] = set()
+        for key, skill in self.skills.items() if only_skills else ():
+            if self.item(skill) or skill.origin.path in self.plugin_parts:
+                self.passed_over.add(key)
         self.needs = {}
         for key, skill in self.skills.items():
             needed = self.names.found(reference for _, reference, _ in requirements(skill))
@@ -59,6 +73,21 @@ class LibraryContents:
 
     def item(self, skill: Outline) -> LibraryItem | None:
         return self._items.get((skill.key, skill.origin.path))
+
+    def _withheld(self, known: Texts) -> dict[str, Outline]:
+        named = named_in((*self.pin.asked, *known))
+        withheld = {}
+        for key, skill in self.skills.items():
+            if one := self.item(skill):
+                is_withheld = runs_code(one.item) and key not in self.pin.asked
+            else:
+                is_withheld = key not in named and bool(self._hooks_of(skill))
+            if is_withheld:
+                withheld[key] = broken(skill)
+        return withheld
+
+    def _hooks_of(self, skill: Outline) -> Texts:
+        return runs_of_skill(self.scanner, skill, self.sources.get(skill.origin.path))
 
     def _top(self) -> str:
         kind, real = self.files.probe(paths.join(self.folder, self.pin.path))
@@ -170,6 +199,7 @@ class LibraryContents:
             source=covered[0],
             root=self.inner(part.root) if part else "",
             form=part.form if part else "",
+            runs=() if one else self._hooks_of(skill),
             version=skill.version or skill.metadata.get("version", ""),
             permissions=() if one else tuple(_permissions(whole)),
             also=covered[1:],
@@ -208,9 +238,13 @@ class LibraryContents:
 def _permissions(skill: Outline) -> Iterator[str]:
     """Everything that lets a skill act, as opposed to only giving instructions."""
     yield from skill.permissions
-    for tool in split_outside_brackets(skill.allowed_tools, " ,"):
+    lists = [skill.allowed_tools, *(one.allowed_tools or "" for one in skill.overrides.values())]
+    tools = [tool for text in lists for tool in split_outside_brackets(text, " ,")]
+    for tool in dict.fromkeys(tools):
         yield f"allowed-tools {tool}"
+    for glob in skill.writes:
+        yield f"{WRITES} {glob}"
     if skill.risk_level > 1:
         yield f"{RISK_LEVEL} {skill.risk_level}"
-    if isinstance(skill, Skill) and "hooks" in skill.extra:
+    if isinstance(skill, Skill) and hooks_of(skill):
         yield "hooks"

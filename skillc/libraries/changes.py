@@ -8,6 +8,7 @@ from skillc.diagnostics import Diagnostic
 from skillc.lockfile import Pin, PinnedSkill
 
 RISK_LEVEL = "risk level"  # with its number, among a skill's permissions
+WRITES = "writes"  # with each glob, likewise
 _ABSENT = PinnedSkill(source="", digest="absent")
 
 
@@ -49,7 +50,7 @@ def compare(old: Pin | None, new: Pin | None) -> LibraryChange:
     for name in sorted(before | after):
         was, now = before.get(name, _ABSENT), after.get(name, _ABSENT)
         if (was.digest, was.executable, was.runs) != (now.digest, now.executable, now.runs):
-            gained = [one for one in now.permissions if _is_new(one, was.permissions)]
+            gained = _gained(was, now)
             users = needed_by.get(name, []) if now.required else []
             change = SkillChange(name, "changed", was.version, now.version, gained, users)
             if was.runs != now.runs:
@@ -59,6 +60,22 @@ def compare(old: Pin | None, new: Pin | None) -> LibraryChange:
             skills.append(change)
     old_commit, commit = old.commit if old else "", new.commit if new else ""
     return LibraryChange(pin.git, pin.ref, pin.path, old_commit, commit, skills, old != new)
+
+
+def _gained(was: PinnedSkill, now: PinnedSkill) -> list[str]:
+    """`writes` is a limit: to set one asks for nothing, and to drop it asks for every file."""
+    gained = [one for one in now.permissions if _is_new(one, was.permissions)]
+    if was is _ABSENT or now is _ABSENT:
+        return gained
+    if not any(map(_is_write_limit, was.permissions)):
+        return [one for one in gained if not _is_write_limit(one)]
+    if not any(map(_is_write_limit, now.permissions)):
+        gained.append(f"{WRITES} to any file")
+    return gained
+
+
+def _is_write_limit(permission: str) -> bool:
+    return permission.startswith(f"{WRITES} ")
 
 
 def _is_new(permission: str, had: tuple[str, ...]) -> bool:

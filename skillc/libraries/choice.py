@@ -46,12 +46,22 @@ def choose(
     for name, pinned in skills.items():
         if one := catalogue.item(catalogue.skills[name]):
             skills[name] = replace(pinned, runs=runs_of(one, pin))
-    return pin, [*found, *_caveats(catalogue, pin)]
+    return pin, [*found, *_caveats(catalogue, pin), *_passed_over_note(catalogue, pin)]
+
+
+def _passed_over_note(catalogue: LibraryContents, pin: Pin) -> Iterator[Diagnostic]:
+    left = catalogue.passed_over - catalogue.withheld.keys() - pin.skills.keys()
+    keys = sorted(left.intersection(catalogue.whole_library()))
+    if keys and (not pin.asked or "*" in pin.asked):
+        message = f"{pin.git} also has {listed(keys)}; so far, the project takes only its skills"
+        yield note("left-out", message, None, f"to take them too, run {_to_name(pin, [])}")
 
 
 def _to_name(pin: Pin, keys: list[str]) -> str:
-    path = f" --path {pin.path}" * bool(pin.path)
-    return f"`skillc add {pin.git} {' '.join(keys[:3])}{path}`"
+    words = ["skillc add", pin.git, *keys[:3]]
+    if pin.path:
+        words += ["--path", pin.path]
+    return f"`{' '.join(words)}`"
 
 
 def _not_named(pin: Pin, keys: list[str], cause: str) -> Diagnostic:
@@ -82,7 +92,8 @@ def offered(catalogue: LibraryContents) -> dict[str, Outline]:
 
 
 def _asked(catalogue: LibraryContents) -> list[str]:
-    pin, names, whole = catalogue.pin, catalogue.names, set(catalogue.whole_library())
+    pin, names = catalogue.pin, catalogue.names
+    whole = set(catalogue.whole_library()) - catalogue.passed_over
     if not pin.asked:
         if whole and whole <= catalogue.withheld.keys():
             raise SkillcError(_not_named(pin, sorted(whole), f"{pin.git} has only"))

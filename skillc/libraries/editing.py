@@ -19,8 +19,8 @@ from skillc.engine.scan.libraries import (
     listed,
     pinned_places,
     read_pinned,
-    read_places,
 )
+from skillc.engine.scan.library_places import read_places
 from skillc.filenames import CONFIG_FILE
 from skillc.fs.disk import Disk
 from skillc.fs.lock import Lock
@@ -28,7 +28,7 @@ from skillc.fs.overlay import Overlay
 from skillc.fs.stat_keys import SEAL_FILE
 from skillc.fs.state import State, remove_tree
 from skillc.fs.transaction import Change, Prepared, Transaction, replacement
-from skillc.ir import Outline, Skill
+from skillc.ir import Outline, Skill, Texts
 from skillc.libraries.catalogue import LibraryContents
 from skillc.libraries.choice import choose, covered_by, offered, withheld_note
 from skillc.libraries.export import export
@@ -86,12 +86,15 @@ class LibraryEditor:
         [sources] = Scanner(self.files, folders).scan([list(map(SourceRoot, folders))])
         return declarations_in(sources, scope.groups, scope.equipment).outlines()
 
-    def pin(self, libraries: list[LibrarySource], commit: str = "") -> list[Pin]:
+    def pin(
+        self, libraries: list[LibrarySource], typed: Texts, commit: str = "", widen: bool = False
+    ) -> list[Pin]:
         """Fetch each `ref`, or else `commit`, and stage the skills that are asked for.
 
-        All are fetched first, since one library may require a skill of another.
+        All are fetched first, since one library may require a skill of another. `typed` are the
+        names on the command line. Unless `widen`, a library that gives only skills stays so.
         """
-        catalogues = [self._catalogue(library, commit) for library in libraries]
+        catalogues = [self._catalogue(library, typed, commit, widen) for library in libraries]
         others = self._locked_skills({catalogue.pin.key for catalogue in catalogues})
         for catalogue in catalogues:
             others |= offered(catalogue)
@@ -105,14 +108,20 @@ class LibraryEditor:
             pins.append(pin)
         return pins
 
-    def _catalogue(self, library: LibrarySource, commit: str) -> LibraryContents:
+    def _catalogue(
+        self, library: LibrarySource, typed: Texts, commit: str, widen: bool
+    ) -> LibraryContents:
         git, path = library_key(library)
         repository = RemoteRepository(library, self.root, self.state.scratch("library"))
         commit = repository.fetch(library.ref, commit)
         ref, asked = library.ref, library.skills
         pin = Pin(git=git, ref=ref, path=path, asked=asked, commit=commit, skills={})
         exported = export(repository, commit, self._staging(pin), None)
-        return LibraryContents(self.stage, pin, exported, self.project.registry)
+        known, only_skills = typed, False
+        if old := self.locked.get(pin.key):
+            known = (*typed, *old.skills)
+            only_skills = not widen and old.takes_only_skills and set(asked) == set(old.asked)
+        return LibraryContents(self.stage, pin, exported, self.project.registry, known, only_skills)
 
     def restore(self, library: LibrarySource, pin: Pin) -> bool:
         """Stage exactly what is pinned, unless that is here already."""

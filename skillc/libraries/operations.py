@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from skillc.config import LibrarySource
+from skillc.consent import as_key, is_item_key
 from skillc.diagnostics import Diagnostic, SkillcError, error, note, suggest, warning
 from skillc.engine.scan.libraries import current_pins, listed
-from skillc.ir import EQUIPMENT_KINDS, Skill, Texts
+from skillc.ir import Skill, Texts
 from skillc.libraries import addresses
 from skillc.libraries.changes import LibraryOutcome, compare
 from skillc.libraries.config_text import with_library, without_library
@@ -35,7 +36,7 @@ def add(root: str, wanted: LibrarySource) -> LibraryOutcome:
         has_login = without_credentials(wanted.git) != wanted.git
         to_fetch = replace(library, git=wanted.git) if has_login else library
         try:
-            (pin,) = editor.pin([to_fetch], commit)
+            (pin,) = editor.pin([to_fetch], wanted.skills, commit, widen=True)
         except SkillcError as problem:
             raise (_with_hint(problem, _IS_LOCKED) if commit else problem) from None
         pins = _in_order(editor, pin)
@@ -77,12 +78,8 @@ def _merged(editor: LibraryEditor, wanted: LibrarySource) -> tuple[int, LibraryS
 
 
 def _items_among(words: tuple[str, ...]) -> list[str]:
-    """ "All" does not cover every subagent, server and hook, so their names stay in the list."""
-    return [word for word in words if word.partition(":")[0] in EQUIPMENT_KINDS]
-
-
-def _as_key(word: str) -> str:
-    return word if _items_among((word,)) else slug(word)
+    """Not every subagent, server and hook comes with "all", so their names stay in the list."""
+    return list(filter(is_item_key, words))
 
 
 def _with_hint(problem: SkillcError, hint: str) -> SkillcError:
@@ -141,8 +138,9 @@ def update(
         check_distinct(editor.config)
         libraries = editor.config.libraries
         numbers = {n for word in chosen for n in _find(editor, word, directory)[0]}
+        moving = [one for n, one in enumerate(libraries) if n in numbers or not chosen]
         try:
-            new = editor.pin([one for n, one in enumerate(libraries) if n in numbers or not chosen])
+            new = editor.pin(moving, consents)
         except SkillcError as problem:
             raise _with_hint(problem, _IS_GONE) from None
         check_known(consents, new)
@@ -181,16 +179,16 @@ def _find(editor: LibraryEditor, word: str, directory: str) -> tuple[list[int], 
             editor.locked.get(library_key(library)),
             repository_name(library_key(library)[0]),
         )
-        skills = {*map(_as_key, library.skills), *(pin.skills if pin else ())}
+        skills = {*map(as_key, library.skills), *(pin.skills if pin else ())}
         known += [name, *skills]
         if any(addresses.is_same(library.git, url, editor.root) for url in (typed, word)):
             by_address.append(number)
-        elif _as_key(word) in skills and "/" not in word:
+        elif as_key(word) in skills and "/" not in word:
             by_skill.append(number)
         elif name == word:
             by_name.append(number)
     if by_skill and not by_address:
-        return by_skill, _as_key(word)
+        return by_skill, as_key(word)
     if by_address or by_name:
         return by_address or by_name, ""
     shown, urls = (
@@ -216,7 +214,7 @@ def remove(root: str, directory: str, words: list[str]) -> LibraryOutcome:
                 written = rest
                 if old and all(name in old.skills and old.skills[name].runs for name in names):
                     # No pattern brings these back, so patterns may stay.
-                    written = tuple(word for word in library.skills if word not in names)
+                    written = tuple(word for word in library.skills if as_key(word) not in names)
                 text = with_library(text, number, replace(library, skills=written))
                 if old and old.answers(library):
                     new = replace(_narrowed(old, rest, names, editor.diagnostics), asked=written)
@@ -248,8 +246,8 @@ def _rest(library: LibrarySource, pin: Pin | None, names: set[str]) -> tuple[str
         asked = library.skills
     else:
         asked = tuple(name for name, skill in pin.skills.items() if not skill.required)
-    rest = tuple(name for name in asked if _as_key(name) not in names)
-    only_required = sorted(names - set(map(_as_key, asked)))
+    rest = tuple(name for name in asked if as_key(name) not in names)
+    only_required = sorted(names - set(map(as_key, asked)))
     if pin:  # unnamed, these could not stay
         only_required += sorted(name for name in names & pin.skills.keys() if pin.skills[name].runs)
     if pin and (needed := [name for name in only_required if name in _taken(pin, rest)]):
@@ -266,7 +264,7 @@ def _taken(pin: Pin, asked: tuple[str, ...]) -> set[str]:
 
 def _as_pinned(pin: Pin, asked: tuple[str, ...]) -> set[str]:
     """A lock of skillc 0.1.0 has only the ASCII part of a name in another script."""
-    return {_as_key(name) if _as_key(name) in pin.skills else ascii_part(name) for name in asked}
+    return {as_key(name) if as_key(name) in pin.skills else ascii_part(name) for name in asked}
 
 
 def _narrowed(pin: Pin, rest: tuple[str, ...], names: set[str], found: list[Diagnostic]) -> Pin:

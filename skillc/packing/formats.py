@@ -41,6 +41,7 @@ class Format(Record, frozen=True):
 
     title: Annotated[str, Key("Its name for people.", required=True)] = ""
     source: Annotated[str, Key("Where to check these facts.")] = ""
+    on_request: Annotated[bool, Key("Whether only `--format` writes it.")] = False
     tool: Annotated[str, Key("The tool that reads it, as in a skill's `targets`.")] = ""
     folders: Annotated[str, Key("Where each skill gets a folder.")] = ""
     archives: Annotated[Archives | None, Key("Where each skill gets a zip.")] = None
@@ -60,6 +61,12 @@ class Format(Record, frozen=True):
 
 def format_names() -> list[str]:
     return [name[:-5] for name in resources.listing(_FOLDER) if name.endswith(".yaml")]
+
+
+def formats_for(names: list[str], package: str) -> list[Format]:
+    """Those that are named, or else the usual ones."""
+    formats = [load_format(name, package) for name in dict.fromkeys(names or format_names())]
+    return [form for form in formats if names or not form.on_request]
 
 
 def load_format(name: str, package: str) -> Format:

@@ -20,7 +20,7 @@ from skillc.fs.state import State
 from skillc.ir import fingerprint
 from skillc.names import NAME_LIMIT, PORTABLE_NAME
 from skillc.packing.contents import PackageContents, PackedSkill
-from skillc.packing.formats import Archives, Format, format_names, load_format, manifest
+from skillc.packing.formats import Archives, Format, formats_for, manifest
 from skillc.packing.output_folder import OutputFolder
 from skillc.text import shorten
 
@@ -65,8 +65,7 @@ def pack(scope: CompiledScope, request: PackRequest) -> Packed:
     default_name = skills[0] if len(skills) == 1 else DEFAULT_NAME
     options = replace(configured, name=configured.name or default_name)
     _check_options(scope, options, request)
-    wanted = dict.fromkeys(request.formats or format_names())
-    formats = [load_format(name, options.name) for name in wanted]
+    formats = formats_for(list(request.formats), options.name)
     folder, shown = _output(scope, request, formats)
     packages, found = [], list[Diagnostic]()
     keys = skills if request.skills else [*skills, *scope.equipment]

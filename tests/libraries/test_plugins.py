@@ -4,6 +4,7 @@ import subprocess
 
 import pytest
 
+from skillc.packing.formats import format_names
 from tests.libraries.helpers import done, failed, pins
 from tests.support import Project, skill_md
 
@@ -54,7 +55,7 @@ def packed(tmp_path):
         "tools/guard.sh": 'echo "not $1"; exit 1\n',
         "tools/.env": "SECRET=1\n",
     }
-    report = done(source.write(files), "pack")
+    report = done(source.write(files), "pack", "--format", ",".join(format_names()))
     return Project(source.root / "skill-dist"), report
 
 

@@ -12,9 +12,7 @@ from skillc.consent import NEEDS_CONSENT, changes_between, runs_code, started_sk
 from skillc.diagnostics import Diagnostic, SkillcError, Span, error, quoted, warning
 from skillc.engine.cache.memo import Table
 from skillc.engine.scan.declarations import Declarations
-from skillc.engine.scan.library_places import LibraryItem as LibraryItem
-from skillc.engine.scan.library_places import Place as Place
-from skillc.engine.scan.library_places import read_places as read_places
+from skillc.engine.scan.library_places import LibraryItem, Place, read_places, runs_of_skill
 from skillc.engine.scan.scanner import Scanner
 from skillc.engine.scan.sources import Source
 from skillc.frontends.skills import default_name
@@ -135,12 +133,13 @@ def read_pinned(pin: Pin, scanner: Scanner) -> PinnedLibrary:
     if lost := sorted(places.keys() - {skill.name for skill in skills} - items.keys()):
         message = f"{LOCK_FILE} pins {listed(lost)}, which {pin.git} does not declare there"
         raise SkillcError(error("stale-lock", message, Span(LOCK_FILE), "run `skillc update`"))
-    if refusals := [found for one in items.values() for found in _without_consent(one, pin)]:
-        raise SkillcError(*refusals)
     origins = {skill.origin.path for skill in skills}
     origins.update(one.item.origin.path for one in items.values())
     sources = [source for source in reading.sources if source.origin.path in origins]
-    return PinnedLibrary(pin, skills, items, sources)
+    library = PinnedLibrary(pin, skills, items, sources)
+    if refusals := list(_without_consent(library, scanner)):
+        raise SkillcError(*refusals)
+    return library
 
 
 def pinned_places(pin: Pin) -> Iterator[Place]:
@@ -157,19 +156,25 @@ def runs_of(one: LibraryItem, pin: Pin) -> Texts:
     return (*one.runs, *started_skills(one.item, pin))
 
 
-def _without_consent(one: LibraryItem, pin: Pin) -> Iterator[Diagnostic]:
-    key, runs, span = one.item.key, runs_of(one, pin), Span(LOCK_FILE)
-    if not runs_code(one.item):
-        return
-    if key not in pin.asked:
-        message = f"{LOCK_FILE} pins `{key}` of {pin.git}, which runs code and is not named"
-        yield error(NEEDS_CONSENT, message, span, "see who changed it, and run `skillc update`")
-    elif runs != pin.skills[key].runs:
-        message = f"`{key}` of {pin.git} does not run what {LOCK_FILE} has consent for"
-        advice = f"see who changed it; to allow this, run `skillc update --consent {key}`"
-        yield error(
-            NEEDS_CONSENT, message, span, advice, changes_between(pin.skills[key].runs, runs)
-        )
+def _without_consent(library: PinnedLibrary, scanner: Scanner) -> Iterator[Diagnostic]:
+    pin, span = library.pin, Span(LOCK_FILE)
+    running: dict[str, Texts] = {}
+    for key, one in library.items.items():
+        if runs_code(one.item) and key not in pin.asked:
+            message = f"{LOCK_FILE} pins `{key}` of {pin.git}, which runs code and is not named"
+            yield error(NEEDS_CONSENT, message, span, "see who changed it, and run `skillc update`")
+        elif runs_code(one.item):
+            running[key] = runs_of(one, pin)
+    sources = {source.origin.path: source for source in library.sources}
+    for skill in library.skills:
+        # A lock of skillc 0.1.0 has no `runs`, and must build. The next `update` asks.
+        if pin.skills[skill.name].runs:
+            running[skill.name] = runs_of_skill(scanner, skill, sources.get(skill.origin.path))
+    for key, runs in running.items():
+        if runs != (allowed := pin.skills[key].runs):
+            message = f"`{key}` of {pin.git} does not run what {LOCK_FILE} has consent for"
+            advice = f"see who changed it; to allow this, run `skillc update --consent {key}`"
+            yield error(NEEDS_CONSENT, message, span, advice, changes_between(allowed, runs))
 
 
 class _Offer(Struct, frozen=True):

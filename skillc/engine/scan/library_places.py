@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from skillc import paths
 from skillc.config import Config
-from skillc.consent import commands_of
+from skillc.consent import commands_of, hooks_of
 from skillc.diagnostics import Diagnostic, SkillcError
 from skillc.engine.project import config_groups
 from skillc.engine.scan.exclusions import SourceRoot
@@ -19,7 +19,8 @@ from skillc.filenames import CONFIG_FILE
 from skillc.frontends.equipment import from_record
 from skillc.frontends.skills import broken
 from skillc.frontends.sources import parse_config
-from skillc.ir import Outline, Texts
+from skillc.fs.files import Files
+from skillc.ir import Asset, Outline, Skill, Texts
 from skillc.lockfile import LIBRARY_SCRIPTS, Contents, Pin, blob_of
 from skillc.shipping import Shipment, with_commands
 
@@ -108,7 +109,23 @@ def _shipped(
     digests = []
     parts = {root: list(shipment.assets())} if shipment.has_all else shipment.parts
     for path, assets in sorted(parts.items()) if commands else ():
-        blobs = {one.path.removeprefix(home): blob_of(scanner.files, one.source) for one in assets}
-        digests.append(f"files {paths.relative(path, root) or '.'}: {Contents(blobs).digest([''])}")
+        digest = _digest(scanner.files, assets, home)
+        digests.append(f"files {paths.relative(path, root) or '.'}: {digest}")
     item = replace(item, common=replace(item.common, assets=shipment.assets()))
     return LibraryItem(item, place, found, (*commands, *digests), tuple(shipment.parts))
+
+
+def runs_of_skill(scanner: Scanner, skill: Outline, source: Source | None) -> Texts:
+    """Empty unless it has hooks. They may start any of its files."""
+    if skill.origin.broken:
+        return ()
+    whole = scanner.reader.whole(skill, source) if source else skill
+    hooks = hooks_of(whole) if isinstance(whole, Skill) else ()
+    if hooks and whole.assets:
+        return (*hooks, f"files .: {_digest(scanner.files, whole.assets)}")
+    return hooks
+
+
+def _digest(files: Files, assets: Iterable[Asset], home: str = "") -> str:
+    blobs = {one.path.removeprefix(home): blob_of(files, one.source) for one in assets}
+    return Contents(blobs).digest([""])
