@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from msgspec.structs import replace
 
 from skillc import lazy, limits, paths
+from skillc.credentials import holds_private_key
 from skillc.diagnostics import over_limit
 from skillc.equipment import AgentSettings, Declared, Equipment, HookSettings, ServerSettings
 from skillc.fs.files import Files
@@ -14,7 +15,15 @@ from skillc.ir import Asset, Texts
 # A subagent's frontmatter that starts programs, as the tools spell it. `<<` may merge any in.
 RUNNING_KEYS = ("hooks", "mcpServers", "mcp_servers", "mcp-servers", "<<")
 _WORD = lazy.pattern(r"(?<![^\s\"'=(\[,;&|])[\w.@][\w./@+-]*(?![^\s\"';)&|\],}\\])")
-_SCRIPT = lazy.pattern(r"/|\.(?:py|[cm]?[jt]s|sh|bash|zsh|ps1|rb|pl|php|lua|jar)$")
+_SCRIPT = lazy.pattern(r"\.(?:py|[cm]?[jt]s|sh|bash|zsh|ps1|rb|pl|php|lua|jar)$")
+_DATA = lazy.pattern(r"\.(?:jsonc?|ya?ml|toml|ini|cfg|conf|xml|txt|md|csv|db|sqlite3?|log)$")
+_STARTERS = r"(?:ba|z|da|pw)?sh|python[\d.]*|node|tsx|ts-node|deno|bun|ruby|perl|php|lua|java|run"
+_STARTERS += r"|cd|source|\.|exec|env|timeout|xargs|--directory|--project|--cwd|--prefix"
+# A line of shell up to a word that it starts, unlike the `./src` of `pytest ./src`.
+_BEFORE_PROGRAM = lazy.pattern(
+    rf"(?:^|[;&|(\n]|\b(?:then|do|else|if)\s|(?<![^\s/;&|(\"'])(?:{_STARTERS})[\s=])"
+    r"\s*(?:(?:--with\s+\S+|-(?!m\s)\S+|\w+=\S*|\d+)\s+)*[\"']?\Z"
+)
 # Tools would take a copy of these for the project's own.
 _INSTRUCTIONS = ("AGENTS.md", "CLAUDE.md", "GEMINI.md")
 Rewrite = Callable[[str], str]
@@ -67,10 +76,24 @@ class Shipment:
         self.files, self.resolve, self.root, self.home = files, resolve, root, home
         self.parts: dict[str, list[Asset]] = {}  # by the file or folder that is taken whole
         self.has_all = False
+        self.left_out: list[str] = []  # scripts that commands name, and that no clone has
 
     def assets(self) -> tuple[Asset, ...]:
         found = {asset.path: asset for part in self.parts.values() for asset in part}
         return tuple(found[path] for path in sorted(found))
+
+    def with_scripts_of(self, item: Equipment) -> Equipment:
+        return with_commands(item, self._with_programs if item.hook else self.with_scripts)
+
+    def _with_programs(self, line: str) -> str:
+        """A hook works on the project that it runs in, so the code that it only checks stays."""
+
+        def moved(word: re.Match[str]) -> str:
+            is_started = _BEFORE_PROGRAM.search(line[: word.start()])
+            is_own = is_started or _DATA.search(word[0])
+            return self._moved(word[0]) if is_own and self._take_script(word[0]) else word[0]
+
+        return _WORD.sub(moved, line)
 
     def with_scripts(self, text: str) -> str:
         """A script brings its folder, where its modules and data are, unless that is the root."""
@@ -104,7 +127,8 @@ class Shipment:
         return path in self.parts
 
     def _take_script(self, word: str) -> bool:
-        if not _SCRIPT.search(word) or paths.is_absolute(word) or len(word) > 255:
+        is_path = "/" in word or _SCRIPT.search(word)
+        if not is_path or paths.is_absolute(word) or len(word) > 255:
             return False
         path = paths.normal(self.root, word)
         if path == self.root or paths.is_outside(path) or not paths.is_within(path, self.root):
@@ -112,8 +136,14 @@ class Shipment:
         kind = self.files.probe(path).kind
         if kind == "folder":
             return word.startswith("./") and self.take(path)
-        if kind != "file" or self.resolve(path)[2] is not None:
+        if kind != "file":
             return False
+        if self.resolve(path)[2] is not None:
+            if _SCRIPT.search(word):
+                self.left_out.append(word)
+            return False
+        if _DATA.search(word):
+            return self.take(path)
         folder = paths.parent(path)
         is_alone = folder == self.root or self.files.probe(folder).real != folder
         return self.take(path if is_alone else folder)
@@ -126,6 +156,8 @@ class Shipment:
             for name in sorted(self.files.listing(path)):
                 yield from self._assets(f"{path}/{name}")
         elif kind == "file":
-            digest, executable, _ = self.files.hash(real)
+            digest, executable, data = self.files.hash(real)
+            if holds_private_key(paths.base(real), data):
+                return
             copy = paths.join(self.home, paths.relative(path, self.root))
             yield Asset(copy, real, digest, executable, self.files.private.get(real, 0))

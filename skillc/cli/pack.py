@@ -14,7 +14,7 @@ from skillc.cli.terminal import print_json_report, print_table, printable
 from skillc.config import PackOptions
 from skillc.declare import declared
 from skillc.diagnostics import SkillcError, as_json, error, in_order
-from skillc.packing.contents import NOT_IN_FORMAT
+from skillc.packing.contents import NOT_IN_FORMAT, PACKED_SCRIPTS
 from skillc.packing.formats import format_names, formats_for
 from skillc.packing.pack import DEFAULT_FOLDER, DEFAULT_NAME, Package, PackRequest, pack
 from skillc.text import count
@@ -65,10 +65,11 @@ def run(args: Namespace) -> int:
         facts = {**to_builtins(packed), "applied": not args.dry_run, "diagnostics": findings}
         print_json_report(**facts)
         return OK
-    lacks = [one for one in findings if one["code"] == NOT_IN_FORMAT]
-    others = [one for one in findings if one not in lacks]
-    for group in (others, *([one] for one in lacks)):  # each format's is shown
-        print_briefly(group, scope.compilation.files.root)
+    root, never_grouped = scope.compilation.files.root, (NOT_IN_FORMAT, PACKED_SCRIPTS)
+    print_briefly([one for one in findings if one["code"] not in never_grouped], root)
+    for finding in findings:
+        if finding["code"] in never_grouped:
+            print_briefly([finding], root)
     print_table([(f"{p.path}/", _held(p), p.title) for p in packed.packages])
     for path in packed.backups:
         print(f"kept a copy in {printable(path)}")

@@ -20,7 +20,7 @@ from skillc.resolve.closure import with_requirements
 from skillc.resolve.links import LinkTargets, Target
 from skillc.resolve.model import Relations
 
-NOT_IN_FORMAT = "not-in-format"
+NOT_IN_FORMAT, PACKED_SCRIPTS = "not-in-format", "packed-scripts"
 
 
 class PackedSkill(NamedTuple):

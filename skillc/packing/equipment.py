@@ -17,12 +17,13 @@ from skillc.backends.equipment.server_files import ServerFile, files_of
 from skillc.backends.equipment.server_writing import written
 from skillc.backends.variants import reading_for
 from skillc.diagnostics import note, quoted
+from skillc.engine.scan.libraries import listed
 from skillc.equipment import Equipment, Server
 from skillc.frontends.plugin_layouts import Layout, layouts
 from skillc.ir import Asset
 from skillc.lockfile import LIBRARY_SCRIPTS
 from skillc.packing.agents import packed_agent
-from skillc.packing.contents import NOT_IN_FORMAT, PackageContents
+from skillc.packing.contents import NOT_IN_FORMAT, PACKED_SCRIPTS, PackageContents
 from skillc.resolve.specialize import specialize
 from skillc.server_text import references_in
 from skillc.shipping import Shipment, with_commands
@@ -33,6 +34,10 @@ _SCRIPTS = "files"
 _ROOT = "/skillc-plugin-root"  # stands for the package's folder until each kind spells that
 _ROOT_IN_HOOKS = "SKILLC_PLUGIN"
 _SAFE_URL = re.compile(r"https://|http://(?:localhost|127(?:\.\d+){3}|\[::1\])(?:[:/]|$)")
+
+
+class _LacksScript(Exception):
+    """With the script's path."""
 
 
 class PackedEquipment:
@@ -76,7 +81,10 @@ class PackedEquipment:
             tool, registry = self.contents.tool, self.contents.registry
             reading = reading_for(common, tool, registry, scope.config, scope.request.variables)
             own = item.overridden(reading.override_name(common))
-            reason = add(replace(own, common=specialize(common, scope.config, reading)))
+            try:
+                reason = add(replace(own, common=specialize(common, scope.config, reading)))
+            except _LacksScript as script:
+                reason = f"its script {script} is ignored, and so is not packed"
         if reason:
             self._lacking.setdefault(reason, []).append(item.key)
         else:
@@ -98,16 +106,17 @@ class PackedEquipment:
             _SCRIPTS,
             _ROOT,
         )
-        item = with_commands(item, shipment.with_scripts)
+        item = shipment.with_scripts_of(item)
+        if shipment.left_out:
+            raise _LacksScript(shipment.left_out[0])
         return item, {asset.path: asset for asset in shipment.assets()}
 
     def _ship(self, item: Equipment, scripts: dict[str, Asset]) -> None:
         self.files |= scripts
         if scripts:
-            places = sorted({paths.parent(one.source) or one.source for one in scripts.values()})
-            places = [one for one in places if set(places).isdisjoint(paths.parents(one))]
-            message = f"packages hold {quoted(places)}, for the scripts that `{item.key}` starts"
-            self.contents.report(note("packed-scripts", message), item.key)
+            held = [path.removeprefix(f"{_SCRIPTS}/") for path in scripts]
+            message = f"for `{item.key}`, packages hold {listed(held)}"
+            self.contents.report(note(PACKED_SCRIPTS, message), item.key)
 
     def _add_server(self, item: Equipment) -> str:
         item, scripts = self._with_scripts(item)

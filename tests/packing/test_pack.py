@@ -85,7 +85,7 @@ def test_links_resolve_in_every_format(team, tmp_path):
     packed(team)
     texts = [*team.root.glob("skill-dist/**/review/SKILL.md")]
     texts.append(unzipped(team, tmp_path / "zips").root / "review/SKILL.md")
-    assert len(texts) == 6
+    assert len(texts) == 5
     for text in texts:
         links = relative_links(text.read_text("utf-8"))
         assert [(text.parent / link.path).is_file() for link in links] == [True] * 3

@@ -22,7 +22,7 @@ from skillc.frontends.sources import parse_config
 from skillc.fs.files import Files
 from skillc.ir import Asset, Outline, Skill, Texts
 from skillc.lockfile import LIBRARY_SCRIPTS, Contents, Pin, blob_of
-from skillc.shipping import Shipment, with_commands
+from skillc.shipping import Shipment
 
 
 class Place(NamedTuple):
@@ -102,7 +102,7 @@ def _shipped(
 
             item = with_plugin_root(item, place.form, shipment)
         else:
-            item = with_commands(item, shipment.with_scripts)
+            item = shipment.with_scripts_of(item)
     except SkillcError as problem:
         item = replace(item, common=broken(item.common))
         return LibraryItem(item, place, [*found, *problem.diagnostics], commands)
