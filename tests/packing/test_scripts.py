@@ -58,3 +58,8 @@ def test_an_agent_plugin_is_written_only_on_request(project):
     done(project.skill("review"), "pack")
     assert project.exists("skill-dist/claude")
     assert not project.exists("skill-dist/agent-plugin")
+    done(project, "pack", "--format", "agent-plugin")
+    manifest = json.loads(project.read("skill-dist/agent-plugin/plugin.json"))
+    assert manifest["name"] == "review"
+    assert "agent-plugins.org/schemas/1.0.0/" in manifest["$schema"]
+    assert project.exists("skill-dist/agent-plugin/skills/review/SKILL.md")
