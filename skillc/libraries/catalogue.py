@@ -11,8 +11,7 @@ from skillc.diagnostics import Diagnostic, SkillcError, error
 from skillc.engine.project import Project
 from skillc.engine.root import is_project
 from skillc.engine.scan import Scanner, SourceRoot
-from skillc.engine.scan.libraries import place_of
-from skillc.engine.scan.library_places import LibraryItem, Place, read_places, runs_of_skill
+from skillc.engine.scan.libraries import LibraryItem, Place, place_of, read_places, runs_of_skill
 from skillc.frontends.skills import broken
 from skillc.fs.disk import Disk
 from skillc.ir import Outline, Skill, Texts

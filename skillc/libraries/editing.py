@@ -19,8 +19,8 @@ from skillc.engine.scan.libraries import (
     listed,
     pinned_places,
     read_pinned,
+    read_places,
 )
-from skillc.engine.scan.library_places import read_places
 from skillc.filenames import CONFIG_FILE
 from skillc.fs.disk import Disk
 from skillc.fs.lock import Lock

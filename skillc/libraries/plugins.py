@@ -6,7 +6,7 @@ from typing import Any
 
 from skillc import paths
 from skillc.diagnostics import SkillcError
-from skillc.engine.scan.library_places import Place
+from skillc.engine.scan.libraries import Place
 from skillc.frontends.plugin_layouts import Layout, layouts
 from skillc.fs.files import Files
 from skillc.names import slug

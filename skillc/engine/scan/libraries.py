@@ -12,7 +12,10 @@ from skillc.consent import NEEDS_CONSENT, changes_between, runs_code, started_sk
 from skillc.diagnostics import Diagnostic, SkillcError, Span, error, quoted, warning
 from skillc.engine.cache.memo import Table
 from skillc.engine.scan.declarations import Declarations
-from skillc.engine.scan.library_places import LibraryItem, Place, read_places, runs_of_skill
+from skillc.engine.scan.library_places import LibraryItem as LibraryItem
+from skillc.engine.scan.library_places import Place as Place
+from skillc.engine.scan.library_places import read_places as read_places
+from skillc.engine.scan.library_places import runs_of_skill as runs_of_skill
 from skillc.engine.scan.scanner import Scanner
 from skillc.engine.scan.sources import Source
 from skillc.frontends.skills import default_name
