@@ -105,6 +105,10 @@ def suggest(word: str, known: Iterable[str], otherwise: str = "") -> str:
     return f"did you mean `{match}`?" if match else otherwise
 
 
+def listed(names: list[str], most: int = 5) -> str:
+    return quoted(names[:most]) + f" and {len(names) - most:,} more" * (len(names) > most)
+
+
 def quoted(words: Iterable[str]) -> str:
     return ", ".join(f"`{word}`" for word in words)
 

@@ -6,8 +6,8 @@ from msgspec.structs import replace
 
 from skillc import paths
 from skillc.consent import NEEDS_CONSENT
-from skillc.diagnostics import Diagnostic, SkillcError, error, note, warning
-from skillc.engine.scan.libraries import listed, runs_of
+from skillc.diagnostics import Diagnostic, SkillcError, error, listed, note, warning
+from skillc.engine.scan.libraries import runs_of
 from skillc.ir import Outline
 from skillc.libraries.catalogue import LibraryContents
 from skillc.lockfile import Pin

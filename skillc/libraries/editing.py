@@ -10,13 +10,12 @@ from pathlib import Path
 
 from skillc import paths
 from skillc.config import LibrarySource
-from skillc.diagnostics import Diagnostic, SkillcError, Span, error, note
+from skillc.diagnostics import Diagnostic, SkillcError, Span, error, listed, note
 from skillc.engine.project import Project
 from skillc.engine.scan import Scanner, SourceRoot, declarations_in
 from skillc.engine.scan.libraries import (
     difference,
     is_fetched,
-    listed,
     pinned_places,
     read_pinned,
     read_places,

@@ -6,8 +6,8 @@ from msgspec.structs import replace
 
 from skillc.config import LibrarySource
 from skillc.consent import as_key, is_item_key
-from skillc.diagnostics import Diagnostic, SkillcError, error, note, suggest, warning
-from skillc.engine.scan.libraries import current_pins, listed
+from skillc.diagnostics import Diagnostic, SkillcError, error, listed, note, suggest, warning
+from skillc.engine.scan.libraries import current_pins
 from skillc.ir import Skill, Texts
 from skillc.libraries import addresses
 from skillc.libraries.changes import LibraryOutcome, compare

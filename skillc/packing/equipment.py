@@ -16,8 +16,7 @@ from skillc.backends.equipment.hook_styles import hook_styles
 from skillc.backends.equipment.server_files import ServerFile, files_of
 from skillc.backends.equipment.server_writing import written
 from skillc.backends.variants import reading_for
-from skillc.diagnostics import note, quoted
-from skillc.engine.scan.libraries import listed
+from skillc.diagnostics import listed, note, quoted
 from skillc.equipment import Equipment, Server
 from skillc.frontends.plugin_layouts import Layout, layouts
 from skillc.ir import Asset

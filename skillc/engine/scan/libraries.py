@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from skillc import paths
 from skillc.config import Config
 from skillc.consent import NEEDS_CONSENT, changes_between, runs_code, started_skills
-from skillc.diagnostics import Diagnostic, SkillcError, Span, error, quoted, warning
+from skillc.diagnostics import Diagnostic, SkillcError, Span, error, listed, warning
 from skillc.engine.cache.memo import Table
 from skillc.engine.scan.declarations import Declarations
 from skillc.engine.scan.library_places import LibraryItem as LibraryItem
@@ -87,10 +87,6 @@ def difference(files: Files, pin: Pin) -> str:
         return f"it differs in {listed(names)}"
     unknown = sorted(contents.blobs.keys() - contents.of(pin))
     return f"it also holds {listed(unknown)}" if unknown else ""
-
-
-def listed(names: list[str], most: int = 5) -> str:
-    return quoted(names[:most]) + f" and {len(names) - most:,} more" * (len(names) > most)
 
 
 def _verify(config: Config, number: int, pin: Pin, scanner: Scanner) -> None:
