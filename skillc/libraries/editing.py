@@ -10,13 +10,12 @@ from pathlib import Path
 
 from skillc import paths
 from skillc.config import LibrarySource
-from skillc.diagnostics import Diagnostic, SkillcError, Span, error, note
+from skillc.diagnostics import Diagnostic, SkillcError, Span, error, listed, note
 from skillc.engine.project import Project
 from skillc.engine.scan import Scanner, SourceRoot, declarations_in
 from skillc.engine.scan.libraries import (
     difference,
     is_fetched,
-    listed,
     pinned_places,
     read_pinned,
     read_places,
@@ -28,7 +27,7 @@ from skillc.fs.overlay import Overlay
 from skillc.fs.stat_keys import SEAL_FILE
 from skillc.fs.state import State, remove_tree
 from skillc.fs.transaction import Change, Prepared, Transaction, replacement
-from skillc.ir import Outline, Skill
+from skillc.ir import Outline, Skill, Texts
 from skillc.libraries.catalogue import LibraryContents
 from skillc.libraries.choice import choose, covered_by, offered, withheld_note
 from skillc.libraries.export import export
@@ -86,12 +85,15 @@ class LibraryEditor:
         [sources] = Scanner(self.files, folders).scan([list(map(SourceRoot, folders))])
         return declarations_in(sources, scope.groups, scope.equipment).outlines()
 
-    def pin(self, libraries: list[LibrarySource], commit: str = "") -> list[Pin]:
+    def pin(
+        self, libraries: list[LibrarySource], typed: Texts, commit: str = "", widen: bool = False
+    ) -> list[Pin]:
         """Fetch each `ref`, or else `commit`, and stage the skills that are asked for.
 
-        All are fetched first, since one library may require a skill of another.
+        All are fetched first, since one library may require a skill of another. `typed` are the
+        names on the command line. Unless `widen`, a library that gives only skills stays so.
         """
-        catalogues = [self._catalogue(library, commit) for library in libraries]
+        catalogues = [self._catalogue(library, typed, commit, widen) for library in libraries]
         others = self._locked_skills({catalogue.pin.key for catalogue in catalogues})
         for catalogue in catalogues:
             others |= offered(catalogue)
@@ -105,14 +107,20 @@ class LibraryEditor:
             pins.append(pin)
         return pins
 
-    def _catalogue(self, library: LibrarySource, commit: str) -> LibraryContents:
+    def _catalogue(
+        self, library: LibrarySource, typed: Texts, commit: str, widen: bool
+    ) -> LibraryContents:
         git, path = library_key(library)
         repository = RemoteRepository(library, self.root, self.state.scratch("library"))
         commit = repository.fetch(library.ref, commit)
         ref, asked = library.ref, library.skills
         pin = Pin(git=git, ref=ref, path=path, asked=asked, commit=commit, skills={})
         exported = export(repository, commit, self._staging(pin), None)
-        return LibraryContents(self.stage, pin, exported, self.project.registry)
+        known, only_skills = typed, False
+        if old := self.locked.get(pin.key):
+            known = (*typed, *old.skills)
+            only_skills = not widen and old.takes_only_skills and set(asked) == set(old.asked)
+        return LibraryContents(self.stage, pin, exported, self.project.registry, known, only_skills)
 
     def restore(self, library: LibrarySource, pin: Pin) -> bool:
         """Stage exactly what is pinned, unless that is here already."""
