@@ -31,6 +31,13 @@ class IndexOptions(Record, frozen=True):
     inline: Annotated[bool, Key("Also put it in AGENTS.md.")] = False
 
 
+class ListingOptions(Record, frozen=True):
+    indexes: Annotated[bool, Key("Whether what does not fit goes behind indexes.", short=True)] = (
+        True
+    )
+    keep: Annotated[Texts, Key("Always listed: names, globs or `tag:NAME`.", commas=True)] = ()
+
+
 class Combination(Record, frozen=True):
     name: Annotated[str, Key("The name of the skill that it becomes.", required=True)] = ""
     description: Annotated[str, Key("When to use it.", prose=True)] = ""
@@ -78,6 +85,7 @@ class Config(Record, frozen=True):
     locale: Annotated[str, Key("Chooses translations, and skillc's own headings.")] = "en"
     max_risk_level: Annotated[int, Key("Above it a skill is manual.", check=scalars.risk_level)] = 2
     index: Annotated[IndexOptions, Key("The index for system prompts.")] = IndexOptions()
+    listing: Annotated[ListingOptions | None, Key("Fits the skills into each tool's budget.")] = None
     combinations: Annotated[
         tuple[Combination, ...], Key("Skills that are used together.", keyed=True)
     ] = ()

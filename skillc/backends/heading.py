@@ -8,7 +8,7 @@ from msgspec import Struct
 from skillc.backends.filters import Words
 from skillc.diagnostics import Diagnostic, warning
 from skillc.glob_meaning import Exclusion, exclusions
-from skillc.ir import Skill, Texts
+from skillc.ir import Outline, Texts
 from skillc.resolve.model import requirements
 from skillc.text import one_line, shorten, width
 
@@ -24,7 +24,7 @@ class Heading(Struct, frozen=True):
     diagnostics: list[Diagnostic]
 
 
-def heading(skill: Skill, on_request: bool, say: Words, programs: Texts = ()) -> Heading:
+def heading(skill: Outline, on_request: bool, say: Words, programs: Texts = ()) -> Heading:
     overflow, found = [], []
 
     def fit(key: str, text: str, limit: int) -> str:
@@ -58,7 +58,7 @@ def heading(skill: Skill, on_request: bool, say: Words, programs: Texts = ()) ->
     return Heading(description, listed, compatibility, overflow, found)
 
 
-def _conditions(skill: Skill, say: Words) -> Iterator[tuple[str, str]]:
+def _conditions(skill: Outline, say: Words) -> Iterator[tuple[str, str]]:
     """Tools choose by description, so that is where triggers and globs go."""
     if skill.activation == "always":
         yield "activation", say["use_always"]

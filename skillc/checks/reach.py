@@ -2,6 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Callable, Iterator
+from heapq import nsmallest
 from itertools import accumulate
 
 from msgspec import Struct
@@ -10,7 +11,7 @@ from msgspec.structs import replace
 from skillc import lazy
 from skillc.backends.defuse import MENTION
 from skillc.backends.placement import Layout, Purpose
-from skillc.backends.tools import Tool
+from skillc.backends.tools import SKILL_FORM, Tool
 from skillc.diagnostics import Diagnostic, Span, note, warning
 from skillc.frontends.spans import Locate, bodies
 from skillc.ir import Origin, Outline, Skill
@@ -18,6 +19,7 @@ from skillc.markdown import first_outside_code
 from skillc.text import count
 
 _DROPPED = lazy.pattern(MENTION.pattern + r"(?!\S*\.md)")  # `@notes.md` is meant as an import
+_LARGEST_NAMED = 3
 _WHAT = {
     "auto": "on-demand skills",
     "always": "always-on text",
@@ -49,16 +51,43 @@ def _fitting(sizes: list[int], room: int) -> int:
     return bisect_right(list(accumulate(sizes)), room) if room else len(sizes)
 
 
-def check_listing(tool: Tool, listed: Listing) -> Iterator[Diagnostic]:
-    of_all = f"of {count(listed.skills, 'skill')}"
-    advice = "`enable` fewer, make some manual, or use `skillc serve`"
+def is_listed(skill: Outline, layout: Layout, tool: Tool) -> bool:
+    if skill.activation == "manual" and tool.name not in layout.exposed:
+        return False
+    if tool.name in layout.holders and skill.origin.folder is not None:
+        return True
+    for path in layout.seen.get(tool.name, ()):
+        if layout.places.get(path, SKILL_FORM) == SKILL_FORM:
+            return True
+    return False
+
+
+def fits(tool: Tool, listed: Listing) -> bool:
+    return (listed.described if tool.lists == "descriptions" else listed.named) == listed.skills
+
+
+def check_listing(
+    tool: Tool, entries: list[tuple[str, str]], has_indexes: bool
+) -> Iterator[Diagnostic]:
+    """`entries` are names with their descriptions."""
+    if fits(tool, listed := listing(tool, entries)):
+        return
+    of_all, notes = f"of {count(listed.skills, 'skill')}", list[str]()
+    advice = "put `listing: true` in skillc.yaml, and the skills go behind a few indexes;"
+    advice += " or `enable` fewer"
+    if has_indexes:
+        advice = "`listing` moves no skill that is kept, in place, chosen by glob, or differs by"
+        advice += " tool; have fewer of those, or shorten their descriptions"
     if listed.named < listed.skills:
         message = f"{tool.title} lists only about {listed.named:,} {of_all} to its model"
-        yield warning("listing-budget", message, None, advice)
-    elif tool.lists == "descriptions" and listed.described < listed.skills:
+    else:
         shown = f"the descriptions of about {listed.described:,} {of_all}"
         message = f"{tool.title} has room for {shown}; the rest show by name"
-        yield warning("listing-budget", message, None, advice)
+    if tool.lists == "descriptions":
+        largest = nsmallest(_LARGEST_NAMED, entries, key=lambda one: (-len(one[1]), one[0]))
+        sizes = ", ".join(f"`{name}` ({len(text):,})" for name, text in largest)
+        notes.append(f"the largest descriptions, in characters: {sizes}")
+    yield warning("listing-budget", message, None, advice, tuple(notes))
 
 
 def without_merged(layout: Layout, tools: list[Tool], files: dict[str, dict[str, str]]) -> Layout:

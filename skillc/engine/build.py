@@ -32,7 +32,7 @@ def compile_project(
     project = Project(files)
     sources = scan(project, request, records, memo)
     resolved = resolve(project, sources, request, records, memo)
-    placed = place(resolved, records)
+    placed = place(resolved, records, memo)
     rendered = assemble(render(placed, memo), memo)
     instructions = supply(rendered, memo)
     equipment = equip(rendered)

@@ -193,6 +193,8 @@ def _add_faults(seen: ToolView, view: View) -> None:
         if not sample_folder(paths.parent(unread.path)):
             seen.remark("lost", f"{unread.cause}, as {unread.reason}", unread.path)
     for item in view.items:
+        if item.index and item.applies_in(seen.package):
+            seen.remark("changed", "behind an index: not listed, and no slash command", item.name)
         if item.cut_at is not None and item.applies_in(seen.package):
             limit = f"{getattr(limits, item.form_kind):,} {limits.unit}"
             of_what = f" of {item.place}" if item.form_kind == "block" else ""

@@ -3,6 +3,8 @@
 from skillc.diagnostics import Span
 from skillc.ir import Activation, Record, SkillTest, Texts, Trigger
 
+INDEX_PREFIX = "skills-"  # of the name of every index skill
+
 
 class Card(Record, frozen=True, array_like=True):
     """What an agent sees of a skill before loading it. Editing the body leaves this as it is."""
@@ -16,6 +18,16 @@ class Card(Record, frozen=True, array_like=True):
     requires: Texts = ()  # in the order to read them
     spelling: str = ""
     labels: Texts = ()  # its title and tags, which only a search sees
+    index: str = ""  # the index skill that some tools list in its place
+
+
+class Member(Record, frozen=True, array_like=True):
+    """What a skill is grouped by."""
+
+    name: str
+    description: str
+    folder: str = ""
+    tags: Texts = ()
 
 
 class Hit(Record, frozen=True, omit_defaults=False):

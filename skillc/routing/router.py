@@ -119,6 +119,7 @@ class Routing:
         card, signals = self._router.cards[at], self.signals.get(at, ())
         reasons = [reason, "always on" if card.activation == "always" else ""]
         reasons += [signal.reason for signal in signals]
+        reasons.append(f"through the index {card.index}" if card.index else "")
         words = self._ranking.words(at) if self.score(at) else ()
         score, told = round(self.score(at), 4), tuple(filter(None, reasons))
         return Hit(card.name, score, card.description, words, told, card.requires)

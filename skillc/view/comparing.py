@@ -24,7 +24,7 @@ from skillc.view.tree import NativeTree
 
 Effect = Literal["added", "removed", "changed", "twice"]
 Aspect = Literal[
-    "name", "activation", "globs", "keys", "description", "text", "files", "depth", "cut"
+    "name", "activation", "globs", "keys", "description", "text", "files", "depth", "cut", "listing"
 ]
 Lines = Counter[tuple[str, str]]  # by folder and line
 _CONSTRUCT_SIGN = re.compile(r"[$!@{]")
@@ -243,6 +243,7 @@ class _Comparer:
         tests: dict[Aspect, object] = {
             "name": old.is_typed and (old.name != new.name or not new.is_typed),
             "activation": old.activation != new.activation,
+            "listing": bool(old.index) != bool(new.index),
             "globs": meaning(old.globs) != meaning(new.globs),
             "keys": key_words(old) != key_words(new),
             "description": is_chosen and old.description != new.description,

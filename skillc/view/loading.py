@@ -15,6 +15,7 @@ from skillc.view.cutting import with_cuts
 from skillc.view.items import ItemReader, parts_of
 from skillc.view.model import Item, Unread, View, words_of
 from skillc.view.places import kind_in, text_place
+from skillc.view.shelved import shelved_items
 from skillc.view.tree import NativeFile, NativeTree
 
 _MOST_REPEATS = 8  # of one file, for one folder
@@ -68,7 +69,8 @@ class _Loader:
         self.unread = [one for one in self.unread if one.real not in self._loaded]
         if self.tool.merges_copies or self.loading.picks_winner:
             self._keep_one_of_each_name()
-        return View(self.tool, with_cuts(self.items, self.tool, self.tree.files), self.unread)
+        items = with_cuts(self.items, self.tool, self.tree.files)
+        return View(self.tool, [*items, *shelved_items(items, self.reader)], self.unread)
 
     def _is_read_at_start(self, folder: str) -> bool:
         return paths.is_within(self.start, folder)

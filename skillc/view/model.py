@@ -33,6 +33,7 @@ class Item(Struct, frozen=True, gc=False):
     imported_by: str = ""
     is_section: bool = False  # of skillc's block, and `name` is the section's
     cut_at: int | None = None  # the characters of the text that the tool gets, if not all
+    index: str = ""  # the index skill that is listed in its place
 
     @property
     def is_own_section(self) -> bool:
@@ -57,7 +58,7 @@ class Item(Struct, frozen=True, gc=False):
     @property
     def is_listed(self) -> bool:
         """Whether the model is offered it by name, in the listing of skills."""
-        return self.is_typed and self.activation == "auto"
+        return self.is_typed and self.activation == "auto" and not self.index
 
     @property
     def is_only_imports(self) -> bool:

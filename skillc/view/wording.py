@@ -104,6 +104,8 @@ def in_words(change: Change, quote: Quote = _as_code) -> str:
         elif aspect == "activation":
             old, new = ACTIVATIONS[before.activation], ACTIVATIONS[item.activation]
             said.append(f"was {old}, and is now {new}")
+        elif aspect == "listing":
+            said.append(f"is now behind {quote(item.index)}" if item.index else "is listed again")
         elif aspect == "depth":
             said.append("has its files at another depth")
         elif aspect == "cut":

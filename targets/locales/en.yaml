@@ -97,3 +97,7 @@ index_title: Skills
 index_lead: "When a task matches a skill, read its file first and follow it. Paths in that file are relative to its folder."
 index_shortened: "Descriptions shortened to fit: {0}."
 index_left_out: "Skills left out to fit: {0} ({1})."
+
+group_description: "Index of skills. Read it for: {0}."
+group_lead: "Choose the skill that matches the task, read its file, and follow it. Paths start from the folder of the file that has them. If none matches, try another index."
+group_pattern: "Each skill's file is {0}."

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from skillc import paths
 from skillc.backends.index import INDEX_FILE
-from skillc.backends.tools import SKILL_FORM, Tool
+from skillc.backends.tools import Tool
 from skillc.checks import reach
 from skillc.diagnostics import Diagnostic, Span, error, note, warning
 from skillc.engine.cache.memo import Memo
@@ -32,6 +32,7 @@ def check(scopes: list[AssembledScope], memo: Memo) -> list[Findings]:
     checked[0].add(dropped_keys(scopes, memo))
     for scope, findings in zip(scopes, checked, strict=True):
         _check_reach(scope, findings)
+        findings.add(_shelved(scope, memo) if scope.shelf.indexes else ())
         if scope.equipment or any(entry.skill.writes for entry in scope.entries.values()):
             from skillc.engine.compile.run_checks import check_runs
 
@@ -61,9 +62,10 @@ def _check_reach(scope: AssembledScope, findings: Findings) -> None:
                 text = entry.built.sections.get(place.path, "") if place.drops_mentions else ""
                 found = reach.check_mentions(entry.skill, text, tools, whole, locate)
                 findings.add(found, entry.skill)
+    has_indexes = bool(scope.config.listing and scope.config.listing.indexes)
     for tool in scope.sites.tools:
         if tool.limits.listing or tool.limits.names:
-            findings.add(reach.check_listing(tool, _listing(scope, tool)))
+            findings.add(reach.check_listing(tool, _listed(scope, tool), has_indexes))
     findings.add(_hidden_by_personal_files(scope))
     if scope.scan.originals and not scope.request.user:
         for entry in scope.entries.values():
@@ -89,22 +91,29 @@ def _dropped(
             yield warning(NEVER_LOADS, message, Span(one.path), one.advice)
 
 
-def _listing(scope: AssembledScope, tool: Tool) -> reach.Listing:
-    def is_listed(entry: CompiledSkill) -> bool:
-        layout = entry.layout
-        forms = (layout.places.get(path, SKILL_FORM) for path in layout.seen.get(tool.name, ()))
-        is_offered = entry.skill.activation != "manual" or tool.name in layout.exposed
-        is_held = tool.name in layout.holders and entry.skill.origin.folder is not None
-        return is_offered and (is_held or SKILL_FORM in forms)
-
+def _listed(scope: AssembledScope, tool: Tool) -> list[tuple[str, str]]:
     verdicts: dict[int, bool] = {}  # by layout
-    listed = []
+    listed = [(index.name, index.description) for index in scope.shelf.listed_by(tool.name)]
     for name, entry in scope.entries.items():
         if id(entry.layout) not in verdicts:
-            verdicts[id(entry.layout)] = is_listed(entry)
+            verdicts[id(entry.layout)] = reach.is_listed(entry.skill, entry.layout, tool)
         if verdicts[id(entry.layout)]:
             listed.append((name, entry.built.listed))
-    return reach.listing(tool, listed)
+    return listed
+
+
+def _shelved(scope: AssembledScope, memo: Memo) -> Iterator[Diagnostic]:
+    from skillc.engine.compile.index_skills import check_indexes_are_chosen
+
+    indexes = scope.shelf.indexes
+    readers = {name for index in indexes for name in index.tools}
+    titles = ", ".join(tool.title for tool in scope.sites.tools if tool.name in readers)
+    skills = count(sum(len(index.members) for index in indexes), "skill")
+    message = f"{titles} will find {skills} through {count(len(indexes), 'index skill')}"
+    advice = "those are read as plain files: no slash command, and no key acts;"
+    advice += " name a skill under `listing.keep` to have it listed"
+    yield note("shelved", message, scope.config.origin.marks.get("listing"), advice)
+    yield from check_indexes_are_chosen(scope, scope.cards, memo)
 
 
 def _hidden_by_personal_files(scope: AssembledScope) -> Iterator[Diagnostic]:

@@ -123,6 +123,12 @@ class Compilation:
         return self.files.read_bytes(file.asset) if file.asset else item.text_of(file)
 
 
+def _of_all_skills(path: str, text: str, private: int) -> ItemFiles:
+    data = text.encode()
+    file = File(path, content_digest(data), private=private)
+    return ItemFiles(_INDEX_SOURCE, (file,), lambda _: data)
+
+
 def _add_outputs(scope: CompiledScope, outputs: Outputs) -> None:
     for name, entry in scope.entries.items():
         if entry.built.outputs and name not in scope.unsound:
@@ -131,10 +137,12 @@ def _add_outputs(scope: CompiledScope, outputs: Outputs) -> None:
                 ItemFiles(source, entry.built.outputs, text_of, entry.skill.origin.in_place)
             )
     if scope.index_text is not None:
-        path, text = paths.join(scope.folder, INDEX_FILE), scope.index_text.encode()
-        index = File(path, content_digest(text), private=scope.private())
-        outputs.files.append(ItemFiles(_INDEX_SOURCE, (index,), lambda _: text))
+        path = paths.join(scope.folder, INDEX_FILE)
+        outputs.files.append(_of_all_skills(path, scope.index_text, scope.private()))
         outputs.places.add(path)
+    private = scope.private() if scope.index_skills else 0
+    for path, content in scope.index_skills.items():
+        outputs.files.append(_of_all_skills(path, content, private))
     outputs.places.add(scope.sites.store.path)
     for layout in scope.layouts:
         outputs.places.update(paths.join(scope.folder, local) for local in layout.places)

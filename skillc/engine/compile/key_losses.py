@@ -38,7 +38,14 @@ def lost_keys(scope: RenderedScope, entry: CompiledSkill) -> LostKeys:
         if variant.tools not in translators:
             skill = specialized_whole(scope, entry.declared, tool)
             translators[variant.tools] = KeyTranslator(skill)
-        if keys := translators[variant.tools].lost(place, tool, written.get(place.local)):
+        translator = translators[variant.tools]
+        keys = translator.lost(place, tool, written.get(place.local))
+        if entry.skill.key in scope.shelf.index_of and served == scope.sites.store.local:
+            # No tool loads that file as a skill.
+            skill = translator.skill
+            typed = {*skill.extra, *([ALLOWED] if skill.allowed_tools else [])}
+            keys = tuple(sorted(typed.intersection(tool.loading.keys).union(keys)))
+        if keys:
             lost[tool.name] = keys
     return lost
 

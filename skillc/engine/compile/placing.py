@@ -1,6 +1,7 @@
 """The place stage: where each skill goes, and so where its relations and its links lead."""
 
-from msgspec import Struct
+from contextlib import suppress
+
 from msgspec.structs import replace
 
 from skillc import paths
@@ -8,29 +9,23 @@ from skillc.backends.body import Neighbour, RenderContext, has_many_files
 from skillc.backends.editions import with_pointers_for_editions
 from skillc.backends.enforcing import Enforcing, enforcing
 from skillc.backends.filters import Words
-from skillc.backends.placement import Holders, Layout
+from skillc.backends.placement import Holders
 from skillc.backends.sites import STORE, Site, Sites
 from skillc.backends.templates import words
 from skillc.backends.tools import Tool
 from skillc.diagnostics import Diagnostic, SkillcError, note, warning
+from skillc.engine.cache.memo import Memo
 from skillc.engine.compile import variants
 from skillc.engine.compile.existing import ExistingInProject, existing_files
 from skillc.engine.compile.findings import Findings
 from skillc.engine.compile.resolving import ResolvedScope
+from skillc.engine.compile.shelf import Placement, Shelf
 from skillc.engine.project import Records, user
 from skillc.filenames import LIBRARIES
 from skillc.frontends.native import NOT_CARRIED
 from skillc.ir import OuterLink, Outline, fingerprint
 from skillc.resolve.links import LinkTargets, Target
 from skillc.resolve.model import NO_RELATIONS
-
-
-class Placement(Struct, frozen=True):
-    """Shared by all the skills of one activation that are for the same tools."""
-
-    layout: Layout
-    site: Site
-    key: str  # a digest of the site
 
 
 class PlacedScope(ResolvedScope, frozen=True, eq=False):
@@ -40,12 +35,17 @@ class PlacedScope(ResolvedScope, frozen=True, eq=False):
     placements: dict[str, Placement]
     inherited: set[str]  # the root's skills, where this package means the same by them
     contexts: dict[str, tuple[RenderContext, str]]  # of the sound skills, each with its digest
+    shelf: Shelf
+
+    def usual_site(self, name: str) -> Site:
+        """As if nothing were shelved."""
+        return (self.shelf.usual.get(name) or self.placements[name]).site
 
 
-def place(resolved: list[ResolvedScope], records: Records) -> list[PlacedScope]:
+def place(resolved: list[ResolvedScope], records: Records, memo: Memo) -> list[PlacedScope]:
     placed: list[PlacedScope] = []
     for scope in resolved:
-        placed.append(_Placing(scope, placed[0] if placed else None, records).result())
+        placed.append(_Placing(scope, placed[0] if placed else None, records).result(memo))
     return placed
 
 
@@ -69,8 +69,8 @@ class _Placing:
         self._shared: dict[object, Placement] = {}
         self._groups: dict[str, list[variants.PlacedGroup]] = {}
 
-    def result(self) -> PlacedScope:
-        contexts = {}
+    def result(self, memo: Memo) -> PlacedScope:
+        contexts, shelf = {}, self._shelf(memo)
         for name in self.scope.selected:
             if name not in self.findings.unsound:
                 try:
@@ -87,7 +87,24 @@ class _Placing:
             placements=self.placements,
             inherited=self.inherited,
             contexts=contexts,
+            shelf=shelf,
         )
+
+    def _shelf(self, memo: Memo) -> Shelf:
+        scope, parent = self.scope, self.parent
+        is_wanted = scope.config.listing and scope.config.listing.indexes
+        if not (is_wanted or (parent and parent.shelf.indexes)) or scope.request.as_it_lies:
+            return Shelf()
+        from skillc.engine.compile.shelving import Shelving
+
+        for name in scope.selected:
+            with suppress(SkillcError):  # reported with its context
+                self._placement(name)
+        shelving = Shelving(scope, self.sites, self.say, self.placements)
+        for name in sorted(self.inherited.intersection(self.placements)):
+            if parent and (index := parent.shelf.index_of.get(name)):
+                shelving.inherit(name, index, parent.placements[name].site)
+        return shelving.shelf(memo)
 
     def _is_inherited(self, name: str) -> bool:
         scope, parent = self.scope, self.parent
@@ -103,7 +120,7 @@ class _Placing:
             skill = self.scope.skills[name]
             above = None
             if self.parent and name in self.inherited:
-                above = self.parent.placements[name].site
+                above = self.parent.usual_site(name)
             if skill.conditions or skill.overrides:
                 self.placements[name] = self._by_tool(skill, above)
             else:
@@ -161,10 +178,9 @@ class _Placing:
 
     def _overridden(self, skill: Outline) -> Site | None:
         """Where the root's skill of this name is, if the package has its own version of it."""
-        root = self.parent.placements.get(skill.key) if self.parent else None
-        if not root or skill.key in self.inherited or skill.activation != "auto":
+        if not self.parent or skill.key in self.inherited or skill.activation != "auto":
             return None
-        return root.site
+        return self.parent.usual_site(skill.key) if skill.key in self.parent.placements else None
 
     def _holders(self, skill: Outline) -> Holders | None:
         """None unless it is in place, in this very project."""

@@ -26,6 +26,7 @@ class AssembledScope(RenderedScope, frozen=True, eq=False):
     cards: list[Card]  # what an agent knows of each skill before it loads any
     blocks: Blocks
     index_text: str | None  # None where no index file is written
+    index_skills: dict[str, str]  # their texts, by path
     layouts: list[Layout]  # each that is in use, once
     settings_keys: list[SettingsKey]
 
@@ -56,6 +57,7 @@ def assemble(rendered: list[RenderedScope], memo: Memo) -> list[AssembledScope]:
                 cards=_cards(scope),
                 blocks=blocks,
                 index_text=index_text,
+                index_skills=_index_skills(scope, memo),
                 layouts=layouts,
                 settings_keys=_settings_keys(scope, layouts),
             )
@@ -70,6 +72,14 @@ def shared_parts(scopes: list[AssembledScope]) -> tuple[list[Section], list[Sett
             private = scope.private(None if INDEX_SECTION in sections else list(sections))
             found += [Section(path, name, text, private) for name, text in sections.items()]
     return found, [key for scope in scopes for key in scope.settings_keys]
+
+
+def _index_skills(scope: RenderedScope, memo: Memo) -> dict[str, str]:
+    if not scope.shelf.indexes:
+        return {}
+    from skillc.engine.compile.index_skills import index_skill_texts
+
+    return index_skill_texts(scope, memo, INDEXES)
 
 
 def _cards(scope: RenderedScope) -> list[Card]:
@@ -92,6 +102,7 @@ def _cards(scope: RenderedScope) -> list[Card]:
                 relations[name].reads if name in relations else (),
                 skill.spelling,
                 (skill.title, *skill.tags) if skill.title else skill.tags,
+                scope.shelf.index_of[name].name if name in scope.shelf.index_of else "",
             )
         )
     return cards
@@ -174,8 +185,11 @@ def _index_sections(scope: RenderedScope, memo: Memo, findings: Findings) -> dic
         readers = [tool for tool, seen in layout.seen.items() if local in seen]
         blind = {tool.name for tool in scope.sites.tools if tool.lists == "nothing"} & {*readers}
         entries = [one for one in _broken_entries(scope) if one.location.endswith(SKILL_FILE)]
-        for entry in scope.entries.values():
+        entries += _listed_indexes(scope, readers)
+        for name, entry in scope.entries.items():
             folder = _skills_folder(entry, readers)
+            if name in scope.shelf.index_of and folder == scope.sites.store.local:
+                continue
             if folder and entry.skill.activation != "manual":
                 entries.append(_index_entry(scope, entry, folder))
             elif entry.skill.activation == "auto" and blind.intersection(entry.holders):
@@ -184,6 +198,15 @@ def _index_sections(scope: RenderedScope, memo: Memo, findings: Findings) -> dic
             text = _index(scope, entries, budget, local, memo, findings)
             sections[paths.join(scope.folder, local)] = text.strip()
     return sections
+
+
+def _listed_indexes(scope: RenderedScope, readers: list[str]) -> list[IndexEntry]:
+    entries = {}
+    for index in (one for tool in readers for one in scope.shelf.listed_by(tool)):
+        path = f"{index.folders[0]}/{index.name}/{SKILL_FILE}"
+        location = path if index in scope.shelf.indexes else scope.relative(path)
+        entries[index.name] = IndexEntry(index.name, index.description, location)
+    return list(entries.values())
 
 
 def _skills_folder(entry: CompiledSkill, readers: list[str]) -> str | None:

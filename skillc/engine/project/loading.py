@@ -25,7 +25,7 @@ from skillc.text import digest
 if TYPE_CHECKING:
     from skillc.engine.project.in_place import InPlace
 
-_INHERITED = ("targets", "variables", "locale", "max_risk_level", "index", "silence")
+_INHERITED = ("targets", "variables", "locale", "max_risk_level", "index", "listing", "silence")
 _ROOT_ONLY = ("packages", "libraries")
 _OTHER_SOURCES = (*_ROOT_ONLY, "mcp", "hooks")  # with one of these, a project needs no skill-src
 

@@ -1,0 +1,240 @@
+"""`listing`: the skills that a tool has no room for go on a shelf, behind a few index skills."""
+
+import math
+import zlib
+from collections.abc import Iterator
+from itertools import count
+
+from msgspec.structs import replace
+
+from skillc import paths
+from skillc.backends.filters import Words
+from skillc.backends.heading import DESCRIPTION_LIMIT, heading
+from skillc.backends.index_skills import FRAME, LARGEST_INDEX, LINE
+from skillc.backends.sites import Site, Sites
+from skillc.backends.tools import Tool
+from skillc.checks import reach
+from skillc.engine.cache.memo import Memo, Table
+from skillc.engine.compile.resolving import ResolvedScope
+from skillc.engine.compile.shelf import IndexSkill, Placement, Shelf
+from skillc.ir import Outline, Record, Texts, fingerprint
+from skillc.names import slug
+from skillc.resolve import selection
+from skillc.routing.cards import INDEX_PREFIX, Member
+
+_INDEX_SKILLS: Table[list[IndexSkill]] = Table("index skills", list[IndexSkill])
+# Few steps, so that one more skill seldom changes how many groups there are, or how long a text is.
+_GROUP_COUNTS, _LENGTH_STEP = (2, 4, 6, 8, 12, 16, 24, 32, 48, 64), 20
+_AMPLE_DESCRIPTION, _SHORTEST_DESCRIPTION, _USUAL_NAME, _LONGEST_LABEL = 240, 80, 20, 40
+_MOST_MEMBERS = 250
+# Of a budget. The rest is for the skills that a tool brings or finds elsewhere, and for packages.
+_SHARE, _SHARE_ABOVE_PACKAGES = 0.9, 0.6
+
+
+class _Section(Record, frozen=True):
+    """The skills that leave the same folders."""
+
+    members: list[Member]
+    folders: Texts
+    tools: Texts
+    limit: int
+
+
+_Room = tuple[int, int]  # the characters that a tool has left, and what each entry adds
+
+
+class Shelving:
+    def __init__(
+        self, scope: ResolvedScope, sites: Sites, say: Words, placements: dict[str, Placement]
+    ) -> None:
+        """`placements` are those of the sound skills, and are changed to match the shelf."""
+        self.scope, self.sites, self.say, self.placements = scope, sites, say, placements
+        self.usual: dict[str, Placement] = {}
+        self.index_of: dict[str, IndexSkill] = {}
+        self.listed: dict[str, str] = {}
+        for name, placement in placements.items():
+            programs, on_request = scope.relations(name).programs, placement.site.on_request
+            self.listed[name] = heading(scope.skills[name], on_request, say, programs).listed
+
+    def inherit(self, name: str, index: IndexSkill, root: Site) -> None:
+        """A skill that the root has shelved, as a package finds it."""
+        self.usual[name] = usual = self.placements[name]
+        gone = set(index.folders).difference(usual.layout.places)
+        site = replace(usual.site, inherited=root)
+        self.placements[name] = _without(usual, gone, site, self.sites.store.local)
+        self.index_of[name] = index
+
+    def shelf(self, memo: Memo) -> Shelf:
+        closed, indexes = self._closed_folders(), list[IndexSkill]()
+        if sections := self._shelve(closed) if closed else []:
+            readers = {name for section in sections for name in section.tools}
+            rooms = [self._room(tool) for tool in self._budgeted() if tool.name in readers]
+            names = [*self.scope.declared, *(index.name for index in self.index_of.values())]
+            taken = sorted({name for name in names if name.startswith(INDEX_PREFIX)})
+            indexes = memo.get(
+                _INDEX_SKILLS,
+                self.scope.folder,
+                (sections, rooms, taken, self.scope.config.locale),
+                lambda: _index_skills(sections, rooms, set(taken), self.say),
+            )
+        self.index_of |= {name: index for index in indexes for name in index.members}
+        return Shelf(indexes, self.index_of, self.usual)
+
+    def _budgeted(self) -> list[Tool]:
+        """A tool that `-t` adds changes nothing for the others."""
+        return [tool for tool in self.sites.configured if tool.limits.listing or tool.limits.names]
+
+    def _entries(self, tool: Tool) -> list[tuple[str, str]]:
+        indexes = Shelf(index_of=self.index_of).listed_by(tool.name)
+        entries = [(index.name, index.description) for index in indexes]
+        for name, placement in self.placements.items():
+            if reach.is_listed(self.scope.skills[name], placement.layout, tool):
+                entries.append((name, self.listed[name]))
+        return entries
+
+    def _closed_folders(self) -> set[str]:
+        """Those of each tool that is over its budget, or that has one and shares such a folder."""
+        distinct = {id(one): one for one in self.placements.values()}.values()
+        folders: dict[str, set[str]] = {}
+        closed: set[str] = set()
+        for tool in self._budgeted():
+            folders[tool.name] = {
+                place.local
+                for one in distinct
+                for place in one.site.folders()
+                if place.local in one.layout.seen.get(tool.name, ())
+            }
+            if not reach.fits(tool, reach.listing(tool, self._entries(tool))):
+                closed |= folders[tool.name]
+        while sharing := [own for own in folders.values() if own & closed and own - closed]:
+            closed = closed.union(*sharing)
+        return closed
+
+    def _shelve(self, closed: set[str]) -> list[_Section]:
+        scope, store = self.scope, self.sites.store
+        kept = selection.matched(
+            scope.config.listing.keep if scope.config.listing else (), scope.names
+        )
+        moved: dict[int, tuple[Placement, _Section]] = {}  # by the usual placement
+        sections: dict[Texts, _Section] = {}
+        holders = [path for one in scope.project.scopes for path in one.source_paths]
+        for name, usual in list(self.placements.items()):
+            skill, site = scope.skills[name], usual.site
+            is_fixed = skill.activation != "auto" or skill.origin.in_place or site.variants
+            gone = tuple(place.local for place in site.folders() if place.local in closed)
+            if name in kept or is_fixed or not gone:
+                continue
+            if id(usual) not in moved:
+                places = (*(place for place in site.places if place.local not in gone), store)
+                placement = _without(usual, set(gone), replace(site, places=places), store.local)
+                moved[id(usual)] = placement, sections.setdefault(gone, self._section(usual, gone))
+            self.usual.setdefault(name, usual)
+            self.placements[name], section = moved[id(usual)]
+            folder = _folder_below(skill, holders)
+            section.members.append(Member(name, self.listed[name], folder, _tags(skill)))
+        return sorted(sections.values(), key=lambda one: (-len(one.members), one.folders))
+
+    def _section(self, usual: Placement, gone: Texts) -> _Section:
+        tools = [name for name, seen in usual.layout.seen.items() if not set(gone).isdisjoint(seen)]
+        places = [place for place in usual.site.places if place.local in gone]
+        limits = [limit.amount for place in places for limit in place.limits]
+        return _Section([], gone, tuple(tools), min([LARGEST_INDEX, *limits]))
+
+    def _room(self, tool: Tool) -> _Room:
+        limits, entries = tool.limits, self._entries(tool)
+        has_packages = not self.scope.folder and bool(self.scope.config.packages)
+        share = _SHARE_ABOVE_PACKAGES if has_packages else _SHARE
+        if limits.listing:
+            used = reach.listing(tool, entries).characters
+            return int(limits.listing * share) - used, limits.listing_entry
+        used = sum(len(name) + limits.name_entry for name, _ in entries)
+        # It lists names only, so an index may have any description if its name has room.
+        slots = (int(limits.names * share) - used) // (limits.name_entry + _USUAL_NAME)
+        return slots * (DESCRIPTION_LIMIT + _USUAL_NAME), 0
+
+
+def _without(usual: Placement, gone: set[str], site: Site, shelf: str) -> Placement:
+    layout = usual.layout
+    seen = {
+        tool: tuple(path for path in found if path not in gone)
+        for tool, found in layout.seen.items()
+    }
+    served = {}
+    for tool, path in layout.served.items():
+        served[tool] = next(iter(seen[tool]), shelf) if path in gone else path
+    twice = [tool for tool in layout.twice if len(seen[tool]) > 1]
+    return Placement(replace(layout, seen=seen, served=served, twice=twice), site, fingerprint(site))
+
+
+def _folder_below(skill: Outline, sources: list[str]) -> str:
+    """The top-most folder around a skill, inside its source folder. Else the nearest one."""
+    around = paths.parent(skill.origin.folder or skill.origin.path)
+    for source in sources:
+        if paths.is_within(around, source):
+            below = "" if around == source else paths.relative(around, source).partition("/")[0]
+            return below or (paths.base(source) if len(sources) > 1 else "")
+    return paths.base(around)
+
+
+def _tags(skill: Outline) -> Texts:
+    tags = (*skill.tags, *skill.metadata.get("tags", "").split(","))
+    return tuple(tag.strip() for tag in tags if tag.strip())
+
+
+def _index_skills(
+    sections: list[_Section], rooms: list[_Room], taken: set[str], say: Words
+) -> list[IndexSkill]:
+    from skillc.routing.grouping import Grouping
+
+    total = sum(len(section.members) for section in sections)
+    most, found = _group_count(total, rooms), []
+    for section in sections:
+        grouping = Grouping(section.members)
+        share = max(1, round(most * len(section.members) / total))
+        for label, names in grouping.groups(share).items():
+            for part in _parts(names, section.limit):
+                taken.add(name := next(one for one in _names_for(label) if one not in taken))
+                index = IndexSkill(name, "", part, section.folders, section.tools, section.limit)
+                found.append((index, grouping))
+    length, indexes = _entry_length(max(most, len(found)), rooms), []
+    for index, grouping in found:
+        room = min(DESCRIPTION_LIMIT, max(_SHORTEST_DESCRIPTION, length - len(index.name)))
+        topics = grouping.topics(list(index.members), room - len(say["group_description"]))
+        description = say["group_description"].format(say["comma"].join(topics or index.members[:1]))
+        indexes.append(replace(index, description=description))
+    return indexes
+
+
+def _entry_length(groups: int, rooms: list[_Room]) -> int:
+    """What each index may take for its name and description."""
+    length = min(room // groups - entry for room, entry in rooms)
+    return length - length % _LENGTH_STEP
+
+
+def _group_count(skills: int, rooms: list[_Room]) -> int:
+    """About as many groups as each has members, while there is room to describe them."""
+    chosen = _GROUP_COUNTS[0]
+    for groups in _GROUP_COUNTS[1:]:
+        is_needed = chosen * _MOST_MEMBERS < 2 * skills
+        least = _SHORTEST_DESCRIPTION if is_needed else _AMPLE_DESCRIPTION
+        if groups <= 1.5 * math.sqrt(skills) and _entry_length(groups, rooms) >= least + _USUAL_NAME:
+            chosen = groups
+    return chosen
+
+
+def _parts(names: list[str], limit: int) -> list[Texts]:
+    """One, unless even the names would be cut. A name alone decides its part."""
+    number, room = 1, max(limit - FRAME, FRAME)
+    while True:
+        parts: list[list[str]] = [[] for _ in range(number)]
+        for name in names:
+            parts[zlib.crc32(name.encode()) % number].append(name)
+        if all(sum(len(name) + LINE for name in part) <= room for part in parts):
+            return [tuple(part) for part in parts if part]
+        number += 1
+
+
+def _names_for(label: str) -> Iterator[str]:
+    name = INDEX_PREFIX + (slug(label)[:_LONGEST_LABEL].strip("-") or "group")
+    yield name
+    yield from (f"{name}-{number}" for number in count(2))
