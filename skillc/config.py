@@ -85,7 +85,9 @@ class Config(Record, frozen=True):
     locale: Annotated[str, Key("Chooses translations, and skillc's own headings.")] = "en"
     max_risk_level: Annotated[int, Key("Above it a skill is manual.", check=scalars.risk_level)] = 2
     index: Annotated[IndexOptions, Key("The index for system prompts.")] = IndexOptions()
-    listing: Annotated[ListingOptions | None, Key("Fits the skills into each tool's budget.")] = None
+    listing: Annotated[ListingOptions | None, Key("Fits the skills into each tool's budget.")] = (
+        None
+    )
     combinations: Annotated[
         tuple[Combination, ...], Key("Skills that are used together.", keyed=True)
     ] = ()

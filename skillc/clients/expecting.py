@@ -39,7 +39,7 @@ class ExpectedSkill(NamedTuple):
     size: int = 0
     is_cut: bool = False  # over the tool's known limit
     is_unlisted: bool = False  # a package's skill, in a tool that lists only the root's
-    index: str = ""  # the index skill that is listed in its place
+    is_shelved: bool = False  # an index skill is listed in its place
     is_past_index: bool = False  # no index has it
     is_for_every_file: bool = False
     is_twice: bool = False
@@ -92,7 +92,7 @@ def _expect(item: Item, arrivals: Arrivals, skill: Skill | None) -> ExpectedSkil
         lines="\n".join(passages(item.text, lambda line: False)).splitlines(),
         size=size(item.text),
         is_cut=item.cut_at is not None,
-        index=item.index,
+        is_shelved=bool(item.index),
         is_past_index=item.name not in arrivals.indexed,
         is_for_every_file=not {"**", "**/*", "*"}.isdisjoint(item.globs),
         invocation=started,

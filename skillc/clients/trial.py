@@ -59,7 +59,7 @@ class ToolTrial(Struct, dict=True):
         return turns + [partial(self._load, group) for group in groups[: most_turns - 1]]
 
     def _obstacle(self, one: ExpectedSkill) -> str | None:
-        if one.index:
+        if one.is_shelved:
             return "no tool lists it: it is read through an index skill, which is tested"
         if one.place not in self.copy.places:
             return f"{one.place} is not a place of a shipped descriptor"

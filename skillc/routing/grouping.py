@@ -110,7 +110,7 @@ class Grouping:
             for term, own in weights.items()
             if own == weight
         )
-        most = max(2, len(self.members) // 3)
+        most = max(2, 2 * len(self.members) // 3)
         telling = {term: names for term, names in holders.items() if 1 < len(names) <= most}
         return {self._spelt(term): names for term, names in telling.items()}
 

@@ -32,7 +32,10 @@ def check(scopes: list[AssembledScope], memo: Memo) -> list[Findings]:
     checked[0].add(dropped_keys(scopes, memo))
     for scope, findings in zip(scopes, checked, strict=True):
         _check_reach(scope, findings)
-        findings.add(_shelved(scope, memo) if scope.shelf.indexes else ())
+        if scope.config.listing:
+            from skillc.engine.compile.shelf_checks import check_shelf
+
+            findings.add(check_shelf(scope, scopes, memo))
         if scope.equipment or any(entry.skill.writes for entry in scope.entries.values()):
             from skillc.engine.compile.run_checks import check_runs
 
@@ -100,20 +103,6 @@ def _listed(scope: AssembledScope, tool: Tool) -> list[tuple[str, str]]:
         if verdicts[id(entry.layout)]:
             listed.append((name, entry.built.listed))
     return listed
-
-
-def _shelved(scope: AssembledScope, memo: Memo) -> Iterator[Diagnostic]:
-    from skillc.engine.compile.index_skills import check_indexes_are_chosen
-
-    indexes = scope.shelf.indexes
-    readers = {name for index in indexes for name in index.tools}
-    titles = ", ".join(tool.title for tool in scope.sites.tools if tool.name in readers)
-    skills = count(sum(len(index.members) for index in indexes), "skill")
-    message = f"{titles} will find {skills} through {count(len(indexes), 'index skill')}"
-    advice = "those are read as plain files: no slash command, and no key acts;"
-    advice += " name a skill under `listing.keep` to have it listed"
-    yield note("shelved", message, scope.config.origin.marks.get("listing"), advice)
-    yield from check_indexes_are_chosen(scope, scope.cards, memo)
 
 
 def _hidden_by_personal_files(scope: AssembledScope) -> Iterator[Diagnostic]:

@@ -163,7 +163,9 @@ def _without(usual: Placement, gone: set[str], site: Site, shelf: str) -> Placem
     for tool, path in layout.served.items():
         served[tool] = next(iter(seen[tool]), shelf) if path in gone else path
     twice = [tool for tool in layout.twice if len(seen[tool]) > 1]
-    return Placement(replace(layout, seen=seen, served=served, twice=twice), site, fingerprint(site))
+    return Placement(
+        replace(layout, seen=seen, served=served, twice=twice), site, fingerprint(site)
+    )
 
 
 def _folder_below(skill: Outline, sources: list[str]) -> str:
@@ -200,7 +202,9 @@ def _index_skills(
     for index, grouping in found:
         room = min(DESCRIPTION_LIMIT, max(_SHORTEST_DESCRIPTION, length - len(index.name)))
         topics = grouping.topics(list(index.members), room - len(say["group_description"]))
-        description = say["group_description"].format(say["comma"].join(topics or index.members[:1]))
+        description = say["group_description"].format(
+            say["comma"].join(topics or index.members[:1])
+        )
         indexes.append(replace(index, description=description))
     return indexes
 
@@ -217,7 +221,10 @@ def _group_count(skills: int, rooms: list[_Room]) -> int:
     for groups in _GROUP_COUNTS[1:]:
         is_needed = chosen * _MOST_MEMBERS < 2 * skills
         least = _SHORTEST_DESCRIPTION if is_needed else _AMPLE_DESCRIPTION
-        if groups <= 1.5 * math.sqrt(skills) and _entry_length(groups, rooms) >= least + _USUAL_NAME:
+        if (
+            groups <= 1.5 * math.sqrt(skills)
+            and _entry_length(groups, rooms) >= least + _USUAL_NAME
+        ):
             chosen = groups
     return chosen
 
