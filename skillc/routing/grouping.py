@@ -11,7 +11,7 @@ from collections.abc import Iterable
 
 from skillc.names import slug
 from skillc.routing.cards import Member
-from skillc.routing.words import is_significant, stem, words
+from skillc.routing.words import is_cjk, is_significant, stem, words
 
 REST = "other"  # the label of those that are like no group
 _MOST_UNDER_A_LABEL = 200  # a larger folder or tag says too little, and is divided
@@ -80,6 +80,7 @@ class Grouping:
         for holders, fewest in (
             (self._by_folder(), usual // 3),
             (self._by_tag(), usual // 3),
+            (self._by_script(), usual // 8),
             (self._by_word(_IN_NAME), 0),
             (self._by_word(1), 0),
         ):
@@ -102,6 +103,14 @@ class Grouping:
 
     def _by_tag(self) -> dict[str, set[str]]:
         return _holders((slug(tag), one.name) for one in self.members.values() for tag in one.tags)
+
+    def _by_script(self) -> dict[str, set[str]]:
+        """A few in Chinese, Japanese or Korean would get none of their words into other groups."""
+        names = set()
+        for name, weights in self._weights.items():
+            if not self.members[name].description.isascii():
+                names.update([name] if 2 * sum(map(is_cjk, weights)) > len(weights) else [])
+        return {"cjk": names} if 4 * len(names) <= len(self.members) else {}
 
     def _by_word(self, weight: int) -> dict[str, set[str]]:
         holders = _holders(

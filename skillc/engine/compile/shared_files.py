@@ -10,6 +10,7 @@ from skillc.engine.cache.memo import Memo, Table
 from skillc.engine.compile.findings import Findings
 from skillc.engine.compile.outputs import Section, SettingsKey
 from skillc.engine.compile.rendering import CompiledSkill, RenderedScope
+from skillc.engine.compile.shelf import IndexSkill
 from skillc.glob_meaning import from_folder
 from skillc.ir import SKILL_FILE
 from skillc.routing.cards import Card
@@ -185,28 +186,26 @@ def _index_sections(scope: RenderedScope, memo: Memo, findings: Findings) -> dic
         readers = [tool for tool, seen in layout.seen.items() if local in seen]
         blind = {tool.name for tool in scope.sites.tools if tool.lists == "nothing"} & {*readers}
         entries = [one for one in _broken_entries(scope) if one.location.endswith(SKILL_FILE)]
-        entries += _listed_indexes(scope, readers)
+        indexes: dict[str, IndexSkill] = {}
         for name, entry in scope.entries.items():
             folder = _skills_folder(entry, readers)
-            if name in scope.shelf.index_of and folder == scope.sites.store.local:
-                continue
-            if folder and entry.skill.activation != "manual":
+            if folder == scope.sites.store.local and (index := scope.shelf.index_of.get(name)):
+                indexes[index.name] = index
+            elif folder and entry.skill.activation != "manual":
                 entries.append(_index_entry(scope, entry, folder))
             elif entry.skill.activation == "auto" and blind.intersection(entry.holders):
                 entries.append(_index_entry(scope, entry))
+        entries += [_index_skill_entry(scope, index) for index in indexes.values()]
         if entries:
             text = _index(scope, entries, budget, local, memo, findings)
             sections[paths.join(scope.folder, local)] = text.strip()
     return sections
 
 
-def _listed_indexes(scope: RenderedScope, readers: list[str]) -> list[IndexEntry]:
-    entries = {}
-    for index in (one for tool in readers for one in scope.shelf.listed_by(tool)):
-        path = f"{index.folders[0]}/{index.name}/{SKILL_FILE}"
-        location = path if index in scope.shelf.indexes else scope.relative(path)
-        entries[index.name] = IndexEntry(index.name, index.description, location)
-    return list(entries.values())
+def _index_skill_entry(scope: RenderedScope, index: IndexSkill) -> IndexEntry:
+    path = f"{index.folders[0]}/{index.name}/{SKILL_FILE}"
+    is_own = any(index is one for one in scope.shelf.indexes)
+    return IndexEntry(index.name, index.description, path if is_own else scope.relative(path))
 
 
 def _skills_folder(entry: CompiledSkill, readers: list[str]) -> str | None:

@@ -19,7 +19,10 @@ def check_shelf(
     yield from _unused_patterns(scope, scopes)
     if not (indexes := scope.shelf.indexes):
         return
-    readers = {name for index in indexes for name in index.tools}
+    readers, shelf = set[str](), scope.sites.store.local
+    for index in indexes:
+        served = scope.placements[index.members[0]].layout.served
+        readers.update(tool for tool, place in served.items() if place == shelf)
     titles = ", ".join(tool.title for tool in scope.sites.tools if tool.name in readers)
     skills = count(sum(len(index.members) for index in indexes), "skill")
     message = f"{titles} will find {skills} through {count(len(indexes), 'index skill')}"
