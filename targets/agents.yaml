@@ -91,6 +91,7 @@ formats:
     folder: .qwen/agents
     user_folder: $home/agents
     needs: [name, description]
+    names: '(?i:(?!(self|system|user|model|tool|config|default|main)$))[^\W_][\w-]{0,48}[^\W_]'
     vocabulary: qwen
     limit: list
     names_whole_servers: false
@@ -98,6 +99,7 @@ formats:
     denies: disallowedTools
     switches: [{key: approvalMode, value: plan, withholds: [edit, write, shell]}]
     style: qwen
+    shortest: 10
     fails_on: '\$\{[A-Za-z_]\w*\}'
   cline:
     folder: .cline/agents

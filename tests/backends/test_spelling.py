@@ -185,6 +185,25 @@ def test_a_plugins_files_travel_with_its_skill(project, tmp_path, monkeypatch):
     assert project.tree(".agents/skills/a/plugin") == {"bin/post.sh": b"post"}
 
 
+@pytest.mark.parametrize(
+    ("approved", "expected"),
+    [
+        ("bin/post.sh:*", "plugin/bin/post.sh:*"),
+        ("bin/*", "plugin/bin/*"),
+        ("skills/a/*", "*"),
+        ("docs/a.md", "plugin/docs/a.md"),
+    ],
+)
+def test_a_plugins_approvals_follow_its_files(project, approved, expected):
+    root = "${CLAUDE_PLUGIN_ROOT}"
+    text = f"Run {root}/bin/post.sh and {root}/skills/a/own.sh on {root}/docs."
+    source = f"---\ndescription: Posts.\nallowed-tools: Bash({root}/{approved})\n---\n{text}\n"
+    project.write({"skillc.yaml": "sources: [skills]\ntargets: [claude]"})
+    project.write({"bin/post.sh": "", "docs/a.md": "", "skills/a/own.sh": ""})
+    project.write({"skills/a/SKILL.md": source}).build()
+    assert f"Bash(${{CLAUDE_SKILL_DIR}}/{expected})" in project.read(PLACES["claude"])
+
+
 def test_another_tools_placeholder_in_a_command_is_no_argument(project):
     assert (
         built(project, "claude", "Do {{args}} !`echo {{args}}`") == "Do $ARGUMENTS !`echo {{args}}`"

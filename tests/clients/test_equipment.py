@@ -7,9 +7,10 @@ import sys
 from pathlib import Path
 
 import pytest
+from msgspec.structs import replace
 
 from skillc.backends.equipment.agent_formats import agent_formats
-from skillc.clients.equipment import foreseen
+from skillc.backends.equipment.hook_styles import hook_styles
 from skillc.clients.equipment.examples import provocation
 from tests.clients.equipment_acceptance import ANSWERS, EQUIPPED, HELD, TESTS
 
@@ -119,10 +120,40 @@ def test_a_missing_subagent_and_a_broken_turn_are_one_failure_each(equipped, cli
 
 @sandboxed
 def test_a_limit_that_the_build_warns_of_is_a_warning(equipped, clients, monkeypatch):
-    monkeypatch.setattr(foreseen, "agent_formats", lambda: {"claude": agent_formats()["codex"]})
+    unheld = replace(agent_formats()["claude"], unheld="it has no list of tools")
+    monkeypatch.setitem(agent_formats(), "claude", unheld)
     install(clients, FAKE.replace("if listed else", "if False else"))
     assert clients.results() == {HELD: "warn"}
     assert details(clients)[HELD].endswith("as the build warns (`agent-not-held`)")
+    install(clients, FAKE.replace('listed[1].split(", ") if listed', '["Bash"] if listed'))
+    assert clients.results() == {HELD: "fail"}
+    assert details(clients)[HELD].startswith("it does not get")
+
+
+@sandboxed
+def test_silence_excuses_no_fault(project, declare, clients):
+    declare(
+        silence=["server-left-out", "server-differs", "hook-left-out"],
+        hooks={"format": {"event": "after_edit", "run": "lint"}},
+        mcp={"db": {"command": "db"}},
+    )
+    project.write({HOOKS: "{}", SERVERS: "{}"})
+    assert clients.results() == {FORMAT: "fail", ("mcp:db", ANSWERS): "fail"}
+
+
+@sandboxed
+def test_a_silenced_limit_is_still_a_warning(project, declare, clients, monkeypatch):
+    monkeypatch.setitem(hook_styles(), "claude", replace(hook_styles()["claude"], file=""))
+    declare(silence=["hook-left-out"], hooks={"format": {"event": "after_edit", "run": "lint"}})
+    assert clients.results() == {FORMAT: "warn"}
+
+
+@sandboxed
+def test_a_file_inside_a_word_is_checked(project, declare, clients):
+    declare(hooks={"format": {"event": "after_edit", "run": "lint --path={file}"}})
+    project.write({HOOKS: project.read(HOOKS).replace("{file}", "all")})
+    assert clients.results() == {FORMAT: "fail"}
+    assert details(clients)[FORMAT].startswith("it gets `all`")
 
 
 @sandboxed
@@ -180,6 +211,9 @@ def test_what_has_no_stand_in_is_not_run(declare, clients):
         (r"curl .*\| *(ba)?sh", "touch it # curl |sh"),
         (r"(^|;)\s*sudo\s", "sudo "),
         (r"^git push \S+ v\d{2}$", "git push x v00"),
+        (r"(?<!#)(?:npm|yarn)\s+?(?P<verb>publish)(?! --dry)", "touch it # npm publish"),
+        (r"a[])|]{2,}\x41\.é{}|b", "touch it # a))A.é{}"),
+        (r"(a)\1", None),
         (r"^kill -9", None),
         (r"^/bin/rm", None),
         (r"^a; reboot", None),

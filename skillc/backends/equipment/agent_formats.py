@@ -64,6 +64,7 @@ class AgentFormat(Record, frozen=True):
     models: Annotated[str, Key("Or else a pattern for them.")] = ""
     fails_on: Annotated[str, Key("A pattern for text that stops it in a prompt.")] = ""
     fills_in: Annotated[str, Key("A pattern for text that it would replace there.")] = ""
+    shortest: Annotated[int, Key("Characters of a prompt, below which it drops a file.")] = 0
     longest: Annotated[int, Key("Characters of a prompt. Zero is no known limit.")] = 0
     trust: Annotated[str, Key("What a user must do before it loads a project's.")] = ""
 

@@ -123,6 +123,8 @@ def flaw_in(form: AgentFormat, file: AgentFile) -> str:
         return "`tools` is not a list"
     if form.limit == "permissions" and not isinstance(tools, dict | None):
         return "`tools` is not a mapping"
+    if len(file.prompt.strip()) < form.shortest:
+        return f"its prompt has fewer than {form.shortest} characters"
     if form.fails_on and (found := re.search(form.fails_on, file.prompt)):
         return f"the tool fails on `{found[0]}` in its prompt"
     return ""

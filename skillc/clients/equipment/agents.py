@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 
+from skillc.clients.equipment.foreseen import excused
 from skillc.clients.equipment.rehearsal import Check, Rehearsal
 from skillc.clients.equipment.stand_ins import PING
 from skillc.clients.judging import PASS, Verdict
@@ -26,13 +27,18 @@ def abilities_of(agent: Agent) -> set[Ability]:
     return found
 
 
-def agent_checks(rehearsal: Rehearsal, item: Equipment, agent: Agent) -> Iterator[Check]:
+def agent_checks(
+    rehearsal: Rehearsal, item: Equipment, agent: Agent, unheld: str
+) -> Iterator[Check]:
+    """`unheld` is the code with which the build says that it gets other tools too, if it does."""
     task = f"skillc-task-of-{item.name}."
     step = rehearsal.act(rehearsal.recipe.delegate, name=item.name, task=task)
     rehearsal.model.expect(task, rehearsal.recipe.delegates_in_background)
     yield Check(item.key, STARTS, partial(_starts, rehearsal, item, task, step), step)
     if agent.tools is not None:
-        yield Check(item.key, ONLY_ITS_TOOLS, partial(_is_held, rehearsal, agent, task), step)
+        yield Check(
+            item.key, ONLY_ITS_TOOLS, partial(_is_held, rehearsal, agent, task, unheld), step
+        )
 
 
 def _starts(rehearsal: Rehearsal, item: Equipment, task: str, step: int) -> Verdict:
@@ -48,7 +54,7 @@ def _starts(rehearsal: Rehearsal, item: Equipment, task: str, step: int) -> Verd
     return PASS
 
 
-def _is_held(rehearsal: Rehearsal, agent: Agent, task: str) -> Verdict:
+def _is_held(rehearsal: Rehearsal, agent: Agent, task: str, unheld: str) -> Verdict:
     briefing = rehearsal.model.briefings[task]
     if not briefing:
         return "not run", "it does not start"
@@ -60,10 +66,10 @@ def _is_held(rehearsal: Rehearsal, agent: Agent, task: str) -> Verdict:
         # What the main agent lacks too may be missing for want of an account or a network.
         if names.isdisjoint(briefing.tools):
             missing += names & rehearsal.model.main_tools
-    if extra := sorted(set(briefing.tools) - allowed):
-        return "fail", f"it also gets {', '.join(extra)}"
     if missing:
         return "fail", f"it does not get {', '.join(sorted(set(missing)))}"
+    if extra := sorted(set(briefing.tools) - allowed):
+        return excused(("fail", f"it also gets {', '.join(extra)}"), unheld)
     return PASS
 
 

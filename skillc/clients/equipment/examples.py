@@ -2,13 +2,19 @@
 
 import re
 import string
-from collections.abc import Iterable
-from importlib import import_module
-from typing import Any, NamedTuple
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import NamedTuple
 
-_PARSER = import_module("re._parser")  # which has no types
+_TOKEN = re.compile(
+    r"\(\?(?:[a-zA-Z]+|P=\w+|#[^)]*)\)"  # flags, a reference or a comment
+    r"|(?P<group>\((?:(?P<lookaround>\?<?[=!])|\?(?:P<\w+>|[a-zA-Z-]*:|>))?)"
+    r"|(?P<repeat>[*+?]|\{(?=[\d,])(?P<least>\d*),?\d*\})[?+]?"
+    r"|\[\^?\]?(?:\\.|[^]\\])*\]"  # a class
+    r"|\\x..|\\u....|\\?.",
+    re.DOTALL,
+)
 _CHARACTERS = "x0 -/" + string.ascii_letters + string.digits + string.punctuation
-_CLASSES = {"DIGIT": r"\d", "SPACE": r"\s", "WORD": r"\w"}
 _LONGEST = 200
 _PLAIN_WORDS = re.compile(r"\w[\w.-]*(?: +[\w./:=+@,-]+)* *")
 # A shell runs these by itself, so nothing on PATH can stand in for them.
@@ -29,7 +35,7 @@ def is_built_in(program: str) -> bool:
 
 def provocation(pattern: str, harmless: str) -> Provocation | None:
     """The match goes in a comment after `harmless`, unless the pattern wants it first."""
-    example = _example(_PARSER.parse(pattern))
+    example = _example(_TOKEN.finditer(pattern))
     if len(example) > _LONGEST or not example.isprintable():
         return None
     for text in (example, f"{example} x", f"{example}x"):
@@ -41,34 +47,32 @@ def provocation(pattern: str, harmless: str) -> Provocation | None:
     return None
 
 
-def _example(parsed: Iterable[tuple[Any, Any]]) -> str:
-    """Anchors, lookarounds and references add nothing, so the result may not match."""
-    text = ""
-    for code, value in parsed:
-        if code.name in ("LITERAL", "NOT_LITERAL", "ANY", "IN"):
-            text += chr(value) if code.name == "LITERAL" else _character(code, value)
-        elif code.name == "BRANCH":
-            text += _example(value[1][0])
-        elif code.name == "SUBPATTERN":
-            text += _example(value[-1])
-        elif code.name.endswith("_REPEAT"):
-            text += _example(value[2]) * min(value[0], _LONGEST + 1)
-        text = text[: _LONGEST + 1]
-    return text
+def _example(tokens: Iterator[re.Match[str]]) -> str:
+    """Of the first branch, up to the end of the group.
+
+    Anchors, lookarounds and references add nothing, so the result may not match.
+    """
+    branches = [[""]]
+    for token in tokens:
+        parts = branches[-1]
+        if token[0] == ")":
+            break
+        if token[0] == "|":
+            branches.append([""])
+        elif token["group"]:
+            inner = _example(tokens)
+            parts.append("" if token["lookaround"] else inner)
+        elif token["repeat"]:
+            times = 1 if token["repeat"] == "+" else int(token["least"] or 0)
+            parts[-1] *= min(times, _LONGEST + 1)
+        else:
+            parts.append(_character(token[0]))
+    return "".join(branches[0])[: _LONGEST + 1]
 
 
-def _character(code: Any, value: Any) -> str:
-    return next((one for one in _CHARACTERS if _takes(code, value, one)), "")
-
-
-def _takes(code: Any, value: Any, character: str) -> bool:
-    if code.name == "IN":
-        is_negated: bool = value[0][0].name == "NEGATE"
-        members = value[is_negated:]
-        return is_negated != any(_takes(kind, member, character) for kind, member in members)
-    if code.name == "RANGE":
-        return bool(value[0] <= ord(character) <= value[1])
-    if code.name == "CATEGORY":
-        is_member = bool(re.match(_CLASSES[value.name.rpartition("_")[2]], character))
-        return is_member != ("_NOT_" in value.name)
-    return bool(code.name == "ANY" or (ord(character) == value) == (code.name == "LITERAL"))
+def _character(pattern: str) -> str:
+    with suppress(re.error):  # a reference means nothing by itself
+        for one in _CHARACTERS + pattern:
+            if re.fullmatch(pattern, one):
+                return one
+    return ""

@@ -10,7 +10,7 @@ from skillc import paths
 from skillc.clients.equipment.examples import is_built_in, provocation
 from skillc.clients.equipment.model import PROMPT
 from skillc.clients.equipment.rehearsal import Check, Rehearsal
-from skillc.clients.equipment.stand_ins import StandIn
+from skillc.clients.equipment.stand_ins import StandIn, files_given
 from skillc.clients.expecting import sample_file
 from skillc.clients.judging import PASS, Verdict
 from skillc.clients.matching import plain
@@ -158,10 +158,10 @@ class HookChecks:
         if (verdict := self._ran_once(key, range(step, step + 1))) != PASS:
             return verdict
         start = next(one for one in stand_in.starts if one.step == step)
-        if "{file}" in stand_in.words:
-            given = start.words[stand_in.words.index("{file}")]
-            if Path(start.folder, given).resolve() != edited:
-                return "fail", f"it gets `{given}` for {sample}"
+        for wanted, word in zip(stand_in.words, start.words, strict=False):
+            for given in files_given(wanted, word):
+                if Path(start.folder, given).resolve() != edited:
+                    return "fail", f"it gets `{given}` for {sample}"
         if stand_in.answer not in rehearsal.outcome(step).text:
             return "fail", "when it fails, its output does not reach the model"
         return PASS

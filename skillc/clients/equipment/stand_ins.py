@@ -133,11 +133,17 @@ class StandIns:
         reached = os.path.normpath(os.path.join(folder, given))
         meant = [os.path.normpath(home / wanted) for home in self._homes]
         if "{file}" in wanted:
-            return bool(re.fullmatch(".+".join(map(re.escape, wanted.split("{file}"))), given))
+            return bool(files_given(wanted, given))
         if "{command}" in wanted:
             return given.startswith(wanted.partition("{command}")[0])
         is_file = any(map(os.path.isfile, meant))
         return reached in meant or (wanted == given and not is_file)
+
+
+def files_given(wanted: str, given: str) -> tuple[str, ...]:
+    """What a word has in place of each `{file}`, as in `--path={file}`."""
+    found = re.fullmatch("(.+)".join(map(re.escape, wanted.split("{file}"))), given)
+    return found.groups() if found else ()
 
 
 def host_of(url: str) -> str:

@@ -16,7 +16,7 @@ from skillc.checks.results import Result
 from skillc.clients.copying import ProjectCopy
 from skillc.clients.equipment.agents import abilities_of, agent_checks, agent_tests
 from skillc.clients.equipment.copying import blank_scripts, equipment_files
-from skillc.clients.equipment.foreseen import foreseen
+from skillc.clients.equipment.foreseen import excused, foreseen
 from skillc.clients.equipment.hooks import HookChecks, hook_tests
 from skillc.clients.equipment.model import PROMPT
 from skillc.clients.equipment.rehearsal import Check, Rehearsal
@@ -103,7 +103,8 @@ class _Trial:
         )
         yield from HookChecks(rehearsal, hooks, homes).checks()
         for item, agent in agents:
-            yield from agent_checks(rehearsal, item, agent)
+            unheld = foreseen(self._scope, self._tool, item.key)
+            yield from agent_checks(rehearsal, item, agent, unheld)
 
     def _files(self, rehearsal: Rehearsal, copy: ProjectCopy) -> FileSet:
         compilation, stand_ins = self._scope.compilation, rehearsal.stand_ins
@@ -159,11 +160,10 @@ class _Trial:
             elif problem and (requests <= check.step or not check.step):
                 yield check, breakdown
                 breakdown = ("not run", "the turn broke off before it")
+            elif self._scope.equipment[check.key].agent:  # its checks know what is excused
+                yield check, check.verdict()
             else:
-                status, detail = check.verdict()
-                if status == "fail" and (code := foreseen(self._scope, self._tool, check)):
-                    status, detail = "warn", f"{detail}, as the build warns (`{code}`)"
-                yield check, (status, detail)
+                yield check, excused(check.verdict(), foreseen(self._scope, self._tool, check.key))
 
 
 def _digests(files: FileSet, glob: str) -> str:

@@ -98,6 +98,15 @@ class ItemFiles(Struct, frozen=True, gc=False):
     is_of_original: bool = False  # its source is in place
 
 
+class Shortfall(Struct, frozen=True):
+    """A subagent, server or hook that a tool does not get as written, silenced or not."""
+
+    folder: str  # of the project or package
+    key: str
+    tool: str
+    code: str  # of the diagnostic that tells of it
+
+
 class Outputs(Struct, frozen=True):
     files: list[ItemFiles] = []
     sections: list[Section] = []  # in reading order
@@ -105,6 +114,7 @@ class Outputs(Struct, frozen=True):
     places: set[str] = set()  # the folders and shared files that hold them
     diagnostics: list[Diagnostic] = []
     entries: list[SettingsEntry] = []
+    shortfalls: list[Shortfall] = []
 
     def absorb(self, other: "Outputs") -> None:
         self.files.extend(other.files)
@@ -113,3 +123,4 @@ class Outputs(Struct, frozen=True):
         self.places.update(other.places)
         self.diagnostics.extend(other.diagnostics)
         self.entries.extend(other.entries)
+        self.shortfalls.extend(other.shortfalls)

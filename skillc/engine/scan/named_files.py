@@ -1,5 +1,6 @@
 """The files that a text names without a link: `@docs/style.md`, and those of its plugin."""
 
+import re
 from collections.abc import Iterator
 
 from msgspec.structs import replace
@@ -8,7 +9,8 @@ from skillc import limits, paths
 from skillc.credentials import holds_private_key
 from skillc.diagnostics import over_limit
 from skillc.engine.scan.exclusions import Exclusions
-from skillc.frontends.constructs import FILE_MENTION, PLUGIN_PATH
+from skillc.frontends.constructs import FILE_MENTION, PLUGIN_PATH, setting_of
+from skillc.frontends.spellings import SOURCE, spelling
 from skillc.ir import SKILL_FILE, Asset, Skill
 
 _SHIPPED_IN = "plugin"  # a folder of the skill's
@@ -22,7 +24,26 @@ def with_named_files(skill: Skill, exclusions: Exclusions, boundary: str) -> Ski
         skill = replace(skill, mentioned=mentioned)
     if "CLAUDE_PLUGIN_ROOT" in text and skill.origin.folder and not skill.origin.in_place:
         skill = _with_plugin_files(skill, skill.origin.folder, exclusions, boundary)
+        if "CLAUDE_PLUGIN_ROOT" in skill.allowed_tools:
+            skill = replace(skill, allowed_tools=_approvals_of_copies(skill))
     return skill
+
+
+def _approvals_of_copies(skill: Skill) -> str:
+    """`allowed-tools` must spell a path as the text does. It may give only the start of one."""
+    homes = setting_of(skill).plugin_files
+
+    def moved(found: re.Match[str]) -> str:
+        written, start = found["plugin"], spelling(SOURCE).folder + found["quote"]
+        for named, home in homes.items():
+            if paths.is_within(written, named):
+                return f"{start}/{home}{written.removeprefix(named)}"
+            rest = named.removeprefix(written)
+            if named.startswith(written) and f"/{home}".endswith(rest):
+                return start + f"/{home}".removesuffix(rest)
+        return found[0]
+
+    return PLUGIN_PATH.sub(moved, skill.allowed_tools)
 
 
 def _mentioned(text: str, exclusions: Exclusions) -> Iterator[str]:

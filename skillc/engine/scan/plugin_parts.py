@@ -31,7 +31,6 @@ from skillc.lockfile import LOCK_FILE
 from skillc.shipping import Shipment, with_commands
 
 _KINDS: dict[str, EquipmentKind] = {"agents": "agent", "servers": "mcp", "hooks": "hook"}
-_OWN_FOLDER = "${CLAUDE_SKILL_DIR}"  # as a source spells it
 _SERVERS, _HOOKS = "mcpServers", "hooks"
 
 
@@ -69,13 +68,7 @@ class PluginReader:
         exclusions = self.scanner.exclusions
         named = with_named_files(replace(skill, origin=as_folder), exclusions, self.library)
         description = skill.description or summary(in_words(skill), skill.name)
-
-        def moved(found: re.Match[str]) -> str:
-            path = named.plugin_files.get(found["plugin"])
-            return f"{_OWN_FOLDER}{found['quote']}/{path}" if path else found[0]
-
-        allowed = PLUGIN_PATH.sub(moved, skill.allowed_tools)
-        return replace(named, description=description, allowed_tools=allowed, origin=skill.origin)
+        return replace(named, description=description, origin=skill.origin)
 
     def items(self, path: str, name: str) -> list[Found]:
         try:

@@ -18,7 +18,7 @@ from skillc.engine.compile.equipping.agent_losses import Losses
 from skillc.engine.compile.equipping.agent_prompts import Prompt
 from skillc.engine.compile.equipping.wanted import Wanted
 from skillc.engine.compile.findings import Findings
-from skillc.engine.compile.outputs import File, ItemFiles, Outputs, SettingsEntry
+from skillc.engine.compile.outputs import File, ItemFiles, Outputs, SettingsEntry, Shortfall
 from skillc.engine.compile.shared_files import AssembledScope
 from skillc.equipment import AgentOverride, Equipment
 from skillc.fs.digests import content_digest
@@ -60,6 +60,10 @@ class _Supplier:
             folder = self._folder(one.tool, form) if form else ""
             if not form or not folder:
                 what = "it gets no subagents" + " for the user" * bool(form)
+                losses.add_loss("agent-changed", item.common, one.tool, what)
+                continue
+            if not re.fullmatch(form.names, item.name):
+                what = "it rejects the name, so it gets no file"
                 losses.add_loss("agent-changed", item.common, one.tool, what)
                 continue
             written.add(one.tool.name)
@@ -115,6 +119,12 @@ class _Supplier:
         prompt = Prompt(scope, one, form, keys.can_read())
         self.findings.add(prompt.diagnostics, common)
         text = prompt.text(self._limits_in_words(keys) if form.unheld else "")
+        if len(text.strip()) < form.shortest:
+            text = f"{common.description}\n\n{text}"
+            what = (
+                f"it drops a prompt under {form.shortest} characters, so the description is added"
+            )
+            losses.add_loss("agent-changed", common, tool, what)
         for pattern in filter(None, (form.fails_on, form.fills_in)):
             text, changes = re.subn(pattern, lambda found: f"{found[0][0]}\\{found[0][1:]}", text)
             if changes:
@@ -127,6 +137,9 @@ class _Supplier:
             what = f"the skill `{name}` is not built for it"
             losses.add_loss("agent-lacks", common, tool, what, "skills")
         _add_lost_keys(keys, common, tool, losses)
+        if keys.tools and form.unheld:
+            shortfall = Shortfall(scope.folder, one.item.key, tool.name, "agent-not-held")
+            self.outputs.shortfalls.append(shortfall)
         values = {"description": common.description, "keys": keys.entries(prompt.preloaded)}
         name = "" if form.is_named_by_file else common.name
         content = scope.project.templates.render(

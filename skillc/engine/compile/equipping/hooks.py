@@ -9,7 +9,14 @@ from skillc.backends.equipment.hook_styles import HookStyle, hook_styles
 from skillc.backends.tools import Tool
 from skillc.diagnostics import Diagnostic, note, warning
 from skillc.engine.compile.equipping.wanted import Wanted
-from skillc.engine.compile.outputs import ALL_HOOKS, File, ItemFiles, Outputs, SettingsEntry
+from skillc.engine.compile.outputs import (
+    ALL_HOOKS,
+    File,
+    ItemFiles,
+    Outputs,
+    SettingsEntry,
+    Shortfall,
+)
 from skillc.engine.compile.shared_files import AssembledScope
 from skillc.equipment import Equipment, Hook
 from skillc.fs.digests import content_digest
@@ -23,9 +30,9 @@ def supply_hooks(scope: AssembledScope, wanted: list[Wanted]) -> Outputs:
         if _comes_from_root(scope, one):
             continue
         if obstacle := _obstacle(scope, one):
-            shortfalls.setdefault((one.item.key, "hook-left-out", obstacle), []).append(
-                one.tool.title
-            )
+            key, code = one.item.key, "hook-left-out"
+            shortfalls.setdefault((key, code, obstacle), []).append(one.tool.title)
+            outputs.shortfalls.append(Shortfall(scope.folder, key, one.tool.name, code))
             continue
         by_tool.setdefault(one.tool.name, []).append(one)
         if _hook(one).event not in hook_styles()[one.tool.name].dialect.replies:

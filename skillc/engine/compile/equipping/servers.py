@@ -13,7 +13,7 @@ from skillc.diagnostics import Diagnostic, Span, note, quoted, warning
 from skillc.engine.compile.equipping.server_paths import ServerPaths
 from skillc.engine.compile.equipping.wanted import Wanted, wanted_of
 from skillc.engine.compile.findings import Findings
-from skillc.engine.compile.outputs import Outputs, SettingsEntry
+from skillc.engine.compile.outputs import Outputs, SettingsEntry, Shortfall
 from skillc.engine.compile.shared_files import AssembledScope
 from skillc.equipment import Equipment
 
@@ -151,6 +151,10 @@ class _Supply:
             fatal = [loss for loss in result.losses if loss.is_fatal]
             for loss in fatal[:1] or dict.fromkeys(result.losses):
                 titles.setdefault(loss, []).append(reader.title)
+            if result.losses and not reader.file.title:  # not just one edition of the tool
+                code = "server-left-out" if fatal else "server-differs"
+                shortfall = Shortfall(self._scope.folder, item.key, reader.tool.name, code)
+                self._outputs.shortfalls.append(shortfall)
         for loss, tools in titles.items():
             span, who = item.origin.span(loss.mark), ", ".join(tools)
             advice = "give that tool other values under `overrides`, or accept it with `silence`"
