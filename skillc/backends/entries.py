@@ -2,6 +2,7 @@
 
 An entry is known by a digest of its data, so a formatter's work is no edit. A hook is an item of
 a list, where it has no key, so after an edit it is known by the name in its command.
+A subagent in a list is known by its slug.
 """
 
 import json
@@ -34,6 +35,7 @@ class OwnedEntry(Struct, frozen=True, omit_defaults=True):
     was_null: bool = False  # the outermost of those took the place of a null
     made_root: str = ""
     is_heading: bool = False  # such as `version`: it came first, so all that follows may need it
+    slug: str = ""  # of a subagent in a list
 
     def in_place_of(self, old: "OwnedEntry") -> "OwnedEntry":
         return replace(self, made=old.made, was_null=old.was_null, is_heading=old.is_heading)
@@ -60,7 +62,12 @@ def value_digest(value: Any) -> str:
 
 def described(item: str, source: str, keys: Texts, value: Any, is_in_list: bool) -> OwnedEntry:
     hook = _hook_in(value) if is_in_list else ""
-    return OwnedEntry(item, keys, value_digest(value), source, is_in_list, hook)
+    slug = _slug_in(value) if is_in_list else ""
+    return OwnedEntry(item, keys, value_digest(value), source, is_in_list, hook, slug=slug)
+
+
+def _slug_in(value: Any) -> str:
+    return str(value.get("slug", "")) if isinstance(value, dict) else ""
 
 
 def _hook_in(value: Any) -> str:
@@ -110,10 +117,17 @@ def other_version(document: Document, entry: OwnedEntry, known: set[str]) -> Own
     """What stands in its place, with a digest that is not among the `known`."""
     for at in _candidates(document, entry):
         value = _own_part(document.get(at), entry)
-        is_version = not entry.is_in_list or (entry.hook and _hook_in(value) == entry.hook)
-        if is_version and value_digest(value) not in known:
+        if _is_version(value, entry) and value_digest(value) not in known:
             return replace(entry, digest=value_digest(value))
     return None
+
+
+def _is_version(value: Any, entry: OwnedEntry) -> bool:
+    if entry.hook:
+        return _hook_in(value) == entry.hook
+    if entry.slug:
+        return _slug_in(value) == entry.slug
+    return not entry.is_in_list
 
 
 class Standing(Struct, frozen=True):

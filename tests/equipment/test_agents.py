@@ -287,3 +287,13 @@ def test_a_listed_tool_keeps_the_projects_stricter_rules(project, tool):
     assert (given["*"], given["edit"], "glob" in given) == ("deny", "ask", False)
     assert list(given["bash"].items())[1:] == [("git push *", "deny")]
     assert list(given.items())[-2:] == [("docs_*", "allow"), ("docs_drop", "deny")]
+
+
+def test_an_edited_mode_is_not_written_a_second_time(project):
+    declare(project, "roo", "Read the diff.").build()
+    built = project.read(".roomodes")
+    project.write({".roomodes": built.replace("the diff", "all")})
+    assert "edited-output" in project.run("build").text
+    assert project.read(".roomodes") == built.replace("the diff", "all")
+    assert project.run("build", "--force").status == 0
+    assert project.read(".roomodes") == built
