@@ -14,7 +14,7 @@ styles:
       after_edit: PostToolUse
       stop: Stop
     matchers: {before_shell: Bash|PowerShell, after_edit: Edit|Write|MultiEdit|NotebookEdit}
-    trust: accept the folder when Claude Code asks
+    trust: accept the folder when it asks
     dialect:
       command: [tool_input.command]
       files: [tool_input.file_path, tool_input.notebook_path]

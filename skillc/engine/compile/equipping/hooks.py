@@ -48,9 +48,22 @@ def supply_hooks(scope: AssembledScope, wanted: list[Wanted]) -> Outputs:
     _add_files(outputs, runner_files(runner))
     for group in by_tool.values():
         _supply_tool(scope, group, runner, outputs)
+    outputs.diagnostics.extend(_trust_steps(list(by_tool.values())))
     if not scope.request.user:
         outputs.diagnostics.extend(_ignored_runner(scope, runner, outputs))
     return outputs
+
+
+def _trust_steps(groups: list[list[Wanted]]) -> list[Diagnostic]:
+    steps = []
+    for group in groups:
+        tool = group[0].tool
+        trust = hook_styles()[tool.name].trust
+        if trust and not all("hook-trust" in one.item.common.silence for one in group):
+            steps.append(f"{tool.title}: {trust}.")
+    return (
+        [note("hook-trust", f"hooks run once you allow them. {' '.join(steps)}")] if steps else []
+    )
 
 
 def _ignored_runner(scope: AssembledScope, runner: str, outputs: Outputs) -> list[Diagnostic]:
@@ -150,8 +163,6 @@ def _supply_tool(scope: AssembledScope, group: list[Wanted], runner: str, output
             key, origin = one.item.key, one.item.origin
             entry = SettingsEntry(path, keys, value, key, origin.path, True, origin.private)
             outputs.entries.append(entry)
-    if style.trust and not all("hook-trust" in one.item.common.silence for one in group):
-        outputs.diagnostics.append(note("hook-trust", f"for hooks in {tool.title}, {style.trust}"))
 
 
 def _add_files(
