@@ -9,6 +9,7 @@ from skillc.filenames import DEFAULT_SOURCES
 from skillc.ir import Field, FlowStep, Origin, Record, Texts
 
 DEFAULT_TARGETS = ("claude", "codex", "copilot", "cursor", "gemini")
+NO_PROFILE = "none"
 IndexFormat = Literal["markdown", "xml", "json"]
 
 
@@ -62,6 +63,25 @@ class PackOptions(Record, frozen=True):
     author: Annotated[str, Key("Who publishes them.")] = ""
 
 
+class Lists(Record, frozen=True):
+    enable: Annotated[Texts | None, Key("Names, globs or `tag:NAME`.", commas=True)] = None
+    disable: Annotated[Texts, Key("The same; `!NAME` makes an exception.", commas=True)] = ()
+
+
+class Profile(Lists, frozen=True):
+    description: Annotated[str, Key("What it is for.", prose=True)] = ""
+    per_tool: Annotated[dict[str, Lists], Key("What one tool gets, by its name.")] = {}
+
+
+class Personal(Lists, frozen=True):
+    """The keys of `skillc.local.yaml`."""
+
+    per_tool: Annotated[dict[str, Lists], Key("What one tool gets, by its name.")] = {}
+    profile: Annotated[str, Key("The profile that you use, or `none`.")] = ""
+
+    origin: Origin = Origin()
+
+
 class Config(Record, frozen=True):
     targets: Annotated[Texts, Key("The tools to build for.", commas=True)] = DEFAULT_TARGETS
     sources: Annotated[tuple[SourcePath, ...], Key("Where the skills are.")] = (
@@ -72,6 +92,9 @@ class Config(Record, frozen=True):
         Texts | None, Key("Names, globs or `tag:NAME`; by default, all.", commas=True)
     ] = None
     disable: Annotated[Texts, Key("Names, globs or `tag:NAME`.", commas=True)] = ()
+    per_tool: Annotated[dict[str, Lists], Key("What one tool gets, by its name.")] = {}
+    profiles: Annotated[dict[str, Profile], Key("Sets to switch between, by name.")] = {}
+    profile: Annotated[str, Key("The one in use.")] = ""
     variables: Annotated[
         dict[str, str | dict[str, str]], Key("Values, for all skills or under one's name.")
     ] = {}

@@ -1,6 +1,7 @@
 """The names of skillc's own files and folders in a project."""
 
 CONFIG_FILE = "skillc.yaml"
+PERSONAL_FILE = "skillc.local.yaml"
 DEFAULT_SOURCES = "skill-src"
 STATE_FOLDER = ".skillc"
 LIBRARIES = f"{STATE_FOLDER}/libraries"

@@ -1,7 +1,7 @@
 """Renaming a skill where a key names it, in any form of source and in the configuration."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from skillc.config import Config
@@ -11,7 +11,9 @@ from skillc.frontends.spans import KEY_MARK
 from skillc.frontends.yaml_tree import parse_yaml
 from skillc.fs.files import Files
 from skillc.ir import Outline
+from skillc.resolve.choices import Layer, all_layers_in
 from skillc.resolve.model import requirements
+from skillc.resolve.selection import EXCEPT, is_name
 
 IsRenamed = Callable[[str], bool]  # given a name as somebody typed it
 
@@ -49,14 +51,17 @@ def references_in_skill(skill: Outline) -> Iterator[Reference]:
 def references_in_config(config: Config) -> Iterator[Reference]:
     """But for those of its combinations and workflows, which are skills."""
     marks = config.origin.marks
-    for key, patterns in (("enable", config.enable or ()), ("disable", config.disable)):
-        for number, typed in enumerate(patterns):
-            is_name = not any(sign in typed for sign in "*?[:")
-            if is_name and (span := marks.get(f"{key}.{number}")):
-                yield Reference(span, typed)
+    yield from references_in_lists(all_layers_in(config))
     for typed, value in config.variables.items():
         if isinstance(value, dict) and (span := marks.get(f"variables.{typed}{KEY_MARK}")):
             yield Reference(span, typed)
+
+
+def references_in_lists(layers: Iterable[Layer]) -> Iterator[Reference]:
+    for layer in layers:
+        for rule in layer.rules():
+            if is_name(typed := rule.pattern.removeprefix(EXCEPT)) and ":" not in typed:
+                yield Reference(rule.span, typed)
 
 
 def with_name(text: str, references: list[Reference], name: str) -> str:

@@ -11,6 +11,7 @@ from skillc.authoring.references import (
     Reference,
     own_names,
     references_in_config,
+    references_in_lists,
     references_in_skill,
     with_name,
 )
@@ -18,10 +19,13 @@ from skillc.authoring.rename_rehearsal import Rehearsal, output_places
 from skillc.contracts import WORKFLOW_INPUTS
 from skillc.diagnostics import SkillcError, error
 from skillc.engine.compile import CompiledScope
+from skillc.engine.project import read_personal
+from skillc.filenames import PERSONAL_FILE
 from skillc.frontends.nodes import scalar
 from skillc.fs.decoding import patched
 from skillc.fs.renaming_overlay import RenamingOverlay
 from skillc.names import NAME_LIMIT, is_in_other_script, is_reserved_on_windows, slug, spelled
+from skillc.resolve.choices import Rank, layers_in
 from skillc.view.model import Item
 
 
@@ -117,6 +121,9 @@ class Renaming:
         for scope in filter(self._means_this_skill, self.before.scopes):
             names = (scope if scope in self._scopes else self._owner).names
             found = list(references_in_config(scope.config))
+            if not scope.parent and self.files.probe(PERSONAL_FILE).kind:
+                own = read_personal(self.files, [])
+                found += references_in_lists(layers_in(own, Rank.PERSONAL, "", own.origin))
             for skill in scope.own.outlines().values():
                 source = self.before.scan.sources.get(skill.origin.path)
                 if not (source and source.boundary):

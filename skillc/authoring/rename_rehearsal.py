@@ -11,6 +11,7 @@ from skillc.engine.workspace import Workspace
 from skillc.fs.renaming_overlay import RenamingOverlay
 from skillc.ir import Outline
 from skillc.resolve import selection
+from skillc.resolve.choices import Layer, Rule, all_layers_in
 
 
 def output_places(scopes: list[CompiledScope], old: str, new: str) -> dict[str, str]:
@@ -64,6 +65,7 @@ class Rehearsal:
         for was, now in zip(self.before.scopes, after.scopes, strict=True):
             self._check_selection(was, now)
             if was in self._scopes:
+                self._check_other_lists(was, now)
                 self._check_same_skill(was, now)
                 self._check_outputs(was, now)
                 fresh += _lost_modes(was.declared[self.old], now.declared[self.new])
@@ -103,12 +105,29 @@ class Rehearsal:
 
     def _deciding_pattern(self, was: CompiledScope, now: CompiledScope) -> Span | None:
         for config in (was.config, self.before.scopes[0].config):
-            for key, patterns in (("enable", config.enable or ()), ("disable", config.disable)):
-                for number, pattern in enumerate(patterns):
-                    matched = self.old in selection.matching(pattern, was.names)
-                    if matched != (self.new in selection.matching(pattern, now.names)):
-                        return config.origin.span(f"{key}.{number}")
+            for layer in all_layers_in(config):
+                if rule := self._fitting_one_name(layer, was, now):
+                    return rule.span
         return None
+
+    def _fitting_one_name(
+        self, layer: Layer, was: CompiledScope, now: CompiledScope
+    ) -> Rule | None:
+        for rule in layer.rules():
+            if not selection.is_name(pattern := rule.pattern.removeprefix(selection.EXCEPT)):
+                matched = self.old in selection.matching(pattern, was.names)
+                if matched != (self.new in selection.matching(pattern, now.names)):
+                    return rule
+        return None
+
+    def _check_other_lists(self, was: CompiledScope, now: CompiledScope) -> None:
+        """Those of profiles and single tools, which the selection of today does not show."""
+        for config in (was.config, self.before.scopes[0].config):
+            for layer in all_layers_in(config):
+                if layer.keys and (rule := self._fitting_one_name(layer, was, now)):
+                    advice = f"list `{self.old}` there by its name, and change the pattern"
+                    reason = f"{rule}, which fits only one of the two names"
+                    raise refusal(self.old, reason, advice, rule.span)
 
     def _check_same_skill(self, was: CompiledScope, now: CompiledScope) -> None:
         if was.values.get(self.old) != now.values.get(self.new):

@@ -21,6 +21,11 @@ GROUPS = {
         "convert": ("convert", "rewrite a source in another form"),
         "rename": ("rename", "rename a skill, and mend what refers to it"),
     },
+    "Choose": {
+        "enable": ("enable", "turn skills on, for all tools or some"),
+        "disable": ("disable", "turn skills off, for all tools or some"),
+        "use": ("use", "switch to a profile, or list them"),
+    },
     "Inspect": {
         "list": ("listing", "list the skills"),
         "show": ("show", "show one skill: why it is built, what it needs, what it costs"),

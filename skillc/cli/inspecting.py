@@ -52,10 +52,13 @@ def skill_name(scope: CompiledScope, reference: str) -> str:
     raise SkillcError(error("unknown-skill", f"there is no skill `{reference}`", None, advice))
 
 
-def scope_to_view(args: Namespace, targets: Sequence[str] = ()) -> CompiledScope:
+def scope_to_view(
+    args: Namespace, targets: Sequence[str] = (), personal: bool = False
+) -> CompiledScope:
     """This works in a repository that is no project, too."""
     with Progress() as progress:
-        workspace = workspace_to_read(args.directory, Request(targets, progress=progress))
+        request = Request(targets, personal=personal, progress=progress)
+        workspace = workspace_to_read(args.directory, request)
         return scope_here(workspace.compile(), args)
 
 

@@ -4,7 +4,9 @@ from argparse import ArgumentParser, Namespace
 
 from skillc.cli.equipment import print_equipment_table
 from skillc.cli.inspecting import conclude_in, scope_to_view, some
-from skillc.cli.terminal import paint, print_table
+from skillc.cli.terminal import paint, print_table, printable
+from skillc.engine.project import Project
+from skillc.filenames import PERSONAL_FILE
 from skillc.reporting.details import Summary, summary
 from skillc.reporting.equipment import equipment_summary
 from skillc.reporting.instructions import InstructionFile, instruction_files
@@ -26,7 +28,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    inventory = Inventory(scope := scope_to_view(args))
+    inventory = Inventory(scope := scope_to_view(args, personal=True))
     if args.conflicts:
         conflicts = [
             {"skills": one.skills, "outcome": one.outcome, "explanation": inventory.explain(one)}
@@ -45,15 +47,30 @@ def run(args: Namespace) -> int:
     equipment = [equipment_summary(one) for one in others if args.all or one.is_selected]
     unlisted = len(inventory.items) - len(skills) - len(equipment)
     texts = instruction_files(scope)
-    data = {"skills": skills, "unlisted": unlisted, "instructions": texts, "equipment": equipment}
+    data: dict[str, object] = {
+        "skills": skills,
+        "unlisted": unlisted,
+        "instructions": texts,
+        "equipment": equipment,
+    }
+    data["profile"] = scope.project.profile or None
     targets = [tool.name for tool in scope.sites.tools]
 
     def show() -> None:
         _skills(skills, unlisted, targets)
+        _choices(scope.project)
         print_equipment_table(equipment)
         _instructions(texts)
 
     return conclude_in(args, scope, data, show)
+
+
+def _choices(project: Project) -> None:
+    if project.profile:
+        print(paint(printable(f"the profile `{project.profile}` is in use"), "dim"))
+    if project.personal and project.personal.origin.marks:
+        said = f"with {PERSONAL_FILE}, which applies to ignored outputs and to `--user`"
+        print(paint(said, "dim"))
 
 
 def _instructions(texts: list[InstructionFile]) -> None:

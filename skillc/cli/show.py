@@ -33,7 +33,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    inventory = Inventory(scope := scope_to_view(args))
+    inventory = Inventory(scope := scope_to_view(args, personal=True))
     member = inventory.find_any(args.name)
     inspector = Inspector(inventory, scope.compilation.diagnostics)
     if member.id in inventory.equipment:

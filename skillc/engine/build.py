@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable
+from copy import copy
 
 from skillc.engine.apply import History, apply, plan_build, plan_clean
 from skillc.engine.cache.memo import Memo, Saved
@@ -20,6 +21,7 @@ from skillc.engine.project import Project, Records, user
 from skillc.engine.project.record import CLAIMS, LOCAL_RECORD
 from skillc.engine.request import Request
 from skillc.engine.scan import scan
+from skillc.filenames import PERSONAL_FILE
 from skillc.fs.files import Files
 from skillc.fs.state import State
 
@@ -29,7 +31,7 @@ def compile_project(
 ) -> Compilation:
     """Errors in skills end up in its diagnostics. Those that leave nothing to go on are raised."""
     memo = memo or Memo(files.log, Saved(), set())
-    project = Project(files)
+    project = Project(files, request.personal)
     sources = scan(project, request, records, memo)
     resolved = resolve(project, sources, request, records, memo)
     placed = place(resolved, records)
@@ -51,11 +53,31 @@ def build(
     with outcome.catching(), history_of(files, records) as history:
         state = state_of(records)
         outcome.compilation = compilation = compile_project(files, request, records, memo)
-        outcome.plan = plan = plan_build(compilation, history, known_right(compilation))
+        outcome.told = compilation
+        if personal := _personal(compilation):
+            from skillc.engine.apply.personal import Blend
+
+            blend = Blend(compilation, personal)
+            outcome.told, plan = blend.told, blend.plan(history, known_right(compilation))
+        else:
+            plan = plan_build(compilation, history, known_right(compilation))
+        outcome.plan = plan
         if outcome.accept() and request.writes:
             with state:
-                outcome.committed = apply(plan, files, records, request, state, compilation.advise)
+                outcome.committed = apply(plan, files, records, request, state, outcome.told.advise)
     return outcome
+
+
+def _personal(shared: Compilation) -> Compilation | None:
+    """The project with one person's choices, if there are any."""
+    files, request = shared.files, copy(shared.request)
+    if not files.probe(PERSONAL_FILE).kind or request.personal:
+        return None
+    if request.check and files.repositories.tracks(PERSONAL_FILE):
+        return None  # it came with the clone, and must not decide a check
+    request.personal = True
+    memo = Memo(files.log, shared.memo.saved, set())
+    return compile_project(files, request, shared.records, memo)
 
 
 def clean(files: Files, request: Request, records: Records) -> Outcome:

@@ -25,6 +25,7 @@ class Outcome:
     def __init__(self, files: Files, request: Request, records: Records) -> None:
         self.files, self.request, self.records = files, request, records
         self.compilation: Compilation | None = None
+        self.told: Compilation | None = None  # that one, or the one with personal choices
         self.plan = Plan()
         self.committed: Committed | None = None
         self._problems: list[Diagnostic] = []  # that ended it
@@ -44,12 +45,12 @@ class Outcome:
 
     @property
     def diagnostics(self) -> list[Diagnostic]:
-        compiled = self.compilation.diagnostics if self.compilation else []
+        compiled = self.told.diagnostics if self.told else []
         return [*compiled, *self.plan.diagnostics, *self._problems]
 
     def accept(self) -> bool:
         """Whether the plan is fit to be carried out. Only then are its changes reported."""
-        errors = self.compilation.errors if self.compilation else []
+        errors = self.told.errors if self.told else []
         if has_errors([*errors, *self.plan.diagnostics]) and not self.request.keep_going:
             return False
         changes = self.plan.changes
@@ -66,7 +67,7 @@ class Outcome:
         """As `--json` prints it."""
         changes, diagnostics = self._changes, in_order(self.diagnostics)
         skills, tools, equipment = 0, [], list[str]()
-        if compilation := self.compilation:
+        if compilation := self.told:
             skills = sum(len(s.entries.keys() - s.inherited) for s in compilation.scopes)
             equipment = sorted({key for scope in compilation.scopes for key in scope.equipment})
             tools = compilation.project.requested_tools(self.request)

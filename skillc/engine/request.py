@@ -23,6 +23,7 @@ class Request:
         keep_going: bool = False,
         user: bool = False,
         as_it_lies: bool = False,
+        personal: bool = False,
         progress: Callable[[str], None] | None = None,
     ) -> None:
         self.targets = sorted(targets)
@@ -31,6 +32,7 @@ class Request:
         self.writes = not (check or dry_run or diff or as_it_lies)
         self.keep_going, self.user = keep_going, user
         self.as_it_lies = as_it_lies  # sources in place are only read: no tool is given a copy
+        self.personal = personal or user  # all is compiled with `skillc.local.yaml`
         self.progress = progress or (lambda stage: None)
 
     @property

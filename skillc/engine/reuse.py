@@ -19,6 +19,7 @@ from skillc.engine.outcome import Outcome
 from skillc.engine.project.record import CLAIMS, JOURNAL, LOCAL_RECORD, SHARED_RECORDS
 from skillc.engine.request import nothing_done
 from skillc.engine.scan.scanner import UNITS
+from skillc.filenames import PERSONAL_FILE
 from skillc.fs.lookup import Lookup
 from skillc.fs.stat_keys import key_of, outlast_tick, probe
 
@@ -35,6 +36,8 @@ _REASONS = {
 def known_right(before: Snapshot, compilation: Compilation) -> dict[str, int]:
     """The stat keys of the outputs that the plan need not look at."""
     memo, keys = compilation.memo, dict(before.outputs)
+    if PERSONAL_FILE in memo.changed and not compilation.request.personal:
+        keys = {}  # the last build may have written what the memo does not know
     stale = [*memo.changed, *memo.computed.get(INDEXES.name, ())]
     for item in (*compilation.instructions.files, *compilation.equipment.files):
         stale += [file.path for file in item.files]

@@ -106,7 +106,7 @@ class Workspace:
         records = self.records()
         records.add_pending(list(claims))
         memo = Memo(overlay.log, before.memo.saved, overlay.changed) if before else None
-        request = Request(dry_run=True, force=self.request.force)
+        request = Request(dry_run=True, force=self.request.force, personal=self.request.personal)
         return compile_project(overlay, request, records, memo)
 
     def compile_commit(self, commit: Files) -> Compilation:
@@ -122,6 +122,12 @@ class Workspace:
 
         with self.history(compilation) as history:
             return plan_build(compilation, history, {})
+
+    def out_of_reach(self, shared: Compilation, personal: Compilation) -> list[Diagnostic]:
+        """A warning, if personal choices would change outputs that git does not ignore."""
+        from skillc.engine.apply.personal import Blend
+
+        return Blend(shared, personal).warnings()
 
     def history(self, compilation: Compilation) -> History:
         from skillc.engine.build import history_of

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from skillc.config import Config
+from skillc.config import Config, Personal
 from skillc.diagnostics import Diagnostic, SkillcError, Span, error, has_errors, warning
 from skillc.equipment import Equipment
 from skillc.frontends import frontmatter
@@ -137,6 +137,15 @@ def parse_config(text: str, path: str, inherited: Config) -> tuple[Config, Parse
             equipment.append(item)
             parsed.diagnostics.extend(found)
     return config, parsed._replace(equipment=tuple(equipment))
+
+
+def parse_personal(text: str, path: str, found: list[Diagnostic]) -> Personal:
+    reader = Reader()
+    values = reader.fields(Personal, parse_yaml(text, path))
+    if has_errors(reader.diagnostics):
+        raise SkillcError(*reader.diagnostics)
+    found += reader.diagnostics
+    return Personal(**values, origin=Origin(path, marks=reader.marks))
 
 
 def _resolve_blanks(values: Node) -> None:

@@ -13,7 +13,6 @@ from skillc.diagnostics import Diagnostic, in_order
 from skillc.engine.compile import CompiledScope, CompiledSkill
 from skillc.filenames import CONFIG_FILE
 from skillc.reporting.inventory import Inventory, InventoryItem, Status
-from skillc.resolve.selection import matched
 from skillc.text import estimate_tokens
 
 
@@ -130,7 +129,6 @@ class Inspector:
 
     def __init__(self, inventory: Inventory, diagnostics: list[Diagnostic]) -> None:
         self.inventory, self.diagnostics = inventory, in_order(diagnostics)
-        self._enabled = {s: matched(s.config.enable or (), s.all_names) for s in inventory.scopes}
 
     def details(self, member: InventoryItem) -> Details:
         skill, entry, inventory = member.skill, member.entry, self.inventory
@@ -182,17 +180,25 @@ class Inspector:
         return [self.inventory.id_of(member.scope, name) for name in lost]
 
     def why(self, member: InventoryItem) -> str:
-        scope, name = member.scope, member.skill.key
+        withheld = member.scope.withheld.get(member.skill.key, {})
+        reasons = [f"not for {tool}: {reason}" for tool, reason in withheld.items()]
+        if member.is_selected or not withheld:
+            reasons.insert(0, self._why_for_all_tools(member))
+        return "; ".join(reasons)
+
+    def _why_for_all_tools(self, member: InventoryItem) -> str:
+        scope, name, choices = member.scope, member.skill.key, member.scope.choices
         if member.status == "disabled":
-            return f"`disable` has `{self.inventory.disabled[scope][name]}`"
+            return str(choices.disabled[name])
         if member.status == "not enabled":
-            if scope.config.enable is None and name in scope.own.on_request:
+            if not choices.limit and name in scope.own.on_request:
                 return "its library offers it, but nothing asks for it"
-            return "`enable` does not match it, and nothing in the build needs it"
+            label = choices.limit.label("enable") if choices.limit else "`enable`"
+            return f"{label} does not match it, and nothing in the build needs it"
         if name in scope.resolution.brought:
             return f"`{self.inventory.id_of(scope, scope.resolution.brought[name])}` needs it"
-        if pattern := self._enabled[scope].get(name):
-            return f"`enable` has `{pattern}`"
+        if rule := choices.enabled.get(name) or choices.deciding.get(name):
+            return str(rule)
         if name not in scope.own.skills and name not in scope.own.equipment:
             return "the root builds it, and a package sees the root's skills"
         if scope.parent and name in scope.parent.declared:

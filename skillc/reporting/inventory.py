@@ -10,7 +10,6 @@ from skillc import paths
 from skillc.diagnostics import SkillcError, error, quoted, suggest
 from skillc.engine.compile import CompiledScope, CompiledSkill
 from skillc.ir import SKILL_KINDS, Outline
-from skillc.resolve import selection
 from skillc.resolve.model import requirements
 
 Status = Literal["built", "broken", "disabled", "not enabled"]
@@ -68,7 +67,6 @@ class Inventory:
     def __init__(self, scope: CompiledScope) -> None:
         self.scope = scope
         self.scopes = [scope] if scope.parent else scope.compilation.scopes
-        self.disabled = {one: _disabled_by(one) for one in self.scopes}
         self.items = {item.id: item for one in self.scopes for item in self._items(one)}
         self.members: dict[str, InventoryItem] = {}  # the skills
         self.equipment: dict[str, InventoryItem] = {}
@@ -76,7 +74,8 @@ class Inventory:
             (self.members if item.skill.kind in SKILL_KINDS else self.equipment)[one] = item
 
     def _items(self, scope: CompiledScope) -> Iterator[InventoryItem]:
-        selected, disabled = {*scope.selected, *scope.equipment}, self.disabled[scope]
+        selected = {*scope.selected, *scope.equipment}
+        disabled = {*scope.choices.disabled, *scope.withheld}
         others = {key: item.common for key, item in scope.declared_equipment.items()}
         is_viewed = scope is self.scope
         for name, skill in [*sorted(scope.skills.items()), *sorted(others.items())]:
@@ -203,9 +202,3 @@ class Inventory:
         if conflict.outcome == "tie":
             return f"neither prevails: both have priority {high}, so nothing may need both"
         return f"{first} prevails: priority {high} over {low}"
-
-
-def _disabled_by(scope: CompiledScope) -> dict[str, str]:
-    """Each disabled skill, with the pattern that does it."""
-    above = scope.parent.config.disable if scope.parent else ()
-    return selection.matched((*scope.config.disable, *above), scope.all_names)

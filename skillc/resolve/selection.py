@@ -1,12 +1,11 @@
 """`enable` and `disable`: names, globs of names, and `tag:NAME`."""
 
-from collections.abc import Iterator
 from fnmatch import fnmatchcase
 
-from skillc.config import Config
-from skillc.diagnostics import Diagnostic, error, warning
 from skillc.ir import Outline
 from skillc.resolve.model import Names
+
+EXCEPT = "!"
 
 
 def matching(pattern: str, names: Names) -> list[str]:
@@ -28,19 +27,17 @@ def _has_tag(skill: Outline, wanted: str) -> bool:
     return any(fnmatchcase(tag.strip().lower(), wanted) for tag in tags if tag)
 
 
+def is_name(pattern: str) -> bool:
+    return not pattern.startswith("tag:") and not any(sign in pattern for sign in "*?[")
+
+
 def matched(patterns: tuple[str, ...], names: Names) -> dict[str, str]:
-    """Each skill that a pattern matches, with the first such pattern."""
-    return {name: pattern for pattern in reversed(patterns) for name in matching(pattern, names)}
-
-
-def check_patterns(config: Config, names: Names) -> Iterator[Diagnostic]:
-    """Patterns that match nothing. A typo under `enable` removes outputs, so it is an error."""
-    for key, patterns in (("enable", config.enable or ()), ("disable", config.disable)):
-        for number, pattern in enumerate(patterns):
-            if not matching(pattern, names):
-                is_pattern = pattern.startswith("tag:") or any(sign in pattern for sign in "*?[")
-                is_name = key == "enable" and not is_pattern
-                report, code = (error, "unknown-skill") if is_name else (warning, "unused-pattern")
-                message = f"`{key}` has `{pattern}`, which matches no skill"
-                span = config.origin.span(f"{key}.{number}")
-                yield report(code, message, span, names.suggest(pattern, "remove it"))
+    """Each skill that a pattern matches, with the first such pattern. `!` takes some out again."""
+    found: dict[str, str] = {}
+    for pattern in patterns:
+        for name in matching(pattern.removeprefix(EXCEPT), names):
+            if pattern.startswith(EXCEPT):
+                found.pop(name, None)
+            else:
+                found.setdefault(name, pattern)
+    return found

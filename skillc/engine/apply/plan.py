@@ -29,6 +29,7 @@ class Plan(Struct):
     accepted: list[tuple[str, bytes]] = []
     unshared: set[str] = set()  # the outputs that only this checkout's record names
     diagnostics: list[Diagnostic] = []
+    everyones: "Plan | None" = None  # without personal choices; its record is the one that travels
 
     def record(self) -> str:
         rest = (paragraph([line]) for line in dict.fromkeys(self.lines))

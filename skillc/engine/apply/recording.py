@@ -29,8 +29,9 @@ _MERGE_RULES = "owned merge=union linguist-generated\n"
 
 def record_changes(plan: Plan, files: Files, state: State, records: Records) -> list[Change]:
     body = plan.record()
-    shared = plan.shared_record() if plan.unshared else body
-    texts = _shared_texts(plan, shared, files, records) if records.travels else {}
+    common = plan.everyones or plan
+    shared = common.shared_record() if common.unshared or plan.everyones else body
+    texts = _shared_texts(common, shared, files, records) if records.travels else {}
     folder = STATE_FOLDER if records.travels else state.folder
     if records.local.text != (text := with_header(body, seal(state.folder))):
         texts[f"{folder}/{LOCAL_RECORD}"] = text

@@ -12,6 +12,7 @@ from skillc.config import Config
 from skillc.diagnostics import Diagnostic, SkillcError, has_errors, quoted, warning
 from skillc.engine.cache.memo import Memo, Table
 from skillc.engine.compile.findings import Findings
+from skillc.engine.compile.per_tool import PerTool, Withheld
 from skillc.engine.project import Project, Records, Scope
 from skillc.engine.request import Request
 from skillc.engine.scan import Declarations, Scan
@@ -19,7 +20,8 @@ from skillc.equipment import Equipment
 from skillc.filenames import LIBRARIES
 from skillc.frontends.skills import broken
 from skillc.ir import Outline
-from skillc.resolve import selection, variables
+from skillc.resolve import variables
+from skillc.resolve.choices import Choices, Rank, all_layers_in, check_patterns
 from skillc.resolve.model import (
     NO_RELATIONS,
     Names,
@@ -56,6 +58,8 @@ class ResolvedScope(Struct, frozen=True, eq=False):
     declared_equipment: dict[str, Equipment]  # the root's too, by key
     equipment: dict[str, Equipment]  # what is selected of that
     all_names: Names  # `names` knows only the skills
+    choices: Choices  # those for all tools
+    withheld: Withheld
 
     def relations(self, name: str) -> Relations:
         return self.resolution.relations.get(name, NO_RELATIONS)
@@ -85,7 +89,7 @@ def resolve(
             parent = resolved[0] if resolved else None
             resolved.append(_resolved(scope, parent, project, scan, request, records, memo))
     for one in resolved:
-        if one.config.enable is not None and one.own.equipment:
+        if one.choices.limit and one.own.equipment:
             one.diagnostics.extend(_never_enabled(one, resolved))
     return resolved
 
@@ -105,9 +109,11 @@ def _resolved(
     everything = declared | {key: item.common for key, item in equipment.items()}
     names = Names(everything)
     skills, values, problems = _specialized(everything, scope.config, request, project.registry)
-    patterns = (*scope.config.disable, *(parent.config.disable if parent else ()))
-    disabled = set(selection.matched(patterns, names))
-    wanted = sorted(_enabled(scope, own, names, parent, records) - disabled)
+    choices = Choices(project.layers, scope.folder, names)
+    disabled = set(choices.disabled)
+    wanted = sorted(_enabled(scope, own, choices, parent, records) - disabled)
+    if per_tool := _per_tool(scope, parent, project, request, names, own):
+        wanted = per_tool.wanted_by_some_tool(wanted)
     resolution = _resolution(scope, skills, wanted, disabled, memo)
     selected = sorted([*wanted, *resolution.brought])
     for name, relations in resolution.relations.items():
@@ -116,12 +122,16 @@ def _resolved(
     findings = Findings(scope.config, resolution.unsound)
     for finding in resolution.findings:
         findings.add([finding.located(skills[finding.skill])], skills[finding.skill])
+    if per_tool:
+        for name, problem in per_tool.withhold(wanted, resolution):
+            findings.add([problem], skills[name])
+        _narrow(per_tool, skills, equipment)
     for name in selected:
         if skills[name].origin.broken:
             findings.unsound.add(name)
             findings.add(problems.get(name, ()))
     _report_sources(own, parent, set(selected), findings)
-    if not _check_configuration(scope, names, scan, request, findings):
+    if not _check_configuration(scope, project, names, scan, request, findings):
         findings.unsound |= everything.keys() - selected  # any may be the one that was meant
     chosen = {key: equipment[key] for key in selected if key in equipment}
     if equipment:
@@ -148,11 +158,36 @@ def _resolved(
         equipment,
         chosen,
         names,
+        choices,
+        per_tool.withheld if per_tool else {},
     )
 
 
+def _per_tool(
+    scope: Scope,
+    parent: ResolvedScope | None,
+    project: Project,
+    request: Request,
+    names: Names,
+    own: Declarations,
+) -> PerTool | None:
+    if not any(layer.tool for layer in project.layers):
+        return None
+    above = dict(parent.withheld) if parent else {}
+    for key in own.outlines():
+        above.pop(key, None)
+    return PerTool(project, scope, request, names, above)
+
+
+def _narrow(per_tool: PerTool, skills: dict[str, Outline], equipment: dict[str, Equipment]) -> None:
+    for key in per_tool.withheld:
+        skills[key] = per_tool.narrowed(skills[key])
+        if item := equipment.get(key):
+            equipment[key] = replace(item, common=per_tool.narrowed(item.common))
+
+
 def _check_configuration(
-    scope: Scope, names: Names, scan: Scan, request: Request, findings: Findings
+    scope: Scope, project: Project, names: Names, scan: Scan, request: Request, findings: Findings
 ) -> bool:
     """False if a pattern is wrong. The root's patterns and variables may be for a package."""
     overrides = {} if scope.folder else request.variables
@@ -161,7 +196,14 @@ def _check_configuration(
         names = Names({key: item for own in everywhere for key, item in own.outlines().items()})
     if scope.config.variables or overrides:
         findings.add(variables.check_names(scope.config, overrides, names))
-    findings.add(found := list(selection.check_patterns(scope.config, names)))
+    found: list[Diagnostic] = []
+    for layer in all_layers_in(scope.config, scope.folder):
+        is_in_force = layer.rank != Rank.PROFILE or layer.keys[1] == project.profile
+        found += check_patterns(layer, names, is_in_force)
+    for layer in project.layers:
+        if layer.rank == Rank.PERSONAL and not scope.folder:
+            found += check_patterns(layer, names, True)
+    findings.add(found)
     return not has_errors(found)
 
 
@@ -188,14 +230,20 @@ def _specialized(
 
 
 def _enabled(
-    scope: Scope, own: Declarations, names: Names, parent: ResolvedScope | None, records: Records
+    scope: Scope,
+    own: Declarations,
+    choices: Choices,
+    parent: ResolvedScope | None,
+    records: Records,
 ) -> set[str]:
     above = {*parent.selected, *parent.equipment} if parent and scope.is_package else set()
     items = own.outlines()
-    if scope.config.enable is None:
-        return (items.keys() - own.on_request) | above
-    enabled = set(selection.matched(scope.config.enable, names))
-    by_tag = any(pattern.startswith("tag:") for pattern in scope.config.enable)
+    enabled = set(choices.enabled)
+    if parent and not scope.is_package:  # a personal `enable` brings nothing of the root's here
+        enabled &= items.keys()
+    if not choices.limit:
+        return (items.keys() - own.on_request) | above | enabled
+    by_tag = any(pattern.startswith("tag:") for pattern in choices.limit.enable or ())
     for name, skill in items.items():
         # A source that cannot be read tells no name or tags, and must not just drop out.
         is_unreadable = skill.origin.broken and not skill.description
@@ -245,14 +293,15 @@ def _never_enabled(scope: ResolvedScope, scopes: list[ResolvedScope]) -> list[Di
         ):
             forgotten[key] = item
     for one in scopes:
-        for key in (*one.equipment, *selection.matched(one.config.disable, one.all_names)):
+        for key in (*one.equipment, *one.choices.disabled, *one.withheld):
             forgotten.pop(key, None)
         for declared in one.own.outlines().values() if forgotten else ():
             for _, reference, _ in requirements(declared):
                 forgotten.pop(reference, None)
     if not forgotten:
         return []
-    message = f"`enable` leaves out {quoted(forgotten)}, which nothing requires"
+    label = scope.choices.limit.label("enable") if scope.choices.limit else ""
+    message = f"{label} leaves out {quoted(forgotten)}, which nothing requires"
     advice = "add each to `enable`, or to `disable` if that is meant"
     span = next(iter(forgotten.values())).origin.span()
     findings = Findings(scope.config)

@@ -11,6 +11,7 @@ from skillc.backends.templates import Templates
 from skillc.backends.tools import Tool
 from skillc.config import Config, IndexOptions
 from skillc.diagnostics import Diagnostic, SkillcError, Span, UsageError, error
+from skillc.engine.project.choosing import layers_in_force, profile_in_use, read_personal
 from skillc.engine.project.packages import find_packages
 from skillc.engine.request import Request
 from skillc.equipment import Equipment
@@ -47,7 +48,8 @@ class Scope(Struct, frozen=True):
 
 
 class Project:
-    def __init__(self, files: Files) -> None:
+    def __init__(self, files: Files, personal: bool = False) -> None:
+        """With `personal`, the choices in `skillc.local.yaml` count too."""
         self.files = files
         self.diagnostics: list[Diagnostic] = []
         self.custom = self._custom_files()
@@ -62,6 +64,10 @@ class Project:
                 problems += problem.diagnostics
         if problems:
             raise SkillcError(*problems)
+        self.personal = read_personal(files, self.diagnostics) if personal else None
+        self.profile = profile_in_use(root.config, self.personal)
+        configs = {scope.folder: scope.config for scope in self.scopes}
+        self.layers = layers_in_force(configs, self.profile, self.personal, self.registry)
         self.in_place = [entry for scope in self.scopes for entry in self._in_place(scope)]
         self._add_plain_folders()
 
@@ -125,7 +131,7 @@ class Project:
         elif self.files.probe(misnamed := path.replace(".yaml", ".yml")).kind:
             message = f"the configuration is named {CONFIG_FILE}"
             raise SkillcError(error("bad-config", message, Span(misnamed), "rename this file"))
-        for key in _ROOT_ONLY if folder else ():
+        for key in (*_ROOT_ONLY, "profiles", "profile") if folder else ():
             if getattr(config, key):
                 message = f"only the root can have `{key}`"
                 raise SkillcError(error("bad-config", message, config.origin.span(key), "move it"))

@@ -1,0 +1,19 @@
+"""`skillc enable`."""
+
+from argparse import ArgumentParser, Namespace
+
+from skillc.cli.choosing import configure_switch, run_switch
+
+EXAMPLES = [
+    "skillc enable review 'api-*'      by name, and by glob",
+    "skillc enable tag:sql -t codex    for one tool",
+    "skillc enable hook:lint --local   only for you",
+]
+
+
+def configure(parser: ArgumentParser) -> None:
+    configure_switch(parser)
+
+
+def run(args: Namespace) -> int:
+    return run_switch(args, on=True)
