@@ -77,8 +77,6 @@ def use(root: str, profile: str, *, local: bool = False, dry_run: bool = False) 
     """`none` is the way back to no profile."""
     with Lock(root):
         edit = _Edit(root, local)
-        if local:
-            read_personal(edit.overlay, [])
         before = edit.before_use()
         config = before.scopes[0].config
         if profile != NO_PROFILE and profile not in config.profiles:

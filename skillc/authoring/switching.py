@@ -29,13 +29,16 @@ def chosen_tools(scope: CompiledScope) -> dict[str, set[str]]:
 
 
 def tools_by_item(compilation: Compilation, folders: Sequence[str] = ()) -> dict[str, set[str]]:
-    """Each scope's own items and, for the packages in `folders`, the root's too."""
+    """Each scope's own items and, for the packages in `folders`, the root's too.
+
+    A tool that reads a source in place is left out, since no choice changes that.
+    """
     found: dict[str, set[str]] = {}
     for scope in compilation.scopes:
         own = scope.own.outlines()
         for key, tools in chosen_tools(scope).items():
             if key in own or scope.folder in folders:
-                found[paths.join(scope.folder, key)] = tools
+                found[paths.join(scope.folder, key)] = tools - _holders(scope, key)
     return found
 
 

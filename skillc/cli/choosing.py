@@ -56,7 +56,10 @@ def report(changed: Changed, root: str, args: Namespace) -> int:
     elif args.dry_run:
         lines.append(f"would update {files}")
     else:
-        lines.append(f"updated {files}" + ("; run `skillc build`" if lines else ""))
+        lines.append(
+            f"updated {files}"
+            + ("; run `skillc build`" if lines else "; no tool gains or loses anything")
+        )
     print(printable("\n".join(lines)))
     return OK
 

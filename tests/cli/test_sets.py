@@ -4,11 +4,13 @@ import random
 
 import pytest
 
+from skillc.engine.request import Request
+from skillc.engine.watch import Watcher
 from tests.support import codes, skill_md
 
 ALL = {"api-a", "api-b", "base", "web"}
 PROFILES = "profiles:\n  backend: {enable: ['tag:api']}\n  lean: {disable: [web]}\n"
-HOOK = "hooks:\n  fmt: {event: session-start, run: echo hi}\n"
+HOOK = "hooks:\n  fmt: {event: session_start, run: echo hi}\n"
 
 
 @pytest.fixture
@@ -72,7 +74,7 @@ def test_a_requirement_goes_only_to_the_tools_that_need_it(library):
     done(library, "enable", "api-a", "-t", "codex")
     assert built(library, ".agents") == {"web", "api-a", "base"}
     assert built(library) == {"web"}
-    why = done(library, "show", "api-a")["why"]
+    why = done(library, "show", "api-a")["skill"]["why"]
     assert why == "`enable` has `api-a`; not for claude: `per_tool.claude.disable` has `api-a`"
 
 
@@ -176,12 +178,10 @@ def test_a_personal_choice_changes_no_tracked_byte(library, ignored):
     assert library.tree() == before
 
 
-def test_a_personal_choice_applies_to_the_user(library, tmp_path, monkeypatch):
-    monkeypatch.setenv("HOME", str(home := tmp_path / "own-home"))
-    home.mkdir()
+def test_a_personal_choice_applies_to_the_user(library, home):
     done(library.commit(), "disable", "web", "--local")
     library.build("--user")
-    assert {path.name for path in (home / ".claude/skills").iterdir()} == ALL - {"web"}
+    assert {path.name for path in (home.root / ".claude/skills").iterdir()} == ALL - {"web"}
 
 
 def test_a_tracked_personal_file_is_refused_and_decides_no_check(library):
@@ -190,3 +190,21 @@ def test_a_tracked_personal_file_is_refused_and_decides_no_check(library):
     assert library.refused() == ["tracked-personal-file"]
     assert refused(library, "enable", "web", "--local") == ["tracked-personal-file"]
     library.build("--check")
+
+
+def test_an_error_that_only_personal_choices_cause_says_so(library):
+    library.write({"skillc.local.yaml": "disable: [base]\n"})
+    [found] = library.run("build", "--json").json["diagnostics"]
+    assert found["code"] == "disabled-skill"
+    assert "skillc.local.yaml" in found["notes"][-1]
+
+
+def test_watching_notices_the_personal_file(library):
+    watcher = Watcher(str(library.root), Request())
+    watcher.build()
+    for text, exists in (("disable: [web]\n", False), (None, True)):
+        library.write({"skillc.local.yaml": text})
+        assert watcher.has_other_changes()
+        watcher.build()
+        assert library.exists(".claude/skills/web/SKILL.md") == exists
+        assert ("web" in library.read(".agents/skills-index.md")) == exists

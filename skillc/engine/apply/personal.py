@@ -37,7 +37,8 @@ class Blend:
     @property
     def told(self) -> Compilation:
         """The one that the report is about."""
-        return self.shared if self.unchanged else self.personal
+        is_whole = not self.unchanged and self.personal.errors == self.shared.errors
+        return self.personal if is_whole else self.shared
 
     def warnings(self) -> list[Diagnostic]:
         if not self.unchanged:
@@ -50,11 +51,15 @@ class Blend:
 
     def plan(self, history: History, known_right: dict[str, int]) -> Plan:
         everyones = plan_build(self.shared, history, known_right)
-        known = {path: key for path, key in everyones.keys.items() if path not in self.own_paths}
+        doubtful = self.own_paths.union(self.unchanged)  # an ignore rule may just have gone
+        known = {path: key for path, key in everyones.keys.items() if path not in doubtful}
         blended = self._compilation()
         plan = plan_build(blended, history, known)
         plan.everyones = self._without_personal_lines(everyones)
-        plan.diagnostics += [one for one in blended.errors if one not in self.told.errors]
+        for one in self.personal.errors:
+            if one not in self.shared.errors:
+                notes = (*one.notes, f"this is so only with your choices in {PERSONAL_FILE}")
+                plan.diagnostics.append(replace(one, notes=notes))
         for one in (*self.warnings(), *self._unignored_file()):
             if one.code not in self.shared.scopes[0].config.silence:
                 plan.diagnostics.append(one)

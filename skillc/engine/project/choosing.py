@@ -15,12 +15,12 @@ from skillc.resolve.choices import Layer, Rank, all_layers_in, layers_in
 def read_personal(files: Files, found: list[Diagnostic]) -> Personal:
     """Empty if there is none."""
     kind, real = files.probe(PERSONAL_FILE)
+    if not kind:
+        return Personal(origin=Origin(PERSONAL_FILE))
     if files.repositories.tracks(PERSONAL_FILE):
         message = f"git tracks {PERSONAL_FILE}, so one person's choices would be everyone's"
         advice = f"run `git rm --cached {PERSONAL_FILE}`"
         raise SkillcError(error("tracked-personal-file", message, Span(PERSONAL_FILE), advice))
-    if not kind:
-        return Personal(origin=Origin(PERSONAL_FILE))
     if kind != "file" or real != PERSONAL_FILE:
         message, advice = f"{PERSONAL_FILE} is no plain file", "put the file itself there"
         raise SkillcError(error("bad-config", message, Span(PERSONAL_FILE), advice))
