@@ -3,6 +3,7 @@
     python -m tests.bench.groups SET [LIBRARY]
 
 SET is a folder with `skills.jsonl` and `queries.jsonl`. LIBRARY is a folder of skills to mix in.
+The budget is Claude Code's with a library, and 2,500 characters without.
 """
 
 import json
@@ -26,6 +27,8 @@ def shelf_of(folder, library):
         project = Project(root).write({"skillc.yaml": "targets: [claude]\nlisting: true\n"})
         if library:
             shutil.copytree(library, project.root / "skill-src")
+        else:  # the smaller sets would fit
+            project.write({"skillc-targets/tools/claude.yaml": "limits: {listing: 2500}\n"})
         for skill in rows(folder / "skills.jsonl"):
             project.skill(skill["name"], json.dumps(skill["description"], ensure_ascii=False))
         return Workspace(root).compile().scopes[0].shelf
@@ -33,8 +36,6 @@ def shelf_of(folder, library):
 
 def main(folder, library=None):
     shelf = shelf_of(Path(folder), library)
-    if not shelf.indexes:
-        return print("it fits, so there are no indexes")
     router = Router([Card(index.name, index.description) for index in shelf.indexes])
     queries = [row for row in rows(Path(folder, "queries.jsonl")) if row.get("expect")]
     first = among_three = 0
@@ -44,7 +45,7 @@ def main(folder, library=None):
         first += not right.isdisjoint(chosen[:1])
         among_three += not right.isdisjoint(chosen)
     shares = f"first {first / len(queries):.0%}, top three {among_three / len(queries):.0%}"
-    return print(f"{len(shelf.indexes)} indexes, {len(queries)} prompts: {shares}")
+    print(f"{len(shelf.indexes)} indexes, {len(queries)} prompts: {shares}")
 
 
 if __name__ == "__main__":
