@@ -77,6 +77,14 @@ def test_only_the_tool_without_room_gets_indexes(library):
     assert not library.exists(SHELF) and not reached(library.root / ".claude/skills")
 
 
+def test_tools_that_share_a_folder_get_equal_indexes(library):
+    config = "targets: [claude, copilot, codex]\nsources: [skill-src, more]\nlisting: true\n"
+    library.write({"skillc.yaml": config, "more/extra/SKILL.md": skill_md()})
+    assert set(built(library)) == {"shelved"}
+    assert library.tree(".claude/skills") == library.tree(".agents/skills")
+    assert "skills-sql" in reached(library.root / ".agents/skills")
+
+
 def test_links_and_files_work_both_ways(library):
     library.write({"skillc.yaml": "targets: [claude]\nlisting: {keep: ['tag:daily', typo]}\n"})
     library.skill("daily", tags="[daily]", requires="[sql-alpha]").skill("cmd", activation="manual")

@@ -117,7 +117,7 @@ class Shelving:
         )
         moved: dict[int, tuple[Placement, _Section]] = {}  # by the usual placement
         sections: dict[Texts, _Section] = {}
-        holders = [path for one in scope.project.scopes for path in one.source_paths]
+        sources = _source_labels(scope)
         for name, usual in list(self.placements.items()):
             skill, site = scope.skills[name], usual.site
             is_fixed = skill.activation != "auto" or skill.origin.in_place or site.variants
@@ -130,7 +130,7 @@ class Shelving:
                 moved[id(usual)] = placement, sections.setdefault(gone, self._section(usual, gone))
             self.usual.setdefault(name, usual)
             self.placements[name], section = moved[id(usual)]
-            folder = _folder_below(skill, holders)
+            folder = _folder_below(skill, sources)
             section.members.append(Member(name, self.listed[name], folder, _tags(skill)))
         return sorted(sections.values(), key=lambda one: (-len(one.members), one.folders))
 
@@ -168,14 +168,24 @@ def _without(usual: Placement, gone: set[str], site: Site, shelf: str) -> Placem
     )
 
 
-def _folder_below(skill: Outline, sources: list[str]) -> str:
+def _folder_below(skill: Outline, sources: dict[str, str]) -> str:
     """The top-most folder around a skill, inside its source folder. Else the nearest one."""
     around = paths.parent(skill.origin.folder or skill.origin.path)
+    if around in sources:
+        return sources[around]
     for source in sources:
         if paths.is_within(around, source):
-            below = "" if around == source else paths.relative(around, source).partition("/")[0]
-            return below or (paths.base(source) if len(sources) > 1 else "")
+            return paths.relative(around, source).partition("/")[0]
     return paths.base(around)
+
+
+def _source_labels(scope: ResolvedScope) -> dict[str, str]:
+    """By path. The name of the first says nothing about its skills."""
+    labels = {}
+    for one in scope.project.scopes:
+        for number, path in enumerate(one.source_paths):
+            labels[path] = paths.base(path) if number else ""
+    return labels
 
 
 def _tags(skill: Outline) -> Texts:
