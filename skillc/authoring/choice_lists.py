@@ -15,6 +15,7 @@ from skillc.resolve.model import Names
 from skillc.resolve.selection import EXCEPT, is_name
 
 Asked = dict[str, list[str]]  # patterns, each with the items that it stands for
+_LONG_LIST = 50  # is written anew, since editing it item by item is slow
 _PERSONAL_HEADER = (
     "# Your own choices. They apply to ignored outputs and to `skillc build --user`.\n"
 )
@@ -31,6 +32,10 @@ def open_document(overlay: Overlay, path: str) -> Document:
 def save_document(overlay: Overlay, document: Document) -> None:
     if document.text != open_document(overlay, document.path).text:
         overlay.write(overlay.probe(document.path).real, document.text.encode())
+
+
+def keeps_comments(old: Document, new: Document) -> bool:
+    return new.text.count("#") >= old.text.count("#")
 
 
 class ChoiceLists:
@@ -127,10 +132,13 @@ def _last_word(items: list[str], choices: Choices, own: list[Layer]) -> Layer:
 
 def _with_list(document: Document, keys: Texts, patterns: Texts) -> Document:
     """An empty list goes, with the `per_tool` entry that it leaves empty, but no comment does."""
+    if len(patterns) > _LONG_LIST:
+        emptied = document.set(keys, [])
+        document = emptied if keeps_comments(document, emptied) else document
     document = document.set(keys, list(patterns))
     while keys and not document.get(keys) and (len(keys) != 2 or keys[0] != "profiles"):
         shorter = document.remove(keys)
-        if shorter.text.count("#") < document.text.count("#"):
+        if not keeps_comments(document, shorter):
             break
         document, keys = shorter, keys[:-1]
     return document

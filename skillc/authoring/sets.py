@@ -8,7 +8,7 @@ from functools import cached_property
 from msgspec import Struct
 
 from skillc import paths
-from skillc.authoring.choice_lists import open_document, save_document
+from skillc.authoring.choice_lists import keeps_comments, open_document, save_document
 from skillc.authoring.switching import Switch, tools_by_item
 from skillc.config import NO_PROFILE
 from skillc.diagnostics import Diagnostic, SkillcError, warning
@@ -105,7 +105,7 @@ class _Edit:
         document, keys = open_document(overlay, self.path), ("profile",)
         if profile:
             document = document.set(keys, profile)
-        elif document.remove(keys).text.count("#") < document.text.count("#"):
+        elif not keeps_comments(document, document.remove(keys)):
             shared = self.local and Project(overlay).profile
             document = document.set(keys, shared or NO_PROFILE)
         else:
