@@ -5,6 +5,7 @@ import pytest
 from tests.support import Project
 
 _MOVED_FOLDERS = ("CLAUDE_CONFIG_DIR", "CODEX_HOME", "COPILOT_HOME", "XDG_CONFIG_HOME")
+_MOVED_FOLDERS += ("CLINE_DIR", "GEMINI_CLI_HOME", "QWEN_HOME", "XDG_DATA_HOME")
 
 # A shell's background job ignores Ctrl-C, and would pass that on to the processes under test.
 signal.signal(signal.SIGINT, signal.default_int_handler)

@@ -28,6 +28,7 @@ GROUPS = {
         "targets": ("targets", "list the tools, or what one will see of this project"),
         "diff": ("diff", "show what each tool gains or loses since a commit"),
         "report": ("report", "write one HTML page about the library"),
+        "usage": ("usage", "count the skills that the tools loaded, and list the unused"),
     },
     "Find": {
         "index": ("index", "print the index for a system prompt"),

@@ -1,0 +1,76 @@
+"""The skills and commands that a project offers its tools, and what each costs them."""
+
+import re
+from collections import Counter
+
+from skillc import paths
+from skillc.backends.tools import Tool
+from skillc.engine.arrivals import built_tree
+from skillc.engine.compile import Compilation
+from skillc.ir import SKILL_FILE
+from skillc.names import slug
+from skillc.text import estimate_tokens
+from skillc.usage.rows import Load
+from skillc.view.loading import views_of
+from skillc.view.model import Item, View
+
+_INDEXED = re.compile(rf"/([^/\s]+)/{re.escape(SKILL_FILE)}")
+
+
+class Offered:
+    """A log has only a skill's name, so the packages' skills of one name are one here."""
+
+    def __init__(self, compilation: Compilation, tools: list[Tool]) -> None:
+        self.names: dict[str, str] = {}  # by each spelling, as a slug
+        self.rules: set[str] = set()  # always on, or by glob: these load with no trace
+        self.pointed_to: dict[str, set[str]] = {}  # by tool: the files that it is sent to read
+        self.items: dict[str, dict[str, Item]] = {}  # by tool, then name
+        self.tokens: dict[str, Counter[str]] = {}  # with every request, likewise
+        self._sources: dict[str, str] = {}  # the paths that no tool is sent to
+        for scope in compilation.scopes:
+            for key in scope.selected:
+                skill = scope.skills[key]
+                self.names[_spelling(skill.name)] = skill.name
+                if skill.activation in ("always", "files"):
+                    self.rules.add(skill.name)
+                if not skill.origin.in_place:
+                    self._sources[skill.name] = f"/{skill.origin.path}"
+        for name, view in views_of(built_tree(compilation, tools)).items():
+            self.items[name], self.pointed_to[name] = {}, set()
+            for item in view.items:
+                self.pointed_to[name].update(_INDEXED.findall(item.sent_text))
+                if item.is_typed:
+                    self.items[name].setdefault(self._learn(item), item)
+            self.tokens[name] = self._costs(view)
+
+    def skill_of(self, load: Load) -> str | None:
+        """None for a skill of the user's own, and for a look at a source."""
+        name = self.names.get(_spelling(load.name))
+        if name in self._sources and f"/{load.file}".endswith(self._sources[name]):
+            return None
+        return name
+
+    def _learn(self, item: Item) -> str:
+        name = self.names.setdefault(_spelling(item.name), item.name)
+        if item.kind == "skill":
+            self.names.setdefault(_spelling(paths.base(paths.parent(item.path))), name)
+        return name
+
+    def _costs(self, view: View) -> Counter[str]:
+        """A skill's entry in the tool's own listing, and its line in skillc's index."""
+        costs: Counter[str] = Counter()
+        for folder in {item.folder for item in view.items if item.is_listed}:
+            listing = view.listing(folder)
+            for number, item in enumerate(view.listed(folder)[: listing.named]):
+                if item.folder == folder:
+                    description = item.description if number < listing.described else ""
+                    costs[self._learn(item)] += estimate_tokens(f"{item.name} {description}")
+        for item in view.always_on():
+            for line in item.sent_text.splitlines() if item.is_own_section else ():
+                if (match := _INDEXED.search(line)) and match[1] in self.names:
+                    costs[self.names[match[1]]] += estimate_tokens(line)
+        return costs
+
+
+def _spelling(name: str) -> str:
+    return slug(name) or name
