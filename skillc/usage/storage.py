@@ -79,7 +79,7 @@ def _lines(file: BinaryIO, log_format: LogFormat) -> Iterator[RawRow]:
 def _stand_in(part: bytes, file: BinaryIO, log_format: LogFormat) -> bytes:
     """Passes over a line that is too long to keep, and gives only the marks that it holds."""
     marks = [mark.encode() for mark in log_format.marks]
-    held = set()
+    held: set[bytes] = set()
     while True:
         held.update(mark for mark in marks if mark in part)
         if part[-1:] == b"\n" or not (more := file.readline(LONGEST_ROW)):

@@ -142,7 +142,7 @@ class Tally:
         if not time:
             raise NotUnderstoodError("a skill is loaded at a time that skillc cannot read")
         ids = [str(value) for path in self._format.ids for value in values(row, path)]
-        key = hash((skill, *(ids or [time])))
+        key = hash((skill, *(ids or [str(time)])))
         # A fork may give its copy of a row a new time.
         if key not in self._loads or time < self._loads[key].time:
             self._loads[key] = Counted(time, skill, load.is_typed)

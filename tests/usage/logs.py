@@ -38,6 +38,8 @@ def claude(home, folder):
 
 
 def codex(home, folder):
+    typed = "<skill>\n<name>ship</name>\n<path>/p/ship/SKILL.md</path>"
+
     def item(**payload):
         return {"timestamp": DAY, "type": "response_item", "payload": payload}
 
@@ -48,7 +50,7 @@ def codex(home, folder):
     rows = lines(
         {"timestamp": DAY, "type": "session_meta", "payload": {"cwd": str(folder)}},
         item(type="message", role="developer", content=[{"text": "cat r0/idle/SKILL.md"}]),
-        item(type="message", role="user", content=[{"text": "<skill>\n<name>ship</name>"}]),
+        item(type="message", role="user", content=[{"text": typed}]),
         shell("sed -n '1,200p' .agents/skills/review/SKILL.md\ncat 'lib/far/SKILL.md'"),
         shell("cat a && git add x/idle/SKILL.md; cat > x/idle/SKILL.md; sed -i p x/idle/SKILL.md"),
         shell("cat skill-src/idle/SKILL.md"),
@@ -108,7 +110,8 @@ def opencode(home, folder, journal="WAL"):
     database.executescript(
         f"PRAGMA journal_mode={journal}; PRAGMA synchronous=OFF;"
         "CREATE TABLE session (id, directory); CREATE TABLE message (id, time_created);"
-        f"CREATE TABLE part (message_id, session_id, data); INSERT INTO message VALUES (1, {DAY_MS})"
+        "CREATE TABLE part (message_id, session_id, data);"
+        f"INSERT INTO message VALUES (1, {DAY_MS})"
     )
     database.execute("INSERT INTO session VALUES (1, ?)", [str(folder)])
     typed = {"type": "text", "text": f"Do it.\n\n{BASE}ship\nMore."}
