@@ -59,6 +59,7 @@ def _show(usage: Usage, is_project: bool) -> None:
         _show_unused(unused, usage.tools, is_project)
     for status, label in (
         ("rule", "always on or by glob, which no log shows"),
+        ("index", "skillc's own indexes, never loaded"),
         ("unknown", "no log that was understood can tell"),
     ):
         if names := [skill.name for skill in having(status)]:

@@ -23,10 +23,11 @@ class Offered:
     def __init__(self, compilation: Compilation, tools: list[Tool]) -> None:
         self.names: dict[str, str] = {}  # by each spelling, as a slug
         self.rules: set[str] = set()  # always on, or by glob: these load with no trace
+        self.indexes: set[str] = set()  # skills that skillc wrote from no source
         self.pointed_to: dict[str, set[str]] = {}  # by tool: the files that it is sent to read
         self.items: dict[str, dict[str, Item]] = {}  # by tool, then name
         self.tokens: dict[str, Counter[str]] = {}  # with every request, likewise
-        self._sources: dict[str, str] = {}  # the paths that no tool is sent to
+        self._sources: set[str] = set()  # the paths that no tool is sent to
         for scope in compilation.scopes:
             for key in scope.selected:
                 skill = scope.skills[key]
@@ -34,21 +35,27 @@ class Offered:
                 if skill.activation in ("always", "files"):
                     self.rules.add(skill.name)
                 if not skill.origin.in_place:
-                    self._sources[skill.name] = f"/{skill.origin.path}"
+                    self._sources.add(skill.origin.path)
+        self._root = compilation.files.root.replace("\\", "/")
+        sourced = set(self.names.values())
+        generated = {file.path for file in compilation.outputs.files}
         for name, view in views_of(built_tree(compilation, tools)).items():
             self.items[name], self.pointed_to[name] = {}, set()
             for item in view.items:
-                self.pointed_to[name].update(_INDEXED.findall(item.sent_text))
+                if item.is_own_section:
+                    self.pointed_to[name].update(_INDEXED.findall(item.sent_text))
                 if item.is_typed:
-                    self.items[name].setdefault(self._learn(item), item)
+                    skill = self._learn(item)
+                    self.items[name].setdefault(skill, item)
+                    if item.real in generated and skill not in sourced:
+                        self.indexes.add(skill)
             self.tokens[name] = self._costs(view)
 
     def skill_of(self, load: Load) -> str | None:
         """None for a skill of the user's own, and for a look at a source."""
-        name = self.names.get(_spelling(load.name))
-        if name in self._sources and f"/{load.file}".endswith(self._sources[name]):
+        if load.file.removeprefix(f"{self._root}/").removeprefix("./") in self._sources:
             return None
-        return name
+        return self.names.get(_spelling(load.name))
 
     def _learn(self, item: Item) -> str:
         name = self.names.setdefault(_spelling(item.name), item.name)

@@ -41,7 +41,7 @@ class Loads(Struct):
 
 class SkillUsage(Struct):
     name: str
-    status: Literal["used", "unused", "rule", "unknown"] = "unknown"
+    status: Literal["used", "unused", "rule", "index", "unknown"] = "unknown"
     loads: int = 0
     last: datetime | None = None
     tools: dict[str, Loads] = {}
@@ -131,6 +131,8 @@ def _judge(skill: SkillUsage, read: list[ToolLogs], offered: Offered) -> None:
         skill.status = "used"
     elif skill.name in offered.rules:
         skill.status = "rule"
+    elif skill.name in offered.indexes:
+        skill.status = "index"
     elif skill.unused_in:
         skill.status = "unused"
 

@@ -150,3 +150,12 @@ def test_commands_in_a_repository_that_is_no_project(home, tmp_path):
     assert list(loads(skills).values()) == [1]
     assert (skills["idle"]["status"], skills["tag"]["status"]) == ("unused", "unknown")
     assert not repository.exists(".skillc")
+
+
+def test_an_output_whose_path_ends_like_its_source_is_a_load(home, tmp_path):
+    project = type(home)(tmp_path / "alike")
+    project.write({"skillc.yaml": "sources: [skills]\n", "skills/far/SKILL.md": skill_md()})
+    paths = [f"{project.root}/{folder}/far/SKILL.md" for folder in ("skills", ".claude/skills")]
+    rows = [claude_call(project.root, path, "Read", file_path=path) for path in paths]
+    claude_log(home, project, lines(*rows))
+    assert loads(report(project)[1]) == {"far": 1}
