@@ -9,7 +9,14 @@ from skillc.backends.equipment.hook_styles import HookStyle, hook_styles
 from skillc.backends.tools import Tool
 from skillc.diagnostics import Diagnostic, note, warning
 from skillc.engine.compile.equipping.wanted import Wanted
-from skillc.engine.compile.outputs import ALL_HOOKS, File, ItemFiles, Outputs, SettingsEntry
+from skillc.engine.compile.outputs import (
+    ALL_HOOKS,
+    File,
+    ItemFiles,
+    Outputs,
+    SettingsEntry,
+    Shortfall,
+)
 from skillc.engine.compile.shared_files import AssembledScope
 from skillc.equipment import Equipment, Hook
 from skillc.fs.digests import content_digest
@@ -23,9 +30,9 @@ def supply_hooks(scope: AssembledScope, wanted: list[Wanted]) -> Outputs:
         if _comes_from_root(scope, one):
             continue
         if obstacle := _obstacle(scope, one):
-            shortfalls.setdefault((one.item.key, "hook-left-out", obstacle), []).append(
-                one.tool.title
-            )
+            key, code = one.item.key, "hook-left-out"
+            shortfalls.setdefault((key, code, obstacle), []).append(one.tool.title)
+            outputs.shortfalls.append(Shortfall(scope.folder, key, one.tool.name, code))
             continue
         by_tool.setdefault(one.tool.name, []).append(one)
         if _hook(one).event not in hook_styles()[one.tool.name].dialect.replies:
@@ -41,9 +48,22 @@ def supply_hooks(scope: AssembledScope, wanted: list[Wanted]) -> Outputs:
     _add_files(outputs, runner_files(runner))
     for group in by_tool.values():
         _supply_tool(scope, group, runner, outputs)
+    outputs.diagnostics.extend(_trust_steps(list(by_tool.values())))
     if not scope.request.user:
         outputs.diagnostics.extend(_ignored_runner(scope, runner, outputs))
     return outputs
+
+
+def _trust_steps(groups: list[list[Wanted]]) -> list[Diagnostic]:
+    steps = []
+    for group in groups:
+        tool = group[0].tool
+        trust = hook_styles()[tool.name].trust
+        if trust and not all("hook-trust" in one.item.common.silence for one in group):
+            steps.append(f"{tool.title}: {trust}.")
+    return (
+        [note("hook-trust", f"hooks run once you allow them. {' '.join(steps)}")] if steps else []
+    )
 
 
 def _ignored_runner(scope: AssembledScope, runner: str, outputs: Outputs) -> list[Diagnostic]:
@@ -143,8 +163,6 @@ def _supply_tool(scope: AssembledScope, group: list[Wanted], runner: str, output
             key, origin = one.item.key, one.item.origin
             entry = SettingsEntry(path, keys, value, key, origin.path, True, origin.private)
             outputs.entries.append(entry)
-    if style.trust and not all("hook-trust" in one.item.common.silence for one in group):
-        outputs.diagnostics.append(note("hook-trust", f"for hooks in {tool.title}, {style.trust}"))
 
 
 def _add_files(
