@@ -38,17 +38,17 @@ class Offered:
                     self._sources.add(skill.origin.path)
         self._root = compilation.files.root.replace("\\", "/")
         sourced = set(self.names.values())
-        generated = {file.path for file in compilation.outputs.files}
+        generated = {file.path for one in compilation.outputs.files for file in one.files}
         for name, view in views_of(built_tree(compilation, tools)).items():
             self.items[name], self.pointed_to[name] = {}, set()
             for item in view.items:
                 if item.is_own_section:
                     self.pointed_to[name].update(_INDEXED.findall(item.sent_text))
                 if item.is_typed:
-                    skill = self._learn(item)
-                    self.items[name].setdefault(skill, item)
-                    if item.real in generated and skill not in sourced:
-                        self.indexes.add(skill)
+                    known_as = self._learn(item)
+                    self.items[name].setdefault(known_as, item)
+                    if item.real in generated and known_as not in sourced:
+                        self.indexes.add(known_as)
             self.tokens[name] = self._costs(view)
 
     def skill_of(self, load: Load) -> str | None:
