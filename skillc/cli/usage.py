@@ -56,7 +56,8 @@ def _show(usage: Usage, is_project: bool) -> None:
         print_table(rows, ["USED", "LOADS", "LAST", "BY"])
     if unused := having("unused"):
         print()
-        _show_unused(unused, usage.tools, is_project)
+        _show_unused(unused)
+        _advise(usage.tools, is_project)
     for status, label in (
         ("rule", "always on or by glob, which no log shows"),
         ("index", "skillc's own indexes, never loaded"),
@@ -91,9 +92,27 @@ def _by_tool(skill: SkillUsage) -> str:
     return ", ".join(parts)
 
 
-def _show_unused(unused: list[SkillUsage], tools: list[ToolLogs], is_project: bool) -> None:
-    """A column for each tool that can vouch for one of them."""
-    names = sorted({tool for skill in unused for tool in skill.unused_in})
+def _show_unused(unused: list[SkillUsage]) -> None:
+    """Those that cost nothing share a line, since an index may have thousands behind it."""
+    costly, free = [], []
+    for skill in unused:
+        if skill.tokens.keys() & skill.unused_in:
+            costly.append(skill)
+        else:
+            free.append(skill.name)
+    if costly:
+        _show_costs(costly)
+    if free:
+        tools = ", ".join(_vouching(unused))
+        print(printable(f"unused, at no cost per request in {tools}: {some(free)}"))
+
+
+def _vouching(unused: list[SkillUsage]) -> list[str]:
+    return sorted({tool for skill in unused for tool in skill.unused_in})
+
+
+def _show_costs(unused: list[SkillUsage]) -> None:
+    names = _vouching(unused)
     totals = dict.fromkeys(names, 0)
     rows = []
     for skill in sorted(unused, key=lambda skill: -sum(skill.tokens.values())):
@@ -103,10 +122,12 @@ def _show_unused(unused: list[SkillUsage], tools: list[ToolLogs], is_project: bo
             totals[tool] += skill.tokens.get(tool, 0)
         rows.append([skill.name, *cells.values()])
     rows.append(["(all)", *(f"{total:,}" for total in totals.values())])
+    print(paint("Not loaded in that period, with the tokens that each adds to a request:", "dim"))
     print_table(rows, ["UNUSED", *(name.upper() for name in names)])
-    notes = ["The tokens that each costs with every request. It was not loaded in that period."]
+
+
+def _advise(tools: list[ToolLogs], is_project: bool) -> None:
     if blind := [one.tool for one in tools if one.status in ("not understood", "unsupported")]:
-        notes.append(f"These may still be in use in {', '.join(blind)}.")
+        print(paint(printable(f"These may still be in use in {', '.join(blind)}."), "dim"))
     first = "" if is_project else "After `skillc init`, "
-    notes.append(f"{first}`skillc disable NAME` takes one out.")
-    print(paint(printable("\n".join(notes)), "dim"))
+    print(paint(f"{first}`skillc disable NAME` takes one out.", "dim"))
