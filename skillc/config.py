@@ -2,6 +2,8 @@
 
 from typing import Annotated, Literal
 
+from msgspec.structs import replace
+
 from skillc import scalars
 from skillc.declare import Key
 from skillc.equipment import Hook, Server
@@ -53,6 +55,21 @@ class LibrarySource(Record, frozen=True):
     ref: Annotated[str, Key("A branch, tag or commit.")] = ""
     path: Annotated[str, Key("The folder that holds its skills.")] = ""
     skills: Annotated[Texts, Key("Only these, and what they require.", commas=True)] = ()
+    renames: Annotated[
+        dict[str, str], Key("New names, by a skill's name or folder.", name="as")
+    ] = {}
+
+    repeat: int = 0  # how many entries before it have this repository and path
+
+
+def numbered(libraries: tuple[LibrarySource, ...]) -> tuple[LibrarySource, ...]:
+    """Tells the versions of one library apart. Entries with one `ref` keep one number."""
+    refs: dict[tuple[str, str], dict[str, int]] = {}
+    found = []
+    for library in libraries:
+        known = refs.setdefault((library.git, library.path.strip("/")), {})
+        found.append(replace(library, repeat=known.setdefault(library.ref, len(known))))
+    return tuple(found)
 
 
 class PackOptions(Record, frozen=True):

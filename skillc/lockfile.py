@@ -13,7 +13,7 @@ from collections.abc import Iterable
 from hashlib import sha256
 from typing import Annotated, NamedTuple
 
-from msgspec import DecodeError, Meta, Struct, json
+from msgspec import DecodeError, Meta, Struct, field, json
 
 from skillc import paths
 from skillc.config import Config, LibrarySource
@@ -22,7 +22,7 @@ from skillc.filenames import LIBRARIES
 from skillc.fs.digests import chunks_of
 from skillc.fs.files import Files
 from skillc.ir import Record, Texts
-from skillc.names import ascii_part
+from skillc.names import ascii_part, slug
 
 LOCK_FILE = "skillc.lock"
 FORMAT = 2  # a lock with nothing but skills that run no hooks is still written as 1
@@ -31,6 +31,8 @@ LIBRARY_SCRIPTS = ".agents/libraries"
 UNCOUNTED = frozenset((".git", ".ds_store", "__pycache__"))
 # A password may hold a `/`, which is told from a path by the port that would precede it.
 _URL = re.compile(r"([A-Za-z][\w+.-]*://)(?:([^/]*|[^/:\[]*:(?!\d*/)[^@]*)@)?([^?#]*).*", re.DOTALL)
+
+LibraryKey = tuple[str, str, int]  # its address, its path and its `repeat`
 
 
 class PinnedSkill(Record, frozen=True, kw_only=True):
@@ -57,13 +59,20 @@ class Pin(Record, frozen=True, kw_only=True):
     git: str
     ref: str = ""
     path: str = ""
+    repeat: int = 0  # tells versions of one library apart
     asked: Texts = ()
+    renames: dict[str, str] = field(default_factory=dict, name="as")
     commit: Annotated[str, Meta(pattern=r"^(?:[0-9a-f]{40}|[0-9a-f]{64})\Z")]
     skills: dict[str, PinnedSkill]
 
     @property
-    def key(self) -> tuple[str, str]:
-        return self.git, self.path
+    def key(self) -> LibraryKey:
+        return self.git, self.path, self.repeat
+
+    @property
+    def wanted(self) -> Texts:
+        """What is asked for, under the project's names."""
+        return under_new_names(self.asked, self.renames)
 
     @property
     def folder(self) -> str:
@@ -77,12 +86,13 @@ class Pin(Record, frozen=True, kw_only=True):
 
     @property
     def _unique(self) -> str:
-        return sha256("\0".join(self.key).encode()).hexdigest()[:10]
+        parts = self.key if self.repeat else self.key[:2]
+        return sha256("\0".join(map(str, parts)).encode()).hexdigest()[:10]
 
     @property
     def format(self) -> int:
         is_new = (":" in key or one.form or one.runs for key, one in self.skills.items())
-        return 2 if any(is_new) else 1
+        return 2 if self.renames or self.repeat or any(is_new) else 1
 
     @property
     def takes_only_skills(self) -> bool:
@@ -91,7 +101,8 @@ class Pin(Record, frozen=True, kw_only=True):
         return not any(":" in key or one.form for key, one in asked.items())
 
     def answers(self, library: LibrarySource) -> bool:
-        return self.ref == library.ref and set(self.asked) == set(library.skills)
+        is_same = self.ref == library.ref and self.renames == library.renames
+        return is_same and set(self.asked) == set(library.skills)
 
 
 class Versioned(Struct):
@@ -117,8 +128,21 @@ def repository_name(url: str) -> str:
     return ascii_part(last) or "library"
 
 
-def library_key(library: LibrarySource) -> tuple[str, str]:
-    return without_credentials(library.git), paths.normal("", library.path.replace("\\", "/"))
+def library_key(library: LibrarySource) -> LibraryKey:
+    path = paths.normal("", library.path.replace("\\", "/"))
+    return without_credentials(library.git), path, library.repeat
+
+
+def under_new_names(words: Texts, renames: dict[str, str]) -> Texts:
+    """`skills` has the library's names, and `as` gives the project's."""
+    if not renames:
+        return words
+    by_name = {slug(old): new for old, new in renames.items() if "/" not in old}
+    found = []
+    for word in words:
+        is_name = not any(sign in word for sign in "*?[:/")
+        found.append(by_name.get(slug(word), word) if is_name else renames.get(word, word))
+    return tuple(found)
 
 
 def about_entry(config: Config, number: int, code: str, message: str, advice: str) -> Diagnostic:
@@ -133,11 +157,11 @@ def check_distinct(config: Config) -> None:
     keys = [library_key(library) for library in config.libraries]
     for number, key in enumerate(keys):
         if key in keys[:number]:
-            message, advice = "{} is listed twice with one `path`", "join the two entries"
+            message, advice = "{} is listed twice with one `path` and `ref`", "join the two entries"
             raise SkillcError(about_entry(config, number, "bad-config", message, advice))
 
 
-def read_lock(files: Files) -> dict[tuple[str, str], Pin]:
+def read_lock(files: Files) -> dict[LibraryKey, Pin]:
     kind, real = files.probe(LOCK_FILE)
     if not kind:
         return {}

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from skillc.config import Config
+from skillc.config import Config, numbered
 from skillc.diagnostics import Diagnostic, SkillcError, Span, error, has_errors, warning
 from skillc.equipment import Equipment
 from skillc.frontends import frontmatter
@@ -122,6 +122,8 @@ def parse_config(text: str, path: str, inherited: Config) -> tuple[Config, Parse
     if has_errors(reader.diagnostics):
         raise SkillcError(*reader.diagnostics)
     values["variables"] = _merged(inherited.variables, values.get("variables", {}))
+    if "libraries" in values:
+        values["libraries"] = numbered(values["libraries"])
     config = replace(inherited, **values, origin=Origin(path, marks=reader.marks))
     parsed = Parsed([], reader.diagnostics)
     for key in ("combinations", "workflows"):

@@ -7,6 +7,7 @@ from skillc import paths
 from skillc.config import LibrarySource
 from skillc.diagnostics import SkillcError, error
 from skillc.lockfile import library_key, without_credentials
+from skillc.names import NAME_LIMIT, is_reserved_on_windows, slug
 
 _GITHUB = re.compile(r"[A-Za-z0-9][\w-]*/(?!\.\.?$)[\w.-]+")
 _REMOTE = re.compile(r"[^/\\]{2,}:")  # one letter is a drive
@@ -17,7 +18,7 @@ _REF = re.compile(r"(?![-+])[^\x00-\x20\x7f~^:?*\[\\]*")
 
 
 def check(library: LibrarySource) -> None:
-    url, (shown, path) = library.git, library_key(library)
+    url, (shown, path, _) = library.git, library_key(library)
     if not url.strip() or not f"{url}{library.ref}{path}".isprintable():
         problem = "a library needs an address, and it, its ref and its path must be printable"
     elif _HELPER.match(url):
@@ -29,9 +30,20 @@ def check(library: LibrarySource) -> None:
     elif paths.is_outside(path):
         problem = f"the path `{library.path}` leads out of the repository"
     else:
-        return
+        return _check_new_names(library.renames)
     advice = "give a git URL, `owner/repo` or a folder; then a plain ref, and a path inside it"
     raise SkillcError(error("bad-library", problem, None, advice))
+
+
+def _check_new_names(renames: dict[str, str]) -> None:
+    for old, new in renames.items():
+        if not new or new != slug(new) or is_reserved_on_windows(new):
+            message = f"`{new}` is no valid name for `{old}`"
+            advice = f"a name has up to {NAME_LIMIT} lowercase letters, digits and single hyphens"
+            raise SkillcError(error("bad-name", message, None, advice))
+        if list(renames.values()).count(new) > 1:
+            message = f"`as` gives the name `{new}` to two skills"
+            raise SkillcError(error("duplicate-name", message, None, "choose another for one"))
 
 
 def is_folder(url: str) -> bool:

@@ -1,6 +1,7 @@
 """What a fetched commit offers: one skill for each name, whatever else the repository holds."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Collection, Iterator
 
 from msgspec.structs import replace
 
@@ -11,7 +12,9 @@ from skillc.diagnostics import Diagnostic, SkillcError, error
 from skillc.engine.project import Project
 from skillc.engine.root import is_project
 from skillc.engine.scan import Scanner, SourceRoot
-from skillc.engine.scan.libraries import LibraryItem, Place, place_of, read_places, runs_of_skill
+from skillc.engine.scan.libraries import LibraryItem, Place, place_of, runs_of_skill
+from skillc.engine.scan.library_names import NewNames, check_renames
+from skillc.engine.scan.library_places import read_places
 from skillc.frontends.skills import broken
 from skillc.fs.disk import Disk
 from skillc.ir import Outline, Skill, Texts
@@ -20,9 +23,13 @@ from skillc.libraries.export import Export
 from skillc.libraries.plugins import plugin_parts
 from skillc.lockfile import Pin, PinnedSkill
 from skillc.resolve.model import Names, requirements
+from skillc.scalars import FLAGS
 from skillc.text import split_outside_brackets
 
 _MOST_LINKS = 40  # on the way to one file, as in Linux
+_HIDDEN = "in a hidden folder"
+# Directly in `skills/`, a folder of tests is a topic.
+_OF_TESTS = re.compile(r"/_*(?:(?:test[-_]?)?fixtures?|test[-_]?data|(?<!/skills/)tests?)_*/")
 
 
 class LibraryContents:
@@ -34,31 +41,35 @@ class LibraryContents:
         registry: Registry,
         known: Texts,
         only_skills: bool,
+        had: Collection[str],
     ) -> None:
         """`stage` is a scratch project, with the commit exported to the library's usual folder.
 
         `known` skills are pinned already or typed just now, so they count as named.
         With `only_skills`, "all" means no subagent and no plugin's command.
+        `had` are the places of the skills that the project has taken, which stay among "all".
         """
         self.pin, self.export, self.folder = pin, export, pin.folder
         self.files = files = Disk(stage)
-        self.registry = registry
+        self.registry, self.had = registry, had
         self.top, self.is_plain = self._top(), True
         self.scanner = Scanner(files, [])
         places = self._places()
         self.plugin_parts = {place.path: place for place in places if place.form}
         # A second reading, from the skills' own places, sees them as a build will.
         reading = read_places(self.scanner, pin, places)
+        if pin.renames:
+            check_renames(pin, reading.skills)
+            reading = NewNames(pin, reading.skills).reading(reading)
         self.sources = {source.origin.path: source for source in reading.sources}
         self._items = {(one.item.key, one.item.origin.path): one for one in reading.items[::-1]}
         self.skills: dict[str, Outline] = {}  # with subagents, servers and hooks, by key
-        self.duplicates: dict[str, str] = {}  # by key: the place of another that has it
+        self.duplicates: list[Outline] = []  # another has their key
         declared = [*reading.skills, *(one.item.common for one in self._items.values())]
         declared = [broken(one) if self._unknown_targets(one) else one for one in declared]
         for skill in sorted(declared, key=self._preference):
-            is_second = self.skills.setdefault(skill.key, skill) is not skill
-            if is_second and not self.is_incidental(skill):
-                self.duplicates.setdefault(skill.key, self.inner(place_of(skill)))
+            if self.skills.setdefault(skill.key, skill) is not skill:
+                self.duplicates.append(skill)
         self.names = Names(self.skills)
         self.withheld = self._withheld(known)  # they run code, and are not named
         self.passed_over: set[str] = set()
@@ -74,7 +85,7 @@ class LibraryContents:
         return self._items.get((skill.key, skill.origin.path))
 
     def _withheld(self, known: Texts) -> dict[str, Outline]:
-        named = named_in((*self.pin.asked, *known))
+        named = named_in((*self.pin.wanted, *known))
         withheld = {}
         for key, skill in self.skills.items():
             if one := self.item(skill):
@@ -131,14 +142,30 @@ class LibraryContents:
         return path.removeprefix(self.folder).removeprefix("/")
 
     def is_incidental(self, skill: Outline) -> bool:
-        """Whether it is a tool's copy or unrelated YAML, in a library that is no skillc project."""
+        """Whether it comes only when it is named."""
+        return bool(self.why_incidental(skill)) or self._is_stray(skill)
+
+    def why_incidental(self, skill: Outline) -> str:
+        """Empty for what is on offer, and for what is no skill at all."""
+        if self.inner(place_of(skill)) in self.had or self._is_stray(skill):
+            return ""
+        if FLAGS.get(skill.metadata.get("internal", "").lower()):
+            return "marked as internal"
+        if not self.is_plain:
+            return ""
+        part = self.plugin_parts.get(skill.origin.path)
+        inner = (part.root if part else place_of(skill)).removeprefix(self.top)
+        if _OF_TESTS.search(f"{inner}/" if part else inner):
+            return "among the tests"
+        return _HIDDEN if "/." in inner else ""
+
+    def _is_stray(self, skill: Outline) -> bool:
+        """Whether it is unrelated YAML, in a library that is no skillc project."""
         origin = skill.origin
-        if part := self.plugin_parts.get(origin.path):
-            return "/." in part.root.removeprefix(self.top)
-        is_hidden = "/." in place_of(skill).removeprefix(self.top)
+        if not self.is_plain or origin.folder is not None or origin.path in self.plugin_parts:
+            return False
         has_body = "instructions" in origin.marks or "steps" in origin.marks
-        is_stray = origin.folder is None and not has_body
-        return self.is_plain and (is_hidden or (is_stray and not origin.path.endswith(".skl")))
+        return not has_body and not origin.path.endswith(".skl")
 
     def _preference(self, skill: Outline) -> tuple[bool, bool, bool, int, str]:
         origin, place = skill.origin, place_of(skill)
@@ -153,9 +180,14 @@ class LibraryContents:
     def whole_library(self) -> list[str]:
         """Skills in hidden folders count only where a collection keeps all of its skills so."""
         in_view = [name for name, skill in self.skills.items() if not self.is_incidental(skill)]
-        if any(not self.item(self.skills[name]) for name in in_view):
-            return in_view
-        return in_view + [name for name, skill in self.skills.items() if skill.origin.folder]
+        hidden = []
+        for name, skill in self.skills.items():
+            if skill.origin.folder and self.why_incidental(skill) == _HIDDEN:
+                hidden.append(name)
+        for skill in map(self.skills.__getitem__, in_view):
+            if not self.item(skill) and "/." not in place_of(skill).removeprefix(self.top):
+                return in_view
+        return in_view + hidden
 
     def errors(self, skill: Outline) -> list[Diagnostic]:
         source, one = self.sources.get(skill.origin.path), self.item(skill)

@@ -1,24 +1,25 @@
 """Which of a library's skills a project takes: those asked for, and what they require."""
 
-from collections.abc import Iterator
-
 from msgspec.structs import replace
 
-from skillc import paths
 from skillc.consent import NEEDS_CONSENT
-from skillc.diagnostics import Diagnostic, SkillcError, error, listed, note, warning
+from skillc.diagnostics import Diagnostic, SkillcError, error, listed
 from skillc.engine.scan.libraries import runs_of
 from skillc.ir import Outline
 from skillc.libraries.catalogue import LibraryContents
+from skillc.libraries.left_out import absent_files, add_command, left_out, without_description
 from skillc.lockfile import Pin
 from skillc.resolve.closure import with_requirements
 from skillc.resolve.graph import resolve
-from skillc.resolve.model import Resolution
+from skillc.resolve.model import Names, Resolution
 from skillc.resolve.selection import matching
 
 
 def choose(
-    catalogue: LibraryContents, own: dict[str, Outline], elsewhere: dict[str, Outline]
+    catalogue: LibraryContents,
+    own: dict[str, Outline],
+    elsewhere: dict[str, Outline],
+    in_full: bool,
 ) -> tuple[Pin, list[Diagnostic]]:
     """`own` skills override the library's. Those of other libraries may meet its requirements.
 
@@ -30,13 +31,14 @@ def choose(
     available = {key: one for key, one in catalogue.skills.items() if key not in withheld}
     resolution = resolve(withheld | elsewhere | available | _assumed_valid(own), asked, set())
     reasons = _Reasons(catalogue, resolution).of
-    named = [name for name in names.found(pin.asked) if name not in withheld]
+    named = [name for name in names.found(pin.wanted) if name not in withheld]
     if refused := [name for name in named if name in resolution.unsound]:
         raise SkillcError(*(found for name in refused for found in reasons(name)))
-    found = [_left_out(pin, name, reasons(name)[0]) for name in asked if name in resolution.unsound]
+    unusable = {name: reasons(name)[0] for name in asked if name in resolution.unsound}
     sound = {name for name in asked if name not in resolution.unsound}
     if not sound:
         message = f"{pin.git} has no skill that can be built"
+        found = left_out(catalogue, pin, unusable, True)
         raise SkillcError(*found, error("bad-library", message, None, "check its `path` and `ref`"))
     skills = {}
     for name in sorted(with_requirements(sound, needs)):
@@ -46,35 +48,16 @@ def choose(
     for name, pinned in skills.items():
         if one := catalogue.item(catalogue.skills[name]):
             skills[name] = replace(pinned, runs=runs_of(one, pin))
-    return pin, [*found, *_caveats(catalogue, pin), *_passed_over_note(catalogue, pin)]
-
-
-def _passed_over_note(catalogue: LibraryContents, pin: Pin) -> Iterator[Diagnostic]:
-    left = catalogue.passed_over - catalogue.withheld.keys() - pin.skills.keys()
-    keys = sorted(left.intersection(catalogue.whole_library()))
-    if keys and (not pin.asked or "*" in pin.asked):
-        message = f"{pin.git} also has {listed(keys)}; so far, the project takes only its skills"
-        yield note("left-out", message, None, f"to take them too, run {_to_name(pin, [])}")
-
-
-def _to_name(pin: Pin, keys: list[str]) -> str:
-    words = ["skillc add", pin.git, *keys[:3]]
-    if pin.path:
-        words += ["--path", pin.path]
-    return f"`{' '.join(words)}`"
+    return pin, [
+        *left_out(catalogue, pin, unusable, in_full),
+        *absent_files(catalogue, covered_by(pin)),
+        *(without_description(catalogue, pin) if in_full else ()),
+    ]
 
 
 def _not_named(pin: Pin, keys: list[str], cause: str) -> Diagnostic:
     message = f"{cause} {listed(keys)}, and what runs code comes only when it is named"
-    return error(NEEDS_CONSENT, message, None, f"to consent, run {_to_name(pin, keys)}")
-
-
-def withheld_note(catalogue: LibraryContents) -> Iterator[Diagnostic]:
-    whole = set(catalogue.whole_library())
-    if keys := sorted(key for key in catalogue.withheld if key in whole):
-        message = f"{catalogue.pin.git} also has {listed(keys, 12)}"
-        message += "; what runs code comes only when it is named"
-        yield note(NEEDS_CONSENT, message, None, f"as in {_to_name(catalogue.pin, keys[:1])}")
+    return error(NEEDS_CONSENT, message, None, f"to consent, run {add_command(pin, keys[:3])}")
 
 
 def _assumed_valid(own: dict[str, Outline]) -> dict[str, Outline]:
@@ -97,14 +80,21 @@ def _asked(catalogue: LibraryContents) -> list[str]:
     if not pin.asked:
         if whole and whole <= catalogue.withheld.keys():
             raise SkillcError(_not_named(pin, sorted(whole), f"{pin.git} has only"))
-        return sorted(whole - catalogue.withheld.keys())
-    asked, unknown = set[str](), []
-    for pattern in pin.asked:
+        return sorted(whole.union(pin.renames.values()) - catalogue.withheld.keys())
+    asked = {new for old, new in pin.renames.items() if "/" in old} - catalogue.withheld.keys()
+    former = {new: old for old, new in pin.renames.items()}
+    # A glob matches a renamed skill by either name.
+    both = {
+        key: replace(one, spelling=former.get(key, one.spelling))
+        for key, one in names.skills.items()
+    }
+    names, unknown = Names(both), []
+    for pattern in pin.wanted:
         matches = [n for n in matching(pattern, names) if n in whole or names.find(pattern)]
         asked.update(name for name in matches if name not in catalogue.withheld)
         if matches and pattern != "*" and catalogue.withheld.keys() >= set(matches):
             unknown.append(_not_named(pin, sorted(matches), f"`{pattern}` matches only"))
-        if not matches:
+        if not matches and pattern != "*":
             message = f"{pin.git} has no skill `{pattern}` at {pin.commit[:12]}"
             advice = names.suggest(pattern, f"it has {listed(sorted(whole), 12) or 'none'}")
             unknown.append(error("unknown-skill", message, None, advice))
@@ -138,22 +128,5 @@ class _Reasons:
         return found or [error("bad-library", f"`{name}` has errors in {self.catalogue.pin.git}")]
 
 
-def _left_out(pin: Pin, name: str, cause: Diagnostic) -> Diagnostic:
-    message = f"`{name}` of {pin.git} is left out: {cause.message}"
-    return replace(cause, severity="warning", code="unusable-skill", message=message)
-
-
 def covered_by(pin: Pin) -> set[str]:
     return {path for skill in pin.skills.values() for path in skill.covered}
-
-
-def _caveats(catalogue: LibraryContents, pin: Pin) -> Iterator[Diagnostic]:
-    for name, skill in pin.skills.items():
-        if other := catalogue.duplicates.get(name):
-            message = f"{pin.git} has `{name}` twice: {skill.source} is taken, and {other} is not"
-            yield warning("shadowed-skill", message, None, "to take the other, set a `path`")
-    covered = covered_by(pin)
-    for path, what in catalogue.export.absent.items():
-        if not covered.isdisjoint(("", path, *paths.parents(path))):
-            message = f"{path} of {pin.git} is {what}, so its contents are not fetched"
-            yield warning("left-out", message, None, "commit the files themselves to the library")

@@ -19,8 +19,9 @@ def with_library(text: str, number: int, library: LibrarySource) -> str:
     if number == len(libraries):
         return document.wrap_in_list(_KEYS).append(_KEYS, entry).text
     keys = (*_KEYS, number) if isinstance(document.get(_KEYS), list) else _KEYS
-    for name in ("ref", "skills"):
-        if getattr(library, name) == getattr(libraries[number], name):
+    old = _entry(libraries[number])
+    for name in ("ref", "skills", "as"):
+        if entry.get(name) == old.get(name):
             continue
         if not isinstance(document.get(keys), dict):  # it is only an address
             return document.set(keys, entry).text
@@ -49,4 +50,6 @@ def _entry(library: LibrarySource) -> dict[str, Any]:
             entry[name] = Bare(text) if _BARE.fullmatch(text) else text
     if library.skills:
         entry["skills"] = library.skills
+    if library.renames:
+        entry["as"] = library.renames
     return entry

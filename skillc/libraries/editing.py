@@ -8,6 +8,8 @@ from contextlib import contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from skillc import paths
 from skillc.config import LibrarySource
 from skillc.diagnostics import Diagnostic, SkillcError, Span, error, listed, note
@@ -18,7 +20,7 @@ from skillc.engine.scan.libraries import (
     is_fetched,
     pinned_places,
     read_pinned,
-    read_places,
+    read_renamed,
 )
 from skillc.filenames import CONFIG_FILE
 from skillc.fs.disk import Disk
@@ -29,10 +31,19 @@ from skillc.fs.state import State, remove_tree
 from skillc.fs.transaction import Change, Prepared, Transaction, replacement
 from skillc.ir import Outline, Skill, Texts
 from skillc.libraries.catalogue import LibraryContents
-from skillc.libraries.choice import choose, covered_by, offered, withheld_note
+from skillc.libraries.choice import choose, covered_by, offered
 from skillc.libraries.export import export
 from skillc.libraries.git import RemoteRepository
-from skillc.lockfile import LOCK_FILE, Pin, contents_of, encode_lock, library_key, read_lock
+from skillc.libraries.left_out import missing_siblings
+from skillc.lockfile import (
+    LOCK_FILE,
+    LibraryKey,
+    Pin,
+    contents_of,
+    encode_lock,
+    library_key,
+    read_lock,
+)
 
 _AS_FETCHED = ".digest"  # the digest of a copy when it was fetched, to detect hand edits
 
@@ -68,7 +79,6 @@ class LibraryEditor:
         self.config = self.project.scopes[0].config
         self.locked = read_lock(self.files)
         self.diagnostics: list[Diagnostic] = []
-        self.on_offer: list[Diagnostic] = []  # what the fetched libraries have, if it is named
         self.stage = os.path.join(state.staging, "project")
         self._staged: dict[str, Pin] = {}  # by folder
 
@@ -99,9 +109,10 @@ class LibraryEditor:
             others |= offered(catalogue)
         pins = []
         for catalogue in catalogues:
-            pin, found = choose(catalogue, self.own_skills, others)
+            in_full = widen or catalogue.pin.key not in self.locked
+            pin, found = choose(catalogue, self.own_skills, others, in_full)
             self.diagnostics += found
-            self.on_offer += withheld_note(catalogue)
+            self.diagnostics += missing_siblings(catalogue, pin, self.own_skills | others)
             self._verify_staged(pin)
             _check_consent(Disk(self.stage), pin)
             pins.append(pin)
@@ -110,17 +121,20 @@ class LibraryEditor:
     def _catalogue(
         self, library: LibrarySource, typed: Texts, commit: str, widen: bool
     ) -> LibraryContents:
-        git, path = library_key(library)
+        git, path, repeat = library_key(library)
         repository = RemoteRepository(library, self.root, self.state.scratch("library"))
         commit = repository.fetch(library.ref, commit)
         ref, asked = library.ref, library.skills
         pin = Pin(git=git, ref=ref, path=path, asked=asked, commit=commit, skills={})
+        pin = replace(pin, repeat=repeat, renames=library.renames)
         exported = export(repository, commit, self._staging(pin), None)
-        known, only_skills = typed, False
+        known, only_skills, had = typed, False, set()
         if old := self.locked.get(pin.key):
             known = (*typed, *old.skills)
+            had = {one.source for one in old.skills.values() if not one.required}
             only_skills = not widen and old.takes_only_skills and set(asked) == set(old.asked)
-        return LibraryContents(self.stage, pin, exported, self.project.registry, known, only_skills)
+        registry = self.project.registry
+        return LibraryContents(self.stage, pin, exported, registry, known, only_skills, had)
 
     def restore(self, library: LibrarySource, pin: Pin) -> bool:
         """Stage exactly what is pinned, unless that is here already."""
@@ -137,6 +151,8 @@ class LibraryEditor:
     def narrow(self, old: Pin, new: Pin) -> None:
         """Stage the part of a copy that is still wanted."""
         if self.is_intact(old):
+            if self._staged.pop(new.folder, None):  # another version had this number
+                remove_tree(self._staging(new))
             shutil.copytree(self.files.full(old.folder), self._staging(new), symlinks=True)
             self._verify_staged(new)
 
@@ -146,12 +162,12 @@ class LibraryEditor:
     def _staging(self, pin: Pin) -> str:
         return os.path.join(self.stage, pin.folder)
 
-    def _locked_skills(self, moving: set[tuple[str, str]]) -> dict[str, Outline]:
+    def _locked_skills(self, moving: set[LibraryKey]) -> dict[str, Outline]:
         """The skills of the other libraries. If one is not fetched, its pin gives the names."""
         staying = {library_key(library) for library in self.config.libraries} - moving
         skills, scanner = dict[str, Outline](), Scanner(self.files, [])
         for pin in (pin for key, pin in self.locked.items() if key in staying):
-            found = read_places(scanner, pin, pinned_places(pin) if self.is_intact(pin) else ())
+            found = read_renamed(scanner, pin, pinned_places(pin) if self.is_intact(pin) else ())
             for name, one in pin.skills.items():
                 skills[name] = Skill(name=name, version=one.version)
             skills |= {skill.name: skill for skill in found.skills if skill.name in pin.skills}
@@ -169,7 +185,7 @@ class LibraryEditor:
         self._staged[pin.folder] = pin
 
     def commit(self, pins: list[Pin], config_text: str | None = None) -> None:
-        fresh = [pin for pin in self._staged.values() if not self.is_intact(pin)]
+        fresh = [pin for pin in self._staged.values() if pin in pins and not self.is_intact(pin)]
         wanted = {paths.parent(pin.folder) for pin in pins}
         gone = [pin for pin in self.locked.values() if paths.parent(pin.folder) not in wanted]
         changes = []

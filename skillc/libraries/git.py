@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import IO
 
-from skillc import git
+from skillc import git, paths
 from skillc.config import LibrarySource
 from skillc.diagnostics import SkillcError, error, suggest
 from skillc.libraries import addresses
@@ -19,11 +19,15 @@ from skillc.lockfile import without_credentials
 _COMMIT = re.compile(r"[0-9a-f]{4,64}")
 
 
-def _run(folder: str, *arguments: str) -> tuple[str | None, str]:
+def _run(folder: str, *arguments: str, **variables: str) -> tuple[str | None, str]:
     """Standard output, or None if git failed, and standard error."""
-    with git.start(folder, *arguments) as process:
+    with git.start(folder, *arguments, **variables) as process:
         out, stderr = (data.decode(errors="replace").strip() for data in process.communicate())
     return None if process.returncode else out, stderr
+
+
+def _spellings(ref: str) -> tuple[str, ...]:
+    return f"refs/tags/{ref}", f"refs/heads/{ref}", f"refs/{ref}", ref or "HEAD"
 
 
 def _address(url: str, root: str) -> str:
@@ -38,6 +42,22 @@ def _address(url: str, root: str) -> str:
     return place
 
 
+def _rewriting_rules(root: str) -> dict[str, str]:
+    """The project's `insteadOf` rules, for a scratch repository, which would not read them.
+
+    They travel as variables, since a rule may hold a token and arguments are public.
+    """
+    listing = _run(root, "config", "-z", "--get-regexp", r"^url\..*\.insteadof$")[0] or ""
+    given = os.environ.get("GIT_CONFIG_COUNT", "")
+    first, variables = int(given) if given.isdecimal() else 0, {}
+    for number, rule in enumerate(listing.split("\0")[:-1], first):
+        key, _, value = rule.partition("\n")
+        variables[f"GIT_CONFIG_KEY_{number}"] = key
+        variables[f"GIT_CONFIG_VALUE_{number}"] = value
+        variables["GIT_CONFIG_COUNT"] = str(number + 1)
+    return variables
+
+
 class RemoteRepository:
     """A scratch repository, for one commit of one library."""
 
@@ -45,21 +65,31 @@ class RemoteRepository:
         addresses.check(library)
         self.folder = folder
         self.shown, self.address = without_credentials(library.git), _address(library.git, root)
+        self.rules = _rewriting_rules(root)
+
+    def ref_at_start_of(self, path: str) -> str:
+        """A branch may have slashes, so only the repository knows where its name ends."""
+        self._create("sha1")
+        refs = self._refs()
+        for start in (path, *paths.parents(path)):
+            if any(name in refs for name in _spellings(start)) and start:
+                return start
+        return path.partition("/")[0]
 
     def fetch(self, ref: str, commit: str = "") -> str:
         """The commit that a ref names, or else exactly `commit`."""
-        self._create()
+        self._create("sha1")
         refs = self._refs()
-        spellings = (f"refs/tags/{ref}", f"refs/heads/{ref}", f"refs/{ref}", ref or "HEAD")
-        name = commit or next((name for name in spellings if name in refs), ref.lower())
+        name = commit or next((name for name in _spellings(ref) if name in refs), ref.lower())
         if not refs or (name not in refs and not _COMMIT.fullmatch(name)):
             raise self._no_ref(ref or commit, refs)
         if len(next(iter(refs.values()))) == 64:
             shutil.rmtree(self.folder)
-            self._create("--object-format=sha256")
+            self._create("sha256")
         fetch = ("--git-dir=.", "fetch", "--quiet", "--no-tags", "--no-recurse-submodules")
         wanted = f"{name}:refs/wanted"
-        if _run(self.folder, *fetch, "--depth=1", "--", self.address, wanted)[0] is None:
+        shallow = (*fetch, "--depth=1", "--", self.address, wanted)
+        if _run(self.folder, *shallow, **self.rules)[0] is None:
             # An abbreviated commit, or a server that gives only whole branches.
             whole = ["refs/heads/*:refs/heads/*", "refs/tags/*:refs/tags/*"]
             self._checked(*fetch, "--", self.address, *([wanted] if name in refs else whole))
@@ -83,24 +113,27 @@ class RemoteRepository:
         if process.returncode:
             raise self.failed(stderr.decode(errors="replace"))
 
-    def _create(self, *options: str) -> None:
+    def _create(self, hash_name: str) -> None:
+        """The hash must be the library's, whatever the user's default is."""
         os.makedirs(self.folder)
-        self._checked("init", "--bare", "--quiet", "--template=", *options)
+        self._checked("init", "--bare", "--quiet", "--template=", GIT_DEFAULT_HASH=hash_name)
 
     def _refs(self) -> dict[str, str]:
         listing = self._checked("--git-dir=.", "ls-remote", "--", self.address)
         return {name: found for found, name in re.findall(r"^(\w+)\t(.+)$", listing, re.MULTILINE)}
 
-    def _checked(self, *arguments: str) -> str:
-        out, stderr = _run(self.folder, *arguments)
+    def _checked(self, *arguments: str, **variables: str) -> str:
+        out, stderr = _run(self.folder, *arguments, **self.rules, **variables)
         if out is None:
             raise self.failed(stderr)
         return out
 
     def failed(self, stderr: str) -> SkillcError:
-        if self.address != without_credentials(self.address):
-            login = re.findall(r"://(.*)@", self.address)
-            secrets = [*login, *":".join(login).split(":"), *self.address.split("?", 1)[1:]]
+        for address in (self.address, *self.rules.values()):
+            if address.removeprefix("url.") == without_credentials(address.removeprefix("url.")):
+                continue
+            login = re.findall(r"://(.*)@", address)
+            secrets = [*login, *":".join(login).split(":"), *address.split("?", 1)[1:]]
             for secret in filter(None, secrets):
                 stderr = re.sub(rf"(?<!\w){re.escape(secret)}(?!\w)", "***", stderr)
         lines = [without_credentials(word) for word in re.split(r"([\s'\"])", stderr)]

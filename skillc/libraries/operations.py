@@ -5,48 +5,56 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from skillc.config import LibrarySource
-from skillc.consent import as_key, is_item_key
+from skillc.consent import as_key
 from skillc.diagnostics import Diagnostic, SkillcError, error, listed, note, suggest, warning
 from skillc.engine.scan.libraries import current_pins
 from skillc.ir import Skill, Texts
 from skillc.libraries import addresses
+from skillc.libraries.browser import as_repository
 from skillc.libraries.changes import LibraryOutcome, compare
 from skillc.libraries.config_text import with_library, without_library
 from skillc.libraries.consenting import check_known, unconsented
 from skillc.libraries.editing import LibraryEditor, opened
-from skillc.lockfile import Pin, check_distinct, library_key, repository_name, without_credentials
+from skillc.libraries.entries import merged, renumbered, with_only
+from skillc.lockfile import (
+    Pin,
+    check_distinct,
+    library_key,
+    repository_name,
+    under_new_names,
+    without_credentials,
+)
 from skillc.names import ascii_part, slug
 from skillc.resolve.closure import with_requirements
 from skillc.resolve.model import Names
 from skillc.resolve.selection import matched
 
-_ALL = "*"
 _IS_LOCKED = "that is the locked commit; for a newer skill, run `skillc update` first"
 _IS_GONE = "if the library has dropped it, `skillc remove` it and update again"
 
 
 def add(root: str, wanted: LibrarySource) -> LibraryOutcome:
     """More skills from a library that is pinned come from the same commit."""
+    wanted = as_repository(wanted, root)
     addresses.check(wanted)
     with opened(root) as editor:
         check_distinct(editor.config)
-        number, library = _merged(editor, wanted)
+        number, library = merged(editor, wanted)
+        typed = under_new_names(wanted.skills, library.renames)
         old = editor.locked.get(library_key(library))
         commit = old.commit if old and old.ref == library.ref else ""
         has_login = without_credentials(wanted.git) != wanted.git
         to_fetch = replace(library, git=wanted.git) if has_login else library
         try:
-            (pin,) = editor.pin([to_fetch], wanted.skills, commit, widen=True)
+            (pin,) = editor.pin([to_fetch], typed, commit, widen=True)
         except SkillcError as problem:
             raise (_with_hint(problem, _IS_LOCKED) if commit else problem) from None
         pins = _in_order(editor, pin)
         _check_names(editor, pin, pins)
-        if refusals := list(unconsented(editor, pin, wanted.skills)):
+        if refusals := list(unconsented(editor, pin, typed)):
             raise SkillcError(*refusals)
         if wanted.skills and not library.skills:
-            _check_taken(pin, wanted.skills)
-        if not wanted.skills or _ALL in wanted.skills:
-            editor.diagnostics += editor.on_offer
+            _check_taken(pin, typed)
         editor.commit(pins, with_library(editor.config_text, number, library))
         change = compare(old, pin)
         if has_login:
@@ -55,31 +63,6 @@ def add(root: str, wanted: LibrarySource) -> LibraryOutcome:
             editor.diagnostics.append(warning("credentials-in-url", message, None, advice))
         added = [skill.name for skill in change.skills if skill.change == "added"]
         return LibraryOutcome([change], [*editor.diagnostics, *_not_built(editor, pin, added)])
-
-
-def _merged(editor: LibraryEditor, wanted: LibrarySource) -> tuple[int, LibrarySource]:
-    """The entry that a request amounts to, and its place in `libraries`."""
-    libraries, (git, path) = editor.config.libraries, library_key(wanted)
-    same = [n for n, one in enumerate(libraries) if addresses.is_same(one.git, git, editor.root)]
-    exact = [n for n in same if library_key(libraries[n])[1] == path]
-    skills = tuple(dict.fromkeys(wanted.skills))
-    if not (found := exact or (same if len(same) == 1 and not wanted.path else [])):
-        return len(libraries), LibrarySource(git, wanted.ref, path, skills)
-    old = libraries[found[0]]
-    if skills and old.skills:
-        skills = tuple(dict.fromkeys((*old.skills, *skills)))
-    elif named := _items_among(skills):
-        skills = (_ALL, *named)
-    elif skills or wanted.ref:
-        skills = old.skills
-    elif named := _items_among(old.skills):
-        skills = (_ALL, *named)
-    return found[0], replace(old, ref=wanted.ref or old.ref, skills=skills)
-
-
-def _items_among(words: tuple[str, ...]) -> list[str]:
-    """Not every subagent, server and hook comes with "all", so their names stay in the list."""
-    return list(filter(is_item_key, words))
 
 
 def _with_hint(problem: SkillcError, hint: str) -> SkillcError:
@@ -100,11 +83,11 @@ def _check_taken(pin: Pin, references: tuple[str, ...]) -> None:
 
 
 def _check_names(editor: LibraryEditor, pin: Pin, pins: list[Pin]) -> None:
-    named = set(_names(pin).found(pin.asked)) - editor.own_skills.keys()
+    named = set(_names(pin).found(pin.wanted)) - editor.own_skills.keys()
     for other in pins:
-        if other is not pin and (both := sorted(named & set(_names(other).found(other.asked)))):
+        if other is not pin and (both := sorted(named & set(_names(other).found(other.wanted)))):
             message = f"{listed(both)} is already taken from {other.git}"
-            advice = f"run `skillc remove {' '.join(both)}` first"
+            advice = f"add `--as {both[0]}=NAME`, or run `skillc remove {' '.join(both)}` first"
             raise SkillcError(error("duplicate-name", message, None, advice))
 
 
@@ -179,7 +162,8 @@ def _find(editor: LibraryEditor, word: str, directory: str) -> tuple[list[int], 
             editor.locked.get(library_key(library)),
             repository_name(library_key(library)[0]),
         )
-        skills = {*map(as_key, library.skills), *(pin.skills if pin else ())}
+        wanted = under_new_names(library.skills, library.renames)
+        skills = {*map(as_key, wanted), *library.renames.values(), *(pin.skills if pin else ())}
         known += [name, *skills]
         if any(addresses.is_same(library.git, url, editor.root) for url in (typed, word)):
             by_address.append(number)
@@ -204,27 +188,31 @@ def remove(root: str, directory: str, words: list[str]) -> LibraryOutcome:
     """`words` name skills and libraries. A library goes whole, unless skills of it are named."""
     with opened(root) as editor:
         check_distinct(editor.config)
-        text, changes = editor.config_text, []
+        text, changes, gone = editor.config_text, [], []
         pins = {pin.key: pin for pin in _in_order(editor)}
         has_sources = any(editor.files.probe(one.path).kind for one in editor.config.sources)
         for number, names in sorted(_to_drop(editor, directory, words).items(), reverse=True):
             library = editor.config.libraries[number]
             old = pins.get(library_key(library))
-            if names and (rest := _rest(library, old, names)):
+            wanted = under_new_names(library.skills, library.renames)
+            if names and (rest := _rest(replace(library, skills=wanted), old, names)):
                 written = rest
                 if old and all(name in old.skills and old.skills[name].runs for name in names):
                     # No pattern brings these back, so patterns may stay.
-                    written = tuple(word for word in library.skills if as_key(word) not in names)
-                text = with_library(text, number, replace(library, skills=written))
+                    written = tuple(word for word in wanted if as_key(word) not in names)
+                entry = with_only(library, written, _taken(old, rest) if old else None, names)
+                text = with_library(text, number, entry)
                 if old and old.answers(library):
-                    new = replace(_narrowed(old, rest, names, editor.diagnostics), asked=written)
+                    new = _narrowed(old, rest, names, editor.diagnostics)
+                    new = replace(new, asked=entry.skills, renames=entry.renames)
                     pins[old.key] = new
                     editor.narrow(old, new)
                     changes.append(compare(old, new))
             else:
                 text = without_library(text, number, keep_key=not has_sources)
+                gone.append(library_key(library))
                 changes += [compare(pins.pop(old.key), None)] if old else []
-        editor.commit(list(pins.values()), text)
+        editor.commit(renumbered(editor, pins, gone), text)
         return LibraryOutcome(changes[::-1], editor.diagnostics)
 
 
@@ -243,7 +231,8 @@ def _rest(library: LibrarySource, pin: Pin | None, names: set[str]) -> tuple[str
     """The library's `skills` without these names. "All", or a pattern, is spelled out first."""
     typed = {slug(name) for name in library.skills if not any(sign in name for sign in "*?[:")}
     if not pin or (library.skills and len(typed) == len(library.skills)):
-        asked = library.skills
+        by_folder = [new for old, new in library.renames.items() if "/" in old]
+        asked = tuple(dict.fromkeys((*library.skills, *by_folder)))
     else:
         asked = tuple(name for name, skill in pin.skills.items() if not skill.required)
     rest = tuple(name for name in asked if as_key(name) not in names)

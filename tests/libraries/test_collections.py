@@ -18,7 +18,7 @@ def untidy(team):
             "plugins/all/skills/good/SKILL.md": skill_md(body="A bundle."),
             ".claude/skills/good/SKILL.md": skill_md(body="A copy."),
             ".claude/skills/internal/SKILL.md": skill_md(),
-            "skills/broken/SKILL.md": "No frontmatter.",
+            "skills/broken/SKILL.md": "---\nname: broken\n---\n",
             "skills/leaning/SKILL.md": skill_md(requires="[broken]"),
             "skills/lacking/SKILL.md": skill_md(requires="[absent]"),
             "skills/foreign/SKILL.md": skill_md(targets="[no-such-tool]"),
@@ -29,9 +29,10 @@ def untidy(team):
     ).commit()
 
 
-def test_a_whole_collection_gives_what_can_be_built(project, untidy):
+def test_a_whole_collection_gives_what_can_be_built(project, untidy, snapshot):
     report = done(project, "add", "../team")
-    assert sorted(codes(report)) == ["shadowed-skill", *["unusable-skill"] * 4]
+    assert codes(report) == ["unusable-skill"]
+    assert report["diagnostics"][0]["notes"] == snapshot
     assert built(project) == ["good"]
     assert codes(project.build(), "warning") == []
     assert "The source." in project.read(".claude/skills/good/SKILL.md")

@@ -1,6 +1,6 @@
 """The skills that `skillc.lock` pins, read from their fetched copies. Nothing is fetched here."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -12,9 +12,11 @@ from skillc.consent import NEEDS_CONSENT, changes_between, runs_code, started_sk
 from skillc.diagnostics import Diagnostic, SkillcError, Span, error, listed, warning
 from skillc.engine.cache.memo import Table
 from skillc.engine.scan.declarations import Declarations
+from skillc.engine.scan.library_names import NewNames
 from skillc.engine.scan.library_places import LibraryItem as LibraryItem
 from skillc.engine.scan.library_places import Place as Place
-from skillc.engine.scan.library_places import read_places as read_places
+from skillc.engine.scan.library_places import Reading, read_places
+from skillc.engine.scan.library_places import place_of as place_of
 from skillc.engine.scan.library_places import runs_of_skill as runs_of_skill
 from skillc.engine.scan.scanner import Scanner
 from skillc.engine.scan.sources import Source
@@ -68,7 +70,7 @@ def current_pins(config: Config, files: Files) -> list[Pin]:
         if pin and pin.answers(library):
             pins.append(pin)
             continue
-        cause = "has another `ref` or other `skills` for" if pin else "does not pin"
+        cause = "has another `ref`, `skills` or `as` for" if pin else "does not pin"
         message = f"{LOCK_FILE} {cause} the library {{}}"
         found.append(about_entry(config, number, "stale-lock", message, "run `skillc update`"))
     if found:
@@ -100,8 +102,9 @@ def _verify(config: Config, number: int, pin: Pin, scanner: Scanner) -> None:
         raise SkillcError(error("digest-mismatch", message, Span(pin.folder), _RESTORE, notes))
 
 
-def place_of(skill: Outline) -> str:
-    return skill.origin.folder or skill.origin.path
+def read_renamed(scanner: Scanner, pin: Pin, places: Iterable[Place]) -> Reading:
+    reading = read_places(scanner, pin, places)
+    return NewNames(pin, reading.skills).reading(reading) if pin.renames else reading
 
 
 def _former_name(skill: Outline, places: dict[str, str]) -> str:
@@ -118,7 +121,7 @@ def read_pinned(pin: Pin, scanner: Scanner) -> PinnedLibrary:
     """Whatever the lock says, nothing comes that the project has not consented to."""
     folder = pin.folder
     places = {name: paths.join(folder, skill.source) for name, skill in pin.skills.items()}
-    reading = read_places(scanner, pin, pinned_places(pin))
+    reading = read_renamed(scanner, pin, pinned_places(pin))
     for skill in reading.skills:
         if former := _former_name(skill, places):
             places[skill.name] = places.pop(former)
@@ -187,7 +190,7 @@ def with_libraries(own: Declarations, libraries: list[PinnedLibrary]) -> Declara
     offers = []
     for library in libraries:
         outlines = [*library.skills, *(one.item.common for one in library.items.values())]
-        named = set(Names({one.key: one for one in outlines}).found(library.pin.asked))
+        named = set(Names({one.key: one for one in outlines}).found(library.pin.wanted))
         offers += [_Offer(one, library, one.key in named) for one in outlines]
     taken: dict[str, _Offer] = {}
     overridden: dict[str, Target] = {}
@@ -219,8 +222,13 @@ def _clash(first: _Offer, second: _Offer) -> Diagnostic:
     name, one, other = first.skill.key, first.library.pin.git, second.library.pin.git
     message, span = f"both {one} and {other} have `{name}`", second.skill.origin.span()
     if second.by_name:
-        return error("duplicate-name", message, span, "keep it in the `skills` of only one")
-    advice = "to choose, name it in the `skills` of one library"
+        return error(
+            "duplicate-name",
+            message,
+            span,
+            "keep it in the `skills` of only one, or rename one with `as`",
+        )
+    advice = "name it in the `skills` of one library, or rename one with `as`"
     return warning("shadowed-skill", f"{message}; the former's is built", span, advice)
 
 

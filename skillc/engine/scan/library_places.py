@@ -75,6 +75,10 @@ def read_places(scanner: Scanner, pin: Pin, places: Iterable[Place]) -> Reading:
     return reading
 
 
+def place_of(skill: Outline) -> str:
+    return skill.origin.folder or skill.origin.path
+
+
 def _read_plugin_part(scanner: Scanner, pin: Pin, place: Place, reading: Reading) -> None:
     from skillc.engine.scan.plugin_parts import PluginReader
 

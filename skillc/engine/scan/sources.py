@@ -36,6 +36,8 @@ from skillc.resolve.links import own_link_targets
 from skillc.resolve.variables import near_misses
 from skillc.text import digest
 
+_NAMING_KEYS = ("name", "spelling", "requires", "conflicts", "after", "flow")
+
 
 class Source(Struct, omit_defaults=True, gc=False):
     origin: Origin
@@ -88,7 +90,10 @@ class SourceReader:
             from skillc.frontends.in_place import parse_in_place
 
             return parse_in_place(origin, self._read, source.name, source.dialect)
-        return parse_source(origin, self._read, source.name, source.manifest)
+        parsed = parse_source(origin, self._read, source.name, source.manifest)
+        if source.boundary and origin.folder and parsed.diagnostics:
+            return _described(parsed)
+        return parsed
 
     def complete(self, unparsed: Unparsed, parsed: Parsed) -> Source:
         source, assets, found = unparsed.source, unparsed.assets, unparsed.diagnostics
@@ -128,7 +133,10 @@ class SourceReader:
             source.wholes |= self.complete(again, self.parse(again)).wholes
         if found not in source.wholes:
             raise changed_meanwhile(source.origin.path)
-        return _with_digest(msgpack.decode(source.wholes[found], type=Skill), found)
+        skill = _with_digest(msgpack.decode(source.wholes[found], type=Skill), found)
+        if source.boundary:  # the project may have renamed it, or the skills that it names
+            return replace(skill, **{key: getattr(outline, key) for key in _NAMING_KEYS})
+        return skill
 
     def _read(self, path: str) -> str:
         data = self.files.read_bytes(path)
@@ -222,6 +230,25 @@ class SourceReader:
                     seen.add(path)
                     found.append(self._outer_link(path, boundary, written, Span(asset.source)))
         return tuple(link for link in found if link.real is not None)
+
+
+def _described(parsed: Parsed) -> Parsed:
+    """A project cannot mend a library's skill that lacks only a description. Its opening serves."""
+    errors = [one for one in parsed.diagnostics if one.severity == "error"]
+    if [one.code for one in errors] != ["missing-description"] or len(parsed.skills) != 1:
+        return parsed
+    [skill], [missing] = parsed.skills, errors
+    if not skill.instructions:
+        return parsed
+    from skillc.frontends.native_summary import summary
+    from skillc.frontends.native_text import in_words
+
+    description = summary(in_words(skill), skill.name)
+    skill = replace(skill, description=description, origin=replace(skill.origin, broken=False))
+    message = f"`{skill.name}` has no description, so its opening is used"
+    found = [one for one in parsed.diagnostics if one is not missing]
+    found.append(replace(missing, severity="note", message=message, help=""))
+    return parsed._replace(skills=[skill], diagnostics=found)
 
 
 def _with_conditions(skill: Skill, conditions: tuple[Condition, ...]) -> Skill:
