@@ -107,12 +107,13 @@ class LibraryEditor:
         others = self._locked_skills({catalogue.pin.key for catalogue in catalogues})
         for catalogue in catalogues:
             others |= offered(catalogue)
-        pins = []
+        pins, supplied = [], set(self.own_skills)
+        supplied.update(key for key, skill in others.items() if not skill.origin.broken)
         for catalogue in catalogues:
             in_full = widen or catalogue.pin.key not in self.locked
             pin, found = choose(catalogue, self.own_skills, others, in_full)
             self.diagnostics += found
-            self.diagnostics += missing_siblings(catalogue, pin, self.own_skills | others)
+            self.diagnostics += missing_siblings(catalogue, pin, supplied)
             self._verify_staged(pin)
             _check_consent(Disk(self.stage), pin)
             pins.append(pin)

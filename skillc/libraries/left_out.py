@@ -3,9 +3,12 @@
 import re
 from collections.abc import Collection, Iterator
 
+from msgspec.structs import replace
+
 from skillc import paths
 from skillc.diagnostics import Diagnostic, listed, note, quoted, warning
 from skillc.engine.scan.libraries import place_of
+from skillc.ir import SKILL_FILE, Outline
 from skillc.libraries.catalogue import LibraryContents
 from skillc.lockfile import Pin
 from skillc.text import count
@@ -24,7 +27,7 @@ def add_command(pin: Pin, words: list[str]) -> str:
     words = ["skillc add", pin.git, *words]
     if pin.path:
         words += ["--path", pin.path]
-    if pin.repeat and pin.ref:
+    if pin.ref:
         words += ["--ref", pin.ref]
     return f"`{' '.join(words)}`"
 
@@ -40,6 +43,8 @@ def left_out(
     for skill in catalogue.duplicates:
         if skill.key in pin.skills and not catalogue.is_incidental(skill):
             cause = "another skill has the name, so it needs `--as FOLDER=NAME`"
+            if catalogue.item(skill):
+                cause = "another item has the name; `--path` chooses between them"
             causes.setdefault(cause, []).append(_as_folder(catalogue.inner(place_of(skill))))
     is_fault = bool(causes)
     examples = []
@@ -71,7 +76,7 @@ def _left_by_design(
 ) -> Iterator[tuple[str, str]]:
     whole = set(catalogue.whole_library())
     for key, skill in catalogue.skills.items():
-        if key in pin.skills:
+        if key in pin.skills or _is_other_yaml(catalogue, skill):
             continue
         if key not in whole:
             if in_full and (cause := catalogue.why_incidental(skill)):
@@ -82,9 +87,15 @@ def _left_by_design(
         elif key in catalogue.passed_over:
             yield key, "so far, the project takes only the skills; `add` takes the rest"
     for skill in catalogue.duplicates if in_full else ():
-        if cause := catalogue.why_incidental(skill):
+        if not _is_other_yaml(catalogue, skill) and (cause := catalogue.why_incidental(skill)):
             folder = _as_folder(catalogue.inner(place_of(skill)))
             yield folder, f"{cause}, and another skill has the name"
+
+
+def _is_other_yaml(catalogue: LibraryContents, skill: Outline) -> bool:
+    """Such as a workflow of the repository's CI, which has `steps` too."""
+    is_lone = skill.origin.folder is None and skill.origin.path.endswith((".yml", ".yaml"))
+    return is_lone and catalogue.is_plain and not catalogue.item(skill)
 
 
 def absent_files(catalogue: LibraryContents, covered: set[str]) -> Iterator[Diagnostic]:
@@ -109,10 +120,9 @@ def missing_siblings(
     catalogue: LibraryContents, pin: Pin, supplied: Collection[str]
 ) -> Iterator[Diagnostic]:
     """`supplied` are the names that the project has from elsewhere."""
-    untaken = set()
-    for key, skill in catalogue.skills.items():
-        if skill.origin.folder and key not in pin.skills and key not in supplied:
-            untaken.add(key)
+    beyond = _beyond_the_path(catalogue)
+    folders = {key for key, skill in catalogue.skills.items() if skill.origin.folder}
+    untaken = folders.union(beyond).difference(pin.skills, supplied)
     if not untaken:
         return
     lines, missing = [], set[str]()
@@ -128,5 +138,17 @@ def missing_siblings(
             missing |= named
     if missing:
         message = f"what is taken from {pin.git} names skills that are not"
-        advice = f"if they are needed, run {add_command(pin, sorted(missing))}"
+        command = add_command(pin, sorted(missing & folders))
+        if missing.isdisjoint(folders):
+            command = add_command(replace(pin, path=beyond[min(missing)]), [])
+        advice = f"to take what is needed, name it, as in {command}"
         yield Diagnostic("warning", "missing-sibling", message, None, advice, tuple(lines))
+
+
+def _beyond_the_path(catalogue: LibraryContents) -> dict[str, str]:
+    """The skill folders that the library's `path` leaves unread, by their names."""
+    found = {}
+    for path in catalogue.export.contents.below([""]):
+        if path.endswith(f"/{SKILL_FILE}") and not paths.is_within(path, catalogue.pin.path):
+            found[paths.base(paths.parent(path))] = paths.parent(path)
+    return found

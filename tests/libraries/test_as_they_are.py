@@ -82,3 +82,17 @@ def test_a_sibling_that_is_named_and_not_taken(project, team):
     assert codes(report) == ["missing-sibling"]
     assert report["diagnostics"][0]["notes"] == ["`start` names `lint`, `plan`"]
     assert codes(done(project, "add", "../team", "lint", "plan")) == []
+
+
+def test_a_sibling_outside_the_path(project, team):
+    team.skill("start", body="Then use the `plan` skill.").skill("plan").commit()
+    [found] = done(project, "add", "../team", "--path", "skill-src/start")["diagnostics"]
+    assert "`skillc add ../team --path skill-src/plan`" in found["help"]
+
+
+def test_a_rules_token_is_never_shown(project, team):
+    project.write({"README.md": "Ours."}).commit()
+    project.git("config", "url.https://me:s3cret@example.invalid/.insteadOf", "https://x.invalid/")
+    run = project.run("add", "https://x.invalid/a/b")  # git refuses all but `file` here
+    assert "fetch-failed" in run.text
+    assert "s3cret" not in run.text

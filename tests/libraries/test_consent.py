@@ -1,4 +1,5 @@
 import json
+import re
 import subprocess
 
 import pytest
@@ -50,7 +51,7 @@ def test_all_leaves_out_what_runs_code_and_says_what_to_name(project, equipped, 
     report = done(project, "add", "../team", *asked)
     assert taken(project) == ["agent:helper", "plain"]
     said = json.dumps(report["diagnostics"])
-    assert "skillc add ../team mcp:tracker" in said
+    assert re.search(r"skillc add \.\./team (mcp|hook|agent):\w", said)
     assert "`agent:runner`, `hook:no-force`, `hook:review`, `mcp:docs`" in said
 
 

@@ -220,6 +220,8 @@ def with_libraries(own: Declarations, libraries: list[PinnedLibrary]) -> Declara
 
 def _clash(first: _Offer, second: _Offer) -> Diagnostic:
     name, one, other = first.skill.key, first.library.pin.git, second.library.pin.git
+    if one == other:
+        one, other = (_in_full(offer.library.pin) for offer in (first, second))
     message, span = f"both {one} and {other} have `{name}`", second.skill.origin.span()
     if second.by_name:
         return error(
@@ -230,6 +232,11 @@ def _clash(first: _Offer, second: _Offer) -> Diagnostic:
         )
     advice = "name it in the `skills` of one library, or rename one with `as`"
     return warning("shadowed-skill", f"{message}; the former's is built", span, advice)
+
+
+def _in_full(pin: Pin) -> str:
+    where = ", ".join(filter(None, [pin.ref or "HEAD", pin.path]))
+    return f"{pin.git} ({where})"
 
 
 def _relinked(skill: Outline, overridden: dict[str, Target]) -> Outline:
