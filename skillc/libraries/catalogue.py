@@ -12,9 +12,7 @@ from skillc.diagnostics import Diagnostic, SkillcError, error
 from skillc.engine.project import Project
 from skillc.engine.root import is_project
 from skillc.engine.scan import Scanner, SourceRoot
-from skillc.engine.scan.libraries import LibraryItem, Place, place_of, runs_of_skill
-from skillc.engine.scan.library_names import NewNames, check_renames
-from skillc.engine.scan.library_places import read_places
+from skillc.engine.scan.libraries import LibraryItem, Place, place_of, read_renamed, runs_of_skill
 from skillc.frontends.skills import broken
 from skillc.fs.disk import Disk
 from skillc.ir import Outline, Skill, Texts
@@ -57,10 +55,7 @@ class LibraryContents:
         places = self._places()
         self.plugin_parts = {place.path: place for place in places if place.form}
         # A second reading, from the skills' own places, sees them as a build will.
-        reading = read_places(self.scanner, pin, places)
-        if pin.renames:
-            check_renames(pin, reading.skills)
-            reading = NewNames(pin, reading.skills).reading(reading)
+        reading = read_renamed(self.scanner, pin, places, is_whole=True)
         self.sources = {source.origin.path: source for source in reading.sources}
         self._items = {(one.item.key, one.item.origin.path): one for one in reading.items[::-1]}
         self.skills: dict[str, Outline] = {}  # with subagents, servers and hooks, by key

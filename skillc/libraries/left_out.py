@@ -138,7 +138,7 @@ def missing_siblings(
             missing |= named
     if missing:
         message = f"what is taken from {pin.git} names skills that are not"
-        command = add_command(pin, sorted(missing & folders))
+        command = add_command(pin, sorted(missing & folders)[:5])
         if missing.isdisjoint(folders):
             command = add_command(replace(pin, path=beyond[min(missing)]), [])
         advice = f"to take what is needed, name it, as in {command}"

@@ -12,7 +12,7 @@ from skillc.consent import NEEDS_CONSENT, changes_between, runs_code, started_sk
 from skillc.diagnostics import Diagnostic, SkillcError, Span, error, listed, warning
 from skillc.engine.cache.memo import Table
 from skillc.engine.scan.declarations import Declarations
-from skillc.engine.scan.library_names import NewNames
+from skillc.engine.scan.library_names import NewNames, check_renames
 from skillc.engine.scan.library_places import LibraryItem as LibraryItem
 from skillc.engine.scan.library_places import Place as Place
 from skillc.engine.scan.library_places import Reading, read_places
@@ -102,8 +102,13 @@ def _verify(config: Config, number: int, pin: Pin, scanner: Scanner) -> None:
         raise SkillcError(error("digest-mismatch", message, Span(pin.folder), _RESTORE, notes))
 
 
-def read_renamed(scanner: Scanner, pin: Pin, places: Iterable[Place]) -> Reading:
+def read_renamed(
+    scanner: Scanner, pin: Pin, places: Iterable[Place], is_whole: bool = False
+) -> Reading:
+    """Under the project's names. These are checked if the places are the whole library."""
     reading = read_places(scanner, pin, places)
+    if is_whole and pin.renames:
+        check_renames(pin, reading.skills)
     return NewNames(pin, reading.skills).reading(reading) if pin.renames else reading
 
 
