@@ -96,3 +96,9 @@ def test_a_rules_token_is_never_shown(project, team):
     run = project.run("add", "https://x.invalid/a/b")  # git refuses all but `file` here
     assert "fetch-failed" in run.text
     assert "s3cret" not in run.text
+
+
+def test_a_librarys_ignore_file_is_no_part_of_its_skills(project, team):
+    team.skill("a").write({".gitignore": "*.log\n"}).commit()
+    done(project, "add", "../team")
+    assert "also" not in pins(project)[0]["skills"]["a"]

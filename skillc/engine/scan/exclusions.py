@@ -73,7 +73,7 @@ class Exclusions:
             touched += inputs
             return rules
         start = len(touched)
-        if folder == LIBRARIES:
+        if paths.is_within(folder, LIBRARIES):  # its ignore files decide nothing
             rules = Rules(all_tracked=True)
         elif folder:
             names = (".git", IGNORE_FILE)
