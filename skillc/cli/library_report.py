@@ -4,6 +4,7 @@ import sys
 
 from skillc.cli.commands import FAILED, OK
 from skillc.cli.findings import print_in_full
+from skillc.cli.review_report import print_review
 from skillc.cli.terminal import paint, print_json_report, printable
 from skillc.diagnostics import as_json, in_order
 from skillc.libraries.changes import LibraryChange, LibraryOutcome, SkillChange
@@ -30,6 +31,7 @@ def report(outcome: LibraryOutcome, root: str, wants_json: bool, check: bool = F
                 print(paint(printable(f"{'':12}{line}"), "warning"))
         if unlisted:
             print(f"  and {len(unlisted):,} more, which `--json` lists")
+    print_review(outcome.libraries)
     if changed or any(library.restored for library in outcome.libraries):
         print("run `skillc update` to take this" if check else "run `skillc build` next")
     elif not outcome.libraries:

@@ -11,6 +11,7 @@ from skillc.cli.equipment import print_equipment
 from skillc.cli.inspecting import conclude_in, print_facts, scope_to_view, some
 from skillc.cli.terminal import paint, printable
 from skillc.diagnostics import Diagnostic, as_json
+from skillc.patches import patch_for
 from skillc.reporting.details import Details, Inspector, Related, VariableValue
 from skillc.reporting.equipment import equipment_summary
 from skillc.reporting.inventory import Inventory, InventoryItem
@@ -42,15 +43,17 @@ def run(args: Namespace) -> int:
     chain = [inventory.id_of(member.scope, n) for n in member.scope.resolution.chain_to(skill.name)]
     total = inspector.tokens_with_needs(member)
     past = history(scope.compilation.files.root, skill.name)
+    patch = patch_for(scope.compilation.files, skill.name, skill.source)
     data = asdict(skill) | {
         "needed_through": chain,
         "tokens_with_needs": total,
         "runs": past.runs,
         "successes": past.successes,
         "success_rate": past.successes / past.runs if past.runs else None,
+        "patch": patch,
         "diagnostics": [as_json(one) for one in found],
     }
-    show = partial(_show, skill, chain, total, past, found)
+    show = partial(_show, skill, patch, chain, total, past, found)
     return conclude_in(args, scope, {"skill": data}, show)
 
 
@@ -64,7 +67,12 @@ def _show_equipment(args: Namespace, inspector: Inspector, member: InventoryItem
 
 
 def _show(
-    skill: Details, chain: list[str], total: int | None, past: RunHistory, found: list[Diagnostic]
+    skill: Details,
+    patch: str,
+    chain: list[str],
+    total: int | None,
+    past: RunHistory,
+    found: list[Diagnostic],
 ) -> None:
     kind = "" if skill.kind == "skill" else f"({skill.kind})"
     print(paint(printable(" ".join(filter(None, [skill.id, skill.version, kind]))), "bold"))
@@ -75,6 +83,7 @@ def _show(
     state = f"{_STATES.get(skill.status, 'no')}: {skill.why}"
     facts = {
         "source": [f"{skill.source}:{skill.line}"],
+        "patched by": [patch],
         "in the build": [state, " -> ".join(chain) if len(chain) > 2 else ""],
         "activation": [activation, skill.activation_note],
         "tags": [", ".join(skill.tags)],

@@ -20,6 +20,7 @@ from skillc.fs.files import Files
 from skillc.fs.overlay import Overlay
 from skillc.fs.transaction import Change
 from skillc.lockfile import LOCK_FILE
+from skillc.patches import read_patches
 from skillc.view.comparing import compare
 from skillc.view.equipment.comparing import changes_between
 from skillc.view.equipment.loading import EquipmentTree
@@ -95,6 +96,7 @@ class Ejection:
 
     def _remove_own_files(self) -> None:
         own = [LOCK_FILE, SCHEMA_FOLDER, PROJECT_FOLDER]
+        own += [patch.path for patch in read_patches(self.files)]
         for record in SHARED_RECORDS:
             own += [record, f"{paths.parent(record)}/.gitattributes"]
         for scope in self.compilation.project.scopes:

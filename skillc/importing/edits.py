@@ -156,9 +156,6 @@ class Edits:
         """Returns the obstacle, if there is one."""
         scope = self.before.scope_at(edit.scope)
         skill = scope.entries[edit.name].skill
-        source = self.before.scan.sources.get(skill.origin.path)
-        if source and source.boundary:
-            return "it comes from a library"
         if edit.is_asset:
             edit.new = _with_links_as_typed(edit, self.before.files.read_bytes(edit.source))
             return ""
@@ -183,14 +180,28 @@ class Edits:
     def _check_results(self) -> None:
         if not self.carried:
             return
-        overlay = Overlay(self.before.files)
-        for edit in self.carried:
-            overlay.write(edit.source, edit.new)
-        after = self._workspace.rehearse(overlay, self.before)
+        try:
+            after = self._rehearse(self.carried)
+        except SkillcError:
+            self._check_patches()
+            after = self._rehearse(self.carried)
         for edit in self.carried:
             scope = after.scope_at(edit.scope)
             if not edit.is_asset and not _gives(after, scope, edit):
                 edit.obstacle = "it changes what skillc generates, or what no source can say"
+
+    def _rehearse(self, edits: list[Edit]) -> Compilation:
+        overlay = Overlay(self.before.files)
+        _write_sources(overlay, edits)
+        return self._workspace.rehearse(overlay, self.before)
+
+    def _check_patches(self) -> None:
+        """One that is refused stops a whole build, so each is tried alone."""
+        for edit in (edit for edit in self.carried if edit.is_patch):
+            try:
+                self._rehearse([edit])
+            except SkillcError as problem:
+                edit.obstacle = problem.diagnostics[0].message
 
     def _check_blocks(self) -> None:
         """A block is sealed anew as a whole, which must not pass off another edit as skillc's."""
@@ -203,9 +214,9 @@ class Edits:
                     edit.obstacle = "the block has another edit, which cannot be"
 
     def stage(self, overlay: Overlay, claims: list[Line]) -> None:
+        _write_sources(overlay, self.carried)
         for edit in self.carried:
-            overlay.write(edit.source, edit.new)
-            overlay.to_back_up += [edit.source, edit.path]
+            overlay.to_back_up += [edit.path] if edit.is_patch else [edit.source, edit.path]
             if edit.in_block:
                 data = self.lookup.read(edit.path)
                 if block := blocks.find(data, edit.path):
@@ -214,6 +225,16 @@ class Edits:
                 entry = self.before.scope_at(edit.scope).entries.get(edit.name)
                 source = entry.skill.origin.path if entry else edit.source
                 claims.append((loosely(content_digest(edit.edited)), edit.path, source))
+
+
+def _write_sources(overlay: Overlay, edits: list[Edit]) -> None:
+    for edit in edits:
+        if not edit.is_patch:
+            overlay.write(edit.source, edit.new)
+    if patches := [edit for edit in edits if edit.is_patch]:
+        from skillc.importing.library_edits import stage_patches
+
+        stage_patches(overlay, patches)
 
 
 def _with_links_as_typed(edit: Edit, source: bytes) -> bytes:

@@ -7,6 +7,7 @@ from skillc.backends.tools import Form
 from skillc.diagnostics import Diagnostic, Span, warning
 from skillc.filenames import LIBRARIES
 from skillc.fs.diff import file_diff
+from skillc.patch_format import patch_path
 
 CODE = "edit-not-carried"
 
@@ -29,6 +30,15 @@ class Edit:
         return bool(self.form and self.form.is_shared)
 
     @property
+    def is_patch(self) -> bool:
+        return paths.is_within(self.source, LIBRARIES)
+
+    @property
+    def home(self) -> str:
+        """The committed file that keeps the edit."""
+        return patch_path(self.name) if self.is_patch and not self.obstacle else self.source
+
+    @property
     def diff(self) -> str:
         return "".join(file_diff(self.path, self.expected, self.edited, False, False))
 
@@ -36,7 +46,7 @@ class Edit:
     def diagnostic(self) -> Diagnostic:
         message = f"the edit in {self.path} cannot be brought back: {self.obstacle}"
         where = "the library, or in a local skill of that name"
-        if not paths.is_within(self.source, LIBRARIES):
+        if not self.is_patch:
             where = self.source
         advice = f"make it in {where}, then run `skillc build --force`"
         return warning(CODE, message, Span(self.path), advice)

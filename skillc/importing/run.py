@@ -254,7 +254,7 @@ class Import:
             for find in self.finds
         ]
         edits = [
-            {"path": e.path, "source": e.source, "carried": not e.obstacle, "diff": e.diff}
+            {"path": e.path, "source": e.home, "carried": not e.obstacle, "diff": e.diff}
             for e in self.edits.all
         ]
         return {

@@ -4,6 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
+from skillc.checks.abilities import Ability
 from skillc.diagnostics import Diagnostic
 from skillc.lockfile import Pin, PinnedSkill
 
@@ -20,6 +21,7 @@ class SkillChange(Struct):
     new_permissions: list[str]
     required_by: list[str]  # empty if it is asked for
     runs: list[str] = []  # of an item that runs code, if that is new
+    can: list[Ability] = []  # what its files show, if that is new
 
 
 class LibraryChange(Struct):

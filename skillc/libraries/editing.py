@@ -33,8 +33,7 @@ from skillc.libraries.choice import choose, covered_by, offered, withheld_note
 from skillc.libraries.export import export
 from skillc.libraries.git import RemoteRepository
 from skillc.lockfile import LOCK_FILE, Pin, contents_of, encode_lock, library_key, read_lock
-
-_AS_FETCHED = ".digest"  # the digest of a copy when it was fetched, to detect hand edits
+from skillc.patches import AS_WRITTEN, is_edited, take_patches_out
 
 
 @contextmanager
@@ -70,7 +69,7 @@ class LibraryEditor:
         self.diagnostics: list[Diagnostic] = []
         self.on_offer: list[Diagnostic] = []  # what the fetched libraries have, if it is named
         self.stage = os.path.join(state.staging, "project")
-        self._staged: dict[str, Pin] = {}  # by folder
+        self.staged: dict[str, Pin] = {}  # by folder
 
     @cached_property
     def config_text(self) -> str:
@@ -138,6 +137,7 @@ class LibraryEditor:
         """Stage the part of a copy that is still wanted."""
         if self.is_intact(old):
             shutil.copytree(self.files.full(old.folder), self._staging(new), symlinks=True)
+            take_patches_out(self.files, old, self._staging(new))
             self._verify_staged(new)
 
     def is_intact(self, pin: Pin) -> bool:
@@ -165,11 +165,12 @@ class LibraryEditor:
             message = f"{pin.git} at {pin.commit[:12]} does not give the digest of {listed(names)}"
             advice = f"see who changed {LOCK_FILE}; `skillc update` pins what the library has now"
             raise SkillcError(error("digest-mismatch", message, Span(LOCK_FILE), advice))
-        Path(self._staging(pin)).parent.joinpath(_AS_FETCHED).write_text(contents.digest([""]))
-        self._staged[pin.folder] = pin
+        Path(self._staging(pin)).parent.joinpath(AS_WRITTEN).write_text(contents.digest([""]))
+        self.staged[pin.folder] = pin
 
-    def commit(self, pins: list[Pin], config_text: str | None = None) -> None:
-        fresh = [pin for pin in self._staged.values() if not self.is_intact(pin)]
+    def commit(self, pins: list[Pin], overlay: Overlay, config_text: str | None = None) -> None:
+        """`overlay` has the changes that patches need."""
+        fresh = [pin for pin in self.staged.values() if not self.is_intact(pin)]
         wanted = {paths.parent(pin.folder) for pin in pins}
         gone = [pin for pin in self.locked.values() if paths.parent(pin.folder) not in wanted]
         changes = []
@@ -179,7 +180,6 @@ class LibraryEditor:
                 changes.append(removal)
         for home in (paths.parent(pin.folder) for pin in fresh):
             changes.append(Change("write", home, Prepared(os.path.join(self.stage, home))))
-        overlay = Overlay(self.files)
         if pins != list(self.locked.values()):
             real = self.files.probe(LOCK_FILE).real
             if pins:
@@ -189,19 +189,14 @@ class LibraryEditor:
         if config_text is not None and config_text != self.config_text:
             overlay.write(self.files.probe(CONFIG_FILE).real, config_text.encode())
         edited = list(filter(self._is_edited, (*fresh, *gone)))
-        copies = [pin.folder for pin in edited]
+        copies = [*(pin.folder for pin in edited), *overlay.to_back_up]
         committed = Transaction(self.state).commit([*changes, *overlay.changes()], copies)
-        for pin, backup in zip(edited, committed.backups, strict=True):
+        for pin, backup in zip(edited, committed.backups, strict=False):
             message = f"the copy of {pin.git} was edited, so it is kept in {backup}"
             self.diagnostics.append(note("edited-library", message))
 
     def _is_edited(self, pin: Pin) -> bool:
-        if not is_fetched(self.files, pin):
-            return False
-        marker = f"{paths.parent(pin.folder)}/{_AS_FETCHED}"
-        is_known = self.files.probe(marker) == ("file", marker)
-        now = contents_of(self.files, pin.folder).digest([""]).encode()
-        return not is_known or self.files.read_bytes(marker) != now
+        return is_fetched(self.files, pin) and is_edited(self.files, pin)
 
 
 def _check_consent(files: Disk, pin: Pin) -> None:

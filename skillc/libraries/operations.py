@@ -10,10 +10,12 @@ from skillc.diagnostics import Diagnostic, SkillcError, error, listed, note, sug
 from skillc.engine.scan.libraries import current_pins
 from skillc.ir import Skill, Texts
 from skillc.libraries import addresses
+from skillc.libraries.adapting import Adaptation, patch_problems
 from skillc.libraries.changes import LibraryOutcome, compare
 from skillc.libraries.config_text import with_library, without_library
 from skillc.libraries.consenting import check_known, unconsented
 from skillc.libraries.editing import LibraryEditor, opened
+from skillc.libraries.review import reviewed
 from skillc.lockfile import Pin, check_distinct, library_key, repository_name, without_credentials
 from skillc.names import ascii_part, slug
 from skillc.resolve.closure import with_requirements
@@ -47,8 +49,8 @@ def add(root: str, wanted: LibrarySource) -> LibraryOutcome:
             _check_taken(pin, wanted.skills)
         if not wanted.skills or _ALL in wanted.skills:
             editor.diagnostics += editor.on_offer
-        editor.commit(pins, with_library(editor.config_text, number, library))
-        change = compare(old, pin)
+        change = reviewed(editor, old, pin)
+        Adaptation(editor, pins).commit(with_library(editor.config_text, number, library))
         if has_login:
             message = "the credentials in the address were used once, and are not saved"
             advice = "give them to git's credential helper, for `skillc update`"
@@ -149,13 +151,17 @@ def update(
             raise SkillcError(*refusals)
         editor.diagnostics += [replace(found, severity="warning") for found in refusals]
         pins = _in_order(editor, *new)
-        changes = [compare(editor.locked.get(pin.key), pin) for pin in new]
+        changes = [reviewed(editor, editor.locked.get(pin.key), pin) for pin in new]
         kept = {pin.key for pin in pins}
         changes += [compare(pin, None) for key, pin in editor.locked.items() if key not in kept]
-        if not check:
+        if check:
+            editor.diagnostics += patch_problems(editor, pins)
+        else:
+            adaptation = Adaptation(editor, pins)
             for change, pin in zip(changes, new, strict=False):
-                change.restored = not change.changed and not editor.is_intact(pin)
-            editor.commit(pins)
+                is_repatched = pin.folder in adaptation.repatched
+                change.restored = not change.changed and (is_repatched or not editor.is_intact(pin))
+            adaptation.commit()
         return LibraryOutcome(changes, editor.diagnostics)
 
 
@@ -166,7 +172,10 @@ def restore(root: str) -> LibraryOutcome:
         pins = current_pins(editor.config, editor.files)
         for library, pin in zip(editor.config.libraries, pins, strict=True):
             changes.append(replace(compare(pin, pin), restored=editor.restore(library, pin)))
-        editor.commit(list(editor.locked.values()))
+        adaptation = Adaptation(editor, list(editor.locked.values()))
+        for change, pin in zip(changes, pins, strict=True):
+            change.restored |= pin.folder in adaptation.repatched
+        adaptation.commit()
         return LibraryOutcome(changes, editor.diagnostics)
 
 
@@ -224,7 +233,7 @@ def remove(root: str, directory: str, words: list[str]) -> LibraryOutcome:
             else:
                 text = without_library(text, number, keep_key=not has_sources)
                 changes += [compare(pins.pop(old.key), None)] if old else []
-        editor.commit(list(pins.values()), text)
+        Adaptation(editor, list(pins.values()), removing=True).commit(text)
         return LibraryOutcome(changes[::-1], editor.diagnostics)
 
 

@@ -23,9 +23,7 @@ def secrets(text: str, start: Span) -> Iterator[Diagnostic]:
 
 def hidden_unicode(text: str, start: Span) -> Iterator[Diagnostic]:
     """Reports the first invisible character in a file, with a count of the rest."""
-    if text.isascii():
-        return
-    if runs := [run for run in _INVISIBLE.finditer(text) if not _is_spelling(text, run)]:
+    if runs := invisible_runs(text):
         first, total = runs[0][0][0], sum(len(run[0]) for run in runs)
         name = unicodedata.name(first, "unassigned").lower()
         more = f", and {total - 1:,} more invisible characters" if total > 1 else ""
@@ -33,6 +31,12 @@ def hidden_unicode(text: str, start: Span) -> Iterator[Diagnostic]:
         message = f"a model reads {character} here{more}, which a reviewer cannot see"
         span = start.within(text, *runs[0].span())
         yield warning("hidden-unicode", message, span, "remove it, or write it as an escape")
+
+
+def invisible_runs(text: str) -> list[re.Match[str]]:
+    if text.isascii():
+        return []
+    return [run for run in _INVISIBLE.finditer(text) if not _is_spelling(text, run)]
 
 
 def _is_spelling(text: str, run: re.Match[str]) -> bool:

@@ -184,7 +184,7 @@ class Ownership:
         message = f"{path} was edited by hand, but is generated from {source}"
         advice = f"make the edit there, or with `skillc import {path}`; {KEEP_A_COPY}"
         if paths.is_within(source, LIBRARIES):
-            advice = f"change it in its library, or in a local skill of that name; {KEEP_A_COPY}"
+            advice = f"to keep it as a patch of a skill, run `skillc import {path}`; {KEEP_A_COPY}"
         if not planned:
             message = f"{message}, which no longer gives it"
             advice = f"move it away, and back after a build if it is yours now; {KEEP_A_COPY}"

@@ -1,6 +1,6 @@
 """The skills that `skillc.lock` pins, read from their fetched copies. Nothing is fetched here."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -26,11 +26,20 @@ from skillc.lockfile import (
     Pin,
     about_entry,
     check_distinct,
-    contents_of,
     library_key,
     read_lock,
 )
 from skillc.names import ascii_part, is_in_other_script
+from skillc.patch_format import Patch
+from skillc.patches import (
+    as_fetched,
+    changes_what_runs,
+    check_applied,
+    check_names_kept,
+    check_owned,
+    patches_of,
+    read_patches,
+)
 from skillc.resolve.links import Target, own_link_targets
 from skillc.resolve.model import Names
 
@@ -48,10 +57,14 @@ class PinnedLibrary(NamedTuple):
 def pinned_libraries(config: Config, scanner: Scanner) -> list[PinnedLibrary]:
     """A library that is missing is an error: taking it for empty would remove its outputs."""
     libraries, found = [], list[Diagnostic]()
-    for number, pin in enumerate(current_pins(config, scanner.files)):
+    pins, patches = current_pins(config, scanner.files), read_patches(scanner.files)
+    check_owned(patches, pins)
+    for number, pin in enumerate(pins):
         try:
             _verify(config, number, pin, scanner)
-            libraries.append(read_pinned(pin, scanner))
+            own = patches_of(pin, patches, pins)
+            check_applied(scanner.files, pin, own)
+            libraries.append(read_pinned(pin, scanner, own))
         except SkillcError as problem:
             found += problem.diagnostics
     if found:
@@ -82,7 +95,7 @@ def is_fetched(files: Files, pin: Pin) -> bool:
 
 def difference(files: Files, pin: Pin) -> str:
     """How a fetched copy is not what was pinned. Empty if it is."""
-    contents = contents_of(files, pin.folder)
+    contents = as_fetched(files, pin)
     if names := contents.differing(pin):
         return f"it differs in {listed(names)}"
     unknown = sorted(contents.blobs.keys() - contents.of(pin))
@@ -96,7 +109,7 @@ def _verify(config: Config, number: int, pin: Pin, scanner: Scanner) -> None:
         raise SkillcError(about_entry(config, number, "missing-library", message, _RESTORE))
     if cause := scanner.memo.get(_VERDICTS, pin.folder, pin, lambda: difference(files, pin)):
         message = f"the copy of {pin.git} is not what {LOCK_FILE} pins: {cause}"
-        notes = ["to change a library's skill, put one of the same name in your own sources"]
+        notes = ["to change a library's skill, edit its generated file and run `skillc import`"]
         raise SkillcError(error("digest-mismatch", message, Span(pin.folder), _RESTORE, notes))
 
 
@@ -114,7 +127,7 @@ def _former_name(skill: Outline, places: dict[str, str]) -> str:
     return ""
 
 
-def read_pinned(pin: Pin, scanner: Scanner) -> PinnedLibrary:
+def read_pinned(pin: Pin, scanner: Scanner, patches: Sequence[Patch] = ()) -> PinnedLibrary:
     """Whatever the lock says, nothing comes that the project has not consented to."""
     folder = pin.folder
     places = {name: paths.join(folder, skill.source) for name, skill in pin.skills.items()}
@@ -129,6 +142,7 @@ def read_pinned(pin: Pin, scanner: Scanner) -> PinnedLibrary:
     for one in reading.items:
         if places.get(one.item.key) == place_of(one.item.common):
             items.setdefault(one.item.key, one)
+    check_names_kept(patches, {skill.name for skill in skills})
     if lost := sorted(places.keys() - {skill.name for skill in skills} - items.keys()):
         message = f"{LOCK_FILE} pins {listed(lost)}, which {pin.git} does not declare there"
         raise SkillcError(error("stale-lock", message, Span(LOCK_FILE), "run `skillc update`"))
@@ -136,7 +150,7 @@ def read_pinned(pin: Pin, scanner: Scanner) -> PinnedLibrary:
     origins.update(one.item.origin.path for one in items.values())
     sources = [source for source in reading.sources if source.origin.path in origins]
     library = PinnedLibrary(pin, skills, items, sources)
-    if refusals := list(_without_consent(library, scanner)):
+    if refusals := list(_without_consent(library, scanner, patches)):
         raise SkillcError(*refusals)
     return library
 
@@ -155,7 +169,9 @@ def runs_of(one: LibraryItem, pin: Pin) -> Texts:
     return (*one.runs, *started_skills(one.item, pin))
 
 
-def _without_consent(library: PinnedLibrary, scanner: Scanner) -> Iterator[Diagnostic]:
+def _without_consent(
+    library: PinnedLibrary, scanner: Scanner, patches: Sequence[Patch]
+) -> Iterator[Diagnostic]:
     pin, span = library.pin, Span(LOCK_FILE)
     running: dict[str, Texts] = {}
     for key, one in library.items.items():
@@ -167,10 +183,13 @@ def _without_consent(library: PinnedLibrary, scanner: Scanner) -> Iterator[Diagn
     sources = {source.origin.path: source for source in library.sources}
     for skill in library.skills:
         # A lock of skillc 0.1.0 has no `runs`, and must build. The next `update` asks.
-        if pin.skills[skill.name].runs:
+        if pin.skills[skill.name].runs or any(patch.name == skill.name for patch in patches):
             running[skill.name] = runs_of_skill(scanner, skill, sources.get(skill.origin.path))
     for key, runs in running.items():
         if runs != (allowed := pin.skills[key].runs):
+            for patch in patches:
+                if patch.name == key or key in library.items:
+                    raise changes_what_runs(patch, key)
             message = f"`{key}` of {pin.git} does not run what {LOCK_FILE} has consent for"
             advice = f"see who changed it; to allow this, run `skillc update --consent {key}`"
             yield error(NEEDS_CONSENT, message, span, advice, changes_between(allowed, runs))

@@ -1,0 +1,153 @@
+import os
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from skillc.patch_format import Patch, applied, decode_patch, encode_patch, hunks_between
+from tests.libraries.helpers import clone, copy_of, done, failed
+from tests.support import codes
+
+BODY = "\n\n".join(f"Step {number}." for number in range(1, 9))
+OUTPUT, SOURCE = ".claude/skills/deploy/SKILL.md", "skill-src/deploy/SKILL.md"
+SCRIPT, PATCH = ".claude/skills/deploy/run.sh", "skill-patches/deploy.patch"
+
+
+def change(project, path, old, new):
+    assert old in project.read(path)
+    return project.write({path: project.read(path).replace(old, new)})
+
+
+@pytest.fixture
+def patched(project, library):
+    library.skill("deploy", body=BODY).commit()
+    project.write({"skillc.yaml": "targets: [claude]\n"})
+    done(project, "add", "../team", "deploy", "style")
+    project.build()
+    done(change(project, OUTPUT, "Step 2.", "Step two.  "), "import")
+    project.build()
+    return project
+
+
+def test_edits_add_up_and_reach_a_clone(patched, tmp_path, snapshot):
+    report = done(patched.write({SCRIPT: "echo went\r\n"}), "import")
+    assert report["edits"][0]["source"] == PATCH
+    patched.build()
+    assert patched.read(PATCH) == snapshot
+    assert done(patched, "show", "deploy")["skill"]["patch"] == PATCH
+    other = clone(patched.write({".gitignore": ".claude/\n"}), tmp_path / "clone")
+    trimmed = [line.rstrip() for line in other.read(PATCH).rstrip().split("\n")]
+    done(other.write({PATCH: "\r\n".join(trimmed)}), "update", "--locked")
+    other.build()
+    assert other.read(OUTPUT) == patched.read(OUTPUT)
+    assert "Step two.  \n" in other.read(OUTPUT)
+    assert other.read(SCRIPT) == "echo went\n"
+    assert os.access(other.root / SCRIPT, os.X_OK)
+
+
+def test_a_deleted_patch_is_taken_out_without_the_library(patched, library):
+    library.root.rename(library.root.with_name("gone"))
+    assert patched.write({PATCH: None}).refused() == ["stale-patch"]
+    assert done(patched, "update", "--locked")["libraries"][0]["restored"]
+    patched.build()
+    assert "Step 2." in patched.read(OUTPUT)
+
+
+def test_undoing_the_edit_removes_the_patch(patched):
+    done(change(patched, OUTPUT, "Step two.  ", "Step 2."), "import")
+    patched.build()
+    assert not patched.exists(PATCH)
+
+
+def test_the_copy_is_still_verified(patched):
+    change(copy_of(patched), SOURCE, "Step 5.", "Other.")
+    assert patched.refused() == ["stale-patch"]
+    copy_of(patched).write({"skill-src/deploy/run.sh": "other\n"})
+    assert patched.refused() == ["digest-mismatch"]
+
+
+@pytest.mark.parametrize("is_fresh", [False, True])
+def test_update_merges(patched, library, tmp_path, is_fresh):
+    change(library, SOURCE, "Step 4.", "Step four.").commit()
+    project = clone(patched, tmp_path / "clone") if is_fresh else patched
+    assert codes(done(project, "update")) == ["patch-changed"]
+    project.build()
+    assert "Step two.  \n\nStep 3.\n\nStep four." in project.read(OUTPUT)
+    change(library, SOURCE, "Step 2.", "Step two.  ").commit()
+    assert codes(done(project, "update")) == ["patch-changed"]
+    assert not project.exists(PATCH)
+    project.build()
+
+
+def test_a_conflict_changes_nothing(patched, library):
+    change(library, SOURCE, "Step 2.", "Second.\x1b[2J").commit()
+    assert failed(patched, "update") == ["patch-conflict"]
+    text = patched.run("update").text
+    assert "<<<<<<< yours" in text and "Second." in text and "\x1b" not in text
+    assert codes(patched.run("update", "--check", "--json").json) == ["patch-conflict"]
+    done(change(patched, OUTPUT, "Step two.  ", "Step 2."), "import")
+    done(patched, "update")
+    patched.build()
+    assert "Second." in patched.read(OUTPUT)
+
+
+def test_a_renamed_skill_keeps_its_patch(patched, library):
+    done(patched, "add", "../team")
+    library.git("mv", "skill-src/deploy", "skill-src/ship")
+    change(library, "skill-src/ship/SKILL.md", "Step 4.", "Step four.").commit()
+    assert failed(patched, "update") == ["patch-conflict"]
+    (patched.root / PATCH).rename(patched.root / "skill-patches/ship.patch")
+    done(patched, "update")
+    patched.build()
+    assert "Step two.  \n\nStep 3.\n\nStep four." in patched.read(".claude/skills/ship/SKILL.md")
+
+
+def test_remove(patched):
+    done(patched, "add", "../team", "unused")
+    assert codes(done(patched, "remove", "style")) == []
+    patched.build()
+    assert "Step two." in patched.read(OUTPUT)
+    assert codes(done(patched, "remove", "deploy")) == ["patch-changed"]
+    assert not patched.exists(PATCH)
+    assert list(patched.root.glob(f".skillc/backups/*/{PATCH}"))
+    patched.build()
+
+
+def test_eject(patched):
+    done(patched.commit(), "eject")
+    assert "Step two." in patched.read(OUTPUT)
+    assert not patched.exists(PATCH)
+
+
+@pytest.mark.parametrize(
+    ("new", "reason"),
+    [("name: deploy\nhooks: {Stop: [{command: x}]}", "runs"), ("name: other", "name")],
+)
+def test_edits_that_no_patch_may_hold(patched, new, reason):
+    before = patched.read(PATCH)
+    run = change(patched, OUTPUT, "name: deploy", new).run("import", OUTPUT, "--json")
+    assert codes(run.json, "error") == ["edit-not-carried"]
+    assert reason in run.json["diagnostics"][0]["message"]
+    assert patched.read(PATCH) == before
+
+
+@pytest.mark.parametrize(
+    ("path", "code"),
+    [("SKILL.md", "needs-consent"), ("../style/SKILL.md", "bad-patch"), ("none", "bad-patch")],
+)
+def test_patches_that_are_refused(patched, path, code):
+    header = patched.read(PATCH).partition("---")[0]
+    hunk = "@@ -1,1 +1,2 @@\n ---\n+hooks: {Stop: [{command: x}]}\n"
+    patched.write({PATCH: f"{header}--- a/{path}\n+++ b/{path}\n{hunk}"})
+    assert failed(patched, "update", "--locked") == [code]
+
+
+TEXTS = st.text("ab \r\n-+\\", max_size=40).map(str.encode)
+
+
+@settings(max_examples=200, deadline=None)
+@given(st.tuples(TEXTS, TEXTS) | st.tuples(st.binary().map(b"\0".__add__), st.binary()))
+def test_any_edit_comes_back_from_its_patch(versions):
+    stored = encode_patch(Patch("x", "../team", "x", {"file": hunks_between(*versions)}))
+    patch = decode_patch("x", stored.replace(b"\n", b"\r\n"))
+    assert applied(patch.files["file"], versions[0]) == versions[1]
