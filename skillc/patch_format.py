@@ -85,17 +85,14 @@ def hunks_between(original: bytes, edited: bytes) -> list[Hunk]:
 
 
 def applied(hunks: list[Hunk], original: bytes) -> bytes | None:
-    """None if a hunk does not fit. One that has moved must fit in a single place."""
+    """None if a hunk does not fit."""
     as_text = is_text(original)
     old = _lines(original, as_text)
     trimmed = [line.rstrip(_BLANKS) for line in old]
     new, done = list[str](), 0
     for hunk in hunks:
-        wanted = hunk.without("+")
-        fits = [at for at in range(done, len(old) + 1) if trimmed[at : at + len(wanted)] == wanted]
-        if hunk.start not in fits and len(fits) != 1:
+        if (at := _place_of(hunk, trimmed, done)) is None:
             return None
-        at = hunk.start if hunk.start in fits else fits[0]
         new += old[done:at]
         for line in hunk.lines:
             if line.sign == "+":
@@ -110,6 +107,19 @@ def applied(hunks: list[Hunk], original: bytes) -> bytes | None:
         return data if as_text else b64decode(data)
     except ValueError:
         return None
+
+
+def _place_of(hunk: Hunk, lines: list[str], earliest: int) -> int | None:
+    """One that has moved, as after a merge of branches, must fit in a single place."""
+    wanted = hunk.without("+")
+
+    def fits(at: int) -> bool:
+        return lines[at : at + len(wanted)] == wanted
+
+    if earliest <= hunk.start <= len(lines) and fits(hunk.start):
+        return hunk.start
+    places = list(filter(fits, range(earliest, len(lines) - len(wanted) + 1)))
+    return places[0] if len(places) == 1 else None
 
 
 def encode_patch(patch: Patch) -> bytes:

@@ -14,7 +14,7 @@ from skillc.diagnostics import SkillcError, Span, error
 from skillc.filenames import LIBRARIES, PATCHES
 from skillc.fs.files import Files
 from skillc.fs.overlay import Overlay
-from skillc.lockfile import LOCK_FILE, Blob, Contents, Pin, contents_of
+from skillc.lockfile import LOCK_FILE, Blob, Contents, Pin, contents_of, read_lock
 from skillc.patch_format import ENDING, Patch, applied, bad_patch, decode_patch, patch_path
 
 AS_WRITTEN = ".digest"  # beside a copy: its digest as skillc left it, to detect hand edits
@@ -167,6 +167,16 @@ def apply_to_copy(overlay: Overlay, pin: Pin, patches: list[Patch]) -> bool:
         overlay.write(full, data)
     overlay.write(marker, contents_of(overlay, pin.folder).digest([""]).encode())
     return True
+
+
+def with_own_patches(commit: Files) -> Files:
+    """A commit's files, with the copies patched as that commit has it, and not as the disk does."""
+    overlay, pins = Overlay(commit), list(read_lock(commit).values())
+    patches = read_patches(commit)
+    for pin in pins:
+        if commit.probe(pin.folder).kind == "folder":
+            apply_to_copy(overlay, pin, patches_of(pin, patches, pins))
+    return overlay if overlay.written else commit
 
 
 def is_edited(files: Files, pin: Pin) -> bool:

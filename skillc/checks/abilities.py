@@ -85,8 +85,9 @@ def _pipes(text: str) -> Iterator[int]:
         rest = after[len(pipe[0]) :].lstrip()
         is_fetched = bool(re.search(_FETCHER, before))
         is_cell = not before or before.lstrip().startswith("|") or rest.startswith("|")
+        is_choice = bool(re.search(rf"(?<![\w.]){_SHELL}\Z", before))  # as in `bash|zsh`
         if pipe["shell"]:
-            is_pipe = is_fetched or not is_cell or before == "" == rest
+            is_pipe = is_fetched or not (is_cell or is_choice) or before == "" == rest
         else:  # given a program of its own, an interpreter reads mere data
             is_pipe = is_fetched and bool(re.match(r"-?(?:$|[\s`\"');&|])", rest))
         if is_pipe:

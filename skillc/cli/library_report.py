@@ -10,6 +10,7 @@ from skillc.diagnostics import as_json, in_order
 from skillc.libraries.changes import LibraryChange, LibraryOutcome, SkillChange
 
 _MOST_LISTED = 30  # of the skills that ask for nothing new
+_MOST_ASKING = 10  # of the added skills that ask for permissions
 
 
 def report(outcome: LibraryOutcome, root: str, wants_json: bool, check: bool = False) -> int:
@@ -24,13 +25,17 @@ def report(outcome: LibraryOutcome, root: str, wants_json: bool, check: bool = F
         print(_heading(library))
         plain = [skill for skill in library.skills if not (skill.new_permissions or skill.runs)]
         unlisted = {skill.name for skill in plain[_MOST_LISTED:]}
+        added = [skill for skill in library.skills if skill.change == "added" and not skill.runs]
+        asking = [skill.name for skill in added if skill.new_permissions][_MOST_ASKING:]
+        unlisted.update(asking)
         for skill in library.skills:
             if skill.name not in unlisted:
                 print(_line(skill))
             for line in skill.runs:
                 print(paint(printable(f"{'':12}{line}"), "warning"))
         if unlisted:
-            print(f"  and {len(unlisted):,} more, which `--json` lists")
+            of_them = f" ({len(asking):,} asking for permissions)" * bool(asking)
+            print(f"  and {len(unlisted):,} more{of_them}, which `--json` lists")
     print_review(outcome.libraries)
     if changed or any(library.restored for library in outcome.libraries):
         print("run `skillc update` to take this" if check else "run `skillc build` next")

@@ -113,8 +113,9 @@ class Workspace:
         """The project as a fresh clone of a commit would build it."""
         from skillc.engine.build import compile_project
         from skillc.engine.project import Records
+        from skillc.patches import with_own_patches
 
-        return compile_project(commit, self.request, Records.committed(commit))
+        return compile_project(with_own_patches(commit), self.request, Records.committed(commit))
 
     def plan(self, compilation: Compilation) -> Plan:
         """What a build of it would change."""

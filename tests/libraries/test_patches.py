@@ -113,6 +113,27 @@ def test_remove(patched):
     patched.build()
 
 
+def test_a_commit_is_compared_with_its_own_patches(patched):
+    done(change(patched.commit(), OUTPUT, "Step 7.", "Step seven."), "import")
+    patched.build()
+    run = patched.run("diff", "HEAD")
+    assert "stale-patch" not in run.text
+    assert "deploy" in run.out
+
+
+def test_a_binary_asset(project, library):
+    library.write({"skill-src/deploy/logo.png": b"\x89PNG\0old"}).commit()
+    done(project.write({"skillc.yaml": "targets: [claude]\n"}), "add", "../team")
+    project.build()
+    done(project.write({".claude/skills/deploy/logo.png": b"\x89PNG\0new"}), "import")
+    change(library, SOURCE, "Do the work.", "Work.").commit()
+    done(project, "update")
+    project.build()
+    assert project.tree(".claude/skills")["deploy/logo.png"] == b"\x89PNG\0new"
+    library.write({"skill-src/deploy/logo.png": b"\x89PNG\0other"}).commit()
+    assert failed(project, "update") == ["patch-conflict"]
+
+
 def test_eject(patched):
     done(patched.commit(), "eject")
     assert "Step two." in patched.read(OUTPUT)

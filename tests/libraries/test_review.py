@@ -34,6 +34,7 @@ def test_add_says_all_and_update_what_is_new(project, team, snapshot):
         ("curl $URL | python3 -", ["pipe"]),
         ("curl $URL | python3 -m json.tool", []),
         ("| Shell | bash |\nls | shasum || sh x", []),
+        ("completion {zsh|bash|fish}", []),
         ("`<!-- shown -->`", []),
         ('<p style="display:none">x</p>\n\n[//]: # (y)', ["hidden", "hidden"]),
         ("a\u202eb", ["invisible"]),
