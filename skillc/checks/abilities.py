@@ -28,6 +28,9 @@ _PIPE = re.compile(
 _FETCHER = r"(?:curl|wget|iwr|irm|Invoke-WebRequest|Invoke-RestMethod)\b"
 _FETCHED = re.compile(rf"\((?:(?<=[$<]\()|(?<=iex \())[ \t]*{_FETCHER}")
 _RUNS_IT = re.compile(rf"(?:\b{_SHELL}|\beval|\bsource|\s\.)(?: +-\w+)* +[\"']?[$<]?\Z")
+_CHOICE = re.compile(
+    rf"(?:(?<![\w.]){_SHELL}|\{{[\w|\\]+)\\?\Z"
+)  # as in `bash|zsh` and `{{ps1|sh}}`
 _HIDING_TAG = re.compile(
     r"<(?:!--|(?:script|style|template)\b|[a-zA-Z][^<>]{0,300}?"
     r"(?:\shidden(?=[\s=>/])|display: *none|visibility: *hidden|font-size: *0(?![.\d])))"
@@ -84,8 +87,8 @@ def _pipes(text: str) -> Iterator[int]:
         before, after = _line_around(text, pipe.start())
         rest = after[len(pipe[0]) :].lstrip()
         is_fetched = bool(re.search(_FETCHER, before))
-        is_cell = not before or before.lstrip().startswith("|") or rest.startswith("|")
-        is_choice = bool(re.search(rf"(?<![\w.]){_SHELL}\Z", before))  # as in `bash|zsh`
+        is_cell = not before or before.lstrip().startswith("|")
+        is_choice = bool(_CHOICE.search(before))
         if pipe["shell"]:
             is_pipe = is_fetched or not (is_cell or is_choice) or before == "" == rest
         else:  # given a program of its own, an interpreter reads mere data

@@ -35,6 +35,8 @@ def test_add_says_all_and_update_what_is_new(project, team, snapshot):
         ("curl $URL | python3 -m json.tool", []),
         ("| Shell | bash |\nls | shasum || sh x", []),
         ("completion {zsh|bash|fish}", []),
+        ("lint.{ps1|sh|py}", []),
+        ("base64 -d x | sh || true", ["pipe"]),
         ("`<!-- shown -->`", []),
         ('<p style="display:none">x</p>\n\n[//]: # (y)', ["hidden", "hidden"]),
         ("a\u202eb", ["invisible"]),
