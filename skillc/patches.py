@@ -43,7 +43,7 @@ def patch_for(files: Files, name: str, source: str) -> str:
 def owner_of(patch: Patch, pins: Iterable[Pin]) -> Pin | None:
     """Of two entries for one repository, the one that a build takes the skill from."""
     having = [pin for pin in pins if pin.git == patch.library and patch.name in pin.skills]
-    return min(having, key=lambda pin: patch.name not in map(as_key, pin.asked), default=None)
+    return min(having, key=lambda pin: patch.name not in map(as_key, pin.wanted), default=None)
 
 
 def patches_of(pin: Pin, patches: Iterable[Patch], pins: list[Pin]) -> list[Patch]:

@@ -16,8 +16,8 @@ from skillc.fs.overlay import Overlay
 from skillc.libraries.editing import LibraryEditor
 from skillc.libraries.export import export
 from skillc.libraries.git import RemoteRepository
-from skillc.lockfile import Pin
-from skillc.patch_format import Patch, encode_patch, hunks_between, is_text
+from skillc.lockfile import Pin, library_key
+from skillc.patch_format import Patch, encode_patch, hunks_between, is_text, patch_path
 from skillc.patches import (
     apply_to_copy,
     has_originals,
@@ -96,15 +96,14 @@ class Adaptation:
 
     def _new_skill(self, patch: Patch, old: Pin, old_name: str) -> tuple[Pin | None, str]:
         """A patch follows a skill that has a new name in the same place."""
-        same_entry = [pin for pin in self.pins if pin.key == old.key]
-        for pin in same_entry:
-            if patch.name in pin.skills:
-                return pin, patch.name
+        if (pin := owner_of(patch, self.pins)) or self.removing:
+            return pin, patch.name
+        for pin in (pin for pin in self.pins if pin.key == old.key):
             for name, skill in pin.skills.items():
-                is_free = not self.editor.files.probe(replace(patch, name=name).path).kind
                 if skill.source == old.skills[old_name].source and name not in old.skills:
+                    is_free = not self.editor.files.probe(patch_path(name)).kind
                     return (pin, name) if is_free else (None, "")
-        return owner_of(patch, self.pins), patch.name
+        return None, ""
 
     def _without_skill(self, patch: Patch) -> None:
         if not self.removing:
@@ -141,13 +140,13 @@ class Adaptation:
     def _copy_of(self, pin: Pin) -> Files:
         """In a fresh clone, the commit that a patch was made for has to be fetched."""
         editor, key = self.editor, (pin.folder, pin.commit)
-        if editor.staged.get(pin.folder) is pin:
+        if editor.staged.get(pin.folder) == pin:
             return self._stage
         if key not in self._copies and editor.is_intact(pin):
             self._copies[key] = editor.files
         if key not in self._copies:
-            library = next((one for one in editor.config.libraries if pin.git == one.git), None)
-            library = library or LibrarySource(pin.git)
+            entries = (one for one in editor.config.libraries if library_key(one) == pin.key)
+            library = next(entries, LibrarySource(pin.git))
             repository = RemoteRepository(library, editor.root, editor.state.scratch("library"))
             repository.fetch(pin.ref, pin.commit)
             scratch = editor.state.scratch("base")

@@ -102,6 +102,44 @@ def test_a_renamed_skill_keeps_its_patch(patched, library):
     assert "Step two.  \n\nStep 3.\n\nStep four." in patched.read(".claude/skills/ship/SKILL.md")
 
 
+def test_a_patch_follows_as(patched, library):
+    done(patched, "add", "../team", "deploy", "--as", "deploy=ship")
+    assert list(patched.tree("skill-patches")) == ["ship.patch"]
+    patched.build()
+    output = ".claude/skills/ship/SKILL.md"
+    done(change(patched, output, "Step 7.", "Step seven."), "import")
+    change(library, SOURCE, "Step 4.", "Step four.").commit()
+    done(patched, "update")
+    patched.build()
+    assert all(f"Step {word}." in patched.read(output) for word in ("two", "four", "seven"))
+
+
+def test_each_of_two_versions_has_its_own_patch(patched, library):
+    library.git("checkout", "-b", "next")
+    change(library, SOURCE, "Step 4.", "Step four.").commit().git("checkout", "main")
+    done(patched, "add", "../team", "deploy", "--ref", "next", "--as", "deploy=deploy-next")
+    patched.build()
+    output = ".claude/skills/deploy-next/SKILL.md"
+    done(change(patched, output, "Step 7.", "Step seven."), "import")
+    patched.build()
+    assert "Step two." in patched.read(OUTPUT) and "Step 7." in patched.read(OUTPUT)
+    done(patched, "remove", "deploy", "style")
+    patched.build()
+    assert list(patched.tree("skill-patches")) == ["deploy-next.patch"]
+    assert all(f"Step {word}." in patched.read(output) for word in ("2", "four", "seven"))
+
+
+def test_a_patch_cannot_change_a_script_of_a_hook(project, team):
+    team.skill("guard", hooks="{Stop: [{command: ./go.sh}]}")
+    team.write({"skill-src/guard/go.sh": "ls\n"}).commit()
+    done(project.write({"skillc.yaml": "targets: [claude]\n"}), "add", "../team", "guard")
+    project.build()
+    project.write({".claude/skills/guard/go.sh": "ls -l\n"})
+    done(change(project, ".claude/skills/guard/SKILL.md", "Do the work.", "Work."), "import")
+    assert "+Work." in project.read("skill-patches/guard.patch")
+    assert "ls -l" not in project.read("skill-patches/guard.patch")
+
+
 def test_remove(patched):
     done(patched, "add", "../team", "unused")
     assert codes(done(patched, "remove", "style")) == []
