@@ -44,6 +44,7 @@ def _abilities(files: Files, pin: Pin, name: str) -> _Found:
     skill, found = pin.skills[name], _Found()
     for inner in _files_in(files.full(pin.folder), skill.covered):
         path = paths.base(inner) if inner == skill.source else paths.relative(inner, skill.source)
+        path = paths.readable(path)
         with open(files.full(original_of(files, pin, inner)), "rb") as file:
             data = file.read(limits.SOURCE_BYTES + 1)
         is_whole = len(data) <= limits.SOURCE_BYTES
