@@ -170,6 +170,7 @@ class SkillTest(Record, frozen=True):
     should_trigger: Annotated[bool, Key("Whether the prompt selects the skill.")] = True
     files: Annotated[Texts, Key("Files that are open at the time.", commas=True)] = ()
     answer_contains: Annotated[Texts, Key("Text in a model's answer.", prose=True)] = ()
+    rubric: Annotated[Texts, Key("What a grader must find in that answer.", prose=True)] = ()
     contains: Annotated[Texts, Key("Text in the compiled skill.", prose=True)] = ()
     input: Annotated[Any, Key("The inputs of a run.")] = None
     output: Annotated[Any, Key("The outputs that it must give.")] = None

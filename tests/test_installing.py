@@ -39,7 +39,7 @@ def test_no_page_or_message_installs_skillc_by_name():
     assert {path: lines for path, lines in found.items() if lines} == {}
 
 
-def test_developers_get_the_same_mcp_as_users():
+def test_developers_get_the_same_extras_as_users():
     manifest = tomllib.loads((REPOSITORY / "pyproject.toml").read_text("utf-8"))
     extras = manifest["project"]["optional-dependencies"]
-    assert set(extras["mcp"]) <= set(extras["dev"])
+    assert {*extras["mcp"], *extras["live"]} <= set(extras["dev"])

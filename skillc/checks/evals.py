@@ -42,7 +42,24 @@ def _test(item: Any, number: int, path: str, places: dict[str, Span]) -> SkillTe
     if not isinstance(wanted, bool):
         raise _malformed(span, f"`should_trigger` of test {number} is not true or false")
     # An eval's `files` are fixtures for the run, not files that the user has open.
-    return SkillTest(prompt.encode(errors="replace").decode(), wanted)
+    return SkillTest(_encodable(prompt), wanted, rubric=_rubric(fields))
+
+
+def _rubric(fields: dict[str, Any]) -> tuple[str, ...]:
+    """skill-creator's schema says `expectations`, and its instructions say `assertions`."""
+    statements = []
+    for key in ("expectations", "assertions"):
+        items = fields.get(key) or []
+        for item in items if isinstance(items, list) else [items]:
+            if isinstance(item, dict):
+                item = item.get("text") or json.dumps(item, ensure_ascii=False)
+            if isinstance(item, str) and item.strip():
+                statements.append(_encodable(item))
+    return tuple(statements)
+
+
+def _encodable(text: str) -> str:
+    return text.encode(errors="replace").decode()
 
 
 def _places(text: str, path: str) -> dict[str, Span]:

@@ -11,11 +11,11 @@ TOP = 3  # a skill is selected among these; a negative test fails only at the ve
 def judge(cards: Sequence[Card], cases: list[Case]) -> tuple[list[Verdict], list[str]]:
     """A verdict for each case, and the patterns that were too slow to run."""
     router = Router(cards)
-    verdicts = [_verdict(router, case) for case in cases]
+    verdicts = [verdict_of(router, case) for case in cases]
     return verdicts, sorted(router.patterns.given_up)
 
 
-def _verdict(router: Router, case: Case) -> Verdict:
+def verdict_of(router: Router, case: Case) -> Verdict:
     at, prompt = router.positions[case.skill], Prompt(case.test.prompt, case.test.files)
     card, routing = router.cards[at], router.route(prompt)
     if card.activation == "always":

@@ -32,7 +32,11 @@ def print_results(results: list[Result], in_full: bool) -> None:
         shown = [row for row in shown if "fail" in row[1].values()][:_MOST_ROWS]
     if shown:
         table = [
-            [skill, _title(test), *(_CELLS[row[tool]] if tool in row else "-" for tool in tools)]
+            [
+                skill,
+                short_title(test),
+                *(_CELLS[row[tool]] if tool in row else "-" for tool in tools),
+            ]
             for (skill, test, _), row in shown
         ]
         print_table(table, ["skill", "test", *tools])
@@ -45,7 +49,7 @@ def print_results(results: list[Result], in_full: bool) -> None:
     print(_summary(results))
 
 
-def _title(test: str) -> str:
+def short_title(test: str) -> str:
     return shorten(one_line(test), 60)
 
 
@@ -61,7 +65,7 @@ def _print_remarks(results: list[Result], in_full: bool) -> None:
         shown = reasons if in_full else reasons[: _MOST_REASONS[status]]
         for first, *others in shown:
             more = f", and {len(others):,} more" if others else ""
-            where = printable(f"({first.skill}, {_title(first.test)}{more})")
+            where = printable(f"({first.skill}, {short_title(first.test)}{more})")
             print(f"{label}: {printable(first.detail)} {paint(where, 'dim')}")
         if left := len(reasons) - len(shown):
             print(f"{label}: and {left:,} more, which `--all` shows")

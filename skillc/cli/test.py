@@ -1,6 +1,7 @@
 """`skillc test`."""
 
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from contextlib import ExitStack
 from pathlib import Path
 
 from msgspec.structs import asdict
@@ -19,14 +20,18 @@ EXAMPLES = [
     "skillc test                            each skill's tests, offline",
     "skillc test --clients claude,codex     what the real tools send to their model",
     "skillc test --live --endpoint http://localhost:11434/v1 --model qwen3",
+    "skillc test --against main             did the edit help? also with --live",
+    "skillc test --live --without           does the skill help, and at what cost?",
     "skillc test --run --junit results.xml",
 ]
+_MOST_JOBS = 64
 # An option that means nothing without another.
 _NEEDS = {
     "clients_dir": "clients",
     "install": "clients_dir",
     "no_sandbox": "run",
     "yes": "run",
+    **dict.fromkeys(("without", "grader"), "live"),
     **dict.fromkeys(("endpoint", "model", "baseline", "save_baseline", "max_tokens"), "live"),
 }
 
@@ -35,6 +40,7 @@ def configure(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("skills", nargs="*", metavar="SKILL", help="test only these")
     add("--all", action="store_true", help="show every row of a long table")
+    add("--against", type=_ref, metavar="REF", help="compare each test with that commit")
     add("--junit", metavar="FILE", help="also write JUnit XML")
     add("--timeout", type=positive, default=120, metavar="S", help="of a turn or request (120)")
     add_json(parser)
@@ -50,6 +56,9 @@ def configure(parser: ArgumentParser) -> None:
     add("--live", action="store_true", help="have a model choose skills, and answer with them")
     add("--endpoint", metavar="URL", help="OpenAI-compatible; or SKILLC_ENDPOINT")
     add("--model", metavar="NAME", help="or SKILLC_MODEL")
+    add("--without", action="store_true", help="compare answers with and without the skill")
+    add("--grader", metavar="NAME", help="the model that grades rubrics (the same)")
+    add("--jobs", type=_jobs, default=4, metavar="N", help="requests at a time (4)")
     add("--runs", type=positive, default=3, metavar="N", help="of each test (3)")
     add("--retries", type=int, choices=range(10), default=2, metavar="N", help="of a request (2)")
     add("--max-tokens", type=positive, metavar="N", help="of an answer")
@@ -63,6 +72,18 @@ def configure(parser: ArgumentParser) -> None:
     add("--yes", action="store_true", help="approve risky skills without asking")
 
 
+def _ref(text: str) -> str:
+    if not text:
+        raise ArgumentTypeError("expected a branch, tag or commit")
+    return text
+
+
+def _jobs(text: str) -> int:
+    if (value := positive(text)) > _MOST_JOBS:
+        raise ArgumentTypeError(f"expected at most {_MOST_JOBS}, not `{text}`")
+    return value
+
+
 def _share(text: str) -> float:
     if not 0 <= (value := float(text)) <= 1:
         raise ArgumentTypeError(f"expected a number from 0 to 1, not `{text}`")
@@ -71,16 +92,20 @@ def _share(text: str) -> float:
 
 def run(args: Namespace) -> int:
     _check_options(args)
-    with Progress() as progress:
+    with Progress() as progress, ExitStack() as stack:
         tiers = Tiers(args, _chosen(args), progress)
-        live = tiers.live() if args.live else None
+        earlier = stack.enter_context(tiers.earlier()) if args.against else None
+        live = tiers.live(earlier) if args.live else None
         tiers.offline()
+        if earlier:
+            tiers.against(earlier)
         if args.clients is not None:
             tiers.clients()
         if args.run:
             tiers.contracts()
         if live:
             live()
+    tiers.check_compared()
     if not has_errors(tiers.diagnostics) and all(one.status == "not run" for one in tiers.results):
         message = "the smoke checks passed, but no skill has `tests` that run offline"
         tiers.diagnostics.append(warning("nothing-ran", message))
@@ -109,7 +134,8 @@ def _chosen(args: Namespace) -> Chosen:
 
 
 def _report(tiers: Tiers, args: Namespace) -> int:
-    found, findings = tiers.results, [as_json(one) for one in tiers.diagnostics]
+    found = tiers.results + [one.as_result() for one in tiers.comparisons]
+    findings = [as_json(one) for one in tiers.diagnostics]
     problems = [one.message for one in tiers.diagnostics if one.severity == "error"]
     ok = not problems and all(one.status != "fail" for one in found)
     if args.junit:
@@ -117,9 +143,15 @@ def _report(tiers: Tiers, args: Namespace) -> int:
         path.write_bytes(results.as_junit(found, problems))
     if args.json:
         cells = [asdict(one) | {"seconds": round(one.seconds, 3)} for one in found]
+        if args.against or args.without:
+            tiers.facts |= {"comparisons": tiers.comparisons, "tokens": tiers.costs}
         print_json_report(ok, findings, totals=results.totals(found), **tiers.facts, results=cells)
     else:
-        if found:
-            results.print_results(found, args.all)
+        if tiers.results:
+            results.print_results(tiers.results, args.all)
+        if tiers.comparisons:
+            from skillc.cli.comparisons import print_comparisons
+
+            print_comparisons(tiers.comparisons, tiers.costs, args.against, args.all)
         print_briefly(findings, tiers.compilation.files.root)
     return OK if ok else FAILED

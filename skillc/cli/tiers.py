@@ -1,9 +1,12 @@
 """The tiers of `skillc test`. Each imports its package only when it is asked for."""
 
+from __future__ import annotations
+
+import sys
 from argparse import Namespace
 from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from msgspec.structs import replace
 
@@ -14,6 +17,12 @@ from skillc.diagnostics import Diagnostic, UsageError, error, note, warning
 from skillc.engine.compile import CompiledScope, offline_results
 from skillc.engine.request import Request
 from skillc.engine.workspace import Workspace
+from skillc.text import count
+
+if TYPE_CHECKING:
+    from skillc.live.comparisons import Comparison, TokenCost
+    from skillc.live.earlier import Earlier
+    from skillc.live.measuring import Measurement
 
 Chosen = list[tuple[CompiledScope, set[str]]]  # the skills to test, in the root and each package
 
@@ -23,6 +32,8 @@ class Tiers:
         self.args, self.chosen, self.progress = args, chosen, progress
         self.compilation = chosen[0][0].compilation
         self.results: list[Result] = []
+        self.comparisons: list[Comparison] = []
+        self.costs: list[TokenCost] = []
         self.diagnostics: list[Diagnostic] = []
         self.facts: dict[str, Any] = {}  # for the JSON report
 
@@ -101,29 +112,74 @@ class Tiers:
             message = "the tools were given the files on disk, which `skillc build` would change"
             self.diagnostics.append(warning("stale-output", message))
 
-    def live(self) -> Callable[[], None]:
+    def earlier(self) -> Earlier:
+        """The project at `--against`. The caller closes it."""
+        from skillc.live.earlier import Earlier
+        from skillc.reporting.sides import tree_at
+
+        return Earlier(self.args.against, tree_at(self.args.against, self.compilation.files.root))
+
+    def against(self, earlier: Earlier) -> None:
+        from skillc.live.offline_comparisons import compare_offline
+
+        self.diagnostics += earlier.warnings
+        for scope, names in self.chosen:
+            self.comparisons += compare_offline(scope, names, earlier)
+
+    def check_compared(self) -> None:
+        """A comparison that was asked for must have had something to compare."""
+        advice = {
+            "against": "give tests to a skill that the commit has too",
+            "without": "give a skill a test with a `prompt`, and `answer_contains` or a `rubric`",
+        }
+        for side in (side for side in advice if getattr(self.args, side)):
+            found = (one.as_result() for one in self.comparisons if one.side == side)
+            self._must_run(found, f"`--{side}` compared nothing", advice[side])
+
+    def live(self, earlier: Earlier | None) -> Callable[[], None]:
         """Checks its settings now, and returns the slow part."""
+        from skillc.live.address import find_address
         from skillc.live.baseline import Baseline
         from skillc.live.endpoint import Endpoint
+        from skillc.live.live_comparisons import compare_live, token_costs
         from skillc.live.measuring import measure
-        from skillc.live.questions import questions
+        from skillc.live.sampling import Sampler, Settings
+        from skillc.live.trials import plan_trials, request_count
 
         args, root = self.args, self.compilation.files.root
-        endpoint = Endpoint(args.endpoint, args.model, args.timeout, args.retries, args.max_tokens)
+        address = find_address(args.endpoint, args.model)
+        endpoint, model = Endpoint(address, args.timeout, args.retries), address.model
+        settings = Settings(model, args.grader or model, args.runs, args.jobs, args.max_tokens)
         is_needed = bool(args.baseline) and not args.save_baseline
         named = args.baseline and str(Path(args.directory, args.baseline))
-        baseline = Baseline(root, named, endpoint.model, is_needed)
+        baseline = Baseline(root, named, model, is_needed)
 
         def run() -> None:
-            asked = [one for scope, names in self.chosen for one in questions(scope, names)]
-            before = {} if args.save_baseline else baseline.rates
-            found = measure(asked, endpoint, args.runs, args.tolerance, before, self.progress)
-            self.facts["live"] = {"model": endpoint.model, "runs": args.runs, "rates": found.rates}
-            advice = "give a skill a test with a `prompt`"
-            self._must_run(found.results, "the model was asked nothing", advice)
-            if args.save_baseline and found.is_whole and asked:
-                baseline.save(found.rates)
-                self.diagnostics.append(note("baseline-saved", f"saved {baseline.shown}"))
+            trials = plan_trials(self.chosen, earlier, args.without)
+            if requests := request_count(trials, args.runs):
+                said = f"sending {count(requests, 'request')}, up to {args.jobs} at a time"
+                print(said, file=sys.stderr, flush=True)
+            stage = f"of {requests:,} requests, at"
+            Sampler(endpoint, settings, lambda: self.progress(stage)).fill(trials)
+            found = measure(trials, args.tolerance, {} if args.save_baseline else baseline.rates)
+            facts = {"model": model, "grader": settings.grader, "runs": args.runs}
+            self.facts["live"] = facts | {"requests": requests, "rates": found.rates}
             self.results += found.results
+            self.comparisons += compare_live(trials)
+            self.costs = token_costs(trials)
+            self._remark_on(found)
+            if args.save_baseline and found.is_whole and found.rates:
+                baseline.save(found.rates, found.unscored)
+                self.diagnostics.append(note("baseline-saved", f"saved {baseline.shown}"))
 
         return run
+
+    def _remark_on(self, found: Measurement) -> None:
+        if not found.unscored:
+            advice = "give a skill a test with a `prompt`"
+            self._must_run(found.results, "the model was asked nothing", advice)
+            return
+        message = f"runs of {count(len(found.unscored), 'test')} were not scored"
+        advice = "raise `--max-tokens` for a cut-off reply, or name a stronger `--grader`"
+        self.diagnostics.append(warning("not-scored", message, None, advice))
+        self._must_run(found.results, "no reply could be scored", advice)

@@ -50,9 +50,13 @@ class Baseline:
         message = f"{self.shown} {problem}"
         return SkillcError(error("bad-baseline", message, Span(self.shown), advice))
 
-    def save(self, measured: Rates) -> None:
-        """Other models, and skills that were not tested, keep their rates."""
-        models = self._models | {self.model: self.rates | measured}
+    def save(self, measured: Rates, unscored: set[tuple[str, str]]) -> None:
+        """Other models, skills that were not tested, and tests that were not scored keep theirs."""
+        rates = self.rates | measured
+        for skill, test in unscored:
+            if test in self.rates.get(skill, {}):
+                rates[skill] = rates[skill] | {test: self.rates[skill][test]}
+        models = self._models | {self.model: rates}
         text = json.dumps({"version": FORMAT, "models": models}, indent=2, sort_keys=True)
         with Lock(self.root), State(self.root) as state:
             state.replace(self.path, f"{text}\n".encode())

@@ -1,21 +1,34 @@
-"""An OpenAI-compatible endpoint. Only flags and the environment say where it is."""
+"""An OpenAI-compatible endpoint, through OpenAI's SDK."""
 
-import json
+import asyncio
 import os
-import time
-from http.client import HTTPException, HTTPResponse
+import ssl
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
-from urllib.error import HTTPError
-from urllib.parse import urlsplit
-from urllib.request import HTTPRedirectHandler, ProxyHandler, Request, build_opener
 
-from skillc.diagnostics import UsageError, error
+from skillc.diagnostics import SkillcError, error
+from skillc.live.address import Address, bad_endpoint
+from skillc.live.replies import ErrorInReply, Reply, read_reply
 from skillc.text import one_line
 
-_TRANSIENT = (408, 429, 500, 502, 503, 504)  # statuses that are worth another try
+try:
+    import httpx2
+    import openai
+except ImportError as _problem:
+    _message = f"`--live` needs version 3 of OpenAI's SDK: {_problem}"
+    _advice = (
+        'run `pipx install --force ".[live]"` in your clone of skillc, '
+        f'or `"{sys.executable}" -m pip install "openai>=3,<4"`'
+    )
+    raise SkillcError(error("missing-dependency", _message, None, _advice)) from None
+
+_TRANSIENT = (408, 409, 429)  # worth another try, as is any status from 500
 _OF_ONE_REQUEST = (400, 413, 422)  # such as a skill too long for the model
 _FIRST_WAIT, _LONGEST_WAIT = 0.5, 30  # seconds
 _MOST_BYTES = 8 << 20
+_LIMIT, _OLD_LIMIT = "max_completion_tokens", "max_tokens"
 
 
 class NoAnswer(Exception):
@@ -24,105 +37,121 @@ class NoAnswer(Exception):
         self.is_final = is_final  # other requests would fare no better
 
 
-class _NoRedirects(HTTPRedirectHandler):
-    def redirect_request(self, *_: Any) -> None:
-        """A redirect would send the key and the skills to an address that the user did not name."""
-
-
-def _wrong(message: str, advice: str) -> UsageError:
-    return UsageError(error("bad-endpoint", message, None, advice))
+class _Refusal(Exception):
+    def __init__(self, status: int, body: str, lead: str = "", retry_after: str = "") -> None:
+        super().__init__(f"{lead or f'HTTP {status}'}: {one_line(body)[:200]}")
+        self.status, self.body, self.retry_after = status, body, retry_after
 
 
 class Endpoint:
-    def __init__(
-        self, url: str | None, model: str | None, timeout: float, retries: int, tokens: int | None
-    ) -> None:
-        self._options = {"max_tokens": tokens} if tokens else {}
-        url, key = url or os.environ.get("SKILLC_ENDPOINT"), os.environ.get("SKILLC_API_KEY")
-        if not url:  # OpenAI's key goes only to the address that was set with it
-            url, key = os.environ.get("OPENAI_BASE_URL"), key or os.environ.get("OPENAI_API_KEY")
-        self.model = model or os.environ.get("SKILLC_MODEL", "")
-        self.timeout, self.retries, self._key = timeout, retries, (key or "").strip()
-        if not url or not self.model:
-            advice = "pass `--endpoint URL --model NAME`, or set SKILLC_ENDPOINT and SKILLC_MODEL"
-            raise _wrong("`--live` needs an endpoint and a model", advice)
-        if not (self._key.isascii() and self._key.isprintable()):
-            raise _wrong("the key has characters that no key has", "set SKILLC_API_KEY again")
-        self.url, host = _chat_url(url)
-        direct = [ProxyHandler({})] if host in ("localhost", "127.0.0.1", "::1") else []
-        self._opener = build_opener(_NoRedirects, *direct)
+    def __init__(self, address: Address, timeout: float, retries: int) -> None:
+        self._address, self._timeout, self._retries = address, timeout, retries
+        self._limit_name = _LIMIT
+        try:
+            self._client = _client(address)
+        except (ValueError, ImportError, httpx2.InvalidURL):
+            advice = "check the address, and that HTTP_PROXY and HTTPS_PROXY name an HTTP proxy"
+            raise bad_endpoint("the endpoint or its proxy cannot be used", advice) from None
 
-    def ask(self, system: str, user: str) -> str:
+    async def close(self) -> None:
+        await self._client.close()
+
+    async def ask(self, model: str, system: str, user: str, most_tokens: int | None) -> Reply:
         messages = [{"role": "system", "content": system}, {"role": "user", "content": user}]
-        body = {"model": self.model, "messages": messages, **self._options}
-        headers = {"Content-Type": "application/json", "User-Agent": "skillc"}
-        headers |= {"Authorization": f"Bearer {self._key}"} if self._key else {}
-        request = Request(self.url, json.dumps(body).encode(), headers)
-        for attempt in range(self.retries + 1):
+        # The SDK's own retries know neither an error inside a 200 nor a whole request's deadline.
+        for attempt in range(self._retries + 1):
             wait = _FIRST_WAIT * 2**attempt
             try:
-                return self._without_key(self._send(request))
-            except HTTPError as refusal:
-                reason = self._reason(refusal)
-                if refusal.code not in _TRANSIENT:
-                    raise NoAnswer(reason, refusal.code not in _OF_ONE_REQUEST) from None
-                if (asked := refusal.headers.get("Retry-After", "")).isdecimal():
-                    wait = float(asked)
+                return await self._within({"model": model, "messages": messages}, most_tokens)
+            except _Refusal as refusal:
+                reason = str(refusal)
+                if refusal.status < 500 and refusal.status not in _TRANSIENT:
+                    raise NoAnswer(reason, refusal.status not in _OF_ONE_REQUEST) from None
+                if refusal.retry_after.isdecimal():
+                    wait = float(refusal.retry_after)
             except TimeoutError:
-                reason = f"no answer within {self.timeout:g} s"
-            except (OSError, HTTPException) as problem:
-                reason = self._without_key(f"no answer: {getattr(problem, 'reason', problem)}")
-            if attempt < self.retries:
-                time.sleep(min(wait, _LONGEST_WAIT))
+                reason = f"no answer within {self._timeout:g} s"
+            except (openai.APIError, httpx2.HTTPError, OSError) as problem:
+                reason = self._address.without_key(f"no answer: {problem.__cause__ or problem}")
+            if attempt < self._retries:
+                await asyncio.sleep(min(wait, _LONGEST_WAIT))
         raise NoAnswer(reason)
 
-    def _send(self, request: Request) -> str:
-        deadline = time.monotonic() + self.timeout
-        with self._opener.open(request, timeout=self.timeout) as response:
-            data = _read(response, deadline)
-        try:
-            return str(json.loads(data)["choices"][0]["message"]["content"] or "")
-        except (ValueError, LookupError, TypeError, RecursionError):
-            raise NoAnswer(f"that is no chat completion: {self._excerpt(data)}") from None
-
-    def _reason(self, refusal: HTTPError) -> str:
-        with refusal:
-            if 300 <= refusal.code < 400:
-                return "the endpoint redirects, and skillc follows no redirect: name the new one"
+    async def _within(self, body: dict[str, Any], most_tokens: int | None) -> Reply:
+        """A server that knows only the limit's old name either refuses the new or ignores it."""
+        if not most_tokens:
+            return await self._send(body)
+        if self._limit_name == _LIMIT:
             try:
-                return f"HTTP {refusal.code}: {self._excerpt(refusal.read1(1 << 16))}"
-            except (OSError, HTTPException):
-                return f"HTTP {refusal.code}"
+                reply = await self._send(body | {_LIMIT: most_tokens})
+                if not reply.usage or reply.usage.received <= most_tokens:
+                    return reply
+            except _Refusal as refusal:
+                if refusal.status not in _OF_ONE_REQUEST or _LIMIT not in refusal.body:
+                    raise
+        reply = await self._send(body | {_OLD_LIMIT: most_tokens})
+        self._limit_name = _OLD_LIMIT
+        return reply
 
-    def _excerpt(self, data: bytes) -> str:
-        return one_line(self._without_key(data.decode(errors="replace")))[:200]
+    async def _send(self, body: dict[str, Any]) -> Reply:
+        hidden = self._address.without_key
+        try:
+            # A socket's timeout is for each read, and some servers send blanks while they work.
+            async with asyncio.timeout(self._timeout):
+                data = await self._post(body)
+        except openai.APIStatusError as refusal:
+            status, response = refusal.status_code, refusal.response
+            if 300 <= status < 400:
+                reason = "the endpoint redirects, and skillc follows no redirect: name the new one"
+                raise NoAnswer(reason) from None
+            wait = response.headers.get("Retry-After", "")
+            raise _Refusal(status, hidden(response.text), retry_after=wait) from None
+        shown = hidden(data.decode(errors="replace"))
+        try:
+            reply = read_reply(data)
+        except ErrorInReply as problem:
+            raise _Refusal(problem.status, shown, "an error in the reply") from None
+        if reply is None:
+            raise NoAnswer(f"that is no chat completion: {one_line(shown)[:200]}")
+        return reply._replace(text=hidden(reply.text))
 
-    def _without_key(self, text: str) -> str:
-        """Servers repeat a key that they refuse. A stand-in, such as `x`, is no secret."""
-        return text.replace(self._key, "[key]") if len(self._key) >= 8 else text
+    async def _post(self, body: dict[str, Any]) -> bytes:
+        headers = {} if self._address.key else {"Authorization": openai.Omit()}
+        create = self._client.chat.completions.with_streaming_response.create
+        data = bytearray()
+        async with create(**body, extra_headers=headers) as response:
+            async for chunk in response.iter_bytes():
+                data += chunk
+                if len(data) > _MOST_BYTES:
+                    raise NoAnswer(f"the answer is over {_MOST_BYTES >> 20} MB")
+        return bytes(data)
 
 
-def _read(response: HTTPResponse, deadline: float) -> bytes:
-    """A socket's timeout is for each read, and some servers send blanks while they work."""
-    data = bytearray()
-    while chunk := response.read1(1 << 16):
-        data += chunk
-        if time.monotonic() > deadline:
-            raise TimeoutError
-        if len(data) > _MOST_BYTES:
-            raise NoAnswer(f"the answer is over {_MOST_BYTES >> 20} MB")
-    return bytes(data)
+def _client(address: Address) -> openai.AsyncOpenAI:
+    transport = openai.DefaultAsyncHttpxClient(
+        follow_redirects=False,  # the key and the skills go only where the user said
+        trust_env=False,
+        proxy=address.proxy,
+        verify=ssl.create_default_context(),
+    )
+    with _without_openai_variables():
+        return openai.AsyncOpenAI(
+            api_key=address.key or "none",
+            base_url=address.base,
+            default_query=address.query,
+            default_headers={"User-Agent": "skillc"},
+            http_client=transport,
+            max_retries=0,
+            timeout=None,
+        )
 
 
-def _chat_url(base: str) -> tuple[str, str]:
-    """The address of the chat completions, and its host."""
+@contextmanager
+def _without_openai_variables() -> Iterator[None]:
+    """The SDK would send their keys, account names and headers to any address."""
+    names = [name for name in os.environ if name.startswith("OPENAI_")]
+    hidden = {name: os.environ.pop(name) for name in names}
     try:
-        parts = urlsplit(base)
-        is_sound = parts.scheme in ("http", "https") and parts.port != 0 and base.isascii()
-    except ValueError:
-        is_sound = False
-    if not is_sound or not parts.hostname or parts.username is not None:
-        advice = "Ollama's is http://localhost:11434/v1; a key goes in SKILLC_API_KEY"
-        raise _wrong("the endpoint must be an http or https address, with no user name", advice)
-    path = parts.path.rstrip("/").removesuffix("/chat/completions") + "/chat/completions"
-    return parts._replace(path=path).geturl(), parts.hostname
+        yield
+    finally:
+        os.environ.update(hidden)

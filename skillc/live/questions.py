@@ -1,68 +1,108 @@
 """What a model is asked for each of a skill's prompts, and which answers are hits."""
 
 import re
-from collections.abc import Callable, Collection, Iterator
-from functools import partial
+from collections.abc import Callable, Iterator
+from functools import cached_property, partial
 from typing import NamedTuple
 
-from skillc import paths
-from skillc.engine.compile import CompiledScope, index_entries, prompt_cases
+from skillc.backends.renderer import Rendering
+from skillc.engine.compile import CompiledScope, index_entries
 from skillc.ir import SkillTest
+from skillc.routing.cards import Case
 from skillc.text import one_line
 
 _CHOOSE = "You decide which of these skills a coding agent loads for a request."
 # After the request, or a small model sets about carrying it out.
 _WHICH = "Which skill fits that request? Reply with its name alone, or with NONE if no skill fits."
 _FOLLOW = "You are a coding agent. Answer the user's request by following these instructions."
-_THINKING = re.compile(r"\A.*</think>", re.DOTALL)
+_UNAIDED = "You are a coding agent. Answer the user's request."
 
 
 class Question(NamedTuple):
-    skill: str  # with its package
-    test: str
+    """One request, and the tests of its answer. Baselines know a test by its title."""
+
+    prompt: str
     system: str
     user: str
-    miss: Callable[[str], str]  # what is wrong with an answer; nothing, for a hit
+    checks: dict[str, Callable[[str], str]]  # by title: what is wrong with an answer, if anything
+    rubric: dict[str, str]  # by title: a statement for the grader
+    is_choice: bool = False
+    is_advisory: bool = False  # its rubric was written for an agent with tools and files
+
+    @property
+    def titles(self) -> tuple[str, ...]:
+        return (*self.checks, *self.rubric)
 
 
-def questions(scope: CompiledScope, names: Collection[str]) -> Iterator[Question]:
-    entries = index_entries(scope)
-    index = scope.index("markdown", scope.config.index.budget)
-    choosing, offered = f"{_CHOOSE}\n\n{index.text}", {entry.name for entry in entries}
-    for name in (n for n, entry in scope.entries.items() if n in names and not entry.inherited):
-        label = paths.join(scope.folder, name)
-        is_chosen = name in offered and scope.entries[name].skill.activation != "always"
-        for test in dict.fromkeys(case.test for case in prompt_cases(scope, name)):
-            user = test.prompt + (f"\n\nOpen files: {', '.join(test.files)}" if test.files else "")
-            about = f'"{one_line(user)}"'
-            if is_chosen:
-                verb = "selected by" if test.should_trigger else "not selected by"
-                miss = partial(_wrong_choice, scope, offered, name, test)
-                asked = f"<request>\n{user}\n</request>\n\n{_WHICH}"
-                yield Question(label, f"{verb} {about}", choosing, asked, miss)
-            if test.answer_contains:
-                title = f"answers {about} with {', '.join(test.answer_contains)}"
-                yield Question(label, title, _loaded(scope, name), user, partial(_lacking, test))
+class Questioner:
+    """Puts tests to the skills of one scope, which may be another commit's."""
+
+    def __init__(self, scope: CompiledScope) -> None:
+        self.scope = scope
+
+    @cached_property
+    def _offered(self) -> set[str]:
+        return {entry.name for entry in index_entries(self.scope)}
+
+    @cached_property
+    def _choosing(self) -> str:
+        index = self.scope.index("markdown", self.scope.config.index.budget)
+        return f"{_CHOOSE}\n\n{index.text}"
+
+    @cached_property
+    def _always(self) -> list[str]:
+        return [n for n, entry in self.scope.entries.items() if entry.skill.activation == "always"]
+
+    def questions(self, name: str, cases: list[Case]) -> list[Question]:
+        found: dict[tuple[str, ...], Question] = {}
+        for case in cases:
+            for question in self._questions(name, case):
+                found.setdefault(question.titles, question)
+        return list(found.values())
+
+    def _questions(self, name: str, case: Case) -> Iterator[Question]:
+        test = case.test
+        user = test.prompt + (f"\n\nOpen files: {', '.join(test.files)}" if test.files else "")
+        about = f'"{one_line(user)}"'
+        checks: dict[str, Callable[[str], str]] = {}
+        if name in self._offered and name not in self._always:
+            verb = "selected by" if test.should_trigger else "not selected by"
+            miss = partial(_wrong_choice, self.scope, self._offered, name, test)
+            asked = f"<request>\n{user}\n</request>\n\n{_WHICH}"
+            yield Question(test.prompt, self._choosing, asked, {f"{verb} {about}": miss}, {}, True)
+        if test.answer_contains:
+            title = f"answers {about} with {', '.join(test.answer_contains)}"
+            checks[title] = partial(_lacking, test)
+        rubric = {f'meets "{line}" for {about}': line for line in map(one_line, test.rubric)}
+        if checks or rubric:
+            needed = [one for one in self.scope.relations(name).reads if one in self.scope.entries]
+            system = self._loaded([*self._always, *needed, name])
+            yield Question(test.prompt, system, user, checks, rubric, is_advisory=case.advisory)
+
+    def without(self, name: str, question: Question) -> Question:
+        """The same, with only the other always-on rules."""
+        return question._replace(system=self._loaded([n for n in self._always if n != name]))
+
+    def _loaded(self, names: list[str]) -> str:
+        texts = [_FOLLOW if names else _UNAIDED]
+        for name in dict.fromkeys(names):
+            texts.append(f'<skill name="{name}">\n{body_of(self.scope, name)}\n</skill>')
+        return "\n\n".join(texts)
 
 
-def _loaded(scope: CompiledScope, name: str) -> str:
-    """A system prompt with the always-on rules, the skill's requirements, and then the skill."""
-    always = (n for n, entry in scope.entries.items() if entry.skill.activation == "always")
-    texts = [_FOLLOW]
-    needed = (other for other in scope.relations(name).reads if other in scope.entries)
-    for other in dict.fromkeys([*always, *needed, name]):
-        owner = scope.parent if scope.parent and scope.entries[other].inherited else scope
-        entry = owner.entries[other]
-        rendering = owner.render(entry.declared, entry.context)[1]
-        body = max((text.body for text in rendering.texts), key=len, default="")
-        texts.append(f'<skill name="{other}">\n{body}\n</skill>')
-    return "\n\n".join(texts)
+def rendering_of(scope: CompiledScope, name: str) -> Rendering:
+    owner = scope.parent if scope.parent and scope.entries[name].inherited else scope
+    entry = owner.entries[name]
+    return owner.render(entry.declared, entry.context)[1]
+
+
+def body_of(scope: CompiledScope, name: str) -> str:
+    return max((text.body for text in rendering_of(scope, name).texts), key=len, default="")
 
 
 def _wrong_choice(
     scope: CompiledScope, offered: set[str], name: str, test: SkillTest, answer: str
 ) -> str:
-    answer = _THINKING.sub("", answer)
     words = re.findall(r"[a-z0-9]+(?:-[a-z0-9]+)*", answer.lower())
     chosen = next((word for word in words if word in offered or word == "none"), None)
     if chosen is None:  # not even a refusal, so it is no hit for a negative test either
@@ -72,6 +112,6 @@ def _wrong_choice(
 
 
 def _lacking(test: SkillTest, answer: str) -> str:
-    text = one_line(_THINKING.sub("", answer)).casefold()
+    text = one_line(answer).casefold()
     missing = [wanted for wanted in test.answer_contains if one_line(wanted).casefold() not in text]
     return f"lacked `{missing[0]}`" if missing else ""

@@ -78,6 +78,11 @@ def difference_since(ref: str, directory: str, targets: list[str]) -> Difference
     return Difference(ref, commit, comparisons, warnings)
 
 
+def tree_at(ref: str, root: str) -> GitTree:
+    repository = _repository_of(Disk(root))
+    return GitTree(repository, _commit_of(ref, repository))
+
+
 def _root_around(directory: str) -> str:
     """The project's, or else the top of the repository."""
     try:

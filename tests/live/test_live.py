@@ -71,7 +71,7 @@ def live(project, model):
     project.skill("notes-style", "Use for the tone of prose.")
 
     def run(*options):
-        where = ["--endpoint", model.url, "--model", "small"]
+        where = ["--endpoint", model.url, "--model", "small", "--jobs", "1"]
         return project.run("test", "--live", *where, "--json", *options)
 
     return run

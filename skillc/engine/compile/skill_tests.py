@@ -7,7 +7,15 @@ from functools import partial
 from msgspec.structs import replace
 
 from skillc import lazy, paths
-from skillc.checks.contains import CONTAINS_TEST, TRIGGER_TEST, is_fetched, quoted_prompt
+from skillc.checks.contains import (
+    CONTAINS_TEST,
+    TRIGGER_TEST,
+    contains_title,
+    is_fetched,
+    prompt_title,
+    quoted_prompt,
+    routable_cases,
+)
 from skillc.checks.results import Result, Status
 from skillc.diagnostics import Diagnostic, SkillcError, error, warning
 from skillc.engine.cache.memo import Memo, Table
@@ -42,7 +50,7 @@ def check_prompts(scope: AssembledScope, memo: Memo, findings: Findings) -> None
             evals = _evals(scope, skill, memo)
             findings.add(evals.diagnostics, skill)
             if skill.tests or evals.cases:
-                cases += _routable(skill, _own_cases(skill) + evals.cases)
+                cases += routable_cases(skill, _own_cases(skill) + evals.cases)
     failures = partial(_failures, scope, cases, memo)
     if all(case.advisory for case in cases):
         findings.advice = failures
@@ -90,7 +98,7 @@ def offline_results(scope: CompiledScope) -> list[Result]:
         case
         for skill in skills
         if skill.name in scope.entries
-        for case in _routable(skill, cases[skill.name])
+        for case in routable_cases(skill, cases[skill.name])
     ]
     verdicts = dict(
         zip(map(id, routed), _judged(scope, routed, scope.compilation.memo)[0], strict=True)
@@ -103,8 +111,7 @@ def offline_results(scope: CompiledScope) -> list[Result]:
 
 
 def _result(scope: CompiledScope, case: Case, verdict: Verdict | None) -> Result:
-    wanted = "selected" if case.test.should_trigger else "not selected"
-    label = f"{wanted} by {quoted_prompt(case.test.prompt)}"
+    label = prompt_title(case.test)
     if verdict is None:
         cause = "it is manual" if case.skill in scope.entries else "it was not built"
         return Result(case.skill, label, _TIER, "not run", cause)
@@ -119,7 +126,7 @@ def _contains_results(scope: CompiledScope, skill: Outline) -> Iterator[Result]:
     failed = {one.span for one in built.diagnostics if one.code == CONTAINS_TEST} if built else ()
     for number, test in enumerate(skill.tests):
         for position, wanted in enumerate(test.contains):
-            result = Result(skill.name, f"contains {quoted_prompt(wanted)}", _TIER, "pass")
+            result = Result(skill.name, contains_title(wanted), _TIER, "pass")
             if not built or not (built.outputs or built.sections):
                 result = replace(result, status="not run", detail="it was not built")
             elif skill.origin.span(f"tests.{number}.contains.{position}") in failed:
@@ -134,11 +141,6 @@ def _own_cases(skill: Outline) -> list[Case]:
         for number, test in enumerate(skill.tests)
         if test.prompt
     ]
-
-
-def _routable(skill: Outline, cases: list[Case]) -> list[Case]:
-    """A manual skill's evals take for granted that somebody has loaded it."""
-    return [case for case in cases if not (case.advisory and skill.activation == "manual")]
 
 
 def _evals(scope: AssembledScope, skill: Outline, memo: Memo) -> _Evals:

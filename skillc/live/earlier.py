@@ -1,0 +1,81 @@
+"""The project at another commit, and which of its skills became which of today's."""
+
+from functools import cache
+from typing import NamedTuple, Self
+
+from skillc.checks.contains import TEST_FAILURES
+from skillc.diagnostics import Diagnostic, SkillcError, error, warning
+from skillc.engine.compile import CompiledScope, own_skills
+from skillc.engine.request import Request
+from skillc.engine.workspace import Workspace
+from skillc.fs.git_tree import GitTree
+from skillc.live.questions import body_of
+
+_ALIKE = 0.5  # the share of their words that a skill and its renamed self have in common
+
+
+class Version(NamedTuple):
+    scope: CompiledScope
+    name: str
+
+
+class Earlier:
+    def __init__(self, ref: str, tree: GitTree) -> None:
+        self.ref, self._tree = ref, tree
+        self.warnings: list[Diagnostic] = []
+        self._words, self._gone = cache(_words), cache(_gone)
+        try:
+            compilation = Workspace(tree.root, Request(diff=True)).compile_commit(tree)
+        except SkillcError as problem:
+            tree.close()
+            message, causes = f"`{ref}` does not compile", _causes(list(problem.diagnostics))
+            advice = "name another commit"
+            raise SkillcError(error("ref-not-compiled", message, None, advice, causes)) from None
+        self._scopes = {scope.folder: scope for scope in compilation.scopes}
+        self._errors = [one for one in compilation.errors if one.code not in TEST_FAILURES]
+        if self._errors:
+            message = f"`{ref}` has errors, so its broken skills are left out"
+            causes = _causes(self._errors)
+            self.warnings.append(warning("ref-not-compiled", message, None, "", causes))
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._tree.close()
+
+    def version_of(self, scope: CompiledScope, name: str) -> Version | str:
+        """The skill as it was, or why there is none."""
+        old = self._scopes.get(scope.folder)
+        then = old and (name if name in old.skills else self._former_name(old, scope, name))
+        if not old or not then:
+            return f"it is new since {self.ref}" + (", or was broken" if self._errors else "")
+        if then not in old.selected:
+            return f"it was not built at {self.ref}"
+        if then not in old.entries or (self._errors and then in old.unsound):
+            return f"it had errors at {self.ref}"
+        return Version(old, then)
+
+    def _former_name(self, old: CompiledScope, scope: CompiledScope, name: str) -> str | None:
+        """The skill that is gone and had the same file, or else most of the same words."""
+        likeness = {}
+        for other in self._gone(old, scope):
+            if old.skills[other].origin.path == scope.skills[name].origin.path:
+                return other
+            now, then = self._words(scope, name), self._words(old, other)
+            likeness[other] = len(now & then) / max(len(now | then), 1)
+        best = max(likeness, key=likeness.__getitem__, default=None)
+        return best if best and likeness[best] >= _ALIKE else None
+
+
+def _gone(old: CompiledScope, scope: CompiledScope) -> list[str]:
+    names = [skill.name for skill in own_skills(old) if skill.name not in scope.skills]
+    return [name for name in names if name in old.entries]
+
+
+def _words(scope: CompiledScope, name: str) -> set[str]:
+    return set(f"{scope.entries[name].built.listed} {body_of(scope, name)}".split())
+
+
+def _causes(errors: list[Diagnostic]) -> list[str]:
+    return [f"{one.span.path}: {one.message}" if one.span else one.message for one in errors[:3]]

@@ -1,0 +1,70 @@
+"""95% intervals for a difference of hit rates, which hold for few runs and few prompts."""
+
+from math import cos, pi, sin, sqrt, tan
+from statistics import NormalDist
+
+Interval = tuple[float, float]
+UNKNOWN = (-1.0, 1.0)
+_RISK = 0.05
+FEWEST_RUNS = 4  # with three a side, chance alone gives 3/3 against 0/3 too often
+FEWEST_PROMPTS = 5  # with fewer, even the widest difference has an interval that holds 0
+
+
+def of_runs(now: tuple[int, int], before: tuple[int, int], tests: int) -> Interval:
+    """For one test, from each side's hits and runs: Agresti and Caffo's interval.
+
+    Bonferroni's rule widens it, so that the intervals of all the `tests` hold together.
+    """
+    rates, variance = [], 0.0
+    for hits, runs in (now, before):
+        rates.append(rate := (hits + 1) / (runs + 2))
+        variance += rate * (1 - rate) / (runs + 2)
+    margin = NormalDist().inv_cdf(1 - _RISK / 2 / tests) * sqrt(variance)
+    seen = now[0] / now[1] - before[0] / before[1]
+    low, high = _around(rates[0] - rates[1], margin, seen)
+    if min(now[1], before[1]) < FEWEST_RUNS:
+        return min(low, 0.0), max(high, 0.0)
+    return low, high
+
+
+def of_prompts(differences: list[float]) -> Interval:
+    """For a skill, from one paired difference for each prompt: Agresti and Min's, with Student's t.
+
+    A prompt's runs and statements rise and fall together, so they count once. Half a prompt is
+    added at each of -1, 0, 0 and 1, or a few prompts that agree would seem to leave no doubt.
+    """
+    prompts = len(differences)
+    if prompts < 2:
+        return UNKNOWN
+    weight = prompts + 2
+    mean = sum(differences) / weight
+    variance = (sum(one * one for one in differences) + 1) / weight - mean * mean
+    margin = student_t(prompts - 1) * sqrt(variance / weight)
+    return _around(mean, margin, sum(differences) / prompts)
+
+
+def _around(middle: float, margin: float, seen: float) -> Interval:
+    """The middle is drawn towards 0, so the interval is stretched to hold what was seen."""
+    return max(min(middle - margin, seen), -1.0), min(max(middle + margin, seen), 1.0)
+
+
+def student_t(freedom: int) -> float:
+    """The value that |t| stays under 95% of the time."""
+    low, high = 0.0, pi / 2
+    for _ in range(40):
+        angle = (low + high) / 2
+        if _chance_within(angle, freedom) < 1 - _RISK:
+            low = angle
+        else:
+            high = angle
+    return sqrt(freedom) * tan(high)
+
+
+def _chance_within(angle: float, freedom: int) -> float:
+    """Abramowitz and Stegun, 26.7.3 and 26.7.4."""
+    is_odd = freedom % 2
+    total, term = 0.0, cos(angle) ** is_odd
+    for power in range(is_odd, freedom - 1, 2):
+        total += term
+        term *= cos(angle) ** 2 * (power + 1) / (power + 2)
+    return 2 / pi * (angle + sin(angle) * total) if is_odd else sin(angle) * total
