@@ -29,8 +29,17 @@ def eval_cases(skill: str, path: str, text: str) -> list[Case]:
     if not isinstance(items, list):
         raise _malformed(Span(path, 1), "it has no list of tests")
     places = _places(text, path)
-    tests = [_test(item, number, path, places) for number, item in enumerate(items, 1)]
-    return [Case(skill, test, places.get(test.prompt, Span(path)), True) for test in tests]
+    cases = []
+    for number, item in enumerate(items, 1):
+        test = _test(item, number, path, places)
+        inputs = tuple(_encodable(one) for one in _listed(item, "files") if isinstance(one, str))
+        cases.append(Case(skill, test, places.get(test.prompt, Span(path)), True, inputs))
+    return cases
+
+
+def _listed(fields: dict[str, Any], key: str) -> list[Any]:
+    value = fields.get(key) or []
+    return value if isinstance(value, list) else [value]
 
 
 def _test(item: Any, number: int, path: str, places: dict[str, Span]) -> SkillTest:
@@ -48,13 +57,11 @@ def _test(item: Any, number: int, path: str, places: dict[str, Span]) -> SkillTe
 def _rubric(fields: dict[str, Any]) -> tuple[str, ...]:
     """skill-creator's schema says `expectations`, and its instructions say `assertions`."""
     statements = []
-    for key in ("expectations", "assertions"):
-        items = fields.get(key) or []
-        for item in items if isinstance(items, list) else [items]:
-            if isinstance(item, dict):
-                item = item.get("text") or json.dumps(item, ensure_ascii=False)
-            if isinstance(item, str) and item.strip():
-                statements.append(_encodable(item))
+    for item in _listed(fields, "expectations") + _listed(fields, "assertions"):
+        if isinstance(item, dict):
+            item = item.get("text") or json.dumps(item, ensure_ascii=False)
+        if isinstance(item, str) and item.strip():
+            statements.append(_encodable(item))
     return tuple(statements)
 
 

@@ -15,6 +15,8 @@ def of_runs(now: tuple[int, int], before: tuple[int, int], tests: int) -> Interv
 
     Bonferroni's rule widens it, so that the intervals of all the `tests` hold together.
     """
+    if (fewest := min(now[1], before[1])) < 2:
+        return UNKNOWN
     rates, variance = [], 0.0
     for hits, runs in (now, before):
         rates.append(rate := (hits + 1) / (runs + 2))
@@ -22,7 +24,7 @@ def of_runs(now: tuple[int, int], before: tuple[int, int], tests: int) -> Interv
     margin = NormalDist().inv_cdf(1 - _RISK / 2 / tests) * sqrt(variance)
     seen = now[0] / now[1] - before[0] / before[1]
     low, high = _around(rates[0] - rates[1], margin, seen)
-    if min(now[1], before[1]) < FEWEST_RUNS:
+    if fewest < FEWEST_RUNS:
         return min(low, 0.0), max(high, 0.0)
     return low, high
 

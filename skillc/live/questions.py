@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import cached_property, partial
 from typing import NamedTuple
 
 from skillc.backends.renderer import Rendering
+from skillc.diagnostics import SkillcError
 from skillc.engine.compile import CompiledScope, index_entries
 from skillc.ir import SkillTest
 from skillc.routing.cards import Case
@@ -16,6 +18,7 @@ _CHOOSE = "You decide which of these skills a coding agent loads for a request."
 _WHICH = "Which skill fits that request? Reply with its name alone, or with NONE if no skill fits."
 _FOLLOW = "You are a coding agent. Answer the user's request by following these instructions."
 _UNAIDED = "You are a coding agent. Answer the user's request."
+_MOST_INPUT = 100_000  # characters of one file
 
 
 class Question(NamedTuple):
@@ -53,14 +56,14 @@ class Questioner:
     def _always(self) -> list[str]:
         return [n for n, entry in self.scope.entries.items() if entry.skill.activation == "always"]
 
-    def questions(self, name: str, cases: list[Case]) -> list[Question]:
+    def questions(self, name: str, cases: list[Case], inputs: dict[str, str]) -> list[Question]:
         found: dict[tuple[str, ...], Question] = {}
         for case in cases:
-            for question in self._questions(name, case):
+            for question in self._questions(name, case, inputs):
                 found.setdefault(question.titles, question)
         return list(found.values())
 
-    def _questions(self, name: str, case: Case) -> Iterator[Question]:
+    def _questions(self, name: str, case: Case, inputs: dict[str, str]) -> Iterator[Question]:
         test = case.test
         user = test.prompt + (f"\n\nOpen files: {', '.join(test.files)}" if test.files else "")
         about = f'"{one_line(user)}"'
@@ -77,6 +80,9 @@ class Questioner:
         if checks or rubric:
             needed = [one for one in self.scope.relations(name).reads if one in self.scope.entries]
             system = self._loaded([*self._always, *needed, name])
+            user = "\n\n".join([user, *(inputs[path] for path in case.inputs)])
+            if case.inputs:  # evals may differ in nothing else
+                rubric = {f"{title} on {', '.join(case.inputs)}": rubric[title] for title in rubric}
             yield Question(test.prompt, system, user, checks, rubric, is_advisory=case.advisory)
 
     def without(self, name: str, question: Question) -> Question:
@@ -88,6 +94,20 @@ class Questioner:
         for name in dict.fromkeys(names):
             texts.append(f'<skill name="{name}">\n{body_of(self.scope, name)}\n</skill>')
         return "\n\n".join(texts)
+
+
+def input_files(scope: CompiledScope, name: str, cases: list[Case]) -> dict[str, str]:
+    """Each file that the evals name, as a model gets it. Only the skill's own are ever read."""
+    sources = {asset.path: asset.source for asset in scope.skills[name].assets}
+    found = {}
+    for path in {path for case in cases if case.test.rubric for path in case.inputs}:
+        found[path] = f"The file {path} cannot be shown."
+        if source := sources.get(path.removeprefix("./")):
+            with suppress(SkillcError):
+                text = scope.project.files.read_text(source)
+                if len(text) <= _MOST_INPUT and "\0" not in text:
+                    found[path] = f'<file path="{path}">\n{text}\n</file>'
+    return found
 
 
 def rendering_of(scope: CompiledScope, name: str) -> Rendering:

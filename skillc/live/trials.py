@@ -9,7 +9,7 @@ from skillc import paths
 from skillc.engine.compile import CompiledScope, prompt_cases
 from skillc.live.comparisons import Side
 from skillc.live.earlier import Earlier, Version
-from skillc.live.questions import Question, Questioner
+from skillc.live.questions import Question, Questioner, input_files
 from skillc.live.replies import Usage
 from skillc.text import estimate_tokens
 
@@ -67,10 +67,13 @@ def plan_trials(
         for name, entry in scope.entries.items():
             if name not in names or entry.inherited or not (cases := prompt_cases(scope, name)):
                 continue
-            own = list(_trials(questioner_of(scope), name, without))
+            inputs, questioner = input_files(scope, name, cases), questioner_of(scope)
+            own = list(
+                _trials(questioner, name, questioner.questions(name, cases, inputs), without)
+            )
             version = earlier.version_of(scope, name) if earlier else None
             if isinstance(version, Version):
-                _pair(own, questioner_of(version.scope).questions(version.name, cases))
+                _pair(own, questioner_of(version.scope).questions(version.name, cases, inputs))
             elif version:
                 for trial in own:
                     trial.others["against"] = version
@@ -78,12 +81,14 @@ def plan_trials(
     return trials
 
 
-def _trials(questioner: Questioner, name: str, without: bool) -> Iterator[Trial]:
+def _trials(
+    questioner: Questioner, name: str, questions: list[Question], without: bool
+) -> Iterator[Trial]:
     scope = questioner.scope
     entry = scope.entries[name]
     is_listed = entry.skill.activation not in ("manual", "always")
     listed = estimate_tokens(f"{name}: {entry.built.listed}") if is_listed else 0
-    for question in questioner.questions(name, prompt_cases(scope, name)):
+    for question in questions:
         trial = Trial(paths.join(scope.folder, name), listed, Sample(question))
         if without and not question.is_choice:
             trial.others["without"] = Sample(questioner.without(name, question))

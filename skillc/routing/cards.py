@@ -41,6 +41,7 @@ class Case(Record, frozen=True):
     test: SkillTest
     span: Span
     advisory: bool = False  # from an eval file or a git library, so it only warns
+    inputs: tuple[str, ...] = ()  # the skill's files that an eval hands over with its prompt
 
 
 class Verdict(Record, frozen=True):

@@ -1,84 +1,16 @@
 """`skillc test --live`, on a scripted server."""
 
 import json
+import signal
+import subprocess
+import sys
 import threading
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+import time
 
 import pytest
 
-from skillc.live import endpoint
-from tests.support import codes
-
-KEY = "sk-not-a-real-key"
-BASELINE = "skillc-baseline.json"
-
-
-class Handler(BaseHTTPRequestHandler):
-    def do_POST(self):
-        body = json.loads(self.rfile.read(int(self.headers.get("Content-Length", 2))) or "{}")
-        self.server.seen.append((self.path, self.headers.get("Authorization"), body))
-        reply = self.server.script.pop(0) if self.server.script else self.server.usual(body)
-        if reply is None:
-            self.server.closing.wait()
-            return
-        if isinstance(reply, str):
-            reply = (200, {}, json.dumps({"choices": [{"message": {"content": reply}}]}))
-        self.send_response(reply[0])
-        for header in reply[1].items():
-            self.send_header(*header)
-        self.end_headers()
-        self.wfile.write(reply[2].encode())
-
-    do_GET = do_POST
-
-    def log_message(self, *_):
-        pass
-
-
-class Model(ThreadingHTTPServer):
-    """Gives the replies in `script` first: a text, a whole response, or None to hang."""
-
-    def __init__(self):
-        super().__init__(("127.0.0.1", 0), Handler)
-        self.seen, self.script, self.closing = [], [], threading.Event()
-        self.url = f"http://127.0.0.1:{self.server_port}/v1"
-
-    def usual(self, body):
-        system, user = (message["content"] for message in body["messages"])
-        if "Group the changes." in system:
-            return "## ADDED\n- a thing"
-        return "`notes`" if "release" in user else "NONE"
-
-
-@pytest.fixture
-def model(monkeypatch):
-    for name in ("SKILLC_ENDPOINT", "SKILLC_MODEL", "OPENAI_BASE_URL", "OPENAI_API_KEY"):
-        monkeypatch.delenv(name, raising=False)
-    monkeypatch.setenv("SKILLC_API_KEY", KEY)
-    monkeypatch.setattr(endpoint, "_FIRST_WAIT", 0)
-    with Model() as server:
-        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
-        yield server
-        server.closing.set()
-        server.shutdown()
-
-
-@pytest.fixture
-def live(project, model):
-    tests = "[{prompt: write release notes, answer_contains: [Added]}, "
-    tests += "{prompt: fix a bug, should_trigger: false}]"
-    project.skill("notes", "Use for release notes.", "Group the changes.", tests=tests)
-    project.skill("notes-style", "Use for the tone of prose.")
-
-    def run(*options):
-        where = ["--endpoint", model.url, "--model", "small", "--jobs", "1"]
-        return project.run("test", "--live", *where, "--json", *options)
-
-    return run
-
-
-def statuses(run):
-    return [one["status"] for one in run.json["results"] if one["tool"] == "live"]
+from tests.live.model import BASELINE, KEY, Model, completion, statuses
+from tests.support import REPOSITORY, codes
 
 
 def test_choosing_and_answering(live, model):
@@ -217,3 +149,124 @@ def test_a_project_cannot_name_the_endpoint(live, model, project):
 @pytest.mark.parametrize("url", ["file:///x", "localhost:1", "http://a:b@localhost", "http://[x"])
 def test_a_bad_endpoint_is_wrong_usage(live, url):
     assert codes(live("--endpoint", url).json) == ["bad-endpoint"]
+
+
+def test_nothing_else_of_an_openai_account_is_sent(live, model, monkeypatch):
+    monkeypatch.delenv("SKILLC_API_KEY")
+    for name in ("ADMIN_KEY", "ORG_ID", "PROJECT_ID"):
+        monkeypatch.setenv(f"OPENAI_{name}", "private")
+    monkeypatch.setenv("OPENAI_CUSTOM_HEADERS", "X-Token: private")
+    assert live("--runs", "1").status == 0
+    assert "private" not in model.headers
+
+
+def test_another_host_is_reached_through_the_proxy(live, model, monkeypatch):
+    monkeypatch.setenv("http_proxy", f"127.0.0.1:{model.server_port}")
+    monkeypatch.setenv("no_proxy", "")
+    where = f"http://127.0.0.2:{model.server_port}/v1"
+    assert live("--runs", "1", "--endpoint", where).status == 0
+    assert model.seen[0][0] == f"{where}/chat/completions"
+
+
+def test_loopback_takes_no_proxy_and_keeps_its_query(live, model, monkeypatch):
+    with Model() as proxy:
+        for name in ("http_proxy", "all_proxy"):
+            monkeypatch.setenv(name, proxy.url)
+        monkeypatch.setenv("no_proxy", "")
+        where = f"{model.url}/chat/completions?api-version=1"
+        assert live("--runs", "1", "--timeout", "1", "--endpoint", where).status == 0
+    assert model.seen[0][0] == "/v1/chat/completions?api-version=1"
+
+
+@pytest.mark.parametrize(
+    "first", [(400, {}, "unknown field max_completion_tokens"), completion("x", usage=(9, 51))]
+)
+def test_a_server_that_knows_only_max_tokens(live, model, first):
+    model.script = [first]
+    assert live("--runs", "1", "--max-tokens", "50", "--retries", "0").status == 0
+    limits = [(b.get("max_completion_tokens"), b.get("max_tokens")) for *_, b in model.seen]
+    assert limits == [(50, None), (None, 50), (None, 50), (None, 50)]
+
+
+@pytest.mark.parametrize(
+    "failure",
+    [
+        (529, {}, "overloaded"),
+        (200, {}, '{"error": {"code": 502, "message": "upstream"}}'),
+        (200, {}, '{"type": "error", "error": {"type": "overloaded_error"}}'),
+        completion("NONE", "error"),
+    ],
+)
+def test_what_is_tried_again(live, model, failure):
+    model.script = [failure]
+    assert (statuses(live("--runs", "1")), len(model.seen)) == (["pass"] * 3, 4)
+
+
+def test_a_refused_key_inside_a_200_is_final(live, model):
+    model.script = [(200, {}, '{"error": {"code": 401}}')]
+    assert (statuses(live()), len(model.seen)) == (["fail", "not run", "not run"], 1)
+
+
+def test_thinking_is_not_scored(live, model):
+    parts = [{"type": "thinking", "text": "notes-style "}, {"type": "text", "text": "notes"}]
+    thought = completion("Nothing.", reasoning_content="Added")
+    model.script = [completion(parts), thought, "<thought>notes</thought>NONE"]
+    assert statuses(live("--runs", "1")) == ["pass", "fail", "pass"]
+
+
+@pytest.mark.parametrize("cut", [completion("NONE", "length"), "<think>NONE, or"])
+def test_a_cut_off_reply_is_neither_scored_nor_saved(live, model, project, cut):
+    model.script = [cut]
+    run = live("--runs", "1", "--save-baseline")
+    assert statuses(run) == ["not run", "pass", "pass"]
+    assert "not-scored" in codes(run.json)
+    assert '"selected by' not in project.read(BASELINE)
+    live("--save-baseline")
+    saved = project.read(BASELINE)
+    model.script = [cut, "NONE"]
+    assert "1/2 hits" in live("--save-baseline").out
+    assert project.read(BASELINE) == saved
+
+
+def test_the_released_baseline_still_holds(live, project):
+    titles = ['selected by "write release notes"', 'answers "write release notes" with Added']
+    rates = {"small": {"notes": dict.fromkeys(titles, 1.0)}}
+    project.write({BASELINE: json.dumps({"version": 1, "models": rates})})
+    assert live("--runs", "1").out.count("baseline 100%") == 2
+
+
+def test_requests_overlap_up_to_the_bound(live, model):
+    together, usual, under_way, most = threading.Barrier(3, timeout=5), model.usual, [], []
+
+    def reply(body):
+        under_way.append(body)
+        most.append(len(under_way))
+        together.wait()
+        under_way.pop()
+        return usual(body)
+
+    model.usual = reply
+    run = live("--jobs", "3")
+    assert (run.status, max(most)) == (0, 3)
+    assert "sending 9 requests, up to 3 at a time" in run.err
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs signals")
+def test_ctrl_c_does_not_wait_for_the_server(live, model, project):
+    model.usual = lambda body: None
+    options = ["--endpoint", model.url, "--model", "small", "--save-baseline"]
+    command = [sys.executable, "-m", "skillc", "-C", project.root, "test", "--live", *options]
+    process = subprocess.Popen(command, cwd=REPOSITORY, stderr=subprocess.PIPE)
+    while len(model.seen) < 4 and process.poll() is None:
+        time.sleep(0.02)
+    process.send_signal(signal.SIGINT)
+    assert "Traceback" not in str(process.communicate(timeout=10)[1])
+    assert (process.returncode, len(model.seen), project.exists(BASELINE)) == (130, 4, False)
+
+
+def test_without_the_extra(live, project, monkeypatch):
+    monkeypatch.delitem(sys.modules, "skillc.live.endpoint")
+    monkeypatch.setitem(sys.modules, "openai", None)
+    assert codes(live().json) == ["missing-dependency"]
+    project.commit()
+    assert project.run("test", "--against", "HEAD").status == 0
