@@ -8,6 +8,7 @@ from skillc.engine.request import Request
 from skillc.engine.root import find_root, repository_top
 from skillc.engine.workspace import Workspace
 from skillc.filenames import CONFIG_FILE, DEFAULT_SOURCES
+from skillc.fs.disk import Disk
 
 if TYPE_CHECKING:
     from skillc.fs.files import Files
@@ -20,21 +21,20 @@ def workspace_to_read(directory: str | os.PathLike[str], request: Request) -> Wo
     except SkillcError:
         if not os.path.isdir(directory):
             raise
-        if not (files := _with_assumed_config(repository_top(directory))):
+        if not (files := with_assumed_config(Disk(repository_top(directory)))):
             raise
     request.as_it_lies, request.writes = True, False
     return Workspace(files.root, request, files)
 
 
-def _with_assumed_config(root: str) -> "Files | None":
+def with_assumed_config(base: "Files") -> "Files | None":
     from skillc.authoring.adoption import config_text
     from skillc.authoring.survey import Survey
     from skillc.backends.registry import Registry
     from skillc.config import DEFAULT_TARGETS
-    from skillc.fs.disk import Disk
     from skillc.fs.overlay import Overlay
 
-    files = Overlay(Disk(root))
+    files = Overlay(base)
     survey = Survey(files.base, Registry({}))
     if not survey.sources and not survey.unmanaged:
         return None

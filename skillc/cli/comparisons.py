@@ -27,7 +27,10 @@ def print_comparisons(
 def _print_group(group: list[Comparison], in_full: bool) -> None:
     changed = shown = [one for one in group if in_full or one.verdict != "same"]
     if len(changed) > _MOST_ROWS and not in_full:
-        kept = set(sorted(changed, key=_urgency)[:_MOST_ROWS])
+        notable = [
+            one for one in changed if one.verdict != "no evidence" or one.test == ALL_PROMPTS
+        ]
+        kept = set(sorted(notable, key=lambda one: _ORDER.index(one.verdict))[:_MOST_ROWS])
         shown = [one for one in changed if one in kept]
     rows = []
     for one in shown:
@@ -40,13 +43,6 @@ def _print_group(group: list[Comparison], in_full: bool) -> None:
         print(f"{count(left, 'row')} not shown; `--all` shows them")
     totals = Counter(one.verdict for one in group if one.test != ALL_PROMPTS)
     print("tests: " + ", ".join(f"{totals[kind]:,} {kind}" for kind in _ORDER if totals[kind]))
-
-
-def _urgency(one: Comparison) -> tuple[bool, bool]:
-    return one.verdict not in (
-        "worse",
-        "failed",
-    ), one.verdict != "better" and one.test != ALL_PROMPTS
 
 
 def _cost_line(cost: TokenCost) -> str:

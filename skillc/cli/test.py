@@ -94,7 +94,7 @@ def run(args: Namespace) -> int:
     _check_options(args)
     with Progress() as progress, ExitStack() as stack:
         tiers = Tiers(args, _chosen(args), progress)
-        earlier = stack.enter_context(tiers.earlier()) if args.against else None
+        earlier = tiers.earlier(stack) if args.against else None
         live = tiers.live(earlier) if args.live else None
         tiers.offline()
         if earlier:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import sys
 from argparse import Namespace
 from collections.abc import Callable, Iterable
+from contextlib import ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -13,6 +14,7 @@ from msgspec.structs import replace
 from skillc import paths
 from skillc.authoring.start import named_tools
 from skillc.checks.results import Result
+from skillc.cli.terminal import printable
 from skillc.diagnostics import Diagnostic, UsageError, error, note, warning
 from skillc.engine.compile import CompiledScope, offline_results
 from skillc.engine.request import Request
@@ -25,6 +27,10 @@ if TYPE_CHECKING:
     from skillc.live.measuring import Measurement
 
 Chosen = list[tuple[CompiledScope, set[str]]]  # the skills to test, in the root and each package
+
+
+def _announce(text: str) -> None:
+    print(printable(text), file=sys.stderr, flush=True)
 
 
 class Tiers:
@@ -112,12 +118,20 @@ class Tiers:
             message = "the tools were given the files on disk, which `skillc build` would change"
             self.diagnostics.append(warning("stale-output", message))
 
-    def earlier(self) -> Earlier:
-        """The project at `--against`. The caller closes it."""
+    def earlier(self, stack: ExitStack) -> Earlier:
+        """The project at `--against`, which can be read until `stack` closes."""
+        from tempfile import TemporaryDirectory
+
         from skillc.live.earlier import Earlier
+        from skillc.lockfile import LOCK_FILE
         from skillc.reporting.sides import tree_at
 
-        return Earlier(self.args.against, tree_at(self.args.against, self.compilation.files.root))
+        tree = stack.enter_context(tree_at(self.args.against, self.compilation.files.root))
+        if tree.probe(LOCK_FILE).kind:
+            from skillc.libraries.of_commit import supply_libraries
+
+            supply_libraries(tree, stack.enter_context(TemporaryDirectory()), _announce)
+        return Earlier(self.args.against, tree)
 
     def against(self, earlier: Earlier) -> None:
         from skillc.live.offline_comparisons import compare_offline
@@ -157,8 +171,7 @@ class Tiers:
         def run() -> None:
             trials = plan_trials(self.chosen, earlier, args.without)
             if requests := request_count(trials, args.runs):
-                said = f"sending {count(requests, 'request')}, up to {args.jobs} at a time"
-                print(said, file=sys.stderr, flush=True)
+                _announce(f"sending {count(requests, 'request')}, up to {args.jobs} at a time")
             stage = f"of {requests:,} requests, at"
             Sampler(endpoint, settings, lambda: self.progress(stage)).fill(trials)
             found = measure(trials, args.tolerance, {} if args.save_baseline else baseline.rates)

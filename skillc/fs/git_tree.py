@@ -23,7 +23,7 @@ class GitTree(Files):
     is_committed = True
 
     def __init__(self, repository: Repository, commit: str) -> None:
-        self._disk = Disk(repository.root)
+        self._disk = self._state = Disk(repository.root)
         super().__init__(repository.root, self._disk.log)
         self._modes = {"": _FOLDER_MODE}
         self._objects: dict[str, str] = {}
@@ -57,6 +57,10 @@ class GitTree(Files):
                     git.names(git.output(self.full(folder), *asked, given=b"", **git.OFFLINE)),
                 )
 
+    def read_state_from(self, root: str) -> None:
+        """Takes skillc's own folder from another place, which has this commit's libraries."""
+        self._state = Disk(root)
+
     def __enter__(self) -> "GitTree":
         return self
 
@@ -72,7 +76,7 @@ class GitTree(Files):
 
     def probe(self, path: str) -> Probe:
         if paths.is_within(path, STATE_FOLDER):
-            return self._disk.probe(path)
+            return self._state.probe(path)
         for _ in range(limits.NESTING):
             steps = [*reversed([*paths.parents(path)]), path]
             for step in steps if self._unopened else ():
@@ -86,7 +90,7 @@ class GitTree(Files):
 
     def listing(self, folder: str) -> dict[str, str]:
         if paths.is_within(folder, STATE_FOLDER):
-            return self._disk.listing(folder)
+            return self._state.listing(folder)
         self._open(folder)
         return dict(sorted(self._listings.get(folder, {}).items()))
 
@@ -95,13 +99,13 @@ class GitTree(Files):
 
     def read(self, path: str, most: int) -> bytes | None:
         if paths.is_within(path, STATE_FOLDER):
-            return self._disk.read(path, most)
+            return self._state.read(path, most)
         data = self._blob(path)
         return data if len(data) <= most else None
 
     def hash(self, path: str) -> Hashed:
         if paths.is_within(path, STATE_FOLDER):
-            return self._disk.hash(path)
+            return self._state.hash(path)
         data = self._blob(path)
         return Hashed(content_digest(data), self._modes[path] == EXECUTABLE_MODE, data)
 

@@ -6,7 +6,7 @@ from skillc.checks.results import Result, Status
 from skillc.ir import Record
 
 Side = Literal["against", "without"]
-Verdict = Literal["worse", "better", "no evidence", "same", "not compared", "failed"]
+Verdict = Literal["worse", "failed", "better", "no evidence", "same", "not compared"]
 ALL_PROMPTS = "over its prompts"  # in place of a test's title
 _STATUSES: dict[Verdict, Status] = {
     "worse": "fail",

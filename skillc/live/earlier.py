@@ -1,14 +1,16 @@
 """The project at another commit, and which of its skills became which of today's."""
 
 from functools import cache
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
+from skillc.authoring.as_it_lies import with_assumed_config
 from skillc.checks.contains import TEST_FAILURES
 from skillc.diagnostics import Diagnostic, SkillcError, error, warning
 from skillc.engine.compile import CompiledScope, own_skills
 from skillc.engine.request import Request
 from skillc.engine.workspace import Workspace
-from skillc.fs.git_tree import GitTree
+from skillc.filenames import CONFIG_FILE, DEFAULT_SOURCES
+from skillc.fs.files import Files
 from skillc.live.questions import body_of
 
 _ALIKE = 0.5  # the share of their words that a skill and its renamed self have in common
@@ -20,14 +22,15 @@ class Version(NamedTuple):
 
 
 class Earlier:
-    def __init__(self, ref: str, tree: GitTree) -> None:
-        self.ref, self._tree = ref, tree
+    def __init__(self, ref: str, tree: Files) -> None:
+        self.ref = ref
         self.warnings: list[Diagnostic] = []
         self._words, self._gone = cache(_words), cache(_gone)
+        if not (tree.probe(CONFIG_FILE).kind or tree.probe(DEFAULT_SOURCES).kind):
+            tree = with_assumed_config(tree) or tree  # it was no project yet
         try:
             compilation = Workspace(tree.root, Request(diff=True)).compile_commit(tree)
         except SkillcError as problem:
-            tree.close()
             message, causes = f"`{ref}` does not compile", _causes(list(problem.diagnostics))
             advice = "name another commit"
             raise SkillcError(error("ref-not-compiled", message, None, advice, causes)) from None
@@ -37,12 +40,6 @@ class Earlier:
             message = f"`{ref}` has errors, so its broken skills are left out"
             causes = _causes(self._errors)
             self.warnings.append(warning("ref-not-compiled", message, None, "", causes))
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self._tree.close()
 
     def version_of(self, scope: CompiledScope, name: str) -> Version | str:
         """The skill as it was, or why there is none."""

@@ -48,7 +48,8 @@ def _of_test(trial: Trial, side: Side, other: Sample | str, title: str, tests: i
         return Comparison(*cell, "same", *rates, detail="the request has not changed")
     interval = intervals.of_runs((now.hits, now.scored), (before.hits, before.scored), tests)
     remarks = []
-    if min(now.scored, before.scored) < intervals.FEWEST_RUNS:
+    clearest = intervals.of_runs((now.scored, now.scored), (0, before.scored), tests)
+    if clearest[0] <= 0:
         remarks.append("too few runs")
     if unscored := now.unscored.total() + before.unscored.total():
         remarks.append(f"{count(unscored, 'run')} not scored")

@@ -6,7 +6,7 @@ import re
 import pytest
 
 from tests.live.model import completion, statuses
-from tests.support import codes
+from tests.support import Project, codes, skill_md
 
 SOURCE = "skill-src/notes/SKILL.md"
 
@@ -43,13 +43,38 @@ def test_a_renamed_skill_is_followed(live, project):
     assert "it was `notes`" in run.out
 
 
-def test_a_local_library_is_read_at_the_commit(project):
-    text = "---\ndescription: Use for {}.\ntests: [{{prompt: cook pasta}}]\n---\nBoil.\n"
-    project.write({"skillc.yaml": "libraries: [{path: team}]\n"})
-    project.write({"team/food/SKILL.md": text.format("dinner")})
+def test_a_library_is_read_as_the_commit_pinned_it(project, tmp_path):
+    team = Project(tmp_path / "team")
+    team.skill("food", "Use for dinner.", tests="[{prompt: cook pasta}]").commit()
+    project.skill("own")
+    assert project.run("add", "../team").status == 0
     project.commit()
-    project.write({"team/food/SKILL.md": text.format("pasta")})
+    assert against(project).err == ""
+    team.skill("food", "Use for pasta.", tests="[{prompt: cook pasta}]").commit()
+    project.run("update")
+    before = project.tree(), project.tree(".skillc/libraries")
+    run = against(project, "--json")
+    assert (verdicts(run, "offline"), "fetching" in run.err) == (["better"], True)
+    assert (project.tree(), project.tree(".skillc/libraries")) == before
+
+
+def test_a_commit_from_before_skillc(project):
+    path, evals = ".claude/skills/food/SKILL.md", '{"evals": [{"prompt": "cook pasta"}]}'
+    project.write({path: skill_md("Use for dinner.", name="food")})
+    project.commit().run("init")
+    project.write({".claude/skills/food/evals/evals.json": evals})
+    edit(project, "dinner", "pasta", path)
     assert verdicts(against(project, "--json"), "offline") == ["better"]
+
+
+def test_a_packages_skill(project):
+    text = skill_md("Use for dinner.", "Boil.", tests="[{contains: Boil}]")
+    path = "apps/web/skill-src/food/SKILL.md"
+    project.skill("own").write({"skillc.yaml": "packages: [apps/*]\n", path: text})
+    project.commit()
+    edit(project, "Boil.", "Fry.", path)
+    [found] = against(project, "--json").json["comparisons"]
+    assert (found["skill"], found["verdict"]) == ("apps/web/food", "worse")
 
 
 @pytest.mark.parametrize(
