@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from skillc import paths
 from skillc.engine.project import Project
-from skillc.engine.scan.libraries import current_pins
+from skillc.engine.scan.libraries import current_pins, difference, is_fetched
 from skillc.fs.git_tree import GitTree
 from skillc.libraries.editing import opened
 
@@ -15,9 +15,9 @@ def supply_libraries(tree: GitTree, scratch: str, announce: Callable[[str], None
     """Has the tree read its libraries from `scratch`. The project's own copies stay as they are."""
     config = Project(tree).scopes[0].config
     pins = current_pins(config, tree)
+    if all(is_fetched(tree, pin) and not difference(tree, pin) for pin in pins):
+        return
     with opened(tree.root) as editor:
-        if all(map(editor.is_intact, pins)):
-            return
         for library, pin in zip(config.libraries, pins, strict=True):
             if not editor.is_intact(pin):
                 announce(f"fetching {pin.git} at {pin.commit[:12]}")

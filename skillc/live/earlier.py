@@ -13,12 +13,18 @@ from skillc.filenames import CONFIG_FILE, DEFAULT_SOURCES
 from skillc.fs.files import Files
 from skillc.live.questions import body_of
 
+NOT_BUILT = "one version fails a `contains`, so it is not built"
 _ALIKE = 0.5  # the share of their words that a skill and its renamed self have in common
 
 
 class Version(NamedTuple):
     scope: CompiledScope
     name: str
+
+    @property
+    def is_built(self) -> bool:
+        """A skill that fails a `contains` has a text, but no agent would get it."""
+        return self.name in self.scope.entries
 
 
 class Earlier:
@@ -49,7 +55,7 @@ class Earlier:
             return f"it is new since {self.ref}" + (", or was broken" if self._errors else "")
         if then not in old.selected:
             return f"it was not built at {self.ref}"
-        if then not in old.entries or (self._errors and then in old.unsound):
+        if then not in old.contexts or (self._errors and then in old.unsound):
             return f"it had errors at {self.ref}"
         return Version(old, then)
 
@@ -71,7 +77,7 @@ def _gone(old: CompiledScope, scope: CompiledScope) -> list[str]:
 
 
 def _words(scope: CompiledScope, name: str) -> set[str]:
-    return set(f"{scope.entries[name].built.listed} {body_of(scope, name)}".split())
+    return set(f"{scope.skills[name].description} {body_of(scope, name)}".split())
 
 
 def _causes(errors: list[Diagnostic]) -> list[str]:

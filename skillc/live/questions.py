@@ -111,9 +111,8 @@ def input_files(scope: CompiledScope, name: str, cases: list[Case]) -> dict[str,
 
 
 def rendering_of(scope: CompiledScope, name: str) -> Rendering:
-    owner = scope.parent if scope.parent and scope.entries[name].inherited else scope
-    entry = owner.entries[name]
-    return owner.render(entry.declared, entry.context)[1]
+    owner = scope.parent if scope.parent and name in scope.inherited else scope
+    return owner.render(owner.declared[name], owner.contexts[name][0])[1]
 
 
 def body_of(scope: CompiledScope, name: str) -> str:

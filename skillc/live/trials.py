@@ -8,7 +8,7 @@ from functools import cache
 from skillc import paths
 from skillc.engine.compile import CompiledScope, prompt_cases
 from skillc.live.comparisons import Side
-from skillc.live.earlier import Earlier, Version
+from skillc.live.earlier import NOT_BUILT, Earlier, Version
 from skillc.live.questions import Question, Questioner, input_files
 from skillc.live.replies import Usage
 from skillc.text import estimate_tokens
@@ -72,11 +72,11 @@ def plan_trials(
                 _trials(questioner, name, questioner.questions(name, cases, inputs), without)
             )
             version = earlier.version_of(scope, name) if earlier else None
-            if isinstance(version, Version):
+            if isinstance(version, Version) and version.is_built:
                 _pair(own, questioner_of(version.scope).questions(version.name, cases, inputs))
             elif version:
                 for trial in own:
-                    trial.others["against"] = version
+                    trial.others["against"] = version if isinstance(version, str) else NOT_BUILT
             trials += own
     return trials
 

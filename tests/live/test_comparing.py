@@ -75,6 +75,8 @@ def test_a_packages_skill(project):
     edit(project, "Boil.", "Fry.", path)
     [found] = against(project, "--json").json["comparisons"]
     assert (found["skill"], found["verdict"]) == ("apps/web/food", "worse")
+    edit(project.commit(), "Fry.", "Boil.", path)
+    assert verdicts(against(project, "--json"), "offline") == ["better"]
 
 
 @pytest.mark.parametrize(
