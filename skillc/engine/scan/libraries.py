@@ -1,6 +1,6 @@
 """The skills that `skillc.lock` pins, read from their fetched copies. Nothing is fetched here."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -12,9 +12,11 @@ from skillc.consent import NEEDS_CONSENT, changes_between, runs_code, started_sk
 from skillc.diagnostics import Diagnostic, SkillcError, Span, error, listed, warning
 from skillc.engine.cache.memo import Table
 from skillc.engine.scan.declarations import Declarations
+from skillc.engine.scan.library_names import NewNames, check_renames
 from skillc.engine.scan.library_places import LibraryItem as LibraryItem
 from skillc.engine.scan.library_places import Place as Place
-from skillc.engine.scan.library_places import read_places as read_places
+from skillc.engine.scan.library_places import Reading, read_places
+from skillc.engine.scan.library_places import place_of as place_of
 from skillc.engine.scan.library_places import runs_of_skill as runs_of_skill
 from skillc.engine.scan.scanner import Scanner
 from skillc.engine.scan.sources import Source
@@ -26,11 +28,20 @@ from skillc.lockfile import (
     Pin,
     about_entry,
     check_distinct,
-    contents_of,
     library_key,
     read_lock,
 )
 from skillc.names import ascii_part, is_in_other_script
+from skillc.patch_format import Patch
+from skillc.patches import (
+    as_fetched,
+    changes_what_runs,
+    check_applied,
+    check_names_kept,
+    check_owned,
+    patches_of,
+    read_patches,
+)
 from skillc.resolve.links import Target, own_link_targets
 from skillc.resolve.model import Names
 
@@ -48,10 +59,14 @@ class PinnedLibrary(NamedTuple):
 def pinned_libraries(config: Config, scanner: Scanner) -> list[PinnedLibrary]:
     """A library that is missing is an error: taking it for empty would remove its outputs."""
     libraries, found = [], list[Diagnostic]()
-    for number, pin in enumerate(current_pins(config, scanner.files)):
+    pins, patches = current_pins(config, scanner.files), read_patches(scanner.files)
+    check_owned(patches, pins)
+    for number, pin in enumerate(pins):
         try:
             _verify(config, number, pin, scanner)
-            libraries.append(read_pinned(pin, scanner))
+            own = patches_of(pin, patches, pins)
+            check_applied(scanner.files, pin, own)
+            libraries.append(read_pinned(pin, scanner, own))
         except SkillcError as problem:
             found += problem.diagnostics
     if found:
@@ -68,7 +83,7 @@ def current_pins(config: Config, files: Files) -> list[Pin]:
         if pin and pin.answers(library):
             pins.append(pin)
             continue
-        cause = "has another `ref` or other `skills` for" if pin else "does not pin"
+        cause = "has another `ref`, `skills` or `as` for" if pin else "does not pin"
         message = f"{LOCK_FILE} {cause} the library {{}}"
         found.append(about_entry(config, number, "stale-lock", message, "run `skillc update`"))
     if found:
@@ -82,7 +97,7 @@ def is_fetched(files: Files, pin: Pin) -> bool:
 
 def difference(files: Files, pin: Pin) -> str:
     """How a fetched copy is not what was pinned. Empty if it is."""
-    contents = contents_of(files, pin.folder)
+    contents = as_fetched(files, pin)
     if names := contents.differing(pin):
         return f"it differs in {listed(names)}"
     unknown = sorted(contents.blobs.keys() - contents.of(pin))
@@ -96,12 +111,18 @@ def _verify(config: Config, number: int, pin: Pin, scanner: Scanner) -> None:
         raise SkillcError(about_entry(config, number, "missing-library", message, _RESTORE))
     if cause := scanner.memo.get(_VERDICTS, pin.folder, pin, lambda: difference(files, pin)):
         message = f"the copy of {pin.git} is not what {LOCK_FILE} pins: {cause}"
-        notes = ["to change a library's skill, put one of the same name in your own sources"]
+        notes = ["to change a library's skill, edit its generated file and run `skillc import`"]
         raise SkillcError(error("digest-mismatch", message, Span(pin.folder), _RESTORE, notes))
 
 
-def place_of(skill: Outline) -> str:
-    return skill.origin.folder or skill.origin.path
+def read_renamed(
+    scanner: Scanner, pin: Pin, places: Iterable[Place], is_whole: bool = False
+) -> Reading:
+    """Under the project's names. These are checked if the places are the whole library."""
+    reading = read_places(scanner, pin, places)
+    if is_whole and pin.renames:
+        check_renames(pin, reading.skills)
+    return NewNames(pin, reading.skills).reading(reading) if pin.renames else reading
 
 
 def _former_name(skill: Outline, places: dict[str, str]) -> str:
@@ -114,11 +135,11 @@ def _former_name(skill: Outline, places: dict[str, str]) -> str:
     return ""
 
 
-def read_pinned(pin: Pin, scanner: Scanner) -> PinnedLibrary:
+def read_pinned(pin: Pin, scanner: Scanner, patches: Sequence[Patch] = ()) -> PinnedLibrary:
     """Whatever the lock says, nothing comes that the project has not consented to."""
     folder = pin.folder
     places = {name: paths.join(folder, skill.source) for name, skill in pin.skills.items()}
-    reading = read_places(scanner, pin, pinned_places(pin))
+    reading = read_renamed(scanner, pin, pinned_places(pin))
     for skill in reading.skills:
         if former := _former_name(skill, places):
             places[skill.name] = places.pop(former)
@@ -129,6 +150,7 @@ def read_pinned(pin: Pin, scanner: Scanner) -> PinnedLibrary:
     for one in reading.items:
         if places.get(one.item.key) == place_of(one.item.common):
             items.setdefault(one.item.key, one)
+    check_names_kept(patches, {skill.name for skill in skills})
     if lost := sorted(places.keys() - {skill.name for skill in skills} - items.keys()):
         message = f"{LOCK_FILE} pins {listed(lost)}, which {pin.git} does not declare there"
         raise SkillcError(error("stale-lock", message, Span(LOCK_FILE), "run `skillc update`"))
@@ -136,7 +158,7 @@ def read_pinned(pin: Pin, scanner: Scanner) -> PinnedLibrary:
     origins.update(one.item.origin.path for one in items.values())
     sources = [source for source in reading.sources if source.origin.path in origins]
     library = PinnedLibrary(pin, skills, items, sources)
-    if refusals := list(_without_consent(library, scanner)):
+    if refusals := list(_without_consent(library, scanner, patches)):
         raise SkillcError(*refusals)
     return library
 
@@ -155,7 +177,9 @@ def runs_of(one: LibraryItem, pin: Pin) -> Texts:
     return (*one.runs, *started_skills(one.item, pin))
 
 
-def _without_consent(library: PinnedLibrary, scanner: Scanner) -> Iterator[Diagnostic]:
+def _without_consent(
+    library: PinnedLibrary, scanner: Scanner, patches: Sequence[Patch]
+) -> Iterator[Diagnostic]:
     pin, span = library.pin, Span(LOCK_FILE)
     running: dict[str, Texts] = {}
     for key, one in library.items.items():
@@ -167,10 +191,13 @@ def _without_consent(library: PinnedLibrary, scanner: Scanner) -> Iterator[Diagn
     sources = {source.origin.path: source for source in library.sources}
     for skill in library.skills:
         # A lock of skillc 0.1.0 has no `runs`, and must build. The next `update` asks.
-        if pin.skills[skill.name].runs:
+        if pin.skills[skill.name].runs or any(patch.name == skill.name for patch in patches):
             running[skill.name] = runs_of_skill(scanner, skill, sources.get(skill.origin.path))
     for key, runs in running.items():
         if runs != (allowed := pin.skills[key].runs):
+            for patch in patches:
+                if patch.name == key or key in library.items:
+                    raise changes_what_runs(patch, key)
             message = f"`{key}` of {pin.git} does not run what {LOCK_FILE} has consent for"
             advice = f"see who changed it; to allow this, run `skillc update --consent {key}`"
             yield error(NEEDS_CONSENT, message, span, advice, changes_between(allowed, runs))
@@ -187,7 +214,7 @@ def with_libraries(own: Declarations, libraries: list[PinnedLibrary]) -> Declara
     offers = []
     for library in libraries:
         outlines = [*library.skills, *(one.item.common for one in library.items.values())]
-        named = set(Names({one.key: one for one in outlines}).found(library.pin.asked))
+        named = set(Names({one.key: one for one in outlines}).found(library.pin.wanted))
         offers += [_Offer(one, library, one.key in named) for one in outlines]
     taken: dict[str, _Offer] = {}
     overridden: dict[str, Target] = {}
@@ -217,11 +244,23 @@ def with_libraries(own: Declarations, libraries: list[PinnedLibrary]) -> Declara
 
 def _clash(first: _Offer, second: _Offer) -> Diagnostic:
     name, one, other = first.skill.key, first.library.pin.git, second.library.pin.git
+    if one == other:
+        one, other = (_in_full(offer.library.pin) for offer in (first, second))
     message, span = f"both {one} and {other} have `{name}`", second.skill.origin.span()
     if second.by_name:
-        return error("duplicate-name", message, span, "keep it in the `skills` of only one")
-    advice = "to choose, name it in the `skills` of one library"
+        return error(
+            "duplicate-name",
+            message,
+            span,
+            "keep it in the `skills` of only one, or rename one with `as`",
+        )
+    advice = "name it in the `skills` of one library, or rename one with `as`"
     return warning("shadowed-skill", f"{message}; the former's is built", span, advice)
+
+
+def _in_full(pin: Pin) -> str:
+    where = ", ".join(filter(None, [pin.ref or "HEAD", pin.path]))
+    return f"{pin.git} ({where})"
 
 
 def _relinked(skill: Outline, overridden: dict[str, Target]) -> Outline:
