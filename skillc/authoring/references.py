@@ -52,6 +52,9 @@ def references_in_config(config: Config) -> Iterator[Reference]:
     """But for those of its combinations and workflows, which are skills."""
     marks = config.origin.marks
     yield from references_in_lists(all_layers_in(config))
+    for number, typed in enumerate(config.listing.keep if config.listing else ()):
+        if _is_one_skill(typed):
+            yield Reference(config.origin.span(f"listing.keep.{number}"), typed)
     for typed, value in config.variables.items():
         if isinstance(value, dict) and (span := marks.get(f"variables.{typed}{KEY_MARK}")):
             yield Reference(span, typed)
@@ -60,8 +63,12 @@ def references_in_config(config: Config) -> Iterator[Reference]:
 def references_in_lists(layers: Iterable[Layer]) -> Iterator[Reference]:
     for layer in layers:
         for rule in layer.rules():
-            if is_name(typed := rule.pattern.removeprefix(EXCEPT)) and ":" not in typed:
+            if _is_one_skill(typed := rule.pattern.removeprefix(EXCEPT)):
                 yield Reference(rule.span, typed)
+
+
+def _is_one_skill(pattern: str) -> bool:
+    return is_name(pattern) and ":" not in pattern
 
 
 def with_name(text: str, references: list[Reference], name: str) -> str:

@@ -1,10 +1,13 @@
 """`listing`: a library that is over a tool's budget, behind index skills."""
 
 import os
+import random
 import re
 
 import pytest
 
+from skillc.routing.cards import Member
+from skillc.routing.grouping import Grouping
 from tests.support import skill_md
 
 TOPICS = {
@@ -178,3 +181,51 @@ def test_diff_sees_through_the_indexes(library):
     out = library.run("diff").out
     assert "`sql-alpha` differs in its text" in out
     assert "`sql-beta` is now behind `skills-sql`" in out
+
+
+def test_a_subagent_gets_the_text_of_a_shelved_skill(library):
+    library.write({"skillc.yaml": "targets: [claude]\nlisting: {keep: [sql-beta]}\n"})
+    library.skill("long", body="A line.\n" * 600)
+    library.write({"skill-src/dba.agent.md": skill_md(skills="[sql-alpha, sql-beta, long]")})
+    built(library)
+    text = library.read(".claude/agents/dba.md")
+    assert "skills: [sql-beta]\n" in text
+    assert "The sql alpha text." in text and f"{SHELF}/long/SKILL.md" in text
+
+
+@pytest.mark.parametrize("keep", ["[docker-*, {}]", "docker-*, {}", "{}"])
+def test_a_renamed_skill_is_still_kept(library, keep):
+    config = f"targets: [claude]\nlisting:\n  keep: {keep}\n"
+    library.write({"skillc.yaml": config.format("sql-beta")})
+    assert library.run("rename", "sql-beta", "sql-omega").status == 0
+    assert library.read("skillc.yaml") == config.format("sql-omega")
+
+
+def test_an_edit_of_an_index_is_kept_and_not_sent_to_import(library):
+    built(library)
+    path = ".claude/skills/skills-sql/SKILL.md"
+    library.write({path: library.read(path) + "- Mine.\n"})
+    run = library.run("build")
+    assert "edited-output" in run.text and "skillc import" not in run.text
+    assert library.read(path).endswith("- Mine.\n")
+
+
+def test_an_index_yields_its_name_to_a_hand_written_skill(library):
+    path = ".claude/skills/skills-sql/SKILL.md"
+    library.write({path: skill_md("Mine.", "My text.")})
+    built(library)
+    assert library.run("build", "--check").status == 0
+    assert "My text." in library.read(path)
+    assert "sql-beta" in reached(library.root / ".claude/skills")["skills-sql-2"]
+
+
+def test_in_a_large_library_most_skills_move_no_other():
+    chance, words = random.Random(0), [f"w{number}x" for number in range(300)]
+    members = []
+    for number in range(1100):
+        members.append(Member(f"n{number}", " ".join(chance.sample(words, 6))))
+    before, alone = Grouping(members).groups(12), 0
+    for gone in members[:12]:
+        after = Grouping([one for one in members if one is not gone]).groups(12)
+        alone += sum(after.get(label) != names for label, names in before.items()) == 1
+    assert alone >= 9

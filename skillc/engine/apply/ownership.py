@@ -8,7 +8,7 @@ from functools import partial
 from skillc import limits, paths
 from skillc.diagnostics import Diagnostic, SkillcError, Span, error, warning
 from skillc.engine.apply.plan import Planning
-from skillc.engine.compile.outputs import File, ItemFiles
+from skillc.engine.compile.outputs import ALL_SKILLS, File, ItemFiles
 from skillc.engine.project.handover import is_instructions_file
 from skillc.engine.project.record import Line, whole_files
 from skillc.filenames import LIBRARIES
@@ -185,6 +185,8 @@ class Ownership:
         advice = f"make the edit there, or with `skillc import {path}`; {KEEP_A_COPY}"
         if paths.is_within(source, LIBRARIES):
             advice = f"to keep it as a patch of a skill, run `skillc import {path}`; {KEEP_A_COPY}"
+        if source == ALL_SKILLS:
+            advice = f"an index takes no edits: change the skills' descriptions; {KEEP_A_COPY}"
         if not planned:
             message = f"{message}, which no longer gives it"
             advice = f"move it away, and back after a build if it is yours now; {KEEP_A_COPY}"

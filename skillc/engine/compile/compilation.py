@@ -8,13 +8,18 @@ from skillc.config import IndexFormat
 from skillc.diagnostics import Diagnostic
 from skillc.engine.cache.memo import Memo
 from skillc.engine.compile.findings import Findings
-from skillc.engine.compile.outputs import File, ItemFiles, Outputs, add_entries, with_shared_parts
+from skillc.engine.compile.outputs import (
+    ALL_SKILLS,
+    File,
+    ItemFiles,
+    Outputs,
+    add_entries,
+    with_shared_parts,
+)
 from skillc.engine.compile.shared_files import AssembledScope, index_entries, shared_parts
 from skillc.engine.project import AuthoredFiles, Records
 from skillc.fs.digests import content_digest
 from skillc.fs.overlay import Overlay
-
-_INDEX_SOURCE = "all skills"
 
 
 class CompiledScope(AssembledScope, frozen=True, eq=False):
@@ -126,7 +131,7 @@ class Compilation:
 def _of_all_skills(path: str, text: str, private: int) -> ItemFiles:
     data = text.encode()
     file = File(path, content_digest(data), private=private)
-    return ItemFiles(_INDEX_SOURCE, (file,), lambda _: data)
+    return ItemFiles(ALL_SKILLS, (file,), lambda _: data)
 
 
 def _add_outputs(scope: CompiledScope, outputs: Outputs) -> None:

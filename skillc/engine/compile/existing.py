@@ -105,7 +105,7 @@ class ExistingInProject:
             paths.join(self.folder, local)
         )
 
-    def _text(self, path: str) -> bytes:
+    def persons_text(self, path: str) -> bytes:
         if path not in self._texts:
             kind, real = self.files.probe(path)
             if kind != "file":
@@ -120,7 +120,7 @@ class ExistingInProject:
 
     def _shared_text(self, path: str) -> bytes:
         """A file that git ignores is one person's, and may not change what everybody gets."""
-        text = self._text(path)
+        text = self.persons_text(path)
         return b"" if text and self._is_ignored(path) else text
 
     def _is_ignored(self, path: str) -> bool:
@@ -167,7 +167,7 @@ class ExistingInProject:
 
     def size(self, path: str) -> int:
         """Of a person's text, by its path from the root."""
-        return len(self._text(path).replace(b"\r\n", b"\n"))
+        return len(self.persons_text(path).replace(b"\r\n", b"\n"))
 
     def has_text_above(self, path: str) -> bool:
         return bool(self.folder and self._shared_text(path))
@@ -178,7 +178,7 @@ class ExistingInProject:
 
     def hides_for_one_person(self, hider: str, hidden: str, is_personal: bool) -> bool:
         path = paths.join(self.folder, hider)
-        text = self._text(path)
+        text = self.persons_text(path)
         if not text or not (is_personal or self._is_ignored(path)):
             return False
         return hidden not in imports_of(text.decode(errors="replace"), hider)

@@ -40,7 +40,7 @@ def lost_keys(scope: RenderedScope, entry: CompiledSkill) -> LostKeys:
             translators[variant.tools] = KeyTranslator(skill)
         translator = translators[variant.tools]
         keys = translator.lost(place, tool, written.get(place.local))
-        if entry.skill.key in scope.shelf.index_of and served == scope.sites.store.local:
+        if scope.is_shelved_for(entry.skill.key, tool.name):
             # No tool loads that file as a skill.
             skill = translator.skill
             typed = {*skill.extra, *([ALLOWED] if skill.allowed_tools else [])}

@@ -16,6 +16,7 @@ from skillc.fs.overlay import Overlay
 from skillc.ir import Record, Texts
 
 ALL_HOOKS = "all hooks"  # in place of a source, for what several hooks share
+ALL_SKILLS = "all skills"  # likewise, for an index
 
 
 class File(Record, frozen=True, array_like=True):

@@ -41,6 +41,12 @@ class PlacedScope(ResolvedScope, frozen=True, eq=False):
         """As if nothing were shelved."""
         return (self.shelf.usual.get(name) or self.placements[name]).site
 
+    def is_shelved_for(self, name: str, tool: str) -> bool:
+        """Whether the tool reads the skill as a plain file, by way of an index."""
+        if name not in self.shelf.index_of:
+            return False
+        return self.placements[name].layout.served.get(tool) == self.sites.store.local
+
 
 def place(resolved: list[ResolvedScope], records: Records, memo: Memo) -> list[PlacedScope]:
     placed: list[PlacedScope] = []
@@ -104,7 +110,7 @@ class _Placing:
         for name in sorted(self.inherited.intersection(self.placements)):
             if parent and (index := parent.shelf.index_of.get(name)):
                 shelving.inherit(name, index, parent.placements[name].site)
-        return shelving.shelf(memo)
+        return shelving.shelf(memo, self.existing)
 
     def _is_inherited(self, name: str) -> bool:
         scope, parent = self.scope, self.parent

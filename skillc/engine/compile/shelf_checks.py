@@ -19,11 +19,11 @@ def check_shelf(
     yield from _unused_patterns(scope, scopes)
     if not (indexes := scope.shelf.indexes):
         return
-    readers, shelf = set[str](), scope.sites.store.local
-    for index in indexes:
-        served = scope.placements[index.members[0]].layout.served
-        readers.update(tool for tool, place in served.items() if place == shelf)
-    titles = ", ".join(tool.title for tool in scope.sites.tools if tool.name in readers)
+    readers = []
+    for tool in scope.sites.tools:
+        if any(scope.is_shelved_for(index.members[0], tool.name) for index in indexes):
+            readers.append(tool.title)
+    titles = ", ".join(readers)
     skills = count(sum(len(index.members) for index in indexes), "skill")
     message = f"{titles} will find {skills} through {count(len(indexes), 'index skill')}"
     advice = "those are read as plain files, with no slash command, and no key acts;"

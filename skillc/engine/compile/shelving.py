@@ -3,6 +3,7 @@
 import math
 import zlib
 from collections.abc import Iterator
+from functools import partial
 from itertools import count
 
 from msgspec.structs import replace
@@ -11,13 +12,14 @@ from skillc import paths
 from skillc.backends.filters import Words
 from skillc.backends.heading import DESCRIPTION_LIMIT, heading
 from skillc.backends.index_skills import FRAME, LARGEST_INDEX, LINE
-from skillc.backends.sites import Site, Sites
+from skillc.backends.sites import STORE, Site, Sites
 from skillc.backends.tools import Tool
 from skillc.checks import reach
 from skillc.engine.cache.memo import Memo, Table
+from skillc.engine.compile.existing import ExistingInProject
 from skillc.engine.compile.resolving import ResolvedScope
 from skillc.engine.compile.shelf import IndexSkill, Placement, Shelf
-from skillc.ir import Outline, Record, Texts, fingerprint
+from skillc.ir import SKILL_FILE, Outline, Record, Texts, fingerprint
 from skillc.names import slug
 from skillc.resolve import selection
 from skillc.routing.cards import INDEX_PREFIX, Member
@@ -64,19 +66,21 @@ class Shelving:
         self.placements[name] = _without(usual, gone, site, self.sites.store.local)
         self.index_of[name] = index
 
-    def shelf(self, memo: Memo) -> Shelf:
+    def shelf(self, memo: Memo, existing: ExistingInProject) -> Shelf:
         closed, indexes = self._closed_folders(), list[IndexSkill]()
         if sections := self._shelve(closed) if closed else []:
             readers = {name for section in sections for name in section.tools}
             rooms = [self._room(tool) for tool in self._budgeted() if tool.name in readers]
             names = [*self.scope.declared, *(index.name for index in self.index_of.values())]
-            taken = sorted({name for name in names if name.startswith(INDEX_PREFIX)})
-            indexes = memo.get(
-                _INDEX_SKILLS,
-                self.scope.folder,
-                (sections, rooms, taken, self.scope.config.locale),
-                lambda: _index_skills(sections, rooms, set(taken), self.say),
-            )
+            taken = {name for name in names if name.startswith(INDEX_PREFIX)}
+            while True:
+                inputs = (sections, rooms, sorted(taken), self.scope.config.locale)
+                make = partial(_index_skills, sections, rooms, set(taken), self.say)
+                indexes = memo.get(_INDEX_SKILLS, self.scope.folder, inputs, make)
+                clashing = {one.name for one in indexes if _has_persons_name(one, existing)}
+                if not clashing:
+                    break
+                taken |= clashing
         self.index_of |= {name: index for index in indexes for name in index.members}
         return Shelf(indexes, self.index_of, self.usual)
 
@@ -151,6 +155,16 @@ class Shelving:
         # It lists names only, so an index may have any description if its name has room.
         slots = (int(limits.names * share) - used) // (limits.name_entry + _USUAL_NAME)
         return slots * (DESCRIPTION_LIMIT + _USUAL_NAME), 0
+
+
+def _has_persons_name(index: IndexSkill, existing: ExistingInProject) -> bool:
+    """A file that leads to the shelf is an index whose record was lost."""
+    for folder in index.folders:
+        path = paths.join(existing.folder, f"{folder}/{index.name}/{SKILL_FILE}")
+        text = b"" if existing.records.owns(path) else existing.persons_text(path)
+        if text and paths.base(STORE).encode() not in text:
+            return True
+    return False
 
 
 def _without(usual: Placement, gone: set[str], site: Site, shelf: str) -> Placement:

@@ -77,7 +77,8 @@ class Prompt:
         place = self._place(entry)
         is_folder = entry.skill.origin.folder is not None if not place else place.form.is_folder
         is_whole = is_folder and not (place and place.pointer)
-        if self.form.preloads and activation == "auto" and is_whole:
+        is_listed = activation == "auto" and not self.scope.is_shelved_for(name, self.tool.name)
+        if self.form.preloads and is_listed and is_whole:
             self.preloaded.append(name)
             return
         text = self._skill_text(entry)
