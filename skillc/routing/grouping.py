@@ -1,12 +1,11 @@
 """Skills in a few groups: by folder, by tag, or else by the words that they share.
 
-Nothing is stored between builds. So that one more skill seldom moves any other, counts are rounded,
-ties go by the alphabet, and in a large library only a sample decides what the groups are about.
+Nothing is stored between builds. Counts are rounded and ties go by the alphabet, so that one more
+skill seldom moves any other.
 """
 
 import heapq
 import math
-import zlib
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 
@@ -15,9 +14,9 @@ from skillc.routing.cards import Member
 from skillc.routing.words import is_cjk, is_significant, stem, words
 
 REST = "other"  # the label of those that are like no group
-_MOST_UNDER_A_LABEL = 200  # a larger folder or tag says too little, and is divided
+# A folder, tag or word of more skills, or of over two thirds, says too little to make a group.
+_MOST_UNDER_A_LABEL = 200
 _PROFILE_TERMS = 80
-_SMALLEST_SAMPLE = 256
 _IN_NAME = 3  # a word of a name or tag weighs as much as this many of a description
 # fmt: off
 _SAYING_NOTHING = frozenset(map(stem, [
@@ -38,12 +37,9 @@ class Grouping:
             weights = dict.fromkeys(self._terms(member.description), 1)
             named = self._terms(" ".join([member.name, *member.tags]))
             self._weights[member.name] = weights | dict.fromkeys(named, _IN_NAME)
-        self._sample = _sample_of(list(self.members))
-        self._in_sample = Counter(term for name in self._sample for term in self._weights[name])
-
-    def _rarity(self, term: str) -> int:
-        holders = max(1, self._in_sample[term])
-        return 1 + len(self._sample).bit_length() - holders.bit_length()
+        holders = Counter(term for weights in self._weights.values() for term in weights)
+        total = len(members).bit_length()
+        self._rarity = {term: 1 + total - count.bit_length() for term, count in holders.items()}
 
     def _terms(self, text: str) -> list[str]:
         terms = []
@@ -82,6 +78,7 @@ class Grouping:
         seeds: dict[str, list[str]] = {}
         left = set(self.members)
         usual = 2 ** (len(left) // (most + 1)).bit_length() // 2
+        largest = min(_MOST_UNDER_A_LABEL, max(2, 2 * len(left) // 3))
         for holders, fewest in (
             (self._by_folder(), usual // 3),
             (self._by_tag(), usual // 3),
@@ -92,7 +89,7 @@ class Grouping:
             labels = {
                 label: names
                 for label, names in sorted(holders.items())
-                if label and 1 < len(names) < min(_MOST_UNDER_A_LABEL, len(self.members))
+                if label and 1 < len(names) <= largest
             }
             while labels and len(seeds) < most:
                 label = max(labels, key=lambda one: len(labels[one] & left).bit_length())
@@ -124,15 +121,12 @@ class Grouping:
             for term, own in weights.items()
             if own == weight
         )
-        most = max(2, 2 * len(self.members) // 3)
-        telling = {term: names for term, names in holders.items() if 1 < len(names) <= most}
-        return {self._spelt(term): names for term, names in telling.items()}
+        return {self._spelt(term): names for term, names in holders.items() if len(names) > 1}
 
     def _profile(self, names: list[str]) -> dict[str, float]:
         """What these skills are about: terms, with weights that make a vector of length one."""
-        sampled = self._sample.intersection(names) or names
-        counts = Counter(term for name in sampled for term in self._weights[name])
-        weights = {term: count.bit_length() * self._rarity(term) for term, count in counts.items()}
+        counts = Counter(term for name in names for term in self._weights[name])
+        weights = {term: count.bit_length() * self._rarity[term] for term, count in counts.items()}
         shared = sorted(weights, key=lambda term: (counts[term] < 2, -weights[term], term))
         length = math.hypot(*(weights[term] for term in shared[:_PROFILE_TERMS]))
         return {term: round(weights[term] / length, 2) for term in shared[:_PROFILE_TERMS]}
@@ -147,7 +141,7 @@ class Grouping:
 
         def worth(term: str) -> int:
             shares = (1000 * self._weights[name][term] // covered[name] for name in holders[term])
-            return sum(shares) * self._rarity(term)
+            return sum(shares) * self._rarity[term]
 
         waiting, chosen = sorted((-worth(term), term) for term in holders), list[str]()
         while waiting:
@@ -162,14 +156,6 @@ class Grouping:
             for name in holders[term]:
                 covered[name] += 1
         return chosen
-
-
-def _sample_of(names: list[str]) -> set[str]:
-    """All, a half, a quarter and so on. A name alone decides whether it is among them."""
-    step = 1
-    while len(names) >= 2 * step * _SMALLEST_SAMPLE:
-        step *= 2
-    return {name for name in names if zlib.crc32(name.encode()) % step == 0}
 
 
 def _holders(pairs: Iterable[tuple[str, str]]) -> dict[str, set[str]]:

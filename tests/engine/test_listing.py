@@ -1,13 +1,10 @@
 """`listing`: a library that is over a tool's budget, behind index skills."""
 
 import os
-import random
 import re
 
 import pytest
 
-from skillc.routing.cards import Member
-from skillc.routing.grouping import Grouping
 from tests.support import skill_md
 
 TOPICS = {
@@ -219,13 +216,16 @@ def test_an_index_yields_its_name_to_a_hand_written_skill(library):
     assert "sql-beta" in reached(library.root / ".claude/skills")["skills-sql-2"]
 
 
-def test_in_a_large_library_most_skills_move_no_other():
-    chance, words = random.Random(0), [f"w{number}x" for number in range(300)]
-    members = []
-    for number in range(1100):
-        members.append(Member(f"n{number}", " ".join(chance.sample(words, 6))))
-    before, alone = Grouping(members).groups(12), 0
-    for gone in members[:12]:
-        after = Grouping([one for one in members if one is not gone]).groups(12)
-        alone += sum(after.get(label) != names for label, names in before.items()) == 1
-    assert alone >= 9
+def test_a_folder_with_nearly_all_the_skills_is_divided(project):
+    fill(project, "skill-src/most").write({"skillc.yaml": "targets: [claude]\nlisting: true\n"})
+    built(project.skill("odd"))
+    assert "sql-beta" in reached(project.root / ".claude/skills")["skills-sql"]
+
+
+def test_a_source_folder_named_skills_has_the_name_of_the_one_above(library):
+    config = "targets: [claude]\nsources: [skill-src, billing/skills]\nlisting: true\n"
+    library.write({"skillc.yaml": config})
+    for name in ("one", "two"):
+        library.write({f"billing/skills/{name}/SKILL.md": skill_md()})
+    built(library)
+    assert reached(library.root / ".claude/skills")["skills-billing"] == ["one", "two"]

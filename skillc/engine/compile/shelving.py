@@ -1,48 +1,28 @@
 """`listing`: the skills that a tool has no room for go on a shelf, behind a few index skills."""
 
-import math
-import zlib
-from collections.abc import Iterator
 from functools import partial
-from itertools import count
 
 from msgspec.structs import replace
 
 from skillc import paths
 from skillc.backends.filters import Words
 from skillc.backends.heading import DESCRIPTION_LIMIT, heading
-from skillc.backends.index_skills import FRAME, LARGEST_INDEX, LINE
+from skillc.backends.index_skills import LARGEST_INDEX
 from skillc.backends.sites import STORE, Site, Sites
 from skillc.backends.tools import Tool
 from skillc.checks import reach
 from skillc.engine.cache.memo import Memo, Table
 from skillc.engine.compile.existing import ExistingInProject
+from skillc.engine.compile.index_planning import USUAL_NAME, Room, Section, plan_indexes
 from skillc.engine.compile.resolving import ResolvedScope
 from skillc.engine.compile.shelf import IndexSkill, Placement, Shelf
-from skillc.ir import SKILL_FILE, Outline, Record, Texts, fingerprint
-from skillc.names import slug
+from skillc.ir import SKILL_FILE, Outline, Texts, fingerprint
 from skillc.resolve import selection
 from skillc.routing.cards import INDEX_PREFIX, Member
 
 _INDEX_SKILLS: Table[list[IndexSkill]] = Table("index skills", list[IndexSkill])
-# Few steps, so that one more skill seldom changes how many groups there are, or how long a text is.
-_GROUP_COUNTS, _LENGTH_STEP = (2, 4, 6, 8, 12, 16, 24, 32, 48, 64), 20
-_AMPLE_DESCRIPTION, _SHORTEST_DESCRIPTION, _USUAL_NAME, _LONGEST_LABEL = 240, 80, 20, 40
-_MOST_MEMBERS = 250
 # Of a budget. The rest is for the skills that a tool brings or finds elsewhere, and for packages.
 _SHARE, _SHARE_ABOVE_PACKAGES = 0.9, 0.6
-
-
-class _Section(Record, frozen=True):
-    """The skills that leave the same folders."""
-
-    members: list[Member]
-    folders: Texts
-    tools: Texts
-    limit: int
-
-
-_Room = tuple[int, int]  # the characters that a tool has left, and what each entry adds
 
 
 class Shelving:
@@ -75,7 +55,7 @@ class Shelving:
             taken = {name for name in names if name.startswith(INDEX_PREFIX)}
             while True:
                 inputs = (sections, rooms, sorted(taken), self.scope.config.locale)
-                make = partial(_index_skills, sections, rooms, set(taken), self.say)
+                make = partial(plan_indexes, sections, rooms, set(taken), self.say)
                 indexes = memo.get(_INDEX_SKILLS, self.scope.folder, inputs, make)
                 clashing = {one.name for one in indexes if _has_persons_name(one, existing)}
                 if not clashing:
@@ -114,13 +94,13 @@ class Shelving:
             closed = closed.union(*sharing)
         return closed
 
-    def _shelve(self, closed: set[str]) -> list[_Section]:
+    def _shelve(self, closed: set[str]) -> list[Section]:
         scope, store = self.scope, self.sites.store
         kept = selection.matched(
             scope.config.listing.keep if scope.config.listing else (), scope.names
         )
-        moved: dict[int, tuple[Placement, _Section]] = {}  # by the usual placement
-        sections: dict[Texts, _Section] = {}
+        moved: dict[int, tuple[Placement, Section]] = {}  # by the usual placement
+        sections: dict[Texts, Section] = {}
         sources = _source_labels(scope)
         for name, usual in list(self.placements.items()):
             skill, site = scope.skills[name], usual.site
@@ -138,13 +118,13 @@ class Shelving:
             section.members.append(Member(name, self.listed[name], folder, _tags(skill)))
         return sorted(sections.values(), key=lambda one: (-len(one.members), one.folders))
 
-    def _section(self, usual: Placement, gone: Texts) -> _Section:
+    def _section(self, usual: Placement, gone: Texts) -> Section:
         tools = [name for name, seen in usual.layout.seen.items() if not set(gone).isdisjoint(seen)]
         places = [place for place in usual.site.places if place.local in gone]
         limits = [limit.amount for place in places for limit in place.limits]
-        return _Section([], gone, tuple(tools), min([LARGEST_INDEX, *limits]))
+        return Section([], gone, tuple(tools), min([LARGEST_INDEX, *limits]))
 
-    def _room(self, tool: Tool) -> _Room:
+    def _room(self, tool: Tool) -> Room:
         limits, entries = tool.limits, self._entries(tool)
         has_packages = not self.scope.folder and bool(self.scope.config.packages)
         share = _SHARE_ABOVE_PACKAGES if has_packages else _SHARE
@@ -153,8 +133,8 @@ class Shelving:
             return int(limits.listing * share) - used, limits.listing_entry
         used = sum(len(name) + limits.name_entry for name, _ in entries)
         # It lists names only, so an index may have any description if its name has room.
-        slots = (int(limits.names * share) - used) // (limits.name_entry + _USUAL_NAME)
-        return slots * (DESCRIPTION_LIMIT + _USUAL_NAME), 0
+        slots = (int(limits.names * share) - used) // (limits.name_entry + USUAL_NAME)
+        return slots * (DESCRIPTION_LIMIT + USUAL_NAME), 0
 
 
 def _has_persons_name(index: IndexSkill, existing: ExistingInProject) -> bool:
@@ -190,7 +170,12 @@ def _folder_below(skill: Outline, sources: dict[str, str]) -> str:
     for source in sources:
         if paths.is_within(around, source):
             return paths.relative(around, source).partition("/")[0]
-    return paths.base(around)
+    return _folder_label(around)
+
+
+def _folder_label(path: str) -> str:
+    """Most libraries and plugins have a folder named `skills`, so the one above says more."""
+    return paths.base(path.removesuffix("/skills"))
 
 
 def _source_labels(scope: ResolvedScope) -> dict[str, str]:
@@ -198,74 +183,10 @@ def _source_labels(scope: ResolvedScope) -> dict[str, str]:
     labels = {}
     for one in scope.project.scopes:
         for number, path in enumerate(one.source_paths):
-            labels[path] = paths.base(path) if number else ""
+            labels[path] = _folder_label(path) if number else ""
     return labels
 
 
 def _tags(skill: Outline) -> Texts:
     tags = (*skill.tags, *skill.metadata.get("tags", "").split(","))
     return tuple(tag.strip() for tag in tags if tag.strip())
-
-
-def _index_skills(
-    sections: list[_Section], rooms: list[_Room], taken: set[str], say: Words
-) -> list[IndexSkill]:
-    from skillc.routing.grouping import Grouping
-
-    total = sum(len(section.members) for section in sections)
-    most, found = _group_count(total, rooms), []
-    for section in sections:
-        grouping = Grouping(section.members)
-        share = max(1, round(most * len(section.members) / total))
-        for label, names in grouping.groups(share).items():
-            for part in _parts(names, section.limit):
-                taken.add(name := next(one for one in _names_for(label) if one not in taken))
-                index = IndexSkill(name, "", part, section.folders, section.tools, section.limit)
-                found.append((index, grouping))
-    length, indexes = _entry_length(max(most, len(found)), rooms), []
-    for index, grouping in found:
-        room = min(DESCRIPTION_LIMIT, max(_SHORTEST_DESCRIPTION, length - len(index.name)))
-        topics = grouping.topics(list(index.members), room - len(say["group_description"]))
-        description = say["group_description"].format(
-            say["comma"].join(topics or index.members[:1])
-        )
-        indexes.append(replace(index, description=description))
-    return indexes
-
-
-def _entry_length(groups: int, rooms: list[_Room]) -> int:
-    """What each index may take for its name and description."""
-    length = min(room // groups - entry for room, entry in rooms)
-    return length - length % _LENGTH_STEP
-
-
-def _group_count(skills: int, rooms: list[_Room]) -> int:
-    """About as many groups as each has members, while there is room to describe them."""
-    chosen = _GROUP_COUNTS[0]
-    for groups in _GROUP_COUNTS[1:]:
-        is_needed = chosen * _MOST_MEMBERS < 2 * skills
-        least = _SHORTEST_DESCRIPTION if is_needed else _AMPLE_DESCRIPTION
-        if (
-            groups <= 1.5 * math.sqrt(skills)
-            and _entry_length(groups, rooms) >= least + _USUAL_NAME
-        ):
-            chosen = groups
-    return chosen
-
-
-def _parts(names: list[str], limit: int) -> list[Texts]:
-    """One, unless even the names would be cut. A name alone decides its part."""
-    number, room = 1, max(limit - FRAME, FRAME)
-    while True:
-        parts: list[list[str]] = [[] for _ in range(number)]
-        for name in names:
-            parts[zlib.crc32(name.encode()) % number].append(name)
-        if all(sum(len(name) + LINE for name in part) <= room for part in parts):
-            return [tuple(part) for part in parts if part]
-        number += 1
-
-
-def _names_for(label: str) -> Iterator[str]:
-    name = INDEX_PREFIX + (slug(label)[:_LONGEST_LABEL].strip("-") or "group")
-    yield name
-    yield from (f"{name}-{number}" for number in count(2))
