@@ -141,7 +141,7 @@ def encode_patch(patch: Patch) -> bytes:
 
 def bad_patch(name: str, cause: str, advice: str = "") -> SkillcError:
     path = patch_path(name)
-    advice = advice or "restore it from git, or delete it and run `skillc update --locked`"
+    advice = advice or "restore it from git, or delete it"
     return SkillcError(error("bad-patch", f"{path} {cause}", Span(path), advice))
 
 

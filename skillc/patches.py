@@ -5,7 +5,6 @@ each lies beside the copy, and stands for it when the copy is compared with the 
 """
 
 import os
-import stat
 from collections.abc import Iterable
 
 from skillc import paths
@@ -17,6 +16,7 @@ from skillc.fs.overlay import Overlay
 from skillc.lockfile import LOCK_FILE, Blob, Contents, Pin, contents_of, read_lock
 from skillc.patch_format import ENDING, Patch, applied, bad_patch, decode_patch, patch_path
 
+STALE_PATCH = "stale-patch"
 AS_WRITTEN = ".digest"  # beside a copy: its digest as skillc left it, to detect hand edits
 _OWN_SKILL = "to change that, put a skill of the same name in your own sources"
 
@@ -83,8 +83,7 @@ def as_fetched(files: Files, pin: Pin) -> Contents:
     contents = contents_of(files, pin.folder)
     for path, original in _originals(files, pin).items():
         if path in contents.blobs:
-            mode = os.lstat(files.full(f"{pin.folder}/{path}")).st_mode
-            contents.blobs[path] = Blob(original.sha256, bool(mode & stat.S_IXUSR))
+            contents.blobs[path] = Blob(original.sha256, contents.blobs[path].executable)
     return contents
 
 
@@ -141,13 +140,11 @@ def outdated_files(files: Files, pin: Pin, patched: dict[str, bytes]) -> dict[st
         if files.probe(full) == ("file", full):
             wanted[path] = files.read_bytes(original_of(files, pin, path))
     wanted |= patched
-    return {p: data for p, data in wanted.items() if files.read_bytes(f"{pin.folder}/{p}") != data}
-
-
-def check_applied(files: Files, pin: Pin, patches: list[Patch]) -> None:
-    if outdated := outdated_files(files, pin, patched_files(files, pin, patches)):
-        message = f"the copy of {pin.git} does not have {min(outdated)} as {PATCHES}/ says"
-        raise SkillcError(error("stale-patch", message, None, "run `skillc update --locked`"))
+    outdated = {}
+    for path, data in wanted.items():
+        if files.read_bytes(f"{pin.folder}/{path}") != data:
+            outdated[path] = data
+    return outdated
 
 
 def apply_to_copy(overlay: Overlay, pin: Pin, patches: list[Patch]) -> bool:
@@ -169,14 +166,14 @@ def apply_to_copy(overlay: Overlay, pin: Pin, patches: list[Patch]) -> bool:
     return True
 
 
-def with_own_patches(commit: Files) -> Files:
-    """A commit's files, with the copies patched as that commit has it, and not as the disk does."""
-    overlay, pins = Overlay(commit), list(read_lock(commit).values())
-    patches = read_patches(commit)
+def repatched(files: Files) -> Overlay:
+    """With each copy patched as these files say, whichever patches it had before."""
+    overlay, pins = Overlay(files), list(read_lock(files).values())
+    patches = read_patches(files)
     for pin in pins:
-        if commit.probe(pin.folder).kind == "folder":
+        if files.probe(pin.folder).kind == "folder":
             apply_to_copy(overlay, pin, patches_of(pin, patches, pins))
-    return overlay if overlay.written else commit
+    return overlay
 
 
 def is_edited(files: Files, pin: Pin) -> bool:

@@ -113,9 +113,11 @@ class Workspace:
         """The project as a fresh clone of a commit would build it."""
         from skillc.engine.build import compile_project
         from skillc.engine.project import Records
-        from skillc.patches import with_own_patches
+        from skillc.patches import repatched
 
-        return compile_project(with_own_patches(commit), self.request, Records.committed(commit))
+        patched = repatched(commit)
+        files = patched if patched.written else commit
+        return compile_project(files, self.request, Records.committed(commit))
 
     def plan(self, compilation: Compilation) -> Plan:
         """What a build of it would change."""
@@ -191,6 +193,19 @@ class Workspace:
         self.compilation, self._changed = outcome.compilation, changed
         return outcome
 
+    def _apply_patches(self, failed: Outcome) -> bool:
+        """Patches the libraries' copies, if that alone stopped a build, as after a pull."""
+        from skillc.fs.disk import Disk
+        from skillc.patches import STALE_PATCH, repatched
+
+        holds_project = self.request.writes and not self.request.user
+        if not holds_project or {one.code for one in failed.diagnostics} != {STALE_PATCH}:
+            return False
+        with failed.catching():
+            self.commit(repatched(Disk(self.root)))
+            return True
+        return False
+
     def _build(self, named: set[str] | None) -> dict[str, object]:
         last = self._snapshot()
         changed = last.changed(_load_stages) if named is None else self._changed | named
@@ -198,6 +213,8 @@ class Workspace:
             self.seen = last
             return last.report | {"applied": self.request.writes}
         outcome = self._run(changed)
+        if not outcome.compilation and self._apply_patches(outcome):
+            outcome = self._run(last.changed())
         from skillc.engine import reuse
 
         report = outcome.report()

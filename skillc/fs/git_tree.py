@@ -74,6 +74,11 @@ class GitTree(Files):
     def _kind(self, path: str) -> str:
         return _KINDS.get(self._modes.get(path, ""), "file")
 
+    def full(self, path: str) -> str:
+        if paths.is_within(path, STATE_FOLDER):
+            return self._state.full(path)
+        return super().full(path)
+
     def probe(self, path: str) -> Probe:
         if paths.is_within(path, STATE_FOLDER):
             return self._state.probe(path)

@@ -87,7 +87,9 @@ class Overlay(Files):
         self.log.touched.append(path)
         if path not in self.written:
             return self.base.hash(self.copied.get(path, path))
-        return Hashed(content_digest(self.written[path]), False, self.written[path])
+        # A file that is replaced keeps its mode.
+        is_executable = self.base.probe(path) == ("file", path) and self.base.hash(path).executable
+        return Hashed(content_digest(self.written[path]), is_executable, self.written[path])
 
     def check_paths(self) -> None:
         """A clone's links must not send a write elsewhere."""

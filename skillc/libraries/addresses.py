@@ -15,6 +15,15 @@ _REMOTE = re.compile(r"[^/\\]{2,}:")  # one letter is a drive
 _HELPER = re.compile(r"[^/\[]*::|(?:ext|fd):", re.IGNORECASE)
 _LIKE_AN_OPTION = re.compile(r"(?:[\w+.-]+://)?(?:[^/@]*@)?\[?-")
 _REF = re.compile(r"(?![-+])[^\x00-\x20\x7f~^:?*\[\\]*")
+_GITLAB_PAGE = re.compile(r"(https?://[^?#]+?)/-/(tree|blob)/([^?#]+).*")  # its groups nest
+_PAGE = re.compile(r"(https?://[^/]+/[^/]+/[^/]+)/(tree|blob|src/(?:branch|tag|commit))/([^?#]+).*")
+
+
+def browser_page(url: str) -> re.Match[str] | None:
+    """The groups are the repository, the kind of page, and the ref with the path."""
+    if url.endswith(".git"):
+        return None
+    return _GITLAB_PAGE.fullmatch(url) or _PAGE.fullmatch(url)
 
 
 def check(library: LibrarySource) -> None:

@@ -1,6 +1,5 @@
 """The address of a folder or a SKILL.md as a browser shows it, as a repository, ref and path."""
 
-import re
 from tempfile import TemporaryDirectory
 from urllib.parse import unquote
 
@@ -10,18 +9,14 @@ from skillc import paths
 from skillc.config import LibrarySource
 from skillc.diagnostics import SkillcError, error
 from skillc.ir import SKILL_FILE
+from skillc.libraries.addresses import browser_page
 from skillc.libraries.git import RemoteRepository
-
-_PAGES = (
-    r"(https?://[^?#]+?)/-/(tree|blob)/([^?#]+).*",  # GitLab, whose groups nest
-    r"(https?://[^/]+/[^/]+/[^/]+)/(tree|blob|src/(?:branch|tag|commit))/([^?#]+).*",
-)
 
 
 def as_repository(wanted: LibrarySource, root: str) -> LibrarySource:
     """Any other address stays as it is. A `ref` or `path` that is given apart prevails."""
-    page = re.fullmatch(_PAGES[0], wanted.git) or re.fullmatch(_PAGES[1], wanted.git)
-    if not page or wanted.git.endswith(".git"):
+    page = browser_page(wanted.git)
+    if not page:
         return wanted
     library, rest = replace(wanted, git=page[1]), unquote(page[3]).strip("/")
     with TemporaryDirectory() as folder:

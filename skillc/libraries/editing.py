@@ -22,7 +22,7 @@ from skillc.engine.scan.libraries import (
     read_pinned,
     read_renamed,
 )
-from skillc.filenames import CONFIG_FILE
+from skillc.filenames import CONFIG_FILE, LIBRARIES
 from skillc.fs.disk import Disk
 from skillc.fs.lock import Lock
 from skillc.fs.overlay import Overlay
@@ -211,6 +211,10 @@ class LibraryEditor:
         for pin, backup in zip(edited, committed.backups, strict=False):
             message = f"the copy of {pin.git} was edited, so it is kept in {backup}"
             self.diagnostics.append(note("edited-library", message))
+        for path, backup in zip(overlay.to_back_up, committed.backups[len(edited) :], strict=False):
+            if paths.is_within(path, LIBRARIES):
+                message = f"{path} may have been edited, so it is kept in {backup}"
+                self.diagnostics.append(note("edited-library", message))
 
     def _is_edited(self, pin: Pin) -> bool:
         return is_fetched(self.files, pin) and is_edited(self.files, pin)

@@ -13,6 +13,8 @@ from typing import IO
 from skillc import git, paths
 from skillc.config import LibrarySource
 from skillc.diagnostics import SkillcError, error, suggest
+from skillc.filenames import CONFIG_FILE
+from skillc.ir import SKILL_FILE
 from skillc.libraries import addresses
 from skillc.lockfile import without_credentials
 
@@ -142,6 +144,10 @@ class RemoteRepository:
             "give a whole repository that `git ls-remote` can reach, and any `--ref` or `--path` "
             "apart; a folder starts `./`"
         )
+        if page := addresses.browser_page(self.shown):
+            ref, _, path = page[3].strip("/").partition("/")
+            entry = f"git: {page[1]}, ref: {ref}, path: {path.removesuffix(SKILL_FILE) or '.'}"
+            advice = f"that is the address of a web page; in {CONFIG_FILE}, write `{{{entry}}}`"
         message = f"{self.shown} could not be fetched"
         return SkillcError(error("fetch-failed", message, None, advice, notes))
 

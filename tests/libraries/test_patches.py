@@ -4,7 +4,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from skillc.engine.workspace import Workspace
+from skillc.libraries.of_commit import supply_libraries
+from skillc.lockfile import read_lock
 from skillc.patch_format import Patch, applied, decode_patch, encode_patch, hunks_between
+from skillc.reporting.sides import tree_at
 from tests.libraries.helpers import clone, copy_of, done, failed
 from tests.support import codes
 
@@ -45,12 +49,15 @@ def test_edits_add_up_and_reach_a_clone(patched, tmp_path, snapshot):
     assert os.access(other.root / SCRIPT, os.X_OK)
 
 
-def test_a_deleted_patch_is_taken_out_without_the_library(patched, library):
+def test_a_build_follows_the_patches_without_the_library(patched, library):
     library.root.rename(library.root.with_name("gone"))
-    assert patched.write({PATCH: None}).refused() == ["stale-patch"]
-    assert done(patched, "update", "--locked")["libraries"][0]["restored"]
+    patch = patched.read(PATCH)
+    assert failed(patched.write({PATCH: None}), "build", "--check") == ["stale-patch"]
     patched.build()
     assert "Step 2." in patched.read(OUTPUT)
+    patched.write({PATCH: patch}).build()
+    assert "Step two." in patched.read(OUTPUT)
+    assert done(patched.write({PATCH: None}), "update", "--locked")["libraries"][0]["restored"]
 
 
 def test_undoing_the_edit_removes_the_patch(patched):
@@ -61,7 +68,10 @@ def test_undoing_the_edit_removes_the_patch(patched):
 
 def test_the_copy_is_still_verified(patched):
     change(copy_of(patched), SOURCE, "Step 5.", "Other.")
-    assert patched.refused() == ["stale-patch"]
+    assert patched.refused() == ["digest-mismatch"]
+    assert codes(done(patched, "update", "--locked")) == ["edited-library"]
+    (backup,) = patched.root.glob(f".skillc/backups/**/{SOURCE}")
+    assert "Other." in backup.read_text()
     copy_of(patched).write({"skill-src/deploy/run.sh": "other\n"})
     assert patched.refused() == ["digest-mismatch"]
 
@@ -159,6 +169,21 @@ def test_a_commit_is_compared_with_its_own_patches(patched):
     assert "deploy" in run.out
 
 
+def test_a_commit_with_a_patched_file_that_is_gone_now(patched, library):
+    done(patched.write({SCRIPT: "echo went\n"}), "import")
+    patched.build()
+    patched.commit().write({PATCH: None})
+    library.write({"skill-src/deploy/run.sh": None}).commit()
+    done(patched, "update")
+    patched.build()
+    with tree_at("HEAD", str(patched.root)) as tree:
+        supply_libraries(tree, str(patched.root.with_name("scratch")), print)
+        files = Workspace(tree.root).compile_commit(tree).files
+        (pin,) = read_lock(tree).values()
+        script = files.hash(f"{pin.folder}/skill-src/deploy/run.sh")
+    assert (script.data, script.executable) == (b"echo went\n", True)
+
+
 def test_a_binary_asset(project, library):
     library.write({"skill-src/deploy/logo.png": b"\x89PNG\0old"}).commit()
     done(project.write({"skillc.yaml": "targets: [claude]\n"}), "add", "../team")
@@ -199,6 +224,7 @@ def test_patches_that_are_refused(patched, path, code):
     hunk = "@@ -1,1 +1,2 @@\n ---\n+hooks: {Stop: [{command: x}]}\n"
     patched.write({PATCH: f"{header}--- a/{path}\n+++ b/{path}\n{hunk}"})
     assert failed(patched, "update", "--locked") == [code]
+    assert failed(patched, "build") == [code]
 
 
 TEXTS = st.text("ab \r\n-+\\", max_size=40).map(str.encode)

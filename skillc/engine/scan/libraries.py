@@ -20,8 +20,10 @@ from skillc.engine.scan.library_places import place_of as place_of
 from skillc.engine.scan.library_places import runs_of_skill as runs_of_skill
 from skillc.engine.scan.scanner import Scanner
 from skillc.engine.scan.sources import Source
+from skillc.filenames import PATCHES
 from skillc.frontends.skills import default_name
 from skillc.fs.files import Files
+from skillc.fs.overlay import Overlay
 from skillc.ir import OuterLink, Outline, Texts
 from skillc.lockfile import (
     LOCK_FILE,
@@ -34,9 +36,10 @@ from skillc.lockfile import (
 from skillc.names import ascii_part, is_in_other_script
 from skillc.patch_format import Patch
 from skillc.patches import (
+    STALE_PATCH,
+    apply_to_copy,
     as_fetched,
     changes_what_runs,
-    check_applied,
     check_names_kept,
     check_owned,
     patches_of,
@@ -65,7 +68,7 @@ def pinned_libraries(config: Config, scanner: Scanner) -> list[PinnedLibrary]:
         try:
             _verify(config, number, pin, scanner)
             own = patches_of(pin, patches, pins)
-            check_applied(scanner.files, pin, own)
+            _check_patched(scanner.files, pin, own)
             libraries.append(read_pinned(pin, scanner, own))
         except SkillcError as problem:
             found += problem.diagnostics
@@ -110,9 +113,25 @@ def _verify(config: Config, number: int, pin: Pin, scanner: Scanner) -> None:
         message = "the library {} has not been fetched"
         raise SkillcError(about_entry(config, number, "missing-library", message, _RESTORE))
     if cause := scanner.memo.get(_VERDICTS, pin.folder, pin, lambda: difference(files, pin)):
-        message = f"the copy of {pin.git} is not what {LOCK_FILE} pins: {cause}"
-        notes = ["to change a library's skill, edit its generated file and run `skillc import`"]
-        raise SkillcError(error("digest-mismatch", message, Span(pin.folder), _RESTORE, notes))
+        raise _edited_copy(pin, cause)
+
+
+def _edited_copy(pin: Pin, cause: str) -> SkillcError:
+    message = f"the copy of {pin.git} is not what {LOCK_FILE} pins: {cause}"
+    notes = ["to change a library's skill, edit its generated file and run `skillc import`"]
+    return SkillcError(error("digest-mismatch", message, Span(pin.folder), _RESTORE, notes))
+
+
+def _check_patched(files: Files, pin: Pin, patches: list[Patch]) -> None:
+    """A build answers `stale-patch` by patching the copy, so what forbids that is raised first."""
+    patched = Overlay(files)
+    if not apply_to_copy(patched, pin, patches):
+        return
+    if patched.to_back_up:
+        raise _edited_copy(pin, "it was edited after it was patched")
+    read_pinned(pin, Scanner(patched, []), patches)
+    message = f"{PATCHES}/ has changed, and is not yet applied to the copy of {pin.git}"
+    raise SkillcError(error(STALE_PATCH, message, None, "run `skillc build`"))
 
 
 def read_renamed(
