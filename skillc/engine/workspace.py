@@ -183,28 +183,42 @@ class Workspace:
         return Disk(self.root, log), Memo(log, self._saved, changed)
 
     def _run(self, changed: set[str]) -> Outcome:
+        outcome = self._attempt(changed)
+        if not outcome.compilation:
+            outcome = self._with_new_patches(outcome)
+        self.compilation = outcome.compilation
+        return outcome
+
+    def _attempt(self, changed: set[str]) -> Outcome:
         from functools import partial
 
         from skillc.engine import build, reuse
 
         last, (files, memo) = self._snapshot(), self._start(changed)
         known_right = partial(reuse.known_right, last)
-        outcome = build.build(files, self.request, self.records(), memo, known_right)
-        self.compilation, self._changed = outcome.compilation, changed
-        return outcome
+        self._changed = changed
+        return build.build(files, self.request, self.records(), memo, known_right)
 
-    def _apply_patches(self, failed: Outcome) -> bool:
-        """Patches the libraries' copies, if that alone stopped a build, as after a pull."""
+    def _with_new_patches(self, failed: Outcome) -> Outcome:
+        """Tries again if only that stopped it: the libraries' patches changed, as in a pull."""
+        from skillc.engine import build
+        from skillc.engine.cache.memo import Memo, Saved
         from skillc.fs.disk import Disk
         from skillc.patches import STALE_PATCH, repatched
 
-        holds_project = self.request.writes and not self.request.user
-        if not holds_project or {one.code for one in failed.diagnostics} != {STALE_PATCH}:
-            return False
+        if {one.code for one in failed.diagnostics} != {STALE_PATCH}:
+            return failed
+        # `--user` does not hold the project's lock, and `--diff` shows assets from the disk.
+        if self.request.user or self.request.diff:
+            return failed
         with failed.catching():
-            self.commit(repatched(Disk(self.root)))
-            return True
-        return False
+            patched = repatched(Disk(self.root))
+            if not self.request.writes:
+                memo = Memo(patched.log, Saved(), set())
+                return build.build(patched, self.request, self.records(), memo, lambda _: {})
+            self.commit(patched)
+            return self._attempt(self._snapshot().changed())
+        return failed
 
     def _build(self, named: set[str] | None) -> dict[str, object]:
         last = self._snapshot()
@@ -213,8 +227,6 @@ class Workspace:
             self.seen = last
             return last.report | {"applied": self.request.writes}
         outcome = self._run(changed)
-        if not outcome.compilation and self._apply_patches(outcome):
-            outcome = self._run(last.changed())
         from skillc.engine import reuse
 
         report = outcome.report()

@@ -104,6 +104,8 @@ def _merged(expected: list[str], edited: list[str], own: list[str]) -> str:
         starts_paragraph = joins_next and not (start and expected[start - 1])
         if kind == "insert" and not starts_paragraph and (start - 1 in origin or not own):
             at = origin.get(start - 1, -1) + 1
+        elif start == len(expected):  # added below a last line that skillc has reworded
+            at = len(own)
         if at is None or any(origin.get(line) != at + line - start for line in range(start, end)):
             raise _obstacle("it changes lines that skillc generates")
         merged[at : at + end - start] = edited[new_start:new_end]

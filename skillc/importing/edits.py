@@ -18,7 +18,7 @@ from skillc.fs.digests import chunks_of, content_digest, loosely
 from skillc.fs.lookup import Lookup
 from skillc.fs.overlay import Overlay
 from skillc.importing.carry import carried, is_same
-from skillc.importing.hand_edit import CODE, Edit
+from skillc.importing.hand_edit import CODE, SOURCE_CHANGED, Edit
 from skillc.markdown import relative_links, relink
 
 
@@ -57,7 +57,7 @@ class Edits:
             edits = list(agent_edits(self.before, self._is_edited))
         for edit in edits:
             if not self._is_built(edit.path, edit.expected):
-                edit.obstacle = "its source has changed too"
+                edit.obstacle = SOURCE_CHANGED
         self.all += edits
         self._check_agreement()
 
@@ -112,7 +112,7 @@ class Edits:
             if self._is_formatted(edit.edited, expected, path, recorded):
                 continue
             if all(line[0] != planned for line in records.by_path[path]):
-                edit.obstacle = "its source has changed too"
+                edit.obstacle = SOURCE_CHANGED
             yield edit
 
     def _relinked_asset(self, entry: CompiledSkill, path: str) -> str:

@@ -10,6 +10,7 @@ from skillc.fs.diff import file_diff
 from skillc.patch_format import patch_path
 
 CODE = "edit-not-carried"
+SOURCE_CHANGED = "its source has changed too"
 
 
 @dataclass(eq=False)
@@ -45,8 +46,11 @@ class Edit:
     @property
     def diagnostic(self) -> Diagnostic:
         message = f"the edit in {self.path} cannot be brought back: {self.obstacle}"
-        where = "the library, or in a local skill of that name"
         if not self.is_patch:
-            where = self.source
-        advice = f"make it in {where}, then run `skillc build --force`"
+            advice = f"make it in {self.source}, then run `skillc build --force`"
+        elif self.obstacle == SOURCE_CHANGED:
+            advice = "`skillc build --force` keeps a copy; then make the edit again, and import it"
+        else:
+            where = "the library, or in a local skill of that name"
+            advice = f"make it in {where}, then run `skillc build --force`"
         return warning(CODE, message, Span(self.path), advice)

@@ -32,6 +32,16 @@ def test_a_browsers_address_through_the_projects_own_rule(project, team, page, p
     assert failed(project, "add", f"{HOST}/blob/fix/one/README.md") == ["bad-library"]
 
 
+def test_a_browsers_address_in_the_configuration_is_told_what_to_write(project, team):
+    team.write({"lib/a/SKILL.md": skill_md()}).commit()
+    project.write({"skillc.yaml": f"libraries: [{{git: {HOST}/tree/main/lib}}]\n"}).commit()
+    project.git("config", f"url.{team.root}.insteadOf", HOST)
+    entry = f"{{git: {HOST}, ref: main, path: lib}}"
+    assert entry in project.run("update").text
+    done(project.write({"skillc.yaml": f"libraries: [{entry}]\n"}), "update")
+    assert list(pins(project)[0]["skills"]) == ["a"]
+
+
 @pytest.mark.parametrize(("own", "default"), [("sha1", "sha256"), ("sha256", "sha1")])
 def test_the_default_hash_is_not_the_librarys(project, team, monkeypatch, own, default):
     team.skill("a").git("init", f"--object-format={own}")

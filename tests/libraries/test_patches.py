@@ -51,11 +51,18 @@ def test_edits_add_up_and_reach_a_clone(patched, tmp_path, snapshot):
 
 def test_a_build_follows_the_patches_without_the_library(patched, library):
     library.root.rename(library.root.with_name("gone"))
+    done(patched.write({SCRIPT: "echo went\n"}), "import")
+    patched.build()
     patch = patched.read(PATCH)
-    assert failed(patched.write({PATCH: None}), "build", "--check") == ["stale-patch"]
+    assert failed(patched.write({PATCH: None}), "build", "--diff") == ["stale-patch"]
+    assert failed(patched, "build", "--check") == []
+    assert done(patched, "build", "--dry-run")["written"] == [OUTPUT, SCRIPT]
+    done(patched, "check")
     patched.build()
     assert "Step 2." in patched.read(OUTPUT)
-    patched.write({PATCH: patch}).build()
+    assert done(patched.write({PATCH: patch}), "build", "--dry-run")["written"] == [OUTPUT, SCRIPT]
+    patched.build()
+    assert patched.read(SCRIPT) == "echo went\n"
     assert "Step two." in patched.read(OUTPUT)
     assert done(patched.write({PATCH: None}), "update", "--locked")["libraries"][0]["restored"]
 
@@ -99,6 +106,24 @@ def test_a_conflict_changes_nothing(patched, library):
     done(patched, "update")
     patched.build()
     assert "Second." in patched.read(OUTPUT)
+
+
+def test_an_edit_that_was_not_imported_outlasts_an_update(patched, library):
+    change(patched, OUTPUT, "Step 7.", "Step seven.")
+    change(library, SOURCE, "Step 4.", "Step four.").commit()
+    done(patched, "update")
+    assert patched.refused() == ["edited-output"]
+    assert "make the edit again" in patched.run("import").text
+    assert "Step seven." in patched.read(OUTPUT)
+
+
+def test_an_addition_below_a_last_line_that_skillc_rewords(project, library):
+    library.skill("deploy", body="Go.\n\nRun {skill_dir}/run.sh").commit()
+    done(project.write({"skillc.yaml": "targets: [claude]\n"}), "add", "../team", "deploy")
+    project.build()
+    assert "{skill_dir}" not in project.read(OUTPUT)
+    done(project.write({OUTPUT: project.read(OUTPUT) + "\nOur rule.\n"}), "import", OUTPUT)
+    assert "+Our rule." in project.read(PATCH)
 
 
 def test_a_renamed_skill_keeps_its_patch(patched, library):
