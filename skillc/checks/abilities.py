@@ -37,6 +37,7 @@ _HIDING_TAG = re.compile(
 )
 _LINK_AS_COMMENT = re.compile(r"\]: *(?:#|<>) +[(\"'].*")
 _MOST_CHARACTERS = 300  # of a detail
+_MOST_LEAD = 40  # characters
 _TAGS = 0xE0000  # the tag characters mirror ASCII from here
 
 
@@ -60,7 +61,7 @@ def found_in(path: str, text: str) -> Iterator[tuple[Kind, int, str]]:
     for name, at in hosts.items():
         yield "host", at, name
     for at in _pipes(text):
-        yield "pipe", at, "".join(_line_around(text, at))
+        yield "pipe", at, _piping(text, at)
     for run in invisible_runs(text):
         yield "invisible", run.start(), _spelt_out(run[0])
     if "!`" in text or "```!" in text:
@@ -80,6 +81,15 @@ def shortened(detail: str) -> str:
 def _line_around(text: str, at: int) -> tuple[str, str]:
     before = text[max(at - _MOST_CHARACTERS, 0) : at].rpartition("\n")[2]
     return before, text[at : at + _MOST_CHARACTERS].partition("\n")[0]
+
+
+def _piping(text: str, at: int) -> str:
+    """Its line. Long prose before the download is left off, or only that would be shown."""
+    before, after = _line_around(text, at)
+    fetcher = re.search(_FETCHER, before)
+    if fetcher and fetcher.start() > _MOST_LEAD:
+        before = before[fetcher.start() :]
+    return before + after
 
 
 def _pipes(text: str) -> Iterator[int]:
