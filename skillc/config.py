@@ -11,6 +11,7 @@ from skillc.filenames import DEFAULT_SOURCES
 from skillc.ir import Field, FlowStep, Origin, Record, Texts
 
 DEFAULT_TARGETS = ("claude", "codex", "copilot", "cursor", "gemini")
+NO_PROFILE = "none"
 IndexFormat = Literal["markdown", "xml", "json"]
 
 
@@ -31,6 +32,13 @@ class IndexOptions(Record, frozen=True):
         None
     )
     inline: Annotated[bool, Key("Also put it in AGENTS.md.")] = False
+
+
+class ListingOptions(Record, frozen=True):
+    indexes: Annotated[bool, Key("Whether what does not fit goes behind indexes.", short=True)] = (
+        True
+    )
+    keep: Annotated[Texts, Key("Always listed: names, globs or `tag:NAME`.", commas=True)] = ()
 
 
 class Combination(Record, frozen=True):
@@ -79,6 +87,25 @@ class PackOptions(Record, frozen=True):
     author: Annotated[str, Key("Who publishes them.")] = ""
 
 
+class Lists(Record, frozen=True):
+    enable: Annotated[Texts | None, Key("Names, globs or `tag:NAME`.", commas=True)] = None
+    disable: Annotated[Texts, Key("The same; `!NAME` makes an exception.", commas=True)] = ()
+
+
+class Profile(Lists, frozen=True):
+    description: Annotated[str, Key("What it is for.", prose=True)] = ""
+    per_tool: Annotated[dict[str, Lists], Key("What one tool gets, by its name.")] = {}
+
+
+class Personal(Lists, frozen=True):
+    """The keys of `skillc.local.yaml`."""
+
+    per_tool: Annotated[dict[str, Lists], Key("What one tool gets, by its name.")] = {}
+    profile: Annotated[str, Key("The profile that you use, or `none`.")] = ""
+
+    origin: Origin = Origin()
+
+
 class Config(Record, frozen=True):
     targets: Annotated[Texts, Key("The tools to build for.", commas=True)] = DEFAULT_TARGETS
     sources: Annotated[tuple[SourcePath, ...], Key("Where the skills are.")] = (
@@ -89,12 +116,18 @@ class Config(Record, frozen=True):
         Texts | None, Key("Names, globs or `tag:NAME`; by default, all.", commas=True)
     ] = None
     disable: Annotated[Texts, Key("Names, globs or `tag:NAME`.", commas=True)] = ()
+    per_tool: Annotated[dict[str, Lists], Key("What one tool gets, by its name.")] = {}
+    profiles: Annotated[dict[str, Profile], Key("Sets to switch between, by name.")] = {}
+    profile: Annotated[str, Key("The one in use.")] = ""
     variables: Annotated[
         dict[str, str | dict[str, str]], Key("Values, for all skills or under one's name.")
     ] = {}
     locale: Annotated[str, Key("Chooses translations, and skillc's own headings.")] = "en"
     max_risk_level: Annotated[int, Key("Above it a skill is manual.", check=scalars.risk_level)] = 2
     index: Annotated[IndexOptions, Key("The index for system prompts.")] = IndexOptions()
+    listing: Annotated[ListingOptions | None, Key("Fits the skills into each tool's budget.")] = (
+        None
+    )
     combinations: Annotated[
         tuple[Combination, ...], Key("Skills that are used together.", keyed=True)
     ] = ()
