@@ -61,10 +61,18 @@ def _show(usage: Usage, is_project: bool) -> None:
     for status, label in (
         ("rule", "always on or by glob, which no log shows"),
         ("index", "skillc's own indexes, never loaded"),
-        ("unknown", "no log that was understood can tell"),
+        ("unknown", "the logs cannot tell"),
     ):
         if names := [skill.name for skill in having(status)]:
             print("\n" + paint(printable(f"{label}: {some(names)}"), "dim"))
+    _offer_understood_tools(usage.tools)
+
+
+def _offer_understood_tools(tools: list[ToolLogs]) -> None:
+    understood = [one.tool for one in tools if one.status == "understood"]
+    if understood and any(one.unread for one in tools):
+        advice = f"`-t {','.join(understood)}` lists what is unused by the other logs alone."
+        print(paint(printable(f"A log that is not understood may load any skill. {advice}"), "dim"))
 
 
 def _day(time: datetime | None) -> str:
@@ -127,7 +135,7 @@ def _show_costs(unused: list[SkillUsage]) -> None:
 
 
 def _advise(tools: list[ToolLogs], is_project: bool) -> None:
-    if blind := [one.tool for one in tools if one.status in ("not understood", "unsupported")]:
+    if blind := [one.tool for one in tools if one.status == "unsupported"]:
         print(paint(printable(f"These may still be in use in {', '.join(blind)}."), "dim"))
     first = "" if is_project else "After `skillc init`, "
     print(paint(f"{first}`skillc disable NAME` takes one out.", "dim"))

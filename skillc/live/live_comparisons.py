@@ -22,8 +22,10 @@ def _by_skill(trials: list[Trial]) -> dict[tuple[str, Side], _Pairs]:
 
 def compare_live(trials: list[Trial]) -> list[Comparison]:
     tests = sum(len(trial.now.question.titles) * (len(trial.samples) - 1) for trial in trials)
+    groups = _by_skill(trials)
+    skills = max(sum(map(_has_several_prompts, groups.values())), 1)
     found = []
-    for (skill, side), pairs in _by_skill(trials).items():
+    for (skill, side), pairs in groups.items():
         by_prompt = defaultdict[str, list[Comparison]](list)
         for trial, other in pairs:
             for title in trial.now.question.titles:
@@ -31,8 +33,17 @@ def compare_live(trials: list[Trial]) -> list[Comparison]:
                 if one.interval:
                     by_prompt[trial.now.question.prompt].append(one)
         if by_prompt:
-            found.append(_of_skill(skill, side, list(by_prompt.values())))
+            found.append(_of_skill(skill, side, list(by_prompt.values()), skills))
     return found
+
+
+def _has_several_prompts(pairs: _Pairs) -> bool:
+    """Only such a skill can get a verdict, so no other widens the intervals of the rest."""
+    prompts = set()
+    for trial, other in pairs:
+        if isinstance(other, Sample) and other is not trial.now:
+            prompts.add(trial.now.question.prompt)
+    return len(prompts) > 1
 
 
 def _of_test(trial: Trial, side: Side, other: Sample | str, title: str, tests: int) -> Comparison:
@@ -56,12 +67,14 @@ def _of_test(trial: Trial, side: Side, other: Sample | str, title: str, tests: i
     return Comparison(*cell, _verdict(interval), *rates, _rounded(interval), ", ".join(remarks))
 
 
-def _of_skill(skill: str, side: Side, prompts: list[list[Comparison]]) -> Comparison:
+def _of_skill(skill: str, side: Side, prompts: list[list[Comparison]], skills: int) -> Comparison:
     before = [fmean(one.before or 0 for one in tests) for tests in prompts]
     now = [fmean(one.now or 0 for one in tests) for tests in prompts]
-    interval = intervals.of_prompts([new - old for new, old in zip(now, before, strict=True)])
+    differences = [new - old for new, old in zip(now, before, strict=True)]
+    interval = intervals.of_prompts(differences, skills)
     detail = count(len(prompts), "prompt")
-    if len(prompts) < intervals.FEWEST_PROMPTS:
+    clearest = intervals.of_prompts([1.0] * len(prompts), skills)
+    if clearest[0] <= 0:
         detail += ", too few"
     rates = (round(fmean(before), 4), round(fmean(now), 4))
     cell = (skill, ALL_PROMPTS, side, TIER)

@@ -121,6 +121,7 @@ def _add_loads(skills: dict[str, SkillUsage], tool: str, tally: Tally) -> None:
 
 
 def _judge(skill: SkillUsage, read: list[ToolLogs], offered: Offered) -> None:
+    is_all_understood = all(logs.status != "not understood" for logs in read)
     for logs in read:
         if tokens := offered.tokens[logs.tool][skill.name]:
             skill.tokens[logs.tool] = tokens
@@ -133,7 +134,7 @@ def _judge(skill: SkillUsage, read: list[ToolLogs], offered: Offered) -> None:
         skill.status = "rule"
     elif skill.name in offered.indexes:
         skill.status = "index"
-    elif skill.unused_in:
+    elif skill.unused_in and is_all_understood:
         skill.status = "unused"
 
 

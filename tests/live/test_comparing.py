@@ -120,6 +120,16 @@ def test_with_and_without(project, model, snapshot):
     assert run.out[run.out.index("without the skill") :] == snapshot
 
 
+def test_among_many_skills_each_needs_more_prompts(project, model):
+    for name in ("notes", "news", "log"):
+        tests = [{"prompt": f"{name} {n}", "answer_contains": "Added"} for n in range(5)]
+        project.skill(name, f"Use for {name}.", "Group the changes.", tests=json.dumps(tests))
+    where = ["--endpoint", model.url, "--model", "m", "--runs", "1"]
+    run = project.run("test", "--live", *where, "--without", "--json")
+    assert set(verdicts(run, "live")) == {"no evidence"}
+    assert run.json["comparisons"][-1]["detail"] == "5 prompts, too few"
+
+
 def test_a_failure_of_the_other_side_is_no_verdict(live, model):
     model.script = ["notes", "Added", (400, {}, "no")]
     run = live("--without", "--runs", "1")

@@ -11,7 +11,7 @@ from skillc.live import intervals
 
 @pytest.mark.parametrize(("freedom", "value"), [(1, 12.706), (2, 4.303), (5, 2.571), (30, 2.042)])
 def test_students_t_is_as_in_the_tables(freedom, value):
-    assert intervals.student_t(freedom) == pytest.approx(value, abs=0.001)
+    assert intervals.student_t(freedom, 0.05) == pytest.approx(value, abs=0.001)
 
 
 def chance(hits, runs, rate):
@@ -50,13 +50,24 @@ def test_coverage_for_a_skill(kinds, prompts):
             sum((dice.random() < now) - (dice.random() < before) for _ in range(3)) / 3
             for now, before in dice.choices(kinds, k=prompts)
         ]
-        low, high = intervals.of_prompts(differences)
+        low, high = intervals.of_prompts(differences, 1)
         covered += low <= truth <= high
     assert covered / 400 > 0.93
 
 
 def test_the_least_that_can_be_evidence():
-    runs, prompts = intervals.FEWEST_RUNS, intervals.FEWEST_PROMPTS
+    runs, prompts = 4, 5
     assert intervals.of_runs((runs, runs), (0, runs), 1)[0] > 0
     assert intervals.of_runs((runs - 1, runs - 1), (0, runs - 1), 1)[0] <= 0
-    assert intervals.of_prompts([1] * prompts)[0] > 0 > intervals.of_prompts([1] * (prompts - 1))[0]
+    assert intervals.of_prompts([1] * prompts, 1)[0] > 0
+    assert intervals.of_prompts([1] * (prompts - 1), 1)[0] < 0
+
+
+@pytest.mark.parametrize("tests", [1, 20, 200, 2000])
+@pytest.mark.parametrize("runs", [4, 5, 8, 15])
+def test_chance_alone_seldom_makes_any_test_worse(runs, tests):
+    worse = 0
+    for a, b in product(range(runs + 1), repeat=2):
+        if intervals.of_runs((a, runs), (b, runs), tests)[1] < 0:
+            worse += chance(a, runs, 0.5) * chance(b, runs, 0.5)
+    assert worse * tests <= 0.025

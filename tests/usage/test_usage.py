@@ -57,6 +57,7 @@ def test_each_load_counts_once_and_nothing_is_written(project, home, tool):
 
 def test_the_report(project, home, snapshot):
     logs.claude(home, project.root)
+    assert project.run("usage").text == snapshot
     home.write({".codex/sessions/rollout-a.jsonl.zst": b"\x28\xb5\x2f\xfd"})
     assert project.run("usage").text.replace(str(home.root), "~") == snapshot
 
@@ -79,6 +80,7 @@ def test_only_this_projects_sessions_count(project, home, tmp_path):
 def test_a_log_that_is_not_understood_makes_nothing_unused(project, home, monkeypatch, fault):
     monkeypatch.setattr(storage, "LONGEST_ROW", 1000)
     logs.claude(home, project.root)
+    logs.codex(home, project.root)
     good = lines(claude_row(project.root, "user", "PRIVATE", "8"))
     renamed = claude_call(project.root, "9", "Load", skill="idle")
     faults = {
@@ -93,7 +95,7 @@ def test_a_log_that_is_not_understood_makes_nothing_unused(project, home, monkey
     tools, skills = report(project)
     assert tools["claude"]["status"] == "not understood"
     assert [one["path"][-7:] for one in tools["claude"]["unread"]] == ["b.jsonl"]
-    assert (skills["idle"]["status"], skills["review"]["loads"]) == ("unknown", 1)
+    assert (skills["idle"]["status"], skills["review"]["loads"]) == ("unknown", 2)
 
 
 def test_a_long_line_half_a_character_and_an_unfinished_line_are_no_fault(
