@@ -3,18 +3,39 @@
 import re
 from collections import Counter
 
+from msgspec.structs import replace
+
 from skillc import paths
 from skillc.backends.tools import Tool
 from skillc.engine.arrivals import built_tree
 from skillc.engine.compile import Compilation
+from skillc.frontends.native_dialects import NativePlace
 from skillc.ir import SKILL_FILE
 from skillc.names import slug
 from skillc.text import estimate_tokens
 from skillc.usage.rows import Load
 from skillc.view.loading import views_of
 from skillc.view.model import Item, View
+from skillc.view.reading import Content, read_skill
+from skillc.view.tree import NativeFile, NativeTree
 
 _INDEXED = re.compile(rf"/([^/\s]+)/{re.escape(SKILL_FILE)}")
+
+
+class _TreeWithoutBodies(NativeTree):
+    """A large library's bodies would take 100 MB, and only a first line can reach a listing."""
+
+    def __init__(self, whole: NativeTree) -> None:
+        super().__init__(whole.files, whole.registry, whole.tools, whole.folders)
+        self._skills: dict[str, Content] = {}  # by real path
+
+    def content(self, file: NativeFile, place: NativePlace) -> Content:
+        if not place.skills:
+            return super().content(file, place)
+        if file.real not in self._skills:
+            skill = read_skill(self.files.read_bytes(file.real), file.real)
+            self._skills[file.real] = replace(skill, text=skill.text.partition("\n")[0])
+        return self._skills[file.real]
 
 
 class Offered:
@@ -39,7 +60,7 @@ class Offered:
         self._root = compilation.files.root.replace("\\", "/")
         sourced = set(self.names.values())
         generated = {file.path for one in compilation.outputs.files for file in one.files}
-        for name, view in views_of(built_tree(compilation, tools)).items():
+        for name, view in views_of(_TreeWithoutBodies(built_tree(compilation, tools))).items():
             self.items[name], self.pointed_to[name] = {}, set()
             for item in view.items:
                 if item.is_own_section:
