@@ -10,6 +10,7 @@ from skillc.engine.cache.memo import Memo, Table
 from skillc.engine.compile.findings import Findings
 from skillc.engine.compile.outputs import Section, SettingsKey
 from skillc.engine.compile.rendering import CompiledSkill, RenderedScope
+from skillc.engine.compile.shelf import IndexSkill
 from skillc.glob_meaning import from_folder
 from skillc.ir import SKILL_FILE
 from skillc.routing.cards import Card
@@ -26,6 +27,7 @@ class AssembledScope(RenderedScope, frozen=True, eq=False):
     cards: list[Card]  # what an agent knows of each skill before it loads any
     blocks: Blocks
     index_text: str | None  # None where no index file is written
+    index_skills: dict[str, str]  # their texts, by path
     layouts: list[Layout]  # each that is in use, once
     settings_keys: list[SettingsKey]
 
@@ -56,6 +58,7 @@ def assemble(rendered: list[RenderedScope], memo: Memo) -> list[AssembledScope]:
                 cards=_cards(scope),
                 blocks=blocks,
                 index_text=index_text,
+                index_skills=_index_skills(scope, memo),
                 layouts=layouts,
                 settings_keys=_settings_keys(scope, layouts),
             )
@@ -70,6 +73,14 @@ def shared_parts(scopes: list[AssembledScope]) -> tuple[list[Section], list[Sett
             private = scope.private(None if INDEX_SECTION in sections else list(sections))
             found += [Section(path, name, text, private) for name, text in sections.items()]
     return found, [key for scope in scopes for key in scope.settings_keys]
+
+
+def _index_skills(scope: RenderedScope, memo: Memo) -> dict[str, str]:
+    if not scope.shelf.indexes:
+        return {}
+    from skillc.engine.compile.index_skills import index_skill_texts
+
+    return index_skill_texts(scope, memo, INDEXES)
 
 
 def _cards(scope: RenderedScope) -> list[Card]:
@@ -92,6 +103,7 @@ def _cards(scope: RenderedScope) -> list[Card]:
                 relations[name].reads if name in relations else (),
                 skill.spelling,
                 (skill.title, *skill.tags) if skill.title else skill.tags,
+                scope.shelf.index_of[name].name if name in scope.shelf.index_of else "",
             )
         )
     return cards
@@ -174,16 +186,26 @@ def _index_sections(scope: RenderedScope, memo: Memo, findings: Findings) -> dic
         readers = [tool for tool, seen in layout.seen.items() if local in seen]
         blind = {tool.name for tool in scope.sites.tools if tool.lists == "nothing"} & {*readers}
         entries = [one for one in _broken_entries(scope) if one.location.endswith(SKILL_FILE)]
-        for entry in scope.entries.values():
+        indexes: dict[str, IndexSkill] = {}
+        for name, entry in scope.entries.items():
             folder = _skills_folder(entry, readers)
-            if folder and entry.skill.activation != "manual":
+            if folder == scope.sites.store.local and (index := scope.shelf.index_of.get(name)):
+                indexes[index.name] = index
+            elif folder and entry.skill.activation != "manual":
                 entries.append(_index_entry(scope, entry, folder))
             elif entry.skill.activation == "auto" and blind.intersection(entry.holders):
                 entries.append(_index_entry(scope, entry))
+        entries += [_index_skill_entry(scope, index) for index in indexes.values()]
         if entries:
             text = _index(scope, entries, budget, local, memo, findings)
             sections[paths.join(scope.folder, local)] = text.strip()
     return sections
+
+
+def _index_skill_entry(scope: RenderedScope, index: IndexSkill) -> IndexEntry:
+    path = f"{index.folders[0]}/{index.name}/{SKILL_FILE}"
+    is_own = any(index is one for one in scope.shelf.indexes)
+    return IndexEntry(index.name, index.description, path if is_own else scope.relative(path))
 
 
 def _skills_folder(entry: CompiledSkill, readers: list[str]) -> str | None:
