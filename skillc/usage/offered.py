@@ -12,6 +12,7 @@ from skillc.engine.compile import Compilation
 from skillc.frontends.native_dialects import NativePlace
 from skillc.ir import SKILL_FILE
 from skillc.names import slug
+from skillc.routing.cards import INDEX_PREFIX
 from skillc.text import estimate_tokens
 from skillc.usage.rows import Load
 from skillc.view.loading import views_of
@@ -30,7 +31,8 @@ class _TreeWithoutBodies(NativeTree):
         self._skills: dict[str, Content] = {}  # by real path
 
     def content(self, file: NativeFile, place: NativePlace) -> Content:
-        if not place.skills:
+        is_index = paths.base(file.inner).startswith(INDEX_PREFIX)  # its body names its members
+        if is_index or not place.skills:
             return super().content(file, place)
         if file.real not in self._skills:
             skill = read_skill(self.files.read_bytes(file.real), file.real)

@@ -161,3 +161,15 @@ def test_an_output_whose_path_ends_like_its_source_is_a_load(home, tmp_path):
     rows = [claude_call(project.root, path, "Read", file_path=path) for path in paths]
     claude_log(home, project, lines(*rows))
     assert loads(report(project)[1]) == {"far": 1}
+
+
+def test_skills_behind_an_index_are_judged_too(project, home):
+    for number in range(12):
+        project.skill(f"sql-{number}", "Query tables." + " It is slow and careful." * 30)
+    project.write({"skillc.yaml": "targets: [claude]\nlisting: true\n"})
+    path = f"{project.root}/.agents/skill-files/sql-1/SKILL.md"
+    claude_log(home, project, lines(claude_call(project.root, "1", "Read", file_path=path)))
+    _, skills = report(project)
+    assert loads(skills) == {"sql-1": 1}
+    assert (skills["sql-2"]["status"], skills["sql-2"]["tokens"]) == ("unused", {})
+    assert "index" in {one["status"] for one in skills.values()}
