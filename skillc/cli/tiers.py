@@ -131,7 +131,7 @@ class Tiers:
             from skillc.libraries.of_commit import supply_libraries
 
             supply_libraries(tree, stack.enter_context(TemporaryDirectory()), _announce)
-        return Earlier(self.args.against, tree)
+        return Earlier(self.args.against, tree, self.compilation.scopes[0].config)
 
     def against(self, earlier: Earlier) -> None:
         from skillc.live.offline_comparisons import compare_offline

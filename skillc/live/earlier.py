@@ -3,14 +3,17 @@
 from functools import cache
 from typing import NamedTuple
 
+from skillc.authoring.adoption import config_text
 from skillc.authoring.as_it_lies import with_assumed_config
 from skillc.checks.contains import TEST_FAILURES
+from skillc.config import Config
 from skillc.diagnostics import Diagnostic, SkillcError, error, warning
 from skillc.engine.compile import CompiledScope, own_skills
 from skillc.engine.request import Request
 from skillc.engine.workspace import Workspace
 from skillc.filenames import CONFIG_FILE, DEFAULT_SOURCES
 from skillc.fs.files import Files
+from skillc.fs.overlay import Overlay
 from skillc.live.questions import body_of
 
 NOT_BUILT = "one version fails a `contains`, so it is not built"
@@ -28,12 +31,12 @@ class Version(NamedTuple):
 
 
 class Earlier:
-    def __init__(self, ref: str, tree: Files) -> None:
+    def __init__(self, ref: str, tree: Files, today: Config) -> None:
         self.ref = ref
         self.warnings: list[Diagnostic] = []
         self._words, self._gone = cache(_words), cache(_gone)
         if not (tree.probe(CONFIG_FILE).kind or tree.probe(DEFAULT_SOURCES).kind):
-            tree = with_assumed_config(tree) or tree  # it was no project yet
+            tree = _as_project(tree, today)
         try:
             compilation = Workspace(tree.root, Request(diff=True)).compile_commit(tree)
         except SkillcError as problem:
@@ -69,6 +72,18 @@ class Earlier:
             likeness[other] = len(now & then) / max(len(now | then), 1)
         best = max(likeness, key=likeness.__getitem__, default=None)
         return best if best and likeness[best] >= _ALIKE else None
+
+
+def _as_project(tree: Files, today: Config) -> Files:
+    """A commit from before skillc has its skills in today's folders, or else in the tools' own."""
+    sources = [source for source in today.sources if tree.probe(source.path).kind]
+    plain_paths = [source.path for source in sources if not source.path.startswith(".")]
+    if not any(tree.probe(path).kind == "folder" for path in plain_paths):
+        return with_assumed_config(tree) or tree
+    files = Overlay(tree)
+    files.write(CONFIG_FILE, config_text(list(today.targets), sources, [], has_index=False))
+    files.make_folder(DEFAULT_SOURCES)
+    return files
 
 
 def _gone(old: CompiledScope, scope: CompiledScope) -> list[str]:

@@ -58,11 +58,14 @@ def test_a_library_is_read_as_the_commit_pinned_it(project, tmp_path):
     assert (project.tree(), project.tree(".skillc/libraries")) == before
 
 
-def test_a_commit_from_before_skillc(project):
-    path, evals = ".claude/skills/food/SKILL.md", '{"evals": [{"prompt": "cook pasta"}]}'
+@pytest.mark.parametrize("folder", [".claude/skills", "skills"])
+def test_a_commit_from_before_skillc(project, folder):
+    path, evals = f"{folder}/food/SKILL.md", '{"evals": [{"prompt": "cook pasta"}]}'
     project.write({path: skill_md("Use for dinner.", name="food")})
     project.commit().run("init")
-    project.write({".claude/skills/food/evals/evals.json": evals})
+    if folder == "skills":
+        project.write({"skillc.yaml": "sources: [skills]\n"})
+    project.write({f"{folder}/food/evals/evals.json": evals})
     edit(project, "dinner", "pasta", path)
     assert verdicts(against(project, "--json"), "offline") == ["better"]
 
