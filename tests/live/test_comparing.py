@@ -58,11 +58,14 @@ def test_a_library_is_read_as_the_commit_pinned_it(project, tmp_path):
     assert (project.tree(), project.tree(".skillc/libraries")) == before
 
 
-def test_a_commit_from_before_skillc(project):
-    path, evals = ".claude/skills/food/SKILL.md", '{"evals": [{"prompt": "cook pasta"}]}'
+@pytest.mark.parametrize("folder", [".claude/skills", "skills"])
+def test_a_commit_from_before_skillc(project, folder):
+    path, evals = f"{folder}/food/SKILL.md", '{"evals": [{"prompt": "cook pasta"}]}'
     project.write({path: skill_md("Use for dinner.", name="food")})
     project.commit().run("init")
-    project.write({".claude/skills/food/evals/evals.json": evals})
+    if folder == "skills":
+        project.write({"skillc.yaml": "sources: [skills]\n"})
+    project.write({f"{folder}/food/evals/evals.json": evals})
     edit(project, "dinner", "pasta", path)
     assert verdicts(against(project, "--json"), "offline") == ["better"]
 
@@ -118,6 +121,16 @@ def test_with_and_without(project, model, snapshot):
     run = project.run("test", "--live", "--endpoint", model.url, "--model", "m", "--without")
     assert run.status == 0
     assert run.out[run.out.index("without the skill") :] == snapshot
+
+
+def test_among_many_skills_each_needs_more_prompts(project, model):
+    for name in ("notes", "news", "log"):
+        tests = [{"prompt": f"{name} {n}", "answer_contains": "Added"} for n in range(5)]
+        project.skill(name, f"Use for {name}.", "Group the changes.", tests=json.dumps(tests))
+    where = ["--endpoint", model.url, "--model", "m", "--runs", "1"]
+    run = project.run("test", "--live", *where, "--without", "--json")
+    assert set(verdicts(run, "live")) == {"no evidence"}
+    assert run.json["comparisons"][-1]["detail"] == "5 prompts, too few"
 
 
 def test_a_failure_of_the_other_side_is_no_verdict(live, model):

@@ -57,6 +57,7 @@ def test_each_load_counts_once_and_nothing_is_written(project, home, tool):
 
 def test_the_report(project, home, snapshot):
     logs.claude(home, project.root)
+    assert project.run("usage").text == snapshot
     home.write({".codex/sessions/rollout-a.jsonl.zst": b"\x28\xb5\x2f\xfd"})
     assert project.run("usage").text.replace(str(home.root), "~") == snapshot
 
@@ -79,6 +80,7 @@ def test_only_this_projects_sessions_count(project, home, tmp_path):
 def test_a_log_that_is_not_understood_makes_nothing_unused(project, home, monkeypatch, fault):
     monkeypatch.setattr(storage, "LONGEST_ROW", 1000)
     logs.claude(home, project.root)
+    logs.codex(home, project.root)
     good = lines(claude_row(project.root, "user", "PRIVATE", "8"))
     renamed = claude_call(project.root, "9", "Load", skill="idle")
     faults = {
@@ -93,7 +95,7 @@ def test_a_log_that_is_not_understood_makes_nothing_unused(project, home, monkey
     tools, skills = report(project)
     assert tools["claude"]["status"] == "not understood"
     assert [one["path"][-7:] for one in tools["claude"]["unread"]] == ["b.jsonl"]
-    assert (skills["idle"]["status"], skills["review"]["loads"]) == ("unknown", 1)
+    assert (skills["idle"]["status"], skills["review"]["loads"]) == ("unknown", 2)
 
 
 def test_a_long_line_half_a_character_and_an_unfinished_line_are_no_fault(
@@ -159,3 +161,15 @@ def test_an_output_whose_path_ends_like_its_source_is_a_load(home, tmp_path):
     rows = [claude_call(project.root, path, "Read", file_path=path) for path in paths]
     claude_log(home, project, lines(*rows))
     assert loads(report(project)[1]) == {"far": 1}
+
+
+def test_skills_behind_an_index_are_judged_too(project, home):
+    for number in range(12):
+        project.skill(f"sql-{number}", "Query tables." + " It is slow and careful." * 30)
+    project.write({"skillc.yaml": "targets: [claude]\nlisting: true\n"})
+    path = f"{project.root}/.agents/skill-files/sql-1/SKILL.md"
+    claude_log(home, project, lines(claude_call(project.root, "1", "Read", file_path=path)))
+    _, skills = report(project)
+    assert loads(skills) == {"sql-1": 1}
+    assert (skills["sql-2"]["status"], skills["sql-2"]["tokens"]) == ("unused", {})
+    assert "index" in {one["status"] for one in skills.values()}
