@@ -52,6 +52,9 @@ def references_in_config(config: Config) -> Iterator[Reference]:
     """But for those of its combinations and workflows, which are skills."""
     marks = config.origin.marks
     yield from references_in_lists(all_layers_in(config))
+    for number, typed in enumerate(config.listing.keep if config.listing else ()):
+        if is_name(typed) and (span := marks.get(f"listing.keep.{number}")):
+            yield Reference(span, typed)
     for typed, value in config.variables.items():
         if isinstance(value, dict) and (span := marks.get(f"variables.{typed}{KEY_MARK}")):
             yield Reference(span, typed)

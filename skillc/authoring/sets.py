@@ -141,7 +141,7 @@ class _Edit:
             told += [one for one in fresh if one.code == "never-enabled"]
         if self.local:
             shared = self._workspace(False).rehearse(self.overlay, after)
-            told += self._workspace(False).out_of_reach(shared, after)
+            told += self._workspace(False).blend(shared, after).warnings()
         elif self.overlay.probe(PERSONAL_FILE).kind:
             told += self._overruled(after, [*changed.enabled, *changed.disabled])
         if not dry_run:

@@ -50,16 +50,17 @@ def report(changed: Changed, root: str, args: Namespace) -> int:
         return OK
     print_in_full(warnings, root, sys.stderr)
     lines = [*_lines("on", changed.enabled), *_lines("off", changed.disabled)]
+    if any(one.code == "shared-output" for one in changed.diagnostics):
+        lines = [f"{line} (only in ignored outputs, and with `build --user`)" for line in lines]
     files = ", ".join(changed.updated)
     if not files:
         lines.append("that is so already; nothing was changed")
     elif args.dry_run:
         lines.append(f"would update {files}")
+    elif lines:
+        lines.append(f"updated {files}; run `skillc build`")
     else:
-        lines.append(
-            f"updated {files}"
-            + ("; run `skillc build`" if lines else "; no tool gains or loses anything")
-        )
+        lines.append(f"updated {files}; no tool gains or loses anything")
     print(printable("\n".join(lines)))
     return OK
 

@@ -4,10 +4,11 @@ from msgspec import Struct
 
 from skillc import paths
 from skillc.authoring.first_project import FIRST_SKILL, first_skill_text
-from skillc.diagnostics import SkillcError
+from skillc.diagnostics import SkillcError, Span, error
 from skillc.engine.compile import Compilation
 from skillc.engine.request import Request
 from skillc.engine.workspace import Workspace
+from skillc.filenames import PERSONAL_FILE
 from skillc.fs.disk import Disk
 from skillc.fs.overlay import Overlay
 from skillc.fs.transaction import Change, Copy
@@ -34,6 +35,7 @@ def last_build(root: str) -> LastBuild:
     compilation = whole = workspace.compile()
     if whole.errors:
         raise SkillcError(*whole.errors)
+    _check_personal_choices(root, whole)
     sources = Overlay(Disk(root))
     if starter := _unused_starter(whole):
         sources.remove(starter)
@@ -55,6 +57,17 @@ def last_build(root: str) -> LastBuild:
             elif change.path not in planned:
                 changes.append(change)
     return LastBuild(compilation, changes, edited, _with_changes(whole, changes), starter)
+
+
+def _check_personal_choices(root: str, shared: Compilation) -> None:
+    """An eject leaves what everyone has, which must be what this person's tools have now."""
+    if not shared.files.probe(PERSONAL_FILE).kind:
+        return
+    workspace = Workspace(root, Request(dry_run=True, personal=True))
+    if changed := workspace.blend(shared, workspace.compile()).changed:
+        message = f"an eject would undo your personal choices, as in {changed[0]}"
+        advice = "make them without `--local`, or delete this file; nothing was changed"
+        raise SkillcError(error("eject-changes-view", message, Span(PERSONAL_FILE), advice))
 
 
 def _unused_starter(compilation: Compilation) -> str:

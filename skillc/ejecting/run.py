@@ -15,7 +15,7 @@ from skillc.ejecting.last_build import last_build
 from skillc.ejecting.references import References, files_in, take_in_library_files
 from skillc.ejecting.sources import Sources
 from skillc.engine.project import SHARED_RECORDS
-from skillc.filenames import CONFIG_FILE, STATE_FOLDER
+from skillc.filenames import CONFIG_FILE, PERSONAL_FILE, STATE_FOLDER
 from skillc.fs.files import Files
 from skillc.fs.overlay import Overlay
 from skillc.fs.transaction import Change
@@ -95,7 +95,7 @@ class Ejection:
                 self.tree.remove(path)
 
     def _remove_own_files(self) -> None:
-        own = [LOCK_FILE, SCHEMA_FOLDER, PROJECT_FOLDER]
+        own = [LOCK_FILE, PERSONAL_FILE, SCHEMA_FOLDER, PROJECT_FOLDER]
         own += [patch.path for patch in read_patches(self.files)]
         for record in SHARED_RECORDS:
             own += [record, f"{paths.parent(record)}/.gitattributes"]

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
     from skillc.diagnostics import Diagnostic
     from skillc.engine.apply import History, Plan
+    from skillc.engine.apply.personal import Blend
     from skillc.engine.cache.memo import Memo, Saved, Table
     from skillc.engine.catalog import Catalog, Runnables
     from skillc.engine.compile import Compilation
@@ -126,11 +127,11 @@ class Workspace:
         with self.history(compilation) as history:
             return plan_build(compilation, history, {})
 
-    def out_of_reach(self, shared: Compilation, personal: Compilation) -> list[Diagnostic]:
-        """A warning, if personal choices would change outputs that git does not ignore."""
+    def blend(self, shared: Compilation, personal: Compilation) -> Blend:
+        """Which outputs the personal choices reach, and which they do not."""
         from skillc.engine.apply.personal import Blend
 
-        return Blend(shared, personal).warnings()
+        return Blend(shared, personal)
 
     def history(self, compilation: Compilation) -> History:
         from skillc.engine.build import history_of

@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from skillc import paths
-from skillc.authoring.configure import extend_list, set_key
+from skillc.authoring.configure import extend_enable, extend_list, set_key
 from skillc.authoring.relocate import relinked
 from skillc.authoring.start import sources_folder
 from skillc.authoring.tree import record_tree
@@ -53,9 +53,8 @@ class EquipmentStage:
         holder = path if "targets" in config.origin.marks else CONFIG_FILE
         extend_list(self.overlay, holder, "targets", config.targets, added)
         self.added_targets += added
-        is_own = scope.folder == find.first.folder
-        if is_own and config.enable is not None and find.item.key not in config.enable:
-            extend_list(self.overlay, path, "enable", config.enable, [find.item.key])
+        if scope.folder == find.first.folder:
+            extend_enable(self.overlay, path, config, [find.item.key])
 
     def _move_agent(self, find: EquipmentFind, agent: Agent, targets: Texts) -> None:
         def redirect(_: str, path: str) -> str | None:

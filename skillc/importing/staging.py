@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from skillc import paths
-from skillc.authoring.configure import extend_list, remove_item, set_key
+from skillc.authoring.configure import extend_enable, extend_list, remove_item, set_key
 from skillc.authoring.forms import form_of, printed
 from skillc.authoring.generators import generator_tools
 from skillc.authoring.patch import with_frontmatter
@@ -236,10 +236,8 @@ class ImportPlan:
         finds = [find for find in self.finds if find.spot.scope == scope and not find.exists]
         for manifest in (one for one in self._manifests if one.spot.scope == scope):
             self._carry(manifest, own, path, finds)
-        if own.enable is not None:
-            names = [skill.name for find in finds for skill in find.skills]
-            fresh = [name for name in names if name not in (*own.enable, *self.disabled)]
-            extend_list(self.overlay, path, "enable", own.enable, fresh)
+        names = [skill.name for find in finds for skill in find.skills]
+        extend_enable(self.overlay, path, own, [n for n in names if n not in self.disabled])
 
     def _carry(self, manifest: Manifest, config: Config, path: str, finds: list[Find]) -> None:
         """Its `enable` speaks only of its own skills, so the others of them are disabled."""

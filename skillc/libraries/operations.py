@@ -27,6 +27,7 @@ from skillc.lockfile import (
     without_credentials,
 )
 from skillc.names import ascii_part, slug
+from skillc.resolve.choices import limit_in
 from skillc.resolve.closure import with_requirements
 from skillc.resolve.model import Names
 from skillc.resolve.selection import matched
@@ -100,12 +101,14 @@ def _names(pin: Pin) -> Names:
 def _not_built(editor: LibraryEditor, pin: Pin, added: list[str]) -> Iterator[Diagnostic]:
     if local := [name for name in added if name in editor.own_skills]:
         yield note("shadowed-skill", f"the project's own {listed(local)} overrides the library's")
-    enable = editor.config.enable
-    if enable is not None and not any(pattern.startswith("tag:") for pattern in enable):
-        enabled = matched(enable, _names(pin))
+    limit = limit_in(editor.config)
+    if limit and not any(pattern.startswith("tag:") for pattern in limit.enable or ()):
+        enabled = matched(limit.enable or (), _names(pin))
         if left := [n for n in added if n not in enabled and not pin.skills[n].required]:
-            message = f"`enable` does not match {listed(left)}, which will not be built"
-            span = editor.config.origin.span("enable")
+            message = (
+                f"{limit.label('enable')} does not match {listed(left)}, which will not be built"
+            )
+            span = editor.config.origin.span(".".join((*limit.keys, "enable")))
             yield warning("not-enabled", message, span, "add it there")
 
 

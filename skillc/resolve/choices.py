@@ -81,6 +81,15 @@ def all_layers_in(config: Config, folder: str = "") -> Iterator[Layer]:
         yield from layers_in(profile, Rank.PROFILE, folder, config.origin, ("profiles", name))
 
 
+def limit_in(config: Config) -> Layer | None:
+    """Of one file, whose `enable` leaves the rest out: the chosen profile's, or else its own."""
+    found = None
+    for layer in all_layers_in(config):
+        if layer.keys in ((), ("profiles", config.profile)) and layer.enable is not None:
+            found = layer
+    return found
+
+
 class Choices:
     """For the root or one package: for all its tools, or what is added for one."""
 

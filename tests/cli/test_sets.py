@@ -119,6 +119,7 @@ def test_profiles(library):
 def test_a_profile_that_is_gone_can_be_left(library):
     library.write({"skillc.local.yaml": "profile: gone\n"})
     assert library.refused() == ["unknown-profile"]
+    assert "skillc use none --local" in library.run("build").text
     done(library, "use", "none", "--local")
     assert built(library) == ALL
 
@@ -154,9 +155,10 @@ def test_packages(library):
 
 def test_rename_follows_into_every_list(library):
     configured(library, f"{PROFILES}per_tool: {{codex: {{disable: ['*', '!web']}}}}\n")
+    library.write({"skillc.yaml": library.read("skillc.yaml") + "listing: {keep: [web]}\n"})
     library.write({"skillc.local.yaml": "disable: [web]\n"})
     done(library, "rename", "web", "site")
-    assert library.read("skillc.yaml").count("site") == 2
+    assert library.read("skillc.yaml").count("site") == 3
     assert library.read("skillc.local.yaml") == "disable: [site]\n"
 
 
@@ -176,6 +178,37 @@ def test_a_personal_choice_changes_no_tracked_byte(library, ignored):
         assert library.git("status", "--porcelain").stdout == b""
     library.write({"skillc.local.yaml": None}).build()
     assert library.tree() == before
+
+
+def test_a_personal_choice_says_where_it_does_nothing(library):
+    library.commit().build()
+    said = library.commit().run("disable", "web", "--local").text
+    assert "change nothing here" in said
+    assert "web (only in ignored outputs" in said
+    library.git("rm", "-r", "--cached", ".claude")
+    library.write({".gitignore": ".claude/"})
+    [told] = done(library, "disable", "api-b", "--local")["diagnostics"]
+    assert told["notes"] == [
+        "as everyone has it: .agents/skills, .agents/skills-index.md",
+        "as you chose: .claude/skills",
+    ]
+
+
+def test_eject_undoes_no_personal_choice(library):
+    done(library.write({".gitignore": ".claude/"}).commit(), "disable", "web", "--local")
+    library.build()
+    assert refused(library, "eject") == ["eject-changes-view"]
+    done(library, "enable", "web", "--local")
+    assert "skillc.local.yaml" in done(library, "eject")["removed"]
+
+
+def test_import_adds_to_the_profile_in_use(library):
+    configured(library, f"{PROFILES}profile: backend\n")
+    library.write({".claude/skills/mine/SKILL.md": skill_md(name="mine")})
+    library.write({".mcp.json": '{"mcpServers": {"db": {"command": "db"}}}'})
+    done(library, "import")
+    assert "mine" in built(library, ".agents")
+    assert "db" in library.read(".mcp.json")
 
 
 def test_a_personal_choice_applies_to_the_user(library, home):

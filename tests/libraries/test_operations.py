@@ -174,8 +174,9 @@ def test_the_last_library_of_a_project_without_sources_can_go(project, library):
     assert built(project) == []
 
 
-def test_add_says_when_enable_keeps_a_skill_out(project, library):
-    project.skill("own").write({"skillc.yaml": "enable: [own]\n"})
+@pytest.mark.parametrize("config", ["enable: [own]", "profile: a\nprofiles: {a: {enable: [own]}}"])
+def test_add_says_when_enable_keeps_a_skill_out(project, library, config):
+    project.skill("own").write({"skillc.yaml": f"{config}\n"})
     assert codes(done(project, "add", "../team", "style")) == ["not-enabled"]
 
 

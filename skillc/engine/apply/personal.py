@@ -9,6 +9,7 @@ from copy import copy
 
 from msgspec.structs import replace
 
+from skillc import paths
 from skillc.diagnostics import Diagnostic, Span, warning
 from skillc.engine.apply.history import History
 from skillc.engine.apply.plan import Plan
@@ -33,6 +34,7 @@ class Blend:
         if (differing & of_hooks) - self.own_paths:
             self.own_paths -= of_hooks
         self.unchanged = sorted(differing - self.own_paths)  # in spite of the choices
+        self.changed = sorted(differing & self.own_paths)
 
     @property
     def told(self) -> Compilation:
@@ -43,11 +45,21 @@ class Blend:
     def warnings(self) -> list[Diagnostic]:
         if not self.unchanged:
             return []
-        first, more = self.unchanged[0], len(self.unchanged) - 1
-        named = f"{first} and {more:,} more" if more else first
-        message = f"your personal choices do not reach {named}, which git does not ignore"
-        advice = "they apply to ignored outputs and to `skillc build --user`"
-        return [warning("shared-output", message, Span(PERSONAL_FILE), advice)]
+        message = "your personal choices change nothing here, since git shares these outputs"
+        notes = [f"as everyone has it: {self._places(self.unchanged)}"]
+        if self.changed:
+            message = "your personal choices change only some outputs, since git shares the others"
+            notes.append(f"as you chose: {self._places(self.changed)}")
+        advice = "have git ignore them, or choose without `--local`; `build --user` follows you"
+        return [warning("shared-output", message, Span(PERSONAL_FILE), advice, notes)]
+
+    def _places(self, outputs: list[str]) -> str:
+        """A tool's folder stands for the files in it."""
+        places = self.shared.outputs.places | self.personal.outputs.places
+        found = set()
+        for path in outputs:
+            found.add(next((one for one in sorted(places) if paths.is_within(path, one)), path))
+        return ", ".join(sorted(found))
 
     def plan(self, history: History, known_right: dict[str, int]) -> Plan:
         everyones = plan_build(self.shared, history, known_right)

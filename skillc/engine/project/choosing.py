@@ -31,6 +31,8 @@ def unknown_profile(name: str, config: Config, span: Span | None = None) -> Skil
     advice = "declare it under `profiles` in skillc.yaml"
     if config.profiles:
         advice = suggest(name, config.profiles, f"choose from {quoted(config.profiles)}")
+    if span and span.path == PERSONAL_FILE:  # it outlives a switch to a branch without that profile
+        advice += f", or run `skillc use {NO_PROFILE} --local`"
     return SkillcError(error("unknown-profile", f"there is no profile `{name}`", span, advice))
 
 
