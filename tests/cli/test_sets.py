@@ -194,6 +194,18 @@ def test_a_personal_choice_says_where_it_does_nothing(library):
     ]
 
 
+def test_a_personal_choice_leaves_no_dead_link(library):
+    rule = skill_md(name="rule", activation="always") + "See [this](notes.md).\n"
+    library.write({"skill-src/rule/SKILL.md": rule, "skill-src/rule/notes.md": "Notes.\n"})
+    library.write({"skillc.yaml": "targets: [claude]\ndisable: [rule]\n", ".gitignore": ".claude/"})
+    library.commit().build()
+    before = library.tree(".claude")
+    [told] = done(library, "enable", "rule", "--local")["diagnostics"]
+    assert "would link to .agents/skill-files/rule/notes.md" in told["notes"][-1]
+    library.build()
+    assert library.tree(".claude") == before
+
+
 def test_eject_undoes_no_personal_choice(library):
     done(library.write({".gitignore": ".claude/"}).commit(), "disable", "web", "--local")
     library.build()

@@ -33,6 +33,11 @@ class Blend:
         of_hooks = _paths_of_hooks(shared) | _paths_of_hooks(personal)
         if (differing & of_hooks) - self.own_paths:
             self.own_paths -= of_hooks
+        # No link may lead to a stored file that cannot be written.
+        unwritten = own.keys() - everyones.keys() - self.own_paths - of_hooks
+        self.lacking = _stored(personal, unwritten) if differing & self.own_paths else []
+        if self.lacking:
+            self.own_paths = set()
         self.unchanged = sorted(differing - self.own_paths)  # in spite of the choices
         self.changed = sorted(differing & self.own_paths)
 
@@ -50,6 +55,8 @@ class Blend:
         if self.changed:
             message = "your personal choices change only some outputs, since git shares the others"
             notes.append(f"as you chose: {self._places(self.changed)}")
+        if self.lacking:
+            notes.append(f"ignored outputs too, as they would link to {self.lacking[0]}")
         advice = "have git ignore them, or choose without `--local`; `build --user` follows you"
         return [warning("shared-output", message, Span(PERSONAL_FILE), advice, notes)]
 
@@ -117,6 +124,12 @@ def _by_path(outputs: Outputs) -> dict[str, list[object]]:
         for one in group:
             found.setdefault(one.path, []).append(one)
     return found
+
+
+def _stored(compilation: Compilation, outputs: set[str]) -> list[str]:
+    """Those in a store, which a tool reaches only by a link from another output."""
+    stores = tuple(f"{scope.sites.store.path}/" for scope in compilation.scopes)
+    return sorted(path for path in outputs if path.startswith(stores))
 
 
 def _paths_of_hooks(compilation: Compilation) -> set[str]:
