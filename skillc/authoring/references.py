@@ -53,8 +53,8 @@ def references_in_config(config: Config) -> Iterator[Reference]:
     marks = config.origin.marks
     yield from references_in_lists(all_layers_in(config))
     for number, typed in enumerate(config.listing.keep if config.listing else ()):
-        if _is_one_skill(typed):
-            yield Reference(config.origin.span(f"listing.keep.{number}"), typed)
+        if _is_one_skill(typed) and (span := marks.get(f"listing.keep.{number}")):
+            yield Reference(span, typed)
     for typed, value in config.variables.items():
         if isinstance(value, dict) and (span := marks.get(f"variables.{typed}{KEY_MARK}")):
             yield Reference(span, typed)
