@@ -160,7 +160,7 @@ def _validation(check: Validation) -> str:
     return _joined("validate", command, _rest(check, "command"))
 
 
-def _test(test: SkillTest) -> str:
+def test_statement(test: SkillTest) -> str:
     if test.prompt:
         outcome = "triggers" if test.should_trigger else "not triggers"
         return _joined("test", _text(test.prompt), outcome, _rest(test, "prompt", "should_trigger"))
@@ -182,5 +182,5 @@ _STATEMENTS: dict[str, Callable[[Skill], list[str]]] = {
     "inputs": lambda skill: [_field("input", field) for field in skill.inputs],
     "outputs": lambda skill: [_field("output", field) for field in skill.outputs],
     "validation": lambda skill: [*map(_validation, skill.validation)],
-    "tests": lambda skill: [*map(_test, skill.tests)],
+    "tests": lambda skill: [*map(test_statement, skill.tests)],
 }

@@ -37,6 +37,15 @@ def with_lints(compilation: Compilation | None, found: list[Diagnostic]) -> list
     return in_order(linter.without_secrets([*found, *linter.run(), *native_findings(compilation)]))
 
 
+def with_lints_of(
+    scope: CompiledScope, skill: Outline, found: list[Diagnostic]
+) -> list[Diagnostic]:
+    """These diagnostics and those of the lints that look at one skill alone, in order."""
+    linter = _Linter(scope.compilation)
+    [(own, _)] = linter.lint_each(scope, [skill])
+    return in_order(linter.without_secrets([*found, *own]))
+
+
 class _Linter:
     def __init__(self, compilation: Compilation) -> None:
         self.compilation, self.progress = compilation, compilation.request.progress
@@ -56,12 +65,12 @@ class _Linter:
                 found = choosing.overlap(skill, other)
                 if skill.name in editable and found.code not in other.silence:
                     yield from _unsilenced(scope, skill, [found])
-            lint = partial(self._some, scope)
+            lint = partial(self.lint_each, scope)
             for findings, secret_lines in parallel_map(lint, own, _WORTH_TWO_PROCESSES, _Findings):
                 self.secret_lines |= secret_lines
                 yield from findings
 
-    def _some(self, scope: CompiledScope, skills: list[Outline]) -> list[_Findings]:
+    def lint_each(self, scope: CompiledScope, skills: list[Outline]) -> list[_Findings]:
         found: list[Diagnostic] = []
         for skill in skills:
             self.progress("checking")

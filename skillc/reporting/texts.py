@@ -1,0 +1,97 @@
+"""The texts of one skill for the page: rendered for reading, and as each tool gets it."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import cache
+
+from markdown_it import MarkdownIt
+from markdown_it.token import Token
+from msgspec import Struct
+
+from skillc.checks.lints.contents import secrets
+from skillc.diagnostics import SkillcError, Span
+from skillc.reporting.details import copies
+from skillc.reporting.inventory import InventoryItem
+
+_WEB_ADDRESS = re.compile(r"https?://|mailto:", re.IGNORECASE)
+_MOST_RENDERED = 200_000  # characters
+
+
+class SkillTexts(Struct):
+    pieces: list[str]  # shared, since most files have one body
+    files: list[list[int]]  # each file of `Details.written`, as numbers of pieces
+    body: int  # the piece to read
+    html: str  # that piece, rendered. Empty where it is shown as plain text
+
+
+def texts_of(member: InventoryItem) -> SkillTexts:
+    pieces: dict[str, int] = {}
+    files, bodies = [], []
+    for content, body in _outputs(member):
+        parts = content.partition(body) if body else (content,)
+        files.append([pieces.setdefault(part, len(pieces)) for part in parts if part])
+        bodies.append(body)
+    # The longest, since some tools get only a pointer to the text.
+    body = max(bodies, key=len, default="") or _as_written(member)
+    number = pieces.setdefault(body, len(pieces))
+    return SkillTexts(list(pieces), files, number, inert_html(body))
+
+
+def _outputs(member: InventoryItem) -> Iterator[tuple[str, str]]:
+    """Each file's content, and the body in it. A source in place comes first."""
+    if not member.entry:
+        return
+    if member.skill.origin.in_place:
+        content = member.scope.compilation.files.read_text(member.skill.origin.path)
+        yield content, member.scope.scan.whole(member.entry.declared).instructions
+    rendered = {}
+    for scope, entry, place, _ in copies(member.scope, member.entry):
+        if scope not in rendered:
+            _, rendering = scope.render(entry.declared, entry.context)
+            rendered[scope] = {text.place.path: text for text in rendering.texts}
+        text = rendered[scope][place.path]
+        yield text.content, text.body
+
+
+def _as_written(member: InventoryItem) -> str:
+    """Of a skill that is not built. A report's permissions only protect those that are."""
+    if not member.skill.origin.private:
+        with suppress(SkillcError):
+            return member.scope.scan.whole(member.scope.declared[member.skill.key]).instructions
+    return ""
+
+
+def inert_html(markdown: str) -> str:
+    """HTML that runs nothing and loads nothing: raw HTML stays text, and an image is its words.
+
+    Empty for a huge text, and for one with a secret, which escaping would hide from a report.
+    """
+    if len(markdown) > _MOST_RENDERED or any(secrets(markdown, Span(""))):
+        return ""
+    parser = _parser()
+    tokens = parser.parse(markdown)
+    for token in tokens:
+        token.attrs.pop("style", None)  # a column's alignment, which the page's policy forbids
+        if token.type in ("heading_open", "heading_close"):  # the page has the first two levels
+            token.tag = f"h{min(int(token.tag[1]) + 2, 6)}"
+        for child in token.children or ():
+            _disarm(child)
+    return str(parser.renderer.render(tokens, parser.options, {}))
+
+
+def _disarm(token: Token) -> None:
+    if token.type == "image":
+        token.type, token.content = "text", f"[{token.content or token.attrs['src']}]"
+        token.children = None
+    elif token.type == "link_open":
+        target = str(token.attrs["href"])
+        if _WEB_ADDRESS.match(target):
+            token.attrs = {"href": target, "target": "_blank", "rel": "noopener noreferrer"}
+        else:
+            token.attrs = {"title": target}
+
+
+@cache
+def _parser() -> MarkdownIt:
+    return MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"])
