@@ -25,6 +25,7 @@ GROUPS = {
         "enable": ("enable", "turn skills on, for all tools or some"),
         "disable": ("disable", "turn skills off, for all tools or some"),
         "use": ("use", "switch to a profile, or list them"),
+        "ui": ("ui", "manage the library in your browser"),
     },
     "Inspect": {
         "list": ("listing", "list the skills"),

@@ -1,4 +1,4 @@
-"""Headless Chromium on a local file, driven over its debugging pipe."""
+"""Headless Chromium on a local file or server, driven over its debugging pipe."""
 
 import base64
 import contextlib
@@ -8,6 +8,7 @@ import select
 import shutil
 import signal
 import subprocess
+import time
 
 CHROMIUM = shutil.which("chromium") if os.name == "posix" else None
 _FLAGS = [
@@ -54,12 +55,18 @@ class Page:
             self.unread += chunk
         message, _, self.unread = self.unread.partition(b"\0")
         self.events.append(json.loads(message))
-        return self.events[-1]
+        event = self.events[-1]
+        if event.get("method") == "Page.javascriptDialogOpening":  # "leave this page?"
+            self._write(0, "Page.handleJavaScriptDialog", {"accept": True})
+        return event
+
+    def _write(self, number, method, params):
+        message = {"id": number, "method": method, "params": params, **self.session}
+        self.process.stdin.write(json.dumps(message).encode() + b"\0")
 
     def send(self, method, **params):
         self.sent += 1
-        message = {"id": self.sent, "method": method, "params": params, **self.session}
-        self.process.stdin.write(json.dumps(message).encode() + b"\0")
+        self._write(self.sent, method, params)
         while (answer := self._receive()).get("id") != self.sent:
             pass
         assert "error" not in answer, answer
@@ -68,9 +75,10 @@ class Page:
     def heard(self, method):
         return [event["params"] for event in self.events if event.get("method") == method]
 
-    def open(self, path):
+    def open(self, where):
+        """A path, or an address."""
         loads = len(self.heard("Page.loadEventFired"))
-        self.send("Page.navigate", url=path.as_uri())
+        self.send("Page.navigate", url=where if isinstance(where, str) else where.as_uri())
         while len(self.heard("Page.loadEventFired")) == loads:
             self._receive()
 
@@ -82,6 +90,35 @@ class Page:
         )
         assert "exceptionDetails" not in answer, answer
         return answer["result"].get("value")
+
+    def until(self, expression, seconds=20):
+        """Waits for the expression to be true."""
+        deadline = time.monotonic() + seconds
+        while not self.value(f"Boolean({expression})"):
+            assert time.monotonic() < deadline, (expression, self.complaints, self.texts("body"))
+
+    def until_text(self, text, selector="body"):
+        found = f"[...document.querySelectorAll({json.dumps(selector)})]"
+        self.until(f"{found}.some(e => e.innerText.includes({json.dumps(text)}))")
+
+    def click(self, selector, text=""):
+        """The first visible match that has this text, once there is one."""
+        found = (
+            f"[...document.querySelectorAll({json.dumps(selector)})]"
+            f".find(e => e.checkVisibility() && e.textContent.includes({json.dumps(text)}))"
+        )
+        self.until(found)
+        self.value(f"{found}.click()")
+
+    def type(self, text):
+        """Into whatever has the focus."""
+        self.send("Input.insertText", text=text)
+
+    def reload(self):
+        loads = len(self.heard("Page.loadEventFired"))
+        self.send("Page.reload")
+        while len(self.heard("Page.loadEventFired")) == loads:
+            self._receive()
 
     def texts(self, selector):
         found = f"[...document.querySelectorAll({json.dumps(selector)})]"

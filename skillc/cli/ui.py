@@ -1,0 +1,42 @@
+"""`skillc ui`."""
+
+import gc
+import sys
+from argparse import ArgumentParser, Namespace
+
+from skillc import parallel
+from skillc.cli.commands import OK
+from skillc.diagnostics import SkillcError, error
+
+EXAMPLES = [
+    "skillc ui                opens this project in your browser",
+    "skillc ui --no-browser   only prints the address",
+    "skillc ui --user         a personal library, built into your home folder",
+]
+
+
+def configure(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--no-browser", action="store_true", help="print the address, and open nothing")
+    add("--user", action="store_true", help="build into each tool's folders in your home")
+    parser.set_defaults(json=False)
+
+
+def run(args: Namespace) -> int:
+    try:
+        from skillc.ui.server import Server
+    except ImportError as problem:
+        message = f"`skillc ui` needs Starlette and uvicorn: {problem}"
+        advice = (
+            'run `pipx install --force ".[ui]"` in your clone of skillc, '
+            f'or `"{sys.executable}" -m pip install starlette uvicorn`'
+        )
+        raise SkillcError(error("missing-dependency", message, None, advice)) from None
+    from skillc.ui.session import Session
+
+    parallel.may_fork = False
+    gc.enable()
+    server = Server(Session(args.directory, args.user))
+    print(server.address, flush=True)
+    server.run()
+    return OK

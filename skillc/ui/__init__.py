@@ -1,0 +1,1 @@
+"""`skillc ui`: a server on loopback for the page. It has no logic of its own."""

@@ -1,0 +1,59 @@
+"""`@call("name")` makes a function answer `POST /api/name`."""
+
+from collections.abc import Callable
+from inspect import signature
+from typing import Any, NamedTuple, TypeVar, get_type_hints
+
+from msgspec import DecodeError, Struct, json
+
+from skillc.diagnostics import Diagnostic, SkillcError, as_json, error, in_order, io_error
+from skillc.ui.session import Session
+
+Handler = TypeVar("Handler", bound=Callable[[Session, Any], object])
+
+
+class Nothing(Struct):
+    """The request of a call that takes no arguments."""
+
+
+class Answer(NamedTuple):
+    status: int
+    body: bytes
+
+
+_CALLS: dict[str, tuple[Callable[[Session, Any], object], type]] = {}
+
+
+def call(name: str) -> Callable[[Handler], Handler]:
+    """The handler takes the session and a msgspec Struct, and returns what msgspec can encode."""
+
+    def register(handler: Handler) -> Handler:
+        if name in _CALLS:
+            raise ValueError(f"two calls are named {name}")
+        _, request = signature(handler).parameters
+        _CALLS[name] = handler, get_type_hints(handler)[request]
+        return handler
+
+    return register
+
+
+def answer(session: Session, name: str, body: bytes) -> Answer:
+    """Blocks until the calls before it are done."""
+    if name not in _CALLS:
+        return refusal(404, error("usage", f"there is no call `{name}`"))
+    handler, request_type = _CALLS[name]
+    try:
+        request: object = json.decode(body, type=request_type)
+    except (DecodeError, UnicodeError, RecursionError) as problem:
+        return refusal(400, error("usage", f"`{name}` cannot read its request: {problem}"))
+    with session.turn:
+        try:
+            return Answer(200, json.encode(handler(session, request)))
+        except SkillcError as problem:
+            return refusal(422, *problem.diagnostics)
+        except OSError as problem:
+            return refusal(422, io_error(problem, session.root))
+
+
+def refusal(status: int, *diagnostics: Diagnostic) -> Answer:
+    return Answer(status, json.encode({"diagnostics": list(map(as_json, in_order(diagnostics)))}))

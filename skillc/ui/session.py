@@ -1,0 +1,81 @@
+"""The project that a page shows, compiled again whenever one of its inputs has changed."""
+
+import os
+import threading
+from collections.abc import Callable
+from typing import TypeVar, cast
+
+from skillc.authoring.as_it_lies import workspace_to_read
+from skillc.diagnostics import SkillcError
+from skillc.engine.compile import Compilation, CompiledScope
+from skillc.engine.request import Request
+from skillc.engine.root import find_root, is_project, repository_top
+from skillc.engine.workspace import Workspace
+
+T = TypeVar("T")
+
+
+class Session:
+    def __init__(self, directory: str, for_user: bool = False) -> None:
+        self.for_user = for_user
+        self.turn = threading.RLock()  # held by whoever uses the session
+        self.revision = 0  # goes up with every change on disk
+        self.on_change: Callable[[], None] = lambda: None
+        self._directory = os.path.realpath(directory)
+        self._outcome: Compilation | SkillcError | None = None
+        self._derived: dict[Callable[[Session], object], object] = {}
+        self._open()
+
+    @property
+    def folder(self) -> str:
+        """Where the command was started, relative to the root."""
+        return os.path.relpath(self._directory, self.root).replace(os.sep, "/")
+
+    def compilation(self) -> Compilation:
+        """The project as it is now. Raises what keeps it from compiling."""
+        self.notice_changes()
+        if self._outcome is None:
+            try:
+                self._outcome = self.workspace.compile()
+            except SkillcError as problem:
+                self._outcome = problem
+        if isinstance(self._outcome, SkillcError):
+            raise SkillcError(*self._outcome.diagnostics)
+        return self._outcome
+
+    def scope(self) -> CompiledScope:
+        return self.compilation().scope_at(self.folder)
+
+    def derived(self, make: Callable[["Session"], T]) -> T:
+        """`make(session)`, kept until the project changes."""
+        self.notice_changes()
+        if make not in self._derived:
+            self._derived[make] = make(self)
+        return cast(T, self._derived[make])
+
+    def changed(self) -> None:
+        """Call this after writing."""
+        self._outcome, self._derived = None, {}
+        if not self.has_project or not is_project(self.root):
+            self._open()
+        self.revision += 1
+        self.on_change()
+
+    def notice_changes(self) -> None:
+        if self.has_project != is_project(self.root):
+            self.changed()
+        elif self._outcome is not None and self.workspace.is_stale():
+            self.changed()
+
+    def _open(self) -> None:
+        request = Request(user=self.for_user, personal=True)
+        try:
+            self.root, self.has_project = find_root(self._directory), True
+        except SkillcError:
+            if not os.path.isdir(self._directory):
+                raise
+            self.root, self.has_project = repository_top(self._directory), False
+        try:
+            self.workspace = workspace_to_read(self._directory, request)
+        except SkillcError:  # there is nothing to read yet, which compiling will say
+            self.workspace = Workspace(self.root, request)
