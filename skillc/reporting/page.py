@@ -18,12 +18,24 @@ from skillc.diagnostics import SkillcError, Span, error
 FORMAT = 1
 _MARK = re.compile(rb"(?:\xef\xbb\xbf)?<!doctype html>\s*<!-- skillc report v(\d{1,9})\b")
 _WITHHELD = "(withheld from this report: it seems to hold a secret)\n"
-# They share one scope, in this order.
-_SCRIPTS = ("elements.js", "diagram.js", "skill.js", "catalogue.js", "views.js", "main.js")
+# The scripts share one scope. The views stand between the frame and what starts the page.
+_FIRST = ("page.css", "elements.js", "frame.js", "diagram.js", "views.js")
+_LAST = "main.js"
+_WEB = files("skillc.reporting") / "web"
 
 
-def _resource(name: str) -> str:
-    return (files("skillc.reporting") / "web" / name).read_text(encoding="utf-8")
+def _joined(suffix: str) -> Markup:
+    others = sorted({file.name for file in _WEB.iterdir()} - {*_FIRST, _LAST})
+    names = [name for name in (*_FIRST, *others, _LAST) if name.endswith(suffix)]
+    return Markup("\n".join((_WEB / name).read_text(encoding="utf-8") for name in names))
+
+
+def chinese() -> dict[str, str]:
+    """Each English text of the page, with its translation."""
+    texts: dict[str, str] = {}
+    for file in sorted((_WEB / "zh").iterdir(), key=lambda file: file.name):
+        texts |= json.decode(file.read_bytes(), type=dict[str, str])
+    return texts
 
 
 def _csp_hash(source: str) -> str:
@@ -48,14 +60,21 @@ def _embedded(value: object) -> Markup:
 def render_page(overview: object, texts: list[object]) -> bytes:
     environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True)
     environment.filters.update(embedded=_embedded, allowed=_csp_hash)
-    page = environment.from_string(_resource("page.html.j2")).render(
+    template = (_WEB / "page.html.j2").read_text(encoding="utf-8")
+    page = environment.from_string(template).render(
         format=FORMAT,
         overview=overview,
         texts=texts,
-        style=Markup(_resource("page.css")),
-        script=Markup("\n".join(map(_resource, _SCRIPTS))),
+        style=_joined(".css"),
+        script=_joined(".js"),
+        chinese=chinese(),
     )
     return page.encode()
+
+
+def render_live_page() -> bytes:
+    """The same page with nothing of a project in it. It asks the server that it came from."""
+    return render_page(None, [])
 
 
 def check_destination(path: str, root: str, shown: str) -> None:

@@ -2,17 +2,24 @@
 
 const MOST_NODES = 40;
 const BOX = { height: 28, row: 40, gap: 64, letter: 7.3, padding: 20, letters: 34, margin: 6 };
-const relations = [
-  ...data.edges.map((edge) => ({ ...edge, note: `${edge.kind} ${edge.range}`.trim() })),
-  ...data.conflicts.map(({ skills: [source, target], outcome, note }) => ({
-    source,
-    target,
-    kind: "conflict",
-    outcome,
-    note,
-  })),
-].filter((edge) => edge.source !== edge.target);
-const edgesAt = grouped(relations, (edge) => [edge.source, edge.target]);
+let relations, edgesAt;
+
+function takeRelations() {
+  relations = [
+    ...data.edges.map((edge) => ({ ...edge, note: `${edge.kind} ${edge.range}`.trim() })),
+    ...data.conflicts.map(({ skills: [source, target], outcome, note }) => ({
+      source,
+      target,
+      kind: "conflict",
+      outcome,
+      note,
+    })),
+  ].filter((edge) => edge.source !== edge.target);
+  edgesAt = grouped(relations, (edge) => [edge.source, edge.target]);
+}
+
+takeRelations();
+onChange(takeRelations);
 
 /** Breadth first, so that a cut leaves the nearest. `follows` picks the edges to walk. */
 function reach(start, most = Infinity, follows = () => true) {
@@ -169,7 +176,7 @@ function diagram(ids, centre) {
       const tone = !skill
         ? "missing idle"
         : ({ built: skill.kind, broken: "broken" }[skill.status] ?? "idle");
-      const link = skill ? { href: address("skills", id) } : {};
+      const link = skill ? { href: href("skill", { id }) } : {};
       const events = {
         onmouseenter: trace(id),
         onfocus: trace(id),

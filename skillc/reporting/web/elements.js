@@ -1,15 +1,27 @@
-// The data, and small parts of the page. Every text becomes a text node, never markup.
+// The language, and small parts of the page. Every text becomes a text node, never markup.
 
 const byId = (id) => document.getElementById(id);
-const data = JSON.parse(byId("overview").textContent);
-const skills = new Map(data.skills.map((skill, number) => [skill.id, { ...skill, number }]));
-const titles = new Map(data.tools.map((tool) => [tool.tool, tool.title]));
-const ACTIVATIONS = { auto: "on demand", always: "always", files: "by glob", manual: "manual" };
+
+const askedLanguage = new URLSearchParams(location.search).get("lang") ?? navigator.language;
+const pageLanguage = askedLanguage.startsWith("zh") ? "zh" : "en";
+const translations = new Map(
+  pageLanguage === "zh" ? Object.entries(JSON.parse(byId("chinese").textContent)) : [],
+);
+
+/** An English text in the page's language, with `{0}` and so on filled in. See the folder `zh`. */
+const t = (text, ...values) =>
+  (translations.get(text) ?? text).replace(/\{(\d+)\}/g, (mark, index) => values[index] ?? mark);
+
+const ACTIVATIONS = {
+  auto: t("on demand"),
+  always: t("always"),
+  files: t("by glob"),
+  manual: t("manual"),
+};
 const PAGE_SIZE = 100;
 
 const number = (value) => value.toLocaleString("en");
 const count = (value, noun) => `${number(value)} ${noun}${value === 1 ? "" : "s"}`;
-const address = (view, id) => `#${view}/${encodeURIComponent(id)}`;
 
 /** Each item under every key that it has. */
 function grouped(items, keysOf) {
@@ -23,13 +35,10 @@ function grouped(items, keysOf) {
   return groups;
 }
 
-const findingsOf = grouped(data.diagnostics, (finding) => finding.skills);
-const testsOf = grouped(data.tests, (test) => [test.skill]);
-
 function filled(element, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) {
     if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
-    else element.setAttribute(name, value);
+    else if (value !== undefined && value !== null) element.setAttribute(name, value);
   }
   for (const child of children.flat(Infinity)) if (child) element.append(child);
   return element;
@@ -52,7 +61,7 @@ const fill = (element, ...children) =>
 const chip = (text, tone = text) => h(`span.chip.${tone.replace(" ", "-")}`, text);
 const joined = (items) => items.map((item, index) => [index ? ", " : "", item]);
 const empty = (text) => h("p.empty", text);
-const skillLink = (id) => (skills.has(id) ? h("a", { href: address("skills", id) }, id) : id);
+const skillLink = (id) => (skills.has(id) ? h("a", { href: href("skill", { id }) }, id) : id);
 
 /** One of skillc's own messages, in which backticks mark code. */
 const message = (text) =>
@@ -131,12 +140,12 @@ function finding(one) {
   return h(
     "div.finding",
     h("div", message(one.message)),
-    [one.help, ...one.notes].map((line) => line && h("div.soft", message(line))),
+    [one.help, ...(one.notes ?? [])].map((line) => line && h("div.soft", message(line))),
     h(
       "div.row",
       chip(one.code, one.severity),
       place && h("code.soft", place),
-      one.skills.map(skillLink),
+      one.skills?.map(skillLink),
     ),
   );
 }

@@ -1,84 +1,139 @@
-// The address says what is shown, as `#VIEW` or `#skills/ID`, so links and Back work.
+// Starts the page, once every view is registered: tabs, routing, theme, language and keys.
 
-const VIEWS = new Map(
-  Object.entries({
-    graph: graphView,
-    tools: toolsView,
-    diagnostics: diagnosticsView,
-    tests: testsView,
-  }),
-);
-const tabs = new Map(
-  [...document.querySelectorAll("[data-view]")].map((tab) => [tab.dataset.view, tab]),
-);
+const TAB_ORDER = ["adopt", "library", "sync", "graph", "tools", "diagnostics", "tests"];
+const viewTabs = new Map();
+let shownView;
 
-function route() {
-  const [wanted, id] = location.hash.slice(1).split("/");
-  const view = tabs.has(wanted) ? wanted : "skills";
-  for (const [name, tab] of tabs) {
-    byId(`${name}-view`).hidden = name !== view;
-    tab.ariaCurrent = name === view ? "page" : null;
-  }
-  const page = byId(`${view}-view`);
-  if (view === "skills") openSkill(new URLSearchParams(`id=${id ?? ""}`).get("id"));
-  else if (!page.firstChild) fill(page, VIEWS.get(view)());
+const noSuchView = {
+  name: "absent",
+  render(element, { id }) {
+    const title = id === undefined ? t("No such page") : t("No such skill: {0}", id);
+    fill(
+      element,
+      h("h2", title),
+      h("p.soft", t("It may have been renamed or deleted.")),
+      h("p", h("a", { href: href("library", { q: id }) }, t("Search the library"))),
+    );
+  },
+};
+
+function viewAt({ name, params }) {
+  if (name === "skill" && !skills.has(params.id)) return noSuchView;
+  return registeredViews.get(name) ?? noSuchView;
 }
 
-function countOnTabs() {
-  const worst = (items, key, tones) =>
-    tones.find((tone) => items.some((item) => item[key] === tone)) ?? "plain";
-  const add = (view, amount, tone = "plain") =>
-    amount && tabs.get(view).append(chip(number(amount), tone));
-  add("skills", skills.size);
-  add("tools", titles.size);
-  add(
-    "diagnostics",
-    data.diagnostics.length,
-    worst(data.diagnostics, "severity", ["error", "warning"]),
-  );
-  add("tests", data.tests.length, worst(data.tests, "status", ["fail", "warn", "pass"]));
+function route() {
+  const place = here();
+  const [before, focused] = [shownView, document.activeElement];
+  shownView = viewAt(place);
+  if (before && before !== shownView) before.element.hidden = true;
+  shownView.element.hidden = false;
+  for (const [name, tab] of viewTabs)
+    tab.ariaCurrent = name === (place.name === "skill" ? "library" : place.name) ? "page" : null;
+  keepPlaceInTab();
+  document.title = [place.params.id ?? shownView.title, data.project].filter(Boolean).join(" · ");
+  attempt(() => shownView.render(shownView.element, place.params));
+  // A link that was followed may be gone, and the keyboard must go on from what it opened.
+  const isLost = !focused.checkVisibility() || focused === document.body;
+  if (before && isLost && !shownView.element.contains(document.activeElement))
+    shownView.element.focus({ preventScroll: true });
+  if (before !== shownView) scrollTo(0, 0);
+}
+
+/** A tab leads back to its view as it was left, with its search and filters. */
+function keepPlaceInTab() {
+  const { name, params } = here();
+  viewTabs.get(name)?.setAttribute("href", href(name, params));
+}
+
+function startViews() {
+  for (const one of [...registeredViews.values(), noSuchView]) {
+    one.element = h("section.page", { id: `${one.name}-view`, tabindex: -1, hidden: "" });
+    if (one.title) one.element.ariaLabel = one.title;
+    document.querySelector("main").append(one.element);
+  }
+  const names = new Set([...TAB_ORDER, ...registeredViews.keys()]);
+  names.delete("skill");
+  for (const name of names) {
+    if (registeredViews.get(name)?.title)
+      viewTabs.set(name, h("a", { href: href(name), "data-view": name }));
+  }
+  byId("tabs").ariaLabel = t("Views");
+  fill(byId("tabs"), [...viewTabs.values()]);
+}
+
+function drawHeader() {
+  const worst = (items, key, tones) => tones.find((tone) => items.some((one) => one[key] === tone));
+  const counts = {
+    library: [skills.size],
+    tools: [titles.size],
+    diagnostics: [data.diagnostics.length, worst(data.diagnostics, "severity", ["error", "warning"])],
+    tests: [data.tests.length, worst(data.tests, "status", ["fail", "warn", "pass"])],
+  };
+  for (const [name, tab] of viewTabs) {
+    const [amount, tone = "plain"] = counts[name] ?? [];
+    fill(tab, registeredViews.get(name).title, amount && chip(number(amount), tone));
+  }
+  fill(byId("project"), data.project, h("span", live ? "skillc" : t("skillc report")));
+  fill(byId("failure"), data.failure && explained(data.failure));
 }
 
 function startTheme() {
   const root = document.documentElement;
-  const other = () =>
-    (root.dataset.theme ?? (matchMedia("(prefers-color-scheme: dark)").matches && "dark")) ===
-    "dark"
-      ? "light"
-      : "dark";
-  const label = () =>
-    (byId("theme").textContent = other() === "dark" ? "Dark theme" : "Light theme");
+  const system = matchMedia("(prefers-color-scheme: dark)");
+  const isDark = () => (root.dataset.theme ? root.dataset.theme === "dark" : system.matches);
+  const label = () => fill(byId("theme"), isDark() ? t("Light theme") : t("Dark theme"));
   byId("theme").addEventListener("click", () => {
-    root.dataset.theme = other();
+    root.dataset.theme = isDark() ? "light" : "dark";
     label();
   });
-  matchMedia("(prefers-color-scheme: dark)").addEventListener("change", label);
+  system.addEventListener("change", label);
   label();
 }
 
-addEventListener("hashchange", () => {
-  const from = document.activeElement;
-  route();
-  // A link that was followed may be gone, and the keyboard must go on from what it opened.
-  if (!from.checkVisibility() || from === document.body) {
-    document.querySelector("#skills-view:not([hidden]) article, .page:not([hidden])").focus();
-  }
-});
+function startLanguage() {
+  const [other, label] = pageLanguage === "zh" ? ["en", "English"] : ["zh", "中文"];
+  document.documentElement.lang = pageLanguage === "zh" ? "zh-Hans" : "en";
+  const onclick = () => {
+    const query = new URLSearchParams(location.search);
+    query.set("lang", other);
+    location.search = query;
+  };
+  filled(byId("language"), { lang: other, onclick }, [label]);
+}
 
-addEventListener("keydown", (event) => {
-  if (event.ctrlKey || event.metaKey || event.altKey) return;
-  if (event.key === "/" && event.target !== search) {
-    event.preventDefault();
-    if (byId("skills-view").hidden) history.pushState(null, "", "#skills");
+function focusSearch(event) {
+  const isTyping = event.target.closest("input:not([type=checkbox]), textarea, select, dialog");
+  if (event.key !== "/" || event.ctrlKey || event.metaKey || event.altKey || isTyping) return;
+  event.preventDefault();
+  if (shownView.name !== "library") {
+    history.pushState(null, "", viewTabs.get("library").hash);
     route();
-    search.focus();
-    search.select();
-  } else if (event.key === "Escape" && chosen && byId("skill").contains(event.target)) {
-    rowOf(chosen).focus();
   }
-});
+  const field = shownView.element.querySelector("input[type=search]");
+  field?.focus();
+  field?.select();
+}
 
-startCatalogue();
+function followDisk() {
+  const events = new EventSource(`/api/events?${new URLSearchParams({ token: sessionToken })}`);
+  events.addEventListener("message", refresh);
+  events.addEventListener("error", refresh);
+}
+
+onChange(() => {
+  drawHeader();
+  // A skill that was just made has a page now. One that went keeps its page, and any unsaved text.
+  if (shownView === noSuchView || shownView.followsDisk) route();
+});
+addEventListener("hashchange", route);
+addEventListener("keydown", focusSearch);
+// A view may note its state in the address by itself, as a search does while it is typed.
+for (const kind of ["click", "keydown"]) addEventListener(kind, keepPlaceInTab, true);
+
+startViews();
 startTheme();
-countOnTabs();
+startLanguage();
+drawHeader();
 route();
+if (live) followDisk();

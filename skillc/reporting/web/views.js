@@ -207,3 +207,17 @@ function testsView() {
       : empty("No skill has tests."),
   ];
 }
+
+for (const [name, title, content] of [
+  ["graph", t("Graph"), graphView],
+  ["tools", t("Tools"), toolsView],
+  ["diagnostics", t("Diagnostics"), diagnosticsView],
+  ["tests", t("Tests"), testsView],
+]) {
+  let drawnFrom;
+  const render = (element) => {
+    if (drawnFrom !== data) fill(element, content());
+    drawnFrom = data;
+  };
+  view(name, { title, render, followsDisk: true });
+}

@@ -1,0 +1,184 @@
+// What every view stands on: the overview, the server, the address, and messages to the user.
+
+/** False in a report, which is read-only and has no server. */
+const live = !byId("overview");
+const sessionToken = new URLSearchParams(location.search).get("token") ?? "";
+
+async function api(name, request = {}) {
+  let response;
+  try {
+    response = await fetch(`/api/${name}`, {
+      method: "POST",
+      headers: { "Content-Type": "application/json", Authorization: `Bearer ${sessionToken}` },
+      body: JSON.stringify(request),
+    });
+  } catch {
+    const text = t("skillc does not answer. Start `skillc ui` again, and open its new address.");
+    throw Object.assign(new Error(text), { diagnostics: [] });
+  }
+  if (response.ok) return response.json();
+  const { diagnostics = [] } = await response.json().catch(() => ({}));
+  const text = diagnostics[0]?.message ?? t("skillc refused the request ({0}).", response.status);
+  throw Object.assign(new Error(text), { diagnostics, status: response.status });
+}
+
+// The overview. Each of these is replaced when the disk changes.
+
+let data, skills, titles, findingsOf, testsOf;
+const changeListeners = [];
+const onChange = (listener) => changeListeners.push(listener);
+
+function takeOverview(overview) {
+  const nothing = { skills: [], edges: [], conflicts: [], tools: [], diagnostics: [], tests: [] };
+  data = { project: "", ...nothing, ...overview };
+  skills = new Map(data.skills.map((skill, number) => [skill.id, { ...skill, number }]));
+  titles = new Map(data.tools.map((tool) => [tool.tool, tool.title]));
+  findingsOf = grouped(data.diagnostics, (one) => one.skills ?? []);
+  testsOf = grouped(data.tests, (test) => [test.skill]);
+}
+
+/** A project that cannot be read has only its errors to show, beside what was last known. */
+async function fetchOverview() {
+  try {
+    return await api("overview");
+  } catch (error) {
+    return { ...data, failure: error };
+  }
+}
+
+let lastRefresh = Promise.resolve();
+let waitingRefresh = null;
+
+/** Fetches the overview again. Calls that come while one fetch runs share the next. */
+function refresh() {
+  waitingRefresh ??= lastRefresh = lastRefresh.then(async () => {
+    waitingRefresh = null;
+    takeOverview(await fetchOverview());
+    for (const listener of changeListeners) attempt(listener);
+  });
+  return waitingRefresh;
+}
+
+async function textsOf(id) {
+  if (live) return api("texts", { id });
+  const held = () => byId(`texts-${skills.get(id).number}`);
+  // A report starts before its texts, which are most of the file, have all been read.
+  if (document.readyState === "loading" && !held()?.nextElementSibling)
+    await new Promise((done) => addEventListener("DOMContentLoaded", done));
+  return JSON.parse(held().textContent);
+}
+
+// The address says what is shown, as `#VIEW?KEY=VALUE`, so links and Back work.
+
+const registeredViews = new Map();
+
+/**
+ * Adds a view, with a tab if it has a `title`. `render(element, params)` runs whenever the address
+ * comes to it, always with the same element. `live` keeps it out of a report.
+ */
+function view(name, options) {
+  if (live || !options.live) registeredViews.set(name, { ...options, name });
+}
+
+function href(name, params = {}) {
+  const given = Object.entries(params).filter(([, value]) => value || value === 0);
+  return given.length ? `#${name}?${new URLSearchParams(given)}` : `#${name}`;
+}
+
+/** The view and the parameters that the address names. */
+function here() {
+  const [, name, rest = ""] = location.hash.match(/^#?([^?/]*)(.*)/s);
+  // Earlier reports had `#skills` and `#skills/ID`.
+  if (name === "skills" && rest.length > 1 && rest[0] === "/")
+    return { name: "skill", params: Object.fromEntries(new URLSearchParams(`id=${rest.slice(1)}`)) };
+  const params = Object.fromEntries(new URLSearchParams(rest));
+  return { name: ["", "skills"].includes(name) ? "library" : name, params };
+}
+
+/** With `replace`, Back skips what was shown before. */
+function go(name, params = {}, { replace = false } = {}) {
+  const isSame = href(name, params) === location.hash;
+  history[replace || isSame ? "replaceState" : "pushState"](null, "", href(name, params));
+  route();
+}
+
+// Messages.
+
+function toast(text, { undo } = {}) {
+  const button = (label, action) => {
+    const onclick = () => {
+      note.remove();
+      if (action) attempt(action);
+    };
+    return h("button", { type: "button", onclick }, label);
+  };
+  const note = h(
+    "div.toast",
+    h("span", message(text)),
+    undo && [button(t("Undo"), undo), button(t("Close"))],
+  );
+  byId("toasts").append(note);
+  // A way back stays until it is closed, or pushed out by later ones.
+  if (!undo) setTimeout(() => note.remove(), 5000);
+  if (byId("toasts").children.length > 4) byId("toasts").firstChild.remove();
+}
+
+/**
+ * Each action is `{label, value, primary, danger, run}`, or only a label. Gives the `value` (or the
+ * label) of the one chosen, and null after Escape. The dialog stays open if `run` throws or gives false.
+ */
+function dialog(title, content, actions = [{ label: t("Close"), value: null }]) {
+  return new Promise((resolve) => {
+    let answer = null;
+    const problem = h("div", { role: "alert" });
+    const button = (given) => {
+      const action = typeof given === "string" ? { label: given } : given;
+      const onclick = async (event) => {
+        event.preventDefault();
+        if (form.ariaBusy || (action.primary && !form.reportValidity())) return;
+        form.ariaBusy = "true";
+        try {
+          if ((await action.run?.()) === false) return;
+          answer = "value" in action ? action.value : action.label;
+          box.close();
+        } catch (error) {
+          fill(problem, explained(error));
+        } finally {
+          form.ariaBusy = null;
+        }
+      };
+      const tone = action.danger ? ".danger" : action.primary ? ".primary" : "";
+      return h(`button${tone}`, { type: action.primary ? "submit" : "button", onclick }, action.label);
+    };
+    const form = h(
+      "form",
+      { onsubmit: (event) => event.preventDefault() },
+      h("h2", title),
+      h("div.content", content, problem),
+      h("div.row.actions", actions.map(button)),
+    );
+    const onclose = () => {
+      box.remove();
+      resolve(answer);
+    };
+    const box = h("dialog", { "aria-label": title, onclose }, form);
+    document.body.append(box);
+    box.showModal();
+  });
+}
+
+const explained = (error) =>
+  error.diagnostics?.length ? error.diagnostics.map(finding) : h("p", message(error.message));
+const showError = (error) => dialog(t("That did not work"), explained(error));
+
+/** Runs an action, and shows whatever goes wrong in it. */
+async function attempt(action) {
+  try {
+    return await action();
+  } catch (error) {
+    if (!error.diagnostics) reportError(error);
+    showError(error);
+  }
+}
+
+takeOverview(live ? await fetchOverview() : JSON.parse(byId("overview").textContent));
