@@ -9,7 +9,7 @@ async function api(name, request = {}) {
   try {
     response = await fetch(`/api/${name}`, {
       method: "POST",
-      headers: { "Content-Type": "application/json", Authorization: `Bearer ${sessionToken}` },
+      headers: { "Content-Type": "application/json", "X-Skillc-Token": sessionToken },
       body: JSON.stringify(request),
     });
   } catch {
