@@ -248,7 +248,7 @@ class Outline(Record, frozen=True):
     description: Annotated[str, Key("What it does, and when to use it.", prose=True)] = ""
     version: Annotated[str, Key("Written under `metadata`, as typed.")] = ""
     author: Annotated[str, Key("Written under `metadata`.", collapse="flat")] = ""
-    tags: Annotated[Texts, Key("Written under `metadata`.", commas=True)] = ()
+    tags: Annotated[Texts, Key("Written under `metadata`.", commas=True, check=scalars.tag)] = ()
     last_updated: Annotated[str, Key("Written under `metadata`, as typed.")] = ""
     license: Annotated[str, Key("A licence's name, or its file.")] = ""
     compatibility: Annotated[str, Key("The environment needed.", prose=True, collapse="flat")] = ""
@@ -324,6 +324,12 @@ class Outline(Record, frozen=True):
     links: tuple[OuterLink, ...] = ()
     assets: tuple[Asset, ...] = ()
     origin: Origin = Origin()
+
+    @property
+    def all_tags(self) -> Texts:
+        """Its own, and those under `metadata`."""
+        typed = map(scalars.tag, self.metadata.get("tags", "").split(","))
+        return tuple(dict.fromkeys(filter(None, (*self.tags, *typed))))
 
     def declared_metadata(self) -> dict[str, str]:
         """The keys of its own that are written under `metadata`."""

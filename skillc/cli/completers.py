@@ -26,7 +26,7 @@ def _patterns(parsed_args: Namespace, **_: object) -> list[str]:
         items = Inventory(scope_to_view(parsed_args)).items
     except SkillcError:
         return []
-    tags = {f"tag:{tag}" for item in items.values() for tag in item.skill.tags}
+    tags = {f"tag:{tag}" for item in items.values() for tag in item.skill.all_tags}
     return [*items, *sorted(tags)]
 
 

@@ -15,6 +15,8 @@ from skillc.filenames import CONFIG_FILE
 from skillc.reporting.inventory import Inventory, InventoryItem, Status
 from skillc.text import estimate_tokens
 
+_ABOUT_SEVERAL = ("overlapping-description", "conflict", "conflict-settled", "cycle")
+
 
 class Summary(Struct):
     id: str
@@ -92,7 +94,7 @@ def summary(member: InventoryItem) -> Summary:
         member.status,
         skill.activation,
         skill.version,
-        skill.tags,
+        skill.all_tags,
         member.description,
         skill.origin.path,
         entry.built.tokens if entry else None,
@@ -231,7 +233,18 @@ class Inspector:
             is_shared = len(found) > 1 or paths.base(path) == CONFIG_FILE
             return by_line.get((path, line), []) if is_shared else found
 
-        return [owners(d.span.path, d.span.line) if d.span else [] for d in self.diagnostics]
+        found = [owners(d.span.path, d.span.line) if d.span else [] for d in self.diagnostics]
+        return list(map(self._with_named, self.diagnostics, found))
+
+    def _with_named(self, diagnostic: Diagnostic, owners: list[str]) -> list[str]:
+        """A diagnostic has one place, though it may be about several skills."""
+        if diagnostic.code not in _ABOUT_SEVERAL or not owners:
+            return owners
+        members = self.inventory.members
+        scope = members[owners[0]].scope
+        names = " ".join([diagnostic.message, *diagnostic.notes]).split("`")[1::2]
+        named = [self.inventory.id_of(scope, name) for name in names]
+        return [one for one in dict.fromkeys([*owners, *named]) if one in members]
 
     def diagnostics_of(self, member: InventoryItem) -> list[Diagnostic]:
         pairs = zip(self.diagnostics, self.owners, strict=True)

@@ -19,7 +19,7 @@ FORMAT = 1
 _MARK = re.compile(rb"(?:\xef\xbb\xbf)?<!doctype html>\s*<!-- skillc report v(\d{1,9})\b")
 _WITHHELD = "(withheld from this report: it seems to hold a secret)\n"
 # The scripts share one scope. The views stand between the frame and what starts the page.
-_FIRST = ("page.css", "elements.js", "frame.js", "diagram.js", "views.js")
+_FIRST = ("page.css", "elements.js", "frame.js", "diagram.js", "views.js", "tools.js")
 _LAST = "main.js"
 _WEB = files("skillc.reporting") / "web"
 

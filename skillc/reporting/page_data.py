@@ -1,4 +1,4 @@
-"""What the report's page is given. The texts of a skill are apart, and parsed only when opened."""
+"""What the page is given. The texts of a skill are apart, and parsed only when opened."""
 
 import os
 from typing import Any
@@ -9,36 +9,65 @@ from skillc import paths
 from skillc.diagnostics import Diagnostic, as_json
 from skillc.engine.compile import CompiledScope, offline_results
 from skillc.engine.lint import with_lints
-from skillc.reporting.details import Details, Inspector, Written, copies
+from skillc.reporting.details import Details, Inspector, Written
 from skillc.reporting.graph import graph_of
 from skillc.reporting.inventory import Inventory, InventoryItem
 from skillc.reporting.losses import project_views
+from skillc.reporting.texts import texts_of
+from skillc.reporting.tool_view import ToolView
 
 
 def page_data(scope: CompiledScope) -> tuple[dict[str, Any], list[object]]:
-    """The overview, and the texts of each skill in the order of its `skills`."""
+    """For a report: the whole overview, and the texts of each skill in the order of its `skills`."""
+    overview = quick_overview(scope)
+    overview |= {"diagnostics": linted_findings(scope), "tools": tool_views(scope)}
+    return overview, list(map(texts_of, Inventory(scope).members.values()))
+
+
+def quick_overview(scope: CompiledScope) -> dict[str, Any]:
+    """What the compilation already knows. It has no lints, and of each tool only the name."""
     compilation, inventory = scope.compilation, Inventory(scope)
-    diagnostics = with_lints(compilation, compilation.diagnostics)
-    inspector = Inspector(inventory, [one for one in diagnostics if not _names_ignored(one)])
-    graph, members = graph_of(inventory), inventory.members.values()
-    found = zip(inspector.diagnostics, inspector.owners, strict=True)
+    inspector, graph = Inspector(inventory, []), graph_of(inventory)
     tests = [
         asdict(result) | {"skill": inventory.id_of(owner, result.skill)}
         for owner in inventory.scopes
         for result in offline_results(owner)
         if owner is scope or paths.join(owner.folder, result.skill) in inventory.members
     ]
+    tools = [
+        ToolView(tool.name, tool.title, owner.folder, tool.limits.context)
+        for owner in inventory.scopes
+        for tool in owner.sites.tools
+    ]
     folder = os.fsencode(os.path.basename(compilation.files.root)).decode(errors="replace")
-    overview = {
+    return {
         "project": paths.join(folder, scope.folder),
-        "skills": [_details(inspector, member) for member in members],
+        "skills": [_details(inspector, member) for member in inventory.members.values()],
         "edges": graph.edges,
         "conflicts": [asdict(one) | {"note": inventory.explain(one)} for one in graph.conflicts],
-        "tools": project_views(inventory.scopes, shared_only=True),
-        "diagnostics": [as_json(diagnostic) | {"skills": owners} for diagnostic, owners in found],
+        "tools": tools,
+        "diagnostics": _findings(inventory, compilation.diagnostics),
         "tests": tests,
     }
-    return overview, [_texts(member) for member in members]
+
+
+def linted_findings(scope: CompiledScope) -> list[dict[str, Any]]:
+    compilation = scope.compilation
+    return _findings(Inventory(scope), with_lints(compilation, compilation.diagnostics))
+
+
+def tool_views(scope: CompiledScope) -> list[ToolView]:
+    """Of `items`, only the instructions: `sees` names the skills, in a tenth of the size."""
+    views = project_views(Inventory(scope).scopes, shared_only=True)
+    for view in views:
+        view.items = [item for item in view.items if item.kind == "instructions"]
+    return views
+
+
+def _findings(inventory: Inventory, diagnostics: list[Diagnostic]) -> list[dict[str, Any]]:
+    inspector = Inspector(inventory, [one for one in diagnostics if not _names_ignored(one)])
+    found = zip(inspector.diagnostics, inspector.owners, strict=True)
+    return [as_json(diagnostic) | {"skills": owners} for diagnostic, owners in found]
 
 
 def _names_ignored(diagnostic: Diagnostic) -> bool:
@@ -56,18 +85,3 @@ def _details(inspector: Inspector, member: InventoryItem) -> Details:
     return details
 
 
-def _texts(member: InventoryItem) -> object:
-    """Each file of `Details.written` as numbers of shared pieces, since most have one body."""
-    pieces: dict[str, int] = {}
-    files, rendered = [], {}
-    if member.entry and member.skill.origin.in_place:
-        pieces[member.scope.compilation.files.read_text(member.skill.origin.path)] = 0
-        files.append([0])
-    for scope, entry, place, _ in copies(member.scope, member.entry) if member.entry else ():
-        if scope not in rendered:
-            _, rendering = scope.render(entry.declared, entry.context)
-            rendered[scope] = {text.place.path: text for text in rendering.texts}
-        text = rendered[scope][place.path]
-        parts = text.content.partition(text.body) if text.body else (text.content,)
-        files.append([pieces.setdefault(part, len(pieces)) for part in parts if part])
-    return {"pieces": list(pieces), "files": files}

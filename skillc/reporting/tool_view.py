@@ -9,6 +9,7 @@ from skillc import paths
 from skillc.authoring.survey import Survey
 from skillc.backends.registry import Registry
 from skillc.backends.tools import Tool
+from skillc.checks.reach import Listing
 from skillc.engine.compile import INDEX_SECTION
 from skillc.fs.disk import Disk
 from skillc.reporting.equipment_view import EquipmentFacts
@@ -82,6 +83,7 @@ class ToolView(Struct):
     settings: list[str] = []  # what skillc adds to its settings
     caveats: list[Caveat] = []
     budgets: list[Budget] = []
+    listing: Listing | None = None  # how many of its skills it tells its model about
     tokens: dict[str, int] = {}  # sent with every request
 
     def remark(self, effect: Effect, message: str, *names: str) -> None:
@@ -212,7 +214,7 @@ def _add_listing(seen: ToolView, view: View) -> None:
     tool, folder = view.tool, seen.package
     listing, indexed = view.listing(folder), view.indexed(folder)
     names = [item.name for item in view.items if item.is_listed and item.applies_in(folder)]
-    seen.tokens["listing"] = view.listing_tokens(folder)
+    seen.listing, seen.tokens["listing"] = listing, view.listing_tokens(folder)
     if tool.lists == "descriptions" and names:
         limit = tool.limits.listing or None
         seen.budgets.append(Budget("skill listing", listing.characters, limit, "characters"))

@@ -23,8 +23,7 @@ def matching(pattern: str, names: Names) -> list[str]:
 
 
 def _has_tag(skill: Outline, wanted: str) -> bool:
-    tags = (*skill.tags, *skill.metadata.get("tags", "").split(","))
-    return any(fnmatchcase(tag.strip().lower(), wanted) for tag in tags if tag)
+    return any(fnmatchcase(tag.lower(), wanted) for tag in skill.all_tags)
 
 
 def is_name(pattern: str) -> bool:

@@ -115,7 +115,7 @@ class Shelving:
             self.usual.setdefault(name, usual)
             self.placements[name], section = moved[id(usual)]
             folder = _folder_below(skill, sources)
-            section.members.append(Member(name, self.listed[name], folder, _tags(skill)))
+            section.members.append(Member(name, self.listed[name], folder, skill.all_tags))
         return sorted(sections.values(), key=lambda one: (-len(one.members), one.folders))
 
     def _section(self, usual: Placement, gone: Texts) -> Section:
@@ -187,6 +187,3 @@ def _source_labels(scope: ResolvedScope) -> dict[str, str]:
     return labels
 
 
-def _tags(skill: Outline) -> Texts:
-    tags = (*skill.tags, *skill.metadata.get("tags", "").split(","))
-    return tuple(tag.strip() for tag in tags if tag.strip())

@@ -194,7 +194,7 @@ function diagram(ids, centre) {
         svg(
           "title",
           {},
-          skill ? `${id} (${skill.status}): ${skill.description}` : `${id} does not exist`,
+          skill ? `${id} (${t(skill.status)}): ${skill.description}` : t("{0} does not exist", id),
         ),
         svg("rect", {
           x: left,
@@ -208,7 +208,7 @@ function diagram(ids, centre) {
     });
   const picture = svg(
     "svg",
-    { width, height, role: "group", "aria-label": "Relations" },
+    { width, height, role: "group", "aria-label": t("Relations") },
     drawn.map((one) => one.paths),
     boxes,
   );
@@ -219,9 +219,9 @@ function legend() {
   const line = (kind) =>
     svg("svg", { width: 30, height: 10 }, svg("path", { class: `edge ${kind}`, d: "M0 5H30" }));
   const lines = {
-    requires: "needs",
-    after: "comes after",
-    conflict: "conflicts; the arrow starts at the one that prevails",
+    requires: t("needs"),
+    after: t("comes after"),
+    conflict: t("conflicts; the arrow starts at the one that prevails"),
   };
   return h(
     "div.row.legend",

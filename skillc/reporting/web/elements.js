@@ -21,7 +21,8 @@ const ACTIVATIONS = {
 const PAGE_SIZE = 100;
 
 const number = (value) => value.toLocaleString("en");
-const count = (value, noun) => `${number(value)} ${noun}${value === 1 ? "" : "s"}`;
+const count = (value, noun) =>
+  `${number(value)} ${translations.get(noun) ?? noun + (value === 1 ? "" : "s")}`;
 
 /** Each item under every key that it has. */
 function grouped(items, keysOf) {
@@ -58,7 +59,7 @@ function svg(tag, attributes, ...children) {
 
 const fill = (element, ...children) =>
   element.replaceChildren(...children.flat(Infinity).filter(Boolean));
-const chip = (text, tone = text) => h(`span.chip.${tone.replace(" ", "-")}`, text);
+const chip = (text, tone = text) => h(`span.chip.${tone.replace(" ", "-")}`, t(text));
 const joined = (items) => items.map((item, index) => [index ? ", " : "", item]);
 const empty = (text) => h("p.empty", text);
 const skillLink = (id) => (skills.has(id) ? h("a", { href: href("skill", { id }) }, id) : id);
@@ -77,7 +78,7 @@ function paged(container, items, render, size = PAGE_SIZE) {
   function next() {
     const added = items.slice(shown, (shown += size)).map(render);
     container.append(...added);
-    more.textContent = `Show more (${number(items.length - shown)} left)`;
+    more.textContent = t("Show more ({0} left)", number(items.length - shown));
     more.hidden = shown >= items.length;
     return added[0];
   }
@@ -94,10 +95,8 @@ function several(items, render, most = 6) {
     fill(shown, joined(items.map(render)));
     shown.querySelectorAll("a")[most]?.focus();
   };
-  shown.append(
-    " and ",
-    h("a", { href: "#", role: "button", onclick: expand }, `${number(items.length - most)} more`),
-  );
+  const label = t("and {0} more", number(items.length - most));
+  shown.append(" ", h("a", { href: "#", onclick: expand }, label));
   return shown;
 }
 
@@ -116,7 +115,7 @@ function table(headings, items, cellsOf) {
       headings.map((heading) => h("th", { scope: "col" }, heading)),
     ),
   );
-  return h("div.card.scrolls", h("table", head, body), more);
+  return h("div.card.scrolls", h("table.stacks", head, body), more);
 }
 
 function bar(label, amount, share, tone) {
@@ -130,9 +129,10 @@ function bar(label, amount, share, tone) {
 }
 
 function budget(label, used, limit, unit) {
-  if (!limit) return bar(label, `${number(used)} ${unit}, no known limit`);
+  if (!limit) return bar(label, t("{0} {1}, no known limit", number(used), t(unit)));
   const tone = used > limit ? "error" : used > 0.8 * limit ? "warning" : "good";
-  return bar(label, `${number(used)} of ${number(limit)} ${unit}`, used / limit, tone);
+  const amount = t("{0} of {1} {2}", number(used), number(limit), t(unit));
+  return bar(label, amount, used / limit, tone);
 }
 
 function finding(one) {
@@ -151,7 +151,7 @@ function finding(one) {
 }
 
 function testTable(tests, withSkill) {
-  const headings = ["Result", ...(withSkill ? ["Skill"] : []), "Test", "Detail"];
+  const headings = [t("Result"), ...(withSkill ? [t("Skill")] : []), t("Test"), t("Detail")];
   return table(headings, tests, (test) => [
     chip(test.status),
     ...(withSkill ? [skillLink(test.skill)] : []),

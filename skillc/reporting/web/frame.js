@@ -27,6 +27,7 @@ async function api(name, request = {}) {
 let data, skills, titles, findingsOf, testsOf;
 const changeListeners = [];
 const onChange = (listener) => changeListeners.push(listener);
+const announceChange = () => changeListeners.forEach((listener) => attempt(listener));
 
 function takeOverview(overview) {
   const nothing = { skills: [], edges: [], conflicts: [], tools: [], diagnostics: [], tests: [] };
@@ -54,9 +55,27 @@ function refresh() {
   waitingRefresh ??= lastRefresh = lastRefresh.then(async () => {
     waitingRefresh = null;
     takeOverview(await fetchOverview());
-    for (const listener of changeListeners) attempt(listener);
+    announceChange();
+    fetchLintsSoon();
   });
   return waitingRefresh;
+}
+
+let lintTimer;
+
+/** Lints take a while in a large library, so they wait for a pause and follow the overview. */
+function fetchLintsSoon() {
+  clearTimeout(lintTimer);
+  if (data.failure) return;
+  const asked = data;
+  lintTimer = setTimeout(async () => {
+    const diagnostics = await api("findings").catch(() => null);
+    if (!diagnostics || data !== asked) return;
+    if (JSON.stringify(diagnostics) === JSON.stringify(data.diagnostics)) return;
+    data.diagnostics = diagnostics;
+    findingsOf = grouped(diagnostics, (one) => one.skills);
+    announceChange();
+  }, 300);
 }
 
 async function textsOf(id) {

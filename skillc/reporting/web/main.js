@@ -119,6 +119,7 @@ function followDisk() {
   const events = new EventSource(`/api/events?${new URLSearchParams({ token: sessionToken })}`);
   events.addEventListener("message", refresh);
   events.addEventListener("error", refresh);
+  fetchLintsSoon();
 }
 
 onChange(() => {
