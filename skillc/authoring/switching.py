@@ -38,7 +38,7 @@ def tools_by_item(compilation: Compilation, folders: Sequence[str] = ()) -> dict
         own = scope.own.outlines()
         for key, tools in chosen_tools(scope).items():
             if key in own or scope.folder in folders:
-                found[paths.join(scope.folder, key)] = tools - _holders(scope, key)
+                found[paths.join(scope.folder, key)] = tools - holders_of(scope, key)
     return found
 
 
@@ -147,7 +147,7 @@ class Switch:
             off = set(scope.withheld.get(key, ()))
             if not self.on:
                 off = self.tools or {tool.name for tool in scope.sites.tools}
-            holders = _holders(scope, key)
+            holders = holders_of(scope, key)
             for tool in sorted(off & holders):
                 in_place.setdefault(tool, []).append(key)
             if placement := scope.placements.get(key):
@@ -166,7 +166,8 @@ class Switch:
         return found
 
 
-def _holders(scope: CompiledScope, key: str) -> set[str]:
+def holders_of(scope: CompiledScope, key: str) -> set[str]:
+    """The tools that read an item's source where it lies."""
     if item := scope.declared_equipment.get(key):
         return set(item.holders)
     origin, originals = scope.declared[key].origin, scope.scan.originals

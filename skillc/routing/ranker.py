@@ -130,7 +130,8 @@ class Ranker:
                 rest += card.labels
             self._leads.append(leading := terms(lead))
             self.described.append(leading + terms(" ".join(rest)) if rest else leading)
-        self._name = _Field([terms(card.spelling or card.name) for card in cards], NAME_WEIGHT)
+        self._named = [terms(card.spelling or card.name) for card in cards]
+        self._name = _Field(self._named, NAME_WEIGHT)
         self._description = _Field(self.described, 1.0)
         self._term_cache: dict[str, Part] = {}
         self._pair_cache: dict[tuple[str, str], Part | None] = {}
@@ -155,6 +156,22 @@ class Ranker:
             parts += map(self._prefix, dict.fromkeys(starts))
         pairs = dict.fromkeys(pair for pair in pairwise(stems) if not is_cjk(pair[0]))
         return Ranking(self._size, [*parts, *filter(None, map(self._pair, pairs))])
+
+    def tables(self) -> dict[str, object]:
+        """All that `rank` looks up, for the report's search.js, which adds it up as `rank` does."""
+        return {
+            "named": self._named,
+            "name_weights": self._name.weights,
+            "described": self.described,
+            "description_weights": self._description.weights,
+            "lead_lengths": [len(lead) for lead in self._leads],
+            "lead_weight": _LEAD_WEIGHT,
+            "pair_weight": _PAIR_WEIGHT,
+            "character_weight": _CHARACTER_WEIGHT,
+            "prefix_weight": _PREFIX_WEIGHT,
+            "prefix_letters": _PREFIX_LETTERS,
+            "saturation": _K1,
+        }
 
     def _idf(self, frequency: int) -> float:
         return log(1 + (self._size - frequency + 0.5) / (frequency + 0.5))

@@ -78,6 +78,11 @@ def words(text: str) -> list[str]:
     return [word for word in _all_words(text) if word not in _STOP_WORDS]
 
 
+def word_tables() -> dict[str, object]:
+    """What `words` goes by, for the report's search.js."""
+    return {"cjk": _CJK, "spelled_out": _SPELLED_OUT, "stop_words": sorted(_STOP_WORDS)}
+
+
 def stem(word: str) -> str:
     return str(_stemmer.stemWord(word))
 

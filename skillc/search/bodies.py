@@ -37,7 +37,7 @@ class Bodies:
         rest = words[whole:][: _OPENING_BYTES // (_SHORTEST_OPENING * self._size)]
         opening = _OPENING_BYTES // (len(rest) * self._size or 1)
         ends = dict.fromkeys(words[:whole]) | dict.fromkeys(rest, opening)
-        scans = [(word, *scan, end) for word, end in ends.items() for scan in _scans(word)]
+        scans = [(word, *scan, end) for word, end in ends.items() for scan in scans_for(word)]
         counted = self._count(scans) if scans else []
         weights = by_length([length for length, _ in counted], BODY_WEIGHT)
         found: dict[str, Counter[int]] = {word: Counter() for word in ends}
@@ -68,7 +68,7 @@ class Bodies:
         return parallel_map(count, list(range(self._size)), _WORTH_TWO_PROCESSES)
 
 
-def _scans(word: str) -> list[tuple[int, bytes]]:
+def scans_for(word: str) -> list[tuple[int, bytes]]:
     """What to count, and in which form of a text."""
     if not word.isascii():
         return [(_AS_IT_IS if is_cjk(word) else _LOWERED, word.encode())]
