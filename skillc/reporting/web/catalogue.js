@@ -1,128 +1,98 @@
-// The searchable list of skills.
+// Which rows the library has, and which of them a search and the filters leave.
 
-const [search, filter, order, list] = ["search", "filter", "order", "list"].map(byId);
-const folded = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
-const entries = [...skills.values()].map((skill) => ({
-  skill,
-  name: folded(skill.id),
-  words: folded([skill.id, skill.description, ...skill.tags].join(" ")),
-}));
-const ORDERS = {
-  name: () => 0,
-  tokens: (skill) => -skill.tokens,
-  needed: (skill) => -skill.needed_by.length,
+const noGrid = { tools: [], switches: {}, equipment: [] };
+const libraryGrid = () => data.grid ?? noGrid;
+const libraryItems = () => [...skills.values(), ...libraryGrid().equipment];
+const switchesOf = (item) => ({ on: [], barred: [], still: [], ...libraryGrid().switches[item.id] });
+const toolTitle = (tool) => titles.get(tool) ?? tool;
+const warningsAbout = (item) => (findingsOf.get(item.id) ?? []).filter((one) => one.severity !== "note");
+
+/** Each skill's use by name, once the tools' logs were asked for. */
+let libraryUsage = null;
+
+const KIND_NAMES = {
+  skill: t("skill"),
+  workflow: t("workflow"),
+  combination: t("combination"),
+  agent: t("subagent"),
+  server: t("server"),
+  hook: t("hook"),
 };
-const facets = grouped(entries, ({ skill }) => [
-  "All skills",
-  `Activation: ${ACTIVATIONS[skill.activation]}`,
-  ...(skill.kind === "skill" ? [] : [`Kind: ${skill.kind}`]),
-  ...(skill.status === "built" ? [] : [`Status: ${skill.status}`]),
-  ...(skill.package ? [`Package: ${skill.package}`] : []),
-  ...(findingsOf.has(skill.id) ? ["With diagnostics"] : []),
-  ...(edgesAt.has(skill.id) ? ["With relations"] : []),
-  ...new Set(skill.tags.map((tag) => `Tag: ${tag}`)),
-]);
-const rows = new Map();
-let listed = [];
-let chosen;
+const USE_NAMES = { used: t("Used"), unused: t("Never used"), unknown: t("The logs cannot tell") };
 
-function rowOf(skill) {
-  if (!rows.has(skill)) {
-    const tokens =
-      skill.tokens !== null && h("small", { title: "Tokens of its text" }, number(skill.tokens));
-    const top = h("div.row", h("b", skill.id), badges(skill), tokens);
-    rows.set(
-      skill,
-      h("a", { href: address("skills", skill.id), tabindex: -1 }, top, h("p", skill.description)),
-    );
+/** By their keys in the address. An item passes a filter if the choice is among its values. */
+const LIBRARY_FILTERS = {
+  tag: { label: t("Tag"), any: t("Any tag"), valuesOf: (item) => new Set(item.tags) },
+  tool: {
+    label: t("Tool"),
+    any: t("Any tool"),
+    valuesOf(item) {
+      const { on } = switchesOf(item);
+      return libraryGrid().tools.map((tool) => (on.includes(tool) ? tool : `-${tool}`));
+    },
+    nameOf: (value) =>
+      value[0] === "-" ? t("Off for {0}", toolTitle(value.slice(1))) : t("On for {0}", toolTitle(value)),
+  },
+  warning: {
+    label: t("Warning"),
+    any: t("Warnings or not"),
+    valuesOf(item) {
+      const codes = warningsAbout(item).map((one) => one.code);
+      return new Set(codes.length ? ["any", ...codes] : []);
+    },
+    nameOf: (value) => (value === "any" ? t("With a warning") : value),
+    first: "any",
+  },
+  kind: {
+    label: t("Kind"),
+    any: t("Any kind"),
+    valuesOf: (item) => [item.kind, item.activation ?? []].flat(),
+    nameOf: (value) => KIND_NAMES[value] ?? ACTIVATIONS[value] ?? value,
+  },
+  ...(live && {
+    use: {
+      label: t("Use"),
+      any: t("Used or not"),
+      fixed: Object.keys(USE_NAMES),
+      valuesOf(item) {
+        const status = libraryUsage?.get(item.id)?.status;
+        return [status in USE_NAMES ? status : "unknown"];
+      },
+      nameOf: (value) => USE_NAMES[value] ?? value,
+    },
+  }),
+};
+
+const LIBRARY_ORDERS = {
+  tokens: { name: t("Most tokens"), weight: (item) => item.tokens ?? 0 },
+  needed: { name: t("Most needed"), weight: (item) => item.needed_by?.length ?? 0 },
+};
+
+/** Each choice as its value and its text. What the address asks for is always among them. */
+function filterChoices(filter, chosen) {
+  const nameOf = filter.nameOf ?? String;
+  const groups = grouped(libraryItems(), filter.valuesOf);
+  const values = [...new Set([...(filter.fixed ?? groups.keys()), ...(chosen ? [chosen] : [])])];
+  const key = (value) => (value === filter.first ? "" : nameOf(value));
+  if (!filter.fixed) values.sort((a, b) => key(a).localeCompare(key(b)));
+  const amount = (value) => (filter.fixed ? "" : ` (${number(groups.get(value)?.length ?? 0)})`);
+  return [["", filter.any], ...values.map((value) => [value, nameOf(value) + amount(value)])];
+}
+
+/** The ranked hits, and after them whatever holds the text as typed: it may be half a word. */
+function itemsFound(query, ranked) {
+  const items = new Map(libraryItems().map((item) => [item.id, item]));
+  const typed = query.trim().toLowerCase();
+  const holding = (textOf) => [...items.values()].filter((item) => textOf(item).toLowerCase().includes(typed));
+  const hits = ranked.map((id) => items.get(id)).filter(Boolean);
+  return [...new Set([...hits, ...holding((item) => item.id), ...holding((item) => item.description)])];
+}
+
+function itemsListed(params, ranked) {
+  let items = params.q?.trim() ? itemsFound(params.q, ranked) : libraryItems();
+  for (const [key, filter] of Object.entries(LIBRARY_FILTERS)) {
+    if (params[key]) items = items.filter((item) => [...filter.valuesOf(item)].includes(params[key]));
   }
-  return rows.get(skill);
-}
-
-/** Rows are made as the list is scrolled, so its length costs nothing. */
-function extendList(length) {
-  list.append(...listed.slice(list.children.length, length).map(rowOf));
-}
-
-function choose(skill) {
-  if (chosen) {
-    rowOf(chosen).removeAttribute("aria-current");
-    rowOf(chosen).tabIndex = -1;
-  }
-  if (skill) {
-    extendList(listed.indexOf(skill) + PAGE_SIZE);
-    filled(rowOf(skill), { "aria-current": "true", tabindex: 0 }, []).scrollIntoView({
-      block: "nearest",
-    });
-  }
-  if (skill !== chosen || !skill) showSkill((chosen = skill));
-}
-
-/** Without adding to the history, as typing and arrow keys would flood it. */
-function glanceAt(skill) {
-  history.replaceState(null, "", skill ? address("skills", skill.id) : "#skills");
-  choose(skill);
-}
-
-function refreshList() {
-  const terms = folded(search.value).split(/\s+/).filter(Boolean);
-  const inName = ({ name }) =>
-    terms.filter((term) => name.includes(term)).length + (name === terms.join("-"));
-  const key = ORDERS[order.value];
-  listed = (facets.get(filter.value) ?? [])
-    .filter(({ words }) => terms.every((term) => words.includes(term)))
-    .sort((a, b) => key(a.skill) - key(b.skill) || inName(b) - inName(a))
-    .map(({ skill }) => skill);
-  fill(list, !listed.length && empty("No skill matches."));
-  extendList(PAGE_SIZE);
-  list.scrollTop = 0;
-  const all = count(skills.size, "skill");
-  byId("count").textContent =
-    listed.length < skills.size ? `${number(listed.length)} of ${all}` : all;
-}
-
-function openSkill(id) {
-  const skill = skills.get(id) ?? chosen ?? listed[0];
-  if (skill && !listed.includes(skill)) {
-    [search.value, filter.value] = ["", "All skills"];
-    refreshList();
-  }
-  choose(skill);
-}
-
-function moveInList(event) {
-  const steps = { ArrowDown: 1, ArrowUp: -1, PageDown: 10, PageUp: -10 };
-  const step = (event.target === search ? steps : { ...steps, Home: -Infinity, End: Infinity })[
-    event.key
-  ];
-  if (event.isComposing || !listed.length || !(step || event.key === "Enter")) return;
-  event.preventDefault();
-  if (!step) return byId("skill").focus();
-  glanceAt(listed[Math.min(Math.max(listed.indexOf(chosen) + step, 0), listed.length - 1)]);
-  if (event.target !== search) rowOf(chosen).focus();
-}
-
-function startCatalogue() {
-  const labels = [
-    "All skills",
-    ...[...facets.keys()].filter((label) => label !== "All skills").sort(),
-  ];
-  fill(
-    filter,
-    labels.map((label) =>
-      h("option", { value: label }, `${label} (${number(facets.get(label)?.length ?? 0)})`),
-    ),
-  );
-  for (const control of [search, filter, order]) {
-    control.addEventListener("input", () => {
-      refreshList();
-      glanceAt(listed[0]);
-    });
-  }
-  for (const element of [search, list]) element.addEventListener("keydown", moveInList);
-  list.addEventListener("scroll", () => {
-    if (list.scrollHeight - list.scrollTop < 3 * list.clientHeight)
-      extendList(list.children.length + PAGE_SIZE);
-  });
-  refreshList();
+  const weight = LIBRARY_ORDERS[params.order]?.weight;
+  return weight ? items.sort((a, b) => weight(b) - weight(a)) : items;
 }
