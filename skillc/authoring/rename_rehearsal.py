@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from skillc import paths
+from skillc.authoring.fresh_findings import fresh_findings
 from skillc.authoring.moving import refusal
 from skillc.diagnostics import Diagnostic, SkillcError, Span, error, warning
 from skillc.engine.compile import Compilation, CompiledScope
@@ -59,7 +60,7 @@ class Rehearsal:
             after = Workspace(self.files.root).rehearse(self.overlay, self.before)
         except SkillcError as problem:
             raise SkillcError(*map(_as_refusal, problem.diagnostics)) from None
-        fresh = self._fresh(after)
+        fresh = fresh_findings(self.before, after, self.overlay.new_path)
         if errors := [_as_refusal(one) for one in fresh if one.severity == "error"]:
             raise SkillcError(*errors)
         for was, now in zip(self.before.scopes, after.scopes, strict=True):
@@ -70,20 +71,6 @@ class Rehearsal:
                 self._check_outputs(was, now)
                 fresh += _lost_modes(was.declared[self.old], now.declared[self.new])
         return list(dict.fromkeys(fresh))
-
-    def _fresh(self, after: Compilation) -> list[Diagnostic]:
-        """Known by their code and file, since a message may have the name in it."""
-        known: Counter[tuple[str, str, str]] = Counter()
-        for one in self.before.diagnostics:
-            path = self.overlay.new_path(one.span.path) if one.span else ""
-            known[one.severity, one.code, path] += 1
-        fresh = []
-        for one in after.diagnostics:
-            key = one.severity, one.code, one.span.path if one.span else ""
-            known[key] -= 1
-            if known[key] < 0:
-                fresh.append(one)
-        return fresh
 
     def _check_selection(self, was: CompiledScope, now: CompiledScope) -> None:
         expected = set(was.selected)

@@ -29,7 +29,7 @@ class Outcome:
         self.plan = Plan()
         self.committed: Committed | None = None
         self._problems: list[Diagnostic] = []  # that ended it
-        self._changes: list[Change] = []
+        self.changes: list[Change] = []
         self._diff = ""
 
     @contextmanager
@@ -56,16 +56,16 @@ class Outcome:
         changes = self.plan.changes
         if self.request.check:
             changes = sharing.drift(self.plan, self.files, self.records)
-        self._changes = list({(change.path, change.action): change for change in changes}.values())
+        self.changes = list({(change.path, change.action): change for change in changes}.values())
         if self.request.diff:
             from skillc.fs.diff import as_diff
 
-            self._diff = as_diff(self._changes, self.files.root)
+            self._diff = as_diff(self.changes, self.files.root)
         return True
 
     def report(self) -> dict[str, Any]:
         """As `--json` prints it."""
-        changes, diagnostics = self._changes, in_order(self.diagnostics)
+        changes, diagnostics = self.changes, in_order(self.diagnostics)
         skills, tools, equipment = 0, [], list[str]()
         if compilation := self.told:
             skills = sum(len(s.entries.keys() - s.inherited) for s in compilation.scopes)

@@ -65,8 +65,12 @@ class Workspace:
         """All that a build and the lints find."""
         from skillc.engine.lint import with_lints
 
-        outcome = self._locked(lambda: self._run(self._snapshot().changed()))
+        outcome = self.preview()
         return with_lints(outcome.compilation, outcome.diagnostics)
+
+    def preview(self) -> Outcome:
+        """The whole outcome of a build, for a request that writes nothing."""
+        return self._locked(lambda: self._run(self._snapshot().changed()))
 
     def compile(self) -> Compilation:
         """The project as a build would see it now. Nothing is written."""

@@ -227,7 +227,7 @@ class LibraryContents:
             form=part.form if part else "",
             runs=() if one else self._hooks_of(skill),
             version=skill.version or skill.metadata.get("version", ""),
-            permissions=() if one else tuple(_permissions(whole)),
+            permissions=() if one else tuple(permissions_of(whole)),
             also=covered[1:],
             executable=self.export.contents.executable(covered),
             digest=self.export.contents.digest(covered),
@@ -261,7 +261,7 @@ class LibraryContents:
         yield here
 
 
-def _permissions(skill: Outline) -> Iterator[str]:
+def permissions_of(skill: Outline) -> Iterator[str]:
     """Everything that lets a skill act, as opposed to only giving instructions."""
     yield from skill.permissions
     lists = [skill.allowed_tools, *(one.allowed_tools or "" for one in skill.overrides.values())]

@@ -1,6 +1,6 @@
 """Adding, updating, restoring and removing libraries."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from msgspec.structs import replace
 
@@ -120,8 +120,9 @@ def _in_order(editor: LibraryEditor, *new: Pin) -> list[Pin]:
 
 
 def update(
-    root: str, directory: str, chosen: list[str], check: bool, consents: Texts = ()
+    root: str, directory: str, chosen: list[str], check: bool, consents: Texts = (), on_staged: Callable[[LibraryEditor, list[Pin]], None] | None = None
 ) -> LibraryOutcome:
+    """`on_staged` sees the new pins before anything is written."""
     with opened(root) as editor:
         check_distinct(editor.config)
         libraries = editor.config.libraries
@@ -131,6 +132,8 @@ def update(
             new = editor.pin(moving, consents)
         except SkillcError as problem:
             raise _with_hint(problem, _IS_GONE) from None
+        if on_staged:
+            on_staged(editor, new)
         check_known(consents, new)
         refusals = [found for pin in new for found in unconsented(editor, pin, consents)]
         if refusals and not check:

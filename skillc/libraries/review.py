@@ -42,35 +42,43 @@ def reviewed(editor: LibraryEditor, old: Pin | None, new: Pin) -> LibraryChange:
 
 def _abilities(files: Files, pin: Pin, name: str) -> _Found:
     skill, found = pin.skills[name], _Found()
-    for inner in _files_in(files.full(pin.folder), skill.covered):
+    for inner in files_in(files.full(pin.folder), skill.covered):
         path = paths.base(inner) if inner == skill.source else paths.relative(inner, skill.source)
         path = paths.readable(path)
         with open(files.full(original_of(files, pin, inner)), "rb") as file:
             data = file.read(limits.SOURCE_BYTES + 1)
-        is_whole = len(data) <= limits.SOURCE_BYTES
-        if is_script(inner, data, inner in skill.executable):
-            found["script", path, sha256(data).hexdigest()] = Ability("script", path, 0, path)
-        if b"\0" in data[:1024] and not inner.lower().endswith(".md"):
-            continue
-        if not is_whole:
-            detail = f"only its first {limits.SOURCE_BYTES >> 20} MB were read"
-            found["hidden", path, ""] = Ability("hidden", path, 0, detail)
-        text = data.decode("utf-8-sig", errors="replace").replace("\r\n", "\n")
-        line, counted = 1, 0
-        for kind, at, detail in sorted(found_in(inner, text), key=lambda one: one[1]):
-            line, counted = line + text.count("\n", counted, at), at
-            key = (kind, "" if kind == "host" else path, detail)
-            found.setdefault(key, Ability(kind, path, line, shortened(detail)))
+        for key, one in abilities_in(path, inner, data, inner in skill.executable).items():
+            found.setdefault(key, one)
     return found
 
 
-def _files_in(top: str, covered: tuple[str, ...]) -> Iterator[str]:
+def abilities_in(path: str, inner: str, data: bytes, is_executable: bool) -> _Found:
+    """Of one file. `path` is from its skill's folder, and `inner` from the library's top."""
+    found = _Found()
+    is_whole = len(data) <= limits.SOURCE_BYTES
+    if is_script(inner, data, is_executable):
+        found["script", path, sha256(data).hexdigest()] = Ability("script", path, 0, path)
+    if b"\0" in data[:1024] and not inner.lower().endswith(".md"):
+        return found
+    if not is_whole:
+        detail = f"only its first {limits.SOURCE_BYTES >> 20} MB were read"
+        found["hidden", path, ""] = Ability("hidden", path, 0, detail)
+    text = data.decode("utf-8-sig", errors="replace").replace("\r\n", "\n")
+    line, counted = 1, 0
+    for kind, at, detail in sorted(found_in(inner, text), key=lambda one: one[1]):
+        line, counted = line + text.count("\n", counted, at), at
+        key = (kind, "" if kind == "host" else path, detail)
+        found.setdefault(key, Ability(kind, path, line, shortened(detail)))
+    return found
+
+
+def files_in(top: str, covered: tuple[str, ...]) -> Iterator[str]:
     """No link is followed: what one leads to is covered too."""
     for path in covered:
         full = os.path.join(top, path)
         if os.path.islink(full):
             continue
         if os.path.isdir(full):
-            yield from _files_in(top, tuple(paths.join(path, n) for n in sorted(os.listdir(full))))
+            yield from files_in(top, tuple(paths.join(path, n) for n in sorted(os.listdir(full))))
         elif os.path.isfile(full):
             yield path

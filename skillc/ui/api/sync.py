@@ -1,0 +1,148 @@
+"""Building, bringing hand edits back, and libraries."""
+
+from weakref import WeakKeyDictionary
+
+from msgspec import Struct
+
+from skillc.config import LibrarySource
+from skillc.diagnostics import SkillcError, as_json, has_errors, in_order
+from skillc.engine.outcome import Outcome
+from skillc.engine.project import Project
+from skillc.engine.request import Request
+from skillc.engine.scan.libraries import is_fetched
+from skillc.engine.workspace import Workspace
+from skillc.fs.diff import as_diff
+from skillc.fs.disk import Disk
+from skillc.fs.lock import Lock
+from skillc.importing.run import Import
+from skillc.libraries import operations
+from skillc.libraries.addresses import as_configured
+from skillc.libraries.changes import LibraryOutcome
+from skillc.libraries.update_review import preview_update, take_update
+from skillc.lockfile import library_key, read_lock
+from skillc.reporting.pending import changes_by_tool, hand_edits
+from skillc.ui.api.manage import Nothing
+from skillc.ui.calls import call
+from skillc.ui.paths import inside
+from skillc.ui.session import Session
+
+# The diffs of a large build are made one by one, as they are opened.
+_shown: WeakKeyDictionary[Session, Outcome] = WeakKeyDictionary()
+
+
+class OneFile(Struct):
+    path: str
+
+
+class Build(Struct):
+    force: bool = False
+
+
+class NewLibrary(Struct):
+    url: str
+    skills: list[str] = []
+    ref: str = ""
+    path: str = ""
+
+
+class OneLibrary(Struct):
+    git: str
+
+
+class Update(OneLibrary):
+    commits: list[str]  # that were reviewed
+    consents: list[str] = []
+
+
+@call("pending")
+def pending(session: Session, request: Nothing) -> object:
+    looking = Request(dry_run=True, keep_going=True, user=session.for_user)
+    outcome = _shown[session] = Workspace(session.root, looking).preview()
+    report = outcome.report()
+    return {
+        "user": session.for_user,
+        "changes": report["changes"],
+        "diagnostics": report["diagnostics"],
+        "tools": changes_by_tool(outcome),
+        "edits": hand_edits(outcome),
+    }
+
+
+@call("pending-diff")
+def pending_diff(session: Session, request: OneFile) -> object:
+    changes = _shown[session].changes if session in _shown else []
+    return {"diff": as_diff([one for one in changes if one.path == request.path], session.root)}
+
+
+@call("build")
+def build(session: Session, request: Build) -> object:
+    result = Workspace(session.root, Request(force=request.force, user=session.for_user)).build()
+    session.changed()
+    if not result.ok:
+        raise SkillcError(*(one for one in result.diagnostics if one.severity == "error"))
+    return {key: result.data[key] for key in ("written", "removed", "backups")}
+
+
+@call("bring-back")
+def bring_back(session: Session, request: OneFile) -> object:
+    inside(session, request.path)
+    with Lock(session.root):
+        work = Import(session.root, [request.path])
+        if has_errors(work.diagnostics):
+            raise SkillcError(*work.diagnostics)
+        work.commit()
+    session.changed()
+    return {"diagnostics": [as_json(one) for one in in_order(work.diagnostics)]}
+
+
+@call("libraries")
+def libraries(session: Session, request: Nothing) -> object:
+    files = Disk(session.root)
+    pins, found = read_lock(files), []
+    for library in Project(files).scopes[0].config.libraries:
+        pin = pins.get(key := library_key(library))
+        found.append(
+            {
+                "git": key[0],
+                "ref": library.ref,
+                "path": library.path,
+                "commit": pin.commit if pin else "",
+                "skills": list(pin.skills) if pin else [],
+                "missing": bool(pin and not is_fetched(files, pin)),
+            }
+        )
+    return found
+
+
+def _told(outcome: LibraryOutcome) -> dict[str, object]:
+    findings = [as_json(one) for one in in_order(outcome.diagnostics)]
+    return {"libraries": outcome.libraries, "diagnostics": findings}
+
+
+@call("add-library")
+def add_library(session: Session, request: NewLibrary) -> object:
+    url = as_configured(request.url, session.root, session.root)
+    wanted = LibrarySource(url, request.ref, request.path, tuple(request.skills))
+    outcome = operations.add(session.root, wanted)
+    session.changed()
+    return _told(outcome)
+
+
+@call("fetch-libraries")
+def fetch_libraries(session: Session, request: Nothing) -> object:
+    outcome = operations.restore(session.root)
+    session.changed()
+    return _told(outcome)
+
+
+@call("review-update")
+def review_update(session: Session, request: OneLibrary) -> object:
+    outcome, diffs = preview_update(session.root, request.git)
+    return _told(outcome) | {"files": diffs}
+
+
+@call("update-library")
+def update_library(session: Session, request: Update) -> object:
+    outcome = take_update(session.root, request.git, request.commits, request.consents)
+    session.changed()
+    return _told(outcome)
