@@ -18,7 +18,7 @@ from skillc.reporting.tool_view import ToolView
 
 
 def page_data(scope: CompiledScope) -> tuple[dict[str, Any], list[object]]:
-    """For a report: the whole overview, and the texts of each skill in the order of its `skills`."""
+    """For a report: the whole overview, and each skill's texts in the order of its `skills`."""
     overview = quick_overview(scope)
     overview |= {"diagnostics": linted_findings(scope), "tools": tool_views(scope)}
     return overview, list(map(texts_of, Inventory(scope).members.values()))
@@ -83,5 +83,3 @@ def _details(inspector: Inspector, member: InventoryItem) -> Details:
         form = "rule" if origin.folder is None else "skill"
         details.written.insert(0, Written(origin.path, form, tools, None))
     return details
-
-

@@ -185,5 +185,3 @@ def _source_labels(scope: ResolvedScope) -> dict[str, str]:
         for number, path in enumerate(one.source_paths):
             labels[path] = _folder_label(path) if number else ""
     return labels
-
-
