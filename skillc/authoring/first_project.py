@@ -1,7 +1,7 @@
 """Starting a project. It replaces no file, and writes none that nobody would read."""
 
 import os
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from skillc import limits, paths, resources
 from skillc.authoring.adoption import Adoption, gains
@@ -41,8 +41,14 @@ class NewProject(NamedTuple):
     lines: int = 0  # that they add to the repository
     ignored: list[str] = []  # the places among them that git ignores
 
+    def facts(self) -> dict[str, Any]:
+        """As JSON has them, without the diagnostics."""
+        facts = self._asdict() | {"unmanaged": [one._asdict() for one in self.unmanaged]}
+        del facts["diagnostics"]
+        return facts
 
-def start_project(root: str, chosen: list[str]) -> NewProject:
+
+def start_project(root: str, chosen: list[str], dry_run: bool = False) -> NewProject:
     """A project that was built without a configuration keeps the default targets."""
     workspace, overlay, registry = Workspace(root), Overlay(Disk(root)), Registry({})
     chosen = [tool.name for tool in named_tools(registry, chosen)]
@@ -77,7 +83,8 @@ def start_project(root: str, chosen: list[str]) -> NewProject:
         origins = [source.origin for source in compilation.scan.sources.values()]
         if any(is_data(origin.path) and not origin.in_place for origin in origins):
             add_schemas(overlay)
-    workspace.commit(overlay)
+    if not dry_run:
+        workspace.commit(overlay)
     return started._replace(written=list(overlay.written))
 
 

@@ -35,9 +35,7 @@ def run(args: Namespace) -> int:
     found = imported(root, None, here, dry_run=False) if args.imports else None
     findings = [as_json(one) for one in started.diagnostics]
     if args.json:
-        facts = started._asdict() | {"import": found}
-        facts["unmanaged"] = [one._asdict() for one in started.unmanaged]
-        del facts["diagnostics"]
+        facts = started.facts() | {"import": found}
         print_json_report(True, findings, **facts)
         return OK
     print_in_full(findings, root, sys.stderr)

@@ -39,7 +39,7 @@ def run() -> None:
             # What goes into a pipe or a file is data; a console shows what it can.
             piped = {} if stream.isatty() else {"encoding": "utf-8"}
             reconfigure(errors="backslashreplace", **piped)
-    if not {"serve", "--watch"} & set(sys.argv):
+    if not {"serve", "ui", "--watch"} & set(sys.argv):
         gc.disable()  # other commands end too soon for garbage collection to be worth its time
     parallel.may_fork = hasattr(os, "memfd_create")  # Linux
     try:

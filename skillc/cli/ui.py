@@ -1,10 +1,9 @@
 """`skillc ui`."""
 
-import gc
 import sys
 from argparse import ArgumentParser, Namespace
+from contextlib import suppress
 
-from skillc import parallel
 from skillc.cli.commands import OK
 from skillc.diagnostics import SkillcError, error
 
@@ -34,9 +33,10 @@ def run(args: Namespace) -> int:
         raise SkillcError(error("missing-dependency", message, None, advice)) from None
     from skillc.ui.session import Session
 
-    parallel.may_fork = False
-    gc.enable()
     server = Server(Session(args.directory, args.user))
+    server.prepare()
     print(server.address, flush=True)
-    server.run()
+    print("Whoever has this address can edit the project. Ctrl-C ends it.", file=sys.stderr)
+    with suppress(KeyboardInterrupt):
+        server.run(opens_browser=not args.no_browser)
     return OK

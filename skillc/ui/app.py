@@ -1,4 +1,4 @@
-"""The routes: the page, and its calls."""
+"""The routes: the page, its calls, and the news of changes."""
 
 from importlib import import_module
 from pkgutil import iter_modules
@@ -6,25 +6,37 @@ from pkgutil import iter_modules
 from starlette.applications import Starlette
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
-from starlette.responses import HTMLResponse, Response
+from starlette.responses import HTMLResponse, Response, StreamingResponse
 from starlette.routing import Route
 
+from skillc.reporting.page import render_live_page
 from skillc.ui import api
-from skillc.ui.api.project import live_page
 from skillc.ui.calls import answer
+from skillc.ui.events import Events
 from skillc.ui.session import Session
 
 
-def application(session: Session) -> Starlette:
+def application(session: Session, events: Events) -> Starlette:
     for module in iter_modules(api.__path__):
         import_module(f"{api.__name__}.{module.name}")
 
-    def page(_: Request) -> Response:
-        return HTMLResponse(live_page(session))
+    html = render_live_page()
+
+    async def page(_: Request) -> Response:
+        return HTMLResponse(html)
+
+    async def listened(request: Request) -> Response:
+        stream = events.after(request.query_params.get("revision", ""))
+        return StreamingResponse(stream, media_type="text/event-stream")
 
     async def called(request: Request) -> Response:
         name, body = request.path_params["name"], await request.body()
         status, content = await run_in_threadpool(answer, session, name, body)
         return Response(content, status, media_type="application/json")
 
-    return Starlette(routes=[Route("/", page), Route("/api/{name:path}", called, methods=["POST"])])
+    routes = [
+        Route("/", page),
+        Route("/api/events", listened),
+        Route("/api/{name:path}", called, methods=["POST"]),
+    ]
+    return Starlette(routes=routes)

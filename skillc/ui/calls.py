@@ -48,6 +48,7 @@ def answer(session: Session, name: str, body: bytes) -> Answer:
         return refusal(400, error("usage", f"`{name}` cannot read its request: {problem}"))
     with session.turn:
         try:
+            session.notice_changes()
             return Answer(200, json.encode(handler(session, request)))
         except SkillcError as problem:
             return refusal(422, *problem.diagnostics)

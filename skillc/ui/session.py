@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import TypeVar, cast
 
 from skillc.authoring.as_it_lies import workspace_to_read
-from skillc.diagnostics import SkillcError
+from skillc.diagnostics import SkillcError, io_error
 from skillc.engine.compile import Compilation, CompiledScope
 from skillc.engine.request import Request
 from skillc.engine.root import find_root, is_project, repository_top
@@ -32,13 +32,15 @@ class Session:
         return os.path.relpath(self._directory, self.root).replace(os.sep, "/")
 
     def compilation(self) -> Compilation:
-        """The project as it is now. Raises what keeps it from compiling."""
-        self.notice_changes()
+        """The project as of the last `notice_changes`. Raises what keeps it from compiling."""
         if self._outcome is None:
             try:
                 self._outcome = self.workspace.compile()
             except SkillcError as problem:
                 self._outcome = problem
+            except OSError as problem:
+                self._outcome = SkillcError(io_error(problem, self.root))
+            self.seen = self.workspace.seen
         if isinstance(self._outcome, SkillcError):
             raise SkillcError(*self._outcome.diagnostics)
         return self._outcome
@@ -48,7 +50,6 @@ class Session:
 
     def derived(self, make: Callable[["Session"], T]) -> T:
         """`make(session)`, kept until the project changes."""
-        self.notice_changes()
         if make not in self._derived:
             self._derived[make] = make(self)
         return cast(T, self._derived[make])
@@ -58,24 +59,32 @@ class Session:
         self._outcome, self._derived = None, {}
         if not self.has_project or not is_project(self.root):
             self._open()
+        self.announce()
+
+    def announce(self) -> None:
+        """Has every page ask again."""
         self.revision += 1
         self.on_change()
 
     def notice_changes(self) -> None:
+        """This comes before each call, so that no answer depends on the watcher."""
         if self.has_project != is_project(self.root):
             self.changed()
-        elif self._outcome is not None and self.workspace.is_stale():
+        elif self._outcome is not None and self.seen.changed_inputs():
             self.changed()
 
     def _open(self) -> None:
-        request = Request(user=self.for_user, personal=True)
         try:
             self.root, self.has_project = find_root(self._directory), True
         except SkillcError:
             if not os.path.isdir(self._directory):
                 raise
             self.root, self.has_project = repository_top(self._directory), False
+        # It shows the personal choices too, as `list` does, so a build needs a workspace of its own.
+        request = Request(dry_run=True, user=self.for_user and self.has_project, personal=True)
         try:
             self.workspace = workspace_to_read(self._directory, request)
-        except SkillcError:  # there is nothing to read yet, which compiling will say
-            self.workspace = Workspace(self.root, request)
+            self.has_sources = True
+        except SkillcError:
+            self.workspace, self.has_sources = Workspace(self.root, request), False
+        self.seen = self.workspace.seen  # all that the latest compilation read
