@@ -1,0 +1,245 @@
+"""One skill: its texts, its files to edit, a preview of unsaved text, and prompts to try."""
+
+from contextlib import suppress
+
+from msgspec import Struct
+from msgspec.structs import asdict
+
+from skillc import limits, paths
+from skillc.api import Library
+from skillc.authoring.keeping_tests import add_test, cannot_keep
+from skillc.checks.contains import is_fetched
+from skillc.diagnostics import SkillcError, Span, as_json, error
+from skillc.engine.compile import Compilation
+from skillc.engine.lint import with_lints_of
+from skillc.fs.decoding import decode, encoded_like
+from skillc.fs.digests import content_digest
+from skillc.fs.disk import Disk
+from skillc.fs.lock import Lock
+from skillc.fs.overlay import Overlay
+from skillc.ir import SkillTest
+from skillc.reporting.details import Inspector
+from skillc.reporting.inventory import Inventory, InventoryItem
+from skillc.reporting.texts import skill_details, texts_of
+from skillc.ui.calls import call
+from skillc.ui.paths import inside
+from skillc.ui.session import Session
+
+
+class OneSkill(Struct):
+    id: str
+
+
+class OneFile(OneSkill):
+    path: str
+
+
+class Saving(OneFile):
+    text: str
+    digest: str  # of the file that the text was made from
+
+
+class Drafted(OneSkill):
+    drafts: dict[str, str] = {}  # unsaved texts, by path
+
+
+class Trial(Drafted):
+    prompt: str = ""
+
+
+class Keeping(OneSkill):
+    prompt: str
+    should_trigger: bool = True
+
+
+class OnDisk(Struct):
+    text: str | None  # None: it is binary, or too large to edit
+    digest: str  # empty: there is no such file
+
+
+@call("texts")
+def texts(session: Session, request: OneSkill) -> object:
+    return texts_of(_member(session, request.id))
+
+
+@call("skill_files")
+def files(session: Session, request: OneSkill) -> object:
+    member = _member(session, request.id)
+    return {"paths": _paths_of(member), "read_only": _why_read_only(session, member)}
+
+
+@call("skill_read")
+def read(session: Session, request: OneFile) -> OnDisk:
+    member = _member(session, request.id)
+    return _on_disk(Disk(session.root), _own_path(session, member, request.path))
+
+
+@call("skill_preview")
+def preview(session: Session, request: Drafted) -> object:
+    """What the skill would be with these texts. Nothing is written."""
+    before = _member(session, request.id)
+    compilation = _with_drafts(session, before, request.drafts)
+    inventory = Inventory(compilation.scope_at(session.folder))
+    member = _successor(inventory, before)
+    own = {*_paths_of(before), *(_paths_of(member) if member else ())}
+    found = [one for one in compilation.diagnostics if one.span and one.span.path in own]
+    if member and member.is_selected:
+        found = with_lints_of(member.scope, member.skill, found)
+    answer: dict[str, object] = {"diagnostics": list(map(as_json, found))}
+    if member and member.entry:
+        details = skill_details(Inspector(inventory, []), member)
+        answer |= {"written": details.written, "tokens": details.tokens, "texts": texts_of(member)}
+    return answer
+
+
+@call("skill_save")
+def save(session: Session, request: Saving) -> object:
+    """Over a file that has changed since it was read, it only answers with that file."""
+    member = _member(session, request.id)
+    path = _writable_path(session, member, request.path)
+    # This raises for a text that would leave no project to go on with.
+    after = _with_drafts(session, member, {path: request.text})
+    with Lock(session.root):
+        overlay = Overlay(Disk(session.root))
+        current = _on_disk(overlay, path)
+        if current.digest != request.digest:
+            return {"conflict": current}
+        _write(overlay, path, request.text)
+        session.workspace.commit(overlay)
+    session.changed()
+    renamed = _successor(Inventory(after.scope_at(session.folder)), member) or member
+    return {"id": renamed.id, "saved": _on_disk(overlay, path)}
+
+
+@call("skill_match")
+def match(session: Session, request: Trial) -> object:
+    member = _member(session, request.id)
+    if request.drafts:
+        scope = _with_drafts(session, member, request.drafts).scope_at(member.scope.folder)
+        library = Library.of(scope)
+    else:
+        libraries = session.derived(_libraries)
+        if member.scope.folder not in libraries:
+            libraries[member.scope.folder] = Library.of(member.scope)
+        library = libraries[member.scope.folder]
+    inventory = session.derived(_inventory)
+    return [
+        asdict(hit) | {"id": inventory.id_of(member.scope, hit.name), "why": hit.why}
+        for hit in library.match(request.prompt)
+    ]
+
+
+@call("skill_keep_test")
+def keep_test(session: Session, request: Keeping) -> object:
+    member = _member(session, request.id)
+    skill = member.scope.declared[member.skill.key]
+    test = SkillTest(request.prompt.strip(), request.should_trigger)
+    _writable_path(session, member, skill.origin.path)
+    if not test.prompt:
+        raise cannot_keep(skill, "the prompt is empty")
+    if skill.origin.broken:
+        raise cannot_keep(skill, "its source has errors")
+    if any(one.prompt == test.prompt for one in skill.tests):
+        raise cannot_keep(skill, "it has one with this prompt")
+    before = member.scope.compilation
+    with Lock(session.root):
+        overlay = Overlay(Disk(session.root))
+        add_test(overlay, skill, test)
+        [(path, data)] = overlay.written.items()
+        _writable_path(session, member, path)
+        rehearsed = Overlay(before.files)
+        rehearsed.write(path, data)
+        after = session.workspace.rehearse(rehearsed, before)
+        read_back = after.scope_at(member.scope.folder).declared.get(skill.key)
+        if not read_back or len(read_back.tests) != len(skill.tests) + 1:
+            raise cannot_keep(skill, "it would not be read back, so add it by hand")
+        session.workspace.commit(overlay)
+    session.changed()
+    return {"path": path}
+
+
+def _inventory(session: Session) -> Inventory:
+    return Inventory(session.scope())
+
+
+def _libraries(_: Session) -> dict[str, Library]:
+    """By the folder of their scope. Each keeps its router from one prompt to the next."""
+    return {}
+
+
+def _member(session: Session, id: str) -> InventoryItem:
+    return session.derived(_inventory).find(id)
+
+
+def _successor(inventory: Inventory, before: InventoryItem) -> InventoryItem | None:
+    """An edit may have changed its name."""
+    source = before.skill.origin.path
+    same = [one for one in inventory.members.values() if one.skill.origin.path == source]
+    return next((one for one in same if one.id == before.id), same[0] if same else None)
+
+
+def _paths_of(member: InventoryItem) -> list[str]:
+    """Its source comes first."""
+    skill, origin = member.skill, member.skill.origin
+    found = [origin.path, origin.companion, *(asset.source for asset in skill.assets)]
+    if skill.include:
+        with suppress(SkillcError):
+            whole = member.scope.scan.whole(member.scope.declared[skill.key])
+            found += [fragment.span.path for fragment in whole.fragments]
+    return [path for path in dict.fromkeys(found) if path]
+
+
+def _why_read_only(session: Session, member: InventoryItem) -> str:
+    source = member.skill.origin.path
+    if is_fetched(member.skill):
+        return "library"
+    if paths.is_outside(source):
+        return "outside"
+    return "" if session.has_project else "no project"
+
+
+def _own_path(session: Session, member: InventoryItem, path: str) -> str:
+    """One of its files, or one that was in its folder until a moment ago."""
+    path, folder = inside(session, path), member.skill.origin.folder
+    if path in _paths_of(member):
+        return path
+    if folder and paths.is_within(path, folder) and not Disk(session.root).probe(path).kind:
+        return path
+    raise SkillcError(error("unsafe-path", f"`{path}` is not a file of `{member.id}`"))
+
+
+def _writable_path(session: Session, member: InventoryItem, path: str) -> str:
+    if _why_read_only(session, member):
+        message = f"`{member.id}` is not among this project's own sources, so it is read-only"
+        raise SkillcError(error("usage", message))
+    return _own_path(session, member, path)
+
+
+def _on_disk(files: Disk | Overlay, path: str) -> OnDisk:
+    if files.probe(path).kind != "file":
+        return OnDisk("", "")
+    data = files.read(path, limits.SOURCE_BYTES)
+    if data is None:
+        return OnDisk(None, files.hash(path).digest)
+    with suppress(SkillcError):
+        if b"\0" not in data:
+            return OnDisk(decode(data, path), content_digest(data))
+    return OnDisk(None, content_digest(data))
+
+
+def _write(overlay: Overlay, path: str, text: str) -> None:
+    """The file keeps its BOM and its line ends, and a link to it stays a link."""
+    kind, real = overlay.probe(path)
+    if _on_disk(overlay, path).text is None:
+        raise SkillcError(error("not-utf8", f"{path} is not a text to edit", Span(path)))
+    overlay.write(real, encoded_like(overlay.read_bytes(path) if kind else b"", text))
+
+
+def _with_drafts(session: Session, member: InventoryItem, drafts: dict[str, str]) -> Compilation:
+    before = member.scope.compilation
+    if not drafts:
+        return before
+    overlay = Overlay(before.files)
+    for path, text in drafts.items():
+        _write(overlay, _writable_path(session, member, path), text)
+    return session.workspace.rehearse(overlay, before)
