@@ -10,6 +10,7 @@ from msgspec import Struct, json
 from skillc.authoring.switching import chosen_tools, holders_of, meant_tools
 from skillc.checks.lints.contents import secrets
 from skillc.diagnostics import Span
+from skillc.engine.compile import CompiledScope
 from skillc.reporting.inventory import Inventory, InventoryItem
 from skillc.routing.cards import Card
 from skillc.search.exported import exported_index
@@ -81,7 +82,13 @@ def searched(inventory: Inventory) -> list[Searched]:
     return [Searched(cards, opened.body), Searched(others, lambda _: b"")]
 
 
-def packed_indexes(inventory: Inventory) -> str:
+def library_for_report(scope: CompiledScope) -> dict[str, object]:
+    """What the live page asks its server for."""
+    inventory = Inventory(scope)
+    return {"grid": grid_of(inventory), "search": _packed_indexes(inventory)}
+
+
+def _packed_indexes(inventory: Inventory) -> str:
     """As JSON, gzipped, in base 64. No word of a text that seems to hold a secret is in it."""
     indexes = []
     for cards, body in searched(inventory):

@@ -1,9 +1,14 @@
 // Which rows the library has, and which of them a search and the filters leave.
 
-const noGrid = { tools: [], switches: {}, equipment: [] };
-const libraryGrid = () => data.grid ?? noGrid;
-const libraryItems = () => [...skills.values(), ...libraryGrid().equipment];
-const switchesOf = (item) => ({ on: [], barred: [], still: [], ...libraryGrid().switches[item.id] });
+let libraryGrid = data.grid ?? { tools: [], switches: {}, equipment: [] };
+
+/** The frame already tells of a project that cannot be read, so what was last known stays. */
+async function fetchLibraryGrid() {
+  libraryGrid = await api("grid").catch(() => libraryGrid);
+}
+
+const libraryItems = () => [...skills.values(), ...libraryGrid.equipment];
+const switchesOf = (item) => ({ on: [], barred: [], still: [], ...libraryGrid.switches[item.id] });
 const toolTitle = (tool) => titles.get(tool) ?? tool;
 const warningsAbout = (item) => (findingsOf.get(item.id) ?? []).filter((one) => one.severity !== "note");
 
@@ -15,7 +20,7 @@ const KIND_NAMES = {
   workflow: t("workflow"),
   combination: t("combination"),
   agent: t("subagent"),
-  server: t("server"),
+  mcp: t("server"),
   hook: t("hook"),
 };
 const USE_NAMES = { used: t("Used"), unused: t("Never used"), unknown: t("The logs cannot tell") };
@@ -28,7 +33,7 @@ const LIBRARY_FILTERS = {
     any: t("Any tool"),
     valuesOf(item) {
       const { on } = switchesOf(item);
-      return libraryGrid().tools.map((tool) => (on.includes(tool) ? tool : `-${tool}`));
+      return libraryGrid.tools.map((tool) => (on.includes(tool) ? tool : `-${tool}`));
     },
     nameOf: (value) =>
       value[0] === "-" ? t("Off for {0}", toolTitle(value.slice(1))) : t("On for {0}", toolTitle(value)),

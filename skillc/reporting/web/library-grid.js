@@ -57,7 +57,7 @@ class SwitchGrid {
       live && column("pick", this.picker("all", t("Select all that are listed"), this.items)),
       column("item", t("Name")),
       column("size", t("Tokens")),
-      libraryGrid().tools.map((tool) => column("tool", toolTitle(tool))),
+      libraryGrid.tools.map((tool) => column("tool", toolTitle(tool))),
     );
   }
 
@@ -70,7 +70,7 @@ class SwitchGrid {
       live && h("td.pick", this.picker(`pick ${item.id}`, t("Select {0}", item.id), [item])),
       h("td.item", h("div.row", name, this.marks(item)), h("p", item.description)),
       h("td.size", item.tokens && number(item.tokens)),
-      libraryGrid().tools.map((tool) => h("td.tool", this.toggle(item, tool))),
+      libraryGrid.tools.map((tool) => h("td.tool", this.toggle(item, tool))),
     );
   }
 

@@ -65,7 +65,7 @@ class LibraryPage {
       h("div.library-dock", this.notices, this.bulk),
     );
     onChange(() => this.followDisk());
-    this.drawProject();
+    if (!live) this.drawProject();
   }
 
   set(key, value, replace = false) {
@@ -93,6 +93,7 @@ class LibraryPage {
   }
 
   async ask({ q: query, use }) {
+    if (live) await (this.firstGrid ??= fetchLibraryGrid().then(() => this.drawChoices()));
     if (query?.trim() && (query !== this.ranking.query || this.ranking.isStale)) {
       this.ranking = { query, ids: await rankedIds(query) };
     }
@@ -116,12 +117,18 @@ class LibraryPage {
   }
 
   /** The ranking is kept, so that no row jumps away from under the switch just pressed. */
-  followDisk() {
+  async followDisk() {
+    await fetchLibraryGrid();
     this.prepared = null;
     this.ranking.isStale = true;
     this.grid.show(itemsListed(this.params, this.ranking.ids), this.grid.body.children.length);
-    this.drawFilters();
     this.drawCount();
+    this.drawChoices();
+  }
+
+  drawChoices() {
+    this.isCounted = false;
+    this.drawFilters();
     this.drawProject();
   }
 
@@ -129,12 +136,12 @@ class LibraryPage {
     for (const select of this.filters) {
       const chosen = this.params[select.name];
       // Counting is slow enough to be felt in typing, so it is done once for each overview.
-      if (this.counted !== data || select.value !== (chosen ?? "")) {
+      if (!this.isCounted || select.value !== (chosen ?? "")) {
         setChoices(select, filterChoices(LIBRARY_FILTERS[select.name], chosen), chosen);
       }
       select.classList.toggle("chosen", Boolean(chosen));
     }
-    this.counted = data;
+    this.isCounted = true;
     const orders = Object.entries(LIBRARY_ORDERS).map(([key, order]) => [key, order.name]);
     setChoices(this.order, [["", this.params.q ? t("Best first") : t("By name")], ...orders], this.params.order);
   }
@@ -149,7 +156,7 @@ class LibraryPage {
 
   drawProject() {
     fill(this.budgets, data.tools.filter((tool) => tool.package === data.tools[0].package).map(budgetTile));
-    const tools = libraryGrid().tools.map((tool) => [tool, toolTitle(tool)]);
+    const tools = libraryGrid.tools.map((tool) => [tool, toolTitle(tool)]);
     setChoices(this.bulkTool, [["", t("All tools")], ...tools], this.bulkTool.value);
     if (live) this.drawProfiles();
   }
@@ -196,7 +203,7 @@ class LibraryPage {
     return (this.changes = this.changes.then(async () => {
       try {
         const outcome = await api(name, { ...request, local });
-        data.grid = outcome.grid;
+        libraryGrid = outcome.grid;
         this.notify(outcome.diagnostics.map(finding), t("Changed, but note:"));
         const [gained, lost] = [outcome.enabled, outcome.disabled].map((items) => number(Object.keys(items).length));
         const saved = t("Saved in {0}: {1} on, {2} off. The next build applies it.", outcome.updated.join(", "), gained, lost);

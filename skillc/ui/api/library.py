@@ -5,7 +5,7 @@ from msgspec import Struct
 from skillc.authoring import sets
 from skillc.diagnostics import as_json
 from skillc.reporting.inventory import Inventory
-from skillc.reporting.library import grid_of, searched
+from skillc.reporting.library import Grid, grid_of, searched
 from skillc.search.ranking import Searcher
 from skillc.ui.calls import Nothing, call
 from skillc.ui.session import Session
@@ -38,6 +38,11 @@ def search(session: Session, request: Query) -> list[str]:
     for searcher, size in session.derived(_searchers):
         hits += searcher.search(request.query, size)
     return [hit.name for hit in sorted(hits, key=lambda hit: -hit.score)]
+
+
+@call("grid")
+def grid(session: Session, request: Nothing) -> Grid:
+    return grid_of(Inventory(session.scope()))
 
 
 @call("switch")
@@ -78,5 +83,5 @@ def _outcome(session: Session, changed: sets.Changed) -> object:
         "disabled": changed.disabled,
         "updated": changed.updated,
         "diagnostics": list(map(as_json, changed.diagnostics)),
-        "grid": grid_of(Inventory(session.scope())),
+        "grid": grid(session, Nothing()),
     }

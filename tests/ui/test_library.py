@@ -1,0 +1,156 @@
+"""The library view. The `home` fixture keeps every test away from the real logs."""
+
+import base64
+import gzip
+import json
+import re
+
+import pytest
+
+from tests.usage import logs
+
+CONFIG = """\
+targets: [claude, codex, cursor]
+profiles:
+  data: {enable: ["tag:data"]}
+"""
+QUERIES = [
+    "database migrations",
+    "migrating databases",
+    "reviewing the pull requests",
+    "simplification",
+    "rollback",
+    "代码审查",
+    "数据库",
+    "c++ café",
+    "review",
+    "nothing-like-it",
+]
+
+
+@pytest.fixture
+def project(project):
+    project.write({"skillc.yaml": CONFIG})
+    about = "Use when a database schema needs a migration."
+    project.skill("schema", about, "Write the rollback first.", tags="[data]")
+    about = "Use when tuning a slow query. Knows each database."
+    project.skill("sql", about, "Migrations lock tables. 数据库索引。", tags="[data]")
+    about = "Use to review a pull request, and simplify C++ code."
+    project.skill("review", about, "Meet at the café. See the database.", title="代码审查")
+    project.skill("ship", "Use when a release is requested.", requires="[review]")
+    agent = "---\ndescription: Use to audit dependencies.\n---\n\nAudit them.\n"
+    return project.write({"skill-src/auditor.agent.md": agent})
+
+
+def until_rows(page, *ids):
+    listed = "[...document.querySelectorAll('.switch-grid tbody tr')].map(row => row.dataset.id)"
+    page.until(f"{listed}.join() === {json.dumps(','.join(ids))}")
+
+
+def choose(page, name, value):
+    select = f"document.querySelector('#library-view select[name={name}]')"
+    page.until(f"[...{select}.options].some(option => option.value === '{value}')")
+    page.value(f"({select}.value = '{value}', {select}.dispatchEvent(new Event('change')))")
+
+
+def until_switch(page, key, on):
+    state = ":checked" if on else ":not(:checked)"
+    page.until(f"document.querySelector('[data-key=\"{key}\"][aria-busy=false]{state}')")
+
+
+def test_the_report_and_the_server_rank_as_the_command_does(project, serve, chromium):
+    ui = serve(project)
+    assert project.run("report").status == 0
+    chromium.open(project.root / "skillc-report.html")
+    found = {}
+    for query in QUERIES:
+        hits = project.run("search", query, "--json").json["results"]
+        found[query] = names = [hit["name"] for hit in hits]
+        assert ui.call("search", query=query) == names
+        chromium.value(f"location.hash = 'library?' + new URLSearchParams({{q: '{query}'}})")
+        until_rows(chromium, *names)
+    assert found["database migrations"] == ["schema", "sql", "review"]
+    assert found["代码审查"] == ["review"]
+
+
+def test_the_reports_index_holds_no_secret(project):
+    secret = "Zq8Lm3Xv7Rt2Kp9Wn4Hs6Jd1Fb5Gc0Ye8Ua3"
+    project.skill("leaky", body=f"Use ghp_{secret} here.").run("report")
+    packed = re.search(r'"search":"([^"]+)"', project.read("skillc-report.html"))[1]
+    index = gzip.decompress(base64.b64decode(packed)).decode()
+    assert "rollback" in index
+    assert secret.lower() not in index.lower()
+
+
+def test_search_and_filters_live_in_the_address(project, serve):
+    project.write({"skillc.yaml": CONFIG + "disable: [schema]\n"})
+    project.skill("linked", body="See [this](gone.md).")
+    page = serve(project).open("#library")
+    until_rows(page, "linked", "review", "schema", "ship", "sql", "agent:auditor")
+    page.press("/")
+    page.type("migrations")
+    until_rows(page, "schema", "sql")
+    choose(page, "tool", "claude")
+    until_rows(page, "sql")
+    page.click(".switch-grid a", "sql")
+    page.until("location.hash === '#skill?id=sql'")
+    page.value("history.back()")
+    page.until("location.hash === '#library?q=migrations&tool=claude'")
+    page.go("#library?tag=data&tool=-codex")
+    until_rows(page, "schema")
+    page.go("#library?warning=any&q=linked")
+    until_rows(page, "linked")
+    assert not page.complaints
+
+
+def test_a_switch_moves_the_budget_and_shows_the_truth(project, serve):
+    page = serve(project).open("#library")
+    until_switch(page, "claude sql", on=True)
+    tokens = "parseInt(document.querySelector('[data-tool=claude] b').textContent)"
+    before = page.value(tokens)
+    page.click('[data-key="claude sql"]')
+    page.until(f"{tokens} < {before}")
+    until_switch(page, "claude sql", on=False)
+    assert "sql" in project.read("skillc.yaml")
+
+    page.click('[data-key="claude review"]')
+    page.until_text("Nothing was changed", ".library-notices")
+    page.until_text("ship", ".library-notices")
+    until_switch(page, "claude review", on=True)
+
+    page.click('[data-key="cursor schema"]')
+    page.until_text("cursor still sees", ".library-notices")
+    page.until_text("still seen", "[data-id=schema]")
+
+
+def test_bulk_actions_only_for_me_and_profiles(project, serve):
+    page = serve(project).open("#library?tag=data&local=1")
+    until_rows(page, "schema", "sql")
+    page.click('[data-key="all"]')
+    page.click(".library-bulk button", "Turn off")
+    until_switch(page, "codex schema", on=False)
+    until_switch(page, "claude sql", on=False)
+    assert project.read("skillc.yaml") == CONFIG
+    assert "schema" in project.read("skillc.local.yaml")
+    page.click(".library-bulk button", "Turn on")
+    until_switch(page, "claude sql", on=True)
+
+    page.go("#library")
+    choose(page, "profile", "data")
+    until_switch(page, "claude ship", on=False)
+    assert "profile: data" in project.read("skillc.yaml")
+    page.resize(390, 800)
+    view = "document.getElementById('library-view')"
+    assert page.value(f"{view}.scrollWidth <= {view}.clientWidth && {view}.clientWidth <= 390")
+
+
+def test_logs_are_read_only_for_the_filter_by_use(project, home, serve):
+    logs.claude(home, project.root)
+    page = serve(project).open("#library")
+    until_switch(page, "claude sql", on=True)
+    asked = [one["request"]["url"] for one in page.heard("Network.requestWillBeSent")]
+    assert not [url for url in asked if url.endswith("/usage")]
+    choose(page, "use", "used")
+    until_rows(page, "review", "ship")
+    choose(page, "use", "unused")
+    until_rows(page, "schema", "sql")
