@@ -64,7 +64,7 @@ def test_the_report_and_the_server_rank_as_the_command_does(project, serve, chro
     chromium.open(project.root / "skillc-report.html")
     found = {}
     for query in QUERIES:
-        hits = project.run("search", query, "--json").json["results"]
+        hits = project.run("search", query, "--json").json["hits"]
         found[query] = names = [hit["name"] for hit in hits]
         assert ui.call("search", query=query) == names
         chromium.value(f"location.hash = 'library?' + new URLSearchParams({{q: '{query}'}})")

@@ -115,11 +115,18 @@ function focusSearch(event) {
   field?.select();
 }
 
+/** A browser keeps only six connections to a server, so a hidden tab gives its own up. */
 function followDisk() {
-  const events = new EventSource(`/api/events?${new URLSearchParams({ token: sessionToken })}`);
+  const query = new URLSearchParams({ token: sessionToken, revision: data.revision ?? "" });
+  const events = new EventSource(`/api/events?${query}`);
   events.addEventListener("message", refresh);
   events.addEventListener("error", refresh);
-  fetchLintsSoon();
+  if (document.hidden) events.close();
+  const again = () => {
+    events.close();
+    followDisk();
+  };
+  document.addEventListener("visibilitychange", again, { once: true });
 }
 
 onChange(() => {
@@ -138,3 +145,4 @@ startLanguage();
 drawHeader();
 route();
 if (live) followDisk();
+if (live) fetchLintsSoon();
