@@ -145,3 +145,4 @@ startLanguage();
 drawHeader();
 route();
 if (live) followDisk();
+if (live) fetchLintsSoon();
