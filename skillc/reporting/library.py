@@ -75,7 +75,7 @@ def searched(inventory: Inventory) -> list[Searched]:
     cards = opened.catalog.cards
     names = {card.name for card in cards}
     others = [
-        Card(item.id, item.description, labels=item.skill.tags)
+        Card(item.id, item.description, labels=(item.skill.title, *item.skill.tags))
         for item in inventory.items.values()
         if item.id not in names
     ]

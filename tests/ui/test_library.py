@@ -36,7 +36,7 @@ def project(project):
     about = "Use when tuning a slow query. Knows each database."
     project.skill("sql", about, "Migrations lock tables. 数据库索引。", tags="[data]")
     about = "Use to review a pull request, and simplify C++ code."
-    project.skill("review", about, "Meet at the café. See the database.", title="代码审查")
+    project.skill("review", about, "Meet at the café. See the database.", name="代码审查")
     project.skill("ship", "Use when a release is requested.", requires="[review]")
     agent = "---\ndescription: Use to audit dependencies.\n---\n\nAudit them.\n"
     return project.write({"skill-src/auditor.agent.md": agent})

@@ -12,6 +12,15 @@ const switchesOf = (item) => ({ on: [], barred: [], still: [], ...libraryGrid.sw
 const toolTitle = (tool) => titles.get(tool) ?? tool;
 const warningsAbout = (item) => (findingsOf.get(item.id) ?? []).filter((one) => one.severity !== "note");
 
+/** What one tool is sent with every request, against the tightest limit that it has. */
+function standingCost(tool) {
+  const tokens = Object.values(tool.tokens).reduce((sum, amount) => sum + amount, 0);
+  const shares = tool.budgets.filter((one) => one.limit).map((one) => one.used / one.limit);
+  const share = shares.length ? Math.max(...shares) : null;
+  const tone = share > 1 ? "error" : share > 0.8 ? "warning" : "good";
+  return { tokens, share, tone };
+}
+
 /** Each skill's use by name, once the tools' logs were asked for. */
 let libraryUsage = null;
 
@@ -27,10 +36,10 @@ const USE_NAMES = { used: t("Used"), unused: t("Never used"), unknown: t("The lo
 
 /** By their keys in the address. An item passes a filter if the choice is among its values. */
 const LIBRARY_FILTERS = {
-  tag: { label: t("Tag"), any: t("Any tag"), valuesOf: (item) => new Set(item.tags) },
+  tag: { label: t("Tag"), any: t("Tag: all"), valuesOf: (item) => new Set(item.tags) },
   tool: {
     label: t("Tool"),
-    any: t("Any tool"),
+    any: t("Tool: all"),
     valuesOf(item) {
       const { on } = switchesOf(item);
       return libraryGrid.tools.map((tool) => (on.includes(tool) ? tool : `-${tool}`));
@@ -40,7 +49,7 @@ const LIBRARY_FILTERS = {
   },
   warning: {
     label: t("Warning"),
-    any: t("Warnings or not"),
+    any: t("Warning: all"),
     valuesOf(item) {
       const codes = warningsAbout(item).map((one) => one.code);
       return new Set(codes.length ? ["any", ...codes] : []);
@@ -50,14 +59,14 @@ const LIBRARY_FILTERS = {
   },
   kind: {
     label: t("Kind"),
-    any: t("Any kind"),
+    any: t("Kind: all"),
     valuesOf: (item) => [item.kind, item.activation ?? []].flat(),
     nameOf: (value) => KIND_NAMES[value] ?? ACTIVATIONS[value] ?? value,
   },
   ...(live && {
     use: {
       label: t("Use"),
-      any: t("Used or not"),
+      any: t("Use: all"),
       fixed: Object.keys(USE_NAMES),
       valuesOf(item) {
         const status = libraryUsage?.get(item.id)?.status;

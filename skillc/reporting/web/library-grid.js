@@ -57,8 +57,16 @@ class SwitchGrid {
       live && column("pick", this.picker("all", t("Select all that are listed"), this.items)),
       column("item", t("Name")),
       column("size", t("Tokens")),
-      libraryGrid.tools.map((tool) => column("tool", toolTitle(tool))),
+      libraryGrid.tools.map((tool) => column("tool", [toolTitle(tool), this.cost(tool)])),
     );
+  }
+
+  /** The headings stay in sight, so a budget is seen to move from any row. */
+  cost(name) {
+    const tool = data.tools.find((one) => one.tool === name);
+    if (!tool) return null;
+    const { tokens, tone } = standingCost(tool);
+    return h(`small.${tone}`, { title: t("Sent with every request") }, number(tokens));
   }
 
   row(item) {

@@ -5,12 +5,8 @@ function setChoices(select, choices, chosen = "") {
   select.value = chosen;
 }
 
-/** What one tool is sent with every request, against the tightest limit that it has. */
 function budgetTile(tool) {
-  const tokens = Object.values(tool.tokens).reduce((sum, amount) => sum + amount, 0);
-  const shares = tool.budgets.filter((one) => one.limit).map((one) => one.used / one.limit);
-  const share = shares.length ? Math.max(...shares) : null;
-  const tone = share > 1 ? "error" : share > 0.8 ? "warning" : "good";
+  const { tokens, share, tone } = standingCost(tool);
   const level = h("div");
   level.style.width = `${Math.min(100, 100 * share)}%`;
   return h(
