@@ -18,9 +18,9 @@ from skillc.fs.disk import Disk
 from skillc.fs.lock import Lock
 from skillc.fs.overlay import Overlay
 from skillc.ir import SkillTest
-from skillc.reporting.details import Inspector
+from skillc.reporting.details import received_files
 from skillc.reporting.inventory import Inventory, InventoryItem
-from skillc.reporting.texts import skill_details, texts_of
+from skillc.reporting.texts import SkillTexts, texts_of
 from skillc.ui.calls import call
 from skillc.ui.paths import inside
 from skillc.ui.session import Session
@@ -37,6 +37,7 @@ class OneFile(OneSkill):
 class Saving(OneFile):
     text: str
     digest: str  # of the file that the text was made from
+    back_up: bool = False  # that file is somebody's newer version
 
 
 class Drafted(OneSkill):
@@ -85,11 +86,11 @@ def preview(session: Session, request: Drafted) -> object:
     found = [one for one in compilation.diagnostics if one.span and one.span.path in own]
     if member and member.is_selected:
         found = with_lints_of(member.scope, member.skill, found)
-    answer: dict[str, object] = {"diagnostics": list(map(as_json, found))}
-    if member and member.entry:
-        details = skill_details(Inspector(inventory, []), member)
-        answer |= {"written": details.written, "tokens": details.tokens, "texts": texts_of(member)}
-    return answer
+    return {
+        "diagnostics": list(map(as_json, found)),
+        "written": received_files(member) if member else [],
+        "texts": texts_of(member) if member else SkillTexts([""], [], 0, ""),
+    }
 
 
 @call("skill_save")
@@ -105,10 +106,12 @@ def save(session: Session, request: Saving) -> object:
         if current.digest != request.digest:
             return {"conflict": current}
         _write(overlay, path, request.text)
-        session.workspace.commit(overlay)
+        if request.back_up:
+            overlay.to_back_up += overlay.written
+        backups = session.workspace.commit(overlay)
     session.changed()
     renamed = _successor(Inventory(after.scope_at(session.folder)), member) or member
-    return {"id": renamed.id, "saved": _on_disk(overlay, path)}
+    return {"id": renamed.id, "saved": _on_disk(overlay, path), "backups": backups}
 
 
 @call("skill_match")
@@ -216,7 +219,8 @@ def _writable_path(session: Session, member: InventoryItem, path: str) -> str:
 
 
 def _on_disk(files: Disk | Overlay, path: str) -> OnDisk:
-    if files.probe(path).kind != "file":
+    kind, path = files.probe(path)
+    if kind != "file":
         return OnDisk("", "")
     data = files.read(path, limits.SOURCE_BYTES)
     if data is None:
