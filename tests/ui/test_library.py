@@ -14,6 +14,7 @@ targets: [claude, codex, cursor]
 profiles:
   data: {enable: ["tag:data"]}
 """
+TOKENS = "parseInt(document.querySelector('[data-tool=claude] b').textContent)"
 QUERIES = [
     "database migrations",
     "migrating databases",
@@ -106,10 +107,9 @@ def test_search_and_filters_live_in_the_address(project, serve):
 def test_a_switch_moves_the_budget_and_shows_the_truth(project, serve):
     page = serve(project).open("#library")
     until_switch(page, "claude sql", on=True)
-    tokens = "parseInt(document.querySelector('[data-tool=claude] b').textContent)"
-    before = page.value(tokens)
+    before = page.value(TOKENS)
     page.click('[data-key="claude sql"]')
-    page.until(f"{tokens} < {before}")
+    page.until(f"{TOKENS} < {before}")
     until_switch(page, "claude sql", on=False)
     assert "sql" in project.read("skillc.yaml")
 
@@ -126,10 +126,12 @@ def test_a_switch_moves_the_budget_and_shows_the_truth(project, serve):
 def test_bulk_actions_only_for_me_and_profiles(project, serve):
     page = serve(project).open("#library?tag=data&local=1")
     until_rows(page, "schema", "sql")
+    before = page.value(TOKENS)
     page.click('[data-key="all"]')
     page.click(".library-bulk button", "Turn off")
     until_switch(page, "codex schema", on=False)
     until_switch(page, "claude sql", on=False)
+    page.until(f"{TOKENS} < {before}")
     assert project.read("skillc.yaml") == CONFIG
     assert "schema" in project.read("skillc.local.yaml")
     page.click(".library-bulk button", "Turn on")
@@ -154,3 +156,13 @@ def test_logs_are_read_only_for_the_filter_by_use(project, home, serve):
     until_rows(page, "review", "ship")
     choose(page, "use", "unused")
     until_rows(page, "schema", "sql")
+
+
+def test_a_subagent_has_switches_and_the_keyboard_works_them(project, serve):
+    page = serve(project).open("#library")
+    until_switch(page, "claude sql", on=True)
+    page.value("document.querySelector('[data-key=\"claude sql\"]').focus()")
+    page.press("ArrowDown", " ")
+    until_switch(page, "claude agent:auditor", on=False)
+    assert "agent:auditor" in project.read("skillc.yaml")
+    assert page.value("document.activeElement.dataset.key") == "claude agent:auditor"

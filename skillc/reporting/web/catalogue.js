@@ -18,7 +18,7 @@ function standingCost(tool) {
   const shares = tool.budgets.filter((one) => one.limit).map((one) => one.used / one.limit);
   const share = shares.length ? Math.max(...shares) : null;
   const tone = share > 1 ? "error" : share > 0.8 ? "warning" : "good";
-  return { tokens, share, tone };
+  return { tokens, share, tone: share === null ? "plain" : tone };
 }
 
 /** Each skill's use by name, once the tools' logs were asked for. */

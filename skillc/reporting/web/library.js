@@ -115,6 +115,7 @@ class LibraryPage {
   /** The ranking is kept, so that no row jumps away from under the switch just pressed. */
   async followDisk() {
     await fetchLibraryGrid();
+    this.element.classList.remove("recounting");
     this.prepared = null;
     this.ranking.isStale = true;
     this.grid.show(itemsListed(this.params, this.ranking.ids), this.grid.body.children.length);
@@ -197,9 +198,11 @@ class LibraryPage {
   change(name, request) {
     const local = this.local.checked;
     return (this.changes = this.changes.then(async () => {
+      const before = data;
       try {
         const outcome = await api(name, { ...request, local });
         libraryGrid = outcome.grid;
+        if (outcome.updated.length && data === before) this.element.classList.add("recounting");
         this.notify(outcome.diagnostics.map(finding), t("Changed, but note:"));
         const [gained, lost] = [outcome.enabled, outcome.disabled].map((items) => number(Object.keys(items).length));
         const saved = t("Saved in {0}: {1} on, {2} off. The next build applies it.", outcome.updated.join(", "), gained, lost);

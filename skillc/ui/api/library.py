@@ -1,5 +1,7 @@
 """The library: searching it, switching its items, its profiles, and what was used."""
 
+from functools import cache
+
 from msgspec import Struct
 
 from skillc.authoring import sets
@@ -29,7 +31,7 @@ class ProfileChoice(Struct):
 
 def _searchers(session: Session) -> list[tuple[Searcher, int]]:
     parts = searched(Inventory(session.scope()))
-    return [(Searcher(cards, body), len(cards)) for cards, body in parts]
+    return [(Searcher(cards, cache(body)), len(cards)) for cards, body in parts]
 
 
 @call("search")
