@@ -12,21 +12,43 @@ from skillc.engine.lint import with_lints
 from skillc.reporting.details import Details, Inspector, Written
 from skillc.reporting.graph import graph_of
 from skillc.reporting.inventory import Inventory, InventoryItem
+from skillc.reporting.library import grid_of, packed_indexes
 from skillc.reporting.losses import project_views
 from skillc.reporting.texts import texts_of
 from skillc.reporting.tool_view import ToolView
 
+_MOST_ANALYSED_AT_ONCE = 200  # skills, which take about a quarter of a second
+
 
 def page_data(scope: CompiledScope) -> tuple[dict[str, Any], list[object]]:
     """For a report: the whole overview, and each skill's texts in the order of its `skills`."""
-    overview = quick_overview(scope)
-    overview |= {"diagnostics": linted_findings(scope), "tools": tool_views(scope)}
-    return overview, list(map(texts_of, Inventory(scope).members.values()))
+    inventory = Inventory(scope)
+    overview = _quick_overview(inventory) | analysis_of(scope)
+    overview["search"] = packed_indexes(inventory)
+    return overview, list(map(texts_of, inventory.members.values()))
 
 
-def quick_overview(scope: CompiledScope) -> dict[str, Any]:
-    """What the compilation already knows. It has no lints, and of each tool only the name."""
+def live_overview(scope: CompiledScope) -> dict[str, Any]:
+    """That of a large library `is_partial`, and the page then asks for `analysis_of` it."""
+    inventory = Inventory(scope)
+    if len(inventory.members) > _MOST_ANALYSED_AT_ONCE:
+        return _quick_overview(inventory) | {"is_partial": True}
+    return _quick_overview(inventory) | analysis_of(scope)
+
+
+def analysis_of(scope: CompiledScope) -> dict[str, Any]:
+    """The parts of the overview for which every text is read again."""
     compilation, inventory = scope.compilation, Inventory(scope)
+    views = project_views(inventory.scopes, shared_only=True)
+    for view in views:  # `sees` names the skills, in a tenth of the size
+        view.items = [item for item in view.items if item.kind == "instructions"]
+    diagnostics = with_lints(compilation, compilation.diagnostics)
+    return {"tools": views, "diagnostics": _findings(inventory, diagnostics)}
+
+
+def _quick_overview(inventory: Inventory) -> dict[str, Any]:
+    """What the compilation already knows. It has no lints, and of each tool only the name."""
+    scope, compilation = inventory.scope, inventory.scope.compilation
     inspector, graph = Inspector(inventory, []), graph_of(inventory)
     tests = [
         asdict(result) | {"skill": inventory.id_of(owner, result.skill)}
@@ -48,20 +70,8 @@ def quick_overview(scope: CompiledScope) -> dict[str, Any]:
         "tools": tools,
         "diagnostics": _findings(inventory, compilation.diagnostics),
         "tests": tests,
+        "grid": grid_of(inventory),
     }
-
-
-def linted_findings(scope: CompiledScope) -> list[dict[str, Any]]:
-    compilation = scope.compilation
-    return _findings(Inventory(scope), with_lints(compilation, compilation.diagnostics))
-
-
-def tool_views(scope: CompiledScope) -> list[ToolView]:
-    """Of `items`, only the instructions: `sees` names the skills, in a tenth of the size."""
-    views = project_views(Inventory(scope).scopes, shared_only=True)
-    for view in views:
-        view.items = [item for item in view.items if item.kind == "instructions"]
-    return views
 
 
 def _findings(inventory: Inventory, diagnostics: list[Diagnostic]) -> list[dict[str, Any]]:

@@ -25,6 +25,7 @@ async function api(name, request = {}) {
 // The overview. Each of these is replaced when the disk changes.
 
 let data, skills, titles, findingsOf, testsOf;
+let lastAnalysis = {};
 const changeListeners = [];
 const onChange = (listener) => changeListeners.push(listener);
 const announceChange = () => changeListeners.forEach((listener) => attempt(listener));
@@ -32,6 +33,7 @@ const announceChange = () => changeListeners.forEach((listener) => attempt(liste
 function takeOverview(overview) {
   const nothing = { skills: [], edges: [], conflicts: [], tools: [], diagnostics: [], tests: [] };
   data = { project: "", ...nothing, ...overview };
+  if (data.is_partial) data.tools = withLastFigures(data.tools);
   skills = new Map(data.skills.map((skill, number) => [skill.id, { ...skill, number }]));
   titles = new Map(data.tools.map((tool) => [tool.tool, tool.title]));
   findingsOf = grouped(data.diagnostics, (one) => one.skills ?? []);
@@ -56,26 +58,34 @@ function refresh() {
     waitingRefresh = null;
     takeOverview(await fetchOverview());
     announceChange();
-    fetchLintsSoon();
+    completeOverview();
   });
   return waitingRefresh;
 }
 
-let lintTimer;
+let isAnalysing = false;
 
-/** Lints take a while in a large library, so they wait for a pause and follow the overview. */
-function fetchLintsSoon() {
-  clearTimeout(lintTimer);
-  if (data.failure) return;
-  const asked = data;
-  lintTimer = setTimeout(async () => {
-    const diagnostics = await api("findings").catch(() => null);
-    if (!diagnostics || data !== asked) return;
-    if (JSON.stringify(diagnostics) === JSON.stringify(data.diagnostics)) return;
-    data.diagnostics = diagnostics;
-    findingsOf = grouped(diagnostics, (one) => one.skills);
+/** In a large library, lints and the tools' figures follow the overview. The last stand in. */
+async function completeOverview() {
+  if (isAnalysing) return;
+  isAnalysing = true;
+  while (data.is_partial && !data.failure) {
+    const asked = data;
+    const analysis = await api("analysis").catch((failure) => ({ failure }));
+    if (!analysis.failure) lastAnalysis = analysis;
+    if (data !== asked) continue;
+    takeOverview({ ...data, ...analysis, is_partial: Boolean(analysis.failure) });
     announceChange();
-  }, 300);
+  }
+  isAnalysing = false;
+}
+
+/** The tools that the overview names, with their last known figures. */
+function withLastFigures(tools) {
+  const known = lastAnalysis.tools ?? [];
+  return tools.map(
+    (tool) => known.find((one) => one.tool === tool.tool && one.package === tool.package) ?? tool,
+  );
 }
 
 async function textsOf(id) {

@@ -75,6 +75,7 @@ function drawHeader() {
     fill(tab, registeredViews.get(name).title, amount && chip(number(amount), tone));
   }
   fill(byId("project"), data.project, h("span", live ? "skillc" : t("skillc report")));
+  document.body.classList.toggle("partial", Boolean(data.is_partial));
   fill(byId("failure"), data.failure && explained(data.failure));
 }
 
@@ -145,4 +146,5 @@ startLanguage();
 drawHeader();
 route();
 if (live) followDisk();
+completeOverview();
 if (live) fetchLintsSoon();

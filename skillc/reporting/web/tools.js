@@ -148,16 +148,12 @@ function toolsView(tools) {
   ];
 }
 
-let toolsDrawnFrom;
-
-/** The live overview only names the tools, as reading all that they get takes seconds. */
-async function renderTools(element) {
-  if (toolsDrawnFrom === data) return;
-  const asked = (toolsDrawnFrom = data);
-  if (!live) return fill(element, toolsView(data.tools));
-  if (!element.firstChild) fill(element, empty(t("Working out what each tool gets…")));
-  const content = await api("tool_views").then(toolsView, explained);
-  if (asked === toolsDrawnFrom) fill(element, content);
-}
-
-view("tools", { title: t("Tools"), render: renderTools, followsDisk: true });
+summaryView(
+  "tools",
+  t("Tools"),
+  () => data.tools,
+  () =>
+    data.tools.every((tool) => tool.listing)
+      ? toolsView(data.tools)
+      : empty(t("Working out what each tool gets…")),
+);

@@ -1,23 +1,24 @@
-"""What takes seconds in a large library, and so is asked for after the page has opened."""
+"""The lints and the tools' views of a large library, which follow its overview."""
 
-from skillc.reporting.page_data import linted_findings, tool_views
+from msgspec import Raw
+
+from skillc.ui.analyst import analysis_by_another_process
 from skillc.ui.calls import Nothing, call
 from skillc.ui.session import Session
 
 
-def _findings(session: Session) -> object:
-    return linted_findings(session.scope())
+def _answers(session: Session) -> list[bytes]:
+    """Holds the answer, once there is one, until the project changes."""
+    return []
 
 
-def _tools(session: Session) -> object:
-    return tool_views(session.scope())
-
-
-@call("findings")
-def findings(session: Session, request: Nothing) -> object:
-    return session.derived(_findings)
-
-
-@call("tool_views")
-def tools(session: Session, request: Nothing) -> object:
-    return session.derived(_tools)
+@call("analysis")
+def analysis(session: Session, request: Nothing) -> Raw:
+    answers, folder = session.derived(_answers), session.folder
+    if not answers:
+        session.turn.release()  # searches and previews go on meanwhile
+        try:
+            answers.append(analysis_by_another_process(session.root, folder, session.for_user))
+        finally:
+            session.turn.acquire()
+    return Raw(answers[0])

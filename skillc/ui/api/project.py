@@ -8,7 +8,7 @@ from skillc.authoring.first_project import start_project
 from skillc.backends.registry import Registry
 from skillc.diagnostics import as_json
 from skillc.fs.lock import Lock
-from skillc.reporting.page_data import page_data
+from skillc.reporting.page_data import live_overview
 from skillc.ui.calls import Nothing, call
 from skillc.ui.session import Session
 
@@ -31,7 +31,7 @@ def overview(session: Session, request: Nothing) -> object:
 def _encoded_overview(session: Session) -> dict[str, object]:
     if not session.has_sources:
         return {"project": os.fsencode(os.path.basename(session.root)).decode(errors="replace")}
-    parts, _ = page_data(session.scope())
+    parts = live_overview(session.scope())
     return {key: Raw(json.encode(part)) for key, part in parts.items()}
 
 
