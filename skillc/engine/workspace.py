@@ -112,6 +112,7 @@ class Workspace:
         records.add_pending(list(claims))
         memo = Memo(overlay.log, before.memo.saved, overlay.changed) if before else None
         request = Request(dry_run=True, force=self.request.force, personal=self.request.personal)
+        request.user = bool(before and before.request.user)
         return compile_project(overlay, request, records, memo)
 
     def compile_commit(self, commit: Files) -> Compilation:

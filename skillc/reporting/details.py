@@ -251,6 +251,19 @@ class Inspector:
         return [diagnostic for diagnostic, owners in pairs if member.id in owners]
 
 
+def received_files(member: InventoryItem) -> list[Written]:
+    """The files that tools get: a source in place, and then what is written."""
+    entry, origin = member.entry, member.skill.origin
+    if not entry:
+        return []
+    written = [_written(copy) for copy in copies(member.scope, entry)]
+    if origin.in_place:
+        tools = [name for name in _tools_with(member.scope, entry) if name in entry.holders]
+        form = "rule" if origin.folder is None else "skill"
+        written.insert(0, Written(origin.path, form, tools, None))
+    return written
+
+
 def _written(copy: WrittenCopy) -> Written:
     place, kind = copy.place, copy.place.form.kind
     readers = {tool.title for tool in copy.scope.sites.tools if tool.name in copy.tools}
