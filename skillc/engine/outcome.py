@@ -57,7 +57,7 @@ class Outcome:
         if self.request.check:
             changes = sharing.drift(self.plan, self.files, self.records)
         self.changes = list({(change.path, change.action): change for change in changes}.values())
-        if self.request.diff:
+        if self.request.whole_diff:
             from skillc.fs.diff import as_diff
 
             self._diff = as_diff(self.changes, self.files.root)

@@ -19,6 +19,7 @@ class Request:
         check: bool = False,
         dry_run: bool = False,
         diff: bool = False,
+        whole_diff: bool = True,
         force: bool = False,
         keep_going: bool = False,
         user: bool = False,
@@ -29,6 +30,7 @@ class Request:
         self.targets = sorted(targets)
         self.variables = dict(sorted((variables or {}).items()))
         self.check, self.diff, self.force = check, diff, force
+        self.whole_diff = diff and whole_diff  # otherwise the changes are only fit to be shown
         self.writes = not (check or dry_run or diff or as_it_lies)
         self.keep_going, self.user = keep_going, user
         self.as_it_lies = as_it_lies  # sources in place are only read: no tool is given a copy

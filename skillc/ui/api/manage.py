@@ -15,12 +15,8 @@ from skillc.libraries.dropped_files import DroppedFile, unzipped
 from skillc.libraries.dropping import Drop
 from skillc.names import slug
 from skillc.reporting.inventory import Inventory, InventoryItem
-from skillc.ui.calls import call
+from skillc.ui.calls import Nothing, call
 from skillc.ui.session import Session
-
-
-class Nothing(Struct):
-    pass
 
 
 class NewSkill(Struct):
@@ -52,13 +48,14 @@ class Dropped(Struct):
 
 def _find(session: Session, reference: str) -> InventoryItem:
     """In the shared project, as the commands see it, whatever the page shows."""
-    return Inventory(Workspace(session.root).compile().scopes[0]).find(reference)
+    return Inventory(Workspace(session.root).compile().scope_at(session.folder)).find(reference)
 
 
 @call("create")
 def create(session: Session, request: NewSkill) -> object:
+    here = paths.normal("", session.folder)
     with Lock(session.root):
-        name, path = new_skill(session.root, "", request.name, request.form, request.description)
+        name, path = new_skill(session.root, here, request.name, request.form, request.description)
     session.changed()
     return {"id": name, "path": path}
 

@@ -21,8 +21,7 @@ from skillc.libraries.changes import LibraryOutcome
 from skillc.libraries.update_review import preview_update, take_update
 from skillc.lockfile import library_key, read_lock
 from skillc.reporting.pending import changes_by_tool, hand_edits
-from skillc.ui.api.manage import Nothing
-from skillc.ui.calls import call
+from skillc.ui.calls import Nothing, call
 from skillc.ui.paths import inside
 from skillc.ui.session import Session
 
@@ -56,7 +55,7 @@ class Update(OneLibrary):
 
 @call("pending")
 def pending(session: Session, request: Nothing) -> object:
-    looking = Request(dry_run=True, keep_going=True, user=session.for_user)
+    looking = Request(diff=True, whole_diff=False, keep_going=True, user=session.for_user)
     outcome = _shown[session] = Workspace(session.root, looking).preview()
     report = outcome.report()
     return {
