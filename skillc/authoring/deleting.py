@@ -70,7 +70,10 @@ class Deletion:
 
     def _cut_out(self, path: str) -> None:
         span = self._skill.origin.span()
-        if not path.endswith(".skl") or any(one.code == "dsl-syntax" and one.span and one.span.path == path for one in self.before.diagnostics):
+        if not path.endswith(".skl") or any(
+            one.code == "dsl-syntax" and one.span and one.span.path == path
+            for one in self.before.diagnostics
+        ):
             raise self._refusal(f"it shares {path} with others", "edit that file", span)
         cut = partial(_without_declaration, span=span)
         self.edits.write(path, patched(self.files.read_bytes(path), path, cut))
@@ -149,7 +152,9 @@ class Deletion:
         if now.folder != was.folder:
             return  # it was the package's last skill
         if lost := sorted(was.own.outlines().keys() - now.own.outlines().keys() - {self.name}):
-            raise self._refusal(f"its folder also holds {listed(lost)}", "move or delete those first")
+            raise self._refusal(
+                f"its folder also holds {listed(lost)}", "move or delete those first"
+            )
         if self.name in now.own.skills and not self._overrides_another():
             span = now.own.skills[self.name].origin.span()
             raise self._refusal(f"{span.path} gives it too", "remove one of the two first", span)
@@ -160,7 +165,11 @@ def _without_declaration(text: str, span: Span) -> str:
     for node in lark_parser("skill").parse(text).children:
         assert isinstance(node, Tree)
         where = node.meta
-        if (where.line, where.column) <= (span.line, span.column) < (where.end_line, where.end_column):
+        if (
+            (where.line, where.column)
+            <= (span.line, span.column)
+            < (where.end_line, where.end_column)
+        ):
             head, tail = text[: where.start_pos], text[where.end_pos :]
             if not head or head.endswith("\n\n"):
                 tail = tail.lstrip("\n")

@@ -1,13 +1,12 @@
 """What a rename does to the build: some outputs get another name, and nothing else may change."""
 
-from collections import Counter
 from collections.abc import Iterator
 
 from skillc import paths
 from skillc.authoring.fresh_findings import fresh_findings
 from skillc.authoring.moving import refusal
 from skillc.diagnostics import Diagnostic, SkillcError, Span, error, warning
-from skillc.engine.compile import Compilation, CompiledScope
+from skillc.engine.compile import CompiledScope
 from skillc.engine.workspace import Workspace
 from skillc.fs.renaming_overlay import RenamingOverlay
 from skillc.ir import Outline

@@ -86,7 +86,9 @@ class Lookout:
         """Without folders, as after a broken configuration, the last ones stay."""
         self.seen, self._comparison = seen, iter(())
         self._wanted_folders = folders or self._wanted_folders
-        self.folders = [f for f in self._wanted_folders if os.path.isdir(os.path.join(self.root, f))]
+        self.folders = [
+            f for f in self._wanted_folders if os.path.isdir(os.path.join(self.root, f))
+        ]
         inside = tuple(f"{folder}/" for folder in self.folders)
         self._polled = Snapshot(self.root, seen.state)
         self._polled.probes = {p: v for p, v in seen.probes.items() if not p.startswith(inside)}

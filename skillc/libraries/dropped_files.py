@@ -79,6 +79,13 @@ def _check_path(path: str) -> None:
     parts = path.split("/")
     if "\\" in path or ":" in path or not {"", ".", ".."}.isdisjoint(parts):
         raise refusal(f"the name {path!r} may lead out of the skill's folder")
-    is_too_long = len(parts) > limits.NESTING or any(len(one.encode(errors="replace")) > _LONGEST_NAME for one in parts)
-    if is_too_long or not path.isprintable() or any(map(is_reserved_on_windows, parts)) or any(one.endswith((".", " ")) for one in parts):
+    is_too_long = len(parts) > limits.NESTING or any(
+        len(one.encode(errors="replace")) > _LONGEST_NAME for one in parts
+    )
+    if (
+        is_too_long
+        or not path.isprintable()
+        or any(map(is_reserved_on_windows, parts))
+        or any(one.endswith((".", " ")) for one in parts)
+    ):
         raise refusal(f"not every system can have a file {path!r}", "give it another name")

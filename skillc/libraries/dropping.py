@@ -8,6 +8,7 @@ from skillc import paths
 from skillc.authoring.forms import MAIN_FILES
 from skillc.authoring.fresh_findings import fresh_findings
 from skillc.authoring.start import sources_folder
+from skillc.checks.abilities import Ability
 from skillc.consent import NEEDS_CONSENT, hooks_of, runs_code
 from skillc.diagnostics import SkillcError, Span, error, has_errors, listed
 from skillc.engine.compile import Compilation
@@ -51,7 +52,7 @@ class Drop:
             raise SkillcError(*(one for one in self.warnings if one.severity == "error"))
         if not self.skills:
             raise refusal(f"a build would find no skill in {self.home}", "see what git ignores")
-        found = {}
+        found: dict[tuple[str, str, str], Ability] = {}
         for file in self.files:
             found |= abilities_in(file.path, file.path, file.data, file.executable)
         self.skills[0].can = list(found.values())
@@ -64,13 +65,17 @@ class Drop:
             if other := self.before.scopes[0].declared.get(outline.name):
                 raise _exists(outline.name, other.origin.span())
             asked, runs = list(permissions_of(skill)), list(hooks_of(skill))
-            self.skills.append(SkillChange(outline.name, "added", "", skill.version, asked, [], runs))
+            self.skills.append(
+                SkillChange(outline.name, "added", "", skill.version, asked, [], runs)
+            )
 
     def commit(self, consents: list[str]) -> None:
         for skill in self.skills:
             if skill.runs and skill.name not in consents:
                 message = f"`{skill.name}` has hooks, which run without asking"
-                raise SkillcError(error(NEEDS_CONSENT, message, None, "allow them first", skill.runs))
+                raise SkillcError(
+                    error(NEEDS_CONSENT, message, None, "allow them first", skill.runs)
+                )
         scripts = {f"{self.home}/{file.path}" for file in self.files if file.executable}
         changes = [replace(one, executable=one.path in scripts) for one in self.overlay.changes()]
         with State(self.overlay.root) as state:

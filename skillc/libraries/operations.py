@@ -120,7 +120,12 @@ def _in_order(editor: LibraryEditor, *new: Pin) -> list[Pin]:
 
 
 def update(
-    root: str, directory: str, chosen: list[str], check: bool, consents: Texts = (), on_staged: Callable[[LibraryEditor, list[Pin]], None] | None = None
+    root: str,
+    directory: str,
+    chosen: list[str],
+    check: bool,
+    consents: Texts = (),
+    on_staged: Callable[[LibraryEditor, list[Pin]], None] | None = None,
 ) -> LibraryOutcome:
     """`on_staged` sees the new pins before anything is written."""
     with opened(root) as editor:

@@ -54,7 +54,9 @@ def _diffs(editor: LibraryEditor, new: Pin) -> list[FileDiff]:
         if added or removed or was != now or now is None:
             shown = paths.readable(path)
             action = "added" if added else "removed" if removed else "changed"
-            found.append(FileDiff(shown, action, "".join(file_diff(shown, was, now, added, removed))))
+            found.append(
+                FileDiff(shown, action, "".join(file_diff(shown, was, now, added, removed)))
+            )
     return found
 
 

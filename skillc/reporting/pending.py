@@ -51,7 +51,9 @@ def _read_by(comparison: Comparison, changed: list[str]) -> list[str]:
 
 
 def hand_edits(outcome: Outcome) -> list[HandEdit]:
-    edited = [one.span.path for one in outcome.diagnostics if one.code == "edited-output" and one.span]
+    edited = [
+        one.span.path for one in outcome.diagnostics if one.code == "edited-output" and one.span
+    ]
     compilation: Compilation | None = outcome.compilation
     if not edited or not compilation or outcome.request.user:
         return []
