@@ -22,19 +22,9 @@ def zipped(files, modes=None):
     return base64.b64encode(buffer.getvalue()).decode()
 
 
-def press(page, label, within="body"):
-    found = f"[...document.querySelectorAll('{within} button')].find(b => b.innerText == '{label}')"
-    page.until(f"!!{found}")
-    page.until(f"({found}.click(), true)")
-
-
 def type_in(page, name, text):
     field = f"document.querySelector('dialog [name={name}]')"
     page.until(f"{field} && ({field}.value = {text!r})")
-
-
-def shows(page, text, within="body"):
-    page.until(f"document.querySelector('{within}')?.innerText.includes({text!r})")
 
 
 def mode(project, path):
@@ -156,27 +146,27 @@ def test_the_page_shows_a_drop_before_it_is_written(project, serve):
       dispatchEvent(new DragEvent("drop", {{ dataTransfer }}));
       return true;
     }})()""")
-    shows(page, "Pipes into a shell", "dialog")
+    page.until_text("Pipes into a shell", "dialog")
     assert not project.exists("skill-src/new")
-    press(page, "Add", "dialog")
+    page.click("dialog button", "Add")
     page.until("location.hash == '#skill?id=new'")
     assert project.exists("skill-src/new/SKILL.md")
 
 
 def test_the_page_creates_renames_deletes_and_undoes(project, serve):
     page = serve(project.skill("kept")).open()
-    press(page, "New skill")
+    page.click("button", "New skill")
     type_in(page, "name", "draft")
-    press(page, "Create", "dialog")
+    page.click("dialog button", "Create")
     page.until("location.hash == '#skill?id=draft'")
-    press(page, "Rename")
+    page.click("button", "Rename")
     type_in(page, "name", "final")
-    press(page, "Rename", "dialog")
+    page.click("dialog button", "Rename")
     page.until("location.hash == '#skill?id=final'")
-    shows(page, "final", "#skill-view")
-    press(page, "Delete")
-    shows(page, "Deleted", "#toasts")
+    page.until_text("final", "#skill-view")
+    page.click("button", "Delete")
+    page.until_text("Deleted", "#toasts")
     assert not project.exists("skill-src/final")
-    press(page, "Undo")
+    page.click("button", "Undo")
     page.until("location.hash == '#skill?id=final'")
     assert project.exists("skill-src/final/SKILL.md")

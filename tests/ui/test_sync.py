@@ -5,7 +5,7 @@ import json
 import pytest
 
 from tests.support import Project
-from tests.ui.test_manage import HOOKS, press, shows, type_in
+from tests.ui.test_manage import HOOKS, type_in
 
 OUTPUT = ".claude/skills/review/SKILL.md"
 
@@ -51,36 +51,36 @@ def test_a_build_for_the_user_leaves_the_project_alone(project, serve, tmp_path,
 
 def test_the_page_builds_and_brings_an_edit_back(project, serve):
     page = serve(project.skill("review")).open("#sync")
-    shows(page, "Claude Code", "#sync-view")
-    press(page, "Build")
-    shows(page, "up to date")
+    page.until_text("Claude Code", "#sync-view")
+    page.click("button", "Build")
+    page.until_text("up to date")
     project.write({OUTPUT: project.read(OUTPUT).replace("Do the work.", "Do it well.")})
-    page.until("location.hash = '#sync?again=1'")
-    shows(page, "+Do it well.")
-    press(page, "Bring back")
-    shows(page, "The edit is now in")
+    page.reload()
+    page.until_text("+Do it well.")
+    page.click("button", "Bring back")
+    page.until_text("The edit is now in")
     assert "Do it well." in project.read("skill-src/review/SKILL.md")
 
 
 def test_an_update_is_shown_first_and_needs_consent(project, serve, library):
     page = serve(project.skill("review")).open("#sync")
-    press(page, "Add a library")
+    page.click("button", "Add a library")
     type_in(page, "url", str(library.root))
     type_in(page, "skills", "charts")
-    press(page, "Add", "dialog")
-    shows(page, "charts", "dialog .skill-review")
-    press(page, "Close", "dialog")
+    page.click("dialog button", "Add")
+    page.until_text("charts", "dialog .skill-review")
+    page.click("dialog button", "Close")
     lock = project.read("skillc.lock")
     library.skill("charts", body="See https://charts.example.com.", hooks=HOOKS).commit()
-    press(page, "Update")
-    shows(page, "charts.example.com", "dialog")
-    page.until("document.querySelector('dialog .sync-file').open = true")
-    shows(page, "-Draw bars.", "dialog")
-    press(page, "Take this update")
+    page.click("button", "Update")
+    page.until_text("charts.example.com", "dialog")
+    page.click("dialog .sync-file summary")
+    page.until_text("-Draw bars.", "dialog")
+    page.click("button", "Take this update")
     assert project.read("skillc.lock") == lock
-    page.until("(document.querySelector('.consent input').click(), true)")
-    press(page, "Take this update")
-    shows(page, "Updated.")
+    page.click(".consent input")
+    page.click("button", "Take this update")
+    page.until_text("Updated.")
     assert "notify.sh" in project.read("skillc.lock")
 
 
