@@ -12,7 +12,6 @@ from skillc.engine.lint import with_lints
 from skillc.reporting.details import Details, Inspector, Written
 from skillc.reporting.graph import graph_of
 from skillc.reporting.inventory import Inventory, InventoryItem
-from skillc.reporting.library import grid_of, packed_indexes
 from skillc.reporting.losses import project_views
 from skillc.reporting.texts import texts_of
 from skillc.reporting.tool_view import ToolView
@@ -24,7 +23,6 @@ def page_data(scope: CompiledScope) -> tuple[dict[str, Any], list[object]]:
     """For a report: the whole overview, and each skill's texts in the order of its `skills`."""
     inventory = Inventory(scope)
     overview = _quick_overview(inventory) | analysis_of(scope)
-    overview["search"] = packed_indexes(inventory)
     return overview, list(map(texts_of, inventory.members.values()))
 
 
@@ -70,7 +68,6 @@ def _quick_overview(inventory: Inventory) -> dict[str, Any]:
         "tools": tools,
         "diagnostics": _findings(inventory, compilation.diagnostics),
         "tests": tests,
-        "grid": grid_of(inventory),
     }
 
 
