@@ -80,7 +80,7 @@ class Session:
             if not os.path.isdir(self._directory):
                 raise
             self.root, self.has_project = repository_top(self._directory), False
-        # It shows the personal choices too, as `list` does, so a build needs a workspace of its own.
+        # With the personal choices, as `list` shows them. So a build needs its own workspace.
         request = Request(dry_run=True, user=self.for_user and self.has_project, personal=True)
         try:
             self.workspace = workspace_to_read(self._directory, request)

@@ -91,7 +91,7 @@ class Page:
         assert "exceptionDetails" not in answer, answer
         return answer["result"].get("value")
 
-    def until(self, expression, seconds=20):
+    def until(self, expression, seconds=15):
         """Waits for the expression to be true."""
         deadline = time.monotonic() + seconds
         while not self.value(f"Boolean({expression})"):

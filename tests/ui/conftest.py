@@ -1,4 +1,4 @@
-"""`ui = serve(project)` starts a server: `ui.call(name, ...)` asks it, `ui.open()` shows its page."""
+"""`ui = serve(project)` starts a server. `ui.call(...)` asks it, and `ui.open()` shows it."""
 
 import json
 import threading

@@ -45,5 +45,5 @@ def adopt(session: Session, request: Adopt) -> object:
     return started.facts() | {
         "root": session.root,
         "diagnostics": [as_json(one) for one in started.diagnostics],
-        "tools": {name: tool.title for name, tool in Registry({}).tools.items()},
+        "tools": {tool.name: tool.title for tool in Registry({}).all()},
     }
