@@ -173,7 +173,7 @@ def _without_declaration(text: str, span: Span) -> str:
             head, tail = text[: where.start_pos], text[where.end_pos :]
             if not head or head.endswith("\n\n"):
                 tail = tail.lstrip("\n")
-            return head + tail if tail else head.rstrip("\n") + "\n"
+            return head + tail if tail.strip() else head.rstrip("\n") + "\n"
     return text
 
 
