@@ -18,7 +18,7 @@ Shared line.
 Only for Claude.
 <!-- skillc:else -->
 For the others.
-<!-- skillc:end -->
+<!-- skillc:endif -->
 """
 
 
@@ -58,7 +58,7 @@ def test_a_preview_has_diagnostics_and_outputs_and_writes_nothing(review, serve)
     answer = ui.call("skill_preview", id="review", drafts={SOURCE: draft})
     line = draft.split("\n").index("A hidden \u202e mark.") + 1
     assert ("hidden-unicode", line) in [(one["code"], one["line"]) for one in answer["diagnostics"]]
-    assert [one["tools"] for one in answer["written"]] == [["claude"], ["codex"]]
+    assert [one["tools"] for one in answer["written"]] == [["codex"], ["claude"]]
     assert "New words." in answer["texts"]["html"]
     assert "the diff" in ui.call("texts", id="review")["html"]
     assert review.tree() == before

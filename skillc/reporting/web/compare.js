@@ -81,7 +81,7 @@ function toolOutputs(written, { pieces, files }) {
       outputs.push({ ...file, text, key, label });
     }
   });
-  return outputs;
+  return outputs.sort((one, other) => one.label.localeCompare(other.label));
 }
 
 function outputOptions(select, outputs, chosen) {
