@@ -63,6 +63,7 @@ def _quick_overview(inventory: Inventory) -> dict[str, Any]:
     return {
         "project": paths.join(folder, scope.folder),
         "skills": [_details(inspector, member) for member in inventory.members.values()],
+        "equipment": list(inventory.equipment),
         "edges": graph.edges,
         "conflicts": [asdict(one) | {"note": inventory.explain(one)} for one in graph.conflicts],
         "tools": tools,

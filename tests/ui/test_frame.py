@@ -55,7 +55,7 @@ def test_tools_says_what_is_listed_and_how_to_make_room(project, serve, monkeypa
     ui = serve(crowded(project))
     assert ui.call("overview")["is_partial"]
     page = ui.open("#tools")
-    page.until_text("It lists about 30 of 30 skills to its model: 16 with a description, 14 by")
+    page.until_text("Of 30 skills, it lists about 16 with a description and 14 by name only.")
     remedies = page.texts(".remedies li")
     assert ["listing: true" in remedies[0], "wordy-" in remedies[2]] == [True, True]
     project.write({"skillc.yaml": "targets: [claude]\nenable: [wordy-1]\n"})
@@ -74,12 +74,12 @@ def test_a_phone_in_either_language(project, serve):
     project.skill("a-rather-long-name-for-a-skill-with-tests", tests="[{contains: nowhere}]")
     page = serve(project).open("#tests")
     page.resize(360, 700)
-    edge = "Math.max(...[...document.querySelectorAll('#tabs a, td')].map(e => e.getBoundingClientRect().right))"  # noqa: E501
-    assert page.value(edge) <= 360
+    parts = "[...document.querySelectorAll('#tabs a, td')]"
+    assert max(page.value(f"{parts}.map(e => e.getBoundingClientRect().right)")) <= 360
     assert page.value("document.documentElement.scrollWidth") <= 360
-    page.click("#language")
-    page.send("Runtime.evaluate", expression="0")
-    while len(page.heard("Page.loadEventFired")) < 2:
-        page.send("Runtime.evaluate", expression="0")
+    loads = len(page.heard("Page.loadEventFired"))
+    page.send("Runtime.evaluate", expression="document.getElementById('language').click()")
+    while len(page.heard("Page.loadEventFired")) == loads:
+        page.send("Page.enable")  # any call takes in the events
     page.until_text("测试", "#tests-view h2")
     assert page.value("document.documentElement.lang") == "zh-Hans"

@@ -156,6 +156,14 @@ function drawEdge({ edge, route, isReversed }) {
   ].filter(Boolean);
 }
 
+function nodeLook(id) {
+  const skill = skills.get(id);
+  if (data.equipment.includes(id)) return { tone: "note", about: id };
+  if (!skill) return { tone: "missing idle", about: t("{0} does not exist", id) };
+  const tone = { built: skill.kind, broken: "broken" }[skill.status] ?? "idle";
+  return { tone, about: `${id} (${t(skill.status)}): ${skill.description}` };
+}
+
 function diagram(ids, centre) {
   const inner = [...ids].flatMap((id) =>
     (edgesAt.get(id) ?? []).filter((edge) => edge.source === id && ids.has(edge.target)),
@@ -173,9 +181,7 @@ function diagram(ids, centre) {
     .sort((a, b) => a.left - b.left || a.y - b.y)
     .map(({ id, label, left, right, y }) => {
       const skill = skills.get(id);
-      const tone = !skill
-        ? "missing idle"
-        : ({ built: skill.kind, broken: "broken" }[skill.status] ?? "idle");
+      const { tone, about } = nodeLook(id);
       const link = skill ? { href: href("skill", { id }) } : {};
       const events = {
         onmouseenter: trace(id),
@@ -191,11 +197,7 @@ function diagram(ids, centre) {
           ...link,
           ...events,
         },
-        svg(
-          "title",
-          {},
-          skill ? `${id} (${t(skill.status)}): ${skill.description}` : t("{0} does not exist", id),
-        ),
+        svg("title", {}, about),
         svg("rect", {
           x: left,
           y: y - BOX.height / 2,

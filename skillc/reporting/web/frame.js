@@ -32,7 +32,7 @@ const announceChange = () => changeListeners.forEach((listener) => attempt(liste
 
 function takeOverview(overview) {
   const nothing = { skills: [], edges: [], conflicts: [], tools: [], diagnostics: [], tests: [] };
-  data = { project: "", ...nothing, ...overview };
+  data = { project: "", equipment: [], ...nothing, ...overview };
   if (data.is_partial) data.tools = withLastFigures(data.tools);
   skills = new Map(data.skills.map((skill, number) => [skill.id, { ...skill, number }]));
   titles = new Map(data.tools.map((tool) => [tool.tool, tool.title]));

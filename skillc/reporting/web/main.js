@@ -147,4 +147,3 @@ drawHeader();
 route();
 if (live) followDisk();
 completeOverview();
-if (live) fetchLintsSoon();

@@ -22,13 +22,14 @@ const isOverfull = ({ listing: { skills, described, named } }) =>
 function listingLine(tool) {
   const { skills, described, named } = tool.listing;
   if (!skills) return null;
-  const figures = [number(named), count(skills, "skill")];
-  if (!isOverfull(tool)) return h("p", t("It lists {0} of {1} to its model.", ...figures));
+  const all = count(skills, "skill");
+  if (!isOverfull(tool)) return h("p", t("It lists {0} of {1} to its model.", number(named), all));
   const text = t(
-    "It lists about {0} of {1} to its model: {2} with a description, {3} by name only.",
-    ...figures,
+    "Of {0}, it lists about {1} with a description and {2} by name only. It leaves out {3}.",
+    all,
     number(described),
     number(named - described),
+    number(skills - named),
   );
   return h("p", h("b", text));
 }
@@ -73,7 +74,7 @@ function toolCard(tool) {
   ];
   const place = (one) => {
     const names = one.skills.filter((name) => !tool.items.some((item) => item.name === name));
-    const lead = t("{0} {1}, written to ", number(names.length), ACTIVATIONS[one.activation]);
+    const lead = t("{0} {1} in ", number(names.length), ACTIVATIONS[one.activation]);
     return names.length && h("li", lead, h("code", one.path), ": ", several(names, link, 3));
   };
   const caveat = (one) =>
