@@ -35,6 +35,7 @@ class Request:
         self.keep_going, self.user = keep_going, user
         self.as_it_lies = as_it_lies  # sources in place are only read: no tool is given a copy
         self.personal = personal or user  # all is compiled with `skillc.local.yaml`
+        self.only_tests_of = ""  # a source: a preview of it runs no other skill's tests
         self.progress = progress or (lambda stage: None)
 
     @property

@@ -112,8 +112,19 @@ class Workspace:
         records.add_pending(list(claims))
         memo = Memo(overlay.log, before.memo.saved, overlay.changed) if before else None
         request = Request(dry_run=True, force=self.request.force, personal=self.request.personal)
-        request.user = bool(before and before.request.user)
         return compile_project(overlay, request, records, memo)
+
+    def preview(self, overlay: Overlay, before: Compilation, source: str) -> Compilation:
+        """A rehearsal for whoever is typing in one source, without the other skills' tests."""
+        from copy import copy
+
+        from skillc.engine.build import compile_project
+        from skillc.engine.cache.memo import Memo
+
+        request = copy(before.request)
+        request.only_tests_of = source
+        memo = Memo(overlay.log, before.memo.saved, overlay.changed)
+        return compile_project(overlay, request, self.records(), memo)
 
     def compile_commit(self, commit: Files) -> Compilation:
         """The project as a fresh clone of a commit would build it."""

@@ -68,9 +68,9 @@ class Session:
 
     def notice_changes(self) -> None:
         """This comes before each call, so that no answer depends on the watcher."""
-        if self.has_project != is_project(self.root):
-            self.changed()
-        elif self._outcome is not None and self.seen.changed_inputs():
+        if self.has_project != is_project(self.root) or (
+            self._outcome is not None and self.seen.changed_inputs()
+        ):
             self.changed()
 
     def _open(self) -> None:

@@ -5,7 +5,7 @@ import os
 import pytest
 
 from skillc.reporting.texts import inert_html
-from tests.support import skill_md
+from tests.support import Project, skill_md
 
 SOURCE = "skill-src/review/SKILL.md"
 DESCRIPTION = "Use when reviewing a pull request."
@@ -62,6 +62,36 @@ def test_a_preview_has_diagnostics_and_outputs_and_writes_nothing(review, serve)
     assert "New words." in answer["texts"]["html"]
     assert "the diff" in ui.call("texts", id="review")["html"]
     assert review.tree() == before
+
+
+def test_a_preview_runs_the_skills_own_tests(review, serve):
+    drafts = {SOURCE: skill_md(DESCRIPTION, tests="[bake a cake]")}
+    [found] = serve(review).call("skill_preview", id="review", drafts=drafts)["diagnostics"]
+    assert "bake a cake" in found["message"] and found["path"] == SOURCE
+
+
+def test_a_librarys_skill_is_read_only(review, serve, tmp_path):
+    library = Project(tmp_path / "upstream").skill("charts", body="Draw bars.")
+    library.commit()
+    ui = serve(review)
+    ui.call("add-library", url=str(library.root), skills=["charts"])
+    [path] = ui.call("skill_files", id="charts")["paths"]
+    digest = ui.call("skill_read", id="charts", path=path)["digest"]
+    [found] = ui.refused("skill_save", id="charts", path=path, text="", digest=digest)
+    assert "read-only" in found["message"]
+    page = ui.open("#skill?id=charts&mode=edit")
+    page.until(f"{TEXT}?.readOnly && {TEXT}.value.includes('Draw bars.')")
+    page.until_text("skillc import", ".read-only")
+
+
+def test_the_page_follows_a_name_that_is_edited(review, serve):
+    page = serve(review).open("#skill?id=review&mode=edit")
+    page.until(f"{TEXT}?.value")
+    page.value(f"{TEXT}.focus(), {TEXT}.select()")
+    page.type(skill_md(DESCRIPTION, name="audit"))
+    page.click(".toolbar button", "Save")
+    page.until_text("audit", "#skill-view h2")
+    page.until(f"location.hash.includes('id=audit') && {TEXT}.value.includes('name: audit')")
 
 
 def test_a_personal_preview_shows_the_users_places(review, serve, tmp_path, monkeypatch):

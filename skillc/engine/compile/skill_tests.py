@@ -43,9 +43,11 @@ _VERDICTS = Table[_Judged]("verdicts", _Judged)
 
 def check_prompts(scope: AssembledScope, memo: Memo, findings: Findings) -> None:
     """A root's skill is tested at the root, and not again among each package's skills."""
-    cases = []
+    cases, only = [], scope.request.only_tests_of
     for entry in scope.entries.values():
         skill = entry.skill
+        if only and skill.origin.path != only:
+            continue
         if (skill.tests or skill.assets) and not entry.inherited:
             evals = _evals(scope, skill, memo)
             findings.add(evals.diagnostics, skill)

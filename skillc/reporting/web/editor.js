@@ -239,7 +239,7 @@ function editingPanel(page) {
     if (!page.shown) return;
     const { outputs, diagnostics } = page.shown;
     const chosen = outputs.find((one) => one.key === page.params.tool) ?? outputs[0];
-    outputOptions(tools, outputs, chosen?.key).hidden = !chosen;
+    outputOptions(tools, outputs, chosen?.key).parentNode.hidden = !chosen;
     fill(caption, chosen && outputCaption(page.skill, chosen));
     fill(output, chosen?.text ?? h("span.soft", t("No tool gets this skill as it is now.")));
     editor?.showDiagnostics(diagnostics);

@@ -36,6 +36,14 @@ function skillModes() {
 
 function skillHeading(skill) {
   const actions = live && typeof skillActions === "function" && skillActions(skill);
+  // Unsaved text is kept under its file's path, and would not follow a rename.
+  const holdBack = (event) => {
+    if (!Object.keys(draftsOf(skill)).length) return;
+    event.stopPropagation();
+    toast(t("Save or discard your unsaved text first."));
+  };
+  const buttons = actions && h("div.row.at-end", actions);
+  if (buttons) buttons.addEventListener("click", holdBack, true);
   return [
     h(
       "div.row",
@@ -43,7 +51,7 @@ function skillHeading(skill) {
       skill.version && h("code.soft", skill.version),
       badges(skill),
       skill.tags.map((tag) => chip(`#${tag}`, "plain")),
-      actions && h("div.row.at-end", actions),
+      buttons,
     ),
     h("p.lead", skill.description),
   ];
@@ -80,7 +88,9 @@ function skillPage(element, id) {
   }
 
   function drawFacts() {
+    const focused = [...heading.querySelectorAll("button")].indexOf(document.activeElement);
     fill(heading, skillHeading(page.skill));
+    heading.querySelectorAll("button")[focused]?.focus();
     fill(about, aboutSkill(page.skill));
     centreDiagram(about);
   }
@@ -133,7 +143,11 @@ function skillPage(element, id) {
   };
   page.followDisk = () => {
     if (!isOpen()) return;
-    if (!skills.has(id))
+    const isSame = (one) => one.source === page.skill.source;
+    const renamed = !skills.has(id) && data.skills.filter(isSame);
+    if (renamed.length === 1)
+      return go("skill", { ...page.params, id: renamed[0].id }, { replace: true });
+    if (renamed)
       return fill(problem, h("p.card", t("This skill has been renamed or deleted on disk.")));
     page.skill = skills.get(id);
     drawFacts();

@@ -117,18 +117,15 @@ def save(session: Session, request: Saving) -> object:
 @call("skill_match")
 def match(session: Session, request: Trial) -> object:
     member = _member(session, request.id)
-    if request.drafts:
+    libraries, key = session.derived(_last_library), (member.scope.folder, *request.drafts.items())
+    if key not in libraries:
         scope = _with_drafts(session, member, request.drafts).scope_at(member.scope.folder)
-        library = Library.of(scope)
-    else:
-        libraries = session.derived(_libraries)
-        if member.scope.folder not in libraries:
-            libraries[member.scope.folder] = Library.of(member.scope)
-        library = libraries[member.scope.folder]
+        libraries.clear()
+        libraries[key] = Library.of(scope)
     inventory = session.derived(_inventory)
     return [
         asdict(hit) | {"id": inventory.id_of(member.scope, hit.name), "why": hit.why}
-        for hit in library.match(request.prompt)
+        for hit in libraries[key].match(request.prompt)
     ]
 
 
@@ -152,7 +149,7 @@ def keep_test(session: Session, request: Keeping) -> object:
         _writable_path(session, member, path)
         rehearsed = Overlay(before.files)
         rehearsed.write(path, data)
-        after = session.workspace.rehearse(rehearsed, before)
+        after = session.workspace.preview(rehearsed, before, skill.origin.path)
         read_back = after.scope_at(member.scope.folder).declared.get(skill.key)
         if not read_back or len(read_back.tests) != len(skill.tests) + 1:
             raise cannot_keep(skill, "it would not be read back, so add it by hand")
@@ -165,8 +162,8 @@ def _inventory(session: Session) -> Inventory:
     return Inventory(session.scope())
 
 
-def _libraries(_: Session) -> dict[str, Library]:
-    """By the folder of their scope. Each keeps its router from one prompt to the next."""
+def _last_library(_: Session) -> dict[object, Library]:
+    """Under its scope and drafts. It keeps its router from one prompt to the next."""
     return {}
 
 
@@ -246,4 +243,4 @@ def _with_drafts(session: Session, member: InventoryItem, drafts: dict[str, str]
     overlay = Overlay(before.files)
     for path, text in drafts.items():
         _write(overlay, _writable_path(session, member, path), text)
-    return session.workspace.rehearse(overlay, before)
+    return session.workspace.preview(overlay, before, member.skill.origin.path)
