@@ -70,10 +70,8 @@ class Deletion:
 
     def _cut_out(self, path: str) -> None:
         span = self._skill.origin.span()
-        if not path.endswith(".skl") or any(
-            one.code == "dsl-syntax" and one.span and one.span.path == path
-            for one in self.before.diagnostics
-        ):
+        unparsed = [one.span for one in self.before.errors if one.code == "dsl-syntax"]
+        if not path.endswith(".skl") or any(one and one.path == path for one in unparsed):
             raise self._refusal(f"it shares {path} with others", "edit that file", span)
         cut = partial(_without_declaration, span=span)
         self.edits.write(path, patched(self.files.read_bytes(path), path, cut))
@@ -148,15 +146,13 @@ class Deletion:
         self._check_others(after)
 
     def _check_others(self, after: Compilation) -> None:
-        was, now = self.owner, after.scope_at(self.owner.folder)
-        if now.folder != was.folder:
-            return  # it was the package's last skill
-        if lost := sorted(was.own.outlines().keys() - now.own.outlines().keys() - {self.name}):
-            raise self._refusal(
-                f"its folder also holds {listed(lost)}", "move or delete those first"
-            )
-        if self.name in now.own.skills and not self._overrides_another():
-            span = now.own.skills[self.name].origin.span()
+        now = after.scope_at(self.owner.folder)
+        left = now.own.outlines() if now.folder == self.owner.folder else {}  # a package may go too
+        if lost := sorted(self.owner.own.outlines().keys() - left.keys() - {self.name}):
+            reason = f"its folder also holds {listed(lost)}"
+            raise self._refusal(reason, "move or delete those first")
+        if self.name in left and not self._overrides_another():
+            span = left[self.name].origin.span()
             raise self._refusal(f"{span.path} gives it too", "remove one of the two first", span)
 
 

@@ -79,13 +79,11 @@ def _check_path(path: str) -> None:
     parts = path.split("/")
     if "\\" in path or ":" in path or not {"", ".", ".."}.isdisjoint(parts):
         raise refusal(f"the name {path!r} may lead out of the skill's folder")
-    is_too_long = len(parts) > limits.NESTING or any(
-        len(one.encode(errors="replace")) > _LONGEST_NAME for one in parts
-    )
-    if (
-        is_too_long
-        or not path.isprintable()
-        or any(map(is_reserved_on_windows, parts))
-        or any(one.endswith((".", " ")) for one in parts)
-    ):
+    if len(parts) > limits.NESTING or not all(map(_is_portable, parts)):
         raise refusal(f"not every system can have a file {path!r}", "give it another name")
+
+
+def _is_portable(name: str) -> bool:
+    if not name.isprintable() or name.endswith((".", " ")):
+        return False
+    return len(name.encode()) <= _LONGEST_NAME and not is_reserved_on_windows(name)

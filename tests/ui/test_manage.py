@@ -79,6 +79,7 @@ def test_deleting_the_only_enabled_skill_enables_no_other(project, serve):
     ("files", "said"),
     [
         ({"skill-src/user/SKILL.md": skill_md(requires="[old]")}, "`user` requires it"),
+        ({"skill-src/user/SKILL.md": skill_md(include="[../old/SKILL.md]")}, "without it"),
         ({"skill-src/old/inner/SKILL.md": skill_md()}, "also holds `inner`"),
     ],
 )
@@ -96,6 +97,16 @@ def test_a_skill_is_cut_out_of_a_shared_file(project, serve):
     ui.call("undelete", backup=backup)
     ui.call("delete", id="b")
     assert project.read("skill-src/all.skl") == f"{one}\n# About b.\n"
+
+
+def test_a_package_s_skill_and_a_source_in_place_come_back(project, serve):
+    files = {"api/skill-src/deploy/SKILL.md": skill_md(), ".claude/skills/own/SKILL.md": skill_md()}
+    config = "packages: [api]\nsources: [skill-src, .claude/skills]\n"
+    ui = serve(project.skill("kept").write({**files, "skillc.yaml": config}))
+    backups = [ui.call("delete", id=name)["backup"] for name in ("api/deploy", "own")]
+    assert not any(map(project.exists, files))
+    assert [ui.call("undelete", backup=one)["id"] for one in backups] == ["api/deploy", "own"]
+    assert all(map(project.exists, files))
 
 
 def test_a_combination_goes_from_the_configuration(project, serve):

@@ -22,7 +22,8 @@ def test_pending_changes_are_told_by_tool(project, serve):
     project.build()
     ui = serve(project.skill("review", body="Read twice."))
     ui.call("delete", id="gone")
-    claude = next(tool for tool in ui.call("pending")["tools"] if tool["tool"] == "claude")
+    ui.call("pending")
+    claude = next(tool for tool in ui.call("pending-tools") if tool["tool"] == "claude")
     assert sorted(claude["files"]) == [".claude/skills/gone/SKILL.md", OUTPUT]
     assert "gone" in " ".join(claude["words"])
     assert "+Read twice." in ui.call("pending-diff", path=OUTPUT)["diff"]
@@ -60,6 +61,26 @@ def test_the_page_builds_and_brings_an_edit_back(project, serve):
     page.click("button", "Bring back")
     page.until_text("The edit is now in")
     assert "Do it well." in project.read("skill-src/review/SKILL.md")
+
+
+def test_the_page_replaces_an_edit_only_when_asked(project, serve):
+    project.skill("review").build()
+    page = serve(project.write({OUTPUT: "Mine.\n"})).open("#sync")
+    page.click("button", "Replace and build")
+    page.until_text(OUTPUT, "dialog")
+    assert project.read(OUTPUT) == "Mine.\n"
+    page.click("dialog button", "Replace and build")
+    page.until_text(".skillc/backups", "dialog")
+    assert "Do the work." in project.read(OUTPUT)
+
+
+def test_a_library_s_skill_outlives_a_deletion(project, serve, library):
+    ui = serve(project.skill("charts").skill("user", requires="[charts]"))
+    ui.call("add-library", url=str(library.root))
+    backup = ui.call("delete", id="charts")["backup"]
+    assert "from a library" in ui.refused("delete", id="charts")[0]["message"]
+    ui.call("undelete", backup=backup)
+    assert project.exists("skill-src/charts/SKILL.md")
 
 
 def test_an_update_is_shown_first_and_needs_consent(project, serve, library):

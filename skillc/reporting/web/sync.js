@@ -29,7 +29,16 @@ function changedFiles(files, diffOf) {
   return [list, paged(list, files, row, 30)];
 }
 
-function pendingByTool(pending) {
+/** The files come at once, and are sorted by tool when that is known. */
+function pendingChanges(pending) {
+  const place = h("div.sync-tools", toolCards(pending, []));
+  const sort = (tools) => tools.length && fill(place, toolCards(pending, tools));
+  if (pending.changes.length && !pending.user)
+    api("pending-tools").then(sort, (error) => place.append(h("div.card", explained(error))));
+  return place;
+}
+
+function toolCards(pending, tools) {
   const diffOf = async ({ path }) => (await api("pending-diff", { path })).diff;
   const byPath = new Map(pending.changes.map((change) => [change.path, change]));
   const card = (title, words, files, isOpen) =>
@@ -46,14 +55,13 @@ function pendingByTool(pending) {
           changedFiles(files, diffOf),
         ),
     );
-  const read = new Set(pending.tools.flatMap((tool) => tool.files));
+  const read = new Set(tools.flatMap((tool) => tool.files));
   const others = pending.changes.filter((change) => !read.has(change.path));
-  const othersTitle = pending.user ? t("Your own folders") : t("Other files");
-  return h(
-    "div.stack",
-    pending.tools.map((tool) => card(tool.title, tool.words, tool.files.map((path) => byPath.get(path)))),
-    others.length > 0 && card(othersTitle, [], others, !pending.tools.length),
-  );
+  const othersTitle = pending.user ? t("Your own folders") : tools.length ? t("Other files") : t("All tools");
+  return [
+    tools.map((tool) => card(tool.title, tool.words, tool.files.map((path) => byPath.get(path)).filter(Boolean))),
+    others.length > 0 && card(othersTitle, [], others, pending.user),
+  ];
 }
 
 /** Stays disabled while its action runs, and then the view is drawn again. */
@@ -125,7 +133,7 @@ function buildPart(pending) {
     told.length > 0 && findings(told),
     edited.size > 0 && [h("h3", t("Hand edits")), h("div.stack", pending.edits.map(handEdit))],
     edited.size > 0 && pending.changes.length > 0 && h("h3", t("Other changes")),
-    pendingByTool(pending),
+    pendingChanges(pending),
     rest.length > 0 &&
       h("details.sync-notes", h("summary", t("Warnings and notes: {0}", number(rest.length))), findings(rest)),
   ];

@@ -62,9 +62,14 @@ def pending(session: Session, request: Nothing) -> object:
         "user": session.for_user,
         "changes": report["changes"],
         "diagnostics": report["diagnostics"],
-        "tools": changes_by_tool(outcome),
         "edits": hand_edits(outcome),
     }
+
+
+@call("pending-tools")
+def pending_tools(session: Session, request: Nothing) -> object:
+    """Apart from `pending`, since it reads every output twice."""
+    return changes_by_tool(_shown[session]) if session in _shown else []
 
 
 @call("pending-diff")
