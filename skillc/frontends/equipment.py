@@ -17,16 +17,11 @@ from skillc.frontends.yaml_tree import parse_yaml
 from skillc.ir import EquipmentKind, Origin, Override, Skill
 from skillc.names import slug
 
-AGENT_ENDINGS = (".agent.md", ".agent.yaml", ".agent.yml")
 KINDS: dict[type, EquipmentKind] = {Agent: "agent", Server: "mcp", Hook: "hook"}
 Found = tuple[Equipment, list[Diagnostic]]
 # Tools make the names of a server's tools from it, so it is written as typed.
 _PLAIN_NAME = lazy.pattern(r"[A-Za-z0-9][A-Za-z0-9_-]{0,63}")
 _NEAR_MISS = 0.8
-
-
-def is_agent_file(origin: Origin) -> bool:
-    return origin.folder is None and origin.path.lower().endswith(AGENT_ENDINGS)
 
 
 def parse_agent_file(origin: Origin, read: Callable[[str], str], name: str) -> Found:

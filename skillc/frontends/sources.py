@@ -10,7 +10,6 @@ from skillc.config import Config, Personal, numbered
 from skillc.diagnostics import Diagnostic, SkillcError, Span, error, has_errors, warning
 from skillc.equipment import Equipment
 from skillc.frontends import frontmatter
-from skillc.frontends.equipment import from_record, is_agent_file, parse_agent_file
 from skillc.frontends.nodes import Node
 from skillc.frontends.reader import Reader
 from skillc.frontends.skills import SkillBuilder, default_name, from_group, placeholder
@@ -20,6 +19,7 @@ from skillc.frontends.yaml_tree import parse_yaml
 from skillc.ir import Origin, Skill
 
 Read = Callable[[str], str]
+_AGENT_ENDINGS = (".agent.md", ".agent.yaml", ".agent.yml")
 _SIGNS_OF_A_SKILL = ("description", "instructions", "steps")
 _MANIFEST_KEYS = {
     "input": "inputs",
@@ -49,7 +49,9 @@ def _parse(origin: Origin, read: Read, name: str, manifest: str) -> Parsed:
         from skillc.frontends.dsl import parse_dsl
 
         return Parsed(*parse_dsl(read(path), origin, name))
-    if is_agent_file(origin):
+    if origin.folder is None and path.lower().endswith(_AGENT_ENDINGS):
+        from skillc.frontends.equipment import parse_agent_file
+
         item, found = parse_agent_file(origin, read, name)
         return Parsed([], found, (item,))
     if is_data(path):
@@ -134,6 +136,8 @@ def parse_config(text: str, path: str, inherited: Config) -> tuple[Config, Parse
     equipment = []
     for key in ("mcp", "hooks"):
         for number, declared in enumerate(getattr(config, key)):
+            from skillc.frontends.equipment import from_record
+
             marks = marks_below(reader.marks, f"{key}.{number}.")
             item, found = from_record(declared, Origin(path, marks=marks))
             equipment.append(item)

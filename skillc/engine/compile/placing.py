@@ -22,7 +22,7 @@ from skillc.engine.compile.resolving import ResolvedScope
 from skillc.engine.compile.shelf import Placement, Shelf
 from skillc.engine.project import Records, user
 from skillc.filenames import LIBRARIES
-from skillc.frontends.native import NOT_CARRIED
+from skillc.frontends.skills import NOT_CARRIED
 from skillc.ir import OuterLink, Outline, fingerprint
 from skillc.resolve.links import LinkTargets, Target
 from skillc.resolve.model import NO_RELATIONS
