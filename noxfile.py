@@ -16,7 +16,7 @@ def install_for_development(session):
     session.install("--quiet", "--editable", ".[dev]")
 
 
-def install_from_wheel(session, *others):
+def install_from_wheel(session, *others, extras=""):
     """As a user gets it: the wheel is built from the sdist, and nothing points at the checkout."""
     # Not `create_tmp`, which would replace the TMPDIR that a benchmark was given.
     dist = Path(session.virtualenv.location).resolve() / "dist"
@@ -24,7 +24,7 @@ def install_from_wheel(session, *others):
     session.install("--quiet", "build", *others)
     session.run("python", "-m", "build", "--outdir", dist, HERE, silent=True)
     [wheel] = dist.glob("*.whl")
-    session.install("--quiet", wheel)
+    session.install("--quiet", f"{wheel}{extras}")
     session.install("--quiet", "--force-reinstall", "--no-deps", wheel)
 
 
@@ -66,7 +66,7 @@ def pythons(session):
 @nox.session
 def install(session):
     """The wheel, and a git URL, install a skillc that works outside the checkout."""
-    install_from_wheel(session)
+    install_from_wheel(session, extras="[ui]")
     session.run("python", "-I", "tests/acceptance/installed.py")
     if (HERE / ".git").exists():
         session.install("--quiet", "--force-reinstall", "--no-deps", f"git+{HERE.as_uri()}")

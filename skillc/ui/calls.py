@@ -48,7 +48,7 @@ def answer(session: Session, name: str, body: bytes) -> Answer:
         return refusal(400, error("usage", f"`{name}` cannot read its request: {problem}"))
     with session.turn:
         try:
-            session.notice_changes()
+            session.catch_up()
             return Answer(200, json.encode(handler(session, request)))
         except SkillcError as problem:
             return refusal(422, *problem.diagnostics)

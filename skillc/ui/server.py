@@ -50,13 +50,12 @@ class Server:
 
     def prepare(self) -> None:
         """Has the first answer ready. With no thread yet, two processes can share that work."""
-        was_collecting = gc.isenabled()
         gc.disable()
         try:
             answer(self.session, "overview", b"{}")
         finally:
-            if was_collecting:
-                gc.enable()
+            gc.freeze()  # or each collection would scan the whole library, in the middle of a call
+            gc.enable()
 
     def run(self, opens_browser: bool = False) -> None:
         """Until Ctrl-C or `stop`. A change that is being written is finished first."""

@@ -2,6 +2,7 @@
 
 import os
 import threading
+import time
 from collections.abc import Callable
 from typing import TypeVar, cast
 
@@ -13,6 +14,8 @@ from skillc.engine.root import find_root, is_project, repository_top
 from skillc.engine.workspace import Workspace
 
 T = TypeVar("T")
+_MANY_INPUTS = 2000
+_RECENT = 1.0  # seconds
 
 
 class Session:
@@ -24,6 +27,7 @@ class Session:
         self._directory = os.path.realpath(directory)
         self._outcome: Compilation | SkillcError | None = None
         self._derived: dict[Callable[[Session], object], object] = {}
+        self._compared_at = 0.0
         self._open()
 
     @property
@@ -66,8 +70,14 @@ class Session:
         self.revision += 1
         self.on_change()
 
+    def catch_up(self) -> None:
+        """Before each call, in case the watcher missed something. A large project is not compared
+        for each key that is typed."""
+        if len(self.seen.inputs) < _MANY_INPUTS or time.monotonic() > self._compared_at + _RECENT:
+            self.notice_changes()
+
     def notice_changes(self) -> None:
-        """This comes before each call, so that no answer depends on the watcher."""
+        self._compared_at = time.monotonic()
         if self.has_project != is_project(self.root):
             self.changed()
         elif self._outcome is not None and self.seen.changed_inputs():

@@ -4,7 +4,9 @@ import shutil
 import subprocess
 import sys
 import tempfile
+from http.client import HTTPConnection
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import skillc
 
@@ -39,4 +41,14 @@ with tempfile.TemporaryDirectory() as scratch:
         )
     assert (project / "packages/ops/.claude/skills/ops-work/SKILL.md").is_file()
     assert skillc.load(project).match("review this pull request")[0].name == "code-review"
+    command = [SKILLC, "ui", "--no-browser"]
+    with subprocess.Popen(command, cwd=project, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            address = urlsplit(server.stdout.readline().strip())
+            connection = HTTPConnection(address.netloc, timeout=60)
+            connection.request("GET", f"/?{address.query}")
+            page = connection.getresponse().read().decode()
+        finally:
+            server.terminate()
+    assert all(part in page for part in ("renderAdoption", "#adopt-view", "创建项目"))
 print("the installed skillc works")

@@ -150,10 +150,11 @@ def test_a_hand_edit_of_an_output_is_announced(project, serve):
     ui = serve(project)
     revision = ui.call("overview")["revision"]
     page = ui.open()
-    asked = len(page.heard("Network.eventSourceMessageReceived"))
+    events = f"new EventSource('/api/events' + location.search + '&revision={revision}')"
+    page.value(f"void ({events}.onmessage = () => (window.told = true))")
+    assert page.value("window.told") is None
     project.write({".claude/skills/review/SKILL.md": "edited"})
-    while len(page.heard("Network.eventSourceMessageReceived")) == asked:
-        page._receive()
+    page.until("window.told")
     assert ui.call("overview")["revision"] > revision
 
 

@@ -60,6 +60,8 @@ async function renderAdoption(element) {
     const checked = first.targets.includes(value) ? "" : null;
     return h("label", h("input", { type: "checkbox", value, checked }), title);
   };
+  const isMain = (name) => first.main_tools.includes(name) || first.targets.includes(name);
+  const tools = grouped(Object.entries(first.tools), ([name]) => [isMain(name)]);
   fill(
     element,
     h("h2", data.for_user ? t("Start a personal library") : t("Start a project here")),
@@ -69,7 +71,8 @@ async function renderAdoption(element) {
       "fieldset.card",
       { onchange: () => attempt(preview) },
       h("legend", t("Tools to build for")),
-      Object.entries(first.tools).map(choice),
+      h("div.choices", tools.get(true).map(choice)),
+      h("details", h("summary", t("Other tools")), h("div.choices", tools.get(false)?.map(choice))),
     ),
     h("p", start),
     outlook,

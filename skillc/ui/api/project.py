@@ -5,7 +5,7 @@ import os
 from msgspec import Raw, Struct, json
 
 from skillc.authoring.first_project import start_project
-from skillc.backends.registry import Registry
+from skillc.backends.registry import Registry, main_names
 from skillc.diagnostics import as_json
 from skillc.fs.lock import Lock
 from skillc.reporting.page_data import live_overview
@@ -46,4 +46,5 @@ def adopt(session: Session, request: Adopt) -> object:
         "root": session.root,
         "diagnostics": [as_json(one) for one in started.diagnostics],
         "tools": {tool.name: tool.title for tool in Registry({}).all()},
+        "main_tools": main_names(),
     }
