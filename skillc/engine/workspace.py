@@ -114,7 +114,7 @@ class Workspace:
         request = Request(dry_run=True, force=self.request.force, personal=self.request.personal)
         return compile_project(overlay, request, records, memo)
 
-    def preview(self, overlay: Overlay, before: Compilation, source: str) -> Compilation:
+    def rehearse_draft(self, overlay: Overlay, before: Compilation, source: str) -> Compilation:
         """A rehearsal for whoever is typing in one source, without the other skills' tests."""
         from copy import copy
 

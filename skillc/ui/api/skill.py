@@ -149,7 +149,7 @@ def keep_test(session: Session, request: Keeping) -> object:
         _writable_path(session, member, path)
         rehearsed = Overlay(before.files)
         rehearsed.write(path, data)
-        after = session.workspace.preview(rehearsed, before, skill.origin.path)
+        after = session.workspace.rehearse_draft(rehearsed, before, skill.origin.path)
         read_back = after.scope_at(member.scope.folder).declared.get(skill.key)
         if not read_back or len(read_back.tests) != len(skill.tests) + 1:
             raise cannot_keep(skill, "it would not be read back, so add it by hand")
@@ -243,4 +243,4 @@ def _with_drafts(session: Session, member: InventoryItem, drafts: dict[str, str]
     overlay = Overlay(before.files)
     for path, text in drafts.items():
         _write(overlay, _writable_path(session, member, path), text)
-    return session.workspace.preview(overlay, before, member.skill.origin.path)
+    return session.workspace.rehearse_draft(overlay, before, member.skill.origin.path)
