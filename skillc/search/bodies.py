@@ -33,9 +33,9 @@ class Bodies:
         if not self._size:
             return {}
         words = sorted(words, key=lambda word: not is_significant(word))
-        whole = max(_FEWEST_WHOLE, _WHOLE_BODIES // self._size)
-        rest = words[whole:][: _OPENING_BYTES // (_SHORTEST_OPENING * self._size)]
-        opening = _OPENING_BYTES // (len(rest) * self._size or 1)
+        whole, most_others = words_to_scan(self._size)
+        rest = words[whole:][:most_others]
+        opening = opening_length(self._size, len(rest))
         ends = dict.fromkeys(words[:whole]) | dict.fromkeys(rest, opening)
         scans = [(word, *scan, end) for word, end in ends.items() for scan in scans_for(word)]
         counted = self._count(scans) if scans else []
@@ -66,6 +66,15 @@ class Bodies:
             return counted
 
         return parallel_map(count, list(range(self._size)), _WORTH_TWO_PROCESSES)
+
+
+def words_to_scan(size: int) -> tuple[int, int]:
+    """How many of a query's words are counted in whole bodies, and how many more in openings."""
+    return max(_FEWEST_WHOLE, _WHOLE_BODIES // size), _OPENING_BYTES // (_SHORTEST_OPENING * size)
+
+
+def opening_length(size: int, words: int) -> int:
+    return _OPENING_BYTES // (words * size or 1)
 
 
 def scans_for(word: str) -> list[tuple[int, bytes]]:

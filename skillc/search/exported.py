@@ -1,25 +1,31 @@
 """A search's index as data, for a page that has no server to ask.
 
 Stemming, weighing and counting happen here. The page (reporting/web/search.js) looks up and adds.
-It counts every word in whole bodies, where `Bodies` spares a long query in a large library that.
 """
 
 import re
+from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
+from itertools import pairwise
 
 from skillc.routing.cards import Card
 from skillc.routing.ranker import BODY_WEIGHT, Ranker, by_length
 from skillc.routing.words import PLAIN, stem, word_tables, words
-from skillc.search.bodies import scans_for
+from skillc.search.bodies import opening_length, scans_for, words_to_scan
 
 # The page has no stemmer, so it is also told of forms that no skill has, but a person may type.
 _ENDINGS = ("", "s", "e", "es", "ed", "ing", "y", "ies", "er", "ion", "ions", "ation", "ations")
 _MOST_INFLECTED = 5000  # of the bodies' words, the commonest
+_MOST_OPENINGS = 16
 
 
 def exported_index(cards: Sequence[Card], bodies: Sequence[bytes]) -> dict[str, object]:
-    postings = _postings(bodies)
+    size = len(bodies) or 1
+    whole, most_others = words_to_scan(size)
+    # A body is counted in stretches, each ending where the opening for some length of query does.
+    openings = min(most_others, _MOST_OPENINGS)
+    postings = _postings(bodies, [opening_length(size, n) for n in range(openings, 0, -1)])
     in_bodies = [token.strip() for token in postings if token.isascii()]
     in_bodies.sort(key=lambda word: -len(postings[f" {word} "]))
     on_cards = {word for card in cards for word in _words_on(card)}
@@ -30,6 +36,9 @@ def exported_index(cards: Sequence[Card], bodies: Sequence[bytes]) -> dict[str, 
         "names": [card.name for card in cards],
         "spellings": [card.spelling.lower() for card in cards],
         "body_weights": by_length([len(body) for body in bodies], BODY_WEIGHT),
+        "whole": whole,
+        "most_others": most_others,
+        "stretches": openings + 1,
         "tokens": sorted(postings.items()),
         "forms": _forms(known),
     }
@@ -40,24 +49,27 @@ def _words_on(card: Card) -> list[str]:
     return words(" ".join([card.spelling or card.name, card.description, *card.labels, *phrases]))
 
 
-def _postings(bodies: Sequence[bytes]) -> dict[str, list[int]]:
-    """For each token, by turns how many bodies further on it is, and how often it is there."""
+def _postings(bodies: Sequence[bytes], cuts: list[int]) -> dict[str, list[int]]:
+    """For each token, by turns how many stretches further on it is, and how often it is there."""
     postings: dict[str, list[int]] = defaultdict(list)
     last_at: dict[str, int] = {}
-    for at, body in enumerate(bodies):
-        for token, times in _tokens(body).items():
+    for at, tokens in enumerate(one for body in bodies for one in _stretches(body, cuts)):
+        for token, times in tokens.items():
             postings[token] += (at - last_at.get(token, 0), times)
             last_at[token] = at
     return postings
 
 
-def _tokens(body: bytes) -> dict[str, int]:
-    """The pieces that a scan can match in: plain words between spaces, and all other words."""
-    plain = Counter(body.translate(PLAIN).decode().split())
-    found = {f" {word} ": times for word, times in plain.items()}
+def _stretches(body: bytes, cuts: list[int]) -> list[Counter[str]]:
+    """The tokens that a scan can match in: plain words between spaces, and all other words."""
+    plain = body.translate(PLAIN).decode() + " "
+    ends = [0, *(plain.rfind(" ", 0, cut) + 1 for cut in cuts), len(plain)]
+    found = [Counter(f" {word} " for word in plain[a:b].split()) for a, b in pairwise(ends)]
     if not body.isascii():
-        runs = re.findall(r"\w+", body.decode(errors="replace").lower())
-        found |= Counter(run for run in runs if not run.isascii())
+        letters = [len(body[:cut].decode(errors="replace")) for cut in cuts]
+        for run in re.finditer(r"\w+", body.decode(errors="replace").lower()):
+            if not run[0].isascii():
+                found[bisect_left(letters, run.end())][run[0]] += 1
     return found
 
 

@@ -7,6 +7,7 @@ import re
 
 import pytest
 
+from skillc.search import bodies
 from tests.usage import logs
 
 CONFIG = """\
@@ -21,6 +22,7 @@ QUERIES = [
     "reviewing the pull requests",
     "simplification",
     "rollback",
+    "aa ab rollback",
     "代码审查",
     "数据库",
     "c++ café",
@@ -59,9 +61,17 @@ def until_switch(page, key, on):
     page.until(f"document.querySelector('[data-key=\"{key}\"][aria-busy=false]{state}')")
 
 
-def test_the_report_and_the_server_rank_as_the_command_does(project, serve, chromium):
+@pytest.mark.parametrize("is_large", [False, True])
+def test_the_report_and_the_server_rank_as_the_command_does(
+    project, serve, chromium, monkeypatch, is_large
+):
+    project.skill("long", body="Words. " * 200 + "Alpha, beta, gamma, rollback, 索引.")
+    if is_large:  # only a query's two rarest words are then counted in whole bodies
+        monkeypatch.setattr(bodies, "_WHOLE_BODIES", 0)
+        monkeypatch.setattr(bodies, "_OPENING_BYTES", 5000)
     ui = serve(project)
     assert project.run("report").status == 0
+    chromium.open("about:blank")
     chromium.open(project.root / "skillc-report.html")
     found = {}
     for query in QUERIES:
@@ -72,6 +82,7 @@ def test_the_report_and_the_server_rank_as_the_command_does(project, serve, chro
         until_rows(chromium, *names)
     assert found["database migrations"] == ["schema", "sql", "review"]
     assert found["代码审查"] == ["review"]
+    assert ("long" in found["aa ab rollback"]) is not is_large
 
 
 def test_the_reports_index_holds_no_secret(project):
@@ -101,7 +112,7 @@ def test_search_and_filters_live_in_the_address(project, serve):
     until_rows(page, "schema")
     page.go("#library?warning=any&q=linked")
     until_rows(page, "linked")
-    assert not page.complaints
+    assert not page.complaints, json.dumps(page.complaints)
 
 
 def test_a_switch_moves_the_budget_and_shows_the_truth(project, serve):

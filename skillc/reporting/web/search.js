@@ -67,26 +67,45 @@ class SearchIndex {
     return found;
   }
 
-  addBodies(found, needle) {
+  addBodies(found, needle, reach) {
+    const { stretches, body_weights } = this.tables;
     for (const [token, postings] of this.tables.tokens) {
       if (!token.includes(needle)) continue;
       const times = token.split(needle).length - 1;
-      for (let next = 0, at = 0; next < postings.length; next += 2) {
-        at += postings[next];
-        addWeight(found, at, times * postings[next + 1] * this.tables.body_weights[at]);
+      for (let next = 0, stretch = 0; next < postings.length; next += 2) {
+        stretch += postings[next];
+        if (stretch % stretches >= reach) continue;
+        const at = Math.floor(stretch / stretches);
+        addWeight(found, at, times * postings[next + 1] * body_weights[at]);
       }
     }
   }
 
-  termPart({ term, needles }) {
+  isCharacter(term) {
+    return term.length === 1 && this.cjk.test(term);
+  }
+
+  /** In how many of a body's stretches each term is counted. As in `Bodies.find`, the rarest go furthest. */
+  reaches(terms) {
+    const { described, whole, most_others, stretches } = this.tables;
+    const times = new Map(terms.map((term) => [term, 0]));
+    for (const text of described) for (const term of text) if (times.has(term)) addWeight(times, term, 1);
+    const rarest = [...times.keys()].sort();
+    rarest.sort((a, b) => this.isCharacter(a) - this.isCharacter(b) || times.get(a) - times.get(b));
+    const scanned = rarest.slice(0, whole + most_others);
+    const opening = Math.max(1, stretches - (scanned.length - whole));
+    return new Map(scanned.map((term, at) => [term, at < whole ? stretches : opening]));
+  }
+
+  termPart({ term, needles }, reach) {
     const { described, lead_lengths, lead_weight, character_weight } = this.tables;
     const found = this.occurrences((one) => one === term);
     for (const at of found.keys()) {
       if (described[at].slice(0, lead_lengths[at]).includes(term)) addWeight(found, at, lead_weight);
     }
     const onCards = this.idf(found);
-    for (const needle of needles) this.addBodies(found, needle);
-    const weight = term.length === 1 && this.cjk.test(term) ? character_weight : 1;
+    for (const needle of reach ? needles : []) this.addBodies(found, needle, reach);
+    const weight = this.isCharacter(term) ? character_weight : 1;
     return { found, ceiling: (weight * (onCards + this.idf(found))) / 2 };
   }
 
@@ -112,8 +131,10 @@ class SearchIndex {
     const terms = forms.map((form) => form.term);
     const starts = terms.filter((term) => term.length >= letters).map((term) => term.slice(0, letters));
     const pairs = terms.slice(1).map((term, at) => `${terms[at]} ${term}`);
+    const firsts = forms.filter((form, at) => terms.indexOf(form.term) === at);
+    const reaches = this.reaches(terms);
     return [
-      ...forms.filter((form, at) => terms.indexOf(form.term) === at).map((form) => this.termPart(form)),
+      ...firsts.map((form) => this.termPart(form, reaches.get(form.term))),
       ...[...new Set(starts)].map((start) => this.prefixPart(start)),
       ...[...new Set(pairs)].filter((pair) => !this.cjk.test(pair)).map((pair) => this.pairPart(pair)),
     ];
