@@ -56,7 +56,9 @@ def grid_of(inventory: Inventory) -> Grid:
         still = _finders(item).intersection(tools) - on
         switches[item.id] = Switches(sorted(on), sorted(barred), sorted(still))
     equipment = [
-        Equipped(item.id, item.skill.kind, item.description, item.skill.tags, item.skill.origin.path)
+        Equipped(
+            item.id, item.skill.kind, item.description, item.skill.tags, item.skill.origin.path
+        )
         for item in inventory.equipment.values()
     ]
     return Grid(tools, switches, equipment)
