@@ -78,9 +78,9 @@ class Session:
 
     def notice_changes(self) -> None:
         self._compared_at = time.monotonic()
-        if self.has_project != is_project(self.root):
-            self.changed()
-        elif self._outcome is not None and self.seen.changed_inputs():
+        if self.has_project != is_project(self.root) or (
+            self._outcome is not None and self.seen.changed_inputs()
+        ):
             self.changed()
 
     def _open(self) -> None:

@@ -11,7 +11,7 @@ from skillc.cli.commands import COMMANDS
 from tests.support import REPOSITORY, skill_md
 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs signals and terminals")
-WITHOUT_JSON = {"serve", "schema", "completion"}
+WITHOUT_JSON = {"serve", "ui", "schema", "completion"}
 
 
 def started(project, *args, **options):
