@@ -98,24 +98,22 @@ def test_in_a_browser(library, tmp_path):
     assert library.run("report").status == 0
     with browser(tmp_path / "profile") as page:
         page.open(library.root / "skillc-report.html")
-        assert len(page.texts("#list a")) == 10
-
+        page.until_text("10 in all")
         page.press("/", *"sql")
-        assert page.texts("#list b") == ["sql-style", "migrate"]  # by name, and then by tag
-        page.press("ArrowDown", "Enter")
-        assert page.texts("#skill h2") == ["migrate"]
-        assert page.value("document.activeElement.id") == "skill"
-        assert {"api-work", "sql-style", "quick-patch"} <= set(page.texts("#skill .node text"))
-        page.press("Tab", "Enter")  # the first link: what it needs
-        assert page.texts("#skill h2") == ["sql-style"]
-        outputs = page.texts(".outputs pre")
-        assert len(set(outputs)) > 1
-        assert all("Do the work." in text for text in outputs)
+        page.until("!document.querySelector('[aria-busy=true]')")
+        assert page.texts("#library-view tbody a")[:2] == ["sql-style", "migrate"]
+        page.press("Enter")
+        page.until_text("Do the work.", "#skill-view")
+        assert page.texts("#skill-view h2") == ["sql-style"]
+        assert page.value("document.activeElement.id") == "skill-view"
+        assert "migrate" in page.texts("#skill-view .node text")
 
         page.go("#skills/constructor")
-        assert page.texts("#skill .lead") == [MARKUP]
-        assert MARKUP in page.texts(".outputs pre")[0]
+        assert page.texts("#skill-view .lead") == [MARKUP]
+        page.go("#skills/gone")
+        assert page.texts("main h2") == ["No such skill: gone"]
         page.go("#graph")
+        assert "Sync" not in page.texts("#tabs a")
         assert "<b>gone</b>" in page.texts("#graph-view .node text")
         page.go("#tools")
         assert "Claude Code" in page.texts("#tools-view h4")
@@ -159,7 +157,8 @@ def test_sources_in_place_and_nothing_that_git_ignores(project, config):
     written = [(one["path"], one["tools"]) for one in overview["skills"][number]["written"]]
     copies = [(".agents/skills/notes/SKILL.md", ["codex"])] if config else []
     assert written == [(".claude/skills/notes/SKILL.md", ["claude"]), *copies]
-    assert embedded(project, f"texts-{number}")["pieces"][0] == skill_md(name="notes")
+    texts = embedded(project, f"texts-{number}")
+    assert "".join(texts["pieces"][n] for n in texts["files"][0]) == skill_md(name="notes")
     claude, codex = overview["tools"]
     assert claude["caveats"] == []
     assert "AGENTS.md" in [item["path"] for item in codex["items"]]

@@ -55,7 +55,7 @@ def test_tools_says_what_is_listed_and_how_to_make_room(project, serve, monkeypa
     ui = serve(crowded(project))
     assert ui.call("overview")["is_partial"]
     page = ui.open("#tools")
-    page.until_text("Of 30 skills, it lists about 16 with a description and 14 by name only.")
+    page.until_text("Of 30 skills, it lists about 19 with a description and 11 by name only.")
     remedies = page.texts(".remedies li")
     assert ["listing: true" in remedies[0], "wordy-" in remedies[2]] == [True, True]
     project.write({"skillc.yaml": "targets: [claude]\nenable: [wordy-1]\n"})

@@ -22,7 +22,7 @@ const PAGE_SIZE = 100;
 
 const number = (value) => value.toLocaleString("en");
 const count = (value, noun) =>
-  `${number(value)} ${translations.get(noun) ?? noun + (value === 1 ? "" : "s")}`;
+  value === 1 && pageLanguage === "en" ? `1 ${noun}` : t(`{0} ${noun}s`, number(value));
 
 /** Each item under every key that it has. */
 function grouped(items, keysOf) {

@@ -25,7 +25,7 @@ async function api(name, request = {}) {
 // The overview. Each of these is replaced when the disk changes.
 
 let data, skills, titles, findingsOf, testsOf;
-let lastAnalysis = {};
+let lastAnalysis = { tools: [], lints: [] };
 const changeListeners = [];
 const onChange = (listener) => changeListeners.push(listener);
 const announceChange = () => changeListeners.forEach((listener) => attempt(listener));
@@ -33,7 +33,7 @@ const announceChange = () => changeListeners.forEach((listener) => attempt(liste
 function takeOverview(overview) {
   const nothing = { skills: [], edges: [], conflicts: [], tools: [], diagnostics: [], tests: [] };
   data = { project: "", equipment: [], ...nothing, ...overview };
-  if (data.is_partial) data.tools = withLastFigures(data.tools);
+  if (data.is_partial) data = { unlinted: data.diagnostics, ...data, ...standIns(data) };
   skills = new Map(data.skills.map((skill, number) => [skill.id, { ...skill, number }]));
   titles = new Map(data.tools.map((tool) => [tool.tool, tool.title]));
   findingsOf = grouped(data.diagnostics, (one) => one.skills ?? []);
@@ -65,14 +65,17 @@ function refresh() {
 
 let isAnalysing = false;
 
-/** In a large library, lints and the tools' figures follow the overview. The last stand in. */
+/** In a large library, lints and the tools' figures follow the overview. */
 async function completeOverview() {
   if (isAnalysing) return;
   isAnalysing = true;
   while (data.is_partial && !data.failure) {
     const asked = data;
     const analysis = await api("analysis").catch((failure) => ({ failure }));
-    if (!analysis.failure) lastAnalysis = analysis;
+    if (!analysis.failure) {
+      const lints = withOtherCodes(analysis.diagnostics, asked.unlinted);
+      lastAnalysis = { tools: analysis.tools, lints };
+    }
     if (data !== asked) continue;
     takeOverview({ ...data, ...analysis, is_partial: Boolean(analysis.failure) });
     announceChange();
@@ -80,12 +83,19 @@ async function completeOverview() {
   isAnalysing = false;
 }
 
-/** The tools that the overview names, with their last known figures. */
-function withLastFigures(tools) {
-  const known = lastAnalysis.tools ?? [];
-  return tools.map(
-    (tool) => known.find((one) => one.tool === tool.tool && one.package === tool.package) ?? tool,
-  );
+/** What an overview lacks until its analysis comes, as it was last known. */
+function standIns({ tools, diagnostics }) {
+  const lastOf = (tool) =>
+    lastAnalysis.tools.find((one) => one.tool === tool.tool && one.package === tool.package);
+  return {
+    tools: tools.map((tool) => lastOf(tool) ?? tool),
+    diagnostics: [...diagnostics, ...withOtherCodes(lastAnalysis.lints, diagnostics)],
+  };
+}
+
+function withOtherCodes(diagnostics, known) {
+  const codes = new Set(known.map((one) => one.code));
+  return diagnostics.filter((one) => !codes.has(one.code));
 }
 
 async function textsOf(id) {

@@ -22,7 +22,8 @@ function graphView() {
   );
   const alone = [...skills.keys()].filter((id) => !placed.has(id));
   const conflicts = table([t("Skill"), t("Conflicts with"), t("Outcome")], data.conflicts, (one) => [
-    ...one.skills.map(skillLink),
+    skillLink(one.skills[0]),
+    ["↔ ", skillLink(one.skills[1])],
     one.note,
   ]);
   return [
