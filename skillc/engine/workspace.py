@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from skillc.engine.catalog import Catalog, Runnables
     from skillc.engine.compile import Compilation
     from skillc.engine.outcome import Outcome
+    from skillc.engine.preview import Preview
     from skillc.engine.project import Line, Records
     from skillc.fs.files import Files
     from skillc.fs.overlay import Overlay
@@ -65,12 +66,15 @@ class Workspace:
         """All that a build and the lints find."""
         from skillc.engine.lint import with_lints
 
-        outcome = self.preview()
-        return with_lints(outcome.compilation, outcome.diagnostics)
+        preview = self.preview()
+        return with_lints(preview.compilation, preview.diagnostics)
 
-    def preview(self) -> Outcome:
-        """The whole outcome of a build, for a request that writes nothing."""
-        return self._locked(lambda: self._run(self._snapshot().changed()))
+    def preview(self) -> Preview:
+        """For a request that writes nothing."""
+        from skillc.engine.preview import Preview
+
+        outcome = self._locked(lambda: self._run(self._snapshot().changed()))
+        return Preview(outcome.compilation, outcome.told, outcome.changes, outcome.diagnostics)
 
     def compile(self) -> Compilation:
         """The project as a build would see it now. Nothing is written."""

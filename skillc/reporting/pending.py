@@ -5,7 +5,7 @@ from msgspec import Struct
 from skillc import paths
 from skillc.engine.arrivals import built_tree
 from skillc.engine.compile import Compilation
-from skillc.engine.outcome import Outcome
+from skillc.engine.preview import Preview
 from skillc.importing.edits import Edits
 from skillc.view.comparing import Comparison, compare
 from skillc.view.tree import NativeTree
@@ -27,10 +27,10 @@ class HandEdit(Struct):
     obstacle: str
 
 
-def changes_by_tool(outcome: Outcome) -> list[ToolChanges]:
+def changes_by_tool(preview: Preview) -> list[ToolChanges]:
     """Empty for the user's folders, which a view does not read."""
-    compilation, changed = outcome.told, [change.path for change in outcome.changes]
-    if not compilation or not changed or outcome.request.user:
+    compilation, changed = preview.told, [change.path for change in preview.changes]
+    if not compilation or not changed or compilation.request.user:
         return []
     tools = {tool.name: tool for scope in compilation.scopes for tool in scope.sites.tools}
     new = built_tree(compilation, tools.values())
@@ -50,12 +50,12 @@ def _read_by(comparison: Comparison, changed: list[str]) -> list[str]:
     return [path for path in changed if not places.isdisjoint((path, *paths.parents(path)))]
 
 
-def hand_edits(outcome: Outcome) -> list[HandEdit]:
+def hand_edits(preview: Preview) -> list[HandEdit]:
     edited = [
-        one.span.path for one in outcome.diagnostics if one.code == "edited-output" and one.span
+        one.span.path for one in preview.diagnostics if one.code == "edited-output" and one.span
     ]
-    compilation: Compilation | None = outcome.compilation
-    if not edited or not compilation or outcome.request.user:
+    compilation = preview.compilation
+    if not edited or not compilation or compilation.request.user:
         return []
     edits = Edits(compilation, edited).all
     return [HandEdit(edit.path, edit.home, edit.diff, edit.obstacle) for edit in edits]

@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from skillc.config import LibrarySource
 from skillc.diagnostics import SkillcError, as_json, has_errors, in_order
-from skillc.engine.outcome import Outcome
+from skillc.engine.preview import Preview
 from skillc.engine.project import Project
 from skillc.engine.request import Request
 from skillc.engine.scan.libraries import is_fetched
@@ -18,6 +18,7 @@ from skillc.importing.run import Import
 from skillc.libraries import operations
 from skillc.libraries.addresses import as_configured
 from skillc.libraries.changes import LibraryOutcome
+from skillc.libraries.overview import libraries_of
 from skillc.libraries.update_review import preview_update, take_update
 from skillc.lockfile import library_key, read_lock
 from skillc.reporting.pending import changes_by_tool, hand_edits
@@ -26,7 +27,7 @@ from skillc.ui.paths import inside
 from skillc.ui.session import Session
 
 # The diffs of a large build are made one by one, as they are opened.
-_shown: WeakKeyDictionary[Session, Outcome] = WeakKeyDictionary()
+_shown: WeakKeyDictionary[Session, Preview] = WeakKeyDictionary()
 
 
 class OneFile(Struct):
@@ -56,13 +57,12 @@ class Update(OneLibrary):
 @call("pending")
 def pending(session: Session, request: Nothing) -> object:
     looking = Request(diff=True, whole_diff=False, keep_going=True, user=session.for_user)
-    outcome = _shown[session] = Workspace(session.root, looking).preview()
-    report = outcome.report()
+    preview = _shown[session] = Workspace(session.root, looking).preview()
     return {
         "user": session.for_user,
-        "changes": report["changes"],
-        "diagnostics": report["diagnostics"],
-        "edits": hand_edits(outcome),
+        "changes": [{"path": one.path, "action": one.action} for one in preview.changes],
+        "diagnostics": [as_json(one) for one in in_order(preview.diagnostics)],
+        "edits": hand_edits(preview),
     }
 
 
@@ -101,21 +101,7 @@ def bring_back(session: Session, request: OneFile) -> object:
 
 @call("libraries")
 def libraries(session: Session, request: Nothing) -> object:
-    files = Disk(session.root)
-    pins, found = read_lock(files), []
-    for library in Project(files).scopes[0].config.libraries:
-        pin = pins.get(key := library_key(library))
-        found.append(
-            {
-                "git": key[0],
-                "ref": library.ref,
-                "path": library.path,
-                "commit": pin.commit if pin else "",
-                "skills": list(pin.skills) if pin else [],
-                "missing": bool(pin and not is_fetched(files, pin)),
-            }
-        )
-    return found
+    return libraries_of(session.root)
 
 
 def _told(outcome: LibraryOutcome) -> dict[str, object]:
