@@ -4,7 +4,6 @@ from msgspec import Struct
 
 from skillc import paths
 from skillc.engine.arrivals import built_tree
-from skillc.engine.compile import Compilation
 from skillc.engine.preview import Preview
 from skillc.importing.edits import Edits
 from skillc.view.comparing import Comparison, compare

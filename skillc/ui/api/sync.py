@@ -7,12 +7,9 @@ from msgspec import Struct
 from skillc.config import LibrarySource
 from skillc.diagnostics import SkillcError, as_json, has_errors, in_order
 from skillc.engine.preview import Preview
-from skillc.engine.project import Project
 from skillc.engine.request import Request
-from skillc.engine.scan.libraries import is_fetched
 from skillc.engine.workspace import Workspace
 from skillc.fs.diff import as_diff
-from skillc.fs.disk import Disk
 from skillc.fs.lock import Lock
 from skillc.importing.run import Import
 from skillc.libraries import operations
@@ -20,7 +17,6 @@ from skillc.libraries.addresses import as_configured
 from skillc.libraries.changes import LibraryOutcome
 from skillc.libraries.overview import libraries_of
 from skillc.libraries.update_review import preview_update, take_update
-from skillc.lockfile import library_key, read_lock
 from skillc.reporting.pending import changes_by_tool, hand_edits
 from skillc.ui.calls import Nothing, call
 from skillc.ui.paths import inside
