@@ -89,7 +89,7 @@ function codeArea(label, oninput) {
   return { element, input, show, mark, jumpTo };
 }
 
-/** `page` is the skill's page, which is told of each edit and each save. */
+/** `page` is the skill's page, which is told of each edit. */
 function fileEditor(page, path, isReadOnly) {
   let onDisk = null;
   let reads = 0;
@@ -164,7 +164,7 @@ function fileEditor(page, path, isReadOnly) {
     if (answer.conflict) return notice.scrollIntoView({ block: "nearest" });
     if (document.activeElement === document.body) area.input.focus({ preventScroll: true });
     if (answer.backups.length) toast(t("The disk's version is kept in `{0}`.", answer.backups[0]));
-    await page.saved(answer.id);
+    await refresh();
   }
 
   function discard() {

@@ -74,7 +74,7 @@ function skillPage(element, id) {
   const page = { skill: skills.get(id), params: here().params, shown: null };
   const isOpen = () => openSkillPage === page && !element.hidden;
   const trial = live && promptTrial(page);
-  let [mode, panel] = [null, null];
+  let [mode, panel, idsInSource] = [null, null, []];
 
   function drawModes() {
     const focused = [...modeLinks.children].indexOf(document.activeElement);
@@ -129,10 +129,6 @@ function skillPage(element, id) {
     drawModes();
     loadTexts().then(trial.update);
   };
-  page.saved = async (newId) => {
-    await refresh();
-    if (newId !== id && isOpen()) go("skill", { ...page.params, id: newId }, { replace: true });
-  };
   page.show = (params) => {
     page.params = params;
     mode = skillModes().has(params.mode) ? params.mode : "read";
@@ -143,13 +139,15 @@ function skillPage(element, id) {
   };
   page.followDisk = () => {
     if (!isOpen()) return;
-    const isSame = (one) => one.source === page.skill.source;
-    const renamed = !skills.has(id) && data.skills.filter(isSame);
-    if (renamed.length === 1)
-      return go("skill", { ...page.params, id: renamed[0].id }, { replace: true });
-    if (renamed)
-      return fill(problem, h("p.card", t("This skill has been renamed or deleted on disk.")));
-    page.skill = skills.get(id);
+    const inSource = data.skills.filter((one) => one.source === page.skill.source);
+    const ids = inSource.map((one) => one.id);
+    if (!skills.has(id)) {
+      const renamed = ids.find((one) => !idsInSource.includes(one));
+      if (renamed) go("skill", { ...page.params, id: renamed }, { replace: true });
+      else fill(problem, h("p.card", t("This skill has been renamed or deleted on disk.")));
+      return;
+    }
+    [page.skill, idsInSource] = [skills.get(id), ids];
     drawFacts();
     load();
   };

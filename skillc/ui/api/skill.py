@@ -99,7 +99,7 @@ def save(session: Session, request: Saving) -> object:
     member = _member(session, request.id)
     path = _writable_path(session, member, request.path)
     # This raises for a text that would leave no project to go on with.
-    after = _with_drafts(session, member, {path: request.text})
+    _with_drafts(session, member, {path: request.text})
     with Lock(session.root):
         overlay = Overlay(Disk(session.root))
         current = _on_disk(overlay, path)
@@ -110,8 +110,7 @@ def save(session: Session, request: Saving) -> object:
             overlay.to_back_up += overlay.written
         backups = session.workspace.commit(overlay)
     session.changed()
-    renamed = _successor(Inventory(after.scope_at(session.folder)), member) or member
-    return {"id": renamed.id, "saved": _on_disk(overlay, path), "backups": backups}
+    return {"saved": _on_disk(overlay, path), "backups": backups}
 
 
 @call("skill_match")
