@@ -22,6 +22,9 @@ class Answer(NamedTuple):
 
 
 _CALLS: dict[str, tuple[Callable[[Session, Any], object], type]] = {}
+# Any other call could make half a project, which would leave out the skills that are there.
+_WITHOUT_PROJECT = {"adopt", "overview", "analysis", "search", "grid", "profiles", "usage"}
+_WITHOUT_PROJECT |= {"texts", "skill_files", "skill_read", "skill_preview", "skill_match"}
 
 
 def call(name: str) -> Callable[[Handler], Handler]:
@@ -49,6 +52,9 @@ def answer(session: Session, name: str, body: bytes) -> Answer:
     with session.turn:
         try:
             session.catch_up()
+            if not session.has_project and name not in _WITHOUT_PROJECT:
+                advice = "start one on the page's first tab, or with `skillc init`"
+                raise SkillcError(error("no-project", "there is no project here yet", None, advice))
             return Answer(200, json.encode(handler(session, request)))
         except SkillcError as problem:
             return refusal(422, *problem.diagnostics)

@@ -4,6 +4,7 @@ import os
 import signal
 import subprocess
 import sys
+import time
 from http.client import HTTPConnection
 from urllib.parse import urlsplit
 
@@ -104,6 +105,12 @@ def test_only_its_own_page_gets_in(project, serve):
     assert b"default-src 'none'" in page
 
 
+def test_the_invitation_leads_a_browser_to_the_page(project, serve):
+    ui = serve(project.skill("review"))
+    ui.address = f"http://127.0.0.1:{ui.server.port}/?invitation={ui.server.invitation.code}"
+    ui.open().until_text("review", "main")
+
+
 def test_the_page_runs_no_script_but_its_own(project, serve):
     page = serve(project.skill("review")).open()
     page.value("document.body.insertAdjacentHTML('beforeend', '<b id=x onclick=window.ran=1>')")
@@ -146,10 +153,11 @@ def test_it_starts_on_a_broken_configuration(project, serve):
 
 
 def test_a_hand_edit_of_an_output_is_announced(project, serve):
-    project.skill("review").build()
-    ui = serve(project)
-    revision = ui.call("overview")["revision"]
+    ui = serve(project.skill("review"))
     page = ui.open()
+    ui.call("build")
+    time.sleep(1)  # for the news of the build to pass
+    revision = ui.call("overview")["revision"]
     events = f"new EventSource('/api/events' + location.search + '&revision={revision}')"
     page.value(f"void ({events}.onmessage = () => (window.told = true))")
     assert page.value("window.told") is None
@@ -165,6 +173,7 @@ def test_a_repository_is_adopted_after_a_look_at_what_that_does(project, serve):
     page.until_text("Reads in place")
     page.click("#adopt-view input[value=codex]")
     page.until_text("Codex", "#adopt-view dl")
+    assert ui.refused("build")[0]["code"] == "no-project"
     assert (project.tree(), names(ui)) == (before, ["review"])
     page.click("button", "Start the project")
     page.until("location.hash.startsWith('#library')")
@@ -179,8 +188,9 @@ def test_a_personal_library_starts_in_an_empty_folder(project, serve, home):
     page.until_text("Start a personal library")
     page.click("button", "Start the project")
     page.until_text("edit-skills", "#library-view")
-    [skill] = ui.call("overview")["skills"]
-    assert skill["written"][0]["path"].startswith(home.root.resolve().as_posix())
+    ui.call("build")
+    assert home.exists(".claude/skills/edit-skills/SKILL.md")
+    assert not project.exists(".claude")
 
 
 def test_init_in_a_terminal_appears_too(project, serve):

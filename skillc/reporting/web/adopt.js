@@ -7,9 +7,10 @@ function adoptionOutlook(plan) {
     fact(title, message(said.join("; ") || t("no change"))),
   );
   const unmanaged = [...grouped(plan.unmanaged, (one) => [one.reason])].map(([reason, group]) =>
-    h("p", paths(group.map((one) => one.path)), " ", h("span.soft", message(reason))),
+    h("p", paths(group.map((one) => one.path)), ": ", h("span.soft", message(reason))),
   );
   const size = [number(plan.outputs.length), number(plan.lines)];
+  // The outlook is that of a build into the project, which a personal library does not get.
   return [
     plan.diagnostics.length > 0 && h("div.card", plan.diagnostics.map(finding)),
     h("h3", t("What starting does")),
@@ -19,12 +20,13 @@ function adoptionOutlook(plan) {
       plan.sources.length > 0 && fact(t("Reads in place"), paths(plan.sources)),
       plan.packages.length > 0 && fact(t("Packages"), paths(plan.packages)),
     ),
-    gains.length > 0 && [
+    !data.for_user && gains.length > 0 && [
       h("h3", t("What the first build would add")),
       h("p.soft", t("Files: {0}. Lines to commit: {1}.", ...size)),
       h("dl.card", gains),
     ],
-    plan.ignored.length > 0 &&
+    !data.for_user &&
+      plan.ignored.length > 0 &&
       h("p.soft", t("Git ignores these, so each clone builds its own:"), " ", paths(plan.ignored)),
     unmanaged.length > 0 && [h("h3", t("Left unmanaged")), h("div.card", unmanaged)],
   ];
