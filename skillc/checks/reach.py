@@ -16,7 +16,7 @@ from skillc.diagnostics import Diagnostic, Span, note, warning
 from skillc.frontends.spans import Locate, bodies
 from skillc.ir import Origin, Outline, Skill
 from skillc.markdown import first_outside_code
-from skillc.text import count
+from skillc.text import count, estimate_tokens
 
 _DROPPED = lazy.pattern(MENTION.pattern + r"(?!\S*\.md)")  # `@notes.md` is meant as an import
 _LARGEST_NAMED = 3
@@ -45,6 +45,16 @@ def listing(tool: Tool, entries: list[tuple[str, str]]) -> Listing:
     described = _fitting(sizes, limits.listing) if tool.lists == "descriptions" else 0
     rest = [len(name) + limits.name_entry for name, _ in entries[described:]]
     return Listing(len(sizes), sum(sizes), described, described + _fitting(rest, limits.names))
+
+
+def listing_tokens(tool: Tool, entries: list[tuple[str, str]]) -> int:
+    """Of the part that fits."""
+    if tool.lists == "nothing":
+        return 0
+    listed = listing(tool, entries)
+    described = [f"{name} {text}" for name, text in entries[: listed.described]]
+    named = [name for name, _ in entries[listed.described : listed.named]]
+    return estimate_tokens(" ".join([*described, *named]))
 
 
 def _fitting(sizes: list[int], room: int) -> int:

@@ -11,6 +11,7 @@ from skillc.authoring.switching import chosen_tools, holders_of, meant_tools
 from skillc.checks.lints.contents import secrets
 from skillc.diagnostics import Span
 from skillc.engine.compile import CompiledScope
+from skillc.reporting.costs import Cost, costs_of
 from skillc.reporting.inventory import Inventory, InventoryItem
 from skillc.routing.cards import Card
 from skillc.search.exported import exported_index
@@ -39,6 +40,7 @@ class Grid(Struct):
     tools: list[str]
     switches: dict[str, Switches]
     equipment: list[Equipped]
+    costs: list[Cost]
 
 
 class Searched(NamedTuple):
@@ -61,7 +63,7 @@ def grid_of(inventory: Inventory) -> Grid:
         )
         for item in inventory.equipment.values()
     ]
-    return Grid(tools, switches, equipment)
+    return Grid(tools, switches, equipment, costs_of(inventory.scopes))
 
 
 def _finders(item: InventoryItem) -> set[str]:

@@ -4,6 +4,7 @@ import os
 import re
 import stat
 from base64 import b64encode
+from collections.abc import Sequence
 from hashlib import sha256
 from importlib.resources import files
 from tempfile import TemporaryDirectory
@@ -57,7 +58,7 @@ def _embedded(value: object) -> Markup:
     return Markup(json.encode(_redacted(value)).decode().replace("<", "\\u003c"))
 
 
-def render_page(overview: object, texts: list[object]) -> bytes:
+def render_page(overview: object, texts: Sequence[object]) -> bytes:
     environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True)
     environment.filters.update(embedded=_embedded, allowed=_csp_hash)
     template = (_WEB / "page.html.j2").read_text(encoding="utf-8")

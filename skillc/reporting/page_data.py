@@ -1,29 +1,37 @@
 """What the page is given. The texts of a skill are apart, and parsed only when opened."""
 
 import os
+from functools import cache, partial
 from typing import Any
 
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 
-from skillc import paths
+from skillc import parallel, paths
 from skillc.diagnostics import Diagnostic, as_json
 from skillc.engine.compile import CompiledScope, offline_results
 from skillc.engine.lint import with_lints
-from skillc.reporting.details import Details, Inspector, Written
+from skillc.reporting.costs import costs_of
+from skillc.reporting.details import Details, Inspector, received_files
 from skillc.reporting.graph import graph_of
 from skillc.reporting.inventory import Inventory, InventoryItem
 from skillc.reporting.losses import project_views
-from skillc.reporting.texts import texts_of
+from skillc.reporting.texts import SkillTexts, texts_of
 from skillc.reporting.tool_view import ToolView
 
 _MOST_ANALYSED_AT_ONCE = 200  # skills, which take about a quarter of a second
 
 
-def page_data(scope: CompiledScope) -> tuple[dict[str, Any], list[object]]:
+def page_data(scope: CompiledScope) -> tuple[dict[str, Any], list[SkillTexts]]:
     """For a report: the whole overview, and each skill's texts in the order of its `skills`."""
     inventory = Inventory(scope)
-    overview = _quick_overview(inventory) | analysis_of(scope)
-    return overview, list(map(texts_of, inventory.members.values()))
+    members, overview = list(inventory.members.values()), _quick_overview(inventory)
+    analysis = cache(partial(analysis_of, scope))
+    texts = parallel.parallel_map(_texts, members, _MOST_ANALYSED_AT_ONCE, SkillTexts, analysis)
+    return overview | analysis(), texts
+
+
+def _texts(members: list[InventoryItem]) -> list[SkillTexts]:
+    return list(map(texts_of, members))
 
 
 def live_overview(scope: CompiledScope) -> dict[str, Any]:
@@ -41,7 +49,10 @@ def analysis_of(scope: CompiledScope) -> dict[str, Any]:
     for view in views:  # `sees` names the skills, in a tenth of the size
         view.items = [item for item in view.items if item.kind == "instructions"]
     diagnostics = with_lints(compilation, compilation.diagnostics)
-    return {"tools": views, "diagnostics": _findings(inventory, diagnostics)}
+    # With the build's own share, by whose changes the page moves these figures until the next.
+    shares = zip(views, costs_of(inventory.scopes), strict=True)
+    tools = [asdict(view) | {"built": cost} for view, cost in shares]
+    return {"tools": tools, "diagnostics": _findings(inventory, diagnostics)}
 
 
 def _quick_overview(inventory: Inventory) -> dict[str, Any]:
@@ -84,10 +95,4 @@ def _names_ignored(diagnostic: Diagnostic) -> bool:
 
 
 def _details(inspector: Inspector, member: InventoryItem) -> Details:
-    """A source in place comes first among the files that tools get."""
-    details, origin = inspector.details(member), member.skill.origin
-    if member.entry and origin.in_place:
-        tools = [name for name in details.tools if name in member.entry.holders]
-        form = "rule" if origin.folder is None else "skill"
-        details.written.insert(0, Written(origin.path, form, tools, None))
-    return details
+    return replace(inspector.details(member), written=received_files(member))

@@ -210,14 +210,17 @@ def _way_in(item: Item) -> str:
     return f"the import of {item.imported_by}" if item.imported_by else _facts(item).place
 
 
+def listing_budget(tool: Tool, listing: Listing) -> Budget:
+    return Budget("skill listing", listing.characters, tool.limits.listing or None, "characters")
+
+
 def _add_listing(seen: ToolView, view: View) -> None:
     tool, folder = view.tool, seen.package
     listing, indexed = view.listing(folder), view.indexed(folder)
     names = [item.name for item in view.items if item.is_listed and item.applies_in(folder)]
     seen.listing, seen.tokens["listing"] = listing, view.listing_tokens(folder)
     if tool.lists == "descriptions" and names:
-        limit = tool.limits.listing or None
-        seen.budgets.append(Budget("skill listing", listing.characters, limit, "characters"))
+        seen.budgets.append(listing_budget(tool, listing))
         if bare := listing.named - listing.described:
             seen.remark(
                 "lost", f"the descriptions of about {count(bare, 'skill')}, for lack of room"

@@ -130,15 +130,13 @@ class View(Struct, frozen=True):
         return list(groups.values())
 
     def listing(self, folder: str = "") -> reach.Listing:
-        return reach.listing(
-            self.tool, [(one.name, one.description) for one in self.listed(folder)]
-        )
+        return reach.listing(self.tool, self._entries(folder))
 
     def listing_tokens(self, folder: str = "") -> int:
-        listing, listed = self.listing(folder), self.listed(folder)
-        described = [f"{one.name} {one.description}" for one in listed[: listing.described]]
-        named = [one.name for one in listed[listing.described : listing.named]]
-        return estimate_tokens(" ".join([*described, *named]))
+        return reach.listing_tokens(self.tool, self._entries(folder))
+
+    def _entries(self, folder: str) -> list[tuple[str, str]]:
+        return [(one.name, one.description) for one in self.listed(folder)]
 
     def tokens(self, folder: str = "") -> int:
         """Sent with every request."""

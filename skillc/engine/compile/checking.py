@@ -68,7 +68,7 @@ def _check_reach(scope: AssembledScope, findings: Findings) -> None:
     has_indexes = bool(scope.config.listing and scope.config.listing.indexes)
     for tool in scope.sites.tools:
         if tool.limits.listing or tool.limits.names:
-            findings.add(reach.check_listing(tool, _listed(scope, tool), has_indexes))
+            findings.add(reach.check_listing(tool, listed_for(scope, tool), has_indexes))
     findings.add(_hidden_by_personal_files(scope))
     if scope.scan.originals and not scope.request.user:
         for entry in scope.entries.values():
@@ -94,7 +94,8 @@ def _dropped(
             yield warning(NEVER_LOADS, message, Span(one.path), one.advice)
 
 
-def _listed(scope: AssembledScope, tool: Tool) -> list[tuple[str, str]]:
+def listed_for(scope: AssembledScope, tool: Tool) -> list[tuple[str, str]]:
+    """The names and descriptions that the build adds to the tool's listing."""
     verdicts: dict[int, bool] = {}  # by layout
     listed = [(index.name, index.description) for index in scope.shelf.listed_by(tool.name)]
     for name, entry in scope.entries.items():

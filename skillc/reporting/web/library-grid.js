@@ -65,7 +65,7 @@ class SwitchGrid {
   cost(name) {
     const tool = data.tools.find((one) => one.tool === name);
     if (!tool) return null;
-    const { tokens, tone } = standingCost(tool);
+    const { tokens, tone } = currentCost(tool);
     return h(`small.${tone}`, { title: t("Sent with every request") }, number(tokens));
   }
 

@@ -5,8 +5,27 @@ function setChoices(select, choices, chosen = "") {
   select.value = chosen;
 }
 
+/**
+ * A tool's own figures come seconds late in a large library. Until then the last ones are moved by
+ * what the build's share has gained or lost, which comes with the grid.
+ */
+function currentCost(tool) {
+  const now = libraryGrid.costs?.find((one) => one.tool === tool.tool && one.package === tool.package);
+  if (!now) return standingCost(tool);
+  const then = tool.built ?? { tokens: 0, budgets: [] };
+  const budgets = new Map(tool.budgets.map((one) => [one.what, { ...one }]));
+  for (const [{ budgets: shares }, sign] of [[then, -1], [now, 1]]) {
+    for (const share of shares) {
+      if (!budgets.has(share.what)) budgets.set(share.what, { ...share, used: 0 });
+      budgets.get(share.what).used += sign * share.used;
+    }
+  }
+  const tokens = Math.max(0, standingCost(tool).tokens + now.tokens - then.tokens);
+  return standingCost({ tokens: { tokens }, budgets: [...budgets.values()] });
+}
+
 function budgetTile(tool) {
-  const { tokens, share, tone } = standingCost(tool);
+  const { tokens, share, tone } = currentCost(tool);
   const level = h("div");
   level.style.width = `${Math.min(100, 100 * share)}%`;
   return h(
@@ -115,7 +134,6 @@ class LibraryPage {
   /** The ranking is kept, so that no row jumps away from under the switch just pressed. */
   async followDisk() {
     await fetchLibraryGrid();
-    this.element.classList.remove("recounting");
     this.prepared = null;
     this.ranking.isStale = true;
     this.grid.show(itemsListed(this.params, this.ranking.ids), this.grid.body.children.length);
@@ -151,8 +169,12 @@ class LibraryPage {
     fill(this.nothing, !listed && empty(all ? t("No skill matches.") : t("There are no skills yet.")));
   }
 
-  drawProject() {
+  drawBudgets() {
     fill(this.budgets, data.tools.filter((tool) => tool.package === data.tools[0].package).map(budgetTile));
+  }
+
+  drawProject() {
+    this.drawBudgets();
     const tools = libraryGrid.tools.map((tool) => [tool, toolTitle(tool)]);
     setChoices(this.bulkTool, [["", t("All tools")], ...tools], this.bulkTool.value);
     if (live) this.drawProfiles();
@@ -198,11 +220,10 @@ class LibraryPage {
   change(name, request) {
     const local = this.local.checked;
     return (this.changes = this.changes.then(async () => {
-      const before = data;
       try {
         const outcome = await api(name, { ...request, local });
         libraryGrid = outcome.grid;
-        if (outcome.updated.length && data === before) this.element.classList.add("recounting");
+        this.drawBudgets();
         this.notify(outcome.diagnostics.map(finding), t("Changed, but note:"));
         const [gained, lost] = [outcome.enabled, outcome.disabled].map((items) => number(Object.keys(items).length));
         const saved = t("Saved in {0}: {1} on, {2} off. The next build applies it.", outcome.updated.join(", "), gained, lost);

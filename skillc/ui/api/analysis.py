@@ -14,11 +14,19 @@ def _answers(session: Session) -> list[bytes]:
 
 @call("analysis")
 def analysis(session: Session, request: Nothing) -> Raw:
-    answers, folder = session.derived(_answers), session.folder
-    if not answers:
-        session.turn.release()  # searches and previews go on meanwhile
-        try:
-            answers.append(analysis_by_another_process(session.root, folder, session.for_user))
-        finally:
-            session.turn.acquire()
+    """A change meanwhile starts it again, rather than have the page wait for two."""
+    while not (answers := session.derived(_answers)):
+        if answer := _analysed(session):
+            answers.append(answer)
     return Raw(answers[0])
+
+
+def _analysed(session: Session) -> bytes | None:
+    root, folder, revision = session.root, session.folder, session.revision
+    session.turn.release()  # searches and previews go on meanwhile
+    try:
+        return analysis_by_another_process(
+            root, folder, session.for_user, lambda: session.revision != revision
+        )
+    finally:
+        session.turn.acquire()
