@@ -61,10 +61,11 @@ def switch(
     folder: str = "",
     local: bool = False,
     dry_run: bool = False,
+    warm: Workspace | None = None,
 ) -> Changed:
     """Turn items on or off, as seen from `folder`: for some tools, or for all."""
     with Lock(root):
-        edit = _Edit(root, local)
+        edit = _Edit(root, local, warm)
         before = edit.compiled(local)
         asked = Switch(before.scope_at(folder), patterns, tools, on)
         asked.write(edit.overlay)
@@ -73,10 +74,17 @@ def switch(
         return edit.finish(before, after, asked.warnings(after), dry_run)
 
 
-def use(root: str, profile: str, *, local: bool = False, dry_run: bool = False) -> Changed:
+def use(
+    root: str,
+    profile: str,
+    *,
+    local: bool = False,
+    dry_run: bool = False,
+    warm: Workspace | None = None,
+) -> Changed:
     """`none` is the way back to no profile."""
     with Lock(root):
-        edit = _Edit(root, local)
+        edit = _Edit(root, local, warm)
         before = edit.before_use()
         config = before.scopes[0].config
         if profile != NO_PROFILE and profile not in config.profiles:
@@ -87,8 +95,9 @@ def use(root: str, profile: str, *, local: bool = False, dry_run: bool = False) 
 
 
 class _Edit:
-    def __init__(self, root: str, local: bool) -> None:
-        self.root, self.local = root, local
+    def __init__(self, root: str, local: bool, warm: Workspace | None) -> None:
+        """`warm` has compiled the project already, which spares doing all of that again."""
+        self.root, self.local, self.warm = root, local, warm
         self.path = PERSONAL_FILE if local else CONFIG_FILE
 
     @cached_property
@@ -99,7 +108,10 @@ class _Edit:
         return Workspace(self.root, Request(dry_run=True, personal=personal))
 
     def compiled(self, personal: bool) -> Compilation:
-        return self._workspace(personal).compile()
+        workspace = self._workspace(personal)
+        if self.warm:
+            workspace.start_from(self.warm)
+        return workspace.compile()
 
     def set_profile(self, overlay: Overlay, profile: str | None) -> None:
         document, keys = open_document(overlay, self.path), ("profile",)

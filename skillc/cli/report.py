@@ -7,7 +7,6 @@ from skillc.authoring.as_it_lies import workspace_to_read
 from skillc.cli.inspecting import conclude_in, scope_to_view
 from skillc.cli.terminal import printable
 from skillc.engine.request import Request
-from skillc.reporting.library import library_for_report
 from skillc.reporting.page import check_destination, render_page, save_page
 from skillc.reporting.page_data import page_data
 from skillc.text import count
@@ -29,7 +28,7 @@ def run(args: Namespace) -> int:
     check_destination(path, root, args.output)
     scope = scope_to_view(args)
     overview, texts = page_data(scope)
-    page = render_page(overview | library_for_report(scope), texts)
+    page = render_page(overview, texts)
     check_destination(path, root, args.output)
     save_page(page, path, scope.private())
     skills, tests = len(overview["skills"]), len(overview["tests"])

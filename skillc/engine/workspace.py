@@ -89,6 +89,11 @@ class Workspace:
         self._last, self._saved = self.seen, memo.saved
         return self.compilation
 
+    def start_from(self, other: Workspace) -> None:
+        """Reuse the results that another workspace of this project holds in memory."""
+        if other.state == self.state:
+            self._last, self._saved = other._last, other._saved
+
     def is_stale(self) -> bool:
         """Whether an input has changed since the latest attempt."""
         return bool(self.seen.changed_inputs())

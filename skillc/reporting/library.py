@@ -1,7 +1,5 @@
 """What the page's library shows beyond the skills' details: the switches, and what is searched."""
 
-import gzip
-from base64 import b64encode
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -13,11 +11,10 @@ from skillc.diagnostics import Span
 from skillc.engine.compile import CompiledScope
 from skillc.reporting.costs import Cost, costs_of
 from skillc.reporting.inventory import Inventory, InventoryItem
+from skillc.reporting.packing import packed
 from skillc.routing.cards import Card
 from skillc.search.exported import exported_index
 from skillc.search.opened import OpenedScope
-
-_GROUP = 16  # characters of base 64 between spaces: too few to be taken for a credential
 
 
 class Switches(Struct, omit_defaults=True):
@@ -93,14 +90,13 @@ def library_for_report(scope: CompiledScope) -> dict[str, object]:
 
 
 def _packed_indexes(inventory: Inventory) -> str:
-    """As JSON, gzipped, in base 64. No word of a text that seems to hold a secret is in it."""
+    """No word of a text that seems to hold a secret is in it."""
     indexes = []
     for cards, body in searched(inventory):
         bodies = [_without_secret(body(at)) for at in range(len(cards))]
         safe = [Card(one.name, "") if _has_secret(json.encode(one)) else one for one in cards]
         indexes.append(exported_index(safe, bodies))
-    packed = b64encode(gzip.compress(json.encode(indexes), compresslevel=6, mtime=0)).decode()
-    return " ".join(packed[at : at + _GROUP] for at in range(0, len(packed), _GROUP))
+    return packed(indexes)
 
 
 def _without_secret(body: bytes) -> bytes:

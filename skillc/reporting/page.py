@@ -15,12 +15,15 @@ from msgspec import json, to_builtins
 
 from skillc.checks.lints.contents import secrets
 from skillc.diagnostics import SkillcError, Span, error
+from skillc.parallel import parallel_map
+from skillc.reporting.packing import packed
 
 FORMAT = 1
 _MARK = re.compile(rb"(?:\xef\xbb\xbf)?<!doctype html>\s*<!-- skillc report v(\d{1,9})\b")
 _WITHHELD = "(withheld from this report: it seems to hold a secret)\n"
 # The scripts share one scope. The views stand between the frame and what starts the page.
 _FIRST = ("page.css", "elements.js", "frame.js", "diagram.js", "views.js", "tools.js")
+_FEWEST_PACKED = 200  # skills; the texts of fewer stay plain, where grep finds them
 _LAST = "main.js"
 _WEB = files("skillc.reporting") / "web"
 
@@ -58,7 +61,13 @@ def _embedded(value: object) -> Markup:
     return Markup(json.encode(_redacted(value)).decode().replace("<", "\\u003c"))
 
 
+def _packed_texts(texts: list[object]) -> list[object]:
+    return [packed(_redacted(one)) for one in texts]
+
+
 def render_page(overview: object, texts: Sequence[object]) -> bytes:
+    if len(texts) >= _FEWEST_PACKED:
+        texts = parallel_map(_packed_texts, list(texts), _FEWEST_PACKED)
     environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True)
     environment.filters.update(embedded=_embedded, allowed=_csp_hash)
     template = (_WEB / "page.html.j2").read_text(encoding="utf-8")

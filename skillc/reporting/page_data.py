@@ -1,7 +1,7 @@
 """What the page is given. The texts of a skill are apart, and parsed only when opened."""
 
 import os
-from functools import cache, partial
+from functools import cache
 from typing import Any
 
 from msgspec.structs import asdict, replace
@@ -14,6 +14,7 @@ from skillc.reporting.costs import costs_of
 from skillc.reporting.details import Details, Inspector, received_files
 from skillc.reporting.graph import graph_of
 from skillc.reporting.inventory import Inventory, InventoryItem
+from skillc.reporting.library import library_for_report
 from skillc.reporting.losses import project_views
 from skillc.reporting.texts import SkillTexts, texts_of
 from skillc.reporting.tool_view import ToolView
@@ -25,9 +26,10 @@ def page_data(scope: CompiledScope) -> tuple[dict[str, Any], list[SkillTexts]]:
     """For a report: the whole overview, and each skill's texts in the order of its `skills`."""
     inventory = Inventory(scope)
     members, overview = list(inventory.members.values()), _quick_overview(inventory)
-    analysis = cache(partial(analysis_of, scope))
-    texts = parallel.parallel_map(_texts, members, _MOST_ANALYSED_AT_ONCE, SkillTexts, analysis)
-    return overview | analysis(), texts
+    rest = cache(lambda: analysis_of(scope) | library_for_report(scope))
+    # In a large library, a second process renders texts while this one works out the rest.
+    texts = parallel.parallel_map(_texts, members, _MOST_ANALYSED_AT_ONCE, SkillTexts, rest)
+    return overview | rest(), texts
 
 
 def _texts(members: list[InventoryItem]) -> list[SkillTexts]:

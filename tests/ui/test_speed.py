@@ -1,9 +1,13 @@
 """What keeps a large library quick. No test here measures a time."""
 
+import string
 import threading
 
 import pytest
 
+from skillc.engine.cache.memo import Memo
+from skillc.fs.stat_keys import settled_key
+from skillc.reporting import page as report_page
 from skillc.reporting import page_data
 from skillc.ui.analyst import analysis_by_another_process
 from skillc.ui.api import analysis
@@ -58,3 +62,33 @@ def test_a_change_starts_the_analysis_again(large, serve, monkeypatch):
     monkeypatch.setattr(analysis, "analysis_by_another_process", interrupted)
     assert ui.call("analysis")["tools"][0]["listing"]["skills"] == 1
     assert answers[0] is None
+
+
+def test_a_switch_reads_no_skill_again(large, serve, monkeypatch):
+    def noting(memo, table, task, *rest):
+        computed.append(f"{table.name} {task.name}")
+        put(memo, table, task, *rest)
+
+    ui, computed, put = serve(large), [], Memo.put
+    monkeypatch.setattr(Memo, "put", noting)
+    large.skill("third").write({"clock": ""})
+    while not settled_key((large.root / "clock").stat()):  # a file this new is always read again
+        pass
+    ui.call("grid")
+    assert any("third" in name for name in computed)
+    computed.clear()
+    assert ui.call("switch", ids=["second"], on=False)["disabled"] == {"second": ["claude"]}
+    assert [name for name in computed if "third" in name] == []
+
+
+def test_the_packed_texts_of_a_large_report_open_without_secrets(project, chromium, monkeypatch):
+    monkeypatch.setattr(report_page, "_FEWEST_PACKED", 2)
+    project.skill("pasted", body=f"Log in: ghp_{string.ascii_letters[:36]}")
+    assert project.skill("plain", body="Nothing **to** hide.").run("report").status == 0
+    assert "** hide." not in project.read("skillc-report.html")
+    chromium.open(project.root / "skillc-report.html")
+    chromium.until_text("pasted")
+    chromium.go("#skill?id=plain")
+    chromium.until_text("Nothing to hide.", ".prose")
+    chromium.go("#skill?id=pasted")
+    chromium.until_text("withheld", ".prose")

@@ -104,7 +104,8 @@ async function textsOf(id) {
   // A report starts before its texts, which are most of the file, have all been read.
   if (document.readyState === "loading" && !held()?.nextElementSibling)
     await new Promise((done) => addEventListener("DOMContentLoaded", done));
-  return JSON.parse(held().textContent);
+  const texts = JSON.parse(held().textContent);
+  return typeof texts === "string" ? unpacked(texts) : texts;
 }
 
 // The address says what is shown, as `#VIEW?KEY=VALUE`, so links and Back work.

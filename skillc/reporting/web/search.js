@@ -11,12 +11,15 @@ async function rankedIds(query) {
   return hits.sort((a, b) => b.score - a.score).map((hit) => hit.name);
 }
 
-async function unpackIndexes() {
-  const text = atob(data.search);
+const unpackIndexes = async () => (await unpacked(data.search)).map((tables) => new SearchIndex(tables));
+
+/** What reporting/packing.py made. */
+async function unpacked(packed) {
+  const text = atob(packed);
   const bytes = new Uint8Array(text.length);
   for (let at = 0; at < text.length; at++) bytes[at] = text.charCodeAt(at);
   const unzipped = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
-  return (await new Response(unzipped).json()).map((tables) => new SearchIndex(tables));
+  return new Response(unzipped).json();
 }
 
 const addWeight = (weights, at, amount) => weights.set(at, (weights.get(at) ?? 0) + amount);

@@ -56,6 +56,7 @@ def switch(session: Session, request: Switching) -> object:
         tools=request.tools,
         folder=session.scope().folder,
         local=request.local,
+        warm=session.workspace,
     )
     return _outcome(session, changed)
 
@@ -67,7 +68,8 @@ def profiles(session: Session, request: Nothing) -> list[sets.ProfileInfo]:
 
 @call("use")
 def use(session: Session, request: ProfileChoice) -> object:
-    return _outcome(session, sets.use(session.root, request.profile, local=request.local))
+    changed = sets.use(session.root, request.profile, local=request.local, warm=session.workspace)
+    return _outcome(session, changed)
 
 
 @call("usage")
