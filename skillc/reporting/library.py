@@ -14,6 +14,7 @@ from skillc.reporting.inventory import Inventory, InventoryItem
 from skillc.reporting.packing import packed
 from skillc.routing.cards import Card
 from skillc.search.exported import exported_index
+from skillc.search.kept import KeptBodies
 from skillc.search.opened import OpenedScope
 
 
@@ -70,7 +71,7 @@ def _finders(item: InventoryItem) -> set[str]:
     return found
 
 
-def searched(inventory: Inventory) -> list[Searched]:
+def searched(inventory: Inventory, kept: KeptBodies) -> list[Searched]:
     """What `skillc search` sees and, apart so as not to change its ranking, every other row."""
     opened = OpenedScope.of(inventory.scope)
     cards = opened.catalog.cards
@@ -80,7 +81,7 @@ def searched(inventory: Inventory) -> list[Searched]:
         for item in inventory.items.values()
         if item.id not in names
     ]
-    return [Searched(cards, opened.body), Searched(others, lambda _: b"")]
+    return [Searched(cards, kept.reader(opened)), Searched(others, lambda _: b"")]
 
 
 def library_for_report(scope: CompiledScope) -> dict[str, object]:
@@ -92,7 +93,7 @@ def library_for_report(scope: CompiledScope) -> dict[str, object]:
 def _packed_indexes(inventory: Inventory) -> str:
     """No word of a text that seems to hold a secret is in it."""
     indexes = []
-    for cards, body in searched(inventory):
+    for cards, body in searched(inventory, KeptBodies()):
         bodies = [_without_secret(body(at)) for at in range(len(cards))]
         safe = [Card(one.name, "") if _has_secret(json.encode(one)) else one for one in cards]
         indexes.append(exported_index(safe, bodies))

@@ -12,6 +12,7 @@ from skillc.engine.compile import Compilation, CompiledScope
 from skillc.engine.request import Request
 from skillc.engine.root import find_root, is_project, repository_top
 from skillc.engine.workspace import Workspace
+from skillc.search.kept import KeptBodies
 
 T = TypeVar("T")
 _MANY_INPUTS = 2000
@@ -24,6 +25,7 @@ class Session:
         self.turn = threading.RLock()  # held by whoever uses the session
         self.revision = 0  # goes up with every change on disk
         self.on_change: Callable[[], None] = lambda: None
+        self.bodies = KeptBodies()
         self._directory = os.path.realpath(directory)
         self._outcome: Compilation | SkillcError | None = None
         self._derived: dict[Callable[[Session], object], object] = {}

@@ -9,6 +9,7 @@ from skillc.engine.cache.memo import Memo
 from skillc.fs.stat_keys import settled_key
 from skillc.reporting import page as report_page
 from skillc.reporting import page_data
+from skillc.search.opened import OpenedScope
 from skillc.ui.analyst import analysis_by_another_process
 from skillc.ui.api import analysis
 
@@ -92,3 +93,15 @@ def test_the_packed_texts_of_a_large_report_open_without_secrets(project, chromi
     chromium.until_text("Nothing to hide.", ".prose")
     chromium.go("#skill?id=pasted")
     chromium.until_text("withheld", ".prose")
+
+
+def test_a_search_reads_only_the_bodies_that_changed(large, serve, monkeypatch):
+    def noting(opened, position):
+        read.append(opened.catalog.cards[position].name)
+        return body(opened, position)
+
+    ui, read, body = serve(large), [], OpenedScope.body
+    assert ui.call("search", query="walrus") == []
+    monkeypatch.setattr(OpenedScope, "body", noting)
+    large.skill("second", body="Feed the walrus.")
+    assert (ui.call("search", query="walrus"), read) == (["second"], ["second"])

@@ -30,7 +30,7 @@ class ProfileChoice(Struct):
 
 
 def _searchers(session: Session) -> list[tuple[Searcher, int]]:
-    parts = searched(Inventory(session.scope()))
+    parts = searched(Inventory(session.scope()), session.bodies)
     return [(Searcher(cards, cache(body)), len(cards)) for cards, body in parts]
 
 
