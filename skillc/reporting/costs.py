@@ -7,8 +7,7 @@ from msgspec import Struct
 
 from skillc.backends.tools import Tool
 from skillc.checks import reach
-from skillc.engine.compile import INDEX_SECTION, CompiledScope
-from skillc.engine.compile.checking import listed_for
+from skillc.engine.compile import INDEX_SECTION, CompiledScope, listed_for
 from skillc.reporting.tool_view import Budget, listing_budget
 from skillc.text import estimate_tokens
 

@@ -1,7 +1,7 @@
 """The stages from declared skills to checked outputs: resolve, place, render and check."""
 
 from skillc.engine.compile.catalogs import catalog_of, runnables_of, text_output, writer_of
-from skillc.engine.compile.checking import check
+from skillc.engine.compile.checking import check, listed_for
 from skillc.engine.compile.compilation import Compilation, CompiledScope, equip, supply
 from skillc.engine.compile.equipping.wanted import wanted_of
 from skillc.engine.compile.key_losses import lost_keys
