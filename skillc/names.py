@@ -95,6 +95,15 @@ def split_requirement(text: str) -> tuple[str, str]:
     return match[1], (match[2] or "").strip()
 
 
+def as_any_system_reads(name: str) -> str:
+    """macOS and Windows take `.GIT.` and `.git:x` for `.git`."""
+    return name.lower().partition(":")[0].rstrip(". ")
+
+
+def is_git_folder(name: str) -> bool:
+    return as_any_system_reads(name) in (".git", "git~1")
+
+
 def is_reserved_on_windows(path: str) -> bool:
     return bool(_WINDOWS_RESERVED.search(f"/{path.lower()}/"))
 

@@ -1,6 +1,5 @@
 """Deleting a skill. Nothing is written unless the rest of the project builds as before."""
 
-import os
 from collections.abc import Callable
 from functools import partial
 
@@ -16,7 +15,7 @@ from skillc.engine.compile import Compilation, CompiledScope
 from skillc.engine.project import read_personal
 from skillc.engine.scan import Source
 from skillc.engine.workspace import Workspace
-from skillc.filenames import CONFIG_FILE, PERSONAL_FILE
+from skillc.filenames import CONFIG_FILE, LITTER, PERSONAL_FILE
 from skillc.frontends.grammars import lark_parser
 from skillc.fs.decoding import patched
 from skillc.fs.overlay import Overlay
@@ -57,7 +56,7 @@ class Deletion:
         origin, home = self._skill.origin, source.origin.folder or source.origin.path
         if source.boundary:
             raise self._refusal("it comes from a library", f"run `skillc remove {self.name}`")
-        if source.linked or paths.is_outside(home):
+        if paths.is_outside(home) or (source.linked and not self._is_own_place(home)):
             raise self._refusal(f"a link leads to it, in {home}", "remove the link instead")
         if source.item_count > 1:
             self._cut_out(origin.path)
@@ -67,6 +66,25 @@ class Deletion:
             self.removed = list(filter(None, (origin.path, origin.companion)))
         else:
             self.removed = [home]
+        self.removed += self._namesake_links()
+
+    def _is_own_place(self, home: str) -> bool:
+        """It would be this skill without the link too."""
+        for path in self.owner.project.scopes[0].source_paths:
+            if home == paths.join(self.files.probe(path).real, self.name):
+                return True
+        return False
+
+    def _namesake_links(self) -> list[str]:
+        """People give a skill to a second tool by a link, which would now lead nowhere."""
+        found = []
+        for path, is_link in walk(self.files, "", LITTER).items():
+            if not is_link or slug(paths.base(path).partition(".")[0]) != self.name:
+                continue
+            goes_anyway = any(paths.is_within(path, one) for one in self.removed)
+            if not goes_anyway and self.files.probe(path).real in self.removed:
+                found.append(path)
+        return sorted(found)
 
     def _cut_out(self, path: str) -> None:
         span = self._skill.origin.span()
@@ -135,8 +153,9 @@ class Deletion:
         for path, data in self.edits.written.items():
             overlay.write(path, data)
         for path in self.removed:
-            for inner in walk(self.files, path) if os.path.isdir(self.files.full(path)) else ():
-                overlay.remove(inner)
+            if self.files.probe(path) == ("folder", path):
+                for inner in walk(self.files, path):
+                    overlay.remove(inner)
             overlay.remove(path)
         after = Workspace(self.files.root).rehearse(overlay, self.before)
         self.warnings = fresh_findings(self.before, after)

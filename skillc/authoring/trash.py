@@ -20,6 +20,7 @@ from skillc.fs.disk import Disk
 from skillc.fs.overlay import Overlay
 from skillc.fs.state import State
 from skillc.fs.transaction import Change, Prepared, Transaction, replacement
+from skillc.names import is_git_folder
 
 _BACKUPS = f"{STATE_FOLDER}/backups"
 _RECEIPT = ".deleted.json"
@@ -99,7 +100,7 @@ def _check_nothing_newer(root: str, receipt: Receipt) -> None:
     files = Disk(root)
     overlay = Overlay(files)
     for path in (*receipt.removed, *receipt.edited):
-        if paths.is_outside(paths.normal("", path)) or ".git" in path.lower().split("/"):
+        if paths.is_outside(paths.normal("", path)) or any(map(is_git_folder, path.split("/"))):
             raise refusal(path, "is no place for a source")
         if path in receipt.removed and os.path.lexists(files.full(path)):
             raise refusal(path, "is there again")

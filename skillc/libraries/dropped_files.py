@@ -11,7 +11,7 @@ from skillc import limits, paths
 from skillc.credentials import holds_private_key, is_credential_name
 from skillc.diagnostics import SkillcError, error
 from skillc.filenames import LITTER
-from skillc.names import folded, is_reserved_on_windows
+from skillc.names import folded, is_git_folder, is_reserved_on_windows
 
 MOST_FILES, MOST_BYTES = 2000, 20 * 1024 * 1024
 _LONGEST_NAME = 255  # bytes
@@ -63,7 +63,7 @@ def checked(files: list[DroppedFile]) -> list[DroppedFile]:
     _check_size(len(files), sum(len(file.data) for file in files))
     for file in files:
         _check_path(file.path)
-    kept = [file for file in files if _SKIPPED.isdisjoint(file.path.lower().split("/"))]
+    kept = [file for file in files if not any(map(_is_litter, file.path.split("/")))]
     taken = paths.folders_above(folded(file.path) for file in kept)
     for file in kept:
         name = paths.base(file.path)
@@ -73,6 +73,10 @@ def checked(files: list[DroppedFile]) -> list[DroppedFile]:
             raise refusal(f"it has {file.path} twice", "give one of them another name")
         taken.add(folded(file.path))
     return kept
+
+
+def _is_litter(name: str) -> bool:
+    return name.lower() in _SKIPPED or is_git_folder(name)
 
 
 def _check_path(path: str) -> None:

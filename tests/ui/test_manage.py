@@ -109,6 +109,27 @@ def test_a_package_s_skill_and_a_source_in_place_come_back(project, serve):
     assert all(map(project.exists, files))
 
 
+@pytest.mark.parametrize("sources", [".agents/skills", ".claude/skills, .agents/skills"])
+def test_another_tool_s_link_goes_and_comes_back(project, serve, sources):
+    files = {f".agents/skills/{one}/SKILL.md": skill_md(body=one) for one in ("old", "kept")}
+    project.write({**files, "skillc.yaml": f"sources: [{sources}]\n", ".claude/skills/.keep": ""})
+    (project.root / ".claude/skills/old").symlink_to("../../.agents/skills/old")
+    (project.root / "old").symlink_to(".agents/skills/kept")
+    ui, before = serve(project), project.tree()
+    backup = ui.call("delete", id="old")["backup"]
+    gone = before.keys() - project.tree().keys()
+    assert gone == {".claude/skills/old", ".agents/skills/old/SKILL.md"}
+    ui.call("undelete", backup=backup)
+    assert project.tree() == before
+
+
+def test_what_is_only_linked_in_is_not_deleted(project, serve):
+    project.skill("kept").write({"vendor/old/SKILL.md": skill_md()})
+    (project.root / "skill-src/old").symlink_to("../vendor/old")
+    assert "a link leads to it" in serve(project).refused("delete", id="old")[0]["message"]
+    assert project.exists("vendor/old/SKILL.md")
+
+
 def test_a_combination_goes_from_the_configuration(project, serve):
     config = "targets: [claude]\ncombinations:\n  - name: both\n    skills: [a, b]\n"
     serve(project.skill("a").skill("b").write({"skillc.yaml": config})).call("delete", id="both")
@@ -136,6 +157,13 @@ def test_a_bad_drop_writes_nothing(project, serve, extra, said):
     [found] = serve(project).refused("drop", name="new", archive=archive, write=True)
     assert said in found["message"]
     assert project.tree() == before
+
+
+def test_a_drop_leaves_out_git_s_and_skillc_s_folders(project, serve):
+    litter = {f"{name}/config": "x" for name in (".git", ".GIT", "git~1", ".skillc")}
+    archive = zipped({"SKILL.md": skill_md(), **litter})
+    serve(project.skill("kept")).call("drop", name="new", archive=archive, write=True)
+    assert list(project.tree("skill-src/new")) == ["SKILL.md"]
 
 
 def test_a_dropped_skill_s_hooks_need_consent(project, serve):

@@ -138,6 +138,17 @@ def test_only_the_skills_own_text_files_are_edited(review, serve):
         assert one["code"] == code
 
 
+@pytest.mark.parametrize("target", [".skillc", ".git", ".claude", "skill-src/deploy"])
+def test_no_link_takes_a_save_out_of_the_skills_folder(review, serve, target):
+    review.commit().build()
+    (review.root / "skill-src/review/link").symlink_to(f"../../{target}")
+    ui = serve(review)
+    for path in ("skill-src/review/link/new.json", "skill-src/review/.skillc/new.json"):
+        [one] = ui.refused("skill_save", id="review", path=path, text="{}", digest="")
+        assert one["code"] == "unsafe-path"
+        assert not review.exists(path)
+
+
 @pytest.mark.parametrize(
     ("name", "text"),
     [

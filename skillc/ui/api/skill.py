@@ -22,7 +22,7 @@ from skillc.reporting.details import received_files
 from skillc.reporting.inventory import Inventory, InventoryItem
 from skillc.reporting.texts import SkillTexts, texts_of
 from skillc.ui.calls import call
-from skillc.ui.paths import inside
+from skillc.ui.paths import inside, real_path, writable
 from skillc.ui.session import Session
 
 
@@ -202,7 +202,8 @@ def _own_path(session: Session, member: InventoryItem, path: str) -> str:
     path, folder = inside(session, path), member.skill.origin.folder
     if path in _paths_of(member):
         return path
-    if folder and paths.is_within(path, folder) and not Disk(session.root).probe(path).kind:
+    is_in_folder = folder and paths.is_within(real_path(session, path), folder)
+    if is_in_folder and not Disk(session.root).probe(path).kind:
         return path
     raise SkillcError(error("unsafe-path", f"`{path}` is not a file of `{member.id}`"))
 
@@ -211,7 +212,7 @@ def _writable_path(session: Session, member: InventoryItem, path: str) -> str:
     if _why_read_only(session, member):
         message = f"`{member.id}` is not among this project's own sources, so it is read-only"
         raise SkillcError(error("usage", message))
-    return _own_path(session, member, path)
+    return _own_path(session, member, writable(session, path))
 
 
 def _on_disk(files: Disk | Overlay, path: str) -> OnDisk:
