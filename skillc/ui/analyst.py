@@ -40,7 +40,5 @@ def analysis_by_another_process(
 
 if __name__ == "__main__":
     gc.disable()
-    if sys.platform != "win32":
-        os.nice(10)  # whatever the user is waiting for comes first
     session = Session(sys.argv[1], for_user="--user" in sys.argv[2:])
     sys.stdout.buffer.write(json.encode(analysis_of(session.scope())))
