@@ -1,3 +1,4 @@
+import json
 import re
 from pathlib import Path
 
@@ -24,6 +25,12 @@ def test_every_text_has_its_chinese():
             if text not in known or marks[0] != marks[1]:
                 lacking.append((script.name, text))
     assert lacking == []
+
+
+def test_no_text_is_translated_twice():
+    files = (Path(skillc.reporting.__file__).parent / "web/zh").iterdir()
+    texts = [text for file in files for text in json.loads(file.read_bytes())]
+    assert sorted(texts) == sorted(chinese())
 
 
 def test_a_warning_about_two_skills_is_on_both(project, serve):

@@ -56,7 +56,6 @@ def test_the_page_builds_and_brings_an_edit_back(project, serve):
     page.click("button", "Build")
     page.until_text("up to date")
     project.write({OUTPUT: project.read(OUTPUT).replace("Do the work.", "Do it well.")})
-    page.reload()
     page.until_text("+Do it well.")
     page.click("button", "Bring back")
     page.until_text("The edit is now in")

@@ -108,7 +108,8 @@ function toolComparison(skill, outputs, params, choose) {
   const withKey = (key) => outputs.find((one) => one.key === key);
   const sides = { left: withKey(params.left) ?? outputs[0] };
   const differing = outputs.find((one) => one.text !== sides.left.text);
-  sides.right = withKey(params.right) ?? differing ?? outputs.at(-1);
+  const elsewhere = outputs.find((one) => one.path !== sides.left.path);
+  sides.right = withKey(params.right) ?? differing ?? elsewhere ?? outputs.at(-1);
   const body = h("div");
   const draw = () => fill(body, sideBySide(sides.left.text, sides.right.text));
   const heading = (side, label) => {

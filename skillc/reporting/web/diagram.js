@@ -180,9 +180,8 @@ function diagram(ids, centre) {
   const boxes = [...nodes.values()]
     .sort((a, b) => a.left - b.left || a.y - b.y)
     .map(({ id, label, left, right, y }) => {
-      const skill = skills.get(id);
       const { tone, about } = nodeLook(id);
-      const link = skill ? { href: href("skill", { id }) } : {};
+      const link = hasPage(id) ? { href: href("skill", { id }) } : {};
       const events = {
         onmouseenter: trace(id),
         onfocus: trace(id),

@@ -1,42 +1,4 @@
-// Editing a skill's files. Unsaved text is kept in the browser, with the digest of the file it came from.
-
-const draftsInMemory = new Map(); // those that the browser's storage refused
-const draftKey = (path) => `skillc draft\n${data.project}\n${path}`;
-
-/** `{text, digest, source}`, where `source` is that of the skill. */
-function draftOf(path) {
-  try {
-    return draftsInMemory.get(path) ?? JSON.parse(localStorage.getItem(draftKey(path)));
-  } catch {
-    return null;
-  }
-}
-
-/** With null, it is dropped. */
-function keepDraft(path, draft) {
-  draftsInMemory.delete(path);
-  try {
-    if (draft) localStorage.setItem(draftKey(path), JSON.stringify(draft));
-    else localStorage.removeItem(draftKey(path));
-  } catch {
-    if (draft) draftsInMemory.set(path, draft);
-  }
-}
-
-/** The unsaved texts of a skill, by path. */
-function draftsOf(skill) {
-  const known = [...draftsInMemory.keys()];
-  try {
-    for (const key of Object.keys(localStorage))
-      if (key.startsWith(draftKey(""))) known.push(key.slice(draftKey("").length));
-  } catch {
-    // The browser allows no storage.
-  }
-  const own = live ? known.filter((path) => draftOf(path)?.source === skill.source) : [];
-  return Object.fromEntries(own.map((path) => [path, draftOf(path).text]));
-}
-
-addEventListener("beforeunload", (event) => draftsInMemory.size && event.preventDefault());
+// Editing a skill's files.
 
 /** A text area over a hidden copy of its lines, which wraps alike and so carries numbers and marks. */
 function codeArea(label, oninput) {
@@ -96,10 +58,8 @@ function fileEditor(page, path, isReadOnly) {
   const area = codeArea(path, typed);
   const [notice, problems] = [h("div", { role: "alert" }), h("div.problems")];
   const status = h("span.soft", { role: "status" });
-  const button = (selector, label, action) =>
-    h(selector, { type: "button", onclick: () => attempt(action) }, label);
-  const saveButton = button("button.primary", t("Save"), save);
-  const discardButton = button("button", t("Discard"), discard);
+  const saveButton = actionButton(t("Save"), save, ".primary");
+  const discardButton = actionButton(t("Discard"), discard);
   saveButton.ariaKeyShortcuts = "Control+S Meta+S";
   area.input.readOnly = isReadOnly;
   area.element.hidden = true;
@@ -134,8 +94,8 @@ function fileEditor(page, path, isReadOnly) {
       sideBySide(onDisk.text ?? "", draft.text),
       h(
         "div.row",
-        button("button", t("Save mine over it"), () => save(onDisk.digest)),
-        button("button", t("Take the disk's"), discard),
+        actionButton(t("Save mine over it"), () => save(onDisk.digest)),
+        actionButton(t("Take the disk's"), discard),
       ),
     );
   }
@@ -230,7 +190,7 @@ function editingPanel(page) {
 
   function update() {
     const drafts = draftsOf(page.skill);
-    const folder = page.skill.source.replace(/[^/]*$/, "");
+    const folder = folderOf(page.skill.source);
     const option = (key) => {
       const name = key.startsWith(folder) ? key.slice(folder.length) : key;
       return { key, label: key in drafts ? `${name} •` : name };

@@ -60,9 +60,12 @@ function svg(tag, attributes, ...children) {
 const fill = (element, ...children) =>
   element.replaceChildren(...children.flat(Infinity).filter(Boolean));
 const chip = (text, tone = text) => h(`span.chip.${tone.replace(" ", "-")}`, t(text));
+const actionButton = (label, action, tone = "") =>
+  h(`button${tone}`, { type: "button", onclick: () => attempt(action) }, label);
 const joined = (items) => items.map((item, index) => [index ? ", " : "", item]);
 const empty = (text) => h("p.empty", text);
-const skillLink = (id) => (skills.has(id) ? h("a", { href: href("skill", { id }) }, id) : id);
+const hasPage = (id) => skills.has(id) || data.equipment.includes(id);
+const skillLink = (id) => (hasPage(id) ? h("a", { href: href("skill", { id }) }, id) : id);
 
 /** One of skillc's own messages, in which backticks mark code. */
 const message = (text) =>

@@ -18,6 +18,7 @@ const noSuchView = {
 };
 
 function viewAt({ name, params }) {
+  if (name === "skill" && data.equipment.includes(params.id)) return registeredViews.get("equipment");
   if (name === "skill" && !skills.has(params.id)) return noSuchView;
   return registeredViews.get(name) ?? noSuchView;
 }
@@ -65,7 +66,7 @@ function startViews() {
 function drawHeader() {
   const worst = (items, key, tones) => tones.find((tone) => items.some((one) => one[key] === tone));
   const counts = {
-    library: [skills.size],
+    library: [skills.size + data.equipment.length],
     tools: [titles.size],
     diagnostics: [data.diagnostics.length, worst(data.diagnostics, "severity", ["error", "warning"])],
     tests: [data.tests.length, worst(data.tests, "status", ["fail", "warn", "pass"])],
@@ -144,6 +145,7 @@ startViews();
 startTheme();
 startLanguage();
 drawHeader();
+drawStrayDrafts();
 route();
 if (live) followDisk();
 completeOverview();

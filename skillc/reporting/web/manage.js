@@ -12,8 +12,6 @@ const ABILITY_TITLES = {
   host: t("Hosts"),
 };
 
-const actionButton = (label, action, tone = "") =>
-  h(`button${tone}`, { type: "button", onclick: () => attempt(action) }, label);
 const labelledField = (label, control) => h("label.manage-field", h("span", label), control);
 const cancelAction = () => ({ label: t("Cancel"), value: null });
 const plainFailure = (text) => Object.assign(new Error(text), { diagnostics: [] });
@@ -73,6 +71,7 @@ function skillActions(skill) {
 
 async function askForNewName(id) {
   const name = h("input", { name: "name", required: "", value: id.split("/").pop() });
+  name.select();
   const content = [
     labelledField(t("New name"), name),
     h("p.soft", t("Whatever refers to the skill is changed too.")),
@@ -167,8 +166,13 @@ async function asDropRequest(picked) {
   const size = kept.reduce((sum, [, file]) => sum + file.size, 0);
   if (kept.length > MOST_DROPPED_FILES || size > MOST_DROPPED_BYTES)
     throw plainFailure(t("A dropped skill has at most 2,000 files and 20 MB."));
-  if (kept.length === 1 && !kept[0][0].includes("/"))
-    return { name: kept[0][0].replace(/\.\w+$/, ""), archive: await inBase64(kept[0][1]) };
+  const loose = kept.filter(([path]) => !path.includes("/"));
+  if (loose.length) {
+    const [[name, file]] = loose;
+    if (kept.length > 1 || !/\.(skill|zip)$/i.test(name))
+      throw plainFailure(t("Drop a skill's whole folder, or one .skill file."));
+    return { name: name.replace(/\.\w+$/, ""), archive: await inBase64(file) };
+  }
   // A browser does not tell a file's mode.
   const asEntry = async ([path, file]) => ({
     path,

@@ -2,6 +2,41 @@
 
 let openSkillPage = null;
 
+const folderOf = (path) => path.replace(/[^/]*$/, "");
+
+function unescaped(link) {
+  try {
+    return decodeURIComponent(link);
+  } catch {
+    return link; // it is no UTF-8
+  }
+}
+
+/** Where a relative link leads on this page: to a skill, or to a file of this one. */
+function linkTarget(skill, link) {
+  const folder = folderOf(skill.source);
+  const steps = folder.split("/").filter(Boolean);
+  const relative = unescaped(link.split("#")[0]);
+  if (!relative || relative.startsWith("/")) return null;
+  for (const step of relative.split("/")) {
+    if (step === "..") steps.pop();
+    else if (step && step !== ".") steps.push(step);
+  }
+  const path = steps.join("/");
+  if (live && skill.files.some((file) => folder + file === path))
+    return href("skill", { id: skill.id, mode: "edit", file: path });
+  const other = data.skills.find(({ source }) => [path, `${path}/SKILL.md`].includes(source));
+  return other && href("skill", { id: other.id });
+}
+
+/** `inert_html` leaves such a link only its title. What it gets here never leaves the page. */
+function connectLinks(element, skill) {
+  for (const link of element.querySelectorAll("a[title]:not([href])")) {
+    const target = linkTarget(skill, link.title);
+    if (target) link.href = target;
+  }
+}
+
 function readingPanel(page) {
   const element = h("article.card.prose");
   let drawn = null;
@@ -12,6 +47,7 @@ function readingPanel(page) {
     // The one place that takes markup. `inert_html` made it, with the text's own HTML escaped.
     if (html) element.innerHTML = html;
     else fill(element, drawn ? h("pre", drawn) : empty(t("There is no text to show.")));
+    connectLinks(element, page.skill);
   }
   return { element, update };
 }
@@ -35,7 +71,7 @@ function skillModes() {
 }
 
 function skillHeading(skill) {
-  const actions = live && typeof skillActions === "function" && skillActions(skill);
+  const actions = skillActions(skill);
   // Unsaved text is kept under its file's path, and would not follow a rename.
   const holdBack = (event) => {
     if (!Object.keys(draftsOf(skill)).length) return;

@@ -1,17 +1,19 @@
 // What each tool gets, what of that it lists to its model, and how to make room.
 
-const EQUIPMENT = { agent: t("subagent"), mcp: t("server"), hook: t("hook") };
 const EFFECTS = { lost: t("loses"), twice: t("sees twice"), changed: t("differently") };
 
 function equipmentLine(item) {
+  const id = `${item.kind}:${item.name}`;
+  // One that skillc does not manage has no page for its facts.
   const facts = Object.entries(item.facts).map(([label, words]) => `${label}: ${words}`);
+  const name = h("code", item.name);
   return h(
     "li",
-    `${EQUIPMENT[item.kind]} `,
-    h("code", item.name),
+    `${KIND_NAMES[item.kind]} `,
+    hasPage(id) ? h("a", { href: href("skill", { id }) }, name) : name,
     " · ",
     h("code", item.path),
-    facts.length && h("span.soft", ` (${facts.join("; ")})`),
+    !hasPage(id) && facts.length && h("span.soft", ` (${facts.join("; ")})`),
   );
 }
 
@@ -25,13 +27,12 @@ function listingLine(tool) {
   const all = count(skills, "skill");
   if (!isOverfull(tool)) return h("p", t("It lists {0} of {1} to its model.", number(named), all));
   const text = t(
-    "Of {0}, it lists about {1} with a description and {2} by name only. It leaves out {3}.",
+    "Of {0}, it lists about {1} with a description and {2} by name only.",
     all,
     number(described),
     number(named - described),
-    number(skills - named),
   );
-  return h("p", h("b", text));
+  return h("p", h("b", text, named < skills && [" ", t("It leaves out {0}.", number(skills - named))]));
 }
 
 function roomRemedies(overfull) {
@@ -120,7 +121,7 @@ function toolCard(tool) {
           several(tool.lacks, (item) => (item.folder ? item.path : link(item.name)), 3),
           t(": other tools have these"),
         ),
-      tool.lacks_equipment.map((item) => lacks(`${EQUIPMENT[item.kind]} `, h("code", item.name))),
+      tool.lacks_equipment.map((item) => lacks(`${KIND_NAMES[item.kind]} `, h("code", item.name))),
     ),
     tool.caveats.length && [caveats, more],
   );

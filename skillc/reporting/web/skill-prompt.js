@@ -19,8 +19,7 @@ function promptTrial(page) {
     value: page.params.prompt ?? "",
   });
   const result = h("div", { role: "status" });
-  const keepButton = (label, expected) =>
-    h("button", { type: "button", onclick: () => attempt(() => keep(expected)) }, label);
+  const keepButton = (label, expected) => actionButton(label, () => keep(expected));
   const keeping = h(
     "div.row",
     { hidden: "" },
