@@ -1,6 +1,7 @@
 """Building, hand edits and libraries in the view `sync`."""
 
 import json
+import shutil
 
 import pytest
 
@@ -56,6 +57,7 @@ def test_the_page_builds_and_brings_an_edit_back(project, serve):
     page.click("button", "Build")
     page.until_text("up to date")
     project.write({OUTPUT: project.read(OUTPUT).replace("Do the work.", "Do it well.")})
+    page.reload()
     page.until_text("+Do it well.")
     page.click("button", "Bring back")
     page.until_text("The edit is now in")
@@ -80,6 +82,19 @@ def test_a_library_s_skill_outlives_a_deletion(project, serve, library):
     assert "from a library" in ui.refused("delete", id="charts")[0]["message"]
     ui.call("undelete", backup=backup)
     assert project.exists("skill-src/charts/SKILL.md")
+
+
+def test_a_fresh_clone_fetches_its_library_from_the_page(project, serve, library):
+    assert project.skill("review").run("add", library.root).status == 0
+    shutil.rmtree(project.root / ".skillc")
+    page = serve(project).open("#sync")
+    page.until_text("has not been fetched", "#failure")
+    page.click("button", "Fetch")
+    page.until("!document.querySelector('#failure').innerText")
+    page.until_text("Claude Code", "#sync-view")
+    page.click("button", "Build")
+    page.until_text("up to date")
+    assert "Draw bars." in project.read(".claude/skills/charts/SKILL.md")
 
 
 def test_an_update_is_shown_first_and_needs_consent(project, serve, library):
