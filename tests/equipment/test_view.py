@@ -155,11 +155,11 @@ def test_only_the_secret_word_is_hidden(text, shown):
 
 
 def test_the_report_has_them_but_not_what_git_ignores(repository):
-    repository.write({".gitignore": "mine.md\n", ".claude/agents/mine.md": agent_md("personal")})
+    repository.write({".gitignore": "mine.md\n", ".claude/agents/mine.md": agent_md("only-mine")})
     repository.run("report")
     page = repository.read("skillc-report.html")
     assert "tracker-mcp" in page
-    assert "personal" not in page
+    assert "only-mine" not in page
 
 
 def test_a_persons_part_of_ignored_settings_is_not_shown(project):
