@@ -177,3 +177,16 @@ def test_a_subagent_has_switches_and_the_keyboard_works_them(project, serve):
     until_switch(page, "claude agent:auditor", on=False)
     assert "agent:auditor" in project.read("skillc.yaml")
     assert page.value("document.activeElement.dataset.key") == "claude agent:auditor"
+
+
+def test_the_keyboard_reaches_bulk_actions_and_a_subagent_s_page(project, serve):
+    page = serve(project).open("#library")
+    until_switch(page, "claude sql", on=True)
+    page.value("document.querySelector('[data-key=all]').focus()")
+    page.press(" ")
+    page.send(
+        "Input.dispatchKeyEvent", type="keyDown", key="Tab", windowsVirtualKeyCode=9, modifiers=8
+    )
+    assert page.value("document.activeElement.textContent") == "Deselect"
+    page.click(".switch-grid a", "auditor")
+    page.until_text("agent:auditor", "#equipment-view h2")

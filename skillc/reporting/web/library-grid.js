@@ -71,7 +71,7 @@ class SwitchGrid {
 
   row(item) {
     const link = { href: href("skill", { id: item.id }), "data-key": `open ${item.id}` };
-    const name = skills.has(item.id) ? h("a.name", link, item.id) : h("span.name", { title: item.source }, item.id);
+    const name = h("a.name", link, item.id);
     return h(
       "tr",
       { "data-id": item.id },

@@ -75,9 +75,10 @@ class LibraryPage {
       h("p.soft.library-caption", t("Sent with every request")),
       this.budgets,
       h("div.library-status.row", this.count, live && [this.profileLabel, h("label", this.local, t("Switch only for me"))]),
+      // Shown below the grid, but before it for the keyboard, since the grid has no end.
+      h("div.library-dock", this.notices, this.bulk),
       this.grid.element,
       this.nothing,
-      h("div.library-dock", this.notices, this.bulk),
     );
     onChange(() => this.followDisk());
     if (!live) this.drawProject();
