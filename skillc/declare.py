@@ -35,6 +35,7 @@ class Key(Struct, eq=False):
     short: bool = False  # a lone value in place of the record means this field
     prose: bool = False  # the author's sentences: they take variables and may hold ` #`
     commas: bool = False  # a list that may be typed as `a, b`
+    brackets: bool = False  # and as `"[a, b]"`, in quotes
     keyed: bool = False  # a list of named records that may be typed as a mapping
     section: bool = False  # rendered by `sections.md.j2`
     follows: str = ""  # the key of a base class after which it is written

@@ -12,7 +12,7 @@ Event = Literal["session_start", "prompt", "before_shell", "after_edit", "stop"]
 _NAME = Key("What `requires` and the tools call it.")
 _REQUIRES = Key("Skills and other items that it needs.", commas=True, check=scalars.requirement)
 _TARGETS = Key("Only these tools.", commas=True)
-_TAGS = Key("For `enable` and `disable`.", commas=True, check=scalars.tag)
+_TAGS = Key("For `enable` and `disable`.", commas=True, brackets=True)
 _SILENCE = Key("Codes of warnings not to report.", commas=True)
 _OVERRIDES = Key("Other keys for a tool, by its name.")
 

@@ -248,7 +248,7 @@ class Outline(Record, frozen=True):
     description: Annotated[str, Key("What it does, and when to use it.", prose=True)] = ""
     version: Annotated[str, Key("Written under `metadata`, as typed.")] = ""
     author: Annotated[str, Key("Written under `metadata`.", collapse="flat")] = ""
-    tags: Annotated[Texts, Key("Written under `metadata`.", commas=True, check=scalars.tag)] = ()
+    tags: Annotated[Texts, Key("Written under `metadata`.", commas=True, brackets=True)] = ()
     last_updated: Annotated[str, Key("Written under `metadata`, as typed.")] = ""
     license: Annotated[str, Key("A licence's name, or its file.")] = ""
     compatibility: Annotated[str, Key("The environment needed.", prose=True, collapse="flat")] = ""
@@ -328,7 +328,7 @@ class Outline(Record, frozen=True):
     @property
     def all_tags(self) -> Texts:
         """Its own, and those under `metadata`."""
-        typed = map(scalars.tag, self.metadata.get("tags", "").split(","))
+        typed = map(str.strip, scalars.unbracketed(self.metadata.get("tags", "")).split(","))
         return tuple(dict.fromkeys(filter(None, (*self.tags, *typed))))
 
     def declared_metadata(self) -> dict[str, str]:

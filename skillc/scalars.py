@@ -44,14 +44,11 @@ def requirement(text: str) -> str:
     return name + " " + re.sub(r",\s+", ",", wanted) if wanted else name
 
 
-def tag(text: str) -> str:
-    """A list that was typed in quotes, as `"[a, b]"`, leaves its brackets on the outer tags."""
-    text = text.strip()
-    if text.startswith("[") and text.find("]") in (-1, len(text) - 1):
-        text = text[1:]
-    if "[" not in text:
-        text = text.removesuffix("]")
-    return text.strip(" \"'")
+def unbracketed(text: str) -> str:
+    """A list that was typed in quotes, as `"['a', 'b']"`, is `a, b`. Other text stays."""
+    if found := re.fullmatch(r"\s*\[([^\[\]]*)\]\s*", text):
+        return ", ".join(item.strip(" \"'") for item in found[1].split(","))
+    return text
 
 
 def tool_list(text: str) -> str:

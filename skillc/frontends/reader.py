@@ -130,6 +130,8 @@ class Reader:
 
     def _list(self, node: Node, shape: Shape, key: Key, at: str) -> tuple[Any, ...]:
         assert shape.item
+        if key.brackets and isinstance(node.value, str):
+            node = replace(node, value=scalars.unbracketed(node.value))
         items = node.value if isinstance(node.value, list) else [node]
         texts = [item.value for item in items if key.commas and isinstance(item.value, str)]
         commas = sum(text.count(",") for text in texts)
