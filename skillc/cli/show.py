@@ -12,7 +12,7 @@ from skillc.cli.inspecting import conclude_in, print_facts, scope_to_view, some
 from skillc.cli.terminal import paint, printable
 from skillc.diagnostics import Diagnostic, as_json
 from skillc.patches import patch_for
-from skillc.reporting.details import Details, Inspector, Related, VariableValue
+from skillc.reporting.details import Details, Inspector, Related, VariableValue, written_files
 from skillc.reporting.equipment import equipment_summary
 from skillc.reporting.inventory import Inventory, InventoryItem
 from skillc.running.audit import RunHistory, history
@@ -39,7 +39,8 @@ def run(args: Namespace) -> int:
     inspector = Inspector(inventory, scope.compilation.diagnostics)
     if member.id in inventory.equipment:
         return _show_equipment(args, inspector, member)
-    skill, found = inspector.details(member), inspector.diagnostics_of(member)
+    skill = inspector.details(member, written_files(member))
+    found = inspector.diagnostics_of(member)
     chain = [inventory.id_of(member.scope, n) for n in member.scope.resolution.chain_to(skill.name)]
     total = inspector.tokens_with_needs(member)
     past = history(scope.compilation.files.root, skill.name)

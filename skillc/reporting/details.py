@@ -132,7 +132,7 @@ class Inspector:
     def __init__(self, inventory: Inventory, diagnostics: list[Diagnostic]) -> None:
         self.inventory, self.diagnostics = inventory, in_order(diagnostics)
 
-    def details(self, member: InventoryItem) -> Details:
+    def details(self, member: InventoryItem, written: list[Written]) -> Details:
         skill, entry, inventory = member.skill, member.entry, self.inventory
         values = member.scope.values.get(skill.name, {})
         needs, needed_by = self.relations(member)
@@ -150,7 +150,7 @@ class Inspector:
                 self._related(one.other(member.id), one.outcome, inventory.explain(one))
                 for one in inventory.conflicts_of.get(member.id, ())
             ],
-            written=[_written(copy) for copy in copies(member.scope, entry)] if entry else [],
+            written=written,
             files=[asset.path for asset in skill.assets],
             variables=[
                 VariableValue(v.name, values.get(v.name), v.kind, v.default, v.description)
@@ -251,12 +251,16 @@ class Inspector:
         return [diagnostic for diagnostic, owners in pairs if member.id in owners]
 
 
+def written_files(member: InventoryItem) -> list[Written]:
+    return [_written(copy) for copy in copies(member.scope, member.entry)] if member.entry else []
+
+
 def received_files(member: InventoryItem) -> list[Written]:
     """The files that tools get: a source in place, and then what is written."""
     entry, origin = member.entry, member.skill.origin
     if not entry:
         return []
-    written = [_written(copy) for copy in copies(member.scope, entry)]
+    written = written_files(member)
     if origin.in_place:
         tools = [name for name in _tools_with(member.scope, entry) if name in entry.holders]
         form = "rule" if origin.folder is None else "skill"

@@ -4,14 +4,14 @@ import os
 from functools import cache
 from typing import Any
 
-from msgspec.structs import asdict, replace
+from msgspec.structs import asdict
 
 from skillc import parallel, paths
 from skillc.diagnostics import Diagnostic, as_json
 from skillc.engine.compile import CompiledScope, offline_results
 from skillc.engine.lint import with_lints
 from skillc.reporting.costs import costs_of
-from skillc.reporting.details import Details, Inspector, received_files
+from skillc.reporting.details import Inspector, received_files
 from skillc.reporting.graph import graph_of
 from skillc.reporting.inventory import Inventory, InventoryItem
 from skillc.reporting.library import library_for_report
@@ -75,7 +75,9 @@ def _quick_overview(inventory: Inventory) -> dict[str, Any]:
     folder = os.fsencode(os.path.basename(compilation.files.root)).decode(errors="replace")
     return {
         "project": paths.join(folder, scope.folder),
-        "skills": [_details(inspector, member) for member in inventory.members.values()],
+        "skills": [
+            inspector.details(one, received_files(one)) for one in inventory.members.values()
+        ],
         "equipment": list(inventory.equipment),
         "edges": graph.edges,
         "conflicts": [asdict(one) | {"note": inventory.explain(one)} for one in graph.conflicts],
@@ -94,7 +96,3 @@ def _findings(inventory: Inventory, diagnostics: list[Diagnostic]) -> list[dict[
 def _names_ignored(diagnostic: Diagnostic) -> bool:
     """A page is passed around, so it does not even name a person's own files."""
     return diagnostic.code == "left-out" and "git ignores" in diagnostic.message
-
-
-def _details(inspector: Inspector, member: InventoryItem) -> Details:
-    return replace(inspector.details(member), written=received_files(member))

@@ -24,7 +24,7 @@ _Scan = tuple[str, int, bytes, int | None]  # for a word: in which form, for wha
 class Bodies:
     def __init__(self, read: Callable[[int], bytes], size: int) -> None:
         self._read, self._size = read, size
-        self._kept: list[bytes] = []
+        self._kept: list[tuple[bytes, bytes]] = []
         self._asked = False
 
     def find(self, words: list[str]) -> dict[str, Weights]:
@@ -47,20 +47,28 @@ class Bodies:
                     found[scan[0]][at] += times
         return {word: {at: n * weights[at] for at, n in found[word].items()} for word in found}
 
+    def keep(self) -> None:
+        """Reads every body once, for all later queries."""
+        self._kept = list(map(self._forms, range(self._size)))
+
+    def _forms(self, position: int) -> tuple[bytes, bytes]:
+        text = self._read(position)
+        return text, (b" %b " % text).translate(PLAIN)
+
     def _count(self, scans: list[_Scan]) -> list[tuple[int, list[int]]]:
         """Each body's length, and what each scan finds in it."""
         # A command asks once, and is quicker for keeping nothing. A program asks again.
         if self._asked and not self._kept:
-            self._kept = list(map(self._read, range(self._size)))
+            self.keep()
         self._asked = True
-        read = self._kept.__getitem__ if self._kept else self._read
+        read = self._kept.__getitem__ if self._kept else self._forms
         lowers = any(form == _LOWERED for _, form, _, _ in scans)
 
         def count(positions: list[int]) -> list[tuple[int, list[int]]]:
             counted = []
-            for text in map(read, positions):
+            for text, as_words in map(read, positions):
                 lowered = text.decode().lower().encode() if lowers and not text.isascii() else b""
-                forms = (text, (b" %b " % text).translate(PLAIN), lowered)
+                forms = (text, as_words, lowered)
                 counts = [forms[form].count(needle, 0, end) for _, form, needle, end in scans]
                 counted.append((len(text), counts))
             return counted

@@ -12,6 +12,9 @@ class Searcher:
         self._cards, self._bodies = cards, Bodies(body, len(cards))
         self._ranker = Ranker(cards, with_labels=True)
 
+    def expect_many_queries(self) -> None:
+        self._bodies.keep()
+
     def search(self, text: str, limit: int) -> list[Hit]:
         ranking = self._ranker.rank(text, self._bodies.find)
         scores, typed = ranking.scores(), text.strip().lower()

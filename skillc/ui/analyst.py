@@ -13,6 +13,7 @@ from skillc.diagnostics import SkillcError, error
 from skillc.reporting.page_data import analysis_of
 from skillc.ui.session import Session
 
+_LOWEST_PRIORITY = 19
 _PAUSE = 0.05  # seconds between looks at whether the answer is still wanted
 
 
@@ -40,5 +41,7 @@ def analysis_by_another_process(
 
 if __name__ == "__main__":
     gc.disable()
+    if sys.platform != "win32":
+        os.nice(_LOWEST_PRIORITY)  # a search or a preview must not wait for this
     session = Session(sys.argv[1], for_user="--user" in sys.argv[2:])
     sys.stdout.buffer.write(json.encode(analysis_of(session.scope())))

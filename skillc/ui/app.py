@@ -1,8 +1,5 @@
 """The routes: the page, its calls, and the news of changes."""
 
-from importlib import import_module
-from pkgutil import iter_modules
-
 from starlette.applications import Starlette
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
@@ -10,16 +7,12 @@ from starlette.responses import HTMLResponse, Response, StreamingResponse
 from starlette.routing import Route
 
 from skillc.reporting.page import render_live_page
-from skillc.ui import api
 from skillc.ui.calls import answer
 from skillc.ui.events import Events
 from skillc.ui.session import Session
 
 
 def application(session: Session, events: Events) -> Starlette:
-    for module in iter_modules(api.__path__):
-        import_module(f"{api.__name__}.{module.name}")
-
     html = render_live_page()
 
     async def page(_: Request) -> Response:

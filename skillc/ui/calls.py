@@ -1,6 +1,7 @@
 """`@call("name")` makes a function answer `POST /api/name`."""
 
 from collections.abc import Callable
+from importlib import import_module
 from inspect import signature
 from typing import Any, NamedTuple, TypeVar, get_type_hints
 
@@ -22,6 +23,8 @@ class Answer(NamedTuple):
 
 
 _CALLS: dict[str, tuple[Callable[[Session, Any], object], type]] = {}
+_MODULES = ("project", "library", "analysis", "skill", "manage", "sync")  # as a user meets them
+_WHILE_TYPING = {"search", "skill_preview", "skill_match"}
 # Any other call could make half a project, which would leave out the skills that are there.
 _WITHOUT_PROJECT = {"adopt", "overview", "analysis", "search", "grid", "profiles", "usage"}
 _WITHOUT_PROJECT |= {"texts", "skill_files", "skill_read", "skill_preview", "skill_match"}
@@ -42,7 +45,7 @@ def call(name: str) -> Callable[[Handler], Handler]:
 
 def answer(session: Session, name: str, body: bytes) -> Answer:
     """Blocks until the calls before it are done."""
-    if name not in _CALLS:
+    if not _load(name):
         return refusal(404, error("usage", f"there is no call `{name}`"))
     handler, request_type = _CALLS[name]
     try:
@@ -51,7 +54,7 @@ def answer(session: Session, name: str, body: bytes) -> Answer:
         return refusal(400, error("usage", f"`{name}` cannot read its request: {problem}"))
     with session.turn:
         try:
-            session.catch_up()
+            session.catch_up(is_typing=name in _WHILE_TYPING)
             if not session.has_project and name not in _WITHOUT_PROJECT:
                 advice = "start one on the page's first tab, or with `skillc init`"
                 raise SkillcError(error("no-project", "there is no project here yet", None, advice))
@@ -60,6 +63,14 @@ def answer(session: Session, name: str, body: bytes) -> Answer:
             return refusal(422, *problem.diagnostics)
         except OSError as problem:
             return refusal(422, io_error(problem, session.root))
+
+
+def _load(name: str) -> bool:
+    """Imports modules until one has the call, so that the first page does not wait for them all."""
+    for module in _MODULES:
+        if name not in _CALLS:
+            import_module(f"skillc.ui.api.{module}")
+    return name in _CALLS
 
 
 def refusal(status: int, *diagnostics: Diagnostic) -> Answer:

@@ -16,6 +16,7 @@ _PAUSE = 1.0  # seconds between looks, where the system cannot watch
 class Events:
     def __init__(self, session: Session) -> None:
         self._session, self._ended = session, threading.Event()
+        self._wanted = threading.Event()
         self._listeners: set[Callable[[], object]] = set()
         self._output_folders: tuple[str, ...] = ()
         session.on_change = self._wake
@@ -28,6 +29,7 @@ class Events:
             loop.call_soon_threadsafe(woken.set)
 
         self._listeners.add(listener)
+        self._wanted.set()
         try:
             while not self._ended.is_set():
                 if known != str(self._session.revision):
@@ -40,10 +42,12 @@ class Events:
 
     def end(self) -> None:
         self._ended.set()
+        self._wanted.set()
         self._wake()
 
     def watch(self) -> None:
-        """Until `end`."""
+        """From the first listener until `end`. Any sooner, it would hold up the first page."""
+        self._wanted.wait()
         lookout = Lookout(self._session.seen)
         while not self._ended.is_set():
             # The system may have no watches left, or the project's folder may be gone for now.

@@ -46,7 +46,7 @@ class Session:
                 self._outcome = problem
             except OSError as problem:
                 self._outcome = SkillcError(io_error(problem, self.root))
-            self.seen = self.workspace.seen
+            self.seen, self._compared_at = self.workspace.seen, time.monotonic()
         if isinstance(self._outcome, SkillcError):
             raise SkillcError(*self._outcome.diagnostics)
         return self._outcome
@@ -72,10 +72,11 @@ class Session:
         self.revision += 1
         self.on_change()
 
-    def catch_up(self) -> None:
+    def catch_up(self, is_typing: bool) -> None:
         """Before each call, in case the watcher missed something. A large project is not compared
-        for each key that is typed."""
-        if len(self.seen.inputs) < _MANY_INPUTS or time.monotonic() > self._compared_at + _RECENT:
+        for a key that is typed, nor twice in a row."""
+        is_due = not is_typing and time.monotonic() > self._compared_at + _RECENT
+        if is_due or len(self.seen.inputs) < _MANY_INPUTS:
             self.notice_changes()
 
     def notice_changes(self) -> None:

@@ -12,6 +12,7 @@ from tempfile import TemporaryDirectory
 from tests.reporting.browser import browser
 
 ROUNDS = 3
+REACHING_THE_FIELD = 0.5  # seconds that a quick typist needs
 ROW = "document.querySelector('.switch-grid tbody tr')"
 BUDGETS = "document.querySelector('.library-budgets').textContent"
 ANALYSED = "!document.body.classList.contains('partial')"
@@ -46,6 +47,7 @@ def one_round(page, folder):
             page.until(ROW)
             times["command to rows"] = time.monotonic() - start
             times["navigation to rows"] = times["command to rows"] - times["command to address"]
+            time.sleep(REACHING_THE_FIELD)
             times["first search"] = search(page, "review a pull request")
             times["later search"] = search(page, "deploy to kubernetes")
             search(page, "")

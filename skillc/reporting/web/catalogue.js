@@ -82,13 +82,15 @@ const LIBRARY_ORDERS = {
   needed: { name: t("Most needed"), weight: (item) => item.needed_by?.length ?? 0 },
 };
 
+const alphabet = new Intl.Collator();
+
 /** Each choice as its value and its text. What the address asks for is always among them. */
 function filterChoices(filter, chosen) {
   const nameOf = filter.nameOf ?? String;
   const groups = grouped(libraryItems(), filter.valuesOf);
   const values = [...new Set([...(filter.fixed ?? groups.keys()), ...(chosen ? [chosen] : [])])];
   const key = (value) => (value === filter.first ? "" : nameOf(value));
-  if (!filter.fixed) values.sort((a, b) => key(a).localeCompare(key(b)));
+  if (!filter.fixed) values.sort((a, b) => alphabet.compare(key(a), key(b)));
   const amount = (value) => (filter.fixed ? "" : ` (${number(groups.get(value)?.length ?? 0)})`);
   return [["", filter.any], ...values.map((value) => [value, nameOf(value) + amount(value)])];
 }

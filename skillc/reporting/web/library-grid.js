@@ -1,6 +1,6 @@
 // The grid of item by tool. Rows are made as it is scrolled, so its length costs nothing.
 
-const GRID_ROWS_AT_ONCE = 50;
+const GRID_ROWS_AT_ONCE = 25;
 
 class SwitchGrid {
   /** `onSwitch(items, on, tools)` makes a change, and `onSelect()` follows `selected`. */

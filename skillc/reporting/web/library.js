@@ -104,6 +104,7 @@ class LibraryPage {
         this.grid.element.ariaBusy = null;
         this.grid.show(itemsListed(params, this.ranking.query === params.q ? this.ranking.ids : []));
         this.drawCount();
+        if (live) this.prepareSearch();
       }
     }
   }

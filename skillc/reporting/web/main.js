@@ -33,12 +33,13 @@ function route() {
     tab.ariaCurrent = name === (place.name === "skill" ? "library" : place.name) ? "page" : null;
   keepPlaceInTab();
   document.title = [place.params.id ?? shownView.title, data.project].filter(Boolean).join(" · ");
-  attempt(() => shownView.render(shownView.element, place.params));
+  const rendered = attempt(() => shownView.render(shownView.element, place.params));
   // A link that was followed may be gone, and the keyboard must go on from what it opened.
   const isLost = !focused.checkVisibility() || focused === document.body;
   if (before && isLost && !shownView.element.contains(document.activeElement))
     shownView.element.focus({ preventScroll: true });
   if (before !== shownView) scrollTo(0, 0);
+  return rendered;
 }
 
 /** A tab leads back to its view as it was left, with its search and filters. */
@@ -146,6 +147,6 @@ startTheme();
 startLanguage();
 drawHeader();
 drawStrayDrafts();
-route();
+await route();
 if (live) followDisk();
 completeOverview();

@@ -1,6 +1,5 @@
 """The library: searching it, switching its items, its profiles, and what was used."""
 
-from functools import cache
 
 from msgspec import Struct
 
@@ -30,8 +29,12 @@ class ProfileChoice(Struct):
 
 
 def _searchers(session: Session) -> list[tuple[Searcher, int]]:
-    parts = searched(Inventory(session.scope()), session.bodies)
-    return [(Searcher(cards, cache(body)), len(cards)) for cards, body in parts]
+    searchers = []
+    for cards, body in searched(Inventory(session.scope()), session.bodies):
+        searcher = Searcher(cards, body)
+        searcher.expect_many_queries()
+        searchers.append((searcher, len(cards)))
+    return searchers
 
 
 @call("search")
