@@ -1,7 +1,7 @@
-"""skillc against ruler, rulesync and `cp -r`, in turn, on the same sources and output trees.
+"""skillc against its peers, in turn, on the same sources: building, and then checking.
 
 Linux only: the peers run in a network namespace of their own, with a scratch home.
-rulesync needs Node 22 or later on PATH.
+micromamba installs `gh` and Node.
 """
 
 import argparse
@@ -12,6 +12,7 @@ import subprocess
 import sys
 import tempfile
 import time
+import venv
 from pathlib import Path
 from statistics import median
 from typing import NamedTuple
@@ -20,7 +21,10 @@ from skillc.names import slug
 from tests.bench import library
 from tests.bench.timing import SKILLC, print_heading, print_row, sizes, timed
 
-PACKAGES = ["@intellectronica/ruler@0.3.44", "rulesync@17.0.0"]
+FROM_CONDA = ["gh=2.102", "nodejs=22"]
+FROM_NPM = ["@intellectronica/ruler@0.3.44", "rulesync@17.0.0"]
+FROM_PYPI = ["agnix==0.59.3"]
+BUILDERS = ["gh skill", "ruler", "rulesync"]
 TREES = [".agents/skills", ".claude/skills"]
 CASES = ["cold", "no-op", "one edit"]
 
@@ -31,13 +35,27 @@ class Contender(NamedTuple):
     command: list[str]
 
 
+def install(peers):
+    if not shutil.which("micromamba"):
+        sys.exit("This needs micromamba on PATH, to install gh and Node from conda-forge.")
+    conda = ["micromamba", "create", "--yes", "--quiet", "--override-channels", "-c", "conda-forge"]
+    subprocess.run([*conda, "--prefix", peers / "conda", *FROM_CONDA], check=True)
+    os.environ["PATH"] = f"{peers / 'conda/bin'}:{os.environ['PATH']}"
+    npm = ["npm", "install", "--ignore-scripts", "--no-audit", "--no-fund", "--silent"]
+    subprocess.run([*npm, "--prefix", peers, *FROM_NPM], check=True)
+    venv.create(peers / "venv", with_pip=True)
+    subprocess.run([peers / "venv/bin/pip", "install", "--quiet", *FROM_PYPI], check=True)
+
+
 def contenders(peers):
     installed = peers / "node_modules/.bin"
+    gh = "gh skill install ./src --from-local --all --force --agent"
     rulesync = '{"targets": ["claudecode", "codexcli"], "features": ["skills"], "delete": true}'
     return {
         "skillc": Contender(
             "skill-src", {"skillc.yaml": "targets: [claude, codex]"}, [SKILLC, "build"]
         ),
+        "gh skill": Contender("src/skills", {}, ["sh", "-c", f"{gh} claude-code && {gh} codex"]),
         "ruler": Contender(
             ".ruler/skills",
             {
@@ -91,10 +109,15 @@ def is_named_like_its_folder(skill):
     return slug(skill.name) == skill.name and re.search(line, text, re.MULTILINE)
 
 
-def compare(skills, peers, rounds):
+def clean_environment(home):
+    no_telemetry = {"DO_NOT_TRACK": "1", "GH_TELEMETRY": "false"}
+    return {"PATH": os.environ["PATH"], "HOME": home, "LANG": "C.UTF-8"} | no_telemetry
+
+
+def compare_builds(skills, peers, rounds):
     everyone = contenders(peers)
     with tempfile.TemporaryDirectory() as scratch:
-        env = {"PATH": os.environ["PATH"], "HOME": scratch, "DO_NOT_TRACK": "1", "LANG": "C.UTF-8"}
+        env = clean_environment(scratch)
         folders = {name: Path(scratch, str(n)) for n, name in enumerate(everyone)}
         times = {name: [] for name in everyone}
         for name, contender in everyone.items():
@@ -108,10 +131,32 @@ def compare(skills, peers, rounds):
         name: [median(case) for case in zip(*runs, strict=True)] for name, runs in times.items()
     }
     for number, case in enumerate(CASES):
-        ours, *theirs = (medians[name][number] for name in ("skillc", "ruler", "rulesync"))
+        ours, *theirs = (medians[name][number] for name in ("skillc", *BUILDERS))
         copying = f"{medians['cp -r'][0]:.3f}" if case == "cold" else ""
         seconds = (f"{one:.3f}" for one in (ours, *theirs))
         print_row(f"{len(skills):,}", case, *seconds, copying, f"{min(theirs) / ours:.1f}x")
+
+
+def compare_checks(skills, peers, rounds):
+    """Both fail where they find an error, which is no failure of the benchmark."""
+    ours, theirs = [SKILLC, "check"], [peers / "venv/bin/agnix", "skill-src", "--format", "json"]
+    times = []
+    with tempfile.TemporaryDirectory() as scratch:
+        folder, env = Path(scratch, "project"), clean_environment(scratch)
+        prepare(folder, contenders(peers)["skillc"], skills)
+
+        def seconds(command):
+            return timed(command, folder, env, statuses=(0, 1)).seconds
+
+        for _ in range(rounds):
+            shutil.rmtree(folder / ".skillc", ignore_errors=True)
+            cold, repeated = seconds(ours), seconds(ours)
+            with open(folder / "skill-src" / skills[0].name / "SKILL.md", "a") as file:
+                file.write("\nEdited.\n")
+            times.append((cold, repeated, seconds(ours), seconds(theirs)))
+    *medians, agnix = map(median, zip(*times, strict=True))
+    for case, took in zip(["cold", "repeated", "one edit"], medians, strict=True):
+        print_row(f"{len(skills):,}", case, f"{took:.3f}", f"{agnix:.3f}", f"{took / agnix:.2f}")
 
 
 def main():
@@ -132,8 +177,7 @@ def main():
     parser.add_argument("--isolated", action="store_true", help=argparse.SUPPRESS)
     args = parser.parse_args()
     if not args.isolated:
-        flags = ["--ignore-scripts", "--no-audit", "--no-fund", "--silent"]
-        subprocess.run(["npm", "install", "--prefix", args.peers, *flags, *PACKAGES], check=True)
+        install(args.peers)
         again = [sys.executable, "-m", __spec__.name, "--isolated", *sys.argv[1:]]
         os.execvp("unshare", ["unshare", "--net", "--map-root-user", *again])
     with tempfile.TemporaryDirectory() as generated:
@@ -142,11 +186,17 @@ def main():
         skills = sorted(path.parent for path in Path(args.folder or generated).glob("*/SKILL.md"))
         if not skills:
             parser.error(f"{args.folder} has no NAME/SKILL.md")
-        print_heading(
-            "Skills", "Build", "skillc", "ruler", "rulesync", "`cp -r`", "Fastest peer / skillc"
-        )
-        for size in sorted({min(size, len(skills)) for size in args.skills}):
-            compare([skills[n * len(skills) // size] for n in range(size)], args.peers, args.rounds)
+        samples = [
+            [skills[n * len(skills) // size] for n in range(size)]
+            for size in sorted({min(size, len(skills)) for size in args.skills})
+        ]
+        print_heading("Skills", "Build", "skillc", *BUILDERS, "`cp -r`", "Fastest peer / skillc")
+        for sample in samples:
+            compare_builds(sample, args.peers, args.rounds)
+        print()
+        print_heading("Skills", "Check", "skillc", "agnix", "skillc / agnix")
+        for sample in samples:
+            compare_checks(sample, args.peers, args.rounds)
 
 
 if __name__ == "__main__":

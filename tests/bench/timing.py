@@ -16,7 +16,7 @@ class Cost(NamedTuple):
     megabytes: float
 
 
-def timed(command, folder, env=None):
+def timed(command, folder, env=None, statuses=(0,)):
     with tempfile.TemporaryFile() as output:
         start = time.perf_counter()
         child = subprocess.Popen(
@@ -25,7 +25,7 @@ def timed(command, folder, env=None):
         _, status, usage = os.wait4(child.pid, 0)
         seconds = time.perf_counter() - start
         child.returncode = os.waitstatus_to_exitcode(status)
-        if child.returncode:
+        if child.returncode not in statuses:
             output.seek(0)
             sys.exit(f"{command} failed in {folder}:\n{output.read()[-2000:].decode()}")
     return Cost(seconds, usage.ru_maxrss / 1024)
