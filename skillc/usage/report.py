@@ -15,7 +15,7 @@ from skillc.engine.request import Request
 from skillc.usage.checkouts import Checkouts
 from skillc.usage.formats import log_formats
 from skillc.usage.offered import Offered
-from skillc.usage.storage import log_files
+from skillc.usage.storage import LogFiles, log_files
 from skillc.usage.tally import Tally
 
 
@@ -70,7 +70,8 @@ def usage_of(
     configured = {tool.name for scope in compilation.scopes for tool in scope.sites.tools}
     tools = named or registry.named([*configured, *log_formats()])
     files = {tool.name: _files_of(tool) for tool in tools}
-    tools = [tool for tool in tools if named or tool.name in configured or files[tool.name]]
+    used = {name for name, found in files.items() if found.paths or found.unlisted}
+    tools = [tool for tool in tools if named or tool.name in configured | used]
     offered, checkouts = Offered(compilation, tools), Checkouts(compilation.files.root)
     skills = {name: SkillUsage(name) for name in sorted(set(offered.names.values()))}
     since = since and since.astimezone()
@@ -79,7 +80,8 @@ def usage_of(
         logs = ToolLogs(tool.name, "unsupported")
         if log_format := log_formats().get(tool.name):
             tally = Tally(log_format, checkouts, offered.skill_of, since)
-            for path in files[tool.name]:
+            tally.problems.update(files[tool.name].unlisted)
+            for path in files[tool.name].paths:
                 tally.read(path)
             logs = _summary(tool.name, tally)
             _add_loads(skills, tool.name, tally)
@@ -90,11 +92,11 @@ def usage_of(
     return Usage(read, sorted(skills.values(), key=lambda skill: -skill.loads))
 
 
-def _files_of(tool: Tool) -> list[str]:
+def _files_of(tool: Tool) -> LogFiles:
     log_format = log_formats().get(tool.name)
     if log_format and (home := log_format.home or tool.home):
         return log_files(home, log_format)
-    return []
+    return LogFiles([], {})
 
 
 def _summary(tool: str, tally: Tally) -> ToolLogs:

@@ -4,7 +4,7 @@ import glob
 import os
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import BinaryIO, NamedTuple
 
 from msgspec import DecodeError, Raw, json
@@ -25,14 +25,38 @@ class Session(NamedTuple):
     rows: Iterable[RawRow]
 
 
-def log_files(home: Home, log_format: LogFormat) -> list[str]:
+class LogFiles(NamedTuple):
+    paths: list[str]
+    unlisted: dict[str, str]  # why, by folder: there may be more logs in these
+
+
+def log_files(home: Home, log_format: LogFormat) -> LogFiles:
     top = os.path.expanduser(home.default)
     if moved_to := os.environ.get(home.variable):
         top = os.path.join(os.path.expanduser(moved_to), home.below)
+    files = [path for path in _matches(top, log_format.files) if os.path.isfile(path)]
+    return LogFiles(files, _unlisted_folders(top, log_format.files))
+
+
+def _matches(top: str, patterns: Iterable[str]) -> list[str]:
     found = set()
-    for pattern in log_format.files:
+    for pattern in patterns:
         found.update(glob.glob(os.path.join(glob.escape(top), pattern), recursive=True))
-    return sorted(os.path.normpath(path) for path in found if os.path.isfile(path))
+    return sorted(set(map(os.path.normpath, found)))
+
+
+def _unlisted_folders(top: str, patterns: Iterable[str]) -> dict[str, str]:
+    """`glob` passes over these in silence."""
+    ways = {f"{folder}/" for pattern in patterns for folder in PurePosixPath(pattern).parents}
+    unlisted = {}
+    for folder in _matches(top, ways) or [top]:
+        try:
+            os.scandir(folder).close()
+        except (FileNotFoundError, NotADirectoryError):
+            pass
+        except OSError as problem:
+            unlisted[folder] = f"this folder cannot be listed: {problem.strerror}"
+    return unlisted
 
 
 def sessions_in(

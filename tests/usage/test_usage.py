@@ -1,6 +1,7 @@
 """`skillc usage`. The `home` fixture keeps every test away from the real logs."""
 
 import json
+import os
 import re
 from datetime import UTC, datetime
 
@@ -53,6 +54,24 @@ def test_each_load_counts_once_and_nothing_is_written(project, home, tool):
     assert {name: skills[name]["tools"][tool]["typed"] for name in typed} == typed
     assert skills["review"]["last"] == "2026-03-10T12:00:00Z"
     assert skills["style"]["status"] == "rule"
+
+
+@pytest.mark.parametrize("folder", [".claude", ".claude/projects", ".claude/projects/closed"])
+def test_a_folder_that_cannot_be_listed_is_reported(project, home, monkeypatch, folder):
+    logs.claude(home, project.root)
+    home.write({".claude/projects/closed/a.jsonl": ""})
+    closed, scandir = home.root / folder, os.scandir
+
+    def refusing(path):  # root may list any folder, whatever its mode
+        if os.path.normpath(str(path)) == str(closed):
+            raise PermissionError(13, "Permission denied")
+        return scandir(path)
+
+    monkeypatch.setattr(os, "scandir", refusing)
+    tools, skills = report(project, "-t", "claude")
+    reason = "this folder cannot be listed: Permission denied"
+    assert tools["claude"]["unread"] == [{"path": str(closed), "reason": reason}]
+    assert skills["idle"]["status"] == "unknown"
 
 
 def test_the_report(project, home, snapshot):
