@@ -7,6 +7,7 @@ import time
 import pytest
 
 import skillc
+from skillc.engine.workspace import Workspace
 from tests.support import REPOSITORY
 
 DEPLOY = """\
@@ -105,3 +106,9 @@ def test_the_manuals_agent_loads_a_skill_on_demand(project, monkeypatch):
 
     reply = agent["answer"]("add a column", model)
     assert reply.index("keywords in capitals") < reply.index("down step first")
+
+
+def test_a_workspace_takes_a_relative_path(project, monkeypatch):
+    monkeypatch.chdir(project.skill("a").root.parent)
+    assert Workspace("project").build().ok
+    assert project.exists(".claude/skills/a/SKILL.md")

@@ -39,6 +39,7 @@ class Workspace:
         self, root: str, request: Request | None = None, assumed: Files | None = None
     ) -> None:
         """`assumed` files stand in for the disk's, as with a `skillc.yaml` that is not there."""
+        root = os.path.realpath(root)
         self.root, self.request, self._assumed = root, request or Request(), assumed
         self.state = os.path.join(root, STATE_FOLDER)
         if self.request.user:
