@@ -167,6 +167,8 @@ class Tiers:
         is_needed = bool(args.baseline) and not args.save_baseline
         named = args.baseline and str(Path(args.directory, args.baseline))
         baseline = Baseline(root, named, model, is_needed)
+        for scope in self.compilation.scopes:
+            baseline.follow_renames(scope)
 
         def run() -> None:
             trials = plan_trials(self.chosen, earlier, args.without)

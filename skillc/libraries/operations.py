@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 
 from msgspec.structs import replace
 
+from skillc import paths
 from skillc.config import LibrarySource
 from skillc.consent import as_key
 from skillc.diagnostics import Diagnostic, SkillcError, error, listed, note, suggest, warning
@@ -177,6 +178,7 @@ def _find(editor: LibraryEditor, word: str, directory: str) -> tuple[list[int], 
     """The libraries that a word means, and the skill in them if it is the name of one."""
     typed = addresses.as_configured(word, directory, editor.root)
     by_address, by_skill, by_name, known = [], [], [], []
+    skill = ""
     for number, library in enumerate(editor.config.libraries):
         pin, name = (
             editor.locked.get(library_key(library)),
@@ -187,12 +189,13 @@ def _find(editor: LibraryEditor, word: str, directory: str) -> tuple[list[int], 
         known += [name, *skills]
         if any(addresses.is_same(library.git, url, editor.root) for url in (typed, word)):
             by_address.append(number)
-        elif as_key(word) in skills and "/" not in word:
+        elif _pinned_name(pin, word) in skills and "/" not in word:
+            skill = _pinned_name(pin, word)
             by_skill.append(number)
         elif name == word:
             by_name.append(number)
     if by_skill and not by_address:
-        return by_skill, as_key(word)
+        return by_skill, skill
     if by_address or by_name:
         return by_address or by_name, ""
     shown, urls = (
@@ -255,8 +258,8 @@ def _rest(library: LibrarySource, pin: Pin | None, names: set[str]) -> tuple[str
         asked = tuple(dict.fromkeys((*library.skills, *by_folder)))
     else:
         asked = tuple(name for name, skill in pin.skills.items() if not skill.required)
-    rest = tuple(name for name in asked if as_key(name) not in names)
-    only_required = sorted(names - set(map(as_key, asked)))
+    rest = tuple(name for name in asked if _pinned_name(pin, name) not in names)
+    only_required = sorted(names - {_pinned_name(pin, name) for name in asked})
     if pin:  # unnamed, these could not stay
         only_required += sorted(name for name in names & pin.skills.keys() if pin.skills[name].runs)
     if pin and (needed := [name for name in only_required if name in _taken(pin, rest)]):
@@ -271,9 +274,21 @@ def _taken(pin: Pin, asked: tuple[str, ...]) -> set[str]:
     return with_requirements(_as_pinned(pin, asked), needs)
 
 
+def _pinned_name(pin: Pin | None, word: str) -> str:
+    """Of a folder in another script, the lock or the word may have the name that 0.1.0 wrote."""
+    key = as_key(word)
+    if pin and key not in pin.skills:
+        for name, skill in pin.skills.items():
+            folder = paths.base(skill.source)
+            if {key, name} == {slug(folder), ascii_part(folder)}:
+                return name
+    return key
+
+
 def _as_pinned(pin: Pin, asked: tuple[str, ...]) -> set[str]:
     """A lock of skillc 0.1.0 has only the ASCII part of a name in another script."""
-    return {as_key(name) if as_key(name) in pin.skills else ascii_part(name) for name in asked}
+    keys = {word: _pinned_name(pin, word) for word in asked}
+    return {key if key in pin.skills else ascii_part(word) for word, key in keys.items()}
 
 
 def _narrowed(pin: Pin, rest: tuple[str, ...], names: set[str], found: list[Diagnostic]) -> Pin:

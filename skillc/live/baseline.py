@@ -6,7 +6,9 @@ from typing import Annotated
 
 import msgspec
 
+from skillc import paths
 from skillc.diagnostics import SkillcError, Span, error
+from skillc.engine.compile import CompiledScope
 from skillc.fs.disk import Disk
 from skillc.fs.lock import Lock
 from skillc.fs.state import State
@@ -49,6 +51,14 @@ class Baseline:
         advice = "name another with `--baseline`, or make one with `--save-baseline`"
         message = f"{self.shown} {problem}"
         return SkillcError(error("bad-baseline", message, Span(self.shown), advice))
+
+    def follow_renames(self, scope: CompiledScope) -> None:
+        """A skill keeps the rates that it had under its former name."""
+        for former, name in scope.names.renamed.items():
+            old, new = paths.join(scope.folder, former), paths.join(scope.folder, name)
+            for rates in self._models.values():
+                if old in rates:
+                    rates.setdefault(new, rates.pop(old))
 
     def save(self, measured: Rates, unscored: set[tuple[str, str]]) -> None:
         """Other models, skills that were not tested, and tests that were not scored keep theirs."""

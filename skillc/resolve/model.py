@@ -1,6 +1,7 @@
 """The result of resolution. It holds key paths, not spans, so moving lines keeps it valid."""
 
 from collections.abc import Callable, Iterable
+from functools import cached_property
 from typing import Literal
 
 from msgspec import Struct
@@ -9,6 +10,7 @@ from msgspec.structs import replace
 from skillc.diagnostics import Diagnostic, nearest
 from skillc.ir import EQUIPMENT_KINDS, FlowStep, Outline, Record
 from skillc.names import slug, split_requirement
+from skillc.resolve.former_names import former_name, renamed_skills
 
 Report = Callable[[str, str, Diagnostic], None]  # takes a skill's name and a key path in it
 
@@ -65,7 +67,7 @@ class Resolution(Struct, gc=False):
 
 
 class Names:
-    """Finds a skill by its name in outputs, or by its author's spelling."""
+    """Finds a skill by its name in outputs, by its author's spelling, or by its former name."""
 
     _MOST_SUGGESTIONS = 30  # each compares with every name
 
@@ -74,12 +76,18 @@ class Names:
         self.spelled = {_spelled_key(one): key for key, one in skills.items() if one.spelling}
         self.suggestions = 0
 
+    @cached_property
+    def renamed(self) -> dict[str, str]:
+        return renamed_skills(self.skills)
+
     def find(self, reference: str) -> str | None:
         if reference in self.skills:
             return reference
         kind, colon, name = reference.rpartition(":")
         written = kind + colon + slug(name) if kind in EQUIPMENT_KINDS else slug(reference)
-        return self.spelled.get(reference) or (written if written in self.skills else None)
+        if reference in self.spelled:
+            return self.spelled[reference]
+        return written if written in self.skills else self.renamed.get(written)
 
     def found(self, references: Iterable[str]) -> list[str]:
         return [name for name in map(self.find, references) if name]
@@ -127,6 +135,7 @@ def relevant_part(skill: Outline, contracts: bool) -> tuple[object, ...]:
         (skill.key, skill.spelling, skill.kind, skill.version, skill.origin.broken),
         (skill.requires, skill.conflicts, skill.after, skill.flow, skill.priority),
         skill.activation == "always",
+        skill.spelling and former_name(skill),
         bool(skill.requires) and requires_in_markdown(skill),
         (skill.inputs, skill.outputs) if contracts else None,
     )

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 
+from msgspec.structs import replace
+
 from skillc import lazy, limits, scalars
 from skillc.config import Config
 from skillc.diagnostics import Diagnostic, Span, error, nearest, over_limit, suggest, warning
@@ -13,6 +15,16 @@ from skillc.resolve.model import Names
 PLACEHOLDER = lazy.pattern(r"(?<!\$)\{\{ *([\w.-]{1,100}) *\}\}")
 _FORMS = {"integer": scalars.INTEGER, "number": scalars.NUMBER}
 _MOST_NEAR_MISSES = 200
+
+
+def with_renamed_owners(config: Config, names: Names) -> Config:
+    """What is set under a skill's former name is set under today's too."""
+    moved = {
+        names.renamed[owner]: values
+        for owner, values in config.variables.items()
+        if isinstance(values, dict) and owner in names.renamed
+    }
+    return replace(config, variables=moved | config.variables) if moved else config
 
 
 def values_for(
@@ -116,4 +128,7 @@ def check_names(config: Config, overrides: Iterable[str], names: Names) -> Itera
                 yield from check(owner, name, span)
     for key in overrides:
         owner, _, name = ("", "", key) if key in declared else key.rpartition(".")
+        if today := names.renamed.get(owner):
+            message = f"`--var` has `{owner}`, which is now called `{today}`"
+            yield warning("unused-variable", message, None, f"write `{today}.{name}`")
         yield from check(owner, name, None)

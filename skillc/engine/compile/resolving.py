@@ -108,7 +108,8 @@ def _resolved(
     equipment = (parent.declared_equipment if parent else {}) | own.equipment
     everything = declared | {key: item.common for key, item in equipment.items()}
     names = Names(everything)
-    skills, values, problems = _specialized(everything, scope.config, request, project.registry)
+    config = variables.with_renamed_owners(scope.config, names)
+    skills, values, problems = _specialized(everything, config, request, project.registry)
     choices = Choices(project.layers, scope.folder, names)
     disabled = set(choices.disabled)
     wanted = sorted(_enabled(scope, own, choices, parent, records) - disabled)
@@ -144,7 +145,7 @@ def _resolved(
         request,
         scope.folder,
         scope.is_package,
-        scope.config,
+        config,
         parent,
         own,
         declared,

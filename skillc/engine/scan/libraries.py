@@ -21,7 +21,6 @@ from skillc.engine.scan.library_places import runs_of_skill as runs_of_skill
 from skillc.engine.scan.scanner import Scanner
 from skillc.engine.scan.sources import Source
 from skillc.filenames import PATCHES
-from skillc.frontends.skills import default_name
 from skillc.fs.files import Files
 from skillc.fs.overlay import Overlay
 from skillc.ir import OuterLink, Outline, Texts
@@ -33,7 +32,6 @@ from skillc.lockfile import (
     library_key,
     read_lock,
 )
-from skillc.names import ascii_part, is_in_other_script
 from skillc.patch_format import Patch
 from skillc.patches import (
     STALE_PATCH,
@@ -45,6 +43,7 @@ from skillc.patches import (
     patches_of,
     read_patches,
 )
+from skillc.resolve.former_names import former_name
 from skillc.resolve.links import Target, own_link_targets
 from skillc.resolve.model import Names
 
@@ -144,23 +143,14 @@ def read_renamed(
     return NewNames(pin, reading.skills).reading(reading) if pin.renames else reading
 
 
-def _former_name(skill: Outline, places: dict[str, str]) -> str:
-    """A lock of skillc 0.1.0 has only the ASCII part of a name in another script."""
-    if skill.name in places or not is_in_other_script(skill.spelling):
-        return ""
-    for name in (ascii_part(skill.spelling), ascii_part(default_name(skill.origin))):
-        if places.get(name) == place_of(skill):
-            return name
-    return ""
-
-
 def read_pinned(pin: Pin, scanner: Scanner, patches: Sequence[Patch] = ()) -> PinnedLibrary:
     """Whatever the lock says, nothing comes that the project has not consented to."""
     folder = pin.folder
     places = {name: paths.join(folder, skill.source) for name, skill in pin.skills.items()}
     reading = read_renamed(scanner, pin, pinned_places(pin))
     for skill in reading.skills:
-        if former := _former_name(skill, places):
+        former = former_name(skill)
+        if skill.name not in places and places.get(former) == place_of(skill):
             places[skill.name] = places.pop(former)
             pins = {skill.name if name == former else name: one for name, one in pin.skills.items()}
             pin = replace(pin, skills=pins)
