@@ -23,7 +23,11 @@ EXAMPLES = [
 
 def configure(parser: ArgumentParser) -> None:
     option = parser.add_argument
-    option("url", metavar="URL", help="a git URL, a folder, or `owner/repo` on GitHub")
+    option(
+        "url",
+        metavar="URL",
+        help="a git URL, a browser's address, a folder, or GitHub's `owner/repo`",
+    )
     about = "names, globs or `tag:NAME`; by default, all that run no code"
     # With `*`, argparse would refuse the skills in `add URL --ref v2 SKILL`.
     skills = option("skills", nargs="+", type=comma_list, default=[], metavar="SKILL", help=about)

@@ -26,10 +26,10 @@ _FLAGS = {
     "--dry-run": "write nothing, and list what would change",
     "--diff": "write nothing, and show what would change",
     "--force": "replace files that a person wrote or edited, keeping copies",
-    "--keep-going": "build the sound skills although others have errors",
+    "--keep-going": "build the other skills although some have errors",
     "--explain": "say why each thing was rebuilt",
     "--watch": "build again whenever a source changes",
-    "--user": "install for the user, not into the project",
+    "--user": "write to the tools' folders in your home, not the project",
 }
 _MODES = ("check", "dry_run", "diff", "force", "keep_going", "user")
 _MOST_LISTED = 20
@@ -42,7 +42,7 @@ def configure(parser: ArgumentParser) -> None:
     add_targets(parser, "only these tools")
     for flag, about in _FLAGS.items():
         add(flag, action="store_true", help=about)
-    about = "set a variable, or with SKILL.NAME one skill's"
+    about = "set a variable; SKILL.NAME=VALUE sets it for one skill"
     add("--var", type=assignment, action="append", default=[], metavar="NAME=VALUE", help=about)
 
 

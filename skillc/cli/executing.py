@@ -47,7 +47,14 @@ def configure(parser: ArgumentParser, needs_name: bool = True) -> None:
     parser.description = f"{parser.description}{_ENFORCEMENT}"
     add = parser.add_argument
     add("skill", metavar="NAME", nargs=None if needs_name else "?", help="a skill or a workflow")
-    add("--input", action="append", default=[], type=assignment, metavar="K=V", help="one input")
+    add(
+        "--input",
+        action="append",
+        default=[],
+        type=assignment,
+        metavar="K=V",
+        help="one input; may be repeated",
+    )
     add("--input-file", metavar="FILE", help="inputs as a JSON object; `-` is standard input")
     add("--yes", action="store_true", help="confirm skills above `max_risk_level`")
     add("--no-sandbox", action="store_true", help="run with all of your own rights")

@@ -20,7 +20,7 @@ from skillc.packing.pack import DEFAULT_FOLDER, DEFAULT_NAME, Package, PackReque
 from skillc.text import count
 
 EXAMPLES = [
-    "skillc pack                         every skill, in every format",
+    "skillc pack                         every skill, in the default formats",
     "skillc pack --format claude,gemini --name team-skills --version 1.2.0",
     "skillc pack code-review -f skill    one skill to upload, and what it requires",
 ]
@@ -28,9 +28,14 @@ EXAMPLES = [
 
 def configure(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("skills", nargs="*", metavar="SKILL", help="by default, all that are built")
+    add(
+        "skills",
+        nargs="*",
+        metavar="SKILL",
+        help="the skills to pack; by default, all that are built",
+    )
     usual = ", ".join(form.name for form in formats_for([], DEFAULT_NAME))
-    about = f"of {', '.join(format_names())}; by default, {usual}"
+    about = f"any of {', '.join(format_names())}; by default, {usual}"
     add("-f", "--format", type=comma_list, action="extend", default=[], metavar="A,B", help=about)
     add("-o", "--output", metavar="DIR", help=f"where to write; by default, {DEFAULT_FOLDER}/")
     for key in declared(PackOptions):

@@ -11,9 +11,10 @@ from skillc.cli.arguments import add_json
 from skillc.cli.commands import COMMANDS, GROUPS
 
 _EXAMPLES = """\
-Examples:
-  skillc init && skillc build     start a project, and compile it
-  skillc import                   bring in the rules that a repository already has
+examples:
+  skillc check                    in any repository: what is wrong with its rules?
+  skillc init && skillc build     give its rules and skills to each tool
+  skillc diff                     what does each tool get now that it did not?
   skillc build --check            in CI: fail if the committed output is stale
 
 `skillc COMMAND --help` shows a command's options.

@@ -26,9 +26,9 @@ def configure(parser: ArgumentParser) -> None:
         default="skill",
         type=lambda word: _BY_FILE_NAME.get(word, word),
         choices=SUBJECTS,
-        help="`skill`, the default, `agent` or `config`",
+        help="which schema; by default, `skill`",
     )
-    parser.add_argument("--write", action="store_true", help="write them all into the project")
+    parser.add_argument("--write", action="store_true", help="write all three into the project")
 
 
 def run(args: Namespace) -> int:

@@ -18,7 +18,11 @@ EXAMPLES = [
 def configure(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("--allow-run", action="store_true", help="offer runnable skills and workflows as tools")
-    add("--yes", action="store_true", help="also manual ones, and those above `max_risk_level`")
+    add(
+        "--yes",
+        action="store_true",
+        help="also offer manual ones, and those above `max_risk_level`",
+    )
     add("--no-sandbox", action="store_true", help="run them with all of your own rights")
     parser.set_defaults(json=False)  # no `--json`: standard output is the protocol's
 

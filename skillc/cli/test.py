@@ -42,29 +42,38 @@ def configure(parser: ArgumentParser) -> None:
     add("--all", action="store_true", help="show every row of a long table")
     add("--against", type=_ref, metavar="REF", help="compare each test with that commit")
     add("--junit", metavar="FILE", help="also write JUnit XML")
-    add("--timeout", type=positive, default=120, metavar="S", help="of a turn or request (120)")
+    about = "seconds for a tool's turn or a model's reply (120)"
+    add("--timeout", type=positive, default=120, metavar="S", help=about)
     add_json(parser)
 
     add = parser.add_argument_group("in real tools, with no account").add_argument
-    add("--clients", nargs="?", type=comma_list, const=[], metavar="A,B", help="or every target")
+    about = "start these tools against a mock model; by default, every target"
+    add("--clients", nargs="?", type=comma_list, const=[], metavar="A,B", help=about)
     add("--clients-dir", metavar="DIR", help="take the tools from here, and not from PATH")
     versions = ("pinned", "latest")
     add("--install", nargs="?", choices=versions, const="pinned", help="first install them there")
-    add("--max-turns", type=positive, default=40, metavar="N", help="of each tool (40)")
+    add("--max-turns", type=positive, default=40, metavar="N", help="most turns for each tool (40)")
 
     add = parser.add_argument_group("on a model, with the key in SKILLC_API_KEY").add_argument
     add("--live", action="store_true", help="have a model choose skills, and answer with them")
-    add("--endpoint", metavar="URL", help="OpenAI-compatible; or SKILLC_ENDPOINT")
-    add("--model", metavar="NAME", help="or SKILLC_MODEL")
+    add("--endpoint", metavar="URL", help="an OpenAI-compatible server; or set SKILLC_ENDPOINT")
+    add("--model", metavar="NAME", help="the model to ask; or set SKILLC_MODEL")
     add("--without", action="store_true", help="compare answers with and without the skill")
-    add("--grader", metavar="NAME", help="the model that grades rubrics (the same)")
+    add("--grader", metavar="NAME", help="the model that grades rubrics; by default, --model")
     add("--jobs", type=_jobs, default=4, metavar="N", help="requests at a time (4)")
-    add("--runs", type=positive, default=3, metavar="N", help="of each test (3)")
-    add("--retries", type=int, choices=range(10), default=2, metavar="N", help="of a request (2)")
-    add("--max-tokens", type=positive, metavar="N", help="of an answer")
-    add("--baseline", metavar="FILE", help="the rates to hold to (skillc-baseline.json)")
+    add("--runs", type=positive, default=3, metavar="N", help="runs of each test (3)")
+    about = "retries of a failed request (2)"
+    add("--retries", type=int, choices=range(10), default=2, metavar="N", help=about)
+    add("--max-tokens", type=positive, metavar="N", help="the longest answer, in tokens")
+    add("--baseline", metavar="FILE", help="the pass rates to hold to (skillc-baseline.json)")
     add("--save-baseline", action="store_true", help="keep this run's rates there")
-    add("--tolerance", type=_share, default=0.0, metavar="X", help="how far a rate may fall (0)")
+    add(
+        "--tolerance",
+        type=_share,
+        default=0.0,
+        metavar="X",
+        help="how far a rate may fall, 0 to 1 (0)",
+    )
 
     add = parser.add_argument_group("by running the skills' own code").add_argument
     add("--run", action="store_true", help="run the tests that have `input` and `output`")

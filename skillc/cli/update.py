@@ -9,11 +9,11 @@ from skillc.engine.root import find_root
 from skillc.libraries.operations import restore, update
 
 EXAMPLES = [
-    "skillc update               move every library to what its `ref` names now",
-    "skillc update acme/skills   only this one",
-    "skillc update --check       show what would change",
+    "skillc update                         move every library to what its `ref` names now",
+    "skillc update acme/skills             only this one",
+    "skillc update --check                 show what would change",
     "skillc update --consent mcp:tracker   allow its changed command",
-    "skillc update --locked      in a fresh clone: fetch exactly what skillc.lock pins",
+    "skillc update --locked                in a fresh clone: fetch what skillc.lock pins",
 ]
 
 
