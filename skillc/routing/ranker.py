@@ -1,79 +1,77 @@
-"""BM25F over names and descriptions and, for a search, bodies."""
+"""TF-IDF cosine over names and descriptions. A search adds bodies, and words that begin alike."""
 
-import re
-from collections import defaultdict
-from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
-from functools import cached_property
-from itertools import compress, pairwise
-from math import log
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cache, cached_property
+from itertools import compress
+from math import hypot, log
+from operator import mul
 from typing import NamedTuple
 
 from skillc.routing.cards import Card
-from skillc.routing.words import is_cjk, is_significant, stem, terms, words
+from skillc.routing.claims import claims
+from skillc.routing.everyday import EVERYDAY_TERMS
+from skillc.routing.words import is_significant, stem, terms, words
 
-NAME_WEIGHT, BODY_WEIGHT = 2.0, 0.25  # against a description's 1
-_LEAD_WEIGHT = 0.5  # more, for the first sentence, which says what a skill is
-_PAIR_WEIGHT = 0.3  # of two words that are neighbours in the query and in a description
-_CHARACTER_WEIGHT = 0.5
-# A search also credits words that begin alike, as `simplify` and `simplification` do.
-_PREFIX_WEIGHT, _PREFIX_LETTERS = 0.3, 5
-_K1, _B = 2.0, 0.75  # BM25's term saturation and length normalisation
+_EVERYDAY_WEIGHT = 0.7
+_CHARACTER_WEIGHT = 0.65  # of a lone Chinese character
+# This share of the mean length is added to each skill's. A plain cosine lets a very short
+# description win on one stray word.
+_PADDING = 0.25
+_BODY_WEIGHT = 0.4
+_PREFIX_WEIGHT, _PREFIX_LETTERS = 0.25, 5  # as `simplify` and `simplification` share
 _ROUNDING = 1e-9
-_WORTH_CACHING = 20  # skills with each word of a pair
-
-_SENTENCE_END = re.compile(r"[.;!?]\s|[。；！？]")
-_DISCLAIMER = re.compile(
-    r"(?:\bnot|\bnever|n['’]t) (?:be |to be |intended |meant )?"
-    r"(?:used?|for|trigger|invoke)\b"
-)
-_CHINESE_DISCLAIMER = re.compile("不适用|不适合|不要?用于|[不请][要勿](?:使用|触发)")
-_REFERRAL = re.compile(r" (?:use|see|to|prefer) (?:the )?[`/]?([a-z0-9]++(?:-[a-z0-9]++)+)")
 
 Weights = Mapping[int, float]  # by a card's position
+InBodies = Callable[[list[str]], dict[str, Weights]]
 
 
 class Part(NamedTuple):
-    """What one word, word pair or prefix of a query adds to the score of each skill."""
+    """One word of a query adds `weight` times its score to each skill."""
 
-    word: str  # empty for a pair or a prefix
-    ceiling: float  # which no score can reach
-    scores: Weights
+    word: str  # empty for a prefix
+    weight: float
+    scores: Weights  # each is below 1
     best: float  # the highest of `scores`
+
+
+def _part(word: str, weight: float, scores: Weights) -> Part:
+    return Part(word, weight, scores, max(scores.values(), default=0))
 
 
 class Ranking:
     """The scores of all skills for one query, scaled to lie below 1."""
 
-    def __init__(self, size: int, parts: list[Part]) -> None:
+    def __init__(self, size: int, parts: list[Part], ceiling: float) -> None:
         self._size, self._parts = size, parts
-        self._scale = 1 / (sum(part.ceiling for part in parts) or 1)
+        self._scale = 1 / (ceiling or 1)
 
     def scores(self) -> list[float]:
         totals = [0.0] * self._size
-        for part in self._parts:
-            for position, score in part.scores.items():
-                totals[position] += score
+        for _, weight, scores, _ in self._parts:
+            for position, score in scores.items():
+                totals[position] += weight * score
         return [total * self._scale for total in totals]
 
     def score(self, position: int) -> float:
         total = 0.0
         for part in self._parts:
-            total += part.scores.get(position, 0)
+            total += part.weight * part.scores.get(position, 0)
         return total * self._scale
 
     def candidates(self, floor: float) -> Iterator[int]:
         """Every skill that may score `floor` or more, some repeatedly. This is MaxScore pruning."""
-        left = sum(part.best for part in self._parts) * self._scale + _ROUNDING
+        left = sum(part.weight * part.best for part in self._parts) * self._scale + _ROUNDING
         for part in sorted(self._parts, key=lambda part: len(part.scores)):
             if left < floor:
                 return
             yield from part.scores
-            left -= part.best * self._scale
+            left -= part.weight * part.best * self._scale
 
     def words(self, position: int) -> tuple[str, ...]:
         found = [part for part in self._parts if part.word and position in part.scores]
-        found.sort(key=lambda part: -part.scores[position])
-        every = [part.word for part in found]
+        found.sort(key=lambda part: -part.weight * part.scores[position])
+        every = dict.fromkeys(part.word for part in found)
         return tuple(filter(is_significant, every)) or tuple(every)
 
 
@@ -83,152 +81,113 @@ def top_positions(scores: list[float], limit: int) -> list[int]:
     return sorted(scored, key=scores.__getitem__, reverse=True)[:limit]
 
 
-class _Field:
-    def __init__(self, texts: list[list[str]], weight: float) -> None:
-        self.weights = by_length([len(text) for text in texts], weight)
-        self.postings: dict[str, list[int]] = defaultdict(list)
-        postings = self.postings
-        for position, text in enumerate(texts):
-            for term in text:
-                postings[term].append(position)
+@cache
+def _damped(times: int) -> float:
+    return 1 + log(times)
 
 
-def by_length(lengths: Sequence[int], weight: float) -> list[float]:
-    """What one occurrence counts in each text: less in a long one."""
-    step = _B * len(lengths) / (sum(lengths) or 1)
-    return [weight / (1 - _B + step * length) for length in lengths]
-
-
-def claims(card: Card, names: Container[str]) -> list[str]:
-    """The sentences of a description, less what a skill is not for or leaves to another."""
-    text = card.description.lower()
-    if not text.isascii():
-        text = _CHINESE_DISCLAIMER.sub(" not for ", text)
-    denies = "not " in text or "never " in text or "'t " in text or "’t " in text
-    if not (denies and _DISCLAIMER.search(text)) and not _refers(text, card.name, names):
-        return _SENTENCE_END.split(text, maxsplit=1)
-    lead, *rest = (_DISCLAIMER.split(one, maxsplit=1)[0] for one in _SENTENCE_END.split(text))
-    return [lead, *(sentence for sentence in rest if not _refers(sentence, card.name, names))]
-
-
-def _refers(text: str, own: str, names: Container[str]) -> bool:
-    found = _REFERRAL.findall(f" {text}") if "-" in text else ()
-    return any(name != own and name in names for name in found)
+def _salience(term: str) -> float:
+    """How much a term says, in any library."""
+    weight = _EVERYDAY_WEIGHT if term in EVERYDAY_TERMS else 1
+    return weight if is_significant(term) else weight * _CHARACTER_WEIGHT
 
 
 class Ranker:
     def __init__(self, cards: Sequence[Card], with_labels: bool = False) -> None:
         names = {card.name for card in cards}
         self._size = len(cards)
-        self._leads: list[list[str]] = []
-        self.described: list[list[str]] = []
-        for card in cards:
-            lead, *rest = claims(card, names)
-            if card.triggers:
-                rest += [trigger.phrase for trigger in card.triggers]
+        self.described: list[list[str]] = []  # each skill's terms, without those of its name
+        self._counts: list[Counter[str]] = []  # and with them
+        holders = defaultdict(list)
+        for position, card in enumerate(cards):
+            texts = [claims(card, names), *(trigger.phrase for trigger in card.triggers)]
             if with_labels:
-                rest += card.labels
-            self._leads.append(leading := terms(lead))
-            self.described.append(leading + terms(" ".join(rest)) if rest else leading)
-        self._named = [terms(card.spelling or card.name) for card in cards]
-        self._name = _Field(self._named, NAME_WEIGHT)
-        self._description = _Field(self.described, 1.0)
-        self._term_cache: dict[str, Part] = {}
-        self._pair_cache: dict[tuple[str, str], Part | None] = {}
+                texts += card.labels
+            self.described.append(described := terms(" ".join(texts)))
+            self._counts.append(counts := Counter(described + terms(card.spelling or card.name)))
+            for term in counts:
+                holders[term].append(position)
+        self._holders: dict[str, list[int]] = dict(holders)
+        self._weights = {term: self._weight(term, len(found)) for term, found in holders.items()}
+        lengths = list(map(self._length, self._counts))
+        padding = _PADDING * sum(lengths) / (self._size or 1)
+        self._lengths = [length + padding for length in lengths]
+        self._on_cards: dict[str, Part] = {}
 
-    def rank(
-        self, query: str, in_bodies: Callable[[list[str]], dict[str, Weights]] | None = None
-    ) -> Ranking:
+    def rank(self, query: str, in_bodies: InBodies | None = None) -> Ranking:
         """`in_bodies` is given the query's words, the rarest first."""
         typed = words(query)
         stems = [stem(word) for word in typed]
-        first = dict(zip(reversed(stems), reversed(typed), strict=True))
-        bodies = {}
+        spelled = dict(zip(reversed(stems), reversed(typed), strict=True))
+        counts = Counter(stems)
+        parts = {}
+        for term, times in counts.items():
+            _, weight, scores, best = self._term(term)
+            parts[term] = Part(spelled[term], _damped(times) * weight, scores, best)
+        extras = []
         if in_bodies:
-            postings = self._description.postings
-            rarest = sorted(first, key=lambda term: (len(postings.get(term, ())), term))
-            bodies = in_bodies([first[term] for term in rarest])
-        parts = []
-        for term in dict.fromkeys(stems):
-            parts.append(Part(first[term], *self._term(term, bodies.get(first[term]))[1:]))
-        if in_bodies:
-            starts = (term[:_PREFIX_LETTERS] for term in stems if len(term) >= _PREFIX_LETTERS)
-            parts += map(self._prefix, dict.fromkeys(starts))
-        pairs = dict.fromkeys(pair for pair in pairwise(stems) if not is_cjk(pair[0]))
-        return Ranking(self._size, [*parts, *filter(None, map(self._pair, pairs))])
+            rarest = sorted(counts, key=lambda term: (len(self._holders.get(term, ())), term))
+            bodies = in_bodies([spelled[term] for term in rarest])
+            for term, part in parts.items():
+                if found := bodies.get(part.word):
+                    weight = _damped(counts[term]) * self._weight_in_bodies(term, len(found))
+                    extras.append(_part(part.word, weight, found))
+                if found := self._beginning_alike(term):
+                    extras.append(_part("", _PREFIX_WEIGHT * part.weight, found))
+        length = hypot(*(part.weight for part in parts.values()))
+        ceiling = length + sum(part.weight for part in extras)
+        return Ranking(self._size, [*parts.values(), *extras], ceiling)
 
     def tables(self) -> dict[str, object]:
         """All that `rank` looks up, for the report's search.js, which adds it up as `rank` does."""
         return {
-            "named": self._named,
-            "name_weights": self._name.weights,
-            "described": self.described,
-            "description_weights": self._description.weights,
-            "lead_lengths": [len(lead) for lead in self._leads],
-            "lead_weight": _LEAD_WEIGHT,
-            "pair_weight": _PAIR_WEIGHT,
+            "counts": self._counts,
+            "lengths": self._lengths,
+            "everyday_terms": sorted(EVERYDAY_TERMS),
+            "everyday_weight": _EVERYDAY_WEIGHT,
             "character_weight": _CHARACTER_WEIGHT,
+            "body_weight": _BODY_WEIGHT,
             "prefix_weight": _PREFIX_WEIGHT,
             "prefix_letters": _PREFIX_LETTERS,
-            "saturation": _K1,
         }
 
-    def _idf(self, frequency: int) -> float:
-        return log(1 + (self._size - frequency + 0.5) / (frequency + 0.5))
+    def _idf(self, holders: int) -> float:
+        return 1 + log((1 + self._size) / (1 + holders))
 
-    def _occurrences(self, wanted: Iterable[str]) -> dict[int, float]:
-        found: dict[int, float] = defaultdict(float)
-        for term in wanted:
-            for field in (self._name, self._description):
-                weights = field.weights
-                for position in field.postings.get(term, ()):
-                    found[position] += weights[position]
-        return found
+    def _weight(self, term: str, holders: int) -> float:
+        return _salience(term) * self._idf(holders)
+
+    def _weight_in_bodies(self, term: str, holders: int) -> float:
+        """Squared, as in a cosine, where the query and the text each weigh a term."""
+        return _BODY_WEIGHT * self._weight(term, holders) ** 2 / self._idf(0)
+
+    def _length(self, counts: Counter[str]) -> float:
+        weights = map(self._weights.__getitem__, counts)
+        return hypot(*map(mul, weights, map(_damped, counts.values())))
+
+    def _term(self, term: str) -> Part:
+        if term not in self._holders:
+            return Part(term, self._weight(term, 0), {}, 0)
+        if term not in self._on_cards:
+            weight, counts, lengths = self._weights[term], self._counts, self._lengths
+            scores = {
+                at: weight * _damped(counts[at][term]) / lengths[at] for at in self._holders[term]
+            }
+            self._on_cards[term] = _part(term, weight, scores)
+        return self._on_cards[term]
 
     @cached_property
     def _terms_by_prefix(self) -> dict[str, list[str]]:
         by_prefix = defaultdict(list)
-        for term in self._name.postings | self._description.postings:
+        for term in self._holders:
             by_prefix[term[:_PREFIX_LETTERS]].append(term)
         return by_prefix
 
-    def _prefix(self, start: str) -> Part:
-        found = self._occurrences(self._terms_by_prefix.get(start, ()))
-        return _scored(found, _PREFIX_WEIGHT * self._idf(len(found)))
-
-    def _term(self, term: str, body: Weights | None) -> Part:
-        if body is None and term in self._term_cache:
-            return self._term_cache[term]
-        found = self._occurrences([term])
-        for position in found:
-            if term in self._leads[position]:
-                found[position] += _LEAD_WEIGHT
-        ceiling = self._idf(len(found))
-        if body is not None:
-            for position, weight in body.items():
-                found[position] += weight
-            # A word that is common in bodies may still be rare, and so useful, in descriptions.
-            ceiling = (ceiling + self._idf(len(found))) / 2
-        ceiling *= 1 if is_significant(term) else _CHARACTER_WEIGHT
-        scored = _scored(found, ceiling)
-        if body is None and found:
-            self._term_cache[term] = scored
-        return scored
-
-    def _pair(self, pair: tuple[str, str]) -> Part | None:
-        if pair in self._pair_cache:
-            return self._pair_cache[pair]
-        first, second = (self._term(term, None).scores for term in pair)
-        if not (first and second):
-            return None
-        weights, both = self._description.weights, first.keys() & second.keys()
-        found = {at: weights[at] for at in both if pair in pairwise(self.described[at])}
-        part = _scored(found, _PAIR_WEIGHT * self._idf(len(found))) if found else None
-        if min(len(first), len(second)) > _WORTH_CACHING:
-            self._pair_cache[pair] = part
-        return part
-
-
-def _scored(found: Weights, ceiling: float) -> Part:
-    scores = {at: ceiling * amount / (amount + _K1) for at, amount in found.items()}
-    return Part("", ceiling, scores, max(scores.values(), default=0))
+    def _beginning_alike(self, term: str) -> Weights:
+        """Each skill's best score for another term that begins as this one does."""
+        found: dict[int, float] = {}
+        for other in self._terms_by_prefix.get(term[:_PREFIX_LETTERS], ()):
+            if other != term:
+                for at, score in self._term(other).scores.items():
+                    found[at] = max(score, found.get(at, 0))
+        return found

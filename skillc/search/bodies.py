@@ -5,10 +5,10 @@ fraction of the time that splitting them into words would.
 """
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from skillc.parallel import parallel_map
-from skillc.routing.ranker import BODY_WEIGHT, Weights, by_length
+from skillc.routing.ranker import Weights
 from skillc.routing.words import PLAIN, is_cjk, is_significant, stem
 
 # What one query may scan: so many whole bodies, and so many bytes of their openings.
@@ -16,6 +16,7 @@ _WHOLE_BODIES, _OPENING_BYTES = 4000, 8_000_000
 _FEWEST_WHOLE = 2
 _SHORTEST_OPENING = 500
 _SHORTEST_ROOT = 4
+_K1, _B = 2.0, 0.75  # BM25's term saturation and length normalisation
 _AS_IT_IS, _AS_WORDS, _LOWERED = range(3)
 _WORTH_TWO_PROCESSES = 500  # bodies
 _Scan = tuple[str, int, bytes, int | None]  # for a word: in which form, for what, and how far
@@ -28,8 +29,8 @@ class Bodies:
         self._asked = False
 
     def find(self, words: list[str]) -> dict[str, Weights]:
-        """Each word's weight in each body. `words` come rarest first: in a large library only
-        the first few are counted in whole bodies, and the rest in the start of each."""
+        """Each word's weight in each body, below 1. `words` come rarest first: in a large library
+        only the first few are counted in whole bodies, and the rest in the start of each."""
         if not self._size:
             return {}
         words = sorted(words, key=lambda word: not is_significant(word))
@@ -39,13 +40,13 @@ class Bodies:
         ends = dict.fromkeys(words[:whole]) | dict.fromkeys(rest, opening)
         scans = [(word, *scan, end) for word, end in ends.items() for scan in scans_for(word)]
         counted = self._count(scans) if scans else []
-        weights = by_length([length for length, _ in counted], BODY_WEIGHT)
+        halves = half_counts([length for length, _ in counted])
         found: dict[str, Counter[int]] = {word: Counter() for word in ends}
         for at, (_, counts) in enumerate(counted):
             for scan, times in zip(scans, counts, strict=True):
                 if times:
                     found[scan[0]][at] += times
-        return {word: {at: n * weights[at] for at, n in found[word].items()} for word in found}
+        return {word: {at: n / (n + halves[at]) for at, n in found[word].items()} for word in found}
 
     def keep(self) -> None:
         """Reads every body once, for all later queries."""
@@ -74,6 +75,12 @@ class Bodies:
             return counted
 
         return parallel_map(count, list(range(self._size)), _WORTH_TWO_PROCESSES)
+
+
+def half_counts(lengths: Sequence[int]) -> list[float]:
+    """How often each body must have a word to get half of its weight: more often in a long one."""
+    mean = sum(lengths) / (len(lengths) or 1)
+    return [_K1 * (1 - _B + _B * length / (mean or 1)) for length in lengths]
 
 
 def words_to_scan(size: int) -> tuple[int, int]:

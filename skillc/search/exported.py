@@ -10,9 +10,9 @@ from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
 from skillc.routing.cards import Card
-from skillc.routing.ranker import BODY_WEIGHT, Ranker, by_length
+from skillc.routing.ranker import Ranker
 from skillc.routing.words import PLAIN, stem, word_tables, words
-from skillc.search.bodies import opening_length, scans_for, words_to_scan
+from skillc.search.bodies import half_counts, opening_length, scans_for, words_to_scan
 
 # The page has no stemmer, so it is also told of forms that no skill has, but a person may type.
 _ENDINGS = ("", "s", "e", "es", "ed", "ing", "y", "ies", "er", "ion", "ions", "ation", "ations")
@@ -35,7 +35,7 @@ def exported_index(cards: Sequence[Card], bodies: Sequence[bytes]) -> dict[str, 
         **word_tables(),
         "names": [card.name for card in cards],
         "spellings": [card.spelling.lower() for card in cards],
-        "body_weights": by_length([len(body) for body in bodies], BODY_WEIGHT),
+        "half_counts": half_counts([len(body) for body in bodies]),
         "whole": whole,
         "most_others": most_others,
         "stretches": openings + 1,

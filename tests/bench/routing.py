@@ -1,12 +1,15 @@
 """How often `match` and `search` find the right skill: python tests/bench/routing.py FOLDER
 
 FOLDER is a set, or holds sets. A set has `skills.jsonl` (`name`, `description`, `body`) and
-`queries.jsonl` (`query`, with the names to `expect` or to `reject`).
+`queries.jsonl` (`query`, with the names to `expect` or to `reject`). The baseline is a plain
+TF-IDF cosine on the same terms as `match` has, with raw and with sublinear counts.
 """
 
 import json
+import math
 import sys
 import tempfile
+from collections import Counter
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -16,6 +19,8 @@ from skillc.checks.triggers import judge
 from skillc.diagnostics import Span
 from skillc.ir import SkillTest
 from skillc.routing.cards import Card, Case
+from skillc.routing.claims import claims
+from skillc.routing.words import terms
 
 RUINED = "Helps with various things."
 
@@ -32,6 +37,29 @@ def percent(flags):
 def accuracy(find, queries):
     ranks = [[hit.name in one["expect"] for hit in find(one["query"], limit=3)] for one in queries]
     return " / ".join(percent(any(found[:top]) for found in ranks) for top in (1, 3))
+
+
+def tf_idf(cards, damped):
+    """Finds cards as scikit-learn's `TfidfVectorizer` would: smooth idf, and unit vectors."""
+    names = {card.name for card in cards}
+    texts = [Counter(terms(f"{card.name} {claims(card, names)}")) for card in cards]
+    holders = Counter(term for text in texts for term in text)
+    idf = {term: 1 + math.log((1 + len(cards)) / (1 + n)) for term, n in holders.items()}
+
+    def vector(counts):
+        weights = {term: damped(n) * idf[term] for term, n in counts.items() if term in idf}
+        length = math.hypot(*weights.values())
+        return {term: weight / length for term, weight in weights.items()}
+
+    vectors = [vector(text) for text in texts]
+
+    def find(query, limit):
+        asked = vector(Counter(terms(query)))
+        scores = [sum(asked[t] * one[t] for t in asked if t in one) for one in vectors]
+        ranked = sorted(range(len(cards)), key=lambda at: -scores[at])
+        return [cards[at] for at in ranked[:limit] if scores[at]]
+
+    return find
 
 
 def passing(cards, queries, key):
@@ -72,6 +100,8 @@ def measure(folder):
         return [
             folder.name,
             f"{len(cards)} / {len(positive)}",
+            accuracy(tf_idf(cards, lambda n: n), positive),
+            accuracy(tf_idf(cards, lambda n: 1 + math.log(n)), positive),
             accuracy(library.match, positive),
             accuracy(library.search, positive),
             percent(passing(cards, queries, "expect")),
@@ -81,7 +111,8 @@ def measure(folder):
 
 
 def main(top):
-    heading = ["Set", "Skills / prompts", "`match`", "`search`", "Positive", "Negative", "Ruined"]
+    heading = ["Set", "Skills / prompts", "TF-IDF", "Sublinear", "`match`", "`search`"]
+    heading += ["Positive", "Negative", "Ruined"]
     sets = sorted(path.parent for path in Path(top).rglob("queries.jsonl"))
     if not sets:
         sys.exit(f"no queries.jsonl in {top}")

@@ -22,7 +22,8 @@ async function unpacked(packed) {
   return new Response(unzipped).json();
 }
 
-const addWeight = (weights, at, amount) => weights.set(at, (weights.get(at) ?? 0) + amount);
+const addCount = (counts, key, times) => counts.set(key, (counts.get(key) ?? 0) + times);
+const damped = (times) => 1 + Math.log(times);
 const isAscii = (text) => /^[\0-\x7f]*$/.test(text);
 
 class SearchIndex {
@@ -31,6 +32,14 @@ class SearchIndex {
     this.cjk = new RegExp(`^[${tables.cjk}]`);
     this.run = new RegExp(`[[\\p{L}\\p{N}]--[${tables.cjk}]]+|[${tables.cjk}]+`, "gv");
     this.stopWords = new Set(tables.stop_words);
+    this.everyday = new Set(tables.everyday_terms);
+    this.holders = new Map(); // for each term, how often each skill has it
+    tables.counts.forEach((counts, at) => {
+      for (const [term, times] of Object.entries(counts)) {
+        if (!this.holders.has(term)) this.holders.set(term, new Map());
+        this.holders.get(term).set(at, times);
+      }
+    });
     this.forms = new Map();
     for (const [term, needles, words] of tables.forms) {
       for (const word of words) this.forms.set(word, { term, needles });
@@ -53,33 +62,53 @@ class SearchIndex {
     return this.forms.get(word) ?? { term: word, needles: [isAscii(word) ? ` ${word}` : word] };
   }
 
-  idf(found) {
-    return Math.log(1 + (this.tables.names.length - found.size + 0.5) / (found.size + 0.5));
+  idf(holders) {
+    return 1 + Math.log((1 + this.tables.names.length) / (1 + holders));
   }
 
-  /** The weight, in each name and description, of the terms that are wanted. */
-  occurrences(isWanted) {
-    const { named, name_weights, described, description_weights } = this.tables;
+  weight(term, holders) {
+    const { everyday_weight, character_weight } = this.tables;
+    const salience = (this.everyday.has(term) ? everyday_weight : 1) * (this.isCharacter(term) ? character_weight : 1);
+    return salience * this.idf(holders);
+  }
+
+  holderCount(term) {
+    return this.holders.get(term)?.size ?? 0;
+  }
+
+  /** A term's score in each name and description. */
+  onCards(term) {
+    const weight = this.weight(term, this.holderCount(term));
+    const scored = ([at, times]) => [at, (weight * damped(times)) / this.tables.lengths[at]];
+    return new Map([...(this.holders.get(term) ?? [])].map(scored));
+  }
+
+  /** Each skill's best score for another term that begins as this one does. */
+  beginningAlike(term) {
+    const prefix = (one) => one.slice(0, this.tables.prefix_letters);
     const found = new Map();
-    named.forEach((terms, at) => {
-      for (const term of terms) if (isWanted(term)) addWeight(found, at, name_weights[at]);
-      for (const term of described[at]) {
-        if (isWanted(term)) addWeight(found, at, description_weights[at]);
-      }
-    });
+    for (const other of this.holders.keys()) {
+      if (other === term || prefix(other) !== prefix(term)) continue;
+      for (const [at, score] of this.onCards(other)) found.set(at, Math.max(score, found.get(at) ?? 0));
+    }
     return found;
   }
 
-  addBodies(found, needle, reach) {
-    const { stretches, body_weights } = this.tables;
+  inBodies(needles, reach) {
+    const counts = new Map();
+    for (const needle of reach ? needles : []) this.countInBodies(counts, needle, reach);
+    return new Map([...counts].map(([at, times]) => [at, times / (times + this.tables.half_counts[at])]));
+  }
+
+  countInBodies(counts, needle, reach) {
+    const { stretches } = this.tables;
     for (const [token, postings] of this.tables.tokens) {
       if (!token.includes(needle)) continue;
       const times = token.split(needle).length - 1;
       for (let next = 0, stretch = 0; next < postings.length; next += 2) {
         stretch += postings[next];
         if (stretch % stretches >= reach) continue;
-        const at = Math.floor(stretch / stretches);
-        addWeight(found, at, times * postings[next + 1] * body_weights[at]);
+        addCount(counts, Math.floor(stretch / stretches), times * postings[next + 1]);
       }
     }
   }
@@ -90,71 +119,47 @@ class SearchIndex {
 
   /** In how many of a body's stretches each term is counted. As in `Bodies.find`, the rarest go furthest. */
   reaches(terms) {
-    const { described, whole, most_others, stretches } = this.tables;
-    const times = new Map(terms.map((term) => [term, 0]));
-    for (const text of described) for (const term of text) if (times.has(term)) addWeight(times, term, 1);
-    const rarest = [...times.keys()].sort();
-    rarest.sort((a, b) => this.isCharacter(a) - this.isCharacter(b) || times.get(a) - times.get(b));
+    const { whole, most_others, stretches } = this.tables;
+    const rarest = [...terms].sort();
+    rarest.sort((a, b) => this.isCharacter(a) - this.isCharacter(b) || this.holderCount(a) - this.holderCount(b));
     const scanned = rarest.slice(0, whole + most_others);
     const opening = Math.max(1, stretches - (scanned.length - whole));
     return new Map(scanned.map((term, at) => [term, at < whole ? stretches : opening]));
   }
 
-  termPart({ term, needles }, reach) {
-    const { described, lead_lengths, lead_weight, character_weight } = this.tables;
-    const found = this.occurrences((one) => one === term);
-    for (const at of found.keys()) {
-      if (described[at].slice(0, lead_lengths[at]).includes(term)) addWeight(found, at, lead_weight);
-    }
-    const onCards = this.idf(found);
-    for (const needle of reach ? needles : []) this.addBodies(found, needle, reach);
-    const weight = this.isCharacter(term) ? character_weight : 1;
-    return { found, ceiling: (weight * (onCards + this.idf(found))) / 2 };
-  }
-
-  prefixPart(start) {
-    const found = this.occurrences((term) => term.startsWith(start));
-    return { found, ceiling: this.tables.prefix_weight * this.idf(found) };
-  }
-
-  pairPart(pair) {
-    const [first, second] = pair.split(" ");
-    const found = new Map();
-    this.tables.described.forEach((terms, at) => {
-      if (terms.some((term, place) => term === first && terms[place + 1] === second)) {
-        found.set(at, this.tables.description_weights[at]);
-      }
-    });
-    return { found, ceiling: found.size && this.tables.pair_weight * this.idf(found) };
-  }
-
+  /** What each word adds by names and descriptions, and the extras: by bodies and by prefixes. */
   parts(query) {
-    const letters = this.tables.prefix_letters;
+    const { body_weight, prefix_weight } = this.tables;
     const forms = this.words(query).map((word) => this.formOf(word));
-    const terms = forms.map((form) => form.term);
-    const starts = terms.filter((term) => term.length >= letters).map((term) => term.slice(0, letters));
-    const pairs = terms.slice(1).map((term, at) => `${terms[at]} ${term}`);
-    const firsts = forms.filter((form, at) => terms.indexOf(form.term) === at);
-    const reaches = this.reaches(terms);
-    return [
-      ...firsts.map((form) => this.termPart(form, reaches.get(form.term))),
-      ...[...new Set(starts)].map((start) => this.prefixPart(start)),
-      ...[...new Set(pairs)].filter((pair) => !this.cjk.test(pair)).map((pair) => this.pairPart(pair)),
-    ];
+    const counts = new Map();
+    for (const { term } of forms) addCount(counts, term, 1);
+    const reaches = this.reaches(counts.keys());
+    const parts = [];
+    const extras = [];
+    for (const [term, times] of counts) {
+      const weight = damped(times) * this.weight(term, this.holderCount(term));
+      parts.push({ weight, scores: this.onCards(term) });
+      const scores = this.inBodies(forms.find((form) => form.term === term).needles, reaches.get(term));
+      const weightInBodies = (body_weight * this.weight(term, scores.size) ** 2) / this.idf(0);
+      extras.push({ weight: damped(times) * weightInBodies, scores });
+      extras.push({ weight: prefix_weight * weight, scores: this.beginningAlike(term) });
+    }
+    return { parts, extras: extras.filter((part) => part.scores.size) };
   }
 
   hits(query) {
-    const { names, spellings, saturation } = this.tables;
+    const { names, spellings } = this.tables;
+    const { parts, extras } = this.parts(query);
     const totals = names.map(() => 0);
-    let most = 0;
-    for (const { found, ceiling } of this.parts(query)) {
-      most += ceiling;
-      for (const [at, amount] of found) totals[at] += (ceiling * amount) / (amount + saturation);
+    for (const { weight, scores } of [...parts, ...extras]) {
+      for (const [at, score] of scores) totals[at] += weight * score;
     }
+    const length = Math.hypot(...parts.map((part) => part.weight));
+    const ceiling = extras.reduce((sum, part) => sum + part.weight, length);
     const typed = query.trim().toLowerCase();
     const isNamed = (at) => typed && (typed === names[at] || typed === spellings[at]);
     return names
-      .map((name, at) => ({ name, score: isNamed(at) ? 1 : totals[at] / (most || 1) }))
+      .map((name, at) => ({ name, score: isNamed(at) ? 1 : totals[at] / (ceiling || 1) }))
       .filter((hit) => hit.score > 0);
   }
 }
