@@ -168,3 +168,33 @@ def test_any_text_gives_hits_in_order(library):
             assert scores == sorted(scores, reverse=True)[:3]
 
     check()
+
+
+@pytest.mark.parametrize(
+    ("everyday", "telling", "prompt"),
+    [("Think.", "Helm.", "I think helm is down"), ("今天", "证书", "今天证书过期了")],
+)
+def test_an_everyday_word_counts_for_less_than_one_as_rare(project, everyday, telling, prompt):
+    project.skill("aa", everyday).skill("bb", telling)
+    assert names(project, "match", prompt) == ["bb", "aa"]
+
+
+@pytest.mark.parametrize(
+    ("description", "is_found"),
+    [
+        ("Write ads. For banners, see popups.", False),
+        ("Write ads. For banners see `acme/skills@page-design`.", False),
+        ("写广告。banners 请改用 page-design。", False),
+        ("Write ads. Use to see popups and banners.", True),
+        ("Write ads. For banners, see below.", True),
+    ],
+)
+def test_what_is_left_to_another_skill_does_not_match(project, description, is_found):
+    project.skill("popups").skill("page-design").skill("ads", description)
+    assert ("ads" in names(project, "match", "banners")) is is_found
+
+
+def test_only_a_search_credits_words_that_begin_alike(project):
+    project.skill("tidy", "Simplify code.")
+    assert names(project, "search", "simplification") == ["tidy"]
+    assert names(project, "match", "simplification") == []

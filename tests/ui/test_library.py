@@ -27,6 +27,7 @@ QUERIES = [
     "数据库",
     "c++ café",
     "review",
+    "write write the constructor review",
     "nothing-like-it",
 ]
 
