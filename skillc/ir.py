@@ -198,6 +198,7 @@ class OuterLink(Record, frozen=True):
     written: str
     span: Span
     is_ignored: bool = False  # something is there, but only in this checkout
+    is_from_root: bool = False  # nothing is there, but as written it names a file from the root
 
 
 class Asset(Record, frozen=True, array_like=True):

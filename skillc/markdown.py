@@ -63,6 +63,16 @@ class Code:
     def is_fenced(self, position: int) -> bool:
         return bisect_right(self._fences, position) % 2 == 1
 
+    def fence_around(self, position: int) -> re.Match[str] | None:
+        """The line that opens the block there. Its groups are the marks and what follows them."""
+        edge = bisect_right(self._fences, position)
+        return _FENCE.match(self._text, self._fences[edge - 1]) if edge % 2 else None
+
+    def language_at(self, position: int) -> str | None:
+        """Empty in a fenced block that names none, and None outside any."""
+        fence = self.fence_around(position)
+        return fence[2].strip().partition(" ")[0].lower() if fence else None
+
     def __contains__(self, position: int) -> bool:
         fence = bisect_right(self._fences, position)
         if fence % 2:
@@ -94,6 +104,11 @@ def _code_spans(text: str, start: int, end: int) -> list[int]:
             edges.append(first)
             opened = length
     return edges
+
+
+def fence_lines(text: str) -> list[re.Match[str]]:
+    """Each line that could open or close a block, with the groups of `Code.fence_around`."""
+    return list(_FENCE.finditer(text))
 
 
 def first_outside_code(pattern: re.Pattern[str], text: str) -> re.Match[str] | None:

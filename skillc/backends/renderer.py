@@ -16,7 +16,7 @@ from skillc.backends.heading import heading, in_words
 from skillc.backends.keys import ALLOWED, KeyTranslator, styles_at
 from skillc.backends.sites import Limit, Place
 from skillc.backends.templates import SKILL_TEMPLATE, Templates
-from skillc.diagnostics import Diagnostic, warning
+from skillc.diagnostics import Diagnostic, note
 from skillc.frontends.activation_keys import MANUAL_KEY
 from skillc.frontends.spellings import WORDS
 from skillc.ir import Asset, Skill
@@ -219,7 +219,7 @@ class SkillRenderer:
         name = self.skill.name
         message = f"{limit.tool} cuts `{name}`, so its first line says where the whole text is"
         advice = f"move parts to `references/`, to come under {limit.amount:,} {limit.unit}"
-        found = warning("over-limit", message, self.skill.origin.span(), advice)
+        found = note("over-limit", message, self.skill.origin.span(), advice)
         if found not in self.diagnostics:
             self.diagnostics.append(found)
         whole = self.site.folders()[0] if place.form.is_folder else place

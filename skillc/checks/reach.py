@@ -12,7 +12,7 @@ from skillc import lazy
 from skillc.backends.defuse import MENTION
 from skillc.backends.placement import Layout, Purpose
 from skillc.backends.tools import SKILL_FORM, Tool
-from skillc.diagnostics import Diagnostic, Span, note, warning
+from skillc.diagnostics import Diagnostic, Severity, Span, note, warning
 from skillc.frontends.spans import Locate, bodies
 from skillc.ir import Origin, Outline, Skill
 from skillc.markdown import first_outside_code
@@ -97,7 +97,10 @@ def check_listing(
         largest = nsmallest(_LARGEST_NAMED, entries, key=lambda one: (-len(one[1]), one[0]))
         sizes = ", ".join(f"`{name}` ({len(text):,})" for name, text in largest)
         notes.append(f"the largest descriptions, in characters: {sizes}")
-    yield warning("listing-budget", message, None, advice, tuple(notes))
+    # The room is an estimate, and a skill that shows by name can still be chosen.
+    is_loss = listed.named < listed.skills or 2 * listed.described < listed.skills
+    severity: Severity = "warning" if is_loss else "note"
+    yield Diagnostic(severity, "listing-budget", message, None, advice, tuple(notes))
 
 
 def without_merged(layout: Layout, tools: list[Tool], files: dict[str, dict[str, str]]) -> Layout:

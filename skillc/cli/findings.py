@@ -74,19 +74,35 @@ def _framed(finding: Finding, source: str | None, stream: TextIO) -> list[str]:
 
 
 def print_grouped(findings: list[Finding], root: str, stream: TextIO) -> None:
-    """Errors in full. Of many warnings with one code the first few, and then where the rest are."""
+    """Errors in full. Of many warnings with one code the first few, and of many notes one line."""
     groups: dict[tuple[str, str], list[Finding]] = {}
     for finding in findings:
         if finding["severity"] != "error" and finding["path"]:
             groups.setdefault((finding["severity"], finding["code"]), []).append(finding)
-    rests = [group[_MOST_ALIKE:] for group in groups.values() if len(group) > _MOST_ALIKE + 1]
-    folded = {id(finding) for rest in rests for finding in rest}
+    rests, notes = [], []
+    for (severity, _), group in groups.items():
+        if severity == "note" and len(group) > 1:
+            notes.append(group)
+        elif len(group) > _MOST_ALIKE + 1:
+            rests.append(group[_MOST_ALIKE:])
+    folded = {id(finding) for group in (*rests, *notes) for finding in group}
     print_in_full([one for one in findings if id(one) not in folded], root, stream)
     for rest in rests:
         files = list(dict.fromkeys(finding["path"] for finding in rest))
         where = ", ".join(files[:2]) + (" and elsewhere" if files[2:] else "")
         message = f"{len(rest):,} more, in {where}; `--all` shows each"
         print(_heading(rest[0] | {"message": message}, stream), end="\n\n", file=stream)
+    for group in notes:
+        print(_in_one_line(group, stream), file=stream)
+    if notes:
+        print("`--all` shows each note", end="\n\n", file=stream)
+
+
+def _in_one_line(group: list[Finding], stream: TextIO) -> str:
+    first, *others = group
+    more = f"and {len(others):,} more" if others else ""
+    where = ", ".join(filter(None, [printable(location(first)), more]))
+    return _heading(first, stream) + (paint(f" ({where})", "dim", stream) if where else "")
 
 
 def print_briefly(findings: list[Finding], root: str) -> None:
@@ -97,9 +113,6 @@ def print_briefly(findings: list[Finding], root: str) -> None:
         topic = finding["message"] if is_step else finding["code"]
         if finding["severity"] != "error":
             groups.setdefault((finding["severity"], topic), []).append(finding)
-    for first, *others in groups.values():
-        more = f"and {len(others):,} more" if others else ""
-        where = ", ".join(filter(None, [printable(location(first)), more]))
-        tail = paint(f" ({where})", "dim", sys.stderr) if where else ""
-        print(_heading(first, sys.stderr) + tail, file=sys.stderr)
+    for group in groups.values():
+        print(_in_one_line(group, sys.stderr), file=sys.stderr)
     print_in_full([one for one in findings if one["severity"] == "error"], root, sys.stderr)

@@ -98,12 +98,11 @@ def _show(
         "written to": [f"{one.path} ({some(one.tools) or 'no tool'})" for one in skill.written],
         "files": [some(skill.files)],
         "variables": [_variable(one) for one in skill.variables],
-        "permissions": [", ".join(skill.permissions) or "none declared"],
+        "permissions": [", ".join(skill.permissions)],
         "writes only": [", ".join(skill.writes)],
-        "risk": [words("en").get(f"risk_{skill.risk_level}", "not declared")],
+        "risk": [words("en").get(f"risk_{skill.risk_level}", "")],
         "tokens": _tokens(skill, total),
         "has": [", ".join(part for part, is_there in skill.has.items() if is_there)],
-        "lacks": [", ".join(part for part, is_there in skill.has.items() if not is_there)],
         "runs": [_runs(past)],
         "diagnostics": _first([f"{d.severity}[{d.code}]: {d.message}" for d in found]),
     }
@@ -143,6 +142,6 @@ def _tokens(skill: Details, total: int | None) -> list[str]:
 
 def _runs(past: RunHistory) -> str:
     if not past.runs:
-        return "none recorded"
+        return ""
     rate = past.successes / past.runs
     return f"{past.successes:,} of {count(past.runs, 'run')} succeeded ({rate:.0%})"

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from skillc import paths
 from skillc.checks.contains import is_fetched
-from skillc.checks.lints import choosing, contents, loading, places
+from skillc.checks.lints import choosing, contents, fences, homes, loading, places, unmentioned
 from skillc.diagnostics import Diagnostic, SkillcError, Span, in_order
 from skillc.engine.compile import Compilation, CompiledScope, specialized_whole
 from skillc.engine.compile.checking import NEVER_LOADS
@@ -22,6 +22,7 @@ from skillc.routing.patterns import Patterns
 
 # Of a git library's skills, which this project cannot edit, only what endangers it is reported.
 _DANGERS = ("secret", "hidden-unicode", "runs-at-load")
+_MARKDOWN = (".md", ".mdc")
 _WORTH_TWO_PROCESSES = 60  # skills
 _Findings = tuple[list[Diagnostic], set[tuple[str, int]]]  # with the lines that hold secrets
 
@@ -91,22 +92,22 @@ class _Linter:
             scope.scan.whole(scope.declared[skill.name]) if skill.name in scope.entries else None
         )
         sources = list(self._sources(skill, whole.fragments if whole else ()))
-        for text, span in sources:
+        assets = {asset.path: self._text(asset.source) for asset in skill.assets}
+        beside = [(assets[asset.path], Span(asset.source, 1)) for asset in skill.assets]
+        for text, span in (*sources, *beside):
             yield from self._contents(text, span)
-        prose, scripts = [text for text, _ in sources], []
-        for asset in skill.assets:
-            text = self._text(asset.source)
-            yield from self._contents(text, Span(asset.source, 1))
-            if asset.path.endswith(".md"):
-                prose.append(text)
-            elif text.startswith("#!") and not asset.executable and os.name != "nt":
-                scripts.append(asset)
-        for script in scripts:
-            yield from places.not_executable(script, prose)
+            yield from homes.home_paths(text, span)
+            if span.path.endswith(_MARKDOWN):
+                yield from fences.unclosed_fence(text, span, span.path == skill.origin.path)
+        written = [text for text, _ in sources]
+        prose = written + [text for path, text in assets.items() if path.endswith(_MARKDOWN)]
+        for asset in skill.assets if os.name != "nt" else ():
+            if assets[asset.path].startswith("#!") and not asset.executable:
+                yield from places.not_executable(asset, prose)
         if not whole:  # its errors come first
             return
         yield from choosing.check_name(skill)
-        yield from choosing.check_description(skill)
+        yield from choosing.check_description(skill, whole.extra)
         yield from choosing.check_triggers(skill, self.patterns)
         yield from slow_patterns(skill, self.patterns.given_up)
         yield from loading.check_size(skill, scope.entries[skill.name].built.tokens)
@@ -114,9 +115,9 @@ class _Linter:
         is_native_file = skill.origin.in_place and skill.origin.folder is None
         if not is_native_file or scope.entries[skill.name].built.outputs:
             yield from self._expansions(scope, replace(whole, activation=skill.activation))
+        yield from unmentioned.unmentioned_files(skill, written, assets)
         yield from places.missing_entry_point(skill)
         for text, span in sources:
-            yield from places.absolute_paths(text, span)
             yield from places.missing_scripts(
                 skill, text, span, lambda path: self._exists(paths.join(scope.folder, path))
             )
@@ -181,5 +182,6 @@ class _Linter:
 
 
 def _unsilenced(scope: CompiledScope, skill: Outline, found: list[Diagnostic]) -> list[Diagnostic]:
-    found = [one for one in found if one.code in _DANGERS] if is_fetched(skill) else found
+    if is_fetched(skill):  # what its author meant is no comfort here
+        found = [replace(one, severity="warning") for one in found if one.code in _DANGERS]
     return [one for one in found if one.code not in (*scope.config.silence, *skill.silence)]

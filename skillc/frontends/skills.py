@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from skillc import paths
 from skillc.config import Combination, Workflow
 from skillc.declare import spellings
-from skillc.diagnostics import Diagnostic, Span, error, has_errors, nearest, warning
+from skillc.diagnostics import Diagnostic, Span, error, has_errors, nearest, note, warning
 from skillc.frontends import activation_keys, consistency
 from skillc.frontends.activation_keys import MANUAL_KEY
 from skillc.frontends.foreign import other_meaning
@@ -97,7 +97,7 @@ class SkillBuilder:
 
     def _pass_on(self, name: str, node: Node, reason: str, span: Span | None, advice: str) -> None:
         message = f"`{name}` is passed on as another tool's key: {reason}"
-        self.report(warning("foreign-key", message, span, advice))
+        self._report_foreign(message, span, advice)
         self.extra.setdefault(name, node)
 
     def _add_unknown(self, name: str, node: Node, strictness: Strictness) -> None:
@@ -112,8 +112,13 @@ class SkillBuilder:
         elif meant:
             message = f"`{name}` is passed on as another tool's key"
             advice = f"did you mean `{meant}`?"
-            self.report(warning("foreign-key", message, node.key, advice))
+            self._report_foreign(message, node.key, advice)
         self.extra.setdefault(name, node)
+
+    def _report_foreign(self, message: str, span: Span | None, advice: str) -> None:
+        """A tool's own file was not written for skillc, so there such a key is no mistake."""
+        report = note if self.origin.in_place else warning
+        self.report(report("foreign-key", message, span, advice))
 
     def finish(self, **own: Any) -> tuple[Skill, list[Diagnostic]]:
         values, reader = self.values, self.reader

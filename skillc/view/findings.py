@@ -6,7 +6,7 @@ from difflib import unified_diff
 from itertools import islice
 
 from skillc import paths
-from skillc.diagnostics import Diagnostic, Span, note, warning
+from skillc.diagnostics import Diagnostic, Severity, Span, note, warning
 from skillc.text import count, shorten, size
 from skillc.view.gaps import Holdings, gaps
 from skillc.view.model import Item, Unread, View, words_of
@@ -44,20 +44,28 @@ def unread_files(views: Views) -> Iterator[Diagnostic]:
 
 
 def _is_by_design(unread: Unread, view: View) -> bool:
-    """It is another tool's place, or a file that people wrote for this tool stands in for it."""
+    """It is in another tool's place, or a file that this tool loads replaces it or leads to it."""
     is_borrowed = any(f"/{place}/" in f"/{unread.path}" for place in view.tool.loading.also)
     is_replaced = any(
         item.path == unread.hider and item.folder == paths.parent(unread.path)
         for item in view.items
     )
-    return is_borrowed or is_replaced
+    is_led_to = (
+        not unread.is_in_text
+        and "/" in unread.path
+        and any(unread.path in item.text for item in view.items)
+    )
+    return is_borrowed or is_replaced or is_led_to
 
 
 def loaded_twice(views: Views) -> Iterator[Diagnostic]:
+    """Only a note if some tool gets the text from just one of the two, and so needs that."""
     tools_by_pair: dict[tuple[str, str], list[str]] = {}
-    for view in views.values():
+    readers: dict[str, set[str]] = {}
+    for name, view in views.items():
         firsts: dict[object, Item] = {}
         for item in view.items:
+            readers.setdefault(_reached_by(item), set()).add(name)
             sign = ("name", item.name) if item.is_listed else words_of(item.text)
             if item.activation == "manual" or item.is_section or not _says_anything(item):
                 continue
@@ -65,17 +73,18 @@ def loaded_twice(views: Views) -> Iterator[Diagnostic]:
             if first is not item:
                 pair = (_reached_by(first), _reached_by(item))
                 tools_by_pair.setdefault(pair, []).append(view.tool.title)
-    groups: dict[tuple[str, ...], list[tuple[str, str]]] = {}
-    for pair, titles in tools_by_pair.items():
-        groups.setdefault(tuple(titles), []).append(pair)
-    for tools, ((one, other), *more) in groups.items():
+    groups: dict[tuple[Severity, tuple[str, ...]], list[tuple[str, str]]] = {}
+    for (one, other), titles in tools_by_pair.items():
+        severity: Severity = "warning" if readers[one] == readers[other] else "note"
+        groups.setdefault((severity, tuple(titles)), []).append((one, other))
+    for (severity, tools), ((one, other), *more) in groups.items():
         verb = "gets" if len(tools) == 1 else "get"
         message = f"{', '.join(tools)} {verb} one text twice, from {one} and {other}"
         notes = (
             [f"and so for {count(len(more), 'other text')}, such as {more[0][0]}"] if more else []
         )
         advice = "keep one of them; a link to a file counts once, a copy or an import twice"
-        yield warning("loads-twice", message, Span(other), advice, notes)
+        yield Diagnostic(severity, "loads-twice", message, Span(other), advice, tuple(notes))
 
 
 def _says_anything(item: Item) -> bool:
@@ -115,11 +124,11 @@ def drifted_copies(tree: NativeTree, views: Views) -> Iterator[Diagnostic]:
             ours, theirs = readers[first.real], readers[other.real]
             is_addition = first.kind == "instructions" and (ours < theirs or theirs < ours)
             if not is_addition or _share(first, other) >= _ALIKE:
-                yield from _drift(tree, first, other)
+                yield from _drift(tree, first, other, list(views))
 
 
-def _drift(tree: NativeTree, one: Item, other: Item) -> Iterator[Diagnostic]:
-    """Two texts that were never one are a note: each tool may be meant to have its own."""
+def _drift(tree: NativeTree, one: Item, other: Item, tools: list[str]) -> Iterator[Diagnostic]:
+    """Only a note if the texts were never one, or differ only where they speak of a tool."""
     pair, span = f"{other.path} and {one.path}", Span(other.path)
     advice = "merge them into one file; with that among `sources`, a build reaches the other tools"
     if words_of(one.text) == words_of(other.text):
@@ -138,7 +147,9 @@ def _drift(tree: NativeTree, one: Item, other: Item) -> Iterator[Diagnostic]:
     changed = [line for line in islice(lines, 2, None) if not line.startswith("@@")]
     shown = [shorten(line, _LONGEST_LINE) for line in changed[:_MOST_DIFF_LINES]]
     extent = count(len(changed), "line")
-    if _share(one, other) >= _ALIKE:
+    own_words = (*tools, "agents")  # as in `CLAUDE.md` and `.agents/`
+    is_adapted = all(any(word in line.lower() for word in own_words) for line in changed)
+    if _share(one, other) >= _ALIKE and not is_adapted:
         yield warning(
             "drifted-copy", f"{pair} have drifted apart, in {extent}", span, advice, shown
         )

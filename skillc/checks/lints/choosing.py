@@ -2,10 +2,10 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from math import log, sqrt
 
-from skillc.diagnostics import Diagnostic, warning
+from skillc.diagnostics import Diagnostic, note, warning
 from skillc.ir import Outline, Trigger
 from skillc.routing.patterns import Patterns
 from skillc.routing.words import is_significant, terms
@@ -18,6 +18,9 @@ _EMPTY_WORDS = frozenset(
         "thing tmp todo tool toolkit untitled useful user util utils utility various work "
         "技能 工具 助手 帮助 各种 通用 事情 任务 处理"
     )
+)
+_FILLER_NAMES = frozenset(
+    terms("helper misc miscellaneous placeholder stuff tbd temp thing tmp untitled util utils")
 )
 _FEWEST_WORDS = 2  # beyond those of the name
 _EVERYDAY_WORDS = _EMPTY_WORDS | set(terms("add change code create file fix run update write 代码"))
@@ -39,20 +42,30 @@ _FOR_EVERYTHING = re.compile(
     r"\s*(?:[.!]|$)",
     re.IGNORECASE,
 )
+_WHEN = re.compile(
+    r"\b(?:when\w*|if|before|after|while|during|whether|any ?time|trigger\w*|invok\w+|activat\w+"
+    r"|asks?|asked|wants?|needs?|mentions?|use cases?|for \w+ing"
+    r"|(?:use[ds]?|useful|ideal|best|apply|applies|load|read)(?: \w+){0,3} (?:for|to|on|in|with))\b"
+    r"|^(?:use|for|to)\b|[.;:] (?:use|for)\b|[当时時若]|如果|用[于於在来]|[适適]用|[适適]合|[触觸][发發]"
+    r"|场景|場景|需要|之[前后後]|[前后後]使用|用户|用戶",
+    re.IGNORECASE,
+)
+_ENGLISH = re.compile(r"\b(?:the|and|with|of|from|that|your|using)\b")
+_CHINESE, _JAPANESE_OR_KOREAN = re.compile("[一-鿿]{4}"), re.compile("[ぁ-ヿ가-힣]")
 _ALIKE = 0.85  # the cosine of near-copies
 _RAREST_TERMS, _MOST_COMPARED = 3, 20  # so that the work grows with the library, not its square
 
 
 def check_name(skill: Outline) -> Iterator[Diagnostic]:
-    words = terms(re.sub(r"(?<![a-z0-9])v?\d+(?![a-z0-9])", " ", skill.name))
-    says_nothing = all(word.rstrip("0123456789") in _EMPTY_WORDS for word in words)
-    if skill.activation == "auto" and (says_nothing or len(skill.name) < 2):
+    words = terms(re.sub(r"\d+|(?<![a-z0-9])v(?=\d)", " ", skill.name))
+    says_nothing = _EMPTY_WORDS.issuperset(words) and not _FILLER_NAMES.isdisjoint(words)
+    if skill.activation == "auto" and says_nothing:
         message = f"the name `{skill.name}` says nothing, and some tools show a model only names"
         advice = "name its subject and its job, as in `pdf-forms`"
         yield warning("vague-name", message, skill.origin.span(), advice)
 
 
-def check_description(skill: Outline) -> Iterator[Diagnostic]:
+def check_description(skill: Outline, tools_keys: Container[str]) -> Iterator[Diagnostic]:
     if skill.activation != "auto" or not skill.description:
         return
     span = skill.origin.span("description")
@@ -61,9 +74,22 @@ def check_description(skill: Outline) -> Iterator[Diagnostic]:
         message = f"the description of `{skill.name}` says little more than its name"
         advice = "say what it does and when to use it, in the words that users type"
         yield warning("vague-description", message, span, advice)
+    elif "when_to_use" not in tools_keys and _lacks_when(skill):
+        message = f"the description of `{skill.name}` does not say when to use it"
+        yield note("no-when", message, span, 'add a sentence such as "Use when …"')
     if _FOR_EVERYTHING.search(skill.description):
         message = f"the description of `{skill.name}` claims every request"
         yield warning("broad-trigger", message, span, "narrow it, or use `activation: always`")
+
+
+def _lacks_when(skill: Outline) -> bool:
+    """Only English and Chinese are judged."""
+    text = skill.description
+    if skill.triggers or skill.globs or _WHEN.search(text):
+        return False
+    if _CHINESE.search(text):
+        return not _JAPANESE_OR_KOREAN.search(text)
+    return bool(_ENGLISH.search(text))
 
 
 def check_triggers(skill: Outline, patterns: Patterns) -> Iterator[Diagnostic]:
@@ -107,19 +133,20 @@ def overlaps(skills: Sequence[Outline]) -> Iterator[tuple[Outline, Outline]]:
         rarest = [term for _, term in shared[:_RAREST_TERMS]]
         for other in sorted({o for term in rarest for o in earlier[term][:_MOST_COMPARED]}):
             is_alike = weight(text & texts[other]) >= _ALIKE * sizes[at] * sizes[other]
-            differ = not (text <= texts[other] or text >= texts[other])
-            if is_alike and _compete(chosen[at], chosen[other], differ):
+            if is_alike and _compete(chosen[at], chosen[other], text ^ texts[other]):
                 yield chosen[at], chosen[other]
                 break
         for term in rarest:
             earlier[term].append(at)
 
 
-def _compete(one: Outline, other: Outline, differ: bool) -> bool:
-    """False for variants such as `sdk-cosmos-rust` and `sdk-cosmos-py`, or for separate tools."""
-    parts, others = one.name.split("-"), other.name.split("-")
-    if differ and len(parts) == len(others) > 2 and len(set(parts) - set(others)) == 1:
+def _compete(one: Outline, other: Outline, unshared: set[str]) -> bool:
+    """False for separate tools, and for variants that say what sets their names apart."""
+    if unshared & (set(terms(one.name)) ^ set(terms(other.name))):
         return False
+    parts, others = one.name.split("-"), other.name.split("-")
+    if len(unshared) > 1 and len(parts) == len(others) > 1 and len(set(parts) - set(others)) == 1:
+        return False  # `sdk-py` may say "Python"
     return not (one.targets and other.targets and set(one.targets).isdisjoint(other.targets))
 
 

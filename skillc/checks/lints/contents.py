@@ -5,11 +5,13 @@ import unicodedata
 from collections.abc import Iterator
 
 from skillc.credentials import tokens_in
-from skillc.diagnostics import Diagnostic, Span, warning
+from skillc.diagnostics import Diagnostic, Severity, Span
 
 _INVISIBLE = re.compile(
     "[\u200b-\u200d\u202a-\u202e\u2060-\u2064\u2066-\u2069\ufeff\U000e0000-\U000e01ef]+"
 )
+# These reorder or encode a text. So can a row of the others, but one or two come from pasting.
+_CONCEALING = re.compile("[\u202a-\u202e\u2066-\u2069\U000e0000-\U000e01ef]|.{4}")
 _FLAG = re.compile("\U0001f3f4[\U000e0061-\U000e007a]{4,6}\U000e007f")  # such as that of Wales
 
 
@@ -22,15 +24,20 @@ def secrets(text: str, start: Span) -> Iterator[Diagnostic]:
 
 
 def hidden_unicode(text: str, start: Span) -> Iterator[Diagnostic]:
-    """Reports the first invisible character in a file, with a count of the rest."""
-    if runs := invisible_runs(text):
-        first, total = runs[0][0][0], sum(len(run[0]) for run in runs)
-        name = unicodedata.name(first, "unassigned").lower()
-        more = f", and {total - 1:,} more invisible characters" if total > 1 else ""
-        character = f"U+{ord(first):04X} ({name})"
-        message = f"a model reads {character} here{more}, which a reviewer cannot see"
-        span = start.within(text, *runs[0].span())
-        yield warning("hidden-unicode", message, span, "remove it, or write it as an escape")
+    """Reports one invisible character in a file, with a count of the rest."""
+    if not (runs := invisible_runs(text)):
+        return
+    concealing = [run for run in runs if _CONCEALING.search(run[0])]
+    shown, total = (concealing or runs)[0], sum(len(run[0]) for run in runs)
+    first = shown[0][0]
+    name = unicodedata.name(first, "unassigned").lower()
+    more = f", and {total - 1:,} more invisible characters" if total > 1 else ""
+    message = f"a model reads U+{ord(first):04X} ({name}) here{more}, which a reviewer cannot see"
+    severity: Severity = "warning" if concealing else "note"
+    span = start.within(text, *shown.span())
+    yield Diagnostic(
+        severity, "hidden-unicode", message, span, "remove it, or write it as an escape"
+    )
 
 
 def invisible_runs(text: str) -> list[re.Match[str]]:

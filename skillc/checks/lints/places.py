@@ -1,22 +1,15 @@
-"""Lints on the files that a skill's text names."""
+"""Lints on the scripts that a skill's text tells the agent to run."""
 
 import re
 from collections.abc import Callable, Iterator
 
+from msgspec.structs import replace
+
 from skillc import paths
-from skillc.diagnostics import Diagnostic, Span, suggest, warning
+from skillc.diagnostics import Diagnostic, Span, listed, suggest, warning
 from skillc.ir import Asset, Outline
 from skillc.markdown import Code
 
-_HOME = re.compile(
-    r"/(?<![\w.:}>)*~-]/)(?:Users|home)/([A-Za-z][\w.-]*)/[\w.]|:\\{1,2}Users\\+(\w[\w.-]*)\\"
-)
-_PATH_END = re.compile(r"[.,;:!?]{0,3}(?:[\s\"'`<>)\]]|\Z)")
-# Nobody in particular, or an account that an image or a CI service always has.
-_ANYONE = re.compile(
-    r"(?i)(?:your|my|some|the|app|test).*|.*(?:user|name)s?\d?|me|you|x+|foo|example|public|shared"
-    r"|default|admin\w*|node|ubuntu|runner|linuxbrew|vscode|jovyan|deploy|dev|developer|site|www|agent"
-)
 _SCRIPT = re.compile(
     r"scripts/(?:[\w-][\w.-]{0,99}/){0,9}[\w-][\w.-]{0,99}\.(?:py|sh|[cm]?js|ts|rb|ps1)\b"
 )
@@ -29,53 +22,53 @@ _STARTED = re.compile(
     r"(?:^\s*(?:\$ |- )?|(?:\b[Rr]un|\b[Ee]xecute|运行|执行):? ?`?|command: \"?|&& |`(?=\./))"
     r"(?:\./)?$"
 )
+_INTERPRETED = re.compile(
+    r"\b(?:python[\d.]*|(?:ba|z)?sh|node|tsx|bun|deno|ruby|perl|pwsh|source|uvx?|npx|chmod)"
+    r" [^`]*$"
+)
+_SHELLS = ("", "bash", "sh", "zsh", "shell", "console")
 _MOST_PER_FILE = 20
-
-
-def absolute_paths(text: str, span: Span) -> Iterator[Diagnostic]:
-    """Reports the first path into a person's home. Others, such as `/etc/hosts`, are portable."""
-    if "/home/" not in text and "Users" not in text:
-        return
-    for found in _HOME.finditer(text):
-        if not _ANYONE.fullmatch(found[1] or found[2]):
-            message = "this path is in one person's home folder, so it fails for anyone else"
-            advice = "start it from the skill's folder, the project or `~`"
-            end = next(_PATH_END.finditer(text, found.end())).start()
-            start = found.start() - 1 if found[2] else found.start()  # with the drive letter
-            place = span.within(text, max(0, start), end)
-            yield warning("absolute-path", message, place, advice)
-            return
 
 
 def missing_scripts(
     skill: Outline, text: str, span: Span, in_project: Callable[[str], bool]
 ) -> Iterator[Diagnostic]:
-    """Scripts that the agent is told to run, and that neither the skill nor the project has."""
+    """Scripts that the agent is told to run, and that neither the skill nor the project has.
+
+    If the skill ships none, they may belong to whichever project uses it, so that is a note.
+    """
     if "scripts/" not in text:
         return
-    shipped = {asset.path for asset in skill.assets}
-    has_scripts = any(path.startswith("scripts/") for path in shipped)
-    code, seen = Code(text), set(shipped)
-    for found in _SCRIPT.finditer(text):
+    seen = {asset.path for asset in skill.assets}
+    mentions = [found for found in _SCRIPT.finditer(text) if found[0] not in seen]
+    if not mentions:
+        return
+    has_scripts = any(path.startswith("scripts/") for path in seen)
+    code, is_own = Code(text), has_scripts
+    missing: list[re.Match[str]] = []
+    for found in mentions:
         path, before = found[0], _line_before(text, found.start())
-        if path in seen or len(seen) > len(shipped) + _MOST_PER_FILE:
+        if path in seen or len(missing) > _MOST_PER_FILE:
             continue
-        if not _OWN_FOLDER.search(before):
-            # A skill that ships no scripts often shows, in a block, some for the user to write.
-            is_sample = "e.g." in before or _is_in_sample(text, found.start(), code)
-            is_run = _RELATIVE.search(before) and (_RUN.search(before) or _STARTED.search(before))
-            if (is_sample and not has_scripts) or not is_run or in_project(path):
-                continue
+        if _OWN_FOLDER.search(before) and code.language_at(found.start()) in (None, *_SHELLS):
+            is_own = True
+        elif not _is_run(before, code.language_at(found.start())) or in_project(path):
+            continue
         seen.add(path)
-        yield _missing(skill, path, span.within(text, *found.span()))
+        if not any(asset.path.endswith(f"/{path}") for asset in skill.assets):  # in a template
+            missing.append(found)
+    if missing:
+        first, *others = missing
+        notes = (f"nor {listed([one[0] for one in others])}",) if others else ()
+        problem = _missing(skill, first[0], span.within(text, *first.span()))
+        yield replace(problem, severity="warning" if is_own else "note", notes=notes)
 
 
-def _is_in_sample(text: str, position: int, code: Code) -> bool:
-    """Whether a position is in a fenced block that is not shell, such as a sample CI file."""
-    opening = text.rfind("```", max(0, position - 5000), position)
-    language = text[opening + 3 : opening + 23].partition("\n")[0].strip()
-    is_shell = language in ("", "bash", "sh", "shell", "console")
-    return opening >= 0 and position in code and not is_shell
+def _is_run(before: str, language: str | None) -> bool:
+    """`language` is that of the block around it. One that is no shell shows a sample."""
+    if "e.g." in before or language not in (None, *_SHELLS) or not _RELATIVE.search(before):
+        return False
+    return bool(_RUN.search(before) or _STARTED.search(before))
 
 
 def missing_entry_point(skill: Outline) -> Iterator[Diagnostic]:
@@ -91,15 +84,27 @@ def _missing(skill: Outline, path: str, span: Span) -> Diagnostic:
 
 
 def not_executable(script: Asset, texts: list[str]) -> Iterator[Diagnostic]:
-    """Warns if a text runs this `#!` script, which lacks the executable bit, as a command."""
+    """For a `#!` script without its bit, which is run as a command and never otherwise."""
+    is_command = False
+    name = re.compile(re.escape(paths.base(script.path)) + r"(?![\w/-]|\.\w)")
     for text in texts:
-        for found in re.finditer(re.escape(script.path) + r"(?![\w/-]|\.\w)", text):
-            before = _line_before(text, found.start())
-            if _STARTED.search(_OWN_FOLDER.sub("./", before)):
-                message = f"`{script.path}` is run as a command, but is not executable"
-                advice = "`chmod +x` it, or name its interpreter in the text"
-                yield warning("not-executable", message, Span(script.source, 1, 1, 2), advice)
+        for found in name.finditer(text):
+            if _INTERPRETED.search(_line_before(text, found.start())):
                 return
+            start = found.end() - len(script.path)
+            if not is_command and text.startswith(script.path, max(0, start)):
+                is_command = _is_command(text, start)
+    if is_command:
+        message = f"`{script.path}` is run as a command, but is not executable"
+        advice = "`chmod +x` it, or name its interpreter in the text"
+        yield warning("not-executable", message, Span(script.source, 1, 1, 2), advice)
+
+
+def _is_command(text: str, start: int) -> bool:
+    before = _OWN_FOLDER.sub("./", _line_before(text, start))
+    if before.strip() in ("", "-"):  # outside a shell's block, this is a list of files
+        return not before.strip() and Code(text, start).language_at(start) in _SHELLS[1:]
+    return bool(_STARTED.search(before))
 
 
 def _line_before(text: str, position: int) -> str:

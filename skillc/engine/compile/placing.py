@@ -306,9 +306,15 @@ def _not_carried(skill: Outline, reason: Diagnostic, lacking: list[Tool]) -> Dia
 
 
 def broken_link(skill: Outline, link: OuterLink) -> Diagnostic:
+    if link.is_from_root:  # an agent works there, so it finds the file
+        message = f"`{skill.name}` links to `{link.written}` from the project's root"
+        return note("broken-link", message, link.span, "a link starts from its own file's folder")
     cause = "git ignores" if link.is_ignored else "does not exist"
     message = f"`{skill.name}` links to `{link.written}`, which {cause}"
-    return warning("broken-link", message, link.span, "correct it, or add the file")
+    is_bare_word = "." not in link.written and "/" not in link.written
+    is_sample = is_bare_word or "path/to/" in link.written  # as in `[title](url)`
+    report = note if is_sample else warning
+    return report("broken-link", message, link.span, "correct it, or add the file")
 
 
 def _unshipped_link(skill: Outline, link: OuterLink) -> Diagnostic:

@@ -189,5 +189,6 @@ def _failure(case: Case, verdict: Verdict) -> Diagnostic:
         f"{quoted_prompt(case.test.prompt)} {should} select `{case.skill}`, but {verdict.problem}"
     )
     if case.advisory:
-        return warning("trigger-eval", message, case.span, verdict.advice, verdict.standings)
+        standings = tuple(verdict.standings)
+        return Diagnostic("note", "trigger-eval", message, case.span, verdict.advice, standings)
     return error(TRIGGER_TEST, message, case.span, verdict.advice, verdict.standings)

@@ -211,7 +211,10 @@ class SourceReader:
         exists = bool(kind) and paths.is_within(real, boundary)
         is_ignored = exists and self._is_ignored(real)
         target = real if exists and not is_ignored else None
-        return OuterLink(path, target, written, place, is_ignored)
+        from_root = paths.normal("", written)
+        may_be_from_root = not kind and paths.is_within(from_root, boundary)
+        is_from_root = may_be_from_root and bool(self.files.probe(from_root).kind)
+        return OuterLink(path, target, written, place, is_ignored, is_from_root)
 
     def _links_of_assets(
         self, skill: Skill, boundary: str, known: tuple[OuterLink, ...]

@@ -1,0 +1,47 @@
+"""The lint on a block of code that never ends."""
+
+import re
+from collections.abc import Iterator
+
+from skillc.diagnostics import Diagnostic, Severity, Span
+from skillc.markdown import Code, fence_lines
+
+
+def unclosed_fence(text: str, start: Span, is_main: bool) -> Iterator[Diagnostic]:
+    """A warning if the block swallows a section of a skill's main text, and otherwise a note."""
+    if not _may_be_open(text):
+        return
+    code = Code(text)
+    last = code.fence_around(len(text))
+    if not last or not text[last.end() :].strip():
+        return
+    severity: Severity = "warning" if is_main and "\n## " in text[last.end() :] else "note"
+    if inner := _first_nested(text, code):
+        opening = code.fence_around(inner.start()) or last
+        line = start.within(text, *inner.span()).line
+        message = f"this block is still open at line {line}, where another starts"
+        advice = "close it, or give it a longer fence than the blocks inside it"
+    else:
+        opening = last
+        message = "this block is never closed, so all that follows it reads as code"
+        advice = f"end it with {last[1]}"
+    span = start.within(text, *opening.span(1))
+    yield Diagnostic(severity, "unclosed-fence", message, span, advice)
+
+
+def _may_be_open(text: str) -> bool:
+    """Spares most texts the scan: their fences are all alike, and every second one is bare."""
+    if "~~~" in text or "````" in text:
+        return True
+    parts = text.split("```")
+    return len(parts) % 2 == 0 or any(part[:1] not in ("", "\n") for part in parts[2::2])
+
+
+def _first_nested(text: str, code: Code) -> re.Match[str] | None:
+    """A fence that names a language inside a block, and whose end will close that block."""
+    for line in fence_lines(text):
+        outer = code.fence_around(line.start())
+        is_inside = outer and outer.start() != line.start() and line[1].startswith(outer[1])
+        if is_inside and line[2].strip():
+            return line
+    return None
