@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
+from skillc import paths
 from skillc.backends.tools import Tool
 from skillc.checks.lints.contents import secrets
 from skillc.diagnostics import Diagnostic, Span
@@ -22,7 +23,9 @@ def native_findings(compilation: Compilation) -> list[Diagnostic]:
     outputs = {file.path for item in compilation.outputs.files for file in item.files}
     found = []
     for one in _all_findings(compilation):
-        if one.code not in silenced and not (one.span and one.span.path in outputs):
+        path = one.span.path if one.span else ""
+        is_for_people = one.code == "never-loads" and paths.base(path).lower() == "readme.md"
+        if one.code not in silenced and path not in outputs and not is_for_people:
             found.append(_without_secrets(one))
     return found
 

@@ -60,7 +60,7 @@ def test_bodies(project, body, found):
         ("my-helper-2", {}, ["vague-name"]),
         ("s3", {}, []),
         ("pdf", {"description": "Helps with PDF tasks."}, ["vague-description"]),
-        ("pdf", {"description": "填写表单中的字段。"}, []),
+        ("pdf", {"description": "用于填写表单中的字段。"}, []),
         ("pdf", {"description": f"{GOOD} Use for every task."}, ["broad-trigger"]),
         ("pdf", {"triggers": "[help, {pattern: '.*'}, {file_types: '*'}]"}, ["broad-trigger"] * 3),
         ("pdf", {"triggers": "[fill form, {pattern: 'pdf|form'}, {file_types: pdf}]"}, []),
@@ -75,10 +75,148 @@ def test_keys(project, name, keys, found):
     assert checked(project.skill(name, **{"description": GOOD, **keys})) == found
 
 
+def graded(project):
+    found = project.run("check", "--json").json["diagnostics"]
+    return [f"{one['severity']} {one['code']}" for one in found]
+
+
+NESTED = "```markdown\n# Report\n```sh\nls\n```\n```\n\n## Next\n\nMore."
+
+
+@pytest.mark.parametrize(
+    ("body", "found"),
+    [
+        ("Branch: !`git branch`", ["note runs-at-load"]),
+        ("```json\n!`cat a.json`\n```", ["note runs-at-load"]),
+        ("```markdown\nBranch: !`git branch`\n```", ["warning runs-at-load"]),
+        ("Rules such as `.gitignore !`-rules and `x`.", ["warning runs-at-load"]),
+        ("WHERE id = $1", ["note expands-at-load"]),
+        pytest.param("word " * 4100, ["note long-body"], id="long"),
+        ("a\u200bb", ["note hidden-unicode"]),
+        ("a\u200bb c\u202ed", ["warning hidden-unicode"]),
+        ("a\u200b\u2060\u200b\u2060b", ["warning hidden-unicode"]),
+        ("Error: no repository in /Users/maria/project", ["note absolute-path"]),
+        ("cd /Users/maria/project", ["warning absolute-path"]),
+        ("[Guide](file:///Users/maria/guide.md)", ["warning absolute-path"]),
+        ("cd /home/alice/project", []),
+        ("Run `python scripts/a.py`, then run `python scripts/b.py`.", ["note missing-script"]),
+        ("Run ${CLAUDE_SKILL_DIR}/scripts/a.sh", ["warning missing-script"]),
+        ("See [it](guide.md).", ["warning broken-link"]),
+        ("See [it](docs/guide.md).", ["note broken-link"]),
+        ("Write [title](url).", ["note broken-link"]),
+        (NESTED, ["warning unclosed-fence"]),
+        ("`" + NESTED.replace("```\n```", "```\n````"), []),
+        ("~~~\n```\n~~~\n\n## Next", []),
+        ("```sh\nls\n\n## Next", ["warning unclosed-fence"]),
+        ("```sh\nls\n\n```js\nx\n```\n```\n## Next", ["warning unclosed-fence"]),
+        ("```sh\nls", ["note unclosed-fence"]),
+        ("Open a block with ``` and a language.\n\n## Next", []),
+    ],
+)
+def test_only_what_needs_a_change_is_a_warning(project, body, found):
+    project.write({"skillc.yaml": "targets: [claude]", "docs/guide.md": "A guide."})
+    assert graded(project.skill("pdf-forms", GOOD, body)) == found
+
+
+def test_a_nested_fence_is_reported_where_the_outer_block_starts(project):
+    project.write({"skill-src/pdf/SKILL.md": f"---\ndescription: {GOOD}\n---\n{NESTED}"})
+    [found] = project.run("check", "--json").json["diagnostics"]
+    assert (found["line"], "line 6" in found["message"]) == (4, True)
+
+
+@pytest.mark.parametrize(
+    ("description", "keys", "is_noted"),
+    [
+        ("Fills the fields and boxes of forms.", {}, True),
+        ("填写表单中的字段。", {}, True),
+        ("Fills the fields and boxes of forms. Use for tax returns.", {}, False),
+        ("当用户要填写表单字段时使用。", {}, False),
+        ("Füllt Felder in Formularen aus.", {}, False),
+        ("申請書類のフィールドに記入します。", {}, False),
+        ("Fills the fields and boxes of forms.", {"activation": "manual"}, False),
+        ("Fills the fields and boxes of forms.", {"triggers": "[tax return]"}, False),
+        ("Fills the fields and boxes of forms.", {"when_to_use": "A form is blank."}, False),
+    ],
+)
+def test_a_description_with_no_when(project, description, keys, is_noted):
+    assert ("note no-when" in graded(project.skill("pdf", description, **keys))) == is_noted
+
+
+@pytest.mark.parametrize(
+    ("body", "files", "is_noted"),
+    [
+        ("Fill it.", {"references/boxes.md": "boxes"}, True),
+        ("Read `references/a.md`.", {"references/a.md": "", "references/boxes.md": "x"}, True),
+        ("Read `references/boxes.md`.", {"references/boxes.md": "x"}, False),
+        ("Look in `references/`.", {"references/deep/boxes.md": "x"}, False),
+        ("Read references/<kind>.md", {"references/boxes.md": "x"}, False),
+        ("Read rules/tax-*.md", {"rules/tax-boxes.md": "x"}, False),
+        ("Use fill.py", {"scripts/fill.py": "import boxes", "scripts/boxes.py": "x"}, False),
+        ("Fill it.", {"LICENSE.txt": "x", "README.md": "y", "evals/a.txt": "z"}, False),
+    ],
+)
+def test_files_that_nothing_mentions(project, body, files, is_noted):
+    project.skill("pdf", GOOD, body)
+    project.write({f"skill-src/pdf/{path}": text for path, text in files.items()})
+    assert graded(project) == ["note unmentioned-file"] * is_noted
+
+
+@pytest.mark.parametrize(
+    ("line", "severity"),
+    [('OUT = "/home/maria/forms"', "warning"), ("# as in /home/maria/forms", "note")],
+)
+def test_a_home_path_in_a_script(project, line, severity):
+    project.skill("pdf", GOOD, "Use fill.py").write({"skill-src/pdf/fill.py": line})
+    assert graded(project) == [f"{severity} absolute-path"]
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no executable bit")
+@pytest.mark.parametrize(
+    "body",
+    [
+        "### `scripts/fill.py`\n\n- scripts/fill.py",
+        "Run `scripts/fill.py`:\n\n```sh\nuv run scripts/fill.py\n```",
+        'Run `scripts/fill.py`:\n\n```sh\n"$PY" "$DIR/scripts/fill.py"\n```',
+    ],
+)
+def test_a_script_that_is_only_listed_or_has_an_interpreter_needs_no_bit(project, body):
+    project.write({"skill-src/pdf/scripts/fill.py": "#!/usr/bin/env python3\n"})
+    assert graded(project.skill("pdf", GOOD, body)) == []
+
+
+def test_notes_of_one_code_take_one_line(project):
+    for name in ("pdf", "tax", "zoo"):
+        project.skill(name, f"Use when {name}s or {name}ology come up.", "Fill $ARGUMENTS")
+    assert project.run("check").out.count("note[expands-at-load]") == 1
+    assert "and 2 more" in project.run("check").out
+    assert project.run("check", "--all").out.count("note[expands-at-load]") == 3
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {
+            "AGENTS.md": "Use tabs.",
+            "CLAUDE.md": "@AGENTS.md",
+            ".github/copilot-instructions.md": "",
+        },
+        {"AGENTS.md": "One.\nTwo.\nFor Codex.", "CLAUDE.md": "One.\nTwo.\nFor Claude."},
+        {"CLAUDE.md": "For the site, read web/AGENTS.md.", "web/AGENTS.md": "Use tabs."},
+        {"CLAUDE.md": "Use tabs.", ".claude/agents/README.md": "# Our subagents"},
+        {".claude/skills/pdf/SKILL.md": f"---\ndescription: {GOOD}\nauthors: [Al]\n---\nFill."},
+    ],
+)
+def test_a_healthy_repository_passes_strictly_before_and_after_init(project, files):
+    project.write(files)
+    assert project.run("check", "--strict").status == 0
+    assert project.run("init").status == 0
+    assert project.run("check", "--strict").status == 0
+
+
 def test_near_copies_are_reported_once_each_and_siblings_never(project):
     project.skill("pdf-forms", GOOD).skill("fill-pdf", GOOD.replace("Fill in", "Fill"))
     about = (
-        "Cosmos client for {}: documents, queries, containers, indexes, backups, keys and feeds."
+        "Use for Cosmos in {}: documents, queries, containers, indexes, backups, keys and feeds."
     )
     for language in ("rust", "java"):
         project.skill(f"sdk-cosmos-{language}", about.format(language))

@@ -46,7 +46,8 @@ _WHEN = re.compile(
     r"\b(?:when\w*|if|before|after|while|during|whether|any ?time|trigger\w*|invok\w+|activat\w+"
     r"|asks?|asked|wants?|needs?|mentions?|use cases?|for \w+ing"
     r"|(?:use[ds]?|useful|ideal|best|apply|applies|load|read)(?: \w+){0,3} (?:for|to|on|in|with))\b"
-    r"|^(?:use|for|to)\b|[.;:] (?:use|for)\b|[当时時若]|如果|用[于於在来]|[适適]用|[适適]合|[触觸][发發]"
+    r"|^(?:use|for|to)\b|[.;:] (?:use|for)\b"
+    r"|[当时時若]|如果|用[于於在来]|[适適]用|[适適]合|[触觸][发發]"
     r"|场景|場景|需要|之[前后後]|[前后後]使用|用户|用戶",
     re.IGNORECASE,
 )

@@ -18,6 +18,7 @@ _ANYONE = re.compile(
 )
 _INTO_SKILLS = re.compile(r"[/\\]skills[/\\]")
 _FOLLOWED = re.compile(r"(?:\]\((?:file://)?|\b(?:cd|source|python3?|bash|node) [\"']?)$")
+_ASSIGNED = re.compile(r"(?:[=(]|:-) ?r?[\"']?$")
 _REMARK = re.compile(r"#|//\s|^\s*\*|>>>|e\.g\.|[Ee]xample")
 _PROGRAMS = (".py", ".sh", ".js", ".mjs", ".cjs", ".ts", ".rb", ".ps1")
 _TESTS = re.compile(r"(?:^|[/_.])(?:test|spec|eval|fixture|example)s?[/_.][^/]*(?:/[^/]*)?$")
@@ -43,8 +44,9 @@ def _is_used(text: str, start: int, end: int, file: str) -> bool:
     before = text[max(0, start - 80) : start].rpartition("\n")[2]
     if _TESTS.search(file) or _REMARK.search(before):
         return False
-    is_followed = _FOLLOWED.search(before) or _INTO_SKILLS.search(text, start, end)
-    return bool(is_followed) or file.endswith(_PROGRAMS)
+    if file.endswith(_PROGRAMS) and _ASSIGNED.search(before):
+        return True
+    return bool(_FOLLOWED.search(before) or _INTO_SKILLS.search(text, start, end))
 
 
 def _finding(severity: Severity, span: Span) -> Diagnostic:

@@ -24,7 +24,7 @@ _STARTED = re.compile(
 )
 _INTERPRETED = re.compile(
     r"\b(?:python[\d.]*|(?:ba|z)?sh|node|tsx|bun|deno|ruby|perl|pwsh|source|uvx?|npx|chmod)"
-    r" [^`]*$"
+    r" [^`]*$|\$\{?\w+\}?\"? \S*$"  # or a variable that holds one
 )
 _SHELLS = ("", "bash", "sh", "zsh", "shell", "console")
 _MOST_PER_FILE = 20

@@ -23,7 +23,7 @@ _MOST_FILES = 500  # each is looked for in every text
 def unmentioned_files(
     skill: Outline, sources: list[str], assets: dict[str, str]
 ) -> Iterator[Diagnostic]:
-    """`assets` has each file's text, by its path. A name counts without its ending, as imports go."""
+    """`assets` has each file's text, by its path. A name counts without its ending too."""
     if not assets or len(assets) > _MOST_FILES:
         return
     texts = [*sources, *assets.values()]

@@ -311,8 +311,8 @@ def broken_link(skill: Outline, link: OuterLink) -> Diagnostic:
         return note("broken-link", message, link.span, "a link starts from its own file's folder")
     cause = "git ignores" if link.is_ignored else "does not exist"
     message = f"`{skill.name}` links to `{link.written}`, which {cause}"
-    is_bare_word = "." not in link.written and "/" not in link.written
-    is_sample = is_bare_word or "path/to/" in link.written  # as in `[title](url)`
+    names_no_file = "." not in link.written and not link.written.endswith("/")
+    is_sample = names_no_file or "path/to/" in link.written  # as in `[title](url)`
     report = note if is_sample else warning
     return report("broken-link", message, link.span, "correct it, or add the file")
 
