@@ -73,9 +73,14 @@ def loaded_twice(views: Views) -> Iterator[Diagnostic]:
             if first is not item:
                 pair = (_reached_by(first), _reached_by(item))
                 tools_by_pair.setdefault(pair, []).append(view.tool.title)
+    importers = {item.imported_by for view in views.values() for item in view.items}
     groups: dict[tuple[Severity, tuple[str, ...]], list[tuple[str, str]]] = {}
     for (one, other), titles in tools_by_pair.items():
-        severity: Severity = "warning" if readers[one] == readers[other] else "note"
+        is_spare = readers[one] == readers[other] or any(
+            path in importers and readers[path] <= readers[one] & readers[other]
+            for path in (one, other)
+        )
+        severity: Severity = "warning" if is_spare else "note"
         groups.setdefault((severity, tuple(titles)), []).append((one, other))
     for (severity, tools), ((one, other), *more) in groups.items():
         verb = "gets" if len(tools) == 1 else "get"

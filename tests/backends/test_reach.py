@@ -34,11 +34,9 @@ def test_budgets_are_reported(project):
         "rule", body="x " * 9000, activation="always"
     )
     project.write({"AGENTS.md": "y " * 9000})
-    assert sorted(codes(project.build(), "warning")) == [
-        "listing-budget",
-        "over-limit",
-        "small-context",
-    ]
+    report = project.build()
+    assert sorted(codes(report, "warning")) == ["over-limit", "small-context"]
+    assert "listing-budget" in codes(report, "note")
     assert "read all of it in `AGENTS.md`" in project.read("AGENTS.md")
     assert codes(
         project.write({"skillc.yaml": "silence: [listing-budget, over-limit]"}).build(), "warning"
@@ -115,3 +113,9 @@ def test_skills_that_a_tool_would_not_list_at_all(project):
     project.write({f"skill-src/{'n' * 50}-{n:04}.yaml": "description: x" for n in range(211)})
     [found] = project.build()["diagnostics"]
     assert found["message"] == "Codex lists only about 210 of 211 skills to its model"
+
+
+def test_a_listing_that_loses_most_descriptions_is_a_warning(project):
+    for number in range(100):
+        project.skill(f"s{number}", "word " * 40)
+    assert "listing-budget" in codes(project.build(), "warning")

@@ -75,7 +75,7 @@ def test_a_link_to_nothing_never_loads(repository):
 def test_many_warnings_of_one_code_are_grouped(project):
     for number in range(8):
         for tool in ("claude", "agents"):
-            text = skill_md(DEPLOY, f"One.\nTwo.\n{tool} {number}.", name=f"deploy-{number}")
+            text = skill_md(DEPLOY, f"One.\nTwo.\n{tool[0]} {number}.", name=f"deploy-{number}")
             project.write({f".{tool}/skills/deploy-{number}/SKILL.md": text})
     grouped = project.commit().run("check").out
     assert grouped.count("have drifted apart") == 3
