@@ -12,6 +12,7 @@ from skillc import paths
 from skillc.checks.contains import is_fetched
 from skillc.checks.lints import choosing, contents, loading, places
 from skillc.diagnostics import Diagnostic, SkillcError, Span, in_order
+from skillc.engine.built_in_lint import BuiltInLints
 from skillc.engine.compile import Compilation, CompiledScope, specialized_whole
 from skillc.engine.compile.checking import NEVER_LOADS
 from skillc.engine.compile.skill_tests import own_skills, slow_patterns
@@ -49,7 +50,7 @@ def with_lints_of(
 class _Linter:
     def __init__(self, compilation: Compilation) -> None:
         self.compilation, self.progress = compilation, compilation.request.progress
-        self.patterns = Patterns()
+        self.patterns, self.built_ins = Patterns(), BuiltInLints(compilation)
         self._split: dict[str, tuple[list[str], list[int]]] = {}
         self.secret_lines: set[tuple[str, int]] = set()
 
@@ -65,6 +66,8 @@ class _Linter:
                 found = choosing.overlap(skill, other)
                 if skill.name in editable and found.code not in other.silence:
                     yield from _unsilenced(scope, skill, [found])
+            for item in scope.own.equipment.values():
+                yield from _unsilenced(scope, item.common, [*self.built_ins.of_agent(scope, item)])
             lint = partial(self.lint_each, scope)
             for findings, secret_lines in parallel_map(lint, own, _WORTH_TWO_PROCESSES, _Findings):
                 self.secret_lines |= secret_lines
@@ -106,6 +109,7 @@ class _Linter:
         if not whole:  # its errors come first
             return
         yield from choosing.check_name(skill)
+        yield from self.built_ins.of_skill(scope, whole)
         yield from choosing.check_description(skill)
         yield from choosing.check_triggers(skill, self.patterns)
         yield from slow_patterns(skill, self.patterns.given_up)

@@ -5,7 +5,7 @@ from typing import NamedTuple, NoReturn, cast
 
 from msgspec.structs import replace
 
-from skillc.diagnostics import SkillcError, Span, error, quoted
+from skillc.diagnostics import SkillcError, Span, error, quoted, suggest
 from skillc.frontends.activation_keys import MANUAL_KEY
 from skillc.frontends.constructs import Setting
 from skillc.frontends.key_styles import style_in
@@ -148,8 +148,8 @@ def _mode(entries: dict[str, Node], dialect: Dialect, path: str, has_empty_list:
                 entries[key] = node
                 continue
             if value not in meanings:
-                advice = f"skillc knows {quoted(meanings)}"
-                _refuse(f"no source can hold `{key}` as {node.described}", node.key, advice)
+                advice = suggest(value, meanings, f"skillc knows {quoted(meanings)}")
+                _refuse(f"{node.described} is no known value of `{key}`", node.key, advice)
             said.append((meanings[value], f"of `{key}`", node.key or node.span))
     said.append((dialect.otherwise, f"it has no {quoted(dialect.modes)}", Span(path)))
     mode, cause, span = next(one for one in said if one[0] != "unsaid")

@@ -108,7 +108,7 @@ class Project:
     def _custom_files(self) -> dict[str, str]:
         if self._inside(PROJECT_FOLDER)[0] != "folder":
             return {}
-        names = ["forms.yaml"]
+        names = ["forms.yaml", "built-ins.yaml"]
         for part in ("tools", "templates"):
             kind, real = self._inside(f"{PROJECT_FOLDER}/{part}")
             listing = self.files.listing(real) if kind == "folder" else {}
