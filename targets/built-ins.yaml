@@ -6,7 +6,6 @@ claude:
   commands:
     winner: project  # observed, for commands, bundled skills and aliases alike
     kinds: [skill, command]
-    prefixed_below: [.claude-plugin]
     # `code-review` is bundled, but it also starts the review in the cloud, which no skill replaces.
     names: [add-dir, advisor, agents, artifacts, auto-mode-setup, autocompact, autofix-pr, background, branch,
       btw, bug, cd, chrome, clear, code-review, color, compact, config, context, copy, design-login, desktop,
@@ -74,8 +73,6 @@ copilot:
   rule:
     values:
       excludeAgent: {known: [code-review, cloud-agent], others: coding-agent}
-  skill:
-    flags: [user-invocable]
   agent:
     flags: [user-invocable, disable-model-invocation]
     values:
@@ -90,7 +87,6 @@ gemini:
   commands:
     winner: tool
     kinds: [skill, command]
-    prefixed_below: [gemini-extension.json]
     names: [about, agents, auth, bug, chat, clear, commands, compress, copy, directory, docs, editor, extensions,
       help, hooks, ide, init, mcp, memory, model, permissions, plan, policies, privacy, quit, restore, resume,
       rewind, settings, setup-github, skills, stats, terminal-setup, theme, tools, upgrade, vim]

@@ -85,7 +85,7 @@ class Renaming:
         new = self.new
         if not new or new != spelled(new) or len(new) > NAME_LIMIT:
             rule = f"a name has up to {NAME_LIMIT} lowercase letters, digits and single hyphens"
-            advice = f"{rule}, as in `{spelled(new) or 'code-review'}`"
+            advice = f"{rule}, as in `{spelled(new) or 'review-diff'}`"
             raise SkillcError(error("bad-name", f"`{new}` is no valid name", None, advice))
         reserved = {name for tool in self.before.project.registry.all() for name in tool.reserved}
         needs_quotes = new.isascii() and scalar(new) != new  # YAML reads `null` or `12` as no text

@@ -11,7 +11,7 @@ from skillc.libraries.addresses import as_configured
 from skillc.libraries.operations import add
 
 EXAMPLES = [
-    "skillc add acme/skills code-review tdd   two skills, and what they require",
+    "skillc add acme/skills review-diff tdd   two skills, and what they require",
     "skillc add ../team-skills                every skill of a repository on this machine",
     "skillc add acme/skills mcp:tracker       a server or hook comes only by its name",
     "skillc add git@example.com:ai/skills.git --ref v2 --path skills",

@@ -16,7 +16,7 @@ from skillc.reporting.inventory import Inventory
 from skillc.text import count
 
 EXAMPLES = [
-    "skillc convert --to skl code-review      one skill, into the DSL",
+    "skillc convert --to skl review-diff      one skill, into the DSL",
     "skillc convert --to md --all --dry-run   check that every skill can be a SKILL.md",
 ]
 

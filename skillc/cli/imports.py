@@ -22,7 +22,7 @@ EXAMPLES = [
     "skillc import --dry-run                        list what would become a source",
     "skillc import                                  everything that the tools' folders hold",
     "skillc import ../other/.cursor/rules           copy another repository's rules",
-    "skillc import .claude/skills/review/SKILL.md   bring a hand edit back to its source",
+    "skillc import .claude/skills/deploy/SKILL.md   bring a hand edit back to its source",
 ]
 Report = dict[str, Any]
 _FEWEST_GROUPED, _MOST_NAMED = 2, 3  # of the warnings that repeat another

@@ -8,7 +8,7 @@ from skillc.cli.terminal import printable, succeed
 from skillc.fs.lock import Lock
 
 EXAMPLES = [
-    "skillc new code-review",
+    "skillc new review-diff",
     "skillc new agent:reviewer",
     'skillc new migrate-db --form skl -d "Write a migration. Use when a table changes."',
 ]

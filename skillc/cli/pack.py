@@ -22,7 +22,7 @@ from skillc.text import count
 EXAMPLES = [
     "skillc pack                         every skill, in every format",
     "skillc pack --format claude,gemini --name team-skills --version 1.2.0",
-    "skillc pack code-review -f skill    one skill to upload, and what it requires",
+    "skillc pack review-diff -f skill    one skill to upload, and what it requires",
 ]
 
 

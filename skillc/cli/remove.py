@@ -7,7 +7,7 @@ from skillc.engine.root import find_root
 from skillc.libraries.operations import remove
 
 EXAMPLES = [
-    "skillc remove code-review       one skill, and what only it required",
+    "skillc remove review-diff       one skill, and what only it required",
     "skillc remove acme/skills       a whole library",
     "skillc remove acme/skills tdd   one skill of that library",
 ]

@@ -15,7 +15,7 @@ from skillc.fs.lock import Lock
 from skillc.reporting.inventory import Inventory
 
 EXAMPLES = [
-    "skillc rename review code-review             the skill, and all that refers to it",
+    "skillc rename old-name review-diff           the skill, and all that refers to it",
     "skillc rename api/deploy release --dry-run   list what would change, for a package's skill",
 ]
 

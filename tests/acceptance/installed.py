@@ -40,7 +40,7 @@ with tempfile.TemporaryDirectory() as scratch:
             [SKILLC, *command.split()], cwd=project, check=True, stdout=subprocess.DEVNULL
         )
     assert (project / "packages/ops/.claude/skills/ops-work/SKILL.md").is_file()
-    assert skillc.load(project).match("review this pull request")[0].name == "code-review"
+    assert skillc.load(project).match("review this pull request")[0].name == "review-diff"
     command = [SKILLC, "ui", "--no-browser"]
     with subprocess.Popen(command, cwd=project, stdout=subprocess.PIPE, text=True) as server:
         try:

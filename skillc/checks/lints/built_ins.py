@@ -24,7 +24,6 @@ class Commands(Record, frozen=True):
     kinds: Annotated[
         tuple[Literal["skill", "command"], ...], Key("What becomes a slash command.")
     ] = ("skill", "command")
-    prefixed_below: Annotated[Texts, Key("What marks a plugin, whose names get a prefix.")] = ()
 
 
 class Values(Record, frozen=True):

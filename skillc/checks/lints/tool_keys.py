@@ -4,7 +4,6 @@ those only a slip of a known name, or a name of another shape, is reported."""
 import re
 from collections.abc import Collection, Iterator
 from functools import lru_cache
-from os.path import commonprefix
 from typing import NamedTuple
 
 from skillc.checks.lints.built_ins import BuiltIns, Keys, Values
@@ -57,21 +56,24 @@ def _check_tools(
 ) -> Iterator[Diagnostic]:
     entries = split_outside_brackets(" ".join(setting.values), r",\s")
     names = dict.fromkeys(entry.partition("(")[0].strip("\"'[]") for entry in entries)
-    strangers = []
+    unknown, corrections = [], []
     for name in names:
         if not name or name in foreign or _may_take(tools, name):
             continue
         meant = _meant(tools.known, name)
-        if not meant:
-            strangers.append(_shown(name))
-        elif meant not in names:  # with both spellings, the other is for another tool
-            message = f"{title} has no tool `{name}`"
-            yield warning("unknown-tool", message, setting.span, f"did you mean `{meant}`?")
-    if strangers:
-        report = warning if setting.is_for_it_alone else note
-        message = f"{title} has no tool {listed(strangers)}"
-        advice = f"use its own names, such as {quoted(tools.known[:3])}"
-        yield report("unknown-tool", message, setting.span, advice)
+        if meant and meant in names:  # with both spellings, this one is for another tool
+            continue
+        unknown.append(_shown(name))
+        if meant:
+            corrections.append(meant)
+    if not unknown:
+        return
+    advice = f"use its own names, such as {quoted(tools.known[:3])}"
+    if corrections:
+        advice = f"did you mean {quoted(corrections)}?"
+    # In a list that several tools read, a strange name may be for one that skillc does not know.
+    report = warning if corrections or setting.is_for_it_alone else note
+    yield report("unknown-tool", f"{title} has no tool {listed(unknown)}", setting.span, advice)
 
 
 @lru_cache(maxsize=1024)
@@ -101,10 +103,12 @@ def _letters(name: str) -> str:
 
 def _is_one_slip(right: str, typed: str) -> bool:
     """A letter is missing, added or wrong, or two are swapped. A digit may be a version."""
-    start = len(commonprefix((right, typed)))
-    right, typed = right[start:][::-1], typed[start:][::-1]
-    end = len(commonprefix((right, typed)))
-    right, typed = right[end:], typed[end:]
+    if abs(len(right) - len(typed)) > 1:
+        return False
+    while right and right[:1] == typed[:1]:
+        right, typed = right[1:], typed[1:]
+    while right and right[-1:] == typed[-1:]:
+        right, typed = right[:-1], typed[:-1]
     if typed and not typed.isalpha():
         return False
     return max(len(right), len(typed)) == 1 or (len(right) == 2 and right == typed[::-1])

@@ -31,7 +31,7 @@ function newSkillButton() {
 }
 
 async function askForNewSkill() {
-  const name = h("input", { name: "name", required: "", placeholder: "code-review" });
+  const name = h("input", { name: "name", required: "", placeholder: "review-diff" });
   const description = h("textarea", { name: "description", rows: 3 });
   const picker = (label, attributes) => {
     const onchange = () => {
