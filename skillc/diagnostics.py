@@ -54,6 +54,11 @@ class Diagnostic(Struct, frozen=True, omit_defaults=True, gc=False):
     help: str = ""
     notes: tuple[str, ...] = ()
     quotable: bool = True  # False keeps the source line, a secret perhaps, out of reports
+    members: tuple["Diagnostic", ...] = ()  # where it stands for several files: each one's own
+
+    @property
+    def singly(self) -> tuple["Diagnostic", ...]:
+        return self.members or (self,)
 
 
 class SkillcError(Exception):
@@ -163,7 +168,7 @@ def one_for_each_cause(diagnostics: Iterable[Diagnostic]) -> list[Diagnostic]:
             continue
         others = [one.span.path for one in group[1:] if one.span]
         count = f"the same holds for {len(group) - 1:,} more, such as {', '.join(others[:2])}"
-        found.append(replace(group[0], notes=(*group[0].notes, count)))
+        found.append(replace(group[0], notes=(*group[0].notes, count), members=tuple(group)))
     return found
 
 

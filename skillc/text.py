@@ -8,6 +8,8 @@ from skillc import lazy
 DIGEST_LENGTH = 20
 _NOT_BLANK = lazy.pattern(r"\S")
 _SENTENCE_END = lazy.pattern(r"[.!?](?=\s)|[。！？]")
+# With the word after it, which may turn plural.
+_FIGURE = lazy.pattern(r"(`[^`]*`)|(?<![\w./-])\d(?:[\d,.]*\d)?(?![\w/-]|\.\w)(?: [a-z]+\b)?")
 
 
 def digest(data: bytes) -> str:
@@ -31,6 +33,11 @@ def width(text: str) -> int:
 
 def one_line(text: str) -> str:
     return " ".join(text.split())
+
+
+def without_figures(message: str) -> str:
+    """The same whatever it counts. A number in backticks, a name or a path stays."""
+    return _FIGURE.sub(lambda found: found[1] or "#", message)
 
 
 def trim(text: str, start: int = 0) -> str:

@@ -1,57 +1,27 @@
-"""Diagnostics for CI: SARIF 2.1.0, and GitHub's workflow commands."""
+"""Diagnostics for CI: GitHub's workflow commands, and what SARIF shares with them."""
 
+import os
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
-from urllib.parse import quote
 
-from skillc import __version__, paths
+from skillc import paths
 from skillc.cli.terminal import printable
-from skillc.explanations import explanations, summary
+from skillc.credentials import credential_in
 
 Finding = dict[str, Any]
 _GITHUB_LEVELS = {"error": "error", "warning": "warning", "note": "notice"}
+_WITHHELD = "(left out, as it may quote a secret)"
 _IN_MESSAGE = str.maketrans({"%": "%25", "\r": "%0D", "\n": "%0A"})
 _IN_PROPERTY = _IN_MESSAGE | str.maketrans({":": "%3A", ",": "%2C"})
 
 
-def sarif(findings: list[Finding], root: str) -> dict[str, Any]:
-    known, folder = explanations(), _folder_in_repository(root)
-    # Code scanning refuses a result with no location, so those point here.
-    default_path = "skillc.yaml" if Path(root, "skillc.yaml").exists() else "skill-src"
-    rules = []
-    for code in sorted({finding["code"] for finding in findings}):
-        text = known.get(code, code)
-        short, full = {"text": summary(text)}, {"text": text, "markdown": text}
-        rules.append({"id": code, "shortDescription": short, "help": full})
-    run = {
-        "tool": {"driver": {"name": "skillc", "version": __version__, "rules": rules}},
-        "columnKind": "unicodeCodePoints",
-        "results": [_result(finding, folder, default_path) for finding in findings],
-    }
-    schema = "https://json.schemastore.org/sarif-2.1.0.json"
-    return {"$schema": schema, "version": "2.1.0", "runs": [run]}
-
-
-def _result(finding: Finding, folder: str, default_path: str) -> dict[str, Any]:
-    region = {"startLine": finding["line"] or 1}
-    if finding["line"]:
-        region["startColumn"] = finding["column"]
-        region |= {"endLine": finding["end_line"], "endColumn": finding["end_column"]}
-    uri = quote(paths.join(folder, finding["path"] or default_path), errors="replace")
-    return {
-        "ruleId": finding["code"],
-        "level": finding["severity"],
-        "message": {"text": _text(finding)},
-        "locations": [{"physicalLocation": {"artifactLocation": {"uri": uri}, "region": region}}],
-    }
-
-
 def github(findings: list[Finding], root: str) -> Iterator[str]:
-    folder = _folder_in_repository(root)
+    top = top_of_repository(root)
     for finding in findings:
-        place = {"file": paths.join(folder, finding["path"])} if finding["path"] else {}
-        if finding["line"]:
+        path = path_in_repository(root, top, finding["path"]) if finding["path"] else ""
+        place = {"file": path} if path else {}
+        if path and finding["line"]:
             place |= {"line": finding["line"], "endLine": finding["end_line"]}
             if finding["line"] == finding["end_line"]:  # GitHub takes columns only then
                 place |= {"col": finding["column"], "endColumn": finding["end_column"]}
@@ -59,16 +29,26 @@ def github(findings: list[Finding], root: str) -> Iterator[str]:
             f"{key}={printable(str(value).translate(_IN_PROPERTY))}"
             for key, value in (place | {"title": finding["code"]}).items()
         )
-        message = printable(_text(finding).translate(_IN_MESSAGE))
+        message = printable(text_of(finding).translate(_IN_MESSAGE))
         yield f"::{_GITHUB_LEVELS[finding['severity']]} {properties}::{message}\n"
 
 
-def _text(finding: Finding) -> str:
-    return "\n".join(filter(None, [finding["message"], finding["help"], *finding["notes"]]))
+def text_of(finding: Finding) -> str:
+    """A message may quote its source, so a line of it that has a secret is left out."""
+    lines = filter(None, [finding["message"], finding["help"], *finding["notes"]])
+    shown = [_WITHHELD if credential_in(line) else line for line in lines]
+    return paths.readable("\n".join(shown))
 
 
-def _folder_in_repository(root: str) -> str:
-    """Both formats name files from the top of the repository."""
+def top_of_repository(root: str) -> Path:
     project = Path(root)
-    top = next((one for one in (project, *project.parents) if (one / ".git").exists()), project)
-    return paths.normal("", project.relative_to(top).as_posix())
+    return next((one for one in (project, *project.parents) if (one / ".git").exists()), project)
+
+
+def path_in_repository(root: str, top: Path, path: str) -> str:
+    """From the top and with links followed, as GitHub needs it. Empty for a file outside."""
+    full = Path(os.path.normpath(os.path.join(root, path)))
+    for one in (Path(os.path.realpath(full)), full):  # a link may lead out, or nowhere
+        if one.is_relative_to(top) and (one == full or one.exists()):
+            return one.relative_to(top).as_posix()
+    return ""

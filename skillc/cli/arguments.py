@@ -19,6 +19,13 @@ def add_targets(parser: argparse.ArgumentParser, about: str) -> None:
     )
 
 
+def add_variables(parser: argparse.ArgumentParser) -> None:
+    about = "set a variable, or with SKILL.NAME one skill's"
+    parser.add_argument(
+        "--var", type=assignment, action="append", default=[], metavar="NAME=VALUE", help=about
+    )
+
+
 def comma_list(text: str) -> list[str]:
     if not (items := [item.strip() for item in text.split(",") if item.strip()]):
         raise argparse.ArgumentTypeError("expected names, separated by commas")

@@ -36,14 +36,13 @@ _MOST_LISTED = 20
 
 
 def configure(parser: ArgumentParser) -> None:
-    from skillc.cli.arguments import add_targets, assignment
+    from skillc.cli.arguments import add_targets, add_variables
 
     add = parser.add_argument
     add_targets(parser, "only these tools")
     for flag, about in _FLAGS.items():
         add(flag, action="store_true", help=about)
-    about = "set a variable, or with SKILL.NAME one skill's"
-    add("--var", type=assignment, action="append", default=[], metavar="NAME=VALUE", help=about)
+    add_variables(parser)
 
 
 def _build(root: str, request: Request) -> BuildResult:

@@ -31,7 +31,7 @@ def _heading(finding: Finding, stream: TextIO) -> str:
     return f"{label}: {printable(finding['message'])}"
 
 
-def _lines_of(root: str, path: str) -> list[bytes]:
+def lines_of(root: str, path: str) -> list[bytes]:
     full = os.path.realpath(os.path.join(root, path))
     if not (full.startswith(os.path.join(root, "")) and os.path.isfile(full)):
         return []
@@ -45,7 +45,7 @@ def print_in_full(findings: Iterable[Finding], root: str, stream: TextIO) -> Non
         from skillc.credentials import credential_in  # a quiet build does not load it
 
         if finding["line"] and finding["path"] != path:
-            path, lines = finding["path"], _lines_of(root, finding["path"])
+            path, lines = finding["path"], lines_of(root, finding["path"])
         source = None
         if finding["length"] and 0 < finding["line"] <= len(lines):
             source = lines[finding["line"] - 1].decode(errors="replace").replace("\t", " ")

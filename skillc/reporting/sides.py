@@ -69,7 +69,7 @@ class Difference(Struct, frozen=True):
 def difference_since(ref: str, directory: str, targets: list[str]) -> Difference:
     """Nothing is written."""
     root = _root_around(directory)
-    repository = _repository_of(Disk(root))
+    repository = repository_of(Disk(root))
     commit, warnings = _commit_of(ref, repository), list[Diagnostic]()
     after = _working_side(root)
     with GitTree(repository, commit) as tree:
@@ -79,7 +79,7 @@ def difference_since(ref: str, directory: str, targets: list[str]) -> Difference
 
 
 def tree_at(ref: str, root: str) -> GitTree:
-    repository = _repository_of(Disk(root))
+    repository = repository_of(Disk(root))
     return GitTree(repository, _commit_of(ref, repository))
 
 
@@ -91,10 +91,10 @@ def _root_around(directory: str) -> str:
         if not os.path.isdir(directory):
             raise
     disk = Disk(os.path.realpath(directory))
-    return os.path.normpath(disk.full(_repository_of(disk).top))
+    return os.path.normpath(disk.full(repository_of(disk).top))
 
 
-def _repository_of(disk: Disk) -> Repository:
+def repository_of(disk: Disk) -> Repository:
     if repository := disk.repositories.around(""):
         return repository
     git.output(disk.root, "version")  # says so if there is no git
@@ -104,7 +104,7 @@ def _repository_of(disk: Disk) -> Repository:
     raise SkillcError(error("no-commit", message, None, advice, notes))
 
 
-def _commit_of(ref: str, repository: Repository) -> str:
+def known_commit(ref: str, repository: Repository) -> str:
     commit, notes = "", []
     try:
         commit = repository.commit_named(ref)
@@ -116,11 +116,18 @@ def _commit_of(ref: str, repository: Repository) -> str:
     if not commit:
         advice = "name one branch, tag or commit; a shallow clone may have to `git fetch` it first"
         raise UsageError(error("no-commit", f"git knows no commit `{ref}`", None, advice, notes))
-    folder = repository.inner("")
-    if folder and not repository.names(
-        "ls-tree", "-d", "-z", commit, "--", repository.pathspec("")
-    ):
-        message = f"`{ref}` has no folder {folder}, where this project lies"
+    return commit
+
+
+def has_project_folder(commit: str, repository: Repository) -> bool:
+    asked = ("ls-tree", "-d", "-z", commit, "--", repository.pathspec(""))
+    return not repository.inner("") or bool(repository.names(*asked))
+
+
+def _commit_of(ref: str, repository: Repository) -> str:
+    commit = known_commit(ref, repository)
+    if not has_project_folder(commit, repository):
+        message = f"`{ref}` has no folder {repository.inner('')}, where this project lies"
         advice = "name a later commit; `skillc targets NAME` shows what a tool gets now"
         raise SkillcError(error("no-commit", message, None, advice))
     return commit

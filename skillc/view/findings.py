@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from difflib import unified_diff
 from itertools import islice
 
+from msgspec.structs import replace
+
 from skillc import paths
 from skillc.diagnostics import Diagnostic, Span, note, warning
 from skillc.text import count, shorten, size
@@ -31,16 +33,20 @@ def unread_files(views: Views) -> Iterator[Diagnostic]:
     groups: dict[tuple[str, ...], list[Unread]] = {}
     for one, titles in tools_by_file.items():
         groups.setdefault((one.reason, *titles), []).append(one)
-    for (reason, *titles), (first, *others) in groups.items():
-        verb = "never loads" if len(titles) == 1 else "never load"
-        message = f"{', '.join(titles)} {verb} {first.path}: {reason}"
-        advice = first.advice
-        if first.hider and paths.parent(first.hider) != paths.parent(first.path):
-            advice = "with it among `sources`, a build brings it there; `skillc init` sets that up"
+    for (_, *titles), (first, *others) in groups.items():
         notes = [f"nor {one.path}" for one in others[:_MOST_PATHS]]
         notes += [f"nor {len(others) - _MOST_PATHS:,} more"] if others[_MOST_PATHS:] else []
-        is_hidden, span = first.cause == "hidden", Span(first.path)
-        yield warning("hidden-file" if is_hidden else "never-loads", message, span, advice, notes)
+        members = tuple(_unread(one, titles) for one in (first, *others))
+        yield replace(members[0], notes=tuple(notes), members=members)
+
+
+def _unread(one: Unread, titles: list[str]) -> Diagnostic:
+    verb = "never loads" if len(titles) == 1 else "never load"
+    message, advice = f"{', '.join(titles)} {verb} {one.path}: {one.reason}", one.advice
+    if one.hider and paths.parent(one.hider) != paths.parent(one.path):
+        advice = "with it among `sources`, a build brings it there; `skillc init` sets that up"
+    code = "hidden-file" if one.cause == "hidden" else "never-loads"
+    return warning(code, message, Span(one.path), advice)
 
 
 def _is_by_design(unread: Unread, view: View) -> bool:
@@ -68,14 +74,19 @@ def loaded_twice(views: Views) -> Iterator[Diagnostic]:
     groups: dict[tuple[str, ...], list[tuple[str, str]]] = {}
     for pair, titles in tools_by_pair.items():
         groups.setdefault(tuple(titles), []).append(pair)
-    for tools, ((one, other), *more) in groups.items():
-        verb = "gets" if len(tools) == 1 else "get"
-        message = f"{', '.join(tools)} {verb} one text twice, from {one} and {other}"
+    for tools, (pair, *more) in groups.items():
         notes = (
             [f"and so for {count(len(more), 'other text')}, such as {more[0][0]}"] if more else []
         )
-        advice = "keep one of them; a link to a file counts once, a copy or an import twice"
-        yield warning("loads-twice", message, Span(other), advice, notes)
+        members = tuple(_twice(tools, one, other) for one, other in (pair, *more))
+        yield replace(members[0], notes=tuple(notes), members=members)
+
+
+def _twice(titles: tuple[str, ...], one: str, other: str) -> Diagnostic:
+    verb = "gets" if len(titles) == 1 else "get"
+    message = f"{', '.join(titles)} {verb} one text twice, from {one} and {other}"
+    advice = "keep one of them; a link to a file counts once, a copy or an import twice"
+    return warning("loads-twice", message, Span(other), advice)
 
 
 def _says_anything(item: Item) -> bool:

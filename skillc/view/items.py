@@ -18,7 +18,7 @@ from skillc.view.reading import Content
 from skillc.view.tree import NativeFile, NativeTree
 
 _FIRST_LINE = 100  # characters, which stand in for a missing description
-_FLAWS: dict[Flaw, tuple[str, str]] = {
+FLAWS: dict[Flaw, tuple[str, str]] = {
     "bad-yaml": ("its frontmatter is not valid YAML", "put each value with `: ` in quotes"),
     "bom": ("it starts with a byte order mark", "save it as plain UTF-8"),
     "not-utf8": ("it is not UTF-8", "save it as UTF-8"),
@@ -60,7 +60,7 @@ class ItemReader:
         if _SET_ASIDE.intersection(file.flaws):
             return None
         is_in_text = set(flaws) <= set(content.flaws)
-        return Unread(file.path, "dropped", *_FLAWS[flaws[0]], file.real, is_in_text=is_in_text)
+        return Unread(file.path, "dropped", *FLAWS[flaws[0]], file.real, is_in_text=is_in_text)
 
     def _item(self, file: NativeFile, content: Content, folder: str, place: NativePlace) -> Item:
         keys = {key: value for key, value in content.keys.items() if key in self.loading.keys}
