@@ -4,6 +4,8 @@ import sys
 from argparse import Namespace
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
 from skillc import paths
 from skillc.authoring.fixing import Fixes
 from skillc.authoring.fixing_rounds import fix_all
@@ -11,7 +13,7 @@ from skillc.cli.check_all import checked, lint
 from skillc.cli.check_report import Checked
 from skillc.cli.terminal import printable
 from skillc.credentials import credential_in, tokens_in
-from skillc.diagnostics import UsageError, error
+from skillc.diagnostics import Diagnostic, UsageError, error
 from skillc.fs.diff import file_diff
 from skillc.fs.lock import Lock
 from skillc.text import count
@@ -26,6 +28,8 @@ def check_and_fix(args: Namespace) -> Checked:
         with Lock(workspace.root):
             backups = workspace.commit(fixes.overlay)
         workspace, remaining = lint(args)
+    else:
+        remaining = [_unquoted_if_changed(one, fixes) for one in remaining]
     if not args.json:
         lines = [line.rstrip("\r") for line in diff.split("\n")[:-1]]
         verb = "would fix" if args.dry_run else "fixed"
@@ -37,8 +41,14 @@ def check_and_fix(args: Namespace) -> Checked:
     made = [fix._replace(path=paths.readable(fix.path))._asdict() for fix in fixes.made]
     facts = {"applied": not args.dry_run, "fixes": made, "backups": backups, "diff": diff}
     files = count(len({fix.path for fix in fixes.made}), "file")
-    remark = f"{'if it fixed' if args.dry_run else 'after fixing'} {files}" if made else ""
+    remark = f"after {'a trial of ' if args.dry_run else ''}fixing {files}" if made else ""
     return checked(workspace, remaining)._replace(remark=remark, facts=facts)
+
+
+def _unquoted_if_changed(finding: Diagnostic, fixes: Fixes) -> Diagnostic:
+    """Its line is that of the fixed text, which is not on the disk."""
+    is_changed = finding.span and finding.span.path in fixes.overlay.written
+    return replace(finding, quotable=False) if is_changed else finding
 
 
 def _diff(fixes: Fixes) -> Iterator[str]:

@@ -9,8 +9,9 @@ from itertools import product
 from skillc import paths
 from skillc.checks.lints.contents import invisible_runs
 from skillc.diagnostics import Diagnostic, SkillcError, Span
+from skillc.engine.compile import Compilation
+from skillc.engine.project import AuthoredFiles
 from skillc.fs.decoding import decode
-from skillc.fs.files import Files
 from skillc.text import without_figures
 
 _ALIKE = 0.5  # the share of their words that a file and its renamed self have in common
@@ -19,9 +20,11 @@ _ALIKE = 0.5  # the share of their words that a file and its renamed self have i
 class Findings:
     """Those of one version of a project, with the files that they are about."""
 
-    def __init__(self, files: Files, each: list[Diagnostic]) -> None:
-        self.files, self.each = files, each
-        self.paths = {one.span.path for one in each if one.span}
+    def __init__(self, compilation: Compilation, findings: list[Diagnostic]) -> None:
+        self.files = compilation.files
+        self.authored = AuthoredFiles(compilation.project, compilation.records)
+        self.each = [one for finding in findings for one in finding.singly]
+        self.paths = {one.span.path for one in self.each if one.span}
         self.text, self.lines = cache(self._text), cache(self._lines)
 
     def _text(self, path: str) -> str:
@@ -139,4 +142,5 @@ def _renamed(now: Findings, then: Findings) -> dict[str, str]:
 
 
 def _is_in(findings: Findings, path: str) -> bool:
-    return bool(findings.files.probe(path).kind)
+    """After `import`, a file has moved although an output has its path."""
+    return path in findings.paths or bool(findings.authored.probe(path).kind)

@@ -37,8 +37,9 @@ def findings_since(
     commit = _fork_point(known_commit(ref, repository), repository)
     if not findings or not today.compilation or not has_project_folder(commit, repository):
         return Since(commit, findings, 0)
-    now = Findings(today.compilation.files, [one for found in findings for one in found.singly])
-    new = set(now.each)
+    now = Findings(today.compilation, findings)
+    ignored = today.compilation.scan.ignored_folders  # no commit has them, or a word about them
+    new = {one for one in now.each if not (one.span and one.span.path in ignored)}
     with GitTree(repository, commit) as tree, ExitStack() as stack:
         commit_findings = _CommitFindings(tree, today.compilation)
         if tree.probe(LOCK_FILE).kind:
@@ -96,11 +97,9 @@ class _CommitFindings:
         for folder in self.today.scan.source_folders:
             if not files.probe(folder).kind:
                 files.make_folder(folder)
-        own = []
-        for one in self._linted(files, as_it_lies=False).each:
-            if not (one.span and paths.is_within(one.span.path, LIBRARIES)):
-                own.append(one)
-        return Findings(files, own)
+        found = self._linted(files, as_it_lies=False)
+        found.each = [one for one in found.each if not _is_of_library(one)]
+        return found
 
     def _with_todays(self, base: Files, wanted: list[str]) -> Overlay:
         files, disk = Overlay(base), self.today.files
@@ -117,18 +116,19 @@ class _CommitFindings:
             request = copy(request)
             request.personal = True
             told = Workspace(files.root, request).compile_commit(files)
-        found = with_lints(compilation, told.diagnostics)
-        return Findings(compilation.files, [one for each in found for one in each.singly])
+        return Findings(compilation, with_lints(compilation, told.diagnostics))
+
+
+def _is_of_library(finding: Diagnostic) -> bool:
+    return bool(finding.span and paths.is_within(finding.span.path, LIBRARIES))
 
 
 def _in_no_commit(today: Compilation, tree: GitTree) -> list[str]:
-    """The sources that git ignores or that lie outside the project. They count as unchanged."""
+    """The sources that git ignores. They count as unchanged."""
     scan = today.scan
     ignored = [*scan.ignored_folders, *(scan.originals.files.spared if scan.originals else ())]
     inside = tuple(f"{folder}/" for folder in ignored)
     found = [path for path in today.files.log.keys if path.startswith(inside)]
-    for folder in filter(paths.is_outside, scan.source_folders):
-        found += [path for path in today.files.log.keys if paths.is_within(path, folder)]
     settings = [] if today.request.as_it_lies else [CONFIG_FILE, LOCK_FILE]
     found += [PERSONAL_FILE, *today.files.ignored(settings)]
     return [path for path in found if not tree.probe(path).kind]

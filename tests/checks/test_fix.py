@@ -29,14 +29,13 @@ CERTAIN = {
     "bom": ("\ufeff" + SOUND, SOUND),
     "blank lines": ("\n \n" + SOUND, SOUND),
     "colon": (described("Use when: it's a form  "), described('"Use when: it\'s a form"  ')),
-    "colon and quotes": (described("Use when: \"it's\" a"), described("'Use when: \"it''s\" a'")),
-    "two lines": (described("Use when: a\n  form is due"), described('"Use when: a\n  form is due"')),
+    "colon and quotes": (described('Use when: "it\'s" a'), described("'Use when: \"it''s\" a'")),
+    "two lines": (
+        described("Use when: a\n  form is due"),
+        described('"Use when: a\n  form is due"'),
+    ),
     "hint": (with_keys("argument-hint: [file]"), with_keys('argument-hint: "[file]"')),
     "no name": (SOUND.replace("name: pdf-forms\n", ""), SOUND),
-    "key": (
-        with_keys("disable_model_invocation: true"),
-        with_keys("disable-model-invocation: true"),
-    ),
     "wide colon": (SOUND.replace("description: ", "description："), SOUND),
     "zero width": (SOUND.replace("it in.", "it \u200bin.\u200b"), SOUND),
     "several": ("\ufeff\n" + described("Use when: due"), described('"Use when: due"')),
@@ -75,11 +74,19 @@ def test_what_is_in_doubt_is_only_reported(project, case):
 
 
 def test_a_dry_run_shows_the_diff_and_writes_nothing(project, snapshot):
-    before = native(project, "\n" + described("Use when: a form is due")).tree()
+    before = native(project, "\n" + described(f"Forms: {GOOD}")).tree()
     assert "`skillc check --fix` mends " in project.run("check").out
     assert project.run("check", "--fix", "--dry-run").out == snapshot
     assert (project.tree(), project.exists(".skillc")) == (before, False)
     assert project.run("check", "--dry-run").status == 2
+
+
+def test_a_key_is_respelled_unless_it_has_two_spellings(project):
+    project.skill("pdf-forms", GOOD, disable_model_invocation="true")
+    before = project.skill("zoo", "Feed animals.", user_invocable="no", userInvocable="yes").tree()
+    project.run("check", "--fix")
+    fixed = skill_md(GOOD, **{"disable-model-invocation": "true"}).encode()
+    assert project.tree() == before | {"skill-src/pdf-forms/SKILL.md": fixed}
 
 
 def test_the_diff_has_no_secret(project):
@@ -89,7 +96,7 @@ def test_the_diff_has_no_secret(project):
 
 
 def test_every_file_of_a_grouped_finding_is_fixed(project):
-    texts = {f".agents/skills/s{n}/SKILL.md": SOUND.replace("pdf-forms", f"s{n}") for n in range(7)}
+    texts = {f".agents/skills/s{n}/SKILL.md": skill_md(body=f"{n}", name=f"s{n}") for n in range(7)}
     native(project, SOUND).write({path: "\ufeff" + text for path, text in texts.items()})
     project.run("check", "--fix")
     assert {path: project.read(path) for path in texts} == texts
