@@ -157,7 +157,7 @@ def links(session):
 
 @nox.session
 def bench(session):
-    """skillc against gh skill, ruler, rulesync and agnix: nox -s bench -- [FOLDER] [--skills 20,400]"""
+    """skillc against its peers: nox -s bench -- [FOLDER] [--skills 20,400]"""
     install_from_wheel(session)
     peers = session.cache_dir.resolve() / "peers"
     session.run("python", "-m", "tests.bench.peers", "--peers", peers, *session.posargs)
