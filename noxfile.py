@@ -26,6 +26,7 @@ def install_from_wheel(session, *others, extras=""):
     [wheel] = dist.glob("*.whl")
     session.install("--quiet", f"{wheel}{extras}")
     session.install("--quiet", "--force-reinstall", "--no-deps", wheel)
+    return wheel
 
 
 @nox.session
@@ -126,6 +127,14 @@ def corpus(session):
     """Build real collections and check every byte: nox -s corpus -- FOLDER_OR_ARCHIVE..."""
     install_from_wheel(session, "skills-ref")
     session.run("python", "-I", "tests/acceptance/corpus.py", *session.posargs)
+
+
+@nox.session
+def windows(session):
+    """The suite under Wine, or collections: nox -s windows -- [--corpus FOLDER...] [PYTEST_ARGS]"""
+    wheel = install_from_wheel(session)
+    folder = session.cache_dir.resolve() / "windows"
+    session.run("python", "-m", "tests.acceptance.windows", folder, wheel, *session.posargs)
 
 
 @nox.session

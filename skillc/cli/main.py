@@ -37,8 +37,12 @@ def run() -> None:
     for stream in (sys.stdout, sys.stderr):
         if reconfigure := getattr(stream, "reconfigure", None):
             # What goes into a pipe or a file is data; a console shows what it can.
-            piped = {} if stream.isatty() else {"encoding": "utf-8"}
+            piped = {} if stream.isatty() else {"encoding": "utf-8", "newline": "\n"}
             reconfigure(errors="backslashreplace", **piped)
+        if sys.platform == "win32" and stream.isatty():
+            from skillc.cli.windows_console import enable_escape_sequences
+
+            enable_escape_sequences(stream.fileno())
     if not {"serve", "ui", "--watch"} & set(sys.argv):
         gc.disable()  # other commands end too soon for garbage collection to be worth its time
     parallel.may_fork = hasattr(os, "memfd_create")  # Linux

@@ -47,11 +47,19 @@ def display_width(text: str) -> int:
     return sum(2 if east_asian_width(c) in "WF" else 1 for c in text if not combining(c))
 
 
+def _terminal_width() -> int:
+    """Zero if there is none."""
+    try:
+        return os.get_terminal_size().columns if sys.stdout.isatty() else 0
+    except OSError:  # on Windows, NUL passes for a terminal
+        return 0
+
+
 def print_table(rows: Sequence[Sequence[str]], heading: Sequence[str] = ()) -> None:
     """On a terminal, the last column is cut to fit."""
     table = [[printable(cell) for cell in row] for row in ([heading, *rows] if heading else rows)]
     widths = [max(map(display_width, column)) for column in zip(*table, strict=True)][:-1]
-    columns = os.get_terminal_size().columns if sys.stdout.isatty() else 0
+    columns = _terminal_width()
     room = max(columns - sum(widths) - 2 * len(widths), 20)
     lines = []
     for *cells, last in table:

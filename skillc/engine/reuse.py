@@ -21,7 +21,7 @@ from skillc.engine.request import nothing_done
 from skillc.engine.scan.scanner import UNITS
 from skillc.filenames import PERSONAL_FILE
 from skillc.fs.lookup import Lookup
-from skillc.fs.stat_keys import key_of, outlast_tick, probe
+from skillc.fs.stat_keys import key_of, outlast_tick, probe, status_at
 
 # These tell of something that this build did, which the next will not do again.
 _TOLD_ONCE = ("merged-output", "removed-copy", "unknown-place")
@@ -83,14 +83,14 @@ def save(before: Snapshot, outcome: Outcome, report: dict[str, Any]) -> Snapshot
     assert compilation and committed
     after = before.with_reads(compilation.files.log)
     after.installed = before.installed or {
-        path: key_of(os.lstat(path)) for path in resources.installed_files()
+        path: key_of(status_at(path)) for path in resources.installed_files()
     }
     after.source_folders = compilation.scan.source_folders
     after.outputs = outcome.plan.keys | committed.keys
     own = [os.path.join(before.state, name) for name in (LOCAL_RECORD, CLAIMS, JOURNAL)]
     for path in (*own, *SHARED_RECORDS) if compilation.records.travels else own:
         if os.path.lexists(full := compilation.files.full(path)):
-            after.outputs[path] = key_of(os.lstat(full))
+            after.outputs[path] = key_of(status_at(full))
     _allow_for_own_writes(after, outcome, compilation.memo)
     after.probes |= {path: probe(before.root, path) for path in own[1:]}
     if report["ok"]:
@@ -112,7 +112,7 @@ def _allow_for_new_names(after: Snapshot, listed: dict[str, set[str]], made: set
     for folder in after.inputs.keys() & listed.keys() & made:
         full = os.path.join(after.root, folder)
         with suppress(OSError):
-            key = key_of(os.lstat(full))
+            key = key_of(status_at(full))
             differing = listed[folder].symmetric_difference(os.listdir(full))
             if all(f"{folder}/{name}" in made for name in differing):
                 after.inputs[folder] = key

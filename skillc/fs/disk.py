@@ -9,7 +9,7 @@ from skillc.fs.digests import CHUNK, content_digest, stream_digest
 from skillc.fs.files import LONGEST_LINK, Files, Hashed, Probe
 from skillc.fs.read_log import ReadLog
 from skillc.fs.repository import LINK_MODE
-from skillc.fs.stat_keys import DOUBT, settled_key
+from skillc.fs.stat_keys import DOUBT, settled_key, status_at, status_behind, status_of
 
 _READ = os.O_RDONLY | getattr(os, "O_BINARY", 0) | getattr(os, "O_NONBLOCK", 0)
 
@@ -33,7 +33,7 @@ class Disk(Files):
 
     def _link_in_text(self, path: str) -> str | None:
         """Where a file leads that git tracks as a link."""
-        status = os.lstat(self.full(path))
+        status = status_at(self.full(path))
         if not stat.S_ISREG(status.st_mode) or not 0 < status.st_size < LONGEST_LINK:
             return None
         with open(self.full(path), "rb") as file:
@@ -47,7 +47,7 @@ class Disk(Files):
     def listing(self, folder: str) -> dict[str, str]:
         full = self.full(folder)
         try:
-            self._note(folder or ".", os.stat(full))
+            self._note(folder or ".", status_behind(full))
             with os.scandir(full) as entries:
                 return dict(sorted([(entry.name, _kind(entry)) for entry in entries]))
         except OSError as problem:
@@ -77,7 +77,7 @@ class Disk(Files):
             descriptor = os.open(self.full(path), _READ)
         except OSError as problem:
             raise self._unreadable(path, problem) from None
-        self._note(path, status := os.fstat(descriptor))
+        self._note(path, status := status_of(descriptor))
         if not stat.S_ISREG(status.st_mode):
             os.close(descriptor)
             raise SkillcError(error("unreadable", f"{path} is not a file", Span(path)))

@@ -10,7 +10,7 @@ from skillc import paths
 from skillc.diagnostics import SkillcError, Span, error
 from skillc.fs.digests import CHUNK, chunks_of, content_digest, stream_digest
 from skillc.fs.disk import is_link
-from skillc.fs.stat_keys import probe
+from skillc.fs.stat_keys import probe, status_at
 from skillc.names import folded
 
 
@@ -56,7 +56,7 @@ class Lookup:
 
     def lstat(self, path: str) -> Found:
         try:
-            status = os.lstat(self.full(path))
+            status = status_at(self.full(path))
         except FileNotFoundError:
             return Found("missing", path)
         if is_link(status):

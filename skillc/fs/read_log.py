@@ -5,7 +5,7 @@ from functools import cached_property
 
 from msgspec import Struct, msgpack
 
-from skillc.fs.stat_keys import DOUBT, RealPaths, probe, settled_key
+from skillc.fs.stat_keys import DOUBT, RealPaths, probe, settled_key, status_behind
 from skillc.text import digest
 
 
@@ -34,7 +34,8 @@ class ReadLog(Struct, dict=True):
         """Note a file that another program reads on the build's behalf. It need not exist."""
         kind, real = self.probe(root, path)
         if kind == "file":
-            self.note(real, self.keys.get(real) or settled_key(os.stat(os.path.join(root, real))))
+            full = os.path.join(root, real)
+            self.note(real, self.keys.get(real) or settled_key(status_behind(full)))
 
     def forget(self, paths: set[str]) -> None:
         for path in paths:

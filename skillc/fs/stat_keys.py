@@ -1,17 +1,29 @@
 """Telling whether a path has changed, without reading it. This is imported before every build.
 
 A stat key is compared for equality, never by "newer than". Zero is doubt, and equals nothing.
+It is made from a status that `status_at`, `status_behind` or `status_of` gave, since on Windows
+those of `os` lack the change time.
 """
 
 from __future__ import annotations
 
 import os
 import stat
+import sys
 import time
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
+
+if sys.platform == "win32":
+    from skillc.fs import windows_status
+
+    status_at = windows_status.status_at
+    status_behind = windows_status.status_behind
+    status_of = windows_status.status_of
+else:
+    status_at, status_behind, status_of = os.lstat, os.stat, os.fstat
 
 DOUBT = 0
 SEAL_FILE = ".gitignore"
@@ -29,8 +41,10 @@ def key_of(status: os.stat_result) -> int:
 
 def settled_key(status: os.stat_result, tick: int = TICK_NS) -> int:
     """The key of a file, or doubt if it could still change without changing that."""
-    changed = status.st_mtime_ns if os.name == "nt" else status.st_ctime_ns
+    changed = status.st_ctime_ns
     if changed % 10_000_000 == 0:
+        if not changed:  # the file system keeps no change time
+            return DOUBT
         tick = _COARSE_TICK_NS
     return key_of(status) if not tick or changed + tick <= time.time_ns() else DOUBT
 
@@ -46,7 +60,11 @@ def outlast_tick(path: str) -> None:
 
 
 def seal(state: str) -> str:
-    """Marks what this very checkout wrote. A clone cannot choose the change time of a file."""
+    """Marks what this very checkout wrote. A clone cannot choose the change time of a file.
+
+    On Windows it is the creation time, which a clone cannot choose either. Backups and virus
+    scanners move the change time there, and would break the seal.
+    """
     try:
         status = os.lstat(os.path.join(state, SEAL_FILE))
     except OSError:
@@ -78,7 +96,7 @@ def probe(
         kind = "folder" if stat.S_ISDIR(mode) else "file" if stat.S_ISREG(mode) else "other"
     except OSError:
         kind = ""
-    inside = os.path.join(root, "")
+    inside = os.path.join(root, "").replace("/", os.sep)
     if not os.path.isabs(path) and (real + os.sep).startswith(inside):
         real = real[len(inside) :]
     return kind, real.replace(os.sep, "/")

@@ -13,6 +13,7 @@ from itertools import count
 from skillc import paths
 from skillc.diagnostics import SkillcError, Span, error
 from skillc.filenames import STATE_FOLDER
+from skillc.fs import windows_moves
 from skillc.fs.stat_keys import SEAL_FILE
 from skillc.parallel import MANY_FILES, parallel_map
 
@@ -27,7 +28,10 @@ def write_all(descriptor: int, data: bytes) -> None:
 
 def move_into_place(staged: str, path: str) -> None:
     try:
-        os.replace(staged, path)
+        if os.name == "nt":
+            windows_moves.replace(staged, path)
+        else:
+            os.replace(staged, path)
     except OSError as problem:
         if problem.errno != errno.EXDEV:
             raise
@@ -42,6 +46,8 @@ def move_into_place(staged: str, path: str) -> None:
 
 
 def remove_tree(path: str) -> None:
+    if os.name == "nt":
+        windows_moves.make_removable(path)
     if os.path.isdir(path) and not os.path.islink(path):
         shutil.rmtree(path)
     elif os.path.lexists(path):

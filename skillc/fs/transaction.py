@@ -21,7 +21,7 @@ from skillc.fs import undo
 from skillc.fs.digests import CHUNK, chunks_of, content_digest, stream_digest
 from skillc.fs.files import changed_meanwhile
 from skillc.fs.lookup import Lookup
-from skillc.fs.stat_keys import DOUBT, key_of, settled_key
+from skillc.fs.stat_keys import DOUBT, key_of, settled_key, status_at, status_behind, status_of
 from skillc.fs.state import CREATE, State, move_into_place, prune, remove_tree, write_all
 from skillc.names import folded
 from skillc.parallel import MANY_FILES, parallel_map
@@ -67,7 +67,7 @@ def replacement(root: str, path: str, data: bytes | None) -> Change:
     """Write over whatever is at a path now, keeping its permissions. With None, remove it."""
     change = Change("remove" if data is None else "write", path, data or b"")
     with suppress(FileNotFoundError, NotADirectoryError):
-        status = os.lstat(os.path.join(root, path))
+        status = status_at(os.path.join(root, path))
         change.expected = key_of(status)
         change.mode = stat.S_IMODE(status.st_mode) if stat.S_ISREG(status.st_mode) else None
     return change
@@ -121,7 +121,7 @@ class Transaction:
             for change in changes:
                 if change.action == "chmod" and change.mode is not None:
                     os.chmod(self._full(change.path), change.mode & ~change.private)
-                    keys[change.path] = settled_key(os.lstat(self._full(change.path)), 0)
+                    keys[change.path] = settled_key(status_at(self._full(change.path)), 0)
             for change in changes:
                 if change.action == "rename":
                     self._rename(change)
@@ -137,7 +137,7 @@ class Transaction:
 
     def _key(self, path: str) -> int | None:
         with suppress(FileNotFoundError):
-            return key_of(os.lstat(self._full(path)))
+            return key_of(status_at(self._full(path)))
         return None
 
     def _staged_at(self, path: str) -> str:
@@ -204,7 +204,7 @@ class Transaction:
                 remove_tree(full)  # only empty folders
             move_into_place(self._tree + paths.unanchored(path), full)
             if path == change.path:
-                keys[path] = settled_key(os.lstat(full), 0)
+                keys[path] = settled_key(status_at(full), 0)
         return keys
 
 
@@ -234,16 +234,18 @@ def _create(
             os.chmod(staged, change.mode & ~change.private)
         if change.mode is not None and change.expected is not None:
             os.fsync(descriptor)  # a file that people edit must survive a power cut too
-        return os.fstat(descriptor), data
+        status = os.fstat(descriptor)
     finally:
         os.close(descriptor)
+    # Windows may set a file's times as late as when it is closed.
+    return status_at(staged) if os.name == "nt" else status, data
 
 
 def _read_if_small(copy: Copy) -> bytes:
     """Nothing, too, if it is not as it was."""
     with open(copy.original, "rb", buffering=0) as original:
         data = original.read() if os.fstat(original.fileno()).st_size <= CHUNK else b""
-        if key_of(os.fstat(original.fileno())) == copy.key:
+        if key_of(status_of(original.fileno())) == copy.key:
             return data
     return data if copy.digest in ("", content_digest(data)) else b""
 
@@ -251,6 +253,6 @@ def _read_if_small(copy: Copy) -> bytes:
 def _copy(copy: Copy, descriptor: int, path: str) -> None:
     for chunk in chunks_of(copy.original):
         write_all(descriptor, chunk)
-    is_unchanged = key_of(os.stat(copy.original)) == copy.key
+    is_unchanged = key_of(status_behind(copy.original)) == copy.key
     if copy.digest and not is_unchanged and stream_digest(chunks_of(copy.original)) != copy.digest:
         raise changed_meanwhile(path)

@@ -2,7 +2,6 @@
 
 import os
 import shutil
-import stat
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import cached_property
@@ -54,20 +53,10 @@ def opened(root: str) -> Iterator["LibraryEditor"]:
         is_new = not os.path.exists(state.folder)
         try:
             with state:
-                try:
-                    yield LibraryEditor(state)
-                finally:
-                    _make_removable(state.staging)
+                yield LibraryEditor(state)
         finally:
             if is_new and os.path.isdir(state.folder) and os.listdir(state.folder) == [SEAL_FILE]:
                 remove_tree(state.folder)
-
-
-def _make_removable(folder: str) -> None:
-    """Git's objects are read-only, and Windows does not remove such a file."""
-    for top, _, names in os.walk(folder) if os.name == "nt" else ():
-        for name in names:
-            os.chmod(os.path.join(top, name), stat.S_IWRITE)
 
 
 class LibraryEditor:

@@ -5,7 +5,6 @@ Without a working tree no hook, filter, attribute or submodule of a library has 
 
 import os
 import re
-import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import IO
@@ -14,6 +13,7 @@ from skillc import git, paths
 from skillc.config import LibrarySource
 from skillc.diagnostics import SkillcError, error, suggest
 from skillc.filenames import CONFIG_FILE
+from skillc.fs.state import remove_tree
 from skillc.ir import SKILL_FILE
 from skillc.libraries import addresses
 from skillc.lockfile import without_credentials
@@ -86,7 +86,7 @@ class RemoteRepository:
         if not refs or (name not in refs and not _COMMIT.fullmatch(name)):
             raise self._no_ref(ref or commit, refs)
         if len(next(iter(refs.values()))) == 64:
-            shutil.rmtree(self.folder)
+            remove_tree(self.folder)
             self._create("sha256")
         fetch = ("--git-dir=.", "fetch", "--quiet", "--no-tags", "--no-recurse-submodules")
         wanted = f"{name}:refs/wanted"

@@ -8,7 +8,7 @@ from hashlib import file_digest
 from shutil import copyfile
 
 from skillc.filenames import STATE_FOLDER
-from skillc.fs.stat_keys import key_of
+from skillc.fs.stat_keys import key_of, status_at
 from skillc.names import folded
 
 FOLDER_KEY = 0  # what is in a folder has keys of its own
@@ -34,7 +34,7 @@ def walk(top: str, closed: Container[str] = ()) -> Iterator[tuple[str, os.stat_r
             for entry in entries:
                 path = folder + entry.name
                 try:
-                    status = os.lstat(entry.path)  # on Windows, `entry.stat` lacks the inode
+                    status = status_at(entry.path)  # on Windows, `entry.stat` lacks the inode
                 except FileNotFoundError:
                     continue
                 yield path, status
@@ -57,7 +57,7 @@ class Tree:
 
     def key(self, path: str) -> int | None:
         with suppress(FileNotFoundError):
-            return key(os.lstat(self.full(path))) if self.reaches(path) else None
+            return key(status_at(self.full(path))) if self.reaches(path) else None
         return None
 
     def describe(self, path: str) -> str:

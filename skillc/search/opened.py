@@ -11,7 +11,7 @@ from skillc.diagnostics import SkillcError
 from skillc.engine.catalog import CATALOGS, Catalog
 from skillc.engine.root import find_root
 from skillc.engine.workspace import Workspace
-from skillc.fs.stat_keys import key_of
+from skillc.fs.stat_keys import key_of, status_of
 
 if TYPE_CHECKING:
     from skillc.engine.compile import CompiledScope
@@ -79,7 +79,7 @@ class OpenedScope:
         try:
             descriptor = os.open(f"{self.root}/{path}", _READ)
             try:
-                status = os.fstat(descriptor)
+                status = status_of(descriptor)
                 data = os.read(descriptor, min(status.st_size, _LARGEST_TEXT))
             finally:
                 os.close(descriptor)

@@ -15,8 +15,6 @@ from skillc.view.comparing import compare
 from skillc.view.tree import NativeTree
 from tests.support import SIXTEEN, Project, codes, skill_md
 
-needs_posix = pytest.mark.skipif(os.name == "nt", reason="needs links and modes")
-
 
 @pytest.fixture(autouse=True)
 def temporary_folder(tmp_path, monkeypatch):
@@ -237,7 +235,7 @@ def test_an_ignored_file_among_the_sources_stays_ignored(project):
     assert b"token" not in project.git("status", "--porcelain", "-uall").stdout
 
 
-@needs_posix
+@pytest.mark.links
 def test_links_among_the_sources_go_and_their_targets_stay(project):
     for_claude(project).skill("review").write({"vendor/lint/SKILL.md": skill_md()})
     (project.root / "skill-src/lint").symlink_to("../vendor/lint")
@@ -248,7 +246,7 @@ def test_links_among_the_sources_go_and_their_targets_stay(project):
     assert project.exists("vendor/lint/SKILL.md")
 
 
-@needs_posix
+@pytest.mark.links
 def test_a_source_that_a_tool_reads_through_a_link_stays(project):
     for_claude(project).skill("review", name="review").skill("lint")
     (project.root / ".kiro/skills").mkdir(parents=True)
@@ -311,7 +309,7 @@ def test_mentions_are_listed_from_the_whole_repository(project):
     ]
 
 
-@needs_posix
+@pytest.mark.modes
 def test_modes_are_kept_without_an_earlier_build(project):
     for_claude(project).skill("review").write({"skill-src/review/go.sh": "echo\n"})
     (project.root / "skill-src/review/go.sh").chmod(0o755)

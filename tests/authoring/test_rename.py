@@ -8,8 +8,6 @@ import pytest
 from skillc.authoring.moving import renamed_file
 from tests.support import REPOSITORY, Project, codes, skill_md
 
-posix = pytest.mark.skipif(os.name == "nt", reason="needs links and modes")
-
 
 def rename(project, old="old", new="new", *flags):
     run = project.run("rename", old, new, "--json", *flags)
@@ -206,7 +204,7 @@ def test_what_it_prints(project, snapshot):
     assert project.read("Makefile") == before["Makefile"].decode()
 
 
-@posix
+@pytest.mark.modes
 def test_ignored_and_private_files_move_and_stay_so(project):
     inside = {".gitignore": "key.txt\n", "key.txt": "k", "a.log": "l", "node_modules/x/y.js": "y"}
     project.write({f"skill-src/old/{path}": text for path, text in inside.items()})
@@ -234,7 +232,7 @@ def test_an_ignore_rule_outside_a_repository(project):
     assert "a.txt would no longer be left out" in refused(project)["message"]
 
 
-@posix
+@pytest.mark.links
 def test_symbolic_links_follow(project):
     project.write({"skillc.yaml": "sources: [skills]\ntargets: [codex]\n"})
     project.write({"skills/old/SKILL.md": skill_md(), "skills/old/x.sh": "x"})
@@ -258,7 +256,7 @@ def test_symbolic_links_follow(project):
     assert project.read(".agents/skills/a/x.sh") == "x"
 
 
-@posix
+@pytest.mark.links
 def test_a_link_to_an_output_leads_to_the_new_one(project):
     project.skill("old").write({"skillc.yaml": "targets: [codex]\n"}).build()
     link(project, ".claude/skills/old", "../../.agents/skills/old")
@@ -281,7 +279,7 @@ def test_a_skill_named_like_the_folders_above_it(project):
     check_renames(project, files, "skills", "skills")
 
 
-@posix
+@pytest.mark.links
 def test_a_skill_that_has_its_name_from_a_link(project):
     project.write({"vendor/thing/SKILL.md": skill_md()})
     link(project, "skill-src/old", "../vendor/thing")
@@ -289,7 +287,7 @@ def test_a_skill_that_has_its_name_from_a_link(project):
     assert project.build() and project.exists(".claude/skills/new")
 
 
-@posix
+@pytest.mark.links
 def test_a_link_that_git_checked_out_as_text(project):
     link(project.skill("old"), "bin/it", "../skill-src/old")
     project.commit().git("config", "core.symlinks", "false")
@@ -297,7 +295,7 @@ def test_a_link_that_git_checked_out_as_text(project):
     assert "as a text file" in refused(project)["message"]
 
 
-@posix
+@pytest.mark.links
 def test_a_failure_half_way_changes_nothing(project, monkeypatch):
     project.skill("old", name="old").skill("a", requires="old")
     link(project, "z/old", "../skill-src/old")
@@ -401,7 +399,7 @@ main(["rename", "old", "new"])
 """
 
 
-@posix
+@pytest.mark.links
 def test_a_killed_rename_is_taken_back(project):
     project.skill("old", name="old").skill("a", requires="old")
     link(project, "z/old", "../skill-src/old")

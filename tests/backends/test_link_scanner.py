@@ -1,6 +1,5 @@
 """Which links move: those that a Markdown parser sees."""
 
-import os
 import random
 
 import pytest
@@ -94,7 +93,7 @@ def test_an_imported_assets_link_keeps_its_target(project):
     assert project.read(path) == guide
 
 
-@pytest.mark.skipif(os.name == "nt", reason="needs permission bits")
+@pytest.mark.modes
 def test_a_private_asset_stays_private_in_a_package(project):
     project.write({"skillc.yaml": "targets: [claude]\n"}).skill("a")
     project.write({"skill-src/more/b/SKILL.md": skill_md()})

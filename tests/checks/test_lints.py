@@ -1,6 +1,5 @@
 """`skillc check`. Each lint has a case that it must report, and near ones that it must not."""
 
-import os
 import shlex
 
 import pytest
@@ -86,7 +85,7 @@ def test_near_copies_are_reported_once_each_and_siblings_never(project):
     assert found["message"] == "`pdf-forms` and `fill-pdf` have nearly the same description"
 
 
-@pytest.mark.skipif(os.name == "nt", reason="Windows has no executable bit")
+@pytest.mark.modes
 def test_a_script_needs_its_bit_only_where_it_is_the_command(project):
     script = "skill-src/pdf-forms/scripts/fill.sh"
     project.write({script: "#!/bin/sh\n"})

@@ -1,7 +1,5 @@
 """The commands that read work on a repository as it lies, and leave nothing in it."""
 
-import os
-
 import pytest
 
 from tests.support import codes, skill_md
@@ -50,7 +48,9 @@ def test_nothing_is_written_and_nothing_ignored_is_shown(repository, tmp_path):
         run = repository.run(*command)
         assert run.status == 0 and "private plan" not in run.text
     assert repository.tree() == before and not repository.exists(".skillc")
-    assert "Push the tag." in page.read_text() and "private plan" not in page.read_text()
+    assert "Push the tag." in page.read_text("utf-8") and "private plan" not in page.read_text(
+        "utf-8"
+    )
 
 
 def test_a_build_mends_what_it_can_and_check_then_leaves_that_out(repository):
@@ -65,7 +65,7 @@ def test_a_folder_with_no_such_files_is_still_no_project(project):
     assert codes(project.write({"a.txt": ""}).run("check", "--json").json) == ["no-project"]
 
 
-@pytest.mark.skipif(os.name == "nt", reason="needs symbolic links")
+@pytest.mark.links
 def test_a_link_to_nothing_never_loads(repository):
     (repository.root / ".claude/skills/gone").symlink_to("../../skills/gone")
     messages = [one["message"] for one in repository.run("check", "--json").json["diagnostics"]]

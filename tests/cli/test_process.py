@@ -10,7 +10,6 @@ import pytest
 from skillc.cli.commands import COMMANDS
 from tests.support import REPOSITORY, skill_md
 
-posix = pytest.mark.skipif(sys.platform == "win32", reason="needs signals and terminals")
 WITHOUT_JSON = {"serve", "ui", "schema", "completion"}
 
 
@@ -88,7 +87,7 @@ def test_a_package_skill_named_at_the_root(project):
     assert project.exists("api/skill-src/b/skill.yaml")
 
 
-@posix
+@pytest.mark.signals
 @pytest.mark.parametrize("closed", [1, 2])
 def test_a_closed_stream(project, closed):
     run = project.skill("a").spawn("list", preexec_fn=lambda: os.close(closed))
@@ -110,7 +109,7 @@ def test_a_console_that_is_not_utf8(project):
     assert run.status == 0 and "中文" in run.out
 
 
-@posix
+@pytest.mark.signals
 def test_a_closed_pipe(project):
     reading, writing = os.pipe()
     os.close(reading)
@@ -119,7 +118,7 @@ def test_a_closed_pipe(project):
         assert child.stderr.read() == b""
 
 
-@posix
+@pytest.mark.signals
 def test_ctrl_c(project):
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
     with started(project.skill("a"), "build", "--watch", **pipes) as child:
@@ -128,7 +127,7 @@ def test_ctrl_c(project):
         assert (child.wait(30), child.stderr.read()) == (130, b"")
 
 
-@posix
+@pytest.mark.signals
 @pytest.mark.parametrize(("env", "coloured"), [({}, True), ({"NO_COLOR": "1"}, False)])
 def test_colour_follows_the_terminal(project, env, coloured):
     ours, theirs = os.openpty()

@@ -1,7 +1,6 @@
 """Branches, stashes, moves and the odd checkouts that git makes."""
 
 import shutil
-import sys
 
 import pytest
 
@@ -9,7 +8,6 @@ from tests.support import Project, codes, skill_md
 
 HAND = {".claude/skills/hand/SKILL.md": skill_md(), ".claude/skills/hand/run.py": "print(1)\n"}
 HAND |= {".cursor/rules/r.mdc": "---\nglobs: '*.go'\n---\nA rule.\n"}
-needs_links = pytest.mark.skipif(sys.platform == "win32", reason="needs links and modes")
 
 
 def clone(project, *settings):
@@ -109,7 +107,7 @@ def test_the_users_outputs_move_with_their_project_but_not_to_its_copy(project, 
     assert moved.run("clean", "--user").status == 0 and home.tree() == {}
 
 
-@needs_links
+@pytest.mark.links
 def test_links_that_were_checked_out_as_text(project):
     project.skill("a").skill("rule", activation="always")
     project.write({"AGENTS.md": "Ours.\n", "docs/guide": "Guide.\n", "more/b/SKILL.md": skill_md()})
@@ -125,7 +123,7 @@ def test_links_that_were_checked_out_as_text(project):
     assert other.read("CLAUDE.md") == "AGENTS.md" and "New." in other.read("AGENTS.md")
 
 
-@needs_links
+@pytest.mark.modes
 @pytest.mark.parametrize("bits", [0o644, 0o755])
 def test_the_executable_bit_comes_from_git_where_the_disk_has_none(project, bits):
     project.skill("a").write({"skill-src/a/run.sh": "#!/bin/sh\n", "skill-src/a/x.txt": ""})

@@ -12,7 +12,6 @@ import pytest
 from tests.support import REPOSITORY, Project, codes
 
 CHANGING_CALLS = ("write", "replace", "mkdir", "unlink", "rmdir", "chmod")
-pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="forks")
 
 
 def version(project, number):
@@ -70,6 +69,7 @@ def everything(project):
     return project.tree(), {path for path in found if not path.startswith(apart)}
 
 
+@pytest.mark.signals
 @pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")
 @pytest.mark.parametrize(
     ("start", "fault", "then"),

@@ -15,7 +15,6 @@ from skillc.view.loading import views_of
 from skillc.view.tree import NativeTree
 from tests.support import Project, codes, frontmatter, outputs, skill_md
 
-posix = pytest.mark.skipif(os.name == "nt", reason="needs symbolic links")
 GLOB_RULE = "---\ndescription: Go style\nglobs: **/*.go\nalwaysApply: false\n---\nRun gofmt.\n"
 ALWAYS_RULE = "---\nalwaysApply: true\n---\nBe brief.\n"
 
@@ -71,7 +70,7 @@ def test_a_skills_many_files_stay_with_the_original(project):
     assert all("(../../../.agents/skills/a/rules/1.md)" in text for text in added.values())
 
 
-@posix
+@pytest.mark.links
 @pytest.mark.parametrize("source", ["skills", ".agents/skills"])
 def test_a_link_for_each_skill_counts_and_a_missing_one_is_made_up_for(project, source):
     if source == "skills":

@@ -18,6 +18,7 @@ opened = []
 sys.addaudithook(lambda event, args: event == "open" and opened.append((str(args[0]), args[2])))
 from skillc.cli.main import main
 status = main(["build"])
+opened = [(path.replace(os.sep, "/"), flags) for path, flags in opened]
 writes = os.O_WRONLY | os.O_RDWR
 print(json.dumps({
     "status": status,
@@ -42,7 +43,6 @@ def observed(project):
     return seen | {"heavy": HEAVY & set(seen["modules"]), "err": done.stderr}
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="compares paths with `/`")
 def test_each_change_costs_only_what_it_must(project):
     project.skill("a", body="[x](gone.md)").skill("b").write(
         {"skill-src/b/x.txt": "", "skill-src/b/y.txt": ""}
@@ -103,7 +103,6 @@ def test_a_link_follows_its_target(project):
     assert compiled(project, "a")[1] == "[b](../../../skill-src/b/SKILL.md)"
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="Windows keeps no change time")
 @pytest.mark.parametrize("path", ["skill-src/a/SKILL.md", ".claude/skills/a/SKILL.md"])
 @pytest.mark.parametrize("pause", [0, 0.03])
 def test_an_edit_that_keeps_size_and_mtime(project, path, pause):

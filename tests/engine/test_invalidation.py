@@ -122,7 +122,7 @@ def test_an_upgrade_starts_cold(project, tmp_path, monkeypatch):
     assert project.build()["rebuilt"] == {"a": "there is no cache"}
 
 
-@pytest.mark.skipif(os.name == "nt", reason="it makes symbolic links")
+@pytest.mark.links
 def test_a_link_that_moves_anywhere_on_a_path_is_noticed(project):
     rng, root = random.Random(0), str(project.root.resolve())
     project.write({f"{folder}/{name}/f": "" for folder in "ab" for name in "ab"})

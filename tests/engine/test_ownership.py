@@ -2,7 +2,6 @@
 
 import os
 import shutil
-import sys
 
 import pytest
 
@@ -15,7 +14,6 @@ from tests.support import Project, codes, outputs
 SHARED_RECORD = SHARED_RECORDS[0]
 
 OUT = ".claude/skills/a/SKILL.md"
-posix = pytest.mark.skipif(sys.platform == "win32", reason="needs links and modes")
 
 
 def backups(project):
@@ -111,7 +109,7 @@ def test_keep_going_builds_the_sound_and_keeps_the_rest(project):
         assert outputs(project)[path] == before[path]
 
 
-@posix
+@pytest.mark.modes
 def test_check_sees_each_kind_of_drift_and_changes_nothing(project):
     project.skill("a").write({"skill-src/a/run.sh": "x"}).build()
     drifts = [
@@ -142,14 +140,14 @@ def test_output_may_not_overlap_a_source(project, sources):
     assert set(project.refused("--force", "--keep-going")) == {"output-overlaps-source"}
 
 
-@posix
+@pytest.mark.links
 def test_a_source_that_is_linked_from_an_output_folder(project):
     project.skill("b").write({OUT: "---\ndescription: x\n---\n"})
     os.symlink("../.claude/skills/a", project.root / "skill-src/a")
     assert project.refused("--force") == ["output-overlaps-source"]
 
 
-@posix
+@pytest.mark.links
 @pytest.mark.parametrize(
     "link",
     [
@@ -176,7 +174,7 @@ def test_nothing_is_written_through_a_link_that_leaves(project, tmp_path, link):
     assert outside.tree() == {"file": b"{}"}
 
 
-@posix
+@pytest.mark.links
 def test_the_usual_links_between_tools_are_followed(project):
     project.skill("a").skill("rule", body="Be kind.", activation="always")
     project.write({"AGENTS.md": "Mine.\n", ".claude/settings.json": "{}"})

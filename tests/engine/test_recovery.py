@@ -12,7 +12,7 @@ from skillc.fs.state import State
 from skillc.fs.transaction import Change, Prepared, Transaction, replacement
 
 pytestmark = [
-    pytest.mark.skipif(not hasattr(os, "fork"), reason="it kills a child"),
+    pytest.mark.signals,
     pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning"),
 ]
 

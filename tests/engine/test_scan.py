@@ -8,10 +8,8 @@ import pytest
 
 from tests.support import codes, compiled, skill_md
 
-posix = pytest.mark.skipif(sys.platform == "win32", reason="needs links and modes")
 
-
-@posix
+@pytest.mark.modes
 def test_assets_arrive_byte_for_byte(project):
     big = random.Random(1).randbytes(3_000_000)
     assets = {
@@ -52,7 +50,7 @@ def test_secrets_litter_and_ignored_files_stay_behind(project):
     )
 
 
-@posix
+@pytest.mark.links
 @pytest.mark.parametrize("secret", [".env", ".git/config", "skill-src/private/key.md"])
 def test_exclusion_is_judged_where_a_link_or_include_leads(project, secret):
     project.skill("a").write({secret: "SECRET", "skill-src/.gitignore": "private/"})
@@ -62,7 +60,7 @@ def test_exclusion_is_judged_where_a_link_or_include_leads(project, secret):
     assert project.skill("a", include=f"../../{secret}").refused() == ["bad-include"]
 
 
-@posix
+@pytest.mark.links
 def test_links_inside_are_followed_and_a_skill_is_built_once(project):
     project.skill("a").write({"vendor/b/SKILL.md": skill_md(), "shared/x.txt": "shared"})
     links = {
@@ -80,7 +78,7 @@ def test_links_inside_are_followed_and_a_skill_is_built_once(project):
     assert project.tree(".claude/skills")["a/lib/x.txt"] == b"edited"
 
 
-@posix
+@pytest.mark.links
 @pytest.mark.parametrize("link", ["skill-src/a/notes.md", "skill-src/b", "skillc.yaml"])
 def test_a_link_that_leaves_the_project(project, tmp_path, link):
     (tmp_path / "outside").write_text("SECRET")
@@ -139,7 +137,7 @@ def test_names_that_other_systems_cannot_hold(project):
         project.write({f"skill-src/a/{name}": None for name in names})
 
 
-@posix
+@pytest.mark.signals
 def test_a_pipe_among_the_sources_does_not_hang(project):
     os.mkfifo(project.skill("a").root / "skill-src/a/pipe")
     assert codes(project.build()) == ["left-out"]

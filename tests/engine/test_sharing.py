@@ -12,7 +12,6 @@ from tests.support import Project, codes, skill_md
 
 OUT = ".claude/skills/a"
 KEY = "-----BEGIN PRIVATE KEY-----\n" + "QUJD" * 16 + "\nSECRET\n-----END PRIVATE KEY-----\n"
-posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs permission bits")
 
 
 def leaks(project):
@@ -137,7 +136,7 @@ def test_a_build_with_nothing_to_do_starts_no_process(project, monkeypatch):
     assert project.build()["changes"] == []
 
 
-@posix_only
+@pytest.mark.modes
 @pytest.mark.parametrize("private", ["a/x.txt", "a", "a/SKILL.md", "."])
 def test_a_copy_is_never_more_readable_than_its_original(project, private):
     project.skill("a").write({"skill-src/a/x.txt": "x"})
@@ -154,7 +153,7 @@ def test_a_copy_is_never_more_readable_than_its_original(project, private):
         assert mode(project, copy) == 0o600
 
 
-@posix_only
+@pytest.mark.modes
 def test_import_and_convert_keep_a_file_private(project):
     project.write({".claude/skills/a/SKILL.md": skill_md(), ".claude/skills/a/x.txt": ""})
     os.chmod(project.root / OUT, 0o700)
@@ -227,7 +226,7 @@ def test_an_ignored_main_file_does_not_hold_back_its_neighbours(project):
     assert sorted(project.tree(OUT)) == ["SKILL.md", "inner/x.txt"]
 
 
-@posix_only
+@pytest.mark.modes
 @pytest.mark.parametrize("is_built", [True, False])
 def test_no_readable_file_quotes_a_private_skill(project, is_built):
     project.skill("a", "SECRET. Use never.").skill("r", body="SECRET", activation="always")

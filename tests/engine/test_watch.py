@@ -1,6 +1,5 @@
 """`build --watch`."""
 
-import os
 import shutil
 import threading
 import time
@@ -142,7 +141,7 @@ def test_a_save_does_not_replace_an_edited_output(project, save):
     assert project.read(OUTPUT) == "Mine."
 
 
-@pytest.mark.skipif(os.name == "nt", reason="it makes a symbolic link")
+@pytest.mark.links
 def test_a_source_that_becomes_a_link_out_is_not_written(project, save, tmp_path):
     (tmp_path / "private.yaml").write_text("description: Y.\nsteps: [secret]")
     source, before = project.root.resolve() / "skill-src/y.yaml", outputs(project)

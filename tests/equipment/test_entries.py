@@ -1,7 +1,6 @@
 """skillc's servers and hooks in settings files that people edit too."""
 
 import json
-import os
 import shutil
 
 import pytest
@@ -367,7 +366,7 @@ def test_a_moved_package_takes_its_entries_along(project):
     assert servers(project, f"new/{MCP}") == {"one": "b"}
 
 
-@pytest.mark.skipif(os.name == "nt", reason="links")
+@pytest.mark.links
 def test_nothing_is_written_through_a_link(project, tmp_path):
     (outside := tmp_path / "outside.json").write_text(MINE)
     (declare(project, one="a").root / MCP).symlink_to(outside)
@@ -375,7 +374,7 @@ def test_nothing_is_written_through_a_link(project, tmp_path):
     assert outside.read_text() == MINE
 
 
-@pytest.mark.skipif(os.name == "nt", reason="links")
+@pytest.mark.links
 def test_a_link_to_settings_with_the_same_entries_needs_nothing(project):
     declare(project, "claude cursor", one="a").write({MCP: MINE, ".cursor/keep": ""})
     (project.root / ".cursor/mcp.json").symlink_to(f"../{MCP}")

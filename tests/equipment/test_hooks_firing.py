@@ -16,7 +16,7 @@ from tests.equipment.hooked import FILES, GUARD, LOG, built, edit, fire, lines_i
 from tests.running.scripts import python, runnable, sandboxed
 from tests.support import REPOSITORY
 
-pytestmark = pytest.mark.skipif(os.name == "nt", reason="hooks need a POSIX shell")
+pytestmark = pytest.mark.posix_shell
 FORCE = "git push origin --force"
 ODD_NAMES = ["a b.py", 'it\'s "x".py', "-rf.py", "a\nb.py", "$(touch made).py", "d\ne/é*.py"]
 RUNNER = ".agents/skillc-hooks/run.py"

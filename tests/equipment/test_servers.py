@@ -3,7 +3,6 @@
 import json
 import os
 import subprocess
-import sys
 import tomllib
 
 import pytest
@@ -24,7 +23,6 @@ ODD = {
 ECHO = "import json, os, sys; print(json.dumps([sys.argv[1:], os.getcwd(), dict(os.environ)]))"
 ABLE = [name for name in main_names() if homes(shipped_tool(name))]
 GITHUB = "ghp_" + "a1B2c3D4e5F6" * 3
-needs_sh = pytest.mark.skipif(sys.platform == "win32", reason="the launcher needs `sh`")
 
 
 def declare(project, targets, more=None, **servers):
@@ -69,7 +67,7 @@ def test_what_is_written_reads_back(project, tool):
         assert found["docs"].portable.server.headers == DOCS["headers"]
 
 
-@needs_sh
+@pytest.mark.posix_shell
 def test_the_launcher_keeps_text_as_text_and_starts_at_the_root(project):
     declare(project, ["codex"], odd=ODD).build()
     project.write({"sub/deep/.codex/config.toml": "", "sub/deep/tools/echo.py": "wrong"})

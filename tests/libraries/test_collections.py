@@ -1,13 +1,9 @@
 """Repositories as people really keep them, and how their skills join a project's."""
 
-import os
-
 import pytest
 
 from tests.libraries.helpers import built, clone, done, failed, pins
 from tests.support import Project, codes, skill_md
-
-posix_only = pytest.mark.skipif(os.name == "nt", reason="needs symbolic links")
 
 
 @pytest.fixture
@@ -120,7 +116,7 @@ def test_a_link_into_the_copy_is_reported(project, team):
     assert codes(project.build(), "warning") == ["unshipped-link"]
 
 
-@posix_only
+@pytest.mark.links
 def test_links_inside_a_library_are_followed_and_pinned(project, team, tmp_path):
     team.skill("a", include="[../../alias/tone.md]")
     team.write({"real/tone.md": "Be kind.", "real/data.txt": "1", "real/other.txt": "2"})
@@ -135,7 +131,7 @@ def test_links_inside_a_library_are_followed_and_pinned(project, team, tmp_path)
     assert fresh.read(".claude/skills/a/data.txt") == "1"
 
 
-@posix_only
+@pytest.mark.links
 @pytest.mark.parametrize("way", ["include", "relative link", "absolute link"])
 def test_a_library_cannot_reach_the_project(project, team, way):
     project.write({"private.md": "Ours."})

@@ -11,8 +11,6 @@ import pytest
 from tests.libraries.helpers import built, clone, copy_of, done, failed, pins
 from tests.support import REPOSITORY, codes
 
-posix_only = pytest.mark.skipif(os.name == "nt", reason="needs modes and symbolic links")
-
 
 @pytest.fixture
 def consumer(project, library):
@@ -50,7 +48,7 @@ def test_an_edited_copy_is_refused_then_restored_and_kept(consumer, edit):
     assert consumer.tree(backup) == edited
 
 
-@posix_only
+@pytest.mark.modes
 def test_a_lost_executable_bit_is_a_mismatch(consumer):
     (copy_of(consumer).root / "skill-src/deploy/run.sh").chmod(0o644)
     assert consumer.refused() == ["digest-mismatch"]

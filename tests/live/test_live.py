@@ -251,7 +251,7 @@ def test_requests_overlap_up_to_the_bound(live, model):
     assert "sending 9 requests, up to 3 at a time" in run.err
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="needs signals")
+@pytest.mark.signals
 def test_ctrl_c_does_not_wait_for_the_server(live, model, project):
     model.usual = lambda body: None
     options = ["--endpoint", model.url, "--model", "small", "--save-baseline"]

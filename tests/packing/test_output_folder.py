@@ -82,7 +82,7 @@ def test_a_doctored_or_newer_record_is_refused(shelved, record):
     assert refused(shelved.write({RECORD: record})) == ["bad-package"]
 
 
-@pytest.mark.skipif(os.name == "nt", reason="needs symbolic links")
+@pytest.mark.links
 @pytest.mark.parametrize(
     ("link", "code"), [("skill-dist", "unsafe-path"), ("skill-dist/claude", "foreign-file")]
 )

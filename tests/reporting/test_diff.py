@@ -1,4 +1,3 @@
-import os
 import re
 
 import pytest
@@ -176,7 +175,7 @@ def test_a_submodule_is_read_at_its_commit(project, tmp_path):
     assert changes(project, "-t", "claude") == {"claude": [("changed", "review", "text")]}
 
 
-@pytest.mark.skipif(os.name == "nt", reason="needs links")
+@pytest.mark.links
 def test_a_link_is_followed_on_both_sides(plain):
     (plain.root / "CLAUDE.md").symlink_to("AGENTS.md")
     assert changes(plain.commit()) == {}

@@ -16,8 +16,6 @@ from skillc.ui.paths import inside
 from skillc.ui.session import Session
 from tests.support import REPOSITORY, skill_md
 
-posix = pytest.mark.skipif(os.name != "posix", reason="needs signals and links")
-
 
 def names(ui):
     return [one["name"] for one in ui.call("overview")["skills"]]
@@ -41,7 +39,7 @@ def get(address):
     return connection.getresponse()
 
 
-@posix
+@pytest.mark.signals
 def test_it_prints_its_address_and_ends_on_ctrl_c_with_a_page_open(project):
     before = project.skill("review").tree()
     with started(project, "--no-browser") as process:
@@ -60,7 +58,7 @@ def test_it_prints_its_address_and_ends_on_ctrl_c_with_a_page_open(project):
     assert project.tree() == before
 
 
-@posix
+@pytest.mark.signals
 def test_the_browser_gets_an_address_that_works_once(project):
     with started(project.skill("review"), BROWSER="echo %s") as process:
         try:
@@ -117,7 +115,7 @@ def test_the_page_runs_no_script_but_its_own(project, serve):
     assert page.value("document.getElementById('x').click() ?? window.ran") is None
 
 
-@posix
+@pytest.mark.links
 def test_no_path_leads_out_or_into_git(project, home):
     project.skill("review").write({".git/config": ""})
     (project.root / "skill-src/out").symlink_to(home.root)

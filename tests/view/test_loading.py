@@ -1,12 +1,9 @@
 import os
-import sys
 
 import pytest
 
 from tests.support import Project, skill_md
 from tests.view import awkward
-
-pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="it takes links and odd names")
 
 
 def paths_of(view):

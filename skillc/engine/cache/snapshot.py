@@ -15,7 +15,7 @@ import stat
 import sys
 from binascii import crc32
 
-from skillc.fs.stat_keys import RealPaths, key_of, probe, seal
+from skillc.fs.stat_keys import RealPaths, key_of, probe, seal, status_at
 from skillc.parallel import parallel_map
 from skillc.resources import PACKAGE
 
@@ -38,7 +38,7 @@ def changed_paths(root: str, keys: dict[str, int], on_change: Hook | None = None
         found = []
         for path in paths:
             try:
-                status = os.lstat(path if folder else os.path.join(root, path), dir_fd=folder)
+                status = status_at(path if folder else os.path.join(root, path), dir_fd=folder)
                 if key_of(status) != keys[path]:
                     found.append(path)
             except OSError:
