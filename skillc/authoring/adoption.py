@@ -1,5 +1,7 @@
 """A first `skillc.yaml` that takes a repository's files in place, and what a build would add."""
 
+from typing import NamedTuple
+
 from msgspec.structs import replace
 
 from skillc import lazy, paths
@@ -8,6 +10,7 @@ from skillc.config import SourcePath
 from skillc.diagnostics import Diagnostic
 from skillc.edit import Bare
 from skillc.edit.yaml_writer import Style, items, on_one_line
+from skillc.engine.apply import Plan
 from skillc.engine.arrivals import shared_tree
 from skillc.engine.compile import Compilation
 from skillc.engine.workspace import Workspace
@@ -46,12 +49,27 @@ def _entry(source: SourcePath) -> str:
     return items([{"path": path, **keys} if keys else path], "  ", Style())
 
 
+class Rehearsed(NamedTuple):
+    compilation: Compilation
+    plan: Plan
+
+
 class Adoption:
     """Narrows the surveyed sources until their first build would succeed, and be welcome."""
 
     def __init__(self, workspace: Workspace, overlay: Overlay, survey: Survey) -> None:
         self.workspace, self.overlay, self.survey = workspace, overlay, survey
         self.sources, self.unmanaged = list(survey.sources), list(survey.unmanaged)
+        self._latest: Rehearsed | None = None
+        self._rehearsed_files: dict[str, bytes] = {}
+
+    def rehearsed(self) -> Rehearsed:
+        """The first build, with the overlay as it is now."""
+        if not self._latest or self._rehearsed_files != self.overlay.written:
+            compilation = self.workspace.rehearse(self.overlay)
+            self._latest = Rehearsed(compilation, self.workspace.plan(compilation))
+            self._rehearsed_files = dict(self.overlay.written)
+        return self._latest
 
     def write_config(self, targets: list[str], packages: list[str], has_index: bool) -> None:
         for generator in self.survey.generators:
@@ -62,7 +80,7 @@ class Adoption:
             self.overlay.write(CONFIG_FILE, config_text(targets, self.sources, packages, has_index))
             before = list(self.sources)
             if self.sources:
-                self._narrow(self.workspace.rehearse(self.overlay))
+                self._narrow(*self.rehearsed())
             if self.sources == before:
                 return
 
@@ -70,8 +88,8 @@ class Adoption:
         owner = self.survey.owners.get(source.path)
         return replace(source, targets=(owner,)) if owner else source
 
-    def _narrow(self, compilation: Compilation) -> None:
-        problems = [*compilation.errors, *self.workspace.plan(compilation).diagnostics]
+    def _narrow(self, compilation: Compilation, plan: Plan) -> None:
+        problems = [*compilation.errors, *plan.diagnostics]
         blamed = _blamed(compilation, problems)
         for number, source in enumerate(self.sources):
             real = self.overlay.probe(source.path).real

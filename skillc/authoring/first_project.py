@@ -12,6 +12,7 @@ from skillc.authoring.workspaces import workspace_globs
 from skillc.backends.registry import Registry
 from skillc.config import DEFAULT_TARGETS, Config
 from skillc.diagnostics import Diagnostic, SkillcError
+from skillc.engine.apply import Plan
 from skillc.engine.compile import Compilation
 from skillc.engine.project import AuthoredFiles, Project, matching_folders
 from skillc.engine.root import is_project
@@ -75,11 +76,11 @@ def start_project(root: str, chosen: list[str], dry_run: bool = False) -> NewPro
     targets, packages = [tool.name for tool in scope.tools], list(scope.config.packages)
     started = NewProject(detected, [], targets, in_place, packages, adoption.unmanaged, found)
     try:
-        compilation = workspace.rehearse(overlay)
+        compilation, plan = adoption.rehearsed()
     except SkillcError:  # a build says what is wrong
         pass
     else:
-        started = _with_outlook(started, workspace, compilation)
+        started = _with_outlook(started, compilation, plan)
         origins = [source.origin for source in compilation.scan.sources.values()]
         if any(is_data(origin.path) and not origin.in_place for origin in origins):
             add_schemas(overlay)
@@ -120,12 +121,8 @@ def _lines(files: Files, path: str) -> int:
     return 0 if not data or b"\0" in data else data.count(b"\n")
 
 
-def _with_outlook(
-    started: NewProject, workspace: Workspace, compilation: Compilation
-) -> NewProject:
-    changes = [
-        change for change in workspace.plan(compilation).changes if change.action != "remove"
-    ]
+def _with_outlook(started: NewProject, compilation: Compilation, plan: Plan) -> NewProject:
+    changes = [change for change in plan.changes if change.action != "remove"]
     outputs = list(dict.fromkeys(change.path for change in changes))
     ignored = compilation.files.ignored(outputs)
     above = paths.folders_above(ignored)

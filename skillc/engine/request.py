@@ -36,6 +36,7 @@ class Request:
         self.as_it_lies = as_it_lies  # sources in place are only read: no tool is given a copy
         self.personal = personal or user  # all is compiled with `skillc.local.yaml`
         self.only_tests_of = ""  # a source: a preview of it runs no other skill's tests
+        self.keeps_texts = self.writes or diff  # otherwise only the outputs' digests are kept
         self.progress = progress or (lambda stage: None)
 
     @property

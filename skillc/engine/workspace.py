@@ -121,6 +121,7 @@ class Workspace:
         records.add_pending(list(claims))
         memo = Memo(overlay.log, before.memo.saved, overlay.changed) if before else None
         request = Request(dry_run=True, force=self.request.force, personal=self.request.personal)
+        request.keeps_texts = True  # most rehearsals go on to look at the tree
         return compile_project(overlay, request, records, memo)
 
     def rehearse_draft(self, overlay: Overlay, before: Compilation, source: str) -> Compilation:

@@ -56,6 +56,10 @@ class Files(ABC):
     @abstractmethod
     def hash(self, path: str) -> Hashed: ...
 
+    def digest(self, path: str) -> str:
+        """For comparing: it may be of the file as it was when first asked."""
+        return self.hash(path).digest
+
     @cached_property
     def repositories(self) -> Repositories:
         return Repositories(self.root, self.log)

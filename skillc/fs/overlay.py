@@ -23,6 +23,7 @@ class Overlay(Files):
         self.to_back_up: list[str] = []
         self.changed: set[str] = set()  # all of those paths, and the folders above them
         self._kinds: dict[str, dict[str, str]] = {}  # by folder and name; empty where it is gone
+        self._digests: dict[str, str] = {}  # of the base's files
 
     def make_folder(self, path: str) -> None:
         """Only for reading: on the disk, a folder comes with its first file."""
@@ -90,6 +91,14 @@ class Overlay(Files):
         # A file that is replaced keeps its mode.
         is_executable = self.base.probe(path) == ("file", path) and self.base.hash(path).executable
         return Hashed(content_digest(self.written[path]), is_executable, self.written[path])
+
+    def digest(self, path: str) -> str:
+        self.log.touched.append(path)
+        if path in self.written:
+            return content_digest(self.written[path])
+        if (original := self.copied.get(path, path)) not in self._digests:
+            self._digests[original] = self.base.digest(original)
+        return self._digests[original]
 
     def check_paths(self) -> None:
         """A clone's links must not send a write elsewhere."""

@@ -67,6 +67,9 @@ class RenamingOverlay(Overlay):
     def read(self, path: str, most: int) -> bytes | None:
         return super().read(self.old_path(path), most)
 
+    def digest(self, path: str) -> str:
+        return self.hash(path).digest
+
     def hash(self, path: str) -> Hashed:
         return super().hash(self.old_path(path))
 

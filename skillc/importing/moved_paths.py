@@ -43,9 +43,10 @@ class MovedPaths:
         """The skills with a script that some text would not find, or find at another depth."""
         causes: Causes = {}
         scripts = [path for path in self.assets if is_script(path, self.files)]
+        known = set(scripts)
         for find in self.finds if scripts else ():
             for script in self.mentions.named_in(self.stage.main_file(find), find.spot.scope):
-                if script in scripts and not self._at_old_depth(script):
+                if script in known and not self._at_old_depth(script):
                     reason = f"`{find.skill.name}` names {script}, which would lie at another depth"
                     causes[self.assets[script]] = would_change(reason)
         mended = {one.skill.origin.path for one, f in self.stage.originals.items() if not f.exists}

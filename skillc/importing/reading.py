@@ -2,14 +2,16 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from typing import Any
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from skillc import paths
 from skillc.authoring.tree import Value
 from skillc.backends.registry import Registry
 from skillc.diagnostics import Diagnostic, SkillcError, Span, error
-from skillc.engine.scan import Scanner, Source, SourceRoot
+from skillc.engine.scan import Scanner, Source, SourceRoot, read_many
 from skillc.frontends.activation_keys import MANUAL_KEY
 from skillc.frontends.native import NOT_CARRIED, read_rule
 from skillc.frontends.native_dialects import NativePlace, dialect
@@ -62,11 +64,38 @@ def is_rule(skill: Skill) -> bool:
     return skill.activation in ("always", "files")
 
 
+class _Read(Struct):
+    """A new find, as it passes between processes."""
+
+    skills: list[Skill] = []
+    files: dict[str, str] = {}
+    warnings: list[Diagnostic] = []
+    keys: dict[str, Any] = {}
+    private: dict[str, int] = {}  # the permissions that its files deny
+
+
 class Reading:
     def __init__(self, files: Files, registry: Registry) -> None:
         self.files, self.registry = files, registry
 
-    def ask_git_about(self, spots: Iterable[Spot]) -> None:
+    def read_all(self, spots: list[Spot]) -> list[Find | SkillcError]:
+        self._ask_git_about(spots)
+        read = read_many(self.files, self._sendable, spots, _Read)
+        results: list[Find | SkillcError] = []
+        for spot, one in zip(spots, read, strict=True):
+            if isinstance(one, SkillcError):
+                results.append(one)
+            else:
+                self.files.private.update(one.private)
+                results.append(Find(spot, one.skills, one.files, one.warnings, keys=one.keys))
+        return results
+
+    def _sendable(self, spot: Spot) -> _Read:
+        find, private = self._read(spot), self.files.private
+        bits = {real: private[real] for real in find.files.values() if real in private}
+        return _Read(find.skills, find.files, find.warnings, find.keys, bits)
+
+    def _ask_git_about(self, spots: Iterable[Spot]) -> None:
         """At once. The scanner of each skill would start git twice."""
         by_folder: dict[str, list[str]] = {}
         for spot in (spot for spot in spots if spot.place.skills):
@@ -76,7 +105,7 @@ class Reading:
             if repository := self.files.repositories.around(folder):
                 repository.ask(asked, within=folder)
 
-    def read(self, spot: Spot) -> Find:
+    def _read(self, spot: Spot) -> Find:
         if spot.place.skills:
             return self._source(spot)
         rule = self._rule(spot, spot.real, _name(spot))

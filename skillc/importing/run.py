@@ -98,13 +98,13 @@ class Import:
         return work.report()
 
     def _read(self) -> list[Find]:
-        reading, finds = Reading(self.project.files, self.project.registry), []
-        reading.ask_git_about(self.finder.spots.values())
-        for spot in self.finder.spots.values():
-            try:
-                finds.append(reading.read(spot))
-            except SkillcError as problem:
-                self.diagnostics.append(left_alone(spot.path, problem.diagnostics[0]))
+        spots, finds = list(self.finder.spots.values()), []
+        results = Reading(self.project.files, self.project.registry).read_all(spots)
+        for spot, result in zip(spots, results, strict=True):
+            if isinstance(result, SkillcError):
+                self.diagnostics.append(left_alone(spot.path, result.diagnostics[0]))
+            else:
+                finds.append(result)
         return finds
 
     def _without_personal(self, finds: list[Find]) -> list[Find]:
@@ -202,8 +202,8 @@ class Import:
         return bool(causes)
 
     def _leave_out(self, causes: dict[Find, Diagnostic]) -> None:
+        self.finds[:] = [find for find in self.finds if find not in causes]
         for find, cause in causes.items():
-            self.finds.remove(find)
             for one in (find, *find.copies)[find.exists :]:
                 self.diagnostics.append(left_alone(one.spot.path, replace(cause, span=None)))
 
@@ -219,7 +219,8 @@ class Import:
     def _conclude(self, given: list[str] | None) -> None:
         self.diagnostics += [one for _, one in self.moved.stale] if self.moved else []
         self.diagnostics += self.stage.diagnostics
-        self.diagnostics += [one for find, one in self._newly_shared.items() if find in self.finds]
+        kept = set(self.finds)
+        self.diagnostics += [one for find, one in self._newly_shared.items() if find in kept]
         self.diagnostics += [one for find in self.finds for one in find.warnings]
         for find in self.finds:
             tool = self.project.registry.find(find.spot.place.tool)

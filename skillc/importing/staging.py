@@ -1,5 +1,7 @@
 """Finds, as changes to the project: new sources, claims on the originals, and configuration."""
 
+from functools import cache, partial
+
 from msgspec.structs import replace
 
 from skillc import paths
@@ -16,7 +18,7 @@ from skillc.filenames import CONFIG_FILE
 from skillc.frontends.native import NOT_CARRIED
 from skillc.frontends.native_summary import summary
 from skillc.fs.decoding import patched
-from skillc.fs.digests import chunks_of, loosely, stream_digest
+from skillc.fs.digests import loosely
 from skillc.fs.overlay import Overlay
 from skillc.importing.finding import left_alone
 from skillc.importing.manifest import Manifest
@@ -53,6 +55,7 @@ class ImportPlan:
         self.originals |= {output: parts[0] for parts, output in joined}
         self._bases = {one.spot.base for one in self.originals}
         self._staying: set[str] = set()
+        self._sources_in = cache(partial(sources_folder, project))
         for find in finds:
             self._choose_home(find)
 
@@ -65,7 +68,7 @@ class ImportPlan:
                 if spot.place.skills
                 else _own_name(find.skill)
             )
-            find.home = stem = paths.join(sources_folder(self.project, spot.scope), inner)
+            find.home = stem = paths.join(self._sources_in(spot.scope), inner)
             if find.is_rewritten and self._is_ignored_by_name(stem):
                 find.home = f"{stem}-imported"  # its name is in its frontmatter, and stays
             while self.overlay.probe(find.home).kind:
@@ -166,7 +169,7 @@ class ImportPlan:
 
     def _write_fragment(self, find: Find, path: str) -> None:
         spot = find.spot
-        new = sources_folder(self.project, spot.scope) + path.removeprefix(spot.base)
+        new = self._sources_in(spot.scope) + path.removeprefix(spot.base)
         if paths.is_within(path, spot.base) and not self.overlay.probe(new).kind:
             self.overlay.write(new, self.files.read_bytes(path))
             self.overlay.private[new] = self.files.private.get(path, 0)
@@ -195,7 +198,7 @@ class ImportPlan:
             link = next(step for step in steps if self.files.probe(step).real != step)
         if link is None and path not in self._claimed:
             self._claimed.add(path)
-            found = loosely(stream_digest(chunks_of(self.files.full(path))))
+            found = loosely(self.files.digest(path))
             self.claims.append((found, path, source))
             overlay.to_back_up.append(path)
         elif link and link not in overlay.removed and self._holds_nothing_else(link):

@@ -58,6 +58,7 @@ class Comparison(Struct, frozen=True):
 
 def compare(before: NativeTree, after: NativeTree) -> list[Comparison]:
     """For each tool. Both trees have the same tools."""
+    after.parsed = before.parsed
     old, new = views_of(before), views_of(after)
     comparisons, old_files, new_files = [], _SkillFiles(before), _SkillFiles(after)
     for name in new:
@@ -135,19 +136,16 @@ def _by_name_alone(item: Item) -> Hashable:
 
 
 class _SkillFiles:
-    """Several tools read one folder."""
+    """The other files of skills, as far as they concern one tool."""
 
     def __init__(self, tree: NativeTree) -> None:
         self._tree = tree
-        self._known: dict[tuple[str, str], dict[str, str]] = {}
         tools = tree.registry.all()
         self._markers = {tool.manual_file.path for tool in tools if tool.manual_file}
 
     def of(self, item: Item, tool: Tool) -> dict[str, str]:
         """Without the file in which another tool keeps its settings for a skill."""
-        if (item.kind, item.path) not in self._known:
-            self._known[item.kind, item.path] = self._tree.files_of(item)
-        files = dict(self._known[item.kind, item.path])
+        files = dict(self._tree.files_of(item))
         for marker in self._markers:
             if not tool.manual_file or tool.manual_file.path != marker:
                 files.pop(marker, None)
@@ -221,7 +219,9 @@ class _Comparer:
             # In a subfolder, a tool gets that folder's text and the texts of those above it.
             met = {line for folder, line in self.kept if _are_nested(folder, item.folder)}
             return met.issuperset(line for _, line in lines_of([item]))
-        return item.activation != "manual" and _by_text(item) in self.old_texts
+        if item.activation == "manual" or not self.old_texts:
+            return False
+        return _by_text(item) in self.old_texts
 
     def _is_reworded(self, old: Item, new: Item) -> bool:
         if old.text == new.text:
@@ -244,8 +244,8 @@ class _Comparer:
             "name": old.is_typed and (old.name != new.name or not new.is_typed),
             "activation": old.activation != new.activation,
             "listing": bool(old.index) != bool(new.index),
-            "globs": meaning(old.globs) != meaning(new.globs),
-            "keys": key_words(old) != key_words(new),
+            "globs": old.globs != new.globs and meaning(old.globs) != meaning(new.globs),
+            "keys": old.keys != new.keys and key_words(old) != key_words(new),
             "description": is_chosen and old.description != new.description,
             "text": self._is_reworded(old, new),
             "files": old_files != new_files,

@@ -4,17 +4,19 @@ from msgspec.structs import replace
 
 from skillc import paths
 from skillc.backends.tools import Tool
-from skillc.fs.files import Files
 from skillc.view.model import Item
+from skillc.view.tree import NativeTree
 
 
-def with_cuts(items: list[Item], tool: Tool, files: Files) -> list[Item]:
+def with_cuts(items: list[Item], tool: Tool, tree: NativeTree) -> list[Item]:
     """A folder's always-on file shares its limit with those of that name above it."""
     shared: dict[tuple[str, str], int] = {}  # sizes, by folder and place
     marked = []
     for item in items:
-        if room := getattr(tool.limits, item.form_kind, 0):
-            data = files.read_bytes(item.real)
+        room = getattr(tool.limits, item.form_kind, 0)
+        skill = tree.skills.get(item.real) if item.kind == "skill" else None
+        if room and not (skill and skill.size <= room):
+            data = tree.files.read_bytes(item.real)
             whole = data if tool.limits.unit == "bytes" else data.decode(errors="replace")
             if item.form_kind == "block":
                 shared[item.folder, item.place] = len(whole)

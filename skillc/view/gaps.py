@@ -1,5 +1,7 @@
 """Whether a tool has something already, in whichever file; and so what it lacks."""
 
+from collections.abc import Iterator
+
 from skillc.view.model import Item, View, words_of
 
 _SHORTEST_QUOTED = 40  # characters; a shorter text may stand in another by chance
@@ -8,7 +10,8 @@ _SHORTEST_QUOTED = 40  # characters; a shorter text may stand in another by chan
 class Holdings:
     def __init__(self, view: View) -> None:
         self._by_sign: dict[object, list[Item]] = {}
-        self._by_text: dict[str, list[Item]] = {}
+        self._by_words: dict[str, list[Item]] = {}
+        self._unworded: list[Item] = []  # reading their words is slow, and seldom needed
         self._always_on: list[tuple[Item, str]] = []
         for item in view.items:
             self.add(item)
@@ -16,22 +19,29 @@ class Holdings:
     def add(self, item: Item) -> None:
         for sign in _signs(item):
             self._by_sign.setdefault(sign, []).append(item)
-        self._by_text.setdefault(words := words_of(item.text), []).append(item)
+        self._unworded.append(item)
         if item.activation == "always":
-            self._always_on.append((item, words))
+            self._always_on.append((item, words_of(item.text)))
 
     def like(self, item: Item) -> Item | None:
         """That very file, a copy or another version of it, or a text that holds all of it."""
+        return next((own for own in self._alike(item) if own.applies_in(item.folder)), None)
+
+    def _alike(self, item: Item) -> Iterator[Item]:
+        """The surest first."""
         for sign in _signs(item):
-            for own in self._by_sign.get(sign, ()):
-                if own.applies_in(item.folder):
-                    return own
-        if item.kind == "instructions" or not (words := words_of(item.text)):
-            return None
-        is_quotable = item.kind == "rule" and len(words) >= _SHORTEST_QUOTED
-        holders = [own for own in self._by_text.get(words, ()) if own.kind != item.kind]
-        holders += [own for own, text in self._always_on if is_quotable and words in text]
-        return next((own for own in holders if own.applies_in(item.folder)), None)
+            yield from self._by_sign.get(sign, ())
+        if not item.text or not (self._by_words or self._unworded):
+            return
+        for own in self._unworded:
+            self._by_words.setdefault(own.words_key, []).append(own)
+        self._unworded = []
+        worded_alike, sign = self._by_words.get(item.words_key, ()), _text_sign(item)
+        yield from (own for own in worded_alike if own.text and _text_sign(own) == sign)
+        if item.kind != "instructions" and item.words_key:
+            yield from (own for own in worded_alike if own.kind != item.kind)
+        if item.kind == "rule" and len(words := words_of(item.text)) >= _SHORTEST_QUOTED:
+            yield from (own for own, text in self._always_on if words in text)
 
 
 def _signs(item: Item) -> list[object]:
@@ -41,12 +51,12 @@ def _signs(item: Item) -> list[object]:
         signs.append(("instructions", item.folder))
     else:
         signs.append(item.identity)
-    # Two skills may share a stock text, and differ in their descriptions and files.
-    if item.text and item.kind != "skill":
-        signs.append(("text", words_of(item.text)))
-    elif item.text:
-        signs.append(("skill", item.description, words_of(item.text)))
     return signs
+
+
+def _text_sign(item: Item) -> object:
+    """Two skills may share a stock text, and differ in their descriptions and files."""
+    return item.words_key, item.description if item.kind == "skill" else None
 
 
 def gaps(views: dict[str, View]) -> dict[str, list[Item]]:
@@ -58,12 +68,11 @@ def gaps(views: dict[str, View]) -> dict[str, list[Item]]:
         for other in views.values():
             for item in other.items if other is not view else ():
                 is_skillcs = item.is_section and item.name.startswith("(")  # its index, say
-                if (
-                    not (is_skillcs or item.is_only_imports)
-                    and noted.isdisjoint(_signs(item))
-                    and not own.like(item)
-                ):
+                if is_skillcs or item.is_only_imports or own.like(item):
+                    continue
+                signs = [*_signs(item), _text_sign(item)] if item.text else _signs(item)
+                if noted.isdisjoint(signs):
                     lacking.append(item)
-                    noted.update(_signs(item))
+                    noted.update(signs)
         found[name] = lacking
     return found

@@ -78,7 +78,8 @@ class ItemReader:
         if not description and activation == "auto":
             description = shorten(content.text.partition("\n")[0].lstrip("# "), _FIRST_LINE)
         location = (folder, place.path, file.path, file.real)
-        return Item(file.kind, name, *location, activation, content.text, description, globs, keys)
+        item = Item(file.kind, name, *location, activation, content.text, description, globs, keys)
+        return replace(item, abridged_from=content.abridged_from) if content.abridged_from else item
 
     def _skill_activation(self, file: NativeFile, keys: dict[str, str]) -> tuple[Activation, Texts]:
         marks = {key: yaml.strip("- \n") for key, yaml in self.tool.manual_keys.items()}
@@ -91,7 +92,7 @@ class ItemReader:
     def _has_manual_file(self, file: NativeFile) -> bool:
         marker, files = self.tool.manual_file, self.tree.files
         folder = paths.parent(file.real)
-        if not marker or marker.path.partition("/")[0] not in files.listing(folder):
+        if not marker or not self.tree.has_name(folder, marker.path.partition("/")[0]):
             return False
         with suppress(SkillcError):
             if real := self.tree.shared_file(f"{folder}/{marker.path}"):

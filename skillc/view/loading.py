@@ -13,7 +13,7 @@ from skillc.frontends.native_dialects import NativePlace
 from skillc.markdown import imported_paths
 from skillc.view.cutting import with_cuts
 from skillc.view.items import ItemReader, parts_of
-from skillc.view.model import Item, Unread, View, words_of
+from skillc.view.model import Item, Unread, View
 from skillc.view.places import kind_in, text_place
 from skillc.view.shelved import shelved_items
 from skillc.view.tree import NativeFile, NativeTree
@@ -69,7 +69,7 @@ class _Loader:
         self.unread = [one for one in self.unread if one.real not in self._loaded]
         if self.tool.merges_copies or self.loading.picks_winner:
             self._keep_one_of_each_name()
-        items = with_cuts(self.items, self.tool, self.tree.files)
+        items = with_cuts(self.items, self.tool, self.tree)
         return View(self.tool, [*items, *shelved_items(items, self.reader)], self.unread)
 
     def _is_read_at_start(self, folder: str) -> bool:
@@ -173,7 +173,7 @@ class _Loader:
 
     def _lose_to(self, winner: Item, item: Item) -> None:
         is_override = len(winner.folder) > len(item.folder)
-        if not is_override and words_of(winner.text) != words_of(item.text):
+        if not is_override and not winner.has_words_of(item):
             reason, advice = f"{winner.path} has its name", "merge the two, or rename one"
             self.unread.append(Unread(item.path, "hidden", reason, advice, item.real, winner.path))
 

@@ -10,7 +10,7 @@ from skillc.backends.tools import FormKind, Tool
 from skillc.checks import reach
 from skillc.ir import Activation, Texts
 from skillc.names import slug
-from skillc.text import estimate_tokens
+from skillc.text import digest, estimate_tokens
 
 _ONLY_IMPORTS = lazy.pattern(r"(?s)(?:\s*+(?:@\S++|<!--(?>.*?-->)))++\s*")
 # `instructions` are a whole folder's: `AGENTS.md` and its kin, and what those import.
@@ -34,6 +34,16 @@ class Item(Struct, frozen=True, gc=False):
     is_section: bool = False  # of skillc's block, and `name` is the section's
     cut_at: int | None = None  # the characters of the text that the tool gets, if not all
     index: str = ""  # the index skill that is listed in its place
+    abridged_from: str = ""  # the `words_key` of the whole text, where only its start is kept
+
+    @property
+    def words_key(self) -> str:
+        """Equal for two items whose texts have the same words. Empty if there are none."""
+        return self.abridged_from or words_key(self.text)
+
+    def has_words_of(self, other: "Item") -> bool:
+        is_equal = (self.text, self.abridged_from) == (other.text, other.abridged_from)
+        return is_equal or self.words_key == other.words_key
 
     @property
     def is_own_section(self) -> bool:
@@ -141,6 +151,12 @@ class View(Struct, frozen=True):
     def tokens(self, folder: str = "") -> int:
         """Sent with every request."""
         return self.listing_tokens(folder) + sum(item.tokens for item in self.always_on(folder))
+
+
+@lru_cache(maxsize=4096)
+def words_key(text: str) -> str:
+    words = words_of(text)
+    return words and digest(words.encode(errors="surrogatepass"))
 
 
 @lru_cache(maxsize=4096)  # each tool has the same texts

@@ -4,6 +4,7 @@ import re
 from codecs import BOM_UTF8
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from skillc.backends.heading import DESCRIPTION_LIMIT
 from skillc.backends.tools import Flaw
@@ -15,7 +16,9 @@ from skillc.frontends.nodes import Node, as_flat_text
 from skillc.fs.decoding import decode
 from skillc.ir import Activation, Texts
 from skillc.names import NAME_LIMIT
+from skillc.routing.cards import INDEX_PREFIX
 from skillc.text import one_line, trim, width
+from skillc.view.model import words_key
 
 _PLAIN_KEY = re.compile(r"^([\w-]+):[ \t]+[\"']?(.*?)[\"']?$", re.MULTILINE)
 
@@ -26,6 +29,8 @@ class Content(Struct, frozen=True, gc=False):
     activation: Activation = "auto"
     globs: Texts = ()
     flaws: tuple[Flaw, ...] = ()
+    size: int = 0  # of a skill's file, in bytes
+    abridged_from: str = ""
 
     @property
     def description(self) -> str:
@@ -55,7 +60,15 @@ def read_skill(data: bytes, path: str) -> Content:
         "hint-as-list": hint and isinstance(hint.value, list),
     }
     flaws = tuple(flaw for flaw, has_it in tests.items() if has_it)
-    return Content(trim(rest), keys, flaws=flaws)
+    return Content(trim(rest), keys, flaws=flaws, size=len(data))
+
+
+def abridged(skill: Content) -> Content:
+    """With only its first line, which may stand in for a description. An index stays whole."""
+    is_index = skill.keys.get("name", "").startswith(INDEX_PREFIX)
+    if is_index or not (key := words_key(skill.text)):
+        return skill
+    return replace(skill, text=skill.text.partition("\n")[0], abridged_from=key)
 
 
 def read_other(data: bytes, path: str, dialect: Dialect) -> Content:

@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from functools import cached_property
 
 from msgspec import Struct
@@ -9,17 +10,21 @@ from msgspec import Struct
 from skillc import limits, paths
 from skillc.backends.registry import Registry
 from skillc.backends.tools import Flaw, Tool
+from skillc.diagnostics import SkillcError
 from skillc.filenames import LITTER
 from skillc.frontends.native_dialects import NativePlace, imports
 from skillc.fs.digests import loosely
 from skillc.fs.files import Files, Probe
 from skillc.ir import SKILL_FILE
+from skillc.parallel import parallel_map
+from skillc.text import digest
 from skillc.view.model import Item, Kind, Unread
 from skillc.view.places import folders_with, kind_in, loading_dialect, places_of
 from skillc.view.reading import Content, read_other, read_skill
 
 _PROSE_ENDINGS = (".md", ".mdc")
 _DEEPEST_SKILL = 6  # folders below its place
+MANY_SKILLS = 200  # to read, for which a second process pays
 
 
 class NativeFile(Struct, frozen=True, gc=False):
@@ -60,6 +65,11 @@ class NativeTree:
         self._found: dict[tuple[str, str, bool], Found] = {}
         self._tops: dict[str, str] = {}
         self._contents: dict[tuple[str, str, str], Content] = {}
+        self._entries: dict[str, list[tuple[str, Probe]]] = {}
+        self._skill_files: dict[str, dict[str, str]] = {}
+        self._unread_skills: list[str] = []  # found, by real path
+        self.skills: dict[str, Content] = {}  # read, likewise
+        self.parsed: dict[str, Content | None] = {}  # skills by digest, which two trees may share
 
     def _outside_skills(self, folders: list[str]) -> Iterator[str]:
         """An `AGENTS.md` in a skill's folder is only one of its files."""
@@ -81,6 +91,8 @@ class NativeTree:
         for found in new.values() if ignored else ():
             found.files = [file for file in found.files if file.real not in ignored]
             found.unread = [one for one in found.unread if one.path not in ignored]
+        for found in new.values():
+            self._unread_skills += [file.real for file in found.files if file.kind == "skill"]
 
     def found(self, folder: str, place: NativePlace) -> Found:
         if _key(folder, place) not in self._found:
@@ -89,14 +101,39 @@ class NativeTree:
 
     def content(self, file: NativeFile, place: NativePlace) -> Content:
         """Raises where no tool can read it."""
-        key = (file.real, "" if place.skills else place.loaded_as or place.dialect, place.globs)
+        if place.skills:
+            return self._skill(file.real)
+        key = (file.real, place.loaded_as or place.dialect, place.globs)
         if key not in self._contents:
             data = self.files.read_bytes(file.real)
-            if place.skills:
-                self._contents[key] = read_skill(data, file.real)
-            else:
-                self._contents[key] = read_other(data, file.real, loading_dialect(place))
+            self._contents[key] = read_other(data, file.real, loading_dialect(place))
         return self._contents[key]
+
+    def _skill(self, real: str) -> Content:
+        """All that were found are read together."""
+        if self._unread_skills:
+            due = [one for one in dict.fromkeys(self._unread_skills) if one not in self.skills]
+            self._unread_skills = []
+            for one, content in zip(due, self.read_skills(due), strict=True):
+                if content:
+                    self.skills[one] = content
+        if real not in self.skills:
+            self.skills[real] = read_skill(self.files.read_bytes(real), real)
+        return self.skills[real]
+
+    def read_skills(self, reals: list[str]) -> list[Content | None]:
+        """None for one that cannot be read. Equal copies are parsed once."""
+        digests: dict[str, str] = {}
+        new: dict[str, bytes] = {}
+        for real in reals:
+            with suppress(SkillcError):
+                data = self.files.read_bytes(real)
+                digests[real] = digest(data)
+                if digests[real] not in self.parsed:
+                    new[digests[real]] = data
+        contents = parallel_map(_parse_skills, list(new.values()), MANY_SKILLS, Content | None)
+        self.parsed.update(zip(new, contents, strict=True))
+        return [self.parsed[digests[real]] if real in digests else None for real in reals]
 
     def shared_file(self, path: str) -> str:
         """Where a file of the project really is. Empty if there is none."""
@@ -109,8 +146,15 @@ class NativeTree:
         """The digests of the other files in a skill's folder, by their paths there."""
         if item.kind != "skill":
             return {}
+        if item.path not in self._skill_files:
+            folder = paths.parent(item.path)
+            real = folder if item.path == item.real else self.files.probe(folder).real
+            self._skill_files[item.path] = self._digests_in(real)
+        return self._skill_files[item.path]
+
+    def _digests_in(self, top: str) -> dict[str, str]:
         found: dict[str, str] = {}
-        pending, opened = [("", self.files.probe(paths.parent(item.path)).real)], set()
+        pending, opened = [("", top)], set()
         while pending:
             prefix, folder = pending.pop()
             opened.add(folder)
@@ -122,21 +166,34 @@ class NativeTree:
         found.pop(SKILL_FILE, None)
         ignored = self.files.ignored(list(found.values())) if self.shared_only else ()
         shared = {path: real for path, real in sorted(found.items()) if real not in ignored}
-        return {path: loosely(self.files.hash(real).digest) for path, real in shared.items()}
+        return {path: loosely(self.files.digest(real)) for path, real in shared.items()}
 
     @cached_property
-    def _has_links_as_text(self) -> bool:
+    def has_links_as_text(self) -> bool:
         """Where git cannot make a link, it writes a small file."""
         repository = self.files.repositories.around("")
         return bool(repository and not repository.has_links)
 
-    def entries(self, folder: str) -> Iterator[tuple[str, Probe]]:
+    def entries(self, folder: str) -> list[tuple[str, Probe]]:
         """Each name in a real folder, with what it leads to."""
-        for name, kind in self.files.listing(folder).items():
-            path = f"{folder}/{name}"
-            may_be_link = kind == "link" or (kind == "file" and self._has_links_as_text)
-            if name.lower() not in LITTER:
-                yield name, self.files.probe(path) if may_be_link else Probe(kind, path)
+        if folder not in self._entries:
+            entries = []
+            for name, kind in self.files.listing(folder).items():
+                path = f"{folder}/{name}"
+                may_be_link = kind == "link" or (kind == "file" and self.has_links_as_text)
+                if name.lower() not in LITTER:
+                    entries.append(
+                        (name, self.files.probe(path) if may_be_link else Probe(kind, path))
+                    )
+            self._entries[folder] = entries
+        return self._entries[folder]
+
+    def entries_to_search(self, folder: str, is_top: bool) -> list[tuple[str, Probe]]:
+        """Of a folder at or below a place for skills: at least those that may lead to one."""
+        return self.entries(folder)
+
+    def has_name(self, folder: str, name: str) -> bool:
+        return any(own == name for own, _ in self.entries(folder))
 
     def _look(self, folder: str, place: NativePlace) -> Found:
         found, path = Found(), paths.join(folder, place.path)
@@ -152,6 +209,16 @@ class NativeTree:
             elif kind == "folder" and (not place.name or place.skip):
                 _PlaceWalk(self, place, path, found).walk(real)
         return found
+
+
+def _parse_skills(batch: list[bytes]) -> list[Content | None]:
+    contents: list[Content | None] = []
+    for data in batch:
+        try:
+            contents.append(read_skill(data, SKILL_FILE))
+        except SkillcError:
+            contents.append(None)
+    return contents
 
 
 def _key(folder: str, place: NativePlace) -> tuple[str, str, bool]:
@@ -188,7 +255,11 @@ class _PlaceWalk:
 
     def _enter(self, inner: str, real: str, is_linked: bool) -> Iterator[tuple[str, str, bool]]:
         """Notes its files, and gives its folders."""
-        for name, target in self.tree.entries(real):
+        if self.place.skills:
+            entries = self.tree.entries_to_search(real, is_top=not inner)
+        else:
+            entries = self.tree.entries(real)
+        for name, target in entries:
             child, is_link = paths.join(inner, name), target.real != f"{real}/{name}"
             if not _is_reachable(f"{self.path}/{child}", target, is_link, self.found):
                 continue

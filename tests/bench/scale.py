@@ -18,6 +18,11 @@ SIXTEEN = (
     " antigravity kiro"
 )
 MARK = "EDIT"
+EQUIPMENT = """
+agent reviewer-# { description "Reviews part #."; instructions "Read the change." }
+mcp tracker-# { command tracker-# }
+hook format-# { event after_edit; files "part#/**"; run "format {file}" }
+"""
 
 
 def skillc(folder, *args):
@@ -31,7 +36,7 @@ def edit(path):
     mark = f"{MARK}{time.time_ns()}"
     is_markdown = path.suffix == ".md"
     path.write_text(
-        f"{text}{mark}\n" if is_markdown else text.replace("{{ who", f"{mark} {{{{ who")
+        f"{text}{mark}\n" if is_markdown else text.replace("{{ who", f"{mark} {{{{ who", 1)
     )
     return mark
 
@@ -102,6 +107,73 @@ def structured(form):
     return scenario
 
 
+def one_file(folder, count):
+    library.structured(folder / "skill-src", count, "skl")
+    parts = sorted((folder / "skill-src").iterdir())
+    (folder / "skill-src/all.skl").write_text("".join(part.read_text() for part in parts))
+    for part in parts:
+        part.unlink()
+    yield from builds("skl, all in one file", folder, "skill-src/all.skl")
+
+
+def git(folder, *args):
+    settings = ("-c", "user.name=Bench", "-c", "user.email=bench@example.com", "-c", "gc.auto=0")
+    subprocess.run(["git", *settings, *args], cwd=folder, check=True, capture_output=True)
+
+
+def commit(folder):
+    git(folder, "init")
+    git(folder, "add", "--all")
+    git(folder, "commit", "--message", "All")
+
+
+def commands(folder, count):
+    library.plain(folder / "skill-src", count)
+    config = "disable: [skill-0-2]\nprofiles: {fewer: {disable: [skill-0-3]}}\n"
+    (folder / "skillc.yaml").write_text(config)
+    skillc(folder, "build")
+    commit(folder)
+    edit(folder / "skill-src/skill-0-1/SKILL.md")
+    skillc(folder, "build")
+    yield "`diff`, after one edit", skillc(folder, "diff")
+    yield "`test --against`", skillc(folder, "test", "--against", "HEAD")
+    yield "`targets NAME`", skillc(folder, "targets", "cursor")
+    yield "`report`", skillc(folder, "report", "-o", str(folder.parent / "report.html"))
+    yield "`pack`", skillc(folder, "pack")
+    yield "`enable`", skillc(folder, "enable", "skill-0-2")
+    yield "`use`", skillc(folder, "use", "fewer")
+    skillc(folder, "build")
+    yield "`eject`", skillc(folder, "eject")
+
+
+def listing(folder, count):
+    library.plain(folder / "skill-src", count)
+    (folder / "skillc.yaml").write_text("listing: true")
+    yield from builds("`listing`", folder, "skill-src/skill-0-1/SKILL.md")
+
+
+def equipment(folder, count):
+    """A subagent, a server and a hook for each twenty skills."""
+    library.plain(folder / "skill-src", count)
+    for number in range(max(1, count // 20)):
+        (folder / f"skill-src/team{number}.skl").write_text(EQUIPMENT.replace("#", str(number)))
+    yield from builds("subagents, servers and hooks", folder, "skill-src/skill-0-1/SKILL.md")
+
+
+def in_place(folder, count):
+    library.plain(folder / ".claude/skills", count)
+    commit(folder)
+    yield "`init`", skillc(folder, "init", "-t", "claude,codex,cursor")
+    yield from builds("in place", folder, ".claude/skills/skill-0-1/SKILL.md")
+
+
+def added(folder, count):
+    library.plain(folder.parent / "library/skills", count)
+    commit(folder.parent / "library")
+    library.plain(folder / "skill-src", 1, seed=1)
+    yield "`add`, from a local repository", skillc(folder, "add", str(folder.parent / "library"))
+
+
 def sixteen(folder, count):
     library.plain(folder / "skill-src", count)
     (folder / "skillc.yaml").write_text(f"targets: [{', '.join(SIXTEEN.split())}]")
@@ -134,6 +206,8 @@ def measured(scenario, counts, rounds):
 def main():
     scenarios = {"plain": plain, "yaml": structured("yaml"), "skl": structured("skl")}
     scenarios |= {"sixteen": sixteen, "packages": packages, "import": imported}
+    scenarios |= {"one-file": one_file, "commands": commands, "listing": listing}
+    scenarios |= {"equipment": equipment, "in-place": in_place, "add": added}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--skills", type=sizes, default=[20, 2000, 20_000])
     parser.add_argument("--only", nargs="+", choices=scenarios, default=scenarios)

@@ -123,8 +123,8 @@ def _render_skills(
         name, parts = argument
         request.progress("rendering")
         last = memo.last(BUILT, tasks[name].name)
-        head, keeps_texts = last.head if last else None, request.writes or request.diff
-        return build_skill(scope, name, RenderInputs(*parts), head, keeps_texts)
+        head = last.head if last else None
+        return build_skill(scope, name, RenderInputs(*parts), head, request.keeps_texts)
 
     return dict(zip(tasks, memo.map(BUILT, list(tasks.values()), build), strict=True))
 

@@ -111,6 +111,9 @@ class AuthoredFiles(Files):
     def hash(self, path: str) -> Hashed:
         return self.base.hash(path)
 
+    def digest(self, path: str) -> str:
+        return self.base.digest(path)
+
     def full(self, path: str) -> str:
         return self.base.full(path)
 

@@ -19,6 +19,7 @@ from skillc.engine.scan import unrecorded
 from skillc.engine.scan.exclusions import SourceRoot
 from skillc.engine.scan.namesakes import Namesakes
 from skillc.engine.scan.recognise import UNWRITABLE
+from skillc.engine.scan.remembered_tree import RememberedTree
 from skillc.engine.scan.scanner import Scanner
 from skillc.engine.scan.sources import Source, SourceReader
 from skillc.frontends.conditions import check_unheeded
@@ -32,7 +33,7 @@ from skillc.view.gaps import Holdings
 from skillc.view.loading import views_of
 from skillc.view.model import Item, Unread, View
 from skillc.view.places import folders_with
-from skillc.view.tree import NativeFile, NativeTree
+from skillc.view.tree import NativeFile
 
 _Found = tuple[InPlace, Source, Item]
 
@@ -54,7 +55,7 @@ class Originals(Struct, dict=True):
     instructions: dict[str, Instructions]  # by folder
     folders: list[str]  # those that were looked in
     guarded: list[Tool]  # the tools that must not lose a text or get it twice, targets or not
-    views: dict[str, View]  # of people's files alone
+    views: dict[str, View]  # of people's files alone; a skill's text is abridged
     ignored_folders: dict[str, str]  # those that git ignores whole, with the rule
     diagnostics: list[Diagnostic]
 
@@ -90,8 +91,8 @@ class _OriginalsScan:
         names += [*owners, *imports().always_guarded]
         self.guarded = project.registry.named(names)
         added = [tool for tool in project.requested_tools(request) if tool not in self.guarded]
-        self.tree = NativeTree(
-            self.files, project.registry, [*self.guarded, *added], self._folders(), shared_only=True
+        self.tree = RememberedTree(
+            self.files, project.registry, [*self.guarded, *added], self._folders(), memo
         )
         self.files.spare([entry.path for entry in self.others])
         self.roots = {entry.path: self._root(entry) for entry in self.others}
@@ -324,7 +325,8 @@ def _unloaded(skill: Outline) -> Item:
 def _only_sound_alike(one: Item, other: Item) -> bool:
     """`C++` and `C#` have one written name. In one tool's folder they are two rules even so."""
     is_beside = one.place == other.place and one.name != other.name
-    return is_beside and one.identity == other.identity and one.text != other.text
+    differs = (one.text, one.abridged_from) != (other.text, other.abridged_from)
+    return is_beside and one.identity == other.identity and differs
 
 
 def _free_name(name: str, taken: set[str]) -> str:

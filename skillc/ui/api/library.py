@@ -1,6 +1,5 @@
 """The library: searching it, switching its items, its profiles, and what was used."""
 
-
 from msgspec import Struct
 
 from skillc.authoring import sets
