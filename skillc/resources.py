@@ -18,6 +18,14 @@ def listing(folder: str) -> list[str]:
     return sorted(os.listdir(os.path.join(DATA, folder)))
 
 
+def compiled_folder() -> str:
+    """For what is worked out from these files alone. It holds skillc's bytecode, so it is trusted
+    as much as the code is. It may be missing, or read-only."""
+    from importlib.util import cache_from_source
+
+    return os.path.dirname(cache_from_source(os.path.join(PACKAGE, "resources.py")))
+
+
 def installed_files() -> list[str]:
     """Everything that decides what a build gives, so that an upgrade invalidates the cache."""
     found = []

@@ -102,7 +102,8 @@ def _candidates(document: Document, entry: OwnedEntry) -> list[Keys]:
         return [entry.keys] if document.has(entry.keys) else []
     items = document.get(entry.keys)
     count = len(items) if isinstance(items, list) else 0
-    return [(*entry.keys, number) for number in reversed(range(count))]
+    name = entry.hook.partition("\\")[0]  # without it, an item needs no closer look
+    return [(*entry.keys, n) for n in reversed(range(count)) if name in repr(items[n])]
 
 
 def position(document: Document, entry: OwnedEntry) -> Keys | None:
@@ -153,9 +154,39 @@ def standing(document: Document, recorded: list[OwnedEntry], wanted: set[str]) -
     return sorted(found.values(), key=lambda one: not one.entry.is_heading)
 
 
-def added(
-    document: Document, entry: OwnedEntry, value: Any, beside: list[OwnedEntry]
-) -> tuple[Document, OwnedEntry]:
+class Additions:
+    """New entries. Those of one container go in together, since each edit parses the whole file."""
+
+    def __init__(self, document: Document) -> None:
+        self._document = document
+        self._waiting: dict[Texts, list[tuple[str | None, Any]]] = {}  # by container
+
+    def is_taken(self, entry: OwnedEntry) -> bool:
+        if entry.is_in_list:
+            return False
+        waiting = self._waiting.get(entry.containers, ())
+        return self._document.has(entry.keys) or any(key == entry.keys[-1] for key, _ in waiting)
+
+    def add(self, entry: OwnedEntry, value: Any, beside: list[OwnedEntry]) -> OwnedEntry:
+        entry, document = _with_made(self._document, entry, beside), self._document
+        if entry.containers in self._waiting:
+            key = None if entry.is_in_list else entry.keys[-1]
+            self._waiting[entry.containers].append((key, value))
+            return entry
+        put = document.append if entry.is_in_list else document.set
+        self._document = put(entry.keys, value)
+        if entry.containers:  # at the top, other entries' containers come in between
+            self._waiting[entry.containers] = []
+        return entry
+
+    def document(self) -> Document:
+        for containers, new in self._waiting.items():
+            self._document = self._document.extend(containers, new)
+        self._waiting = {}
+        return self._document
+
+
+def _with_made(document: Document, entry: OwnedEntry, beside: list[OwnedEntry]) -> OwnedEntry:
     """A container that was made for one of the entries `beside` it goes with the last of them."""
     containers, depth = entry.containers, 0
     while depth < len(containers) and document.get(containers[: depth + 1]) is not None:
@@ -166,10 +197,7 @@ def added(
         if made and len(made) <= depth and containers[: len(made)] == made:
             depth, was_null = len(made) - 1, other.was_null
     is_heading = not containers and not document.get(())
-    entry = replace(entry, made=len(containers) - depth, was_null=was_null, is_heading=is_heading)
-    if entry.is_in_list:
-        return document.append(entry.keys, value), entry
-    return document.set(entry.keys, value), entry
+    return replace(entry, made=len(containers) - depth, was_null=was_null, is_heading=is_heading)
 
 
 def removed(document: Document, entry: OwnedEntry) -> Document:

@@ -48,7 +48,11 @@ def _environment(kind: type[E], custom: dict[str, str]) -> E:
 def _shipped_environment() -> Environment:
     from jinja2 import Environment
 
-    return _environment(Environment, {})
+    from skillc.backends.compiled_templates import CompiledTemplates
+
+    environment = _environment(Environment, {})
+    environment.bytecode_cache = CompiledTemplates()
+    return environment
 
 
 def warm_up() -> None:

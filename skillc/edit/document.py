@@ -91,6 +91,31 @@ class Document:
         items = self.get(keys)
         return self.set((*keys, len(items) if isinstance(items, list) else 0), value)
 
+    def extend(self, keys: Keys, new: list[tuple[str | None, Any]]) -> "Document":
+        """Adds new keys to a mapping, or, with None for each key, items to a list."""
+        holder = self.get(keys)
+        if self.format != "json" or not holder or not new:
+            document = self
+            for key, value in new:
+                document = (
+                    document.append(keys, value)
+                    if key is None
+                    else document.set((*keys, key), value)
+                )
+            return document
+        members = [(len(holder) if key is None else key, value) for key, value in new]
+
+        def insert_all(syntax: Syntax) -> None:
+            """Each goes right after the old last one, which stays put, so one parse serves all."""
+            for key, value in reversed(members):
+                syntax.insert((*keys, key), value)
+
+        if isinstance(holder, list):
+            grown = holder + self._meaning(keys, [value for _, value in new])
+        else:
+            grown = holder | self._meaning(keys, dict(new))
+        return self._edited("set", keys, grown, insert_all)
+
     def wrap_in_list(self, keys: Keys) -> "Document":
         """For a key that takes one value or a list: a lone value becomes a list's only item."""
         value = self.get(keys)

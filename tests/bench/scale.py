@@ -107,13 +107,14 @@ def structured(form):
     return scenario
 
 
-def one_file(folder, count):
+def many_to_a_file(folder, count):
     library.structured(folder / "skill-src", count, "skl")
-    parts = sorted((folder / "skill-src").iterdir())
-    (folder / "skill-src/all.skl").write_text("".join(part.read_text() for part in parts))
-    for part in parts:
+    for number in range(count):
+        part = folder / f"skill-src/s{number}.skl"
+        with open(folder / f"skill-src/group{number // 100}.skl", "a") as group:
+            group.write(part.read_text())
         part.unlink()
-    yield from builds("skl, all in one file", folder, "skill-src/all.skl")
+    yield from builds("skl, 100 to a file", folder, "skill-src/group0.skl")
 
 
 def git(folder, *args):
@@ -129,6 +130,7 @@ def commit(folder):
 
 def commands(folder, count):
     library.plain(folder / "skill-src", count)
+    library.structured(folder / "skill-src/tested", 10, "yaml")
     config = "disable: [skill-0-2]\nprofiles: {fewer: {disable: [skill-0-3]}}\n"
     (folder / "skillc.yaml").write_text(config)
     skillc(folder, "build")
@@ -206,7 +208,7 @@ def measured(scenario, counts, rounds):
 def main():
     scenarios = {"plain": plain, "yaml": structured("yaml"), "skl": structured("skl")}
     scenarios |= {"sixteen": sixteen, "packages": packages, "import": imported}
-    scenarios |= {"one-file": one_file, "commands": commands, "listing": listing}
+    scenarios |= {"many-to-a-file": many_to_a_file, "commands": commands, "listing": listing}
     scenarios |= {"equipment": equipment, "in-place": in_place, "add": added}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--skills", type=sizes, default=[20, 2000, 20_000])

@@ -131,3 +131,14 @@ def test_a_refusal_gives_its_reason(name, snapshot):
         Document(text, path).set(keys, value)
     (found,) = refusal.value.diagnostics
     assert f"{found.code} {found.span.line}:{found.span.column} {found.message}" == snapshot
+
+
+@pytest.mark.parametrize("path", LAYOUTS)
+def test_many_new_values_at_once_look_as_they_would_one_by_one(path):
+    start = Document(LAYOUTS[path], path).set(("mcp", "a"), SERVER).append(("hooks", "Stop"), HOOK)
+    servers = [(name, SERVER | {"command": name}) for name in "zbc"]
+    hooks = [(None, HOOK | {"matcher": name}) for name in "zbc"]
+    one_by_one = start
+    for (name, server), (_, hook) in zip(servers, hooks, strict=True):
+        one_by_one = one_by_one.set(("mcp", name), server).append(("hooks", "Stop"), hook)
+    assert start.extend(("mcp",), servers).extend(("hooks", "Stop"), hooks).text == one_by_one.text

@@ -9,6 +9,7 @@ import pytest
 import yaml
 
 from skillc.backends.registry import Registry
+from skillc.engine.cache.snapshot import CACHE_FILE
 from skillc.fs.disk import Disk
 from skillc.view.comparing import lines_of
 from skillc.view.loading import views_of
@@ -319,3 +320,35 @@ def test_no_tool_loses_a_line_or_gets_one_more_often(project, seed):
     assert project.commit().build("--check")["ok"]
     project.run("clean")
     assert outputs(project) == {path: text.encode() for path, text in files.items()}
+
+
+LONG = "The same first line.\n\nAnd then a second paragraph."
+
+
+def twin(name, body):
+    return skill_md("Use for the same work.", body, name=name)
+
+
+@pytest.mark.parametrize(
+    ("change", "has_copy"),
+    [
+        ({}, False),
+        ({".agents/skills/twin/SKILL.md": twin("twin", f"{LONG} More.")}, True),
+        ({".agents/skills/twin/SKILL.md": None}, True),
+        ({".agents/skills/other/notes/deep/SKILL.md": skill("inner")}, False),
+    ],
+)
+def test_what_a_build_remembers_of_the_tools_own_skills_follows_them(project, change, has_copy):
+    files = {
+        ".claude/skills/first/SKILL.md": twin("first", LONG),
+        ".agents/skills/twin/SKILL.md": twin("twin", LONG.replace("\n\n", "\n")),
+        ".agents/skills/other/SKILL.md": skill("other"),
+        ".agents/skills/other/notes/a.md": "A note.",
+    }
+    adopted(project, files, "claude,codex")
+    project.write(change).build()
+    assert project.exists(".agents/skills/first/SKILL.md") == has_copy
+    remembered = project.run("targets", "codex", "--json").json
+    project.write({f".skillc/{CACHE_FILE}": None})
+    assert project.run("build", "--check").status == 0
+    assert project.run("targets", "codex", "--json").json == remembered

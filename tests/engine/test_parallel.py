@@ -121,3 +121,23 @@ def test_shelves_packages_and_tests_give_the_same_in_two_processes(project, tmp_
         one.write({"skill-src/shelf-1/.gitignore": "4.md"})
     assert project.spawn("build", "--json").json == alone.build()
     assert project.tree() == alone.tree()
+
+
+def test_an_import_in_two_processes_gives_the_same_as_in_one(project, tmp_path):
+    alone = Project(tmp_path / "alone")
+    for one in (project, alone):
+        library.plain(one.root / ".claude/skills", 220)
+        one.write({f".claude/skills/broken-{n}/SKILL.md": "---\n: [" for n in range(30)})
+        one.write({f".claude/skills/terse-{n}/SKILL.md": f"Step {n}.\n" for n in range(30)})
+        one.write(
+            {f".claude/rules/r{n}.md": f"---\npaths: [a/{n}]\n---\nR{n}.\n" for n in range(30)}
+        )
+        for path in one.root.glob(".claude/skills/*/references/0.md"):
+            path.chmod(0o600)
+    reports = [project.spawn("import", "--json").json, alone.run("import", "--json").json]
+    assert len(reports[0]["imported"]) >= 250
+    for key in ("imported", "written", "owned", "diagnostics"):
+        assert reports[0][key] == reports[1][key]
+    assert project.tree() == alone.tree()
+    for path in reports[0]["written"]:
+        assert (project.root / path).stat().st_mode == (alone.root / path).stat().st_mode

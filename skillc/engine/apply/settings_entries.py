@@ -76,6 +76,7 @@ class EntriesEdit:
             self.document = Document(text, self.path)
         present = {(entry.keys, entry.digest): entry for entry in self._present}
         leaving = [present[key] for key in present if key not in self._wanted]
+        additions = entries.Additions(self.document)
         for key, wanted in self._wanted.items():
             new = wanted.described()
             if old := present.get(key) or self._installed_elsewhere(new):
@@ -84,9 +85,12 @@ class EntriesEdit:
                 continue  # a person's own, which stays theirs
             elif old := next((one for one in leaving if one.slot == new.slot), None):
                 leaving.remove(old)
+                self.document = additions.document()
                 self._replace(old, new, wanted)
+                additions = entries.Additions(self.document)
             else:
-                self._add(new, wanted)
+                self._add_to(additions, new, wanted)
+        self.document = additions.document()
         for old in reversed(leaving):  # last, so that their containers pass to the new ones
             if is_spared(old):
                 self._keep(old)
@@ -101,12 +105,16 @@ class EntriesEdit:
         return next(same, None)
 
     def _add(self, new: OwnedEntry, wanted: SettingsEntry) -> None:
-        if not new.is_in_list and self.document.has(new.keys):
+        additions = entries.Additions(self.document)
+        self._add_to(additions, new, wanted)
+        self.document = additions.document()
+
+    def _add_to(self, additions: entries.Additions, new: OwnedEntry, wanted: SettingsEntry) -> None:
+        if additions.is_taken(new):
             self._tell(self._in_the_way(new))
             return
         beside = [*self._present, *self._elsewhere, *self._owned]
-        self.document, new = entries.added(self.document, new, wanted.value, beside)
-        self._note_written(new, wanted)
+        self._note_written(additions.add(new, wanted.value, beside), wanted)
 
     def _note_written(self, new: OwnedEntry, wanted: SettingsEntry) -> None:
         self._owned.append(new)

@@ -65,13 +65,21 @@ def _present(files: Files, path: str) -> bytes:
 
 def add_entries(tree: Overlay, wanted: list[SettingsEntry]) -> None:
     """To a tree that has none of skillc's. As in a build, a person's entry stays."""
+    by_path: dict[str, dict[tuple[Texts, str], SettingsEntry]] = {}
     for one in wanted:
-        path, entry = tree.probe(one.path).real, one.described()
+        distinct = by_path.setdefault(tree.probe(one.path).real, {})
+        distinct.setdefault((one.keys, entries.value_digest(one.value)), one)
+    for path, distinct in by_path.items():
         with suppress(SkillcError):  # a build reports broken settings
             document = Document(decode_as_is(_present(tree, path), path), path)
-            is_taken = not one.is_in_list and document.has(one.keys)
-            if not is_taken and not entries.position(document, entry):
-                tree.write(path, entries.added(document, entry, one.value, [])[0].text.encode())
+            additions = entries.Additions(document)
+            for one in distinct.values():
+                entry = one.described()
+                if not additions.is_taken(entry) and not entries.position(document, entry):
+                    with suppress(SkillcError):
+                        additions.add(entry, one.value, [])
+            if (text := additions.document().text) != document.text:
+                tree.write(path, text.encode())
 
 
 def with_shared_parts(tree: Files, sections: list[Section], keys: list[SettingsKey]) -> Overlay:

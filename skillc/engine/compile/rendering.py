@@ -1,9 +1,11 @@
 """The render stage: the texts of each skill, and what the skills make together."""
 
+from contextlib import suppress
+
 from msgspec import Struct
 from msgspec.structs import replace
 
-from skillc import paths
+from skillc import limits, paths
 from skillc.backends.body import RenderContext
 from skillc.backends.placement import Layout
 from skillc.backends.renderer import Rendering
@@ -19,6 +21,8 @@ from skillc.engine.compile.skill_rendering import (
     joined,
     renderers_for,
 )
+from skillc.fs.digests import content_digest
+from skillc.fs.disk import Disk
 from skillc.fs.files import changed_meanwhile
 from skillc.ir import Outline, Skill, Texts, fingerprint
 
@@ -57,9 +61,11 @@ class RenderedScope(PlacedScope, frozen=True, eq=False):
         return renderers[0].skill, joined([renderer.render() for renderer in renderers])
 
     def text_of(self, entry: CompiledSkill, file: File) -> bytes:
-        """The bytes of a generated file, rendered again if only their digest was kept."""
+        """The bytes of a generated file, rendered again if nothing has them."""
         built = entry.built
         if file.digest not in built.texts:
+            if data := _already_written(file, self.project.files.root):
+                return data
             built = build_skill(self, entry.skill.key, built.inputs, built.head, keeps_texts=True)
         if file.digest not in built.texts:
             raise changed_meanwhile(entry.skill.origin.path)
@@ -72,6 +78,15 @@ class RenderedScope(PlacedScope, frozen=True, eq=False):
             if name in self.entries:
                 bits |= self.entries[name].skill.origin.private
         return bits
+
+
+def _already_written(file: File, root: str) -> bytes | None:
+    """Its digest vouches for it, so it is no input, and goes into no log."""
+    with suppress(SkillcError):
+        data = Disk(root).read(file.path, limits.SOURCE_BYTES)
+        if data and content_digest(data) == file.digest:
+            return data
+    return None
 
 
 def render(placed: list[PlacedScope], memo: Memo) -> list[RenderedScope]:
