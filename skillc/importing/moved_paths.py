@@ -1,6 +1,6 @@
 """The originals that the next build removes, and the texts that name them by path."""
 
-from functools import cached_property
+from functools import cache, cached_property
 
 from msgspec.structs import replace
 
@@ -38,6 +38,7 @@ class MovedPaths:
             sources = (one.origin.path for one in scope.own.sources if not one.origin.in_place)
             self._texts += [(scope.folder, p) for p in sources if p not in self.stage.made_of]
         self.mentions = Mentions(self.stage.overlay, self.gone)
+        self._named_in = cache(self.mentions.named_in)  # as the sources are before `mend`
 
     def objections(self) -> Causes:
         """The skills with a script that some text would not find, or find at another depth."""
@@ -45,7 +46,7 @@ class MovedPaths:
         scripts = [path for path in self.assets if is_script(path, self.files)]
         known = set(scripts)
         for find in self.finds if scripts else ():
-            for script in self.mentions.named_in(self.stage.main_file(find), find.spot.scope):
+            for script in self._named_in(self.stage.main_file(find), find.spot.scope):
                 if script in known and not self._at_old_depth(script):
                     reason = f"`{find.skill.name}` names {script}, which would lie at another depth"
                     causes[self.assets[script]] = would_change(reason)
@@ -73,7 +74,7 @@ class MovedPaths:
         """A new source that says `python .cursor/skills/a/run.py` gets that script's new path."""
         for find in self.finds if self.assets else ():
             main, scope = self.stage.main_file(find), find.spot.scope
-            named = self.assets.keys() & self.mentions.named_in(main, scope)
+            named = self.assets.keys() & self._named_in(main, scope)
             moves = {old: self._at_old_depth(old) or self.gone[old] for old in named}
             self.mentions.mend(main, scope, {o: paths.relative(n, scope) for o, n in moves.items()})
 

@@ -224,10 +224,11 @@ class _Comparer:
         return _by_text(item) in self.old_texts
 
     def _is_reworded(self, old: Item, new: Item) -> bool:
-        if old.text == new.text:
+        if old.text == new.text or not self._reads_differently(old, new):
             return False
-        if _CONSTRUCT_SIGN.search(old.text) and is_respelt(old, new, self.tool):
-            return False
+        return not (_CONSTRUCT_SIGN.search(old.text) and is_respelt(old, new, self.tool))
+
+    def _reads_differently(self, old: Item, new: Item) -> bool:
         is_always_on = old.activation == new.activation == "always"
         if is_always_on and lines_of([old]) != lines_of([new]):  # they may be in another file
             return self._has_any(old, self.lost) or self._has_any(new, self.gained)

@@ -20,6 +20,7 @@ from skillc.frontends.spellings import SOURCE, WORDS, Spelling, spelling
 from skillc.view.model import Item, words_of
 
 _ANY_FOLDER = "\0"
+_FOLDER = re.compile(r"[\w./-]+")
 
 
 def is_respelt(old: Item, new: Item, tool: Tool) -> bool:
@@ -38,7 +39,7 @@ def _is_respelt_with(setting: Setting, old: Item, new: Item, tool: Tool) -> bool
     if acted_on.command:
         options = [replace(one, command=one.command or acted_on.command) for one in options]
     constructs = parse(old.text, own, setting)
-    pattern, position = [], 0
+    choices, position = [], 0
     for construct in constructs:
         printed = {old.text[construct.start : construct.end]}
         for wanted in options:
@@ -47,19 +48,31 @@ def _is_respelt_with(setting: Setting, old: Item, new: Item, tool: Tool) -> bool
                 printed.add(respeller.printed(construct, old.text))
         if construct.kind == "named":  # by way of a source, which may know it by its position
             printed.add(f"$ARGUMENTS[{construct.position}]")
-        pattern.append(_escaped(old.text[position : construct.start]))
-        pattern.append(f"(?:{'|'.join(map(_escaped, sorted(printed)))})")
+        choices += [{old.text[position : construct.start]}, printed]
         position = construct.end
-    pattern.append(_escaped(old.text[position:]))
-    return bool(constructs and re.fullmatch("".join(pattern), _squeezed(new.text)))
+    return bool(constructs) and _is_made_of([*choices, {old.text[position:]}], new.text)
+
+
+def _is_made_of(choices: list[set[str]], text: str) -> bool:
+    """Of one from each set, in turn. As a pattern, a whole text would be slow to compile."""
+    text, reached = _squeezed(text), {0}
+    for options in choices:
+        reached = {end for one in options for end in _ends(_squeezed(one), text, reached)}
+    return len(text) in reached
+
+
+def _ends(piece: str, text: str, starts: set[int]) -> set[int]:
+    """Where a piece may end in a text, if it begins at one of these offsets."""
+    for number, literal in enumerate(piece.split(_ANY_FOLDER)):
+        if number:
+            folders = filter(None, (_FOLDER.match(text, start) for start in starts))
+            starts = {end for one in folders for end in range(one.start() + 1, one.end() + 1)}
+        starts = {start + len(literal) for start in starts if text.startswith(literal, start)}
+    return starts
 
 
 def _squeezed(text: str) -> str:
     return words_of(text).replace(" ", "")
-
-
-def _escaped(text: str) -> str:
-    return re.escape(_squeezed(text)).replace(_ANY_FOLDER, r"[\w./-]+?")
 
 
 def _is_own(item: Item, tool: Tool) -> bool:
