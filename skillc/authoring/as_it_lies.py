@@ -8,7 +8,6 @@ from skillc.engine.request import Request
 from skillc.engine.root import find_root, repository_top
 from skillc.engine.workspace import Workspace
 from skillc.filenames import CONFIG_FILE, DEFAULT_SOURCES
-from skillc.fs.disk import Disk
 
 if TYPE_CHECKING:
     from skillc.fs.files import Files
@@ -19,6 +18,8 @@ def workspace_to_read(directory: str | os.PathLike[str], request: Request) -> Wo
     try:
         return Workspace(find_root(directory), request)
     except SkillcError:
+        from skillc.fs.disk import Disk
+
         if not os.path.isdir(directory):
             raise
         if not (files := with_assumed_config(Disk(repository_top(directory)))):

@@ -5,6 +5,7 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -13,19 +14,25 @@ from skillc.checks.contains import is_fetched
 from skillc.checks.lints import choosing, contents, fences, homes, loading, places, unmentioned
 from skillc.diagnostics import Diagnostic, SkillcError, Span, in_order
 from skillc.engine.built_in_lint import BuiltInLints
+from skillc.engine.cache.memo import Table, Task
 from skillc.engine.compile import Compilation, CompiledScope, specialized_whole
 from skillc.engine.compile.checking import NEVER_LOADS
 from skillc.engine.compile.skill_tests import own_skills, slow_patterns
 from skillc.engine.native_lint import native_findings
-from skillc.ir import Outline, Passage, Skill
-from skillc.parallel import parallel_map
+from skillc.ir import Outline, Passage, Skill, fingerprint
 from skillc.routing.patterns import Patterns
 
 # Of a git library's skills, which this project cannot edit, only what endangers it is reported.
 _DANGERS = ("secret", "hidden-unicode", "runs-at-load")
 _MARKDOWN = (".md", ".mdc")
-_WORTH_TWO_PROCESSES = 60  # skills
-_Findings = tuple[list[Diagnostic], set[tuple[str, int]]]  # with the lines that hold secrets
+
+
+class _Linted(NamedTuple):
+    findings: list[Diagnostic]
+    secret_lines: set[tuple[str, int]]  # even if that lint is silenced
+
+
+_LINTED = Table[_Linted]("linted", _Linted, worth_two_processes=60, reads_files=True)
 
 
 def with_lints(compilation: Compilation | None, found: list[Diagnostic]) -> list[Diagnostic]:
@@ -44,7 +51,7 @@ def with_lints_of(
 ) -> list[Diagnostic]:
     """These diagnostics and those of the lints that look at one skill alone, in order."""
     linter = _Linter(scope.compilation)
-    [(own, _)] = linter.lint_each(scope, [skill])
+    own, linter.secret_lines = linter.lint(scope, skill)
     return in_order(linter.without_secrets([*found, *own]))
 
 
@@ -69,17 +76,26 @@ class _Linter:
                     yield from _unsilenced(scope, skill, [found])
             for item in scope.own.equipment.values():
                 yield from _unsilenced(scope, item.common, [*self.built_ins.of_agent(scope, item)])
-            lint = partial(self.lint_each, scope)
-            for findings, secret_lines in parallel_map(lint, own, _WORTH_TWO_PROCESSES, _Findings):
-                self.secret_lines |= secret_lines
-                yield from findings
+            yield from self._each_skill(scope, own)
 
-    def lint_each(self, scope: CompiledScope, skills: list[Outline]) -> list[_Findings]:
-        found: list[Diagnostic] = []
-        for skill in skills:
-            self.progress("checking")
-            found += _unsilenced(scope, skill, list(self._skill(scope, skill)))
-        return [(found, self.secret_lines)]
+    def _each_skill(self, scope: CompiledScope, skills: list[Outline]) -> Iterator[Diagnostic]:
+        tools = [tool.name for tool in scope.sites.tools]
+        settings = fingerprint((scope.settings_key, scope.config.silence, tools))
+        tasks = [
+            Task(paths.join(scope.folder, skill.key), _key(scope, skill, settings), skill)
+            for skill in skills
+        ]
+        for result in self.compilation.memo.map(_LINTED, tasks, partial(self.lint, scope)):
+            if isinstance(result, SkillcError):
+                raise result
+            self.secret_lines |= result.secret_lines
+            yield from result.findings
+
+    def lint(self, scope: CompiledScope, skill: Outline) -> _Linted:
+        self.progress("checking")
+        found = list(self._skill(scope, skill))
+        secrets = [one.span for one in found if one.span and not one.quotable]
+        return _Linted(_unsilenced(scope, skill, found), {(one.path, one.line) for one in secrets})
 
     def without_secrets(self, found: list[Diagnostic]) -> list[Diagnostic]:
         """No diagnostic quotes a line that holds a secret, even if that lint is silenced."""
@@ -98,7 +114,8 @@ class _Linter:
         assets = {asset.path: self._text(asset.source) for asset in skill.assets}
         beside = [(assets[asset.path], Span(asset.source, 1)) for asset in skill.assets]
         for text, span in (*sources, *beside):
-            yield from self._contents(text, span)
+            yield from contents.secrets(text, span)
+            yield from contents.hidden_unicode(text, span)
             yield from homes.home_paths(text, span)
             if span.path.endswith(_MARKDOWN):
                 yield from fences.unclosed_fence(text, span, span.path == skill.origin.path)
@@ -143,12 +160,6 @@ class _Linter:
                     found[one.message] = one
         yield from found.values()
 
-    def _contents(self, text: str, start: Span) -> Iterator[Diagnostic]:
-        for found in (*contents.secrets(text, start), *contents.hidden_unicode(text, start)):
-            if found.span and not found.quotable:
-                self.secret_lines.add((found.span.path, found.span.line))
-            yield found
-
     def _sources(
         self, skill: Outline, fragments: tuple[Passage, ...]
     ) -> Iterator[tuple[str, Span]]:
@@ -165,6 +176,7 @@ class _Linter:
     def _share(self, skill: Outline, together: list[Outline]) -> tuple[str, Span]:
         """In a file of several, a skill has the lines down to the next one's name."""
         path = skill.origin.path
+        self.compilation.files.probe(path)  # it is read once, but each skill depends on it
         if path not in self._split:
             lines = self._text(path).split("\n")
             starts = sorted({one.origin.span().line for one in together})
@@ -183,6 +195,13 @@ class _Linter:
 
     def _exists(self, path: str) -> bool:
         return bool(self.compilation.files.probe(path).kind)
+
+
+def _key(scope: CompiledScope, skill: Outline, settings: str) -> str:
+    """All that a skill's lints depend on, besides the files that they read."""
+    entry = scope.entries.get(skill.name)
+    placed = (entry.built.inputs, entry.layout.seen, entry.holders) if entry else None
+    return fingerprint((settings, skill, placed))
 
 
 def _unsilenced(scope: CompiledScope, skill: Outline, found: list[Diagnostic]) -> list[Diagnostic]:

@@ -6,22 +6,27 @@ from functools import partial
 from typing import Any
 
 from skillc import parallel, paths, resources
+from skillc.diagnostics import has_errors
 from skillc.engine import catalog
 from skillc.engine.apply.ownership import already_right
 from skillc.engine.build import state_of
+from skillc.engine.cache.last_check import CHECK_FILE, kept
 from skillc.engine.cache.memo import Memo, Task
-from skillc.engine.cache.snapshot import CACHE_FILE, Snapshot
+from skillc.engine.cache.snapshot import Snapshot
 from skillc.engine.compile import Compilation
 from skillc.engine.compile.catalogs import catalog_of, runnables_of
 from skillc.engine.compile.rendering import BUILT
 from skillc.engine.compile.shared_files import INDEXES
 from skillc.engine.outcome import Outcome
+from skillc.engine.project import Records
 from skillc.engine.project.record import CLAIMS, JOURNAL, LOCAL_RECORD, SHARED_RECORDS
 from skillc.engine.request import nothing_done
 from skillc.engine.scan.scanner import UNITS
 from skillc.filenames import PERSONAL_FILE
 from skillc.fs.lookup import Lookup
+from skillc.fs.read_log import ReadLog
 from skillc.fs.stat_keys import key_of, outlast_tick, probe, status_at
+from skillc.fs.state import State
 
 # These tell of something that this build did, which the next will not do again.
 _TOLD_ONCE = ("merged-output", "removed-copy", "unknown-place")
@@ -82,9 +87,7 @@ def save(before: Snapshot, outcome: Outcome, report: dict[str, Any]) -> Snapshot
     compilation, committed = outcome.compilation, outcome.committed
     assert compilation and committed
     after = before.with_reads(compilation.files.log)
-    after.installed = before.installed or {
-        path: key_of(status_at(path)) for path in resources.installed_files()
-    }
+    after.installed = _installed(before)
     after.source_folders = compilation.scan.source_folders
     after.outputs = outcome.plan.keys | committed.keys
     own = [os.path.join(before.state, name) for name in (LOCAL_RECORD, CLAIMS, JOURNAL)]
@@ -101,10 +104,47 @@ def save(before: Snapshot, outcome: Outcome, report: dict[str, Any]) -> Snapshot
     memo.put(catalog.CATALOGS, Task("", ""), catalog_of(root), [])
     memo.put(catalog.RUNNABLES, Task("", ""), runnables_of(root), [])
     with state_of(compilation.records) as state:
-        path = os.path.join(state.folder, CACHE_FILE)
-        state.replace(path, *after.encoded(memo.saved.encode()), private=0o077)
-    outlast_tick(path)
+        _write(after, memo, state)
+    outlast_tick(after.path)
     return after
+
+
+def save_check(before: Snapshot, outcome: Outcome, answer: dict[str, Any]) -> None:
+    """As after a build, an answer with errors is not kept: one may come from a passing fault."""
+    compilation, log = outcome.compilation, outcome.files.log
+    if not compilation or compilation.files is not outcome.files or has_errors(outcome.diagnostics):
+        return
+    _note_records(log, outcome.records)
+    after = before.with_reads(log, CHECK_FILE)
+    after.installed, after.outputs = _installed(before), outcome.plan.keys
+    after.request, after.report = outcome.request.key, kept(answer, log.searches)
+    for path, key in log.destinations.items():
+        if key is None:
+            after.probes.setdefault(path, ("", path))
+        elif path not in after.outputs:
+            after.inputs.setdefault(path, key)
+    is_root_as_read = after.inputs.get(".") == key_of(status_at(after.root))
+    with suppress(OSError), state_of(outcome.records) as state:  # the project may be read-only
+        if is_root_as_read:  # making `.skillc/` has changed it
+            after.inputs["."] = key_of(status_at(after.root))
+        _write(after, compilation.memo, state)
+
+
+def _note_records(log: ReadLog, records: Records) -> None:
+    for name in (LOCAL_RECORD, CLAIMS, JOURNAL):
+        log.depend_on(records.root, os.path.join(records.state, name))
+    for path in SHARED_RECORDS:
+        log.depend_on(records.root, path)
+
+
+def _installed(before: Snapshot) -> dict[str, int]:
+    if before.installed:
+        return before.installed
+    return {path: key_of(status_at(path)) for path in resources.installed_files()}
+
+
+def _write(snapshot: Snapshot, memo: Memo, state: State) -> None:
+    state.replace(snapshot.path, *snapshot.encoded(memo.saved.encode()), private=0o077)
 
 
 def _allow_for_new_names(after: Snapshot, listed: dict[str, set[str]], made: set[str]) -> None:

@@ -16,7 +16,7 @@ from skillc.fs.lock import Lock
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Sequence
-    from typing import TypeVar
+    from typing import Any, TypeVar
 
     from skillc.diagnostics import Diagnostic
     from skillc.engine.apply import History, Plan
@@ -30,6 +30,7 @@ if TYPE_CHECKING:
     from skillc.fs.files import Files
     from skillc.fs.overlay import Overlay
 
+    Answer = dict[str, Any]
     T = TypeVar("T")
     Left = TypeVar("Left", Catalog, Runnables)
 
@@ -69,6 +70,12 @@ class Workspace:
 
         preview = self.preview()
         return with_lints(preview.compilation, preview.diagnostics)
+
+    def check(self, describe: Callable[[list[Diagnostic]], Answer]) -> Answer:
+        """`describe(self.lint())`, in plain data. It is kept, and given again while it stands."""
+        if self._assumed:
+            return describe(self.lint())
+        return self._locked(lambda: self._check(describe))
 
     def preview(self) -> Preview:
         """For a request that writes nothing."""
@@ -253,6 +260,23 @@ class Workspace:
             self.commit(patched)
             return self._attempt(self._snapshot().changed())
         return failed
+
+    def _check(self, describe: Callable[[list[Diagnostic]], Answer]) -> Answer:
+        from skillc.engine.cache.last_check import CHECK_FILE, standing_answer
+
+        last = Snapshot(self.root, self.state, CHECK_FILE).read()
+        last = self._last = last if last.installed else self._snapshot()
+        changed = last.changed()
+        is_repeated = last.path.endswith(CHECK_FILE) and last.request == self.request.key
+        if is_repeated and not changed and (answer := standing_answer(last)):
+            return answer
+        from skillc.engine import reuse
+        from skillc.engine.lint import with_lints
+
+        outcome = self._run(changed)
+        answer = describe(with_lints(outcome.compilation, outcome.diagnostics))
+        reuse.save_check(last, outcome, answer)
+        return answer
 
     def _build(self, named: set[str] | None) -> dict[str, object]:
         last = self._snapshot()

@@ -10,7 +10,7 @@ from skillc import paths
 from skillc.diagnostics import SkillcError, Span, error
 from skillc.fs.digests import CHUNK, chunks_of, content_digest, stream_digest
 from skillc.fs.disk import is_link
-from skillc.fs.stat_keys import probe, status_at
+from skillc.fs.stat_keys import probe, settled_key, status_at
 from skillc.names import folded
 
 
@@ -21,8 +21,9 @@ class Found(Struct, frozen=True):
 
 
 class Lookup:
-    def __init__(self, root: str) -> None:
-        self.root = root
+    def __init__(self, root: str, seen: dict[str, int | None] | None = None) -> None:
+        """`seen` gets the key of each path that is looked at, or None if nothing is there."""
+        self.root, self._seen = root, {} if seen is None else seen
         self._folders: dict[str, Found] = {}
         self._leaving: dict[str, str] = {}
 
@@ -58,7 +59,9 @@ class Lookup:
         try:
             status = status_at(self.full(path))
         except FileNotFoundError:
+            self._seen.setdefault(path, None)
             return Found("missing", path)
+        self._seen.setdefault(path, settled_key(status))
         if is_link(status):
             return Found("link", path, status)
         if stat.S_ISDIR(status.st_mode):

@@ -8,6 +8,9 @@ from msgspec import Struct, msgpack
 from skillc.fs.stat_keys import DOUBT, RealPaths, probe, settled_key, status_behind
 from skillc.text import digest
 
+# A call of git, as its folder, arguments and variables, and the checksum of what it printed.
+Search = tuple[str, tuple[str, ...], dict[str, str], int]
+
 
 class ReadLog(Struct, dict=True):
     keys: dict[str, int] = {}  # of the files and folders that were read
@@ -17,6 +20,16 @@ class ReadLog(Struct, dict=True):
     @cached_property
     def _real_paths(self) -> RealPaths:
         return RealPaths()
+
+    @cached_property
+    def searches(self) -> list[Search]:
+        """For untracked files, whose coming changes nothing that was read."""
+        return []
+
+    @cached_property
+    def destinations(self) -> dict[str, int | None]:
+        """The keys of the paths that a plan looked at. None where there was nothing."""
+        return {}
 
     def note(self, path: str, key: int) -> None:
         if self.keys.setdefault(path, key) != key:

@@ -9,6 +9,7 @@ Constraints:
 
 import os
 import re
+from binascii import crc32
 from functools import cached_property
 
 from skillc import git, paths
@@ -48,10 +49,13 @@ class Repository:
         self._indexes: dict[str, tuple[dict[str, str], set[str]]] = {}
 
     def run(self, *arguments: str, given: bytes = b"", **variables: str) -> bytes:
+        return git.output(self._prefix, *arguments, given=given, **variables | self._variables)
+
+    @property
+    def _variables(self) -> dict[str, str]:
         # The ceiling keeps git from taking a repository further up for a damaged one.
-        variables |= {"LC_ALL": "C", "GIT_CEILING_DIRECTORIES": paths.parent(self._prefix[:-1])}
-        variables |= git.OFFLINE
-        return git.output(self._prefix, *arguments, given=given, **variables)
+        ceiling = paths.parent(self._prefix[:-1])
+        return {"LC_ALL": "C", "GIT_CEILING_DIRECTORIES": ceiling} | git.OFFLINE
 
     def names(self, *arguments: str, **variables: str) -> list[str]:
         return git.names(self.run(*arguments, given=b"", **variables))
@@ -146,9 +150,11 @@ class Repository:
         patterns = [paths.join(top, f"**/{name}") for name in (".*", ".*/**", *sorted(plain))]
         options = ["--others", "--exclude-standard"] if untracked else []
         specs = [f":(glob){pattern}" for pattern in patterns]
-        found = self._in_project(
-            "", self.names("ls-files", "-z", "--cached", *options, "--", *specs)
-        )
+        arguments = ("ls-files", "-z", "--cached", *options, "--", *specs)
+        printed = self.run(*arguments)
+        if untracked:
+            self.log.searches.append((self._prefix, arguments, self._variables, crc32(printed)))
+        found = self._in_project("", git.names(printed))
         self._searches.setdefault(untracked, {})[plain] = found
         return found
 

@@ -1,5 +1,6 @@
 """`skillc check`. Each lint has a case that it must report, and near ones that it must not."""
 
+import os
 import shlex
 
 import pytest

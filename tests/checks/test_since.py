@@ -28,7 +28,7 @@ def test_only_what_is_new_is_shown_and_decides(old, snapshot):
     before = old.skill("zoo", OTHER, OLD_LINK).tree()
     run = old.run("check", "--strict", "--since", "HEAD")
     assert (run.status, run.out) == (1, snapshot)
-    assert (old.tree(), old.exists(".skillc")) == (before, False)
+    assert old.tree() == before
 
 
 def test_moved_and_reworded_lines_are_not_new(old):

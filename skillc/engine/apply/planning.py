@@ -66,7 +66,8 @@ class _Planner:
         self.outputs = compilation.outputs if compilation else Outputs()
         self.scopes = compilation.scopes if compilation else []
         self.errors = compilation.errors if compilation else []
-        self.files, self.plan, self.lookup = project.files, Plan(), Lookup(project.files.root)
+        self.files, self.plan = project.files, Plan()
+        self.lookup = Lookup(self.files.root, self.files.log.destinations)
         self.recorded = RecordedPaths(project, records.shared_path)
         self.planning = Planning(
             self.files, records, request, self.lookup, self.recorded, history, self.plan

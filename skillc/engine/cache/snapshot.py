@@ -27,7 +27,7 @@ if TYPE_CHECKING:
     from skillc.parallel import Hook
 
 FORMAT = 1
-CACHE_FILE = "cache/build"
+BUILD_FILE = "cache/build"
 _WORTH_TWO_PROCESSES = 2500  # paths
 
 
@@ -53,8 +53,8 @@ def changed_paths(root: str, keys: dict[str, int], on_change: Hook | None = None
 
 
 class Snapshot:
-    def __init__(self, root: str, state: str) -> None:
-        self.root, self.state = root, state
+    def __init__(self, root: str, state: str, file: str = BUILD_FILE) -> None:
+        self.root, self.state, self.path = root, state, os.path.join(state, file)
         self.installed: dict[str, int] = {}  # skillc's own code and data
         self.inputs: dict[str, int] = {}
         self.probes: dict[str, tuple[str, str]] = {}
@@ -70,12 +70,11 @@ class Snapshot:
         ).encode()
 
     def _part(self, start: int, size: int) -> bytes:
-        path = os.path.join(self.state, CACHE_FILE)
         try:
-            status = os.lstat(path)
+            status = os.lstat(self.path)
             if not stat.S_ISREG(status.st_mode) or status.st_size < start + size:
                 return b""
-            with open(path, "rb", buffering=0) as file:
+            with open(self.path, "rb", buffering=0) as file:
                 file.seek(start)
                 return file.read(size)
         except OSError:
@@ -116,9 +115,9 @@ class Snapshot:
         data = marshal.dumps((self.installed, (len(cache), crc32(cache)), *parts), 2)
         return [self._header(), len(data).to_bytes(8), crc32(data).to_bytes(4), data, cache]
 
-    def with_reads(self, log: ReadLog) -> Snapshot:
+    def with_reads(self, log: ReadLog, file: str = BUILD_FILE) -> Snapshot:
         """A new one, of all that a run's work depends on."""
-        new, touched = Snapshot(self.root, self.state), set(log.touched)
+        new, touched = Snapshot(self.root, self.state, file), set(log.touched)
         new.inputs, new.probes = dict(log.keys), dict(log.probes)
         for known in (new.inputs, new.probes):
             for path in known.keys() - touched:

@@ -5,6 +5,7 @@ from fnmatch import fnmatchcase
 from itertools import pairwise
 
 from skillc import paths
+from skillc.filenames import STATE_FOLDER
 from skillc.frontends.native_dialects import imports
 from skillc.fs.files import Files
 
@@ -21,7 +22,7 @@ def may_be_in_home(path: str) -> bool:
 def may_have_equipment(files: Files, folders: Iterable[str]) -> bool:
     for folder in folders:
         for name in files.listing(folder):
-            is_hidden = name.startswith(".") and name != ".git"
+            is_hidden = name.startswith(".") and name not in (".git", STATE_FOLDER)
             if _is_sign(name) or (is_hidden and _has_sign(files, folder, name)):
                 return True
     return False

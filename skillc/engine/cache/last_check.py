@@ -1,0 +1,40 @@
+"""What the last `check` saw and said. A repeated one ends here, so nothing heavy is imported.
+
+It is a snapshot of its own, beside the build's. A check also looks for the tools' files in every
+folder, and no stat key shows that one has appeared. So git is asked again what it was asked then.
+"""
+
+from __future__ import annotations
+
+from binascii import crc32
+
+from skillc.engine.cache.snapshot import Snapshot
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from skillc.fs.read_log import Search
+
+CHECK_FILE = "cache/check"
+
+
+def kept(answer: dict[str, Any], searches: list[Search]) -> dict[str, object]:
+    """As a snapshot's report."""
+    return {"answer": answer, "searches": searches}
+
+
+def standing_answer(last: Snapshot) -> dict[str, Any] | None:
+    """For a snapshot of which no path has changed."""
+    report: dict[str, Any] = last.report
+    if all(map(_finds_the_same, report["searches"])):
+        answer: dict[str, Any] = report["answer"]
+        return answer
+    return None
+
+
+def _finds_the_same(search: Search) -> bool:
+    from skillc import git
+
+    folder, arguments, variables, checksum = search
+    return crc32(git.output(folder, *arguments, given=b"", **variables)) == checksum
