@@ -66,6 +66,17 @@ def _usual_ending(lines: list[str]) -> str:
     return "\r\n" if lines and lines[0].endswith("\r\n") else "\n"
 
 
+def with_endings_of(original: bytes, text: bytes) -> bytes:
+    """`text` has only LF. Its unchanged lines end as in the original, which may mix endings."""
+    old, new = _lines(original, True), _lines(text, True)
+    ending = _usual_ending(old)
+    lines = [line.replace("\n", ending) for line in new]
+    matcher = SequenceMatcher(None, [line.replace("\r\n", "\n") for line in old], new)
+    for old_start, new_start, length in matcher.get_matching_blocks():
+        lines[new_start : new_start + length] = old[old_start : old_start + length]
+    return "".join(lines).encode()
+
+
 def hunks_between(original: bytes, edited: bytes) -> list[Hunk]:
     """An edited text must be a text."""
     as_text = is_text(original)

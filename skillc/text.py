@@ -7,6 +7,7 @@ from skillc import lazy
 
 DIGEST_LENGTH = 20
 _NOT_BLANK = lazy.pattern(r"\S")
+_WIDE_SPACE = lazy.pattern(r"[\xa0\u1680\u2000-\u200a\u202f\u205f\u3000]")
 _SENTENCE_END = lazy.pattern(r"[.!?](?=\s)|[。！？]")
 # With the word after it, which may turn plural.
 _FIGURE = lazy.pattern(r"(`[^`]*`)|(?<![\w./-])\d(?:[\d,.]*\d)?(?![\w/-]|\.\w)(?: [a-z]+\b)?")
@@ -33,6 +34,11 @@ def width(text: str) -> int:
 
 def one_line(text: str) -> str:
     return " ".join(text.split())
+
+
+def is_printable(text: str) -> bool:
+    """`str.isprintable` refuses a wide or no-break space, which names of files often have."""
+    return text.isprintable() or _WIDE_SPACE.sub(" ", text).isprintable()
 
 
 def without_figures(message: str) -> str:

@@ -17,7 +17,14 @@ from skillc.libraries.editing import LibraryEditor
 from skillc.libraries.export import export
 from skillc.libraries.git import RemoteRepository
 from skillc.lockfile import Pin, library_key
-from skillc.patch_format import Patch, encode_patch, hunks_between, is_text, patch_path
+from skillc.patch_format import (
+    Patch,
+    encode_patch,
+    hunks_between,
+    is_text,
+    patch_path,
+    with_endings_of,
+)
 from skillc.patches import (
     apply_to_copy,
     has_originals,
@@ -199,9 +206,9 @@ def _three_ways(folder: str, base: bytes, ours: bytes, theirs: bytes) -> tuple[b
         result, complaint = process.communicate()
     if not 0 <= process.returncode <= _MOST_CONFLICTS:
         raise SkillcError(error("git-failed", f"git failed: {complaint.decode(errors='replace')}"))
-    if b"\r\n" in theirs:
-        result = result.replace(b"\n", b"\r\n")
-    return result, _conflicting_lines(result.decode()) if process.returncode else []
+    if process.returncode:
+        return result, _conflicting_lines(result.decode())
+    return with_endings_of(theirs, result), []
 
 
 def _conflicting_lines(text: str) -> list[str]:

@@ -8,6 +8,7 @@ from skillc.config import LibrarySource
 from skillc.diagnostics import SkillcError, error
 from skillc.lockfile import library_key, without_credentials
 from skillc.names import NAME_LIMIT, is_reserved_on_windows, slug
+from skillc.text import is_printable
 
 _GITHUB = re.compile(r"[A-Za-z0-9][\w-]*/(?!\.\.?$)[\w.-]+")
 _REMOTE = re.compile(r"[^/\\]{2,}:")  # one letter is a drive
@@ -27,8 +28,9 @@ def browser_page(url: str) -> re.Match[str] | None:
 
 
 def check(library: LibrarySource) -> None:
-    url, (shown, path, _) = library.git, library_key(library)
-    if not url.strip() or not f"{url}{library.ref}{path}".isprintable():
+    url = library.git
+    shown, path, _ = library_key(library)
+    if not url.strip() or not is_printable(f"{url}{library.ref}{path}"):
         problem = "a library needs an address, and it, its ref and its path must be printable"
     elif _HELPER.match(url):
         problem = f"the transport `{url.partition(':')[0]}::` would run a program"

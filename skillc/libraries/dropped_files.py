@@ -12,6 +12,7 @@ from skillc.credentials import holds_private_key, is_credential_name
 from skillc.diagnostics import SkillcError, error
 from skillc.filenames import LITTER
 from skillc.names import folded, is_git_folder, is_reserved_on_windows
+from skillc.text import is_printable
 
 MOST_FILES, MOST_BYTES = 2000, 20 * 1024 * 1024
 _LONGEST_NAME = 255  # bytes
@@ -88,6 +89,6 @@ def _check_path(path: str) -> None:
 
 
 def _is_portable(name: str) -> bool:
-    if not name.isprintable() or name.endswith((".", " ")):
+    if not is_printable(name) or name.endswith((".", " ")):
         return False
     return len(name.encode()) <= _LONGEST_NAME and not is_reserved_on_windows(name)

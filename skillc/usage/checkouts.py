@@ -27,9 +27,14 @@ class Checkouts:
 
     def hold(self, folder: str) -> bool:
         if folder not in self._answers:
-            is_path = os.path.isabs(folder) and folder.isprintable()
-            self._answers[folder] = is_path and _comparable(folder).startswith(self._roots)
+            self._answers[folder] = os.path.isabs(folder) and self._is_below_a_root(folder)
         return self._answers[folder]
+
+    def _is_below_a_root(self, folder: str) -> bool:
+        try:
+            return _comparable(folder).startswith(self._roots)
+        except ValueError:  # a NUL or half a character, which no path has
+            return False
 
     def may_be_named_in(self, path: str) -> bool:
         """Dashes make different folders equal, so only a "no" is certain."""

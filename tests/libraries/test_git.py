@@ -6,7 +6,7 @@ from skillc.libraries import export
 from skillc.libraries.addresses import beside
 from skillc.lockfile import without_credentials
 from tests.libraries.helpers import built, done, failed, head, pins
-from tests.support import Project, codes
+from tests.support import Project, codes, skill_md
 
 
 def mirror(home, url, folder):
@@ -123,3 +123,11 @@ def test_an_empty_or_oversized_repository_is_refused(project, library, tmp_path,
 def test_without_git(project, library, monkeypatch):
     monkeypatch.setenv("PATH", "")
     assert failed(project, "add", "../team") == ["git-failed"]
+
+
+def test_a_library_s_folder_may_have_a_wide_space(project, tmp_path):
+    team = Project(tmp_path / "our\u3000team")
+    team.write({"my\xa0skills/style/SKILL.md": skill_md()}).commit()
+    project.write({"skillc.yaml": "targets: [claude]\n"})
+    done(project, "add", "../our\u3000team", "--path", "my\xa0skills")
+    assert built(project) == ["style"]

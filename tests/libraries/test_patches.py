@@ -261,3 +261,27 @@ def test_any_edit_comes_back_from_its_patch(versions):
     stored = encode_patch(Patch("x", "../team", "x", {"file": hunks_between(*versions)}))
     patch = decode_patch("x", stored.replace(b"\n", b"\r\n"))
     assert applied(patch.files["file"], versions[0]) == versions[1]
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("a\nb\nc\nd\r\ne\n", "a\nb\nc\nd\r\nE\n"),
+        ("a\r\nb\r\nc\r\nd\ne\r\n", "a\r\nb\r\nc\r\nd\nE\r\n"),
+        ("a\nb\nc\nd\ne\n", "a\r\nb\r\nc\r\nd\r\nE\r\n"),
+        ("a\r\nb\r\nc\r\nd\r\ne\r\n", "a\nb\nc\nd\nE\n"),
+    ],
+)
+def test_a_merge_keeps_the_library_s_line_endings(project, library, old, new):
+    script = library.root / "skill-src/deploy/run.sh"
+    script.write_bytes(old.encode())
+    library.commit()
+    done(project.write({"skillc.yaml": "targets: [claude]\n"}), "add", "../team", "deploy")
+    project.build()
+    (project.root / SCRIPT).write_bytes(old.replace("a", "A").encode())
+    done(project, "import")
+    script.write_bytes(new.encode())
+    library.commit()
+    done(project, "update")
+    project.build()
+    assert (project.root / SCRIPT).read_bytes() == new.replace("a", "A").encode()

@@ -209,3 +209,10 @@ def test_the_page_creates_renames_deletes_and_undoes(project, serve):
     page.click("button", "Undo")
     page.until("location.hash == '#skill?id=final'")
     assert project.exists("skill-src/final/SKILL.md")
+
+
+def test_a_drop_takes_a_screenshot_as_macos_names_it(project, serve):
+    picture = "Screenshot at 9.41.00\u202fAM.png"
+    archive = zipped({"SKILL.md": skill_md(), picture: "x"})
+    serve(project.skill("kept")).call("drop", name="new", archive=archive, write=True)
+    assert project.exists(f"skill-src/new/{picture}")

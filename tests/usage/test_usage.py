@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 import pytest
 
 from skillc.usage import storage, usage_in
-from tests.support import skill_md
+from tests.support import Project, skill_md
 from tests.usage import logs
 from tests.usage.logs import claude_call, claude_row, lines
 
@@ -192,3 +192,10 @@ def test_skills_behind_an_index_are_judged_too(project, home):
     assert loads(skills) == {"sql-1": 1}
     assert (skills["sql-2"]["status"], skills["sql-2"]["tokens"]) == ("unused", {})
     assert "index" in {one["status"] for one in skills.values()}
+
+
+@pytest.mark.parametrize("space", ["\u3000", "\xa0", "\u200c"])
+def test_a_project_s_folder_may_have_any_name(home, tmp_path, space):
+    project = Project(tmp_path / f"my{space}work").write({"skillc.yaml": "targets: [claude]\n"})
+    logs.claude(home, project.skill("review").root)
+    assert loads(report(project)[1]) == {"review": 1}
