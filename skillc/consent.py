@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from msgspec import json, to_builtins
 
-from skillc.equipment import Equipment
+from skillc.equipment import Agent, Equipment
 from skillc.ir import EQUIPMENT_KINDS, Skill, Texts
 from skillc.lockfile import Pin
 from skillc.names import slug
@@ -48,13 +48,19 @@ def commands_of(item: Equipment) -> Texts:
 
 def hooks_of(skill: Skill) -> Texts:
     """The lines of the hooks in its frontmatter, which some tools run while it is in use."""
-    versions = {f"overrides.{tool}.": one.extra for tool, one in skill.overrides.items()}
     lines = []
-    for start, extra in ({"": skill.extra} | versions).items():
+    for start, extra in _frontmatters(skill):
         for key in _HOOK_KEYS:
             if key in extra and extra[key].strip() not in _NOTHING:
                 lines += f"{start}{key}:{extra[key]}".split("\n")
     return tuple(lines)
+
+
+def _frontmatters(record: Skill | Agent) -> Iterator[tuple[str, dict[str, str]]]:
+    """Its own keys and those of each override, after what their key paths start with."""
+    yield "", record.extra
+    for tool, override in record.overrides.items():
+        yield f"overrides.{tool}.", override.extra
 
 
 def _as_json(value: object) -> str:
@@ -63,8 +69,7 @@ def _as_json(value: object) -> str:
 
 def _deciding_keys(item: Equipment) -> Iterator[tuple[str, object]]:
     if item.agent:
-        versions = {f"overrides.{tool}.": one.extra for tool, one in item.agent.overrides.items()}
-        for start, extra in ({"": item.agent.extra} | versions).items():
+        for start, extra in _frontmatters(item.agent):
             yield from ((start + key, extra[key]) for key in RUNNING_KEYS if key in extra)
     elif record := item.server or item.hook:
         values = {"event": item.hook.event} if item.hook else {}
@@ -75,12 +80,17 @@ def _deciding_keys(item: Equipment) -> Iterator[tuple[str, object]]:
             yield from ((event, group) for group in groups)
 
 
+def starts_a_skill(item: Equipment) -> bool:
+    """Whether it is a hook that does so, in any tool."""
+    versions = (item.hook, *item.hook.overrides.values()) if item.hook else ()
+    return any(one.skill for one in versions)
+
+
 def started_skills(item: Equipment, pin: Pin) -> Texts:
     """A hook may start a skill of its library, and so whatever that skill's files say."""
-    if not item.hook or not any(one.skill for one in (item.hook, *item.hook.overrides.values())):
+    if not starts_a_skill(item):
         return ()
-    needs = {name: one.requires for name, one in pin.skills.items()}
-    started = with_requirements([item.key], needs) & pin.skills.keys()
+    started = with_requirements([item.key], pin.needs) & pin.skills.keys()
     names = sorted(name for name in started if ":" not in name)
     return tuple(f"skill {name}: {pin.skills[name].digest}" for name in names)
 

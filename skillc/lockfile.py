@@ -75,6 +75,15 @@ class Pin(Record, frozen=True, kw_only=True):
         return under_new_names(self.asked, self.renames)
 
     @property
+    def covered(self) -> set[str]:
+        """The files and folders that its digests cover."""
+        return {path for skill in self.skills.values() for path in skill.covered}
+
+    @property
+    def needs(self) -> dict[str, Texts]:
+        return {name: skill.requires for name, skill in self.skills.items()}
+
+    @property
     def folder(self) -> str:
         """Of the fetched copy. A skill at the top of a repository takes its name from it."""
         return f"{LIBRARIES}/{self._unique}/{repository_name(self.git)}"
@@ -118,9 +127,11 @@ def without_credentials(url: str) -> str:
     found = _URL.fullmatch(url)
     if not found or found[1] == "file://":
         return url
-    scheme, login, rest = found[1], found[2] or "", found[3]
-    user = login.partition(":")[0] if "ssh" in scheme.lower() else ""
-    return f"{scheme}{user}{'@' * bool(user)}{rest}"
+    scheme, login, rest = found.groups(default="")
+    user = login.partition(":")[0]
+    if user and "ssh" in scheme.lower():
+        return f"{scheme}{user}@{rest}"
+    return scheme + rest
 
 
 def repository_name(url: str) -> str:
@@ -177,11 +188,16 @@ def read_lock(files: Files) -> dict[LibraryKey, Pin]:
         pins = json.decode(text, type=_Lock).libraries
     except (DecodeError, RecursionError) as problem:
         raise _damaged(str(problem)) from None
-    skills = [skill for pin in pins for skill in pin.skills.values()]
-    for path in (path for skill in skills for path in (*skill.covered, skill.root)):
+    for pin in pins:
+        for skill in pin.skills.values():
+            _check_paths(skill)
+    return {pin.key: pin for pin in pins}
+
+
+def _check_paths(skill: PinnedSkill) -> None:
+    for path in (*skill.covered, skill.root):
         if path != paths.normal("", path) or paths.is_outside(path) or "\0" in path:
             raise _damaged(f"the path {path!a} is not inside its library")
-    return {pin.key: pin for pin in pins}
 
 
 def _damaged(cause: str) -> SkillcError:
@@ -214,8 +230,11 @@ class Contents:
         for path in covered:
             if not path:
                 return self._sorted
-            first, last = (bisect_left(self._sorted, path + after) for after in "/0")
-            found.update(self._sorted[first:last], [path] * (path in self.blobs))
+            if path in self.blobs:
+                found.add(path)
+            first = bisect_left(self._sorted, f"{path}/")
+            last = bisect_left(self._sorted, f"{path}0")  # `0` is the character after `/`
+            found.update(self._sorted[first:last])
         return sorted(found)
 
     def digest(self, covered: Iterable[str]) -> str:
@@ -226,7 +245,7 @@ class Contents:
         return tuple(path for path in self.below(covered) if self.blobs[path].executable)
 
     def of(self, pin: Pin) -> list[str]:
-        return self.below(path for skill in pin.skills.values() for path in skill.covered)
+        return self.below(pin.covered)
 
     def differing(self, pin: Pin) -> list[str]:
         """The skills that are not as they were pinned."""
@@ -257,7 +276,8 @@ def contents_of(files: Files, folder: str) -> Contents:
 def blob_of(files: Files, path: str, kind: str = "file") -> Blob:
     if kind == "link":
         return Blob(sha256(os.fsencode(os.readlink(files.full(path)))).hexdigest())
-    found, (_, executable, data) = sha256(), files.hash(path)
+    _, executable, data = files.hash(path)
+    found = sha256()
     for chunk in [data] if data else chunks_of(files.full(path)):
         found.update(chunk)
     return Blob(found.hexdigest(), executable)

@@ -87,7 +87,9 @@ def hunks_between(original: bytes, edited: bytes) -> list[Hunk]:
         for kind, start, end, new_start, new_end in group:
             sign = " " if kind == "equal" else "-"
             lines += [Line(sign, line.rstrip(_BLANKS)) for line in old[start:end]]
-            for line in new[new_start:new_end] if kind != "equal" else ():
+            if kind == "equal":
+                continue
+            for line in new[new_start:new_end]:
                 text = line.rstrip(_BLANKS)
                 ending = line[len(text) :]
                 lines.append(Line("+", text, None if ending == _usual_ending(old) else ending))
@@ -100,7 +102,8 @@ def applied(hunks: list[Hunk], original: bytes) -> bytes | None:
     as_text = is_text(original)
     old = _lines(original, as_text)
     trimmed = [line.rstrip(_BLANKS) for line in old]
-    new, done = list[str](), 0
+    new: list[str] = []
+    done = 0
     for hunk in hunks:
         if (at := _place_of(hunk, trimmed, done)) is None:
             return None
@@ -190,13 +193,18 @@ def _inside(name: str, path: str) -> str:
 
 def _read_hunk(name: str, heading: re.Match[str], waiting: list[str]) -> Hunk:
     """`waiting` are the file's remaining lines, last first."""
-    hunk, old, new = Hunk(int(heading[1]) - 1, []), int(heading[2]), int(heading[3])
+    hunk = Hunk(int(heading[1]) - 1, [])
+    old, new = int(heading[2]), int(heading[3])  # the lines still to come, on each side
     trimmed = 3  # the empty lines of context that the end of the file may have lost
     while old or new:
-        trimmed -= not waiting
+        if not waiting:
+            trimmed -= 1
         text = waiting.pop() if waiting else ""
         line = Line(text[:1] or " ", text[1:])
-        old, new = old - (line.sign != "+"), new - (line.sign != "-")
+        if line.sign != "+":
+            old -= 1
+        if line.sign != "-":
+            new -= 1
         if line.sign not in "+- " or min(old, new, trimmed) < 0:
             raise bad_patch(name, f"is damaged below `{heading[0]}`")
         if waiting and re.fullmatch(r'\\ Ends with "(?: |\\[trn])*"', waiting[-1]):

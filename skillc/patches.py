@@ -17,7 +17,6 @@ from skillc.lockfile import LOCK_FILE, Blob, Contents, Pin, contents_of, read_lo
 from skillc.patch_format import ENDING, Patch, applied, bad_patch, decode_patch, patch_path
 
 STALE_PATCH = "stale-patch"
-AS_WRITTEN = ".digest"  # beside a copy: its digest as skillc left it, to detect hand edits
 _OWN_SKILL = "to change that, put a skill of the same name in your own sources"
 
 
@@ -153,7 +152,6 @@ def apply_to_copy(overlay: Overlay, pin: Pin, patches: list[Patch]) -> bool:
     outdated = outdated_files(files, pin, patched_files(files, pin, patches))
     if not outdated:
         return False
-    marker = f"{paths.parent(pin.folder)}/{AS_WRITTEN}"
     is_untouched = not is_edited(files, pin)
     for path, data in outdated.items():
         full = f"{pin.folder}/{path}"
@@ -162,7 +160,7 @@ def apply_to_copy(overlay: Overlay, pin: Pin, patches: list[Patch]) -> bool:
         elif not is_untouched:
             overlay.to_back_up.append(full)
         overlay.write(full, data)
-    overlay.write(marker, contents_of(overlay, pin.folder).digest([""]).encode())
+    overlay.write(marker_of(pin), _digest_of_copy(overlay, pin))
     return True
 
 
@@ -176,11 +174,20 @@ def repatched(files: Files) -> Overlay:
     return overlay
 
 
+def marker_of(pin: Pin) -> str:
+    """The file with a copy's digest as skillc left it, to detect hand edits."""
+    return f"{paths.parent(pin.folder)}/.digest"
+
+
+def _digest_of_copy(files: Files, pin: Pin) -> bytes:
+    return contents_of(files, pin.folder).digest([""]).encode()
+
+
 def is_edited(files: Files, pin: Pin) -> bool:
-    marker = f"{paths.parent(pin.folder)}/{AS_WRITTEN}"
+    marker = marker_of(pin)
     if files.probe(marker) != ("file", marker):
         return True
-    return files.read_bytes(marker) != contents_of(files, pin.folder).digest([""]).encode()
+    return files.read_bytes(marker) != _digest_of_copy(files, pin)
 
 
 def take_patches_out(files: Files, pin: Pin, duplicate: str) -> None:

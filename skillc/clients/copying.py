@@ -129,7 +129,8 @@ class ProjectCopy:
             found = self._text(f"{path}/{SKILL_FILE}" if form.is_folder else path, form)
             if found and form.is_folder:
                 for marker in self._markers:
-                    value = self._value(file := f"{path}/{marker.path}", marker.key)
+                    file = f"{path}/{marker.path}"
+                    value = self._value(file, marker.key)
                     if isinstance(value, bool):
                         found[file] = _only(marker.key, value)
             self.by_skill.setdefault(name, {}).update(found)
@@ -153,7 +154,8 @@ class ProjectCopy:
             return None  # nor could the tool read it
 
     def _setting(self, folder: str, setting: Setting) -> FileSet:
-        value = self._value(path := paths.join(folder, setting.file), setting.key)
+        path = paths.join(folder, setting.file)
+        value = self._value(path, setting.key)
         if value is None:
             return {}
         items = value if isinstance(value, list) else [value]

@@ -24,7 +24,7 @@ from skillc.engine.arrivals import Arrivals, built_tree
 from skillc.engine.compile import CompiledScope
 
 _MOST_AT_ONCE = 4  # each tool is a large process
-# The others come first.
+# Within one skill's results. A test that is not here comes first.
 _ORDER = {judging.DESCRIBED: 1, judging.BODY: 2, judging.ON_REQUEST: 1, judging.WITH_ARGUMENTS: 2}
 
 
@@ -66,9 +66,8 @@ class ClientHarness(Struct):
             trial = ToolTrial(tool, client, copy, scope.folder, everything)
             turns += trial.plan(chosen, self.most_turns)
             results += trial.skipped
-            for name in (
-                scope.entries.keys() - {one.source for one in everything} - {*arrivals.in_place}
-            ):
+            reached = {one.source for one in everything}.union(arrivals.in_place)
+            for name in scope.entries.keys() - reached:
                 if name in names and arrivals.is_meant_for_it(name):
                     reason = "no place for it reaches this tool"
                     results.append(Result(name, "in reach", tool.name, "warn", reason))

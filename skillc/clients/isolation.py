@@ -84,7 +84,8 @@ def _bubblewrap_arguments(tool: InstalledTool, scratch: Path, folder: str) -> li
 def scratch_and_listener() -> Iterator[tuple[Path, socket.socket]]:
     """An empty folder for a tool, in one that it may not write in, and a port for its model."""
     with TemporaryDirectory(prefix="skillc-", ignore_cleanup_errors=True) as top:
-        (scratch := Path(top).resolve() / "scratch").mkdir()
+        scratch = Path(top).resolve() / "scratch"
+        scratch.mkdir()
         with socket.create_server(("127.0.0.1", 0)) as listener:
             yield scratch, listener
 

@@ -40,7 +40,8 @@ class FirstRequest:
 
     def verdicts(self, skill: ExpectedSkill, always: PromptText) -> Iterator[tuple[str, Verdict]]:
         if skill.delivery == "skill":
-            yield LISTED, (listed := self._listed(skill))
+            listed = self._listed(skill)
+            yield LISTED, listed
             is_there = listed[0] != "fail"
             yield DESCRIBED, self._described(skill) if is_there else ("fail", "it is not listed")
         elif skill.delivery == "always":

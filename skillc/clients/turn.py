@@ -149,7 +149,8 @@ def _last_words(log: str) -> str:
 
 def write_files(top: Path, files: FileSet) -> None:
     for name, content in files.items():
-        (path := top / name).parent.mkdir(parents=True, exist_ok=True)
+        path = top / name
+        path.parent.mkdir(parents=True, exist_ok=True)
         if isinstance(content, str):
             path.symlink_to(content)
         else:

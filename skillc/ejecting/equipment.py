@@ -4,6 +4,7 @@ import re
 
 from skillc import paths
 from skillc.backends.equipment.hook_lines import RUNNER_FOLDER
+from skillc.consent import starts_a_skill
 from skillc.diagnostics import SkillcError, error
 from skillc.ejecting.last_build import LastBuild
 from skillc.ejecting.marks import NAME, text_at, write_text
@@ -29,7 +30,7 @@ _IN_CODE = {
 def check_independence(compilation: Compilation) -> None:
     problems = []
     for item in (item for scope in compilation.scopes for item in scope.equipment.values()):
-        if item.hook and any(one.skill for one in (item.hook, *item.hook.overrides.values())):
+        if starts_a_skill(item):
             message = f"`{item.key}` starts a skill with `skillc run`, which an eject takes away"
             advice = "give it a command of the project's own, or list it under `disable`"
             problems.append(error("eject-needs-skillc", message, item.origin.span(), advice))
@@ -42,12 +43,14 @@ def strip_name(build: LastBuild, tree: Overlay) -> dict[str, str]:
     outputs = build.compilation.outputs
     whole = [file.path for item in outputs.files if item.source == ALL_HOOKS for file in item.files]
     folder = _free_runner_folder(build, tree)
-    in_commands, renamed = _IN_COMMANDS | {re.escape(RUNNER_FOLDER): folder}, {}
+    in_commands = _IN_COMMANDS | {re.escape(RUNNER_FOLDER): folder}
+    renamed = {}
     for path in dict.fromkeys([*whole, *(entry.path for entry in outputs.entries)]):
         if tree.probe(path) != ("file", path):
             continue
         plain = text = text_at(tree, path)
-        for pattern, new in (in_commands | _IN_CODE if path in whole else in_commands).items():
+        rewrites = in_commands | _IN_CODE if path in whole else in_commands
+        for pattern, new in rewrites.items():
             plain = re.sub(pattern, new, plain)
         new_path = path.replace(RUNNER_FOLDER, folder)
         if path in whole and paths.base(path).startswith(NAME):

@@ -49,7 +49,8 @@ def last_build(root: str) -> LastBuild:
     changes, edited = list(plan.changes), []
     if errors:
         # One edit holds back all of a skill's files. A forced plan tells which were edited.
-        forcing, planned = Workspace(root, Request(force=True)), {one.path for one in changes}
+        forcing = Workspace(root, Request(force=True))
+        planned = {one.path for one in changes}
         settings = {entry.path for entry in compilation.outputs.entries}
         for change in forcing.plan(forcing.rehearse(sources, whole)).changes:
             if change.backup and (change.path not in planned or change.path in settings):

@@ -17,8 +17,10 @@ def commit_with_copies(files: Files, changes: list[Change]) -> str:
     copies = _new_folder(files)
     try:
         for change in changes:
-            if os.path.lexists(original := files.full(change.path)):
-                os.makedirs(os.path.dirname(copy := f"{copies}/{change.path}"), exist_ok=True)
+            original = files.full(change.path)
+            if os.path.lexists(original):
+                copy = f"{copies}/{change.path}"
+                os.makedirs(os.path.dirname(copy), exist_ok=True)
                 shutil.copy2(original, copy, follow_symlinks=False)
         removed = [change.path for change in changes if change.action == "remove"]
         with state:

@@ -72,7 +72,8 @@ def take_in_library_files(tree: Overlay, outputs: list[str]) -> list[str]:
         if not paths.is_within(target, LIBRARIES) or not tree.probe(target).kind:
             return None
         pending.append(target)
-        return paths.relative(_new_home(target), folder) + "/" * written.endswith("/")
+        link = paths.relative(_new_home(target), folder)
+        return f"{link}/" if written.endswith("/") else link
 
     for path in outputs:
         text = text_at(tree, path) if path.endswith(_TEXTS_WITH_LINKS) else ""

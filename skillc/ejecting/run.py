@@ -70,7 +70,8 @@ class Ejection:
         """And the index files, which also stay if something leads to them."""
         indexes = [paths.join(scope.folder, INDEX_FILE) for scope in self.compilation.scopes]
         indexes = [path for path in indexes if path in self.outputs]
-        references, reached = References(self.compilation, self.build.tree), dict[str, str]()
+        references = References(self.compilation, self.build.tree)
+        reached: dict[str, str] = {}  # by path, why it must stay
         staying = [path for path in self.outputs if path not in indexes]
         for view in views_of(self._before).values():
             for item in view.items:
@@ -116,7 +117,8 @@ class Ejection:
         return is_link and not any(files_in(self.tree, real))
 
     def _prove(self) -> None:
-        before, problems = self._before, []
+        before = self._before
+        problems = []
         after = NativeTree(self.tree, before.registry, before.tools, before.folders)
         old, new = (EquipmentTree(tree.files, before.folders) for tree in (before, after))
         for comparison in compare(before, after):

@@ -63,7 +63,7 @@ class Sources:
         written = [path for entry in entries for path in _output_paths(entry)]
         if not written:
             return "is disabled, or is built for no tool"
-        for entry in entries if self.build.edited else ():
+        for entry in entries:
             if stale := self._stale_output(entry):
                 return f"has changed since {stale} was edited by hand"
         shared = [path for path in written if path not in self.ignored]
@@ -105,6 +105,8 @@ class Sources:
 
     def _stale_output(self, entry: CompiledSkill) -> str:
         """One that stays as edited, although a build would now write something else."""
+        if not self.build.edited:
+            return ""
         records = self.build.compilation.records
         for file in entry.built.outputs:
             if file.path in self.build.edited:
@@ -150,7 +152,8 @@ class Sources:
         """The files and links to remove. What else lies in the source folders is noted as kept."""
         parts = {part for home in self._parts for part in self._parts[home]}
         homes = paths.folders_above(parts)
-        staying, going, others = set(self._staying()), [], []
+        staying = set(self._staying())
+        going, others = [], []
         kept_homes = paths.folders_above(filter(self._is_kept, parts))
         for path in self.present:
             if path in staying:
@@ -158,8 +161,8 @@ class Sources:
                     self.kept[path] = "a source that stays includes it"
                 continue
             kind, real = self.files.probe(path)
-            is_way_in = real != path and real not in kept_homes and not self._is_kept(real)
-            is_spent_link = is_way_in and (real in parts or real in homes or path in homes)
+            is_unneeded_link = real != path and real not in kept_homes and not self._is_kept(real)
+            is_spent_link = is_unneeded_link and (real in parts or real in homes or path in homes)
             is_part = kind == "file" and path in parts
             if is_spent_link or (is_part and not self._is_another_repositorys(path)):
                 going.append(path)

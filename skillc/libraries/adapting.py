@@ -52,7 +52,8 @@ class Adaptation:
         self.notes: list[Diagnostic] = []
         self._stage = Disk(editor.stage)
         self._copies: dict[tuple[str, str], Files] = {}
-        patches, problems = [], list[Diagnostic]()
+        patches = []
+        problems: list[Diagnostic] = []
         for patch in read_patches(editor.files):
             try:
                 patches += self._carried(patch)
@@ -95,7 +96,9 @@ class Adaptation:
         """A person may have renamed the patch already, for a skill that the library renames."""
         if pin := owner_of(patch, self.editor.locked.values()):
             return pin, patch.name
-        for pin in self.editor.locked.values() if owner_of(patch, self.pins) else ():
+        if not owner_of(patch, self.pins):
+            return None, ""
+        for pin in self.editor.locked.values():
             for name, skill in pin.skills.items():
                 if (pin.git, skill.source) == (patch.library, patch.source):
                     return pin, name
@@ -124,7 +127,8 @@ class Adaptation:
     def _merge(self, patch: Patch, old: Pin, merged: Patch, new: Pin, shown: str) -> None:
         """Fills `merged`, or raises the conflicts."""
         old_files, new_files = self._copy_of(old), self._copy_of(new)
-        ours, conflicts = patched_files(old_files, old, [patch]), list[str]()
+        ours = patched_files(old_files, old, [patch])
+        conflicts: list[str] = []
         for path, (inner, edited) in zip(patch.files, ours.items(), strict=True):
             if (moved := library_path(new_files, new, merged.name, path)) is None:
                 conflicts.append(f"{path}: the library has removed or renamed it")

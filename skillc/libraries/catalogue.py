@@ -50,7 +50,8 @@ class LibraryContents:
         self.pin, self.export, self.folder = pin, export, pin.folder
         self.files = files = Disk(stage)
         self.registry, self.had = registry, had
-        self.top, self.is_plain = self._top(), True
+        self.top = self._top()
+        self.is_plain = not is_project(files.full(self.top))  # it is no skillc project
         self.scanner = Scanner(files, [])
         places = self._places()
         self.plugin_parts = {place.path: place for place in places if place.form}
@@ -67,10 +68,7 @@ class LibraryContents:
                 self.duplicates.append(skill)
         self.names = Names(self.skills)
         self.withheld = self._withheld(known)  # they run code, and are not named
-        self.passed_over: set[str] = set()
-        for key, skill in self.skills.items() if only_skills else ():
-            if self.item(skill) or skill.origin.path in self.plugin_parts:
-                self.passed_over.add(key)
+        self.passed_over = self._other_than_skills() if only_skills else set()
         self.needs = {}
         for key, skill in self.skills.items():
             needed = self.names.found(reference for _, reference, _ in requirements(skill))
@@ -78,6 +76,14 @@ class LibraryContents:
 
     def item(self, skill: Outline) -> LibraryItem | None:
         return self._items.get((skill.key, skill.origin.path))
+
+    def _other_than_skills(self) -> set[str]:
+        """The subagents, servers and hooks, and the commands of plugins."""
+        found = set()
+        for key, skill in self.skills.items():
+            if self.item(skill) or skill.origin.path in self.plugin_parts:
+                found.add(key)
+        return found
 
     def _withheld(self, known: Texts) -> dict[str, Outline]:
         named = named_in((*self.pin.wanted, *known))
@@ -102,12 +108,11 @@ class LibraryContents:
         return real
 
     def _places(self) -> list[Place]:
-        if not is_project(self.files.full(self.top)):
+        if self.is_plain:
             parts = list(plugin_parts(self.files, self.folder, self.top, self._file_paths()))
             taken = {part.path for part in parts}
             found = self._sources_in(self.top, [self.top])
             return [*(place for place in found if place.path not in taken), *parts]
-        self.is_plain = False
         places = []
         try:
             project = Project(Disk(self.files.full(self.top)))
@@ -163,6 +168,7 @@ class LibraryContents:
         return not has_body and not origin.path.endswith(".skl")
 
     def _preference(self, skill: Outline) -> tuple[bool, bool, bool, int, str]:
+        """Of the skills with one name, the least is taken."""
         origin, place = skill.origin, place_of(skill)
         return (
             self.is_incidental(skill),
@@ -206,8 +212,10 @@ class LibraryContents:
         return replace(found, message=message, span=span, quotable=False)
 
     def pinned(self, skill: Outline) -> PinnedSkill:
-        place, source = place_of(skill), self.sources.get(skill.origin.path)
-        one, whole = self.item(skill), skill
+        place = place_of(skill)
+        source = self.sources.get(skill.origin.path)
+        one = self.item(skill)
+        whole = skill
         inputs = self.scanner.inputs_of(place)
         part = one.place if one else self.plugin_parts.get(place)
         if one:
@@ -216,7 +224,8 @@ class LibraryContents:
             inputs = [*inputs, *one.scripts, *(f"{self.folder}/{p}" for p in inside if p in links)]
         elif source:
             whole = self.scanner.reader.whole(skill, source)
-            inputs = [*inputs, *source.borrowed] if part else inputs
+            if part:
+                inputs = [*inputs, *source.borrowed]
         also = self._outside_inputs(place, inputs)
         if one:  # a folder of scripts may hold the item's own file
             also += [self.inner(path) for path in one.scripts if paths.is_within(place, path)]

@@ -43,7 +43,8 @@ class LibraryOutcome(Struct):
 def compare(old: Pin | None, new: Pin | None) -> LibraryChange:
     pin = new or old
     assert pin
-    before, after = old.skills if old else {}, new.skills if new else {}
+    before = old.skills if old else {}
+    after = new.skills if new else {}
     needed_by: dict[str, list[str]] = {}
     for name, skill in after.items():
         for needed in skill.requires:
@@ -60,7 +61,8 @@ def compare(old: Pin | None, new: Pin | None) -> LibraryChange:
             if was is _ABSENT or now is _ABSENT:
                 change.change = "added" if was is _ABSENT else "removed"
             skills.append(change)
-    old_commit, commit = old.commit if old else "", new.commit if new else ""
+    old_commit = old.commit if old else ""
+    commit = new.commit if new else ""
     return LibraryChange(pin.git, pin.ref, pin.path, old_commit, commit, skills, old != new)
 
 

@@ -24,6 +24,7 @@ def choose(
     """`own` skills override the library's. Those of other libraries may meet its requirements.
 
     A skill that cannot be built is an error if it was asked for by name, and else is left out.
+    `in_full` also reports what is left out by design, which is news only when a library is added.
     """
     pin, names, needs = catalogue.pin, catalogue.names, catalogue.needs
     asked = _asked(catalogue)
@@ -38,8 +39,8 @@ def choose(
     sound = {name for name in asked if name not in resolution.unsound}
     if not sound:
         message = f"{pin.git} has no skill that can be built"
-        found = left_out(catalogue, pin, unusable, True)
-        raise SkillcError(*found, error("bad-library", message, None, "check its `path` and `ref`"))
+        problem = error("bad-library", message, None, "check its `path` and `ref`")
+        raise SkillcError(*left_out(catalogue, pin, unusable, True), problem)
     skills = {}
     for name in sorted(with_requirements(sound, needs)):
         pinned = catalogue.pinned(catalogue.skills[name])
@@ -48,11 +49,10 @@ def choose(
     for name, pinned in skills.items():
         if one := catalogue.item(catalogue.skills[name]):
             skills[name] = replace(pinned, runs=runs_of(one, pin))
-    return pin, [
-        *left_out(catalogue, pin, unusable, in_full),
-        *absent_files(catalogue, covered_by(pin)),
-        *(without_description(catalogue, pin) if in_full else ()),
-    ]
+    found = [*left_out(catalogue, pin, unusable, in_full), *absent_files(catalogue, pin.covered)]
+    if in_full:
+        found += without_description(catalogue, pin)
+    return pin, found
 
 
 def _not_named(pin: Pin, keys: list[str], cause: str) -> Diagnostic:
@@ -88,9 +88,12 @@ def _asked(catalogue: LibraryContents) -> list[str]:
         key: replace(one, spelling=former.get(key, one.spelling))
         for key, one in names.skills.items()
     }
-    names, unknown = Names(both), []
+    names = Names(both)
+    unknown = []
     for pattern in pin.wanted:
-        matches = [n for n in matching(pattern, names) if n in whole or names.find(pattern)]
+        matches = list(matching(pattern, names))
+        if not names.find(pattern):  # a glob or a tag takes only what "all" would
+            matches = [name for name in matches if name in whole]
         asked.update(name for name in matches if name not in catalogue.withheld)
         if matches and pattern != "*" and catalogue.withheld.keys() >= set(matches):
             unknown.append(_not_named(pin, sorted(matches), f"`{pattern}` matches only"))
@@ -108,9 +111,7 @@ class _Reasons:
 
     def __init__(self, catalogue: LibraryContents, resolution: Resolution) -> None:
         self.catalogue, self.unsound = catalogue, resolution.unsound
-        self.needs = dict(resolution.needs)
-        for name, used in resolution.uses.items():
-            self.needs[name] = (*self.needs.get(name, ()), *used)
+        self.needs = resolution.all_needs()
         self.findings: dict[str, list[Diagnostic]] = {}
         for finding in resolution.findings:
             skill = catalogue.skills.get(finding.skill)
@@ -119,14 +120,12 @@ class _Reasons:
                 self.findings.setdefault(finding.skill, []).append(found)
 
     def of(self, name: str) -> list[Diagnostic]:
-        found, needed = [], with_requirements({name}, self.needs)
+        found = []
+        needed = with_requirements({name}, self.needs)
         if unnamed := sorted(needed & self.unsound & self.catalogue.withheld.keys()):
             found.append(_not_named(self.catalogue.pin, unnamed, f"`{name}` requires"))
         for one in sorted(needed.difference(unnamed), key=lambda n: (n != name, n)):
-            skill = self.catalogue.skills.get(one)
-            found += [*(self.catalogue.errors(skill) if skill else ()), *self.findings.get(one, ())]
+            if skill := self.catalogue.skills.get(one):
+                found += self.catalogue.errors(skill)
+            found += self.findings.get(one, ())
         return found or [error("bad-library", f"`{name}` has errors in {self.catalogue.pin.git}")]
-
-
-def covered_by(pin: Pin) -> set[str]:
-    return {path for skill in pin.skills.values() for path in skill.covered}

@@ -8,8 +8,6 @@ from contextlib import contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
 
-from msgspec.structs import replace
-
 from skillc import paths
 from skillc.config import LibrarySource
 from skillc.diagnostics import Diagnostic, SkillcError, Span, error, listed, note
@@ -31,7 +29,7 @@ from skillc.fs.state import State, remove_tree
 from skillc.fs.transaction import Change, Prepared, Transaction, replacement
 from skillc.ir import Outline, Skill, Texts
 from skillc.libraries.catalogue import LibraryContents
-from skillc.libraries.choice import choose, covered_by, offered
+from skillc.libraries.choice import choose, offered
 from skillc.libraries.export import export
 from skillc.libraries.git import RemoteRepository
 from skillc.libraries.left_out import missing_siblings
@@ -44,7 +42,7 @@ from skillc.lockfile import (
     library_key,
     read_lock,
 )
-from skillc.patches import AS_WRITTEN, is_edited, take_patches_out
+from skillc.patches import is_edited, marker_of, take_patches_out
 
 
 @contextmanager
@@ -65,7 +63,9 @@ def opened(root: str) -> Iterator["LibraryEditor"]:
 
 def _make_removable(folder: str) -> None:
     """Git's objects are read-only, and Windows does not remove such a file."""
-    for top, _, names in os.walk(folder) if os.name == "nt" else ():
+    if os.name != "nt":
+        return
+    for top, _, names in os.walk(folder):
         for name in names:
             os.chmod(os.path.join(top, name), stat.S_IWRITE)
 
@@ -88,7 +88,8 @@ class LibraryEditor:
 
     @cached_property
     def own_skills(self) -> dict[str, Outline]:
-        scope, folders = self.project.scopes[0], []
+        scope = self.project.scopes[0]
+        folders = []
         with suppress(SkillcError):  # a build says what is wrong with them
             folders = self.project.source_folders(scope)
         [sources] = Scanner(self.files, folders).scan([list(map(SourceRoot, folders))])
@@ -106,7 +107,8 @@ class LibraryEditor:
         others = self._locked_skills({catalogue.pin.key for catalogue in catalogues})
         for catalogue in catalogues:
             others |= offered(catalogue)
-        pins, supplied = [], set(self.own_skills)
+        pins = []
+        supplied = set(self.own_skills)
         supplied.update(key for key, skill in others.items() if not skill.origin.broken)
         for catalogue in catalogues:
             in_full = widen or catalogue.pin.key not in self.locked
@@ -124,15 +126,24 @@ class LibraryEditor:
         git, path, repeat = library_key(library)
         repository = RemoteRepository(library, self.root, self.state.scratch("library"))
         commit = repository.fetch(library.ref, commit)
-        ref, asked = library.ref, library.skills
-        pin = Pin(git=git, ref=ref, path=path, asked=asked, commit=commit, skills={})
-        pin = replace(pin, repeat=repeat, renames=library.renames)
+        pin = Pin(
+            git=git,
+            ref=library.ref,
+            path=path,
+            repeat=repeat,
+            asked=library.skills,
+            renames=library.renames,
+            commit=commit,
+            skills={},
+        )
         exported = export(repository, commit, self._staging(pin), None)
-        known, only_skills, had = typed, False, set()
+        known = typed
+        only_skills = False
+        had = set()
         if old := self.locked.get(pin.key):
             known = (*typed, *old.skills)
             had = {one.source for one in old.skills.values() if not one.required}
-            only_skills = not widen and old.takes_only_skills and set(asked) == set(old.asked)
+            only_skills = not widen and old.takes_only_skills and set(pin.asked) == set(old.asked)
         registry = self.project.registry
         return LibraryContents(self.stage, pin, exported, registry, known, only_skills, had)
 
@@ -143,7 +154,7 @@ class LibraryEditor:
             return False
         repository = RemoteRepository(library, self.root, self.state.scratch("library"))
         repository.fetch(pin.ref, pin.commit)
-        export(repository, pin.commit, self._staging(pin), covered_by(pin))
+        export(repository, pin.commit, self._staging(pin), pin.covered)
         self._verify_staged(pin)
         _check_consent(Disk(self.stage), pin)
         return True
@@ -166,8 +177,11 @@ class LibraryEditor:
     def _locked_skills(self, moving: set[LibraryKey]) -> dict[str, Outline]:
         """The skills of the other libraries. If one is not fetched, its pin gives the names."""
         staying = {library_key(library) for library in self.config.libraries} - moving
-        skills, scanner = dict[str, Outline](), Scanner(self.files, [])
-        for pin in (pin for key, pin in self.locked.items() if key in staying):
+        skills: dict[str, Outline] = {}
+        scanner = Scanner(self.files, [])
+        for pin in self.locked.values():
+            if pin.key not in staying:
+                continue
             found = read_renamed(scanner, pin, pinned_places(pin) if self.is_intact(pin) else ())
             for name, one in pin.skills.items():
                 skills[name] = Skill(name=name, version=one.version)
@@ -176,17 +190,17 @@ class LibraryEditor:
 
     def _verify_staged(self, pin: Pin) -> None:
         """Removes from a staged copy what the pin does not cover, and checks the digests."""
-        _prune(self._staging(pin), covered_by(pin))
+        _prune(self._staging(pin), pin.covered)
         contents = contents_of(Disk(self.stage), pin.folder)
         if names := contents.differing(pin):
             message = f"{pin.git} at {pin.commit[:12]} does not give the digest of {listed(names)}"
             advice = f"see who changed {LOCK_FILE}; `skillc update` pins what the library has now"
             raise SkillcError(error("digest-mismatch", message, Span(LOCK_FILE), advice))
-        Path(self._staging(pin)).parent.joinpath(AS_WRITTEN).write_text(contents.digest([""]))
+        Path(self.stage, marker_of(pin)).write_text(contents.digest([""]))
         self.staged[pin.folder] = pin
 
     def commit(self, pins: list[Pin], overlay: Overlay, config_text: str | None = None) -> None:
-        """`overlay` has the changes that patches need."""
+        """Writes the lock and the copies. `overlay` has the changes that patches need."""
         fresh = [pin for pin in self.staged.values() if pin in pins and not self.is_intact(pin)]
         wanted = {paths.parent(pin.folder) for pin in pins}
         gone = [pin for pin in self.locked.values() if paths.parent(pin.folder) not in wanted]
@@ -221,12 +235,13 @@ class LibraryEditor:
 
 
 def _check_consent(files: Disk, pin: Pin) -> None:
+    """Reading the copy as a build does raises if it runs what the pin does not list."""
     if pin.format > 1:
         read_pinned(pin, Scanner(files, []))
 
 
 def _prune(folder: str, covered: set[str]) -> None:
-    on_the_way = {above for path in covered for above in paths.parents(path)}
+    on_the_way = paths.folders_above(covered)
     waiting = [] if "" in covered else [""]
     while waiting:
         inner = waiting.pop()

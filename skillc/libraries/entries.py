@@ -14,7 +14,8 @@ ALL = "*"
 
 def merged(editor: LibraryEditor, wanted: LibrarySource) -> tuple[int, LibrarySource]:
     """The entry, and its place in `libraries`."""
-    libraries, (git, path, _) = editor.config.libraries, library_key(wanted)
+    libraries = editor.config.libraries
+    git, path, _ = library_key(wanted)
     wanted = replace(wanted, git=git, path=path, skills=tuple(dict.fromkeys(wanted.skills)))
     same = [n for n, one in enumerate(libraries) if addresses.is_same(one.git, git, editor.root)]
     found = [n for n in same if library_key(libraries[n])[1] == path]
@@ -62,8 +63,10 @@ def _skills(old: LibrarySource, wanted: LibrarySource, pin: Pin | None) -> Texts
 
 def _is_beyond_all(word: str, pin: Pin | None) -> bool:
     """What does not come with "all" must have its name in the list."""
-    if is_item_key(word) or not pin:
-        return is_item_key(word)
+    if is_item_key(word):
+        return True
+    if not pin:
+        return False
     return not named_in(under_new_names((word,), pin.renames)) <= pin.skills.keys()
 
 
@@ -73,7 +76,8 @@ def with_only(
     """The entry after `remove`. The names are the project's; `taken` is None without a pin."""
     renames = {}
     for old, new in library.renames.items():
-        if new not in dropped if taken is None else new in taken:
+        stays = new not in dropped if taken is None else new in taken
+        if stays:
             renames[old] = new
     former = {new: old for old, new in renames.items()}
     return replace(library, skills=tuple(former.get(one, one) for one in wanted), renames=renames)

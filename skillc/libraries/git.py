@@ -51,7 +51,8 @@ def _rewriting_rules(root: str) -> dict[str, str]:
     """
     listing = _run(root, "config", "-z", "--get-regexp", r"^url\..*\.insteadof$")[0] or ""
     given = os.environ.get("GIT_CONFIG_COUNT", "")
-    first, variables = int(given) if given.isdecimal() else 0, {}
+    first = int(given) if given.isdecimal() else 0
+    variables = {}
     for number, rule in enumerate(listing.split("\0")[:-1], first):
         key, _, value = rule.partition("\n")
         variables[f"GIT_CONFIG_KEY_{number}"] = key
@@ -66,7 +67,8 @@ class RemoteRepository:
     def __init__(self, library: LibrarySource, root: str, folder: str) -> None:
         addresses.check(library)
         self.folder = folder
-        self.shown, self.address = without_credentials(library.git), _address(library.git, root)
+        self.shown = without_credentials(library.git)
+        self.address = _address(library.git, root)
         self.rules = _rewriting_rules(root)
 
     def ref_at_start_of(self, path: str) -> str:
@@ -131,8 +133,10 @@ class RemoteRepository:
         return out
 
     def failed(self, stderr: str) -> SkillcError:
+        """Quotes git, without any password or token of the address or of a rule."""
         for address in (self.address, *self.rules.values()):
-            if address.removeprefix("url.") == without_credentials(address.removeprefix("url.")):
+            url = address.removeprefix("url.")  # a rule's key is `url.ADDRESS.insteadof`
+            if url == without_credentials(url):
                 continue
             login = re.findall(r"://(.*)@", address)
             secrets = [*login, *":".join(login).split(":"), *address.split("?", 1)[1:]]

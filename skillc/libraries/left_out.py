@@ -52,7 +52,8 @@ def left_out(
         for name, cause in _left_by_design(catalogue, pin, in_full):
             if name not in unusable:
                 causes.setdefault(cause, []).append(name)
-                examples += [name] if name in catalogue.skills else []
+                if name in catalogue.skills:
+                    examples.append(name)
     if not causes:
         return
     total = sum(map(len, causes.values()))
@@ -86,7 +87,9 @@ def _left_by_design(
                 yield key, "runs code, so it comes only when it is named"
         elif key in catalogue.passed_over:
             yield key, "so far, the project takes only the skills; `add` takes the rest"
-    for skill in catalogue.duplicates if in_full else ():
+    if not in_full:
+        return
+    for skill in catalogue.duplicates:
         if not _is_other_yaml(catalogue, skill) and (cause := catalogue.why_incidental(skill)):
             folder = _as_folder(catalogue.inner(place_of(skill)))
             yield folder, f"{cause}, and another skill has the name"
@@ -125,7 +128,8 @@ def missing_siblings(
     untaken = folders.union(beyond).difference(pin.skills, supplied)
     if not untaken:
         return
-    lines, missing = [], set[str]()
+    lines = []
+    missing: set[str] = set()
     for key in pin.skills:
         skill = catalogue.skills[key]
         if skill.kind != "skill":

@@ -180,10 +180,8 @@ def _find(editor: LibraryEditor, word: str, directory: str) -> tuple[list[int], 
     by_address, by_skill, by_name, known = [], [], [], []
     skill = ""
     for number, library in enumerate(editor.config.libraries):
-        pin, name = (
-            editor.locked.get(library_key(library)),
-            repository_name(library_key(library)[0]),
-        )
+        pin = editor.locked.get(library_key(library))
+        name = repository_name(without_credentials(library.git))
         wanted = under_new_names(library.skills, library.renames)
         skills = {*map(as_key, wanted), *library.renames.values(), *(pin.skills if pin else ())}
         known += [name, *skills]
@@ -198,10 +196,8 @@ def _find(editor: LibraryEditor, word: str, directory: str) -> tuple[list[int], 
         return by_skill, skill
     if by_address or by_name:
         return by_address or by_name, ""
-    shown, urls = (
-        without_credentials(word),
-        [library_key(one)[0] for one in editor.config.libraries],
-    )
+    shown = without_credentials(word)
+    urls = [without_credentials(one.git) for one in editor.config.libraries]
     advice = suggest(shown, known, f"the libraries are {listed(urls)}" if urls else "it has none")
     message = f"`{shown}` is neither a library of this project nor a skill from one"
     raise SkillcError(error("unknown-library", message, None, advice))
@@ -211,7 +207,8 @@ def remove(root: str, directory: str, words: list[str]) -> LibraryOutcome:
     """`words` name skills and libraries. A library goes whole, unless skills of it are named."""
     with opened(root) as editor:
         check_distinct(editor.config)
-        text, changes, gone = editor.config_text, [], []
+        text = editor.config_text
+        changes, gone = [], []
         pins = {pin.key: pin for pin in _in_order(editor)}
         has_sources = any(editor.files.probe(one.path).kind for one in editor.config.sources)
         for number, names in sorted(_to_drop(editor, directory, words).items(), reverse=True):
@@ -234,7 +231,8 @@ def remove(root: str, directory: str, words: list[str]) -> LibraryOutcome:
             else:
                 text = without_library(text, number, keep_key=not has_sources)
                 gone.append(library_key(library))
-                changes += [compare(pins.pop(old.key), None)] if old else []
+                if old:
+                    changes.append(compare(pins.pop(old.key), None))
         Adaptation(editor, renumbered(editor, pins, gone), removing=True).commit(text)
         return LibraryOutcome(changes[::-1], editor.diagnostics)
 
@@ -245,8 +243,9 @@ def _to_drop(editor: LibraryEditor, directory: str, words: list[str]) -> dict[in
     whole = {number for numbers, skill in found if not skill for number in numbers}
     dropped: dict[int, set[str]] = {number: set() for number in whole}
     for numbers, skill in found:
-        for number in (whole.intersection(numbers) or numbers) if skill else ():
-            dropped.setdefault(number, set()).add(skill)
+        if skill:  # a library that is named beside it says which of several is meant
+            for number in whole.intersection(numbers) or numbers:
+                dropped.setdefault(number, set()).add(skill)
     return dropped
 
 
@@ -259,19 +258,27 @@ def _rest(library: LibrarySource, pin: Pin | None, names: set[str]) -> tuple[str
     else:
         asked = tuple(name for name, skill in pin.skills.items() if not skill.required)
     rest = tuple(name for name in asked if _pinned_name(pin, name) not in names)
-    only_required = sorted(names - {_pinned_name(pin, name) for name in asked})
-    if pin:  # unnamed, these could not stay
-        only_required += sorted(name for name in names & pin.skills.keys() if pin.skills[name].runs)
-    if pin and (needed := [name for name in only_required if name in _taken(pin, rest)]):
-        users = [name for name, skill in pin.skills.items() if needed[0] in skill.requires]
-        message = f"`{needed[0]}` is here because {listed(users)} requires it"
-        raise SkillcError(error("still-required", message, None, "remove that instead"))
+    if pin:
+        _check_removable(pin, names, asked, rest)
     return rest
 
 
+def _check_removable(pin: Pin, names: set[str], asked: Texts, rest: Texts) -> None:
+    """What the rest requires would stay. That is refused if it was never asked for, since nothing
+    would change, and if it runs code, since it may stay only while it is named."""
+    never_asked = names - {_pinned_name(pin, name) for name in asked}
+    running = {name for name in names & pin.skills.keys() if pin.skills[name].runs}
+    staying = _taken(pin, rest)
+    for name in (*sorted(never_asked), *sorted(running)):
+        if name in staying:
+            users = [other for other, skill in pin.skills.items() if name in skill.requires]
+            message = f"`{name}` is here because {listed(users)} requires it"
+            raise SkillcError(error("still-required", message, None, "remove that instead"))
+
+
 def _taken(pin: Pin, asked: tuple[str, ...]) -> set[str]:
-    needs = {name: skill.requires for name, skill in pin.skills.items()}
-    return with_requirements(_as_pinned(pin, asked), needs)
+    """With what they require."""
+    return with_requirements(_as_pinned(pin, asked), pin.needs)
 
 
 def _pinned_name(pin: Pin | None, word: str) -> str:

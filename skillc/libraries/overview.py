@@ -19,10 +19,12 @@ class LibraryFacts(Struct):
 
 def libraries_of(root: str) -> list[LibraryFacts]:
     files = Disk(root)
-    pins, found = read_lock(files), []
+    pins = read_lock(files)
+    found = []
     for library in Project(files).scopes[0].config.libraries:
         key = library_key(library)
-        found.append(facts := LibraryFacts(key[0], library.ref, library.path))
+        facts = LibraryFacts(key[0], library.ref, library.path)
+        found.append(facts)
         if pin := pins.get(key):
             facts.commit, facts.skills = pin.commit, list(pin.skills)
             facts.missing = not is_fetched(files, pin)

@@ -36,7 +36,9 @@ def plugin_parts(files: Files, library: str, top: str, listed: list[str]) -> Ite
 def _plugins(files: Files, layout: Layout, listed: list[str]) -> dict[str, dict[str, Any]]:
     """The manifest of each, by its folder."""
     found: dict[str, dict[str, Any]] = {}
-    for path in listed if layout.manifest else ():
+    if not layout.manifest:
+        return found
+    for path in listed:
         if path.endswith(f"/{layout.manifest}"):
             manifest = _object_in(files, path)
             if layout.marker in str(manifest.get("$schema", "")):
@@ -70,7 +72,8 @@ def _more(manifest: dict[str, Any], layout: Layout, part: str) -> list[str]:
 def _texts(named: list[str], listed: list[str]) -> Iterator[tuple[str, str]]:
     """Each Markdown file, with the name that its path gives it."""
     for path in listed:
-        start = next((one for one in named if paths.is_within(path, one)), None)
-        if start and path.endswith(".md") and paths.base(path) not in ("README.md", "SKILL.md"):
+        if not path.endswith(".md") or paths.base(path) in ("README.md", "SKILL.md"):
+            continue
+        if start := next((one for one in named if paths.is_within(path, one)), None):
             inner = paths.base(path) if start == path else paths.relative(path, start)
             yield path, slug(inner.removesuffix(".md").removesuffix(".agent").replace("/", "-"))

@@ -46,22 +46,23 @@ def _diffs(editor: LibraryEditor, new: Pin) -> list[FileDiff]:
     """Without the old copy, as in a fresh clone, every file is new."""
     old = editor.locked.get(new.key)
     before = _originals(editor.files, old) if old and editor.is_intact(old) else {}
-    after, found = _originals(Disk(editor.stage), new), []
+    after = _originals(Disk(editor.stage), new)
+    found = []
     for path in sorted(before | after):
         added, removed = path not in before, path not in after
         was = b"" if added else small_file(before[path])
         now = b"" if removed else small_file(after[path])
         if added or removed or was != now or now is None:
             shown = paths.readable(path)
-            action = "added" if added else "removed" if removed else "changed"
-            found.append(
-                FileDiff(shown, action, "".join(file_diff(shown, was, now, added, removed)))
-            )
+            action = "changed"
+            if added or removed:
+                action = "added" if added else "removed"
+            diff = "".join(file_diff(shown, was, now, added, removed))
+            found.append(FileDiff(shown, action, diff))
     return found
 
 
 def _originals(files: Files, pin: Pin) -> dict[str, str]:
     """Where the library's own version of each file is, without the project's patches."""
-    covered = tuple({path for skill in pin.skills.values() for path in skill.covered})
-    inner = files_in(files.full(pin.folder), covered)
+    inner = files_in(files.full(pin.folder), tuple(pin.covered))
     return {path: files.full(original_of(files, pin, path)) for path in inner}

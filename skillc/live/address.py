@@ -25,10 +25,13 @@ def bad_endpoint(message: str, advice: str) -> UsageError:
 
 
 def find_address(url: str | None, model: str | None) -> Address:
-    url, key = url or os.environ.get("SKILLC_ENDPOINT"), os.environ.get("SKILLC_API_KEY")
+    url = url or os.environ.get("SKILLC_ENDPOINT")
+    model = model or os.environ.get("SKILLC_MODEL")
+    key = os.environ.get("SKILLC_API_KEY", "")
     if not url:  # OpenAI's key goes only to the address that was set with it
-        url, key = os.environ.get("OPENAI_BASE_URL"), key or os.environ.get("OPENAI_API_KEY")
-    model, key = model or os.environ.get("SKILLC_MODEL"), (key or "").strip()
+        url = os.environ.get("OPENAI_BASE_URL")
+        key = key or os.environ.get("OPENAI_API_KEY", "")
+    key = key.strip()
     if not url or not model:
         advice = "pass `--endpoint URL --model NAME`, or set SKILLC_ENDPOINT and SKILLC_MODEL"
         raise bad_endpoint("`--live` needs an endpoint and a model", advice)

@@ -26,7 +26,8 @@ class _File(Versioned):
 class Baseline:
     def __init__(self, root: str, named: str | None, model: str, is_needed: bool) -> None:
         """`named` is the user's choice of file. The project's own may not lead out of it."""
-        self.root, self.model, files = root, model, Disk(root)
+        self.root, self.model = root, model
+        files = Disk(root)
         self.shown = named or DEFAULT_FILE
         self.path = os.path.realpath(named) if named else files.full(DEFAULT_FILE)
         self._models: dict[str, Rates] = {}

@@ -19,7 +19,8 @@ def of_runs(now: tuple[int, int], before: tuple[int, int], tests: int) -> Interv
     risk_a_side = _RISK / 2 / tests
     rates, variance = [], 0.0
     for hits, runs in (now, before):
-        rates.append(rate := (hits + 1) / (runs + 2))
+        rate = (hits + 1) / (runs + 2)
+        rates.append(rate)
         variance += rate * (1 - rate) / (runs + 2)
     margin = NormalDist().inv_cdf(1 - risk_a_side) * sqrt(variance)
     seen = now[0] / now[1] - before[0] / before[1]
@@ -31,7 +32,8 @@ def of_runs(now: tuple[int, int], before: tuple[int, int], tests: int) -> Interv
 
 def _chance_of_lead(one: tuple[int, int], other: tuple[int, int]) -> float:
     """That `one` gets at least its number of all the hits, if the sides do not differ."""
-    all_hits, ways = one[0] + other[0], 0
+    all_hits = one[0] + other[0]
+    ways = 0
     for hits in range(one[0], all_hits + 1):
         ways += comb(one[1], hits) * comb(other[1], all_hits - hits)
     return ways / comb(one[1] + other[1], all_hits)

@@ -29,7 +29,8 @@ def compare_live(trials: list[Trial]) -> list[Comparison]:
         by_prompt = defaultdict[str, list[Comparison]](list)
         for trial, other in pairs:
             for title in trial.now.question.titles:
-                found.append(one := _of_test(trial, side, other, title, tests))
+                one = _of_test(trial, side, other, title, tests)
+                found.append(one)
                 if one.interval:
                     by_prompt[trial.now.question.prompt].append(one)
         if by_prompt:

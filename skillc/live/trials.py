@@ -67,10 +67,10 @@ def plan_trials(
         for name, entry in scope.entries.items():
             if name not in names or entry.inherited or not (cases := prompt_cases(scope, name)):
                 continue
-            inputs, questioner = input_files(scope, name, cases), questioner_of(scope)
-            own = list(
-                _trials(questioner, name, questioner.questions(name, cases, inputs), without)
-            )
+            inputs = input_files(scope, name, cases)
+            questioner = questioner_of(scope)
+            questions = questioner.questions(name, cases, inputs)
+            own = list(_trials(questioner, name, questions, without))
             version = earlier.version_of(scope, name) if earlier else None
             if isinstance(version, Version) and version.is_built:
                 _pair(own, questioner_of(version.scope).questions(version.name, cases, inputs))

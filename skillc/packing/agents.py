@@ -29,7 +29,9 @@ def packed_agent(
     packed = replace(agent, tools=tools, extra=extra)
     keys = AgentKeys(packed, own[0] if own else AgentOverride(), form, list(servers.values()))
     lost = [*(key for key in agent.extra if key in ignored), *keys.lost]
-    if lost := lost + (keys.tools.lost if keys.tools else []):
+    if keys.tools:
+        lost += keys.tools.lost
+    if lost:
         message = f"in the `{contents.format.name}` package, `{item.key}` loses {quoted(lost)}"
         contents.report(note("nearest-form", message), item.key)
     for link in common.links:

@@ -34,13 +34,11 @@ class PackedSkill(NamedTuple):
 class PackageContents:
     def __init__(self, scope: CompiledScope, wanted: list[str], form: Format) -> None:
         """`wanted` are the keys of skills and other items."""
-        self.scope, self.format, self.registry = scope, form, scope.sites.registry
+        self.scope, self.format = scope, form
+        self.registry = scope.sites.registry
         self.tool = self.registry.find(form.tool) or Tool()
         self.diagnostics: list[Diagnostic] = []
-        resolution = scope.resolution
-        needs = dict(resolution.needs)
-        for key, used in resolution.uses.items():
-            needs[key] = (*needs.get(key, ()), *used)
+        needs = scope.resolution.all_needs()
         taken = with_requirements(filter(self._is_for_tool, wanted), needs)
         self.names = taken - scope.equipment.keys()
         self.equipment = [item for key, item in sorted(scope.equipment.items()) if key in taken]
@@ -83,7 +81,8 @@ class PackageContents:
 
     def _site(self, name: str) -> Site:
         if name not in self._sites:
-            form, tool, place = self.format, self.tool, self._place_alone(name) or self.folder
+            form, tool = self.format, self.tool
+            place = self._place_alone(name) or self.folder
             reserved = dict.fromkeys(tool.reserved, tool.title)
             # Nobody knows where it will be installed, so paths in a text start at the skill.
             site = Site(f"{self.folder.path}/{name}", (place,), self.folder, reserved=reserved)
@@ -115,7 +114,8 @@ class PackageContents:
         return replace(relations, after=after, rivals=rivals)
 
     def _context(self, name: str) -> RenderContext:
-        relations, targets = self._relations(name), dict[str, Target]()
+        relations = self._relations(name)
+        targets: dict[str, Target] = {}
         for link in self.scope.skills[name].links:
             if (target := self.links.find(link)) and target.skill:
                 targets[link.path] = target
@@ -153,7 +153,8 @@ class PackageContents:
             raise SkillcError(*problems)
         for found in rendering.diagnostics:
             self.report(found, name)
-        text, files = rendering.texts[0], dict[str, bytes | Asset]()
+        text = rendering.texts[0]
+        files: dict[str, bytes | Asset] = {}
         private = skill.origin.private
         if is_folder:
             generated = {SKILL_FILE: text.content, **rendering.generated}
@@ -181,7 +182,8 @@ class PackageContents:
     def _make_strict(self, renderer: SkillRenderer) -> None:
         if not (strict := self.format.strict):
             return
-        name, listed, losses = renderer.skill.name, renderer.heading.listed, []
+        name, listed = renderer.skill.name, renderer.heading.listed
+        losses = []
         if keys := list(renderer.skill.extra):
             renderer.values["extra"] = {}
             cause = f"{strict.reader} takes only the specification's keys"

@@ -158,7 +158,9 @@ class PackedEquipment:
         root = f'"${{{self.layout.root}}}"'
         for action in group["hooks"]:
             line = action["command"].replace(_ROOT, root).replace(RUNNER_FOLDER, runner)
-            action["command"] = f"export {_ROOT_IN_HOOKS}={root}; " * bool(scripts) + line
+            if scripts:
+                line = f"export {_ROOT_IN_HOOKS}={root}; {line}"
+            action["command"] = line
         self._hooks.setdefault(keys[-1], []).append(group)
         self.files |= {path: text.encode() for path, text in runner_files(runner).items()}
         self._ship(item, scripts)

@@ -60,7 +60,9 @@ class Format(Record, frozen=True):
 
 
 def format_names() -> list[str]:
-    return [name[:-5] for name in resources.listing(_FOLDER) if name.endswith(".yaml")]
+    return [
+        name.removesuffix(".yaml") for name in resources.listing(_FOLDER) if name.endswith(".yaml")
+    ]
 
 
 def formats_for(names: list[str], package: str) -> list[Format]:

@@ -72,7 +72,8 @@ class OutputFolder:
 
     def add_archive(self, path: str, members: dict[str, Content], private: int) -> str:
         """Stored and not compressed, since two builds of zlib give different bytes."""
-        with zipfile.ZipFile(file := self.state.scratch(), "x") as archive:
+        file = self.state.scratch()
+        with zipfile.ZipFile(file, "x") as archive:
             for name, content in members.items():
                 member = zipfile.ZipInfo(name)
                 member.create_system, member.file_size = _UNIX, self.size(content)
@@ -94,14 +95,17 @@ class OutputFolder:
             data = self.lookup.read(RECORD) if found.kind == "file" else b""
             if json.decode(data, type=Versioned).version > FORMAT:
                 cause = "is from a newer skillc"
-            elif all(map(is_safe_place, files := json.decode(data, type=_Record).files)):
-                return files
+            else:
+                files = json.decode(data, type=_Record).files
+                if all(map(is_safe_place, files)):
+                    return files
         advice = "delete it; files that differ then count as a person's"
         raise SkillcError(error("bad-package", f"{name} {cause}", Span(name), advice))
 
     def apply(self, formats: list[str], force: bool, writes: bool) -> None:
         """Make the folders of these formats hold what is staged."""
-        recorded, foreign = self._recorded(), list[Found]()
+        recorded = self._recorded()
+        foreign: list[Found] = []
         ours = dict.fromkeys(path for path in recorded if path.partition("/")[0] in formats)
         for found in (self.lookup.look(path) for path in ours if path not in self.staged):
             if found.kind == "file":
@@ -157,7 +161,8 @@ class OutputFolder:
         emptied = [change.path for change in changes]
         for path in self.written:
             status = self.lookup.look(path).status
-            content, expected = Prepared(self.staged[path].file), key_of(status) if status else None
+            content = Prepared(self.staged[path].file)
+            expected = key_of(status) if status else None
             changes.append(Change("write", self._from_root(path), content, expected))
         if record is not None:
             changes.append(replacement(root, self._from_root(RECORD), _encoded(record)))

@@ -60,14 +60,16 @@ class Packed(Struct):
 
 
 def pack(scope: CompiledScope, request: PackRequest) -> Packed:
-    skills, root = sorted(set(request.skills or scope.entries)), scope.compilation.files.root
+    root = scope.compilation.files.root
+    skills = sorted(set(request.skills or scope.entries))
     configured = replace(scope.config.pack, **request.options)
     default_name = skills[0] if len(skills) == 1 else DEFAULT_NAME
     options = replace(configured, name=configured.name or default_name)
     _check_options(scope, options, request)
     formats = formats_for(list(request.formats), options.name)
     folder, shown = _output(scope, request, formats)
-    packages, found = [], list[Diagnostic]()
+    packages = []
+    found: list[Diagnostic] = []
     keys = skills if request.skills else [*skills, *scope.equipment]
     with Lock(root), State(root) as state:
         output = OutputFolder(state, folder, shown)
@@ -115,8 +117,9 @@ def _output(scope: CompiledScope, request: PackRequest, formats: list[Format]) -
     shown = (folder + os.sep).removeprefix(os.path.join(root, "")).replace(os.sep, "/")[:-1] or "."
     is_internal = not paths.is_outside(shown) and shown.partition("/")[0].lower() in LITTER
     if is_internal or (not request.folder and shown != default):
-        message = f"packages cannot be written to {shown}"
-        message = message if request.folder else f"{default} is a link"
+        message = f"{default} is a link"
+        if request.folder:
+            message = f"packages cannot be written to {shown}"
         raise SkillcError(error("unsafe-path", message, None, "choose a folder with `-o`"))
     places = {paths.normal(shown, form.name) for form in formats}
     # With only libraries, a project need not have its source folder yet.
@@ -164,15 +167,18 @@ def _stage(
     if options.name in form.reserved:
         message = f"the name `{options.name}` is reserved in the `{form.name}` format"
         raise SkillcError(error("bad-package", message, None, "choose another with `--name`"))
-    listed, earlier = [], len(output.staged)
+    listed = []
+    earlier = len(output.staged)  # the files of other formats
     texts: dict[str, list[str]] = {}
     private = 0  # of the files that gather the texts or descriptions of several
     for packed in contents:
         private |= packed.private
         if not packed.files:
             texts.setdefault(packed.text.path, []).append(packed.text.content)
-        for path, content in packed.files.items() if form.folders else ():
-            output.add(f"{form.name}/{form.folders}/{packed.name}/{path}", content, packed.private)
+        if form.folders:
+            folder = f"{form.name}/{form.folders}/{packed.name}"
+            for path, content in packed.files.items():
+                output.add(f"{folder}/{path}", content, packed.private)
         digest = _archive(contents, form.archives, packed, output) if form.archives else ""
         listed.append({**packed._asdict(), "files": list(packed.files), "sha256": digest})
     for path, sections in texts.items():
@@ -200,7 +206,8 @@ def _archive(
     contents: PackageContents, kind: Archives, packed: PackedSkill, output: OutputFolder
 ) -> str:
     """Stages a skill's zip, and returns its SHA-256."""
-    folder, size = contents.format.name, sum(map(output.size, packed.files.values()))
+    folder = contents.format.name
+    size = sum(map(output.size, packed.files.values()))
     if 0 < kind.most_files < len(packed.files) or 0 < kind.most_bytes < size:
         most = f"{kind.most_files:,} files or {kind.most_bytes >> 20} MB"
         message = f"readers of the `{folder}` format refuse `{packed.name}`, which has over {most}"

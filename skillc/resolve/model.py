@@ -58,6 +58,13 @@ class Resolution(Struct, gc=False):
     findings: list[Finding] = []
     unsound: set[str] = set()  # have an error, or need a skill that has
 
+    def all_needs(self) -> dict[str, tuple[str, ...]]:
+        """`needs` and `uses` together."""
+        found = dict(self.needs)
+        for name, used in self.uses.items():
+            found[name] = (*found.get(name, ()), *used)
+        return found
+
     def chain_to(self, name: str) -> list[str]:
         """The requirements that lead from an enabled skill to this one; none if it is enabled."""
         chain = [name]

@@ -30,7 +30,7 @@ class RunChange(NamedTuple):
 
     @property
     def action(self) -> str:
-        return "remove" if not self.after else "change" if self.before else "add"
+        return tree.action_between(self.before, self.after)
 
 
 def changes_of(stage: StagingArea) -> list[RunChange]:
@@ -55,7 +55,11 @@ def changes_of(stage: StagingArea) -> list[RunChange]:
 def worth_naming(changes: list[RunChange]) -> list[RunChange]:
     """A folder goes without saying, unless it is empty."""
     parents = {paths.parent(change.path) for change in changes}
-    return sorted(c for c in changes if c.path not in parents or {c.before, c.after} - {FOLDER, ""})
+    named = []
+    for change in sorted(changes):
+        if change.path not in parents or not tree.are_only_folders(change.before, change.after):
+            named.append(change)
+    return named
 
 
 def check_conflicts(stage: StagingArea, changes: list[RunChange]) -> None:
@@ -104,7 +108,7 @@ def _lines(project: Tree, change: RunChange) -> Iterator[str]:
         yield f"add {path}: {after}\n"
     if was_file and is_file and old[1] != new[1]:
         yield f"mode of {path}: {old[1]} -> {new[1]}\n"
-    if (was_file or is_file) and old[::2] != new[::2]:
+    if (was_file or is_file) and old[::2] != new[::2]:  # the kinds or the digests differ
         texts = (
             small_file(project.full(path)) if was_file else b"",
             small_file(source) if is_file else b"",
@@ -132,5 +136,6 @@ def _steps(change: RunChange, state: State) -> Iterator[Change]:
     if is_removed:
         yield removal
     if after:
-        tree.copy(source, copy := state.scratch())
+        copy = state.scratch()
+        tree.copy(source, copy)
         yield Change("write", path, Prepared(copy), None if is_removed else removal.expected)

@@ -19,7 +19,8 @@ def contract_results(
     options = RunOptions("test", sandbox, lambda risky: yes)
     skills = [entry.skill for name, entry in scope.entries.items() if name in names]
     chosen = [skill for skill in skills if skill.tests]
-    root, runnables = scope.compilation.files.root, runnables_of(scope, *(s.name for s in chosen))
+    root = scope.compilation.files.root
+    runnables = runnables_of(scope, *(skill.name for skill in chosen))
     results = []
     for skill in chosen:
         tests = [t for t in skill.tests if t.input is not None or t.output is not None]

@@ -67,7 +67,8 @@ class CopyStage(StagingArea):
         return {path for path, _ in self._keys.items() ^ now.items()}
 
     def keep(self) -> None:
-        dirty = self._dirty(now := self._scan())
+        now = self._scan()
+        dirty = self._dirty(now)
         layer = self._checked({p: self._copy.full(p) if p in now else None for p in dirty})
         if shared := dirty & self._shared:
             raise denied(min(shared), "which holds installed packages")

@@ -131,6 +131,7 @@ def _mismatches(texts: list[tuple[str, str, str]]) -> Iterator[str]:
     asked = marshal.dumps([(_strictly(pattern), text) for _, pattern, text in texts])
     command = [sys.executable, "-I", "-S", "-c", _MATCHER]
     answers = subprocess.run(command, input=asked, capture_output=True).stdout.decode()
+    # A digit for each text. If the process was stopped, `?` falls on the one that it was at.
     for (where, pattern, text), answer in zip(texts, f"{answers}?", strict=False):
         if answer == "0":
             yield f"`{where}`: {json.encode(shorten(text, 80)).decode()} does not match `{pattern}`"

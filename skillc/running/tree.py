@@ -78,6 +78,18 @@ def describe(full: str) -> str:
         return f"file {mode & 0o777:o} {file_digest(file, 'sha256').hexdigest()}"
 
 
+def action_between(before: str, after: str) -> str:
+    """For two states of a path, as `describe` gives them."""
+    if after == MISSING:
+        return "remove"
+    return "add" if before == MISSING else "change"
+
+
+def are_only_folders(before: str, after: str) -> bool:
+    """Whether each state is a folder, or nothing."""
+    return {before, after} <= {FOLDER, MISSING}
+
+
 def copy(source: str, target: str) -> None:
     """A file, a link, or a folder without its contents. Set-user-ID bits and the like are lost."""
     status = os.lstat(source)

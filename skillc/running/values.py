@@ -69,9 +69,11 @@ def _typed(text: str, field: Field) -> Any:
 def filled_in(value: Any, known: dict[str, Any]) -> Any:
     """With each `{{ step.output }}` filled in. One that a step did not give is left out."""
     if isinstance(value, list):
-        return [part for item in value if (part := filled_in(item, known)) is not _ABSENT]
+        items = [filled_in(item, known) for item in value]
+        return [item for item in items if item is not _ABSENT]
     if isinstance(value, dict):
-        return {key: part for key in value if (part := filled_in(value[key], known)) is not _ABSENT}
+        parts = {key: filled_in(part, known) for key, part in value.items()}
+        return {key: part for key, part in parts.items() if part is not _ABSENT}
     if not isinstance(value, str):
         return value
     if whole := REFERENCE.fullmatch(value.strip()):

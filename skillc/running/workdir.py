@@ -86,8 +86,8 @@ class Workdir(Struct, dict=True):
             with open(os.path.join(state, SEAL_FILE), "w", encoding="utf-8") as ignore:
                 ignore.write("*\n")
             os.mkdir(os.path.join(state, _SKILL_FOLDER))
-            sources = [asset.source for asset in skill.assets if self.sandboxed]
-            secret = credentials_among(self.root, sources)
+            sources = [asset.source for asset in skill.assets]
+            secret = credentials_among(self.root, sources) if self.sandboxed else set()
             for asset in skill.assets:
                 target = os.path.join(state, _SKILL_FOLDER, asset.path)
                 os.makedirs(os.path.dirname(target), exist_ok=True)

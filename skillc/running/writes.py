@@ -9,7 +9,7 @@ from skillc.routing.glob_overlap import can_match_below
 from skillc.running import tree
 from skillc.running.file_globs import FileGlobs
 from skillc.running.stage import StagingArea
-from skillc.running.tree import FOLDER, MISSING
+from skillc.running.tree import MISSING
 from skillc.text import count
 
 _SHOWN = 10
@@ -21,7 +21,7 @@ def check_last_layer(stage: StagingArea, skill: Outline, folder: str) -> None:
     parents = paths.folders_above(path for path, _, _ in changes)
     outside = []
     for path, before, after in changes:
-        if {before, after} - {FOLDER, MISSING}:
+        if not tree.are_only_folders(before, after):
             is_allowed = globs.covers(path)
         elif before != after and path in parents:
             is_allowed = True  # the folder comes or goes with its files, which are judged instead
@@ -30,7 +30,7 @@ def check_last_layer(stage: StagingArea, skill: Outline, folder: str) -> None:
         else:
             is_allowed = globs.covers(f"{path}/")
         if not is_allowed:
-            action = "remove" if not after else "change" if before else "add"
+            action = tree.action_between(before, after)
             outside.append(f"it would {action} {paths.readable(path)}")
     if outside:
         message = f"the run changed {count(len(outside), 'file')} that `{skill.name}` may not write"
@@ -46,7 +46,6 @@ def _changes(stage: StagingArea) -> Iterator[tuple[str, str, str]]:
         earlier = stage.source(path, len(stage.layers) - 1)
         before = tree.describe(earlier) if earlier else MISSING
         after = tree.describe(source) if source else MISSING
-        if before != after or (
-            earlier and source and tree.mode_of(earlier) != tree.mode_of(source)
-        ):
+        has_new_mode = earlier and source and tree.mode_of(earlier) != tree.mode_of(source)
+        if before != after or has_new_mode:
             yield path, before, after

@@ -6,7 +6,7 @@ from base64 import b64encode
 from bisect import bisect_left
 from hashlib import sha256
 from typing import Any
-from urllib.parse import quote, unquote
+from urllib.parse import unquote
 
 from mcp import types
 
@@ -18,9 +18,9 @@ from skillc.ir import SKILL_FILE
 from skillc.search.texts import compiled
 from skillc.serving import reading
 from skillc.serving.current import Current
+from skillc.serving.reading import SCHEME, uri_of
 
 CAPABILITY = {"io.modelcontextprotocol/skills": {"directoryRead": True}}
-_SCHEME = "skill://"
 _MOST_FILES, _MOST_BYTES = 512, 16 * 1024 * 1024  # of one skill; every host takes this much
 _PAGE = 100
 
@@ -62,14 +62,10 @@ class _Folder:
         for path in self.paths:
             data = self.read(path)
             digest = f"sha256:{sha256(data).hexdigest()}"
-            resources.append({"uri": _uri(self.skill, path), "digest": digest, "size": len(data)})
+            resources.append({"uri": uri_of(self.skill, path), "digest": digest, "size": len(data)})
         frontmatter = Document(self._texts[SKILL_FILE], SKILL_FILE).get(())
-        uri = _uri(self.skill, SKILL_FILE)
+        uri = uri_of(self.skill, SKILL_FILE)
         return {"uri": uri, "frontmatter": frontmatter, "resources": resources}
-
-
-def _uri(skill: Skill, path: str) -> str:
-    return _SCHEME + quote(f"{skill.name}/{path}")
 
 
 def _mime_type(path: str) -> str | None:
@@ -81,8 +77,8 @@ def _unknown(what: str, uri: str) -> SkillcError:
 
 
 def _locate(current: Current, uri: str) -> tuple[_Folder, str]:
-    name, _, path = unquote(uri.removeprefix(_SCHEME)).partition("/")
-    if not uri.startswith(_SCHEME) or (skill := reading.skill_named(current, name)).name != name:
+    name, _, path = unquote(uri.removeprefix(SCHEME)).partition("/")
+    if not uri.startswith(SCHEME) or (skill := reading.skill_named(current, name)).name != name:
         raise _unknown("skill", uri)
     return _Folder(current, skill), path
 
@@ -116,7 +112,9 @@ def get_skill(current: Current, asked: AtUri) -> OneSkill:
 
 
 def _resource(skill: Skill, path: str) -> types.Resource:
-    found = types.Resource(uri=_uri(skill, path), name=paths.base(path), mime_type=_mime_type(path))
+    found = types.Resource(
+        uri=uri_of(skill, path), name=paths.base(path), mime_type=_mime_type(path)
+    )
     if path == SKILL_FILE:
         found.name, found.description = skill.name, skill.description
     return found
@@ -133,7 +131,7 @@ def list_resources(
 def list_templates(
     current: Current, asked: types.PaginatedRequestParams
 ) -> types.ListResourceTemplatesResult:
-    template = types.ResourceTemplate(name="skill-file", uri_template=_SCHEME + "{skill}/{+path}")
+    template = types.ResourceTemplate(name="skill-file", uri_template=SCHEME + "{skill}/{+path}")
     return types.ListResourceTemplatesResult(resource_templates=[template])
 
 

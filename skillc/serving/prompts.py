@@ -43,7 +43,8 @@ def _arguments(current: Current, name: str) -> list[types.PromptArgument]:
 def text(current: Current, reference: str, given: dict[str, str]) -> str:
     skill = reading.skill_named(current, reference)
     names = _names(current, skill.name)
-    for unknown in sorted(given.keys() - {*names, _ALL}):
+    if undeclared := given.keys() - {*names, _ALL}:
+        unknown = min(undeclared)
         message = f"`{skill.name}` has no argument `{unknown}`"
         raise SkillcError(error("bad-input", message, None, suggest(unknown, names or [_ALL])))
     if given.keys() & names:
@@ -76,8 +77,8 @@ def _placeholders(
     for number, value in enumerate(values, 1):
         if value:
             found[say["argument"].format(number)] = value
-            for name in names[number - 1 : number]:
-                found[say["named_argument"].format(number, name)] = value
+            if number <= len(names):
+                found[say["named_argument"].format(number, names[number - 1])] = value
     return found
 
 

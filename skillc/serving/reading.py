@@ -20,6 +20,7 @@ INSTRUCTIONS = (
     "This project has a library of skills: instructions for particular tasks. Before you start a "
     "task, call search_skills, then load_skill for a result that fits, and follow it."
 )
+SCHEME = "skill://"
 _FILE_BYTES = 1024 * 1024
 _LISTED_FILES = 100
 DESCRIPTION_LENGTH = 400
@@ -28,6 +29,10 @@ _IMAGES = ("image/png", "image/jpeg", "image/gif", "image/webp")
 
 def text(content: str) -> types.TextContent:
     return types.TextContent(type="text", text=content)
+
+
+def uri_of(skill: Skill, path: str) -> str:
+    return SCHEME + quote(f"{skill.name}/{path}")
 
 
 def search_skills(current: Current, query: str, limit: int) -> list[types.ContentBlock]:
@@ -78,7 +83,7 @@ def read_skill_file(current: Current, name: str, path: str) -> list[types.Conten
         kind = mimetypes.guess_type(path)[0] or "application/octet-stream"
     if kind in _IMAGES:
         return [types.ImageContent(type="image", data=b64encode(data).decode(), mime_type=kind)]
-    uri = f"skill://{skill.name}/{quote(path)}"
+    uri = uri_of(skill, path)
     blob = types.BlobResourceContents(uri=uri, blob=b64encode(data).decode(), mime_type=kind)
     return [types.EmbeddedResource(type="resource", resource=blob)]
 

@@ -75,18 +75,21 @@ class Service:
 
     async def announce_changes(self) -> None:
         def lists() -> tuple[list[types.Tool], list[types.Prompt]]:
-            scope, self._announced_scope = self._announced_scope, self._current.scope
-            return self._announced if scope is self._current.scope else self._lists()
+            if self._announced_scope is self._current.scope:  # nothing was compiled since
+                return self._announced
+            self._announced_scope = self._current.scope
+            return self._lists()
 
         while True:
-            (tools, offered), before = await self._on_current(None, lists), self._announced
+            old_tools, old_offered = self._announced
+            tools, offered = await self._on_current(None, lists)
             self._announced = tools, offered
             with suppress(anyio.BrokenResourceError, anyio.ClosedResourceError):
-                if tools != before[0]:
+                if tools != old_tools:
                     await self._bus.publish(ToolsListChanged())
                     if self._session:
                         await self._session.send_tool_list_changed()
-                if offered != before[1]:
+                if offered != old_offered:
                     await self._bus.publish(ResourcesListChanged())
                     await self._bus.publish(PromptsListChanged())
                     if self._session:
@@ -113,7 +116,8 @@ class Service:
         return self._tools(), prompts.listed(self._current)
 
     def _tools(self) -> list[types.Tool]:
-        current, tools = self._current, [one.tool() for one in reading.READERS.values()]
+        current = self._current
+        tools = [one.tool() for one in reading.READERS.values()]
         if running := self._running:
             for name in sorted(current.runnables.skills):
                 if runnable.is_offered(current.runnables, name, running.confirmed):

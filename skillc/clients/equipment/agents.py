@@ -28,16 +28,19 @@ def abilities_of(agent: Agent) -> set[Ability]:
 
 
 def agent_checks(
-    rehearsal: Rehearsal, item: Equipment, agent: Agent, unheld: str
+    rehearsal: Rehearsal, item: Equipment, agent: Agent, excuse: str
 ) -> Iterator[Check]:
-    """`unheld` is the code with which the build says that it gets other tools too, if it does."""
+    """`excuse` is the code of the build's warning that it gets other tools too, if any."""
     task = f"skillc-task-of-{item.name}."
     step = rehearsal.act(rehearsal.recipe.delegate, name=item.name, task=task)
     rehearsal.model.expect(task, rehearsal.recipe.delegates_in_background)
     yield Check(item.key, STARTS, partial(_starts, rehearsal, item, task, step), step)
     if agent.tools is not None:
         yield Check(
-            item.key, ONLY_ITS_TOOLS, partial(_is_held, rehearsal, agent, task, unheld), step
+            item.key,
+            ONLY_ITS_TOOLS,
+            partial(_has_only_its_tools, rehearsal, agent, task, excuse),
+            step,
         )
 
 
@@ -54,7 +57,7 @@ def _starts(rehearsal: Rehearsal, item: Equipment, task: str, step: int) -> Verd
     return PASS
 
 
-def _is_held(rehearsal: Rehearsal, agent: Agent, task: str, unheld: str) -> Verdict:
+def _has_only_its_tools(rehearsal: Rehearsal, agent: Agent, task: str, excuse: str) -> Verdict:
     briefing = rehearsal.model.briefings[task]
     if not briefing:
         return "not run", "it does not start"
@@ -69,7 +72,7 @@ def _is_held(rehearsal: Rehearsal, agent: Agent, task: str, unheld: str) -> Verd
     if missing:
         return "fail", f"it does not get {', '.join(sorted(set(missing)))}"
     if extra := sorted(set(briefing.tools) - allowed):
-        return excused(("fail", f"it also gets {', '.join(extra)}"), unheld)
+        return excused(("fail", f"it also gets {', '.join(extra)}"), excuse)
     return PASS
 
 

@@ -98,13 +98,12 @@ class _Trial:
             tools = sorted(one.tool for one in server_tools if one.server == server.name)
             yield server_check(rehearsal, key, server, tools)
         hooks = {item.key: item.hook for item in self._items if item.hook}
-        homes = dict.fromkeys(hooks, "") | dict.fromkeys(
-            self._scope.own.equipment, rehearsal.folder
-        )
+        own = self._scope.own.equipment
+        homes = {key: rehearsal.folder if key in own else "" for key in hooks}
         yield from HookChecks(rehearsal, hooks, homes).checks()
         for item, agent in agents:
-            unheld = foreseen(self._scope, self._tool, item.key)
-            yield from agent_checks(rehearsal, item, agent, unheld)
+            excuse = foreseen(self._scope, self._tool, item.key)
+            yield from agent_checks(rehearsal, item, agent, excuse)
 
     def _files(self, rehearsal: Rehearsal, copy: ProjectCopy) -> FileSet:
         compilation, stand_ins = self._scope.compilation, rehearsal.stand_ins
