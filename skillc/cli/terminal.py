@@ -36,7 +36,7 @@ def printable(text: str) -> str:
     """Replaces control and invisible characters, which could drive the terminal or hide text."""
     if text.isprintable():
         return text
-    return "".join(c if c.isprintable() or c in "\n\t\u3000" else "\ufffd" for c in text)
+    return "".join(c if c.isprintable() or c in "\n\t\xa0\u202f\u3000" else "\ufffd" for c in text)
 
 
 def display_width(text: str) -> int:

@@ -4,7 +4,7 @@ import os
 from bisect import bisect_right
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import partial
+from functools import cache, partial
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -18,7 +18,7 @@ from skillc.engine.cache.memo import Table, Task
 from skillc.engine.compile import Compilation, CompiledScope, specialized_whole
 from skillc.engine.compile.checking import NEVER_LOADS
 from skillc.engine.compile.skill_tests import own_skills, slow_patterns
-from skillc.engine.native_lint import native_findings
+from skillc.fs.decoding import with_plain_newlines
 from skillc.ir import Outline, Passage, Skill, fingerprint
 from skillc.routing.patterns import Patterns
 
@@ -43,7 +43,7 @@ def with_lints(compilation: Compilation | None, found: list[Diagnostic]) -> list
         found = [one for one in found if one.code != "left-out"]
     linter = _Linter(compilation)
     found = [one for one in found if one.code != NEVER_LOADS]  # the lints group these
-    return in_order(linter.without_secrets([*found, *linter.run(), *native_findings(compilation)]))
+    return in_order(linter.without_secrets([*found, *linter.run()]))
 
 
 def with_lints_of(
@@ -59,6 +59,8 @@ class _Linter:
     def __init__(self, compilation: Compilation) -> None:
         self.compilation, self.progress = compilation, compilation.request.progress
         self.patterns, self.built_ins = Patterns(), BuiltInLints(compilation)
+        # Worked out while a second process lints, if there is one.
+        self._native_findings = cache(partial(_of_native_files, compilation))
         self._split: dict[str, tuple[list[str], list[int]]] = {}
         self.secret_lines: set[tuple[str, int]] = set()
 
@@ -77,6 +79,7 @@ class _Linter:
             for item in scope.own.equipment.values():
                 yield from _unsilenced(scope, item.common, [*self.built_ins.of_agent(scope, item)])
             yield from self._each_skill(scope, own)
+        yield from self._native_findings()
 
     def _each_skill(self, scope: CompiledScope, skills: list[Outline]) -> Iterator[Diagnostic]:
         tools = [tool.name for tool in scope.sites.tools]
@@ -85,7 +88,8 @@ class _Linter:
             Task(paths.join(scope.folder, skill.key), _key(scope, skill, settings), skill)
             for skill in skills
         ]
-        for result in self.compilation.memo.map(_LINTED, tasks, partial(self.lint, scope)):
+        lint, memo = partial(self.lint, scope), self.compilation.memo
+        for result in memo.map(_LINTED, tasks, lint, meanwhile=self._native_findings):
             if isinstance(result, SkillcError):
                 raise result
             self.secret_lines |= result.secret_lines
@@ -189,12 +193,17 @@ class _Linter:
         """Empty for a binary file, and for one over the size of a source."""
         with suppress(SkillcError):
             data = self.compilation.files.read_bytes(path)
-            data = b"" if b"\0" in data else data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-            return data.decode("utf-8-sig", "replace")
+            return "" if b"\0" in data else with_plain_newlines(data.decode("utf-8-sig", "replace"))
         return ""
 
     def _exists(self, path: str) -> bool:
         return bool(self.compilation.files.probe(path).kind)
+
+
+def _of_native_files(compilation: Compilation) -> list[Diagnostic]:
+    from skillc.engine.native_lint import native_findings
+
+    return native_findings(compilation)
 
 
 def _key(scope: CompiledScope, skill: Outline, settings: str) -> str:

@@ -162,9 +162,8 @@ def _allow_for_own_writes(after: Snapshot, outcome: Outcome, memo: Memo) -> None
     """Placement looks at the very files and folders that the build goes on to make or remove."""
     changed = {change.path for change in outcome.plan.changes}
     shared = changed - outcome.plan.digests.keys()
-    made = paths.folders_above([*SHARED_RECORDS, *changed]) | shared
+    made = paths.folders_above([*SHARED_RECORDS, *changed]) | changed
     if originals := outcome.compilation and outcome.compilation.scan.originals:
-        made |= changed
         _allow_for_new_names(after, originals.files.listed, made)
         shared = changed
     found = {path: probe(after.root, path) for path in after.probes.keys() & made}

@@ -25,6 +25,10 @@ def decode(data: bytes, path: str) -> str:
     if "\0" in text[:4]:
         message = f"{path} is not UTF-8: it looks like UTF-16"
         raise SkillcError(error("not-utf8", message, Span(path, 1), "save it as UTF-8"))
+    return with_plain_newlines(text)
+
+
+def with_plain_newlines(text: str) -> str:
     return re.sub("\r\n?", "\n", text) if "\r" in text else text
 
 

@@ -17,7 +17,14 @@ from skillc.libraries.editing import LibraryEditor
 from skillc.libraries.export import export
 from skillc.libraries.git import RemoteRepository
 from skillc.lockfile import Pin, library_key
-from skillc.patch_format import Patch, encode_patch, hunks_between, is_text, patch_path
+from skillc.patch_format import (
+    Patch,
+    encode_patch,
+    hunks_between,
+    is_text,
+    patch_path,
+    with_endings_of,
+)
 from skillc.patches import (
     apply_to_copy,
     has_originals,
@@ -45,7 +52,8 @@ class Adaptation:
         self.notes: list[Diagnostic] = []
         self._stage = Disk(editor.stage)
         self._copies: dict[tuple[str, str], Files] = {}
-        patches, problems = [], list[Diagnostic]()
+        patches = []
+        problems: list[Diagnostic] = []
         for patch in read_patches(editor.files):
             try:
                 patches += self._carried(patch)
@@ -88,7 +96,9 @@ class Adaptation:
         """A person may have renamed the patch already, for a skill that the library renames."""
         if pin := owner_of(patch, self.editor.locked.values()):
             return pin, patch.name
-        for pin in self.editor.locked.values() if owner_of(patch, self.pins) else ():
+        if not owner_of(patch, self.pins):
+            return None, ""
+        for pin in self.editor.locked.values():
             for name, skill in pin.skills.items():
                 if (pin.git, skill.source) == (patch.library, patch.source):
                     return pin, name
@@ -117,7 +127,8 @@ class Adaptation:
     def _merge(self, patch: Patch, old: Pin, merged: Patch, new: Pin, shown: str) -> None:
         """Fills `merged`, or raises the conflicts."""
         old_files, new_files = self._copy_of(old), self._copy_of(new)
-        ours, conflicts = patched_files(old_files, old, [patch]), list[str]()
+        ours = patched_files(old_files, old, [patch])
+        conflicts: list[str] = []
         for path, (inner, edited) in zip(patch.files, ours.items(), strict=True):
             if (moved := library_path(new_files, new, merged.name, path)) is None:
                 conflicts.append(f"{path}: the library has removed or renamed it")
@@ -199,9 +210,9 @@ def _three_ways(folder: str, base: bytes, ours: bytes, theirs: bytes) -> tuple[b
         result, complaint = process.communicate()
     if not 0 <= process.returncode <= _MOST_CONFLICTS:
         raise SkillcError(error("git-failed", f"git failed: {complaint.decode(errors='replace')}"))
-    if b"\r\n" in theirs:
-        result = result.replace(b"\n", b"\r\n")
-    return result, _conflicting_lines(result.decode()) if process.returncode else []
+    if process.returncode:
+        return result, _conflicting_lines(result.decode())
+    return with_endings_of(theirs, result), []
 
 
 def _conflicting_lines(text: str) -> list[str]:

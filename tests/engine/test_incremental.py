@@ -76,6 +76,15 @@ def test_a_build_that_made_shared_files_is_followed_by_an_idle_one(project):
     assert ".claude/CLAUDE.md" in project.build()["written"]
 
 
+def test_a_build_that_made_index_skills_is_followed_by_an_idle_one(project):
+    for number in range(12):
+        project.skill(f"sql-{number}", "Query database tables. " * 35)
+    project.write({"skillc.yaml": "targets: [claude]\nlisting: true\n"})
+    observed(project)
+    assert project.exists(".agents/skill-files")
+    assert observed(project)["heavy"] == set()
+
+
 def test_fragments_and_variables_rebuild_only_their_users(project):
     project.skill("a", include="../part.md").skill("b", variables="{v: 1}", body="{{ v }}").skill(
         "c"

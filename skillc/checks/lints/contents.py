@@ -11,6 +11,7 @@ _UNSEEN = "[\u200b-\u200d\u202a-\u202e\u2060-\u2064\u2066-\u2069\ufeff\U000e0000
 _INVISIBLE = re.compile(f"{_UNSEEN}{_UNSEEN}*")  # `re` finds this twice as fast as with `+`
 # These reorder or encode a text. So can a row of the others, but one or two come from pasting.
 _CONCEALING = re.compile("[\u202a-\u202e\u2066-\u2069\U000e0000-\U000e01ef]|.{4}")
+_ASCII = bytes(range(128))
 _FLAG = re.compile("\U0001f3f4[\U000e0061-\U000e007a]{4,6}\U000e007f")  # such as that of Wales
 
 
@@ -40,9 +41,14 @@ def hidden_unicode(text: str, start: Span) -> Iterator[Diagnostic]:
 
 
 def invisible_runs(text: str) -> list[re.Match[str]]:
-    if text.isascii():
+    if text.isascii() or not _INVISIBLE.search(_without_ascii(text)):
         return []
     return [run for run in _INVISIBLE.finditer(text) if not _is_spelling(text, run)]
+
+
+def _without_ascii(text: str) -> str:
+    """Most texts shrink to a few dashes and quotes, and are then searched four times as fast."""
+    return text.encode(errors="replace").translate(None, _ASCII).decode()
 
 
 def _is_spelling(text: str, run: re.Match[str]) -> bool:
