@@ -12,7 +12,7 @@ from skillc.lockfile import Pin
 from skillc.resolve.closure import with_requirements
 from skillc.resolve.graph import resolve
 from skillc.resolve.model import Names, Resolution
-from skillc.resolve.selection import matching
+from skillc.resolve.selection import is_name, matching
 
 
 def choose(
@@ -90,7 +90,7 @@ def _asked(catalogue: LibraryContents) -> list[str]:
     }
     names, unknown = Names(both), []
     for pattern in pin.wanted:
-        matches = [n for n in matching(pattern, names) if n in whole or names.find(pattern)]
+        matches = [n for n in matching(pattern, names) if n in whole or is_name(pattern)]
         asked.update(name for name in matches if name not in catalogue.withheld)
         if matches and pattern != "*" and catalogue.withheld.keys() >= set(matches):
             unknown.append(_not_named(pin, sorted(matches), f"`{pattern}` matches only"))

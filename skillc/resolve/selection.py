@@ -13,8 +13,9 @@ def matching(pattern: str, names: Names) -> list[str]:
     if pattern.startswith("tag:"):
         wanted = pattern[4:].strip().lower()
         return [name for name, skill in skills.items() if _has_tag(skill, wanted)]
-    if name := names.find(pattern):
-        return [name]
+    # `find` drops the signs of a glob, and so would take `git-*` for a skill named `git`.
+    if is_name(pattern) or pattern in names.spelled:
+        return names.found([pattern])
     return [
         name
         for name, skill in skills.items()

@@ -253,3 +253,15 @@ def test_watching_notices_the_personal_file(library):
         watcher.build()
         assert library.exists(".claude/skills/web/SKILL.md") == exists
         assert ("web" in library.read(".agents/skills-index.md")) == exists
+
+
+@pytest.mark.parametrize(
+    ("lists", "names"),
+    [
+        ("enable: ['api-*']", {"api-a", "api-b", "base"}),
+        ("enable: ['api*']", {"api", "api-a", "api-b", "base"}),
+        ("disable: ['api-?']", {"api", "base", "web"}),
+    ],
+)
+def test_a_glob_is_not_taken_for_the_name_that_its_letters_spell(library, lists, names):
+    assert built(configured(library.skill("api"), lists)) == names
