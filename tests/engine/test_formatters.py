@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from skillc import limits
 from tests.engine.test_checkouts import clone, is_settled
 from tests.support import codes
 
@@ -105,3 +106,13 @@ def test_frontmatter_is_kept_as_typed_where_tools_read_it_so(project, snapshot):
     )
     project.write({"skill-src/a/SKILL.md": f"---\n{header}---\nText.\n"}).build()
     assert project.read(OUT) == snapshot
+
+
+@pytest.mark.parametrize("edited", ["skill-src/a/data.json", ".claude/skills/a/data.json"])
+def test_files_too_large_to_compare_are_not_taken_for_the_same(project, edited):
+    padding = " " * limits.SOURCE_BYTES
+    project.skill("a").write({"skill-src/a/data.json": f"[1]{padding}"}).build()
+    project.write({edited: f"[22]{padding}"})
+    assert project.run("build", "--check").status == 1
+    if not edited.startswith("skill-src"):
+        assert project.refused() == ["edited-output"]

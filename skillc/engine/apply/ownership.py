@@ -79,9 +79,9 @@ class Ownership:
         is_as_written = loosely(there) in (*recorded, planned)
         near: Likeness = "different"
         if (self.request.check or not is_as_written) and may_be_formatted(path):
-            near = likeness(self._small(path), self._planned(output, item), path)
+            near = self._likeness_to_planned(output, item)
         if not is_as_written and (near == "same" or (near == "similar" and planned in recorded)):
-            self.plan.accepted.append((output.digest, self._planned(output, item)))
+            self.plan.accepted.append((output.digest, self._planned(output, item) or b""))
             return self._mode_changes(found.status, output)
         change = self._write(output, item, "its content differs")
         change.expected = key_of(found.status)
@@ -107,15 +107,21 @@ class Ownership:
         repository = self._repository() if loosely(there) == output.digest else None
         return bool(repository and output.path in repository.converted_to_crlf)
 
-    def _planned(self, output: File, item: ItemFiles) -> bytes:
+    def _planned(self, output: File, item: ItemFiles) -> bytes | None:
+        """None for a large asset."""
         if output.asset:
-            return self.files.read(output.asset, limits.SOURCE_BYTES) or b""
+            return self.files.read(output.asset, limits.SOURCE_BYTES)
         return item.text_of(output)
 
-    def _small(self, path: str) -> bytes:
-        """Empty for a large file."""
+    def _read_if_small(self, path: str) -> bytes | None:
         is_small = os.path.getsize(self.lookup.full(path)) <= limits.SOURCE_BYTES
-        return self.lookup.read(path) if is_small else b""
+        return self.lookup.read(path) if is_small else None
+
+    def _likeness_to_planned(self, output: File, item: ItemFiles) -> Likeness:
+        there, planned = self._read_if_small(output.path), self._planned(output, item)
+        if there is None or planned is None:
+            return "different"
+        return likeness(there, planned, output.path)
 
     def _mode_changes(self, status: os.stat_result, output: File) -> list[Change]:
         """For a file whose content is right."""
@@ -174,7 +180,7 @@ class Ownership:
             raise SkillcError(error("foreign-file", message, Span(path), advice))
         if not whole_files(lines):
             raise self._in_the_way(path)
-        data = self._small(path)
+        data = self._read_if_small(path) or b""
         if data and (near := self.history.likeness(data, path, recorded)) != "different":
             return near == "similar"
         if has_merge_conflict(data) or self._is_merged_by_git(path):
@@ -230,7 +236,7 @@ class Ownership:
             return False
         if paths.base(source) == SKILL_FILE or self.files.probe(source).kind:
             return False
-        text = self._small(path).strip()
+        text = (self._read_if_small(path) or b"").strip()
         is_pointer = b"\n" not in text and os.fsencode(paths.base(source)) in text
         return not is_pointer
 
@@ -244,7 +250,8 @@ class Ownership:
             recorded = [line[0] for line in lines]
             if loosely(there) in recorded:
                 return False
-            return self.history.likeness(self._small(path), path, recorded) == "different"
+            data = self._read_if_small(path)
+            return data is None or self.history.likeness(data, path, recorded) == "different"
         if not repository or not is_tracked:
             return False
         if repository.tracks(self.records.shared_path) and self.records.is_shared(path):
