@@ -242,6 +242,17 @@ def test_no_readable_file_quotes_a_private_skill(project, is_built):
     assert project.build()["changes"] == []
 
 
+@posix_only
+def test_a_private_skill_stays_private_below_public_instructions(project):
+    config = "targets: [codex]\nsources: [skill-src, CLAUDE.md]\n"
+    project.write({"skillc.yaml": config, "CLAUDE.md": "Ours.\n"})
+    project.skill("r", body="SECRET", activation="always")
+    (project.root / "skill-src/r/SKILL.md").chmod(0o600)
+    project.build()
+    assert "(instructions)" in project.read("AGENTS.md")
+    assert {path: mode(project, path) for path in leaks(project)} == {"AGENTS.md": 0o600}
+
+
 def test_a_build_for_the_user_with_nothing_to_do_starts_no_process(project, home, monkeypatch):
     project.write({"skillc.yaml": "targets: [claude]"}).skill("a").commit()
     for _ in range(2):

@@ -49,7 +49,8 @@ def plan_block(
     if sections and file.data[:2] in (b"\xff\xfe", b"\xfe\xff"):
         message = f"{path} is UTF-16, which tools do not read"
         raise SkillcError(error("not-utf8", message, Span(path, 1), "save it as UTF-8"))
-    file.private = sections[0].private if sections else 0
+    for section in sections:
+        file.private |= section.private
     _BlockEdit(planning, file).plan_for({one.name: one.text for one in sections}, removable)
     file.keep_private()
 
