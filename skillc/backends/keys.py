@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from skillc.backends.approvals import translated_approvals, withheld_by
 from skillc.backends.as_typed import text_value
+from skillc.backends.registry import Registry
 from skillc.backends.sites import Place
 from skillc.backends.tools import Tool
 from skillc.diagnostics import SkillcError
@@ -185,9 +186,12 @@ class KeyTranslator:
 
     def _is_written_for(self, style: KeyStyle, key: str) -> bool:
         """Whether its value comes from `overrides`, and so is in that tool's own words."""
-        overrides = [one for name, one in self.skill.overrides.items() if name in style.tools]
-        values = [override.frontmatter().get(key) for override in overrides]
-        return key in self.typed and self.typed[key] in values
+        for name, override in self.skill.overrides.items():
+            if key in self.typed and override.frontmatter().get(key) == self.typed[key]:
+                tool = Registry({}).find(name)  # `name` may be an alias
+                if tool and tool.name in style.tools:
+                    return True
+        return False
 
     def _fork_in(self, style: KeyStyle) -> Entries:
         source = self._as_in_a_source

@@ -222,9 +222,10 @@ def test_a_key_for_one_tool_is_no_loss_to_the_others(project):
     assert notes(report) == ["`model` of `a`, in Gemini CLI"]
 
 
-def test_an_override_names_its_own_tools_model_and_agent(project):
+@pytest.mark.parametrize("qwen", ["qwen", "qwen-code"])
+def test_an_override_names_its_own_tools_model_and_agent(project, qwen):
     project.write({"skillc.yaml": "targets: [opencode, qwen]\n"})
-    overrides = "{opencode: {agent: mine}, qwen: {model: deepseek}}"
+    overrides = "{opencode: {agent: mine}, " + qwen + ": {model: deepseek}}"
     assert "dropped-key" not in codes(project.skill("a", **MANUAL, overrides=overrides).build())
     assert command_keys(project) == {"agent": "mine"}
     assert any(b"model: deepseek" in data for data in project.tree(".qwen").values())
