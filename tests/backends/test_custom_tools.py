@@ -2,6 +2,8 @@
 
 import pytest
 
+from tests.support import codes
+
 TOOL = {
     "skillc.yaml": "targets: [acme]",
     "skillc-targets/tools/acme.yaml": "project: {skills: [.acme], files: {acme/rules: acme}}",
@@ -57,3 +59,15 @@ def test_a_template_cannot_escape_or_hang(project, template):
 def test_a_descriptor_cannot_aim_elsewhere(project, reads):
     project.write(TOOL | {"skillc-targets/tools/acme.yaml": f"project: {{{reads}}}"}).skill("a")
     assert project.refused() == ["bad-target"]
+
+
+def test_a_projects_tool_does_not_borrow_the_users_files_of_the_tool_it_is_like(
+    project, home, monkeypatch
+):
+    config = "targets: [acme]\nmcp: {docs: {url: 'https://example.com/mcp'}}\n"
+    project.write({"skillc.yaml": config, "skillc-targets/tools/acme.yaml": "like: codex"})
+    before = project.skill("a").tree()
+    monkeypatch.chdir(project.root)
+    assert "server-left-out" in codes(project.build("--user"))
+    assert project.tree() == before
+    assert not home.exists(".codex")

@@ -111,5 +111,7 @@ def formats() -> ServerFormats:
 
 def files_of(tool: Tool, for_user: bool) -> list[ServerFile]:
     known = formats().tools
-    files = known.get(tool.name) or known.get(tool.like, ())
+    files = known.get(tool.name, ())
+    if not files and not for_user:  # the user's files of the tool that it is like are not its own
+        files = known.get(tool.like, ())
     return [file for file in files if file.names(for_user)]
