@@ -319,3 +319,19 @@ def test_no_tool_loses_a_line_or_gets_one_more_often(project, seed):
     assert project.commit().build("--check")["ok"]
     project.run("clean")
     assert outputs(project) == {path: text.encode() for path, text in files.items()}
+
+
+def test_instructions_below_frontmatter_have_no_byte_order_mark_and_keep_links(project):
+    config = "targets: [cline, roo]\nsources: [GEMINI.md]\n"
+    text = "\ufeff# Rules\nSee [the docs](docs/).\n"
+    project.write({"skillc.yaml": config, "GEMINI.md": text, "docs/a.md": "A.\n"}).build()
+    body = frontmatter(project.read(".clinerules/gemini-md.md"))[1]
+    assert body == "# Rules\nSee [the docs](../docs/)."
+
+
+def test_instructions_come_as_a_rule_where_the_shared_file_would_hide_them_from_another(project):
+    config = "targets: [continue, cursor, kiro]\nsources: [CLAUDE.md]\n"
+    report = project.write({"skillc.yaml": config, "CLAUDE.md": "Be brief.\n"}).build()
+    assert "out-of-reach" not in codes(report)
+    assert frontmatter(project.read(".kiro/steering/claude-md.md"))[1] == "Be brief."
+    assert not project.exists("AGENTS.md")

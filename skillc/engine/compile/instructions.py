@@ -97,6 +97,7 @@ class _Supplier:
         self.offers: dict[str, _Offer] = {}
         self.diagnostics: list[Diagnostic] = []
         self.guarded = list(originals.guarded)
+        self.is_rule_needed = False  # a tool has a shared file, but cannot be reached through it
 
     def run(self) -> _Means:
         # Those of `-t` come last, so that they change nothing for the configured tools.
@@ -119,7 +120,9 @@ class _Supplier:
             if any(not self._has(views[tool.name], folder) for folder in lacking):
                 views = self._try_setting(tool, name, views, wanted) or views
         for folder in lacking:
-            if not self._has(views[tool.name], folder) and not self._try_files(tool, folder):
+            if self._has(views[tool.name], folder):
+                continue
+            if not self._try_files(tool, folder) and not self._try_rules_too(tool, folder):
                 path = self.texts[folder].file.path
                 message = f"there is no place for the text of {path} that reaches {tool.title}"
                 self.diagnostics.append(note("out-of-reach", message, Span(path)))
@@ -158,8 +161,8 @@ class _Supplier:
                 tree.write(offer.path, offer.text.encode())
         near = [one for one in self.originals.folders if _are_in_line(one, folder)]
         native = NativeTree(tree, self.root.project.registry, self.guarded, near, shared_only=True)
-        needs_rules = any(BLOCK_FORM not in one.project.always.values() for one in self.guarded)
-        return views_of(native, instructions_only=not needs_rules)
+        all_have_blocks = all(BLOCK_FORM in one.project.always.values() for one in self.guarded)
+        return views_of(native, instructions_only=all_have_blocks and not self.is_rule_needed)
 
     def _all_sections(self) -> list[Section]:
         offers = (one for one in self.offers.values() if one.path in self.shared_paths)
@@ -204,6 +207,13 @@ class _Supplier:
                 return True
             del self.offers[offer.path]
         return False
+
+    def _try_rules_too(self, tool: Tool, folder: str) -> bool:
+        """Rules are slow to read, so the views leave them out until a tool needs one."""
+        if self.is_rule_needed or set(tool.project.always.values()) <= {BLOCK_FORM}:
+            return False
+        self.is_rule_needed = True
+        return self._try_files(tool, folder)
 
     def _are_unharmed(self, before: Views, after: Views) -> bool:
         """No tool loses a text or gets one twice, or gets another's beside its own."""
@@ -255,15 +265,16 @@ class _Supplier:
         def move(written: str) -> str | None:
             goal = paths.normal(start, written)
             exists = start != here and not paths.is_outside(goal) and self.files.probe(goal).kind
-            return paths.relative(goal, here) if exists else None
+            return paths.relative(goal, here) + "/" * written.endswith("/") if exists else None
 
         return relink(self._text(folder), move)
 
     def _in_form(self, form: Form, text: str, name: str) -> str:
         if form.is_shared:
             return text
+        body = text.removeprefix("\ufeff").strip()
         values = {"skill": Skill(name=name), "name": name, "activation": "always", "extra": {}}
-        values |= {"description": self.root.say["use_always"], "body": text.strip()}
+        values |= {"description": self.root.say["use_always"], "body": body}
         return self.root.project.templates.render(form.template, values)
 
 
