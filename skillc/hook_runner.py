@@ -109,7 +109,7 @@ def is_selected(path: str, globs: list[str]) -> bool:
     selected = all(glob.startswith("!") for glob in globs)
     for glob in globs:
         is_exclusion = glob.startswith("!")
-        rest = glob[is_exclusion:]
+        rest = glob[1:] if is_exclusion else glob
         above = "" if "/" in rest.rstrip("/") else "(?:.*/)?"
         below = "/.*" if rest.endswith("/") else "(?:/.*)?"
         pattern = above + re.sub(_GLOB_PART, _glob_part, rest.strip("/")) + below
@@ -196,7 +196,8 @@ def _fire(hook: Keys, event: str, payload: Json, dialect: Json) -> list[str]:
     """What the model is to be told."""
     start = payload.get("cwd") or os.getcwd()
     root = _root(hook, start)
-    values, files = [""], []
+    values = [""]  # what the hook fires for: each is a command, a file, or just the event
+    files = []
     if event == GUARD:
         commands = _commands(payload, dialect["command"])
         values = [one for one in commands if re.search(_one(hook, "match"), one)]

@@ -57,20 +57,16 @@ def find(data: bytes, path: str, label: str = "") -> Block | None:
         advice = "remove the block's lines by hand, or upgrade skillc, and build again"
         raise SkillcError(error("broken-block", f"{path} {problem}", span, advice))
     lead, *parts = _SECTION.split(data[begins[0].end() : end.start()].replace(b"\r\n", b"\n"))
-    found = list(zip(parts[::3], parts[1::3], parts[2::3], strict=True))
-    sections = {
-        name.decode(errors="replace"): text.decode(errors="replace").strip("\n")
-        for name, _, text in found
-    }
-    edited = [
-        name.decode(errors="replace")
-        for name, mark, text in found
-        if _mark(text, int(begins[0][2])) != mark.decode()
-    ]
+    block = Block(begins[0].start(1), end.end(), {}, [], {}, format=int(begins[0][2]))
+    for raw_name, mark, text in zip(parts[::3], parts[1::3], parts[2::3], strict=True):
+        name = raw_name.decode(errors="replace")
+        block.sections[name] = text.decode(errors="replace").strip("\n")
+        block.marks[name] = mark.decode()
+        if _mark(text, block.format) != block.marks[name]:
+            block.edited.append(name)
     if lead.strip():
-        edited.append("")
-    marks = {name.decode(errors="replace"): mark.decode() for name, mark, _ in found}
-    return Block(begins[0].start(1), end.end(), sections, edited, marks, int(begins[0][2]))
+        block.edited.append("")
+    return block
 
 
 def as_section(text: str) -> str:
@@ -81,7 +77,8 @@ def with_sections(
     data: bytes, block: Block | None, sections: dict[str, str], label: str = ""
 ) -> bytes:
     """The file with this block. With no sections, the file as it was before it had one."""
-    newline = b"\r\n" if b"\r\n" in (data[: block.start] or data if block else data) else b"\n"
+    above = data[: block.start] if block else b""
+    newline = b"\r\n" if b"\r\n" in (above or data) else b"\n"
     if not sections:
         if not block:
             return data

@@ -51,6 +51,12 @@ def has_many_files(skill: Outline, site: Site) -> bool:
     return site.is_for_original and len(skill.assets) > MOST_COPIED
 
 
+def with_fence_closed(text: str) -> str:
+    """Or what follows the text would become code."""
+    fence = Code(text).open_fence
+    return f"{text}\n{fence}" if fence else text
+
+
 class Body:
     """Composes one skill's body, for one place after another."""
 
@@ -93,7 +99,7 @@ class Body:
         parts = [*preface]
         for name, text in self._sections(place, here).items():
             if name == "instructions":
-                parts.append(own + (f"\n{fence}" if (fence := Code(own).open_fence) else ""))
+                parts.append(with_fence_closed(own))
             elif text:
                 safe = None if name in self.moved_sections else defused(text)
                 parts.append(self._moved(name, text, place, here) if safe is None else safe)

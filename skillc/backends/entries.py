@@ -12,6 +12,7 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
+from skillc.backends.settings import is_blank
 from skillc.edit import Document, Keys
 from skillc.ir import Texts
 from skillc.text import digest
@@ -33,7 +34,7 @@ class OwnedEntry(Struct, frozen=True, omit_defaults=True):
     hook: str = ""  # the name in its command
     made: int = 0  # how many of the containers around it are skillc's, from the inside
     was_null: bool = False  # the outermost of those took the place of a null
-    made_root: str = ""
+    made_root: str = ""  # `FILE` or `BRACES`, if that too goes with the last entry
     is_heading: bool = False  # such as `version`: it came first, so all that follows may need it
     slug: str = ""  # of a subagent in a list
 
@@ -196,5 +197,4 @@ def without_root(document: Document, made_root: str) -> str | None:
         return document.text
     if document.format == "json" and not document.lacks_root() and document.as_typed(()) == "{}":
         document = document.remove(())
-    is_blank = "".join(document.text.removeprefix("\ufeff").split()) in ("", "{}")
-    return None if made_root == FILE and is_blank else document.text
+    return None if made_root == FILE and is_blank(document.text) else document.text

@@ -43,7 +43,8 @@ def render_index(
             cut = [
                 entry._replace(description=shorten(entry.description, longest)) for entry in shown
             ]
-            shortened, shown = sum(a != b for a, b in zip(cut, shown, strict=True)), cut
+            shortened = sum(a != b for a, b in zip(cut, shown, strict=True))
+            shown = cut
         notices = [say["index_shortened"].format(shortened)] if shortened else []
         if left_out:
             named = left_out

@@ -11,8 +11,8 @@ from skillc.ir import SKILL_FILE
 from skillc.text import one_line, shorten, size
 
 LARGEST_INDEX = 40_000  # bytes, even where no tool cuts
-FRAME = 2000  # bytes: the frontmatter and the lead, at most
-LINE = 3  # bytes beside a name, where there is room for no more
+FRAME_BYTES = 2000  # the frontmatter and the lead, at most
+BULLET_BYTES = 3  # what a line takes beside a name, where there is room for no more
 _LENGTHS = (0, 30, 45, 60, 80, 100, 130, 160, 200, 250, 320, 400, 512, 1024)
 _SHORTEST_WITH_LINKS = 60
 

@@ -26,12 +26,12 @@ MODEL, AGENT, CONTEXT, FORK = "model", "agent", "context", "fork"
 _IN_THE_TEXT = ("arguments", "disable-model-invocation")  # the body and the activation have them
 
 
-class Entry(NamedTuple):
+class KeyValue(NamedTuple):
     yaml: str  # what follows `key:`
     carries: Texts = ()  # the author's keys that it says in full
 
 
-Entries = dict[str, Entry]
+KeyValues = dict[str, KeyValue]
 
 
 class ModelLimit(Record, frozen=True):
@@ -64,7 +64,7 @@ class KeyTranslator:
         if skill.allowed_tools:
             self.typed[ALLOWED] = text_value(skill.allowed_tools)
 
-    def entries_at(self, place: Place) -> Entries:
+    def entries_at(self, place: Place) -> KeyValues:
         """A template writes those of them that its form has room for."""
         if not self.typed:
             return {}
@@ -124,8 +124,8 @@ class KeyTranslator:
         return not is_default and key not in _IN_THE_TEXT
 
     @cached_property
-    def _as_in_a_source(self) -> Entries:
-        entries = {key: Entry(yaml, (key,)) for key, yaml in self.typed.items()}
+    def _as_in_a_source(self) -> KeyValues:
+        entries = {key: KeyValue(yaml, (key,)) for key, yaml in self.typed.items()}
         author, source = self._author, source_style()
         if author is source:
             return entries
@@ -137,7 +137,7 @@ class KeyTranslator:
         for key in {*author.keys, *source.keys} - {HINT, DISALLOWED}:
             entries.pop(key, None)
         if MODEL in author.keys and (model := source.model_for(self._text(MODEL))):
-            entries[MODEL] = Entry(text_value(model), (MODEL,))
+            entries[MODEL] = KeyValue(text_value(model), (MODEL,))
         withheld = [action for actions in self._withheld().values() for action in actions]
         return entries | self._denial(withheld) | self._agent_as_in_a_source()
 
@@ -151,28 +151,28 @@ class KeyTranslator:
             withheld[key] = list(author.agents_without.get(self._text(key).lower(), ()))
         return {key: actions for key, actions in withheld.items() if actions}
 
-    def _denial(self, actions: list[Action]) -> Entries:
+    def _denial(self, actions: list[Action]) -> KeyValues:
         """It stands for no key in full, since the tools that it does not name stay."""
         names = vocabulary(source_style().vocabulary).names_within(actions)
         if not names:
             return {}
         names = list(dict.fromkeys([*names, *_items(self.typed.get(DISALLOWED, ""))]))
         carries = (DISALLOWED,) if DISALLOWED in self.typed else ()
-        return {DISALLOWED: Entry(text_value(" ".join(names)), carries)}
+        return {DISALLOWED: KeyValue(text_value(" ".join(names)), carries)}
 
-    def _agent_as_in_a_source(self) -> Entries:
-        author, agent, entries = self._author, self._text(AGENT), Entries()
+    def _agent_as_in_a_source(self) -> KeyValues:
+        author, agent, entries = self._author, self._text(AGENT), KeyValues()
         if not author.forks:
             return entries
         if FLAGS.get(self._text(author.forks).lower(), agent in author.subagents):
-            entries[CONTEXT] = Entry(text_value(FORK), (author.forks,))
+            entries[CONTEXT] = KeyValue(text_value(FORK), (author.forks,))
             if agent in author.agents:
-                entries[AGENT] = Entry(text_value(author.agents[agent]), (AGENT,))
+                entries[AGENT] = KeyValue(text_value(author.agents[agent]), (AGENT,))
         return entries
 
-    def _agent_in(self, style: KeyStyle) -> Entries:
+    def _agent_in(self, style: KeyStyle) -> KeyValues:
         """Only a built-in agent is sure to be there, unless a source is written for this tool."""
-        typed = {key: Entry(self.typed[key], (key,)) for key in self.typed.keys() & style.keys}
+        typed = {key: KeyValue(self.typed[key], (key,)) for key in self.typed.keys() & style.keys}
         typed.pop(MODEL, None)
         if style.forks in typed and not self.skill.origin.in_place:
             return typed
@@ -193,17 +193,17 @@ class KeyTranslator:
                     return True
         return False
 
-    def _fork_in(self, style: KeyStyle) -> Entries:
+    def _fork_in(self, style: KeyStyle) -> KeyValues:
         source = self._as_in_a_source
         if CONTEXT not in source or _flat(source[CONTEXT].yaml) != FORK:
             return {}
-        entries = {style.forks: Entry(" true", source[CONTEXT].carries)}
+        entries = {style.forks: KeyValue(" true", source[CONTEXT].carries)}
         for own, name in style.agents.items():
             if AGENT in source and _flat(source[AGENT].yaml) == name:
-                entries[AGENT] = Entry(text_value(own), source[AGENT].carries)
+                entries[AGENT] = KeyValue(text_value(own), source[AGENT].carries)
         return entries
 
-    def _fit_model(self, entries: Entries, style: KeyStyle) -> None:
+    def _fit_model(self, entries: KeyValues, style: KeyStyle) -> None:
         if MODEL not in entries or not style.models or self._is_written_for(style, MODEL):
             return
         if style is self._author and (self.skill.origin.folder or style is source_style()):
@@ -217,7 +217,7 @@ class KeyTranslator:
             entries[MODEL] = entries[MODEL]._replace(yaml=text_value(own))
 
 
-def _approvals(entry: Entry, source: KeyStyle, target: KeyStyle) -> Entries:
+def _approvals(entry: KeyValue, source: KeyStyle, target: KeyStyle) -> KeyValues:
     vocabularies = vocabulary(source.vocabulary), vocabulary(target.vocabulary)
     rules, is_whole = translated_approvals(_items(entry.yaml), *vocabularies)
     if not rules:
@@ -225,7 +225,7 @@ def _approvals(entry: Entry, source: KeyStyle, target: KeyStyle) -> Entries:
     yaml = "".join(f"\n  -{text_value(rule)}" for rule in rules)
     if target.approves == ALLOWED:  # the specification has it as one string
         yaml = text_value(" ".join(rules))
-    return {target.approves: Entry(yaml, entry.carries if is_whole else ())}
+    return {target.approves: KeyValue(yaml, entry.carries if is_whole else ())}
 
 
 def _items(yaml: str) -> list[str]:

@@ -170,12 +170,14 @@ class _Search:
         cost, layout = self._judge(chosen)
         if self.found and cost._replace(unserved=0) >= self.found[0]:
             return
-        left = [
-            {path: form for path, form in self.options[name].items() if path not in chosen}
-            for name in layout.unserved
-        ]
-        if not (left := [options for options in left if options]):
-            self.found = min(self.found or (cost, layout), (cost, layout), key=lambda pair: pair[0])
+        left = []  # the untried places of each tool that is not served yet
+        for name in layout.unserved:
+            options = self.options[name]
+            if untried := {path: options[path] for path in options if path not in chosen}:
+                left.append(untried)
+        if not left:
+            if not self.found or cost < self.found[0]:
+                self.found = (cost, layout)
         elif forced := [options for options in left if len(options) == 1]:
             self._extend(chosen | {path: form for one in forced for path, form in one.items()})
         else:
@@ -183,11 +185,9 @@ class _Search:
                 self._extend(chosen | {path: form})
 
     def _judge(self, chosen: Forms) -> tuple[_Cost, Layout]:
-        served, seen, entries = {}, {}, {}
-        nearest, unserved, exposed, leaked, twice = (list[str]() for _ in range(5))
-        hidden: list[tuple[str, str, str]] = []
+        holders = self.holders or Holders()
+        layout = Layout(dict(sorted(chosen.items())), holders=holders.names)
         repeats = preference = 0
-        holders, overlaps = self.holders or Holders(), dict[str, Texts]()
         for tool in self.placer.tools:
             name, options = tool.name, list(self.options[tool.name])
             found = self._found(tool, chosen)
@@ -195,21 +195,21 @@ class _Search:
                 for path, form in found:
                     is_merged = form == SKILL_FORM and name in holders.merging
                     if self._is_shown(tool, form) and not is_merged:
-                        overlaps[path] = (*overlaps.get(path, ()), name)
+                        layout.overlaps[path] = (*layout.overlaps.get(path, ()), name)
                 continue
             if name in self.audience:
                 if entry := self._entry(tool, chosen, found):
-                    entries[name] = entry
+                    layout.entries[name] = entry
                     found = self._found(tool, chosen, entry)
                 if serving := self._serving(tool, found):
-                    served[name] = serving
+                    layout.served[name] = serving
                     preference += options.index(serving) if serving in options else 0
                     if name not in self.native:
-                        nearest.append(name)
+                        layout.nearest.append(name)
                 else:
-                    unserved.append(name)
+                    layout.unserved.append(name)
             if found:
-                seen[name] = tuple(path for path, _ in found)
+                layout.seen[name] = tuple(path for path, _ in found)
             shown = [(path, form) for path, form in found if self._is_shown(tool, form)]
             folders = [path for path, form in shown if form == SKILL_FORM]
             times = len(shown)
@@ -217,31 +217,23 @@ class _Search:
                 times -= len(folders) - 1
             if times > 1:
                 repeats += times - 1
-                twice.append(name)
+                layout.twice.append(name)
             if times and name not in self.audience and self.purpose != "index":
-                leaked.append(name)
+                layout.leaked.append(name)
             manual = self.placer.reads[name].manual
             if self.purpose == "manual" and any(path not in manual for path in folders):
-                exposed.append(name)
-            hidden += self._newly_hidden(tool, chosen)
-        files = len(chosen) + len(entries)
-        unwanted = len(leaked) + sum(map(len, overlaps.values()))
-        cost = _Cost(len(unserved), len(exposed), len(hidden), unwanted, repeats, files, preference)
-        places = dict(sorted(chosen.items()))
-        return cost, Layout(
-            places,
-            served,
-            seen,
-            entries,
-            nearest,
-            unserved,
-            exposed,
-            leaked,
-            twice,
-            hidden,
-            holders.names,
-            overlaps,
+                layout.exposed.append(name)
+            layout.hidden.extend(self._newly_hidden(tool, chosen))
+        cost = _Cost(
+            unserved=len(layout.unserved),
+            exposed=len(layout.exposed),
+            hidden=len(layout.hidden),
+            unwanted=len(layout.leaked) + sum(map(len, layout.overlaps.values())),
+            repeats=repeats,
+            files=len(chosen) + len(layout.entries),
+            preference=preference,
         )
+        return cost, layout
 
     def _is_shown(self, tool: Tool, form: str) -> bool:
         return form != SKILL_FORM or tool.lists != "nothing"
@@ -272,11 +264,13 @@ class _Search:
         for is_inherited, places in ((False, chosen), (True, self.inherited)):
             for path, form in places.items():
                 kind = self.placer.form(form).kind
-                if kind not in tool.inherits if is_inherited else self._is_root_only(tool, form):
+                if is_inherited and kind not in tool.inherits:
                     continue
-                if path in readable and (path == entry or self._is_listed(tool, path)):
-                    is_hidden = self._is_hidden(reads, path, chosen, is_inherited)
-                    found += [] if is_hidden else [(path, form)]
+                if not is_inherited and self._is_root_only(tool, form):
+                    continue
+                is_read = path in readable and (path == entry or self._is_listed(tool, path))
+                if is_read and not self._is_hidden(reads, path, chosen, is_inherited):
+                    found.append((path, form))
                 if kind == "block" and not is_inherited:
                     importers = (self.existing.imported(file) for file in reads.imports)
                     found += [(path, form) for imported in importers if path in imported]
@@ -294,7 +288,8 @@ class _Search:
                 continue
             here = hider in chosen or self._holds_text(hider)
             above = hider in self.inherited or self.existing.has_text_above(hider)
-            if (here or above) if reads.hides_above else (above if is_inherited else here):
+            is_beside = above if is_inherited else here
+            if is_beside or (reads.hides_above and (here or above)):
                 return True
         return False
 
@@ -303,11 +298,12 @@ class _Search:
 
     def _newly_hidden(self, tool: Tool, chosen: Forms) -> list[tuple[str, str, str]]:
         reads = self.placer.reads[tool.name]
-        return [
-            (hider, victim, tool.name)
-            for hider in chosen
-            for victim in reads.hides.get(hider, ())
-            if self._holds_text(victim)
-            or (reads.hides_above and self.existing.has_text_above(victim))
-            if not self._is_hidden(reads, victim, {})
-        ]
+        hidden = []
+        for hider in chosen:
+            for victim in reads.hides.get(hider, ()):
+                has_text = self._holds_text(victim) or (
+                    reads.hides_above and self.existing.has_text_above(victim)
+                )
+                if has_text and not self._is_hidden(reads, victim, {}):
+                    hidden.append((hider, victim, tool.name))
+        return hidden

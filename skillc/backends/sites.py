@@ -125,8 +125,8 @@ class Sites:
         """`added` tools are built for this run only, and change nothing for the others."""
         self.folder, self.registry, self.inline_index = folder, registry, inline_index
         self.configured, self.tools = tools, [*tools, *added]
-        self.store = Place(paths.join(folder, store), store, registry.form(SKILL_FORM))
-        self.store = replace(self.store, spellings=(WORDS,))
+        form = registry.form(SKILL_FORM)
+        self.store = Place(paths.join(folder, store), store, form, spellings=(WORDS,))
         self.placers = [Placer(tools, existing, registry.form)]
         if added:
             self.placers.append(Placer(self.tools, existing, registry.form))
@@ -183,9 +183,8 @@ class Sites:
             places.append(
                 _without_second_copy(place, layouts[-1], purpose, tools, holders.replacing)
             )
-        return replace(layouts[-1], twice=[]), replace(
-            site, places=tuple(places), is_for_original=True
-        )
+        site = replace(site, places=tuple(places), is_for_original=True)
+        return replace(layouts[-1], twice=[]), site
 
     def _compute(
         self,
@@ -198,7 +197,8 @@ class Sites:
         barred: Texts = (),
     ) -> list[Layout]:
         inline = {INLINE_INDEX_FILE: BLOCK_FORM} if self.inline_index else {}
-        fixed, occupied = (inline, []) if purpose == "index" else (taken or {}, [*inline])
+        fixed = inline if purpose == "index" else taken or {}
+        occupied = [] if purpose == "index" else [*inline]
         if purpose == "always" and not holders and (only is not None or above):
             occupied += self.layouts("always")[0].places
         layouts = []

@@ -33,9 +33,8 @@ class Speller:
         self.is_needed = any(may_have_constructs(skill, text) for text in texts)
         self._parsed: dict[str, list[Construct]] = {}
         self._native: dict[str, list[str]] = {}  # by place
-        self.unrun_in = (
-            ""  # a folder whose commands became words, though one of its tools runs them
-        )
+        # A folder where its commands became words, though one of the tools there could run them.
+        self.unrun_in = ""
 
     def spelt(self, text: str, place: Place, folder: str) -> str:
         """`folder` is the skill's, as the model can reach it."""

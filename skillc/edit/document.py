@@ -235,8 +235,11 @@ def _without_vanished(expected: Any, keys: Keys, changed: Document) -> Any:
 
 def _same(one: Any, other: Any) -> bool:
     """Unlike `==`, it tells `true` from `1`."""
-    first, second = (json.dumps(data, sort_keys=True, default=repr) for data in (one, other))
-    return first == second
+    return _canonical(one) == _canonical(other)
+
+
+def _canonical(data: Any) -> str:
+    return json.dumps(data, sort_keys=True, default=repr)
 
 
 def _shown(keys: Keys) -> str:

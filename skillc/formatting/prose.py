@@ -1,7 +1,7 @@
 """Markdown as CommonMark with tables. Text is parsed only in the blocks that differ."""
 
 import re
-from typing import Any
+from typing import Any, NamedTuple
 
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
@@ -34,9 +34,16 @@ class _Tokens(list[Token]):
         super().append(token)
 
 
+class _Depth(NamedTuple):
+    """Of a list item."""
+
+    parsed: int  # by CommonMark
+    indented: int  # as it looks
+
+
 class Blocks:
     def __init__(self, text: str) -> None:
-        lines, columns = text.split("\n"), 0
+        lines = text.split("\n")
         if len(lines) > _MOST_LINES:
             raise ValueError("too many lines")
         self._lines = lines
@@ -44,6 +51,7 @@ class Blocks:
         self._tokens = _Tokens()
         _PARSER.block.parse(text + "\n", _PARSER, self._definitions, self._tokens)
         self.code: list[tuple[str, str]] = []  # each block's label and text
+        columns = 0
         for token in self._tokens:
             if token.level >= _MOST_NESTING - 1:
                 raise ValueError("the parser drops text that is nested so deeply")
@@ -93,15 +101,15 @@ class Blocks:
     def nests_like(self, other: "Blocks") -> bool:
         """Whether each list item has the same depth in both, as parsed or as it looks. Some
         formatters take any indented item for a nested one, and indent it until it is."""
-        (parsed, seen), (other_parsed, other_seen) = self._depths(), other._depths()
-        if len(parsed) != len(other_parsed):  # a formatter misread where the items are
+        mine, theirs = self._depths(), other._depths()
+        if len(mine) != len(theirs):  # a formatter misread where the items are
             return True
-        pairs = zip(parsed, seen, other_parsed, other_seen, strict=True)
-        return all(a == c or b == d for a, b, c, d in pairs)
+        pairs = zip(mine, theirs, strict=True)
+        return all(a.parsed == b.parsed or a.indented == b.indented for a, b in pairs)
 
-    def _depths(self) -> tuple[list[int], list[int]]:
-        """The depth of each list item: as CommonMark parses it, and as its indentation looks."""
-        parsed, seen, indents = [], [], list[int]()
+    def _depths(self) -> list[_Depth]:
+        depths = []
+        indents: list[int] = []
         for token in self._tokens:
             if token.level == 0 and token.nesting == 1 and "list" not in token.type:
                 indents = []
@@ -109,9 +117,8 @@ class Blocks:
                 line = self._lines[token.map[0]].expandtabs(4)
                 indent = len(line) - len(line.lstrip(" >"))
                 indents = [*(outer for outer in indents if outer < indent), indent]
-                parsed.append(token.level)
-                seen.append(len(indents))
-        return parsed, seen
+                depths.append(_Depth(token.level, len(indents)))
+        return depths
 
     def wording(self) -> list[object]:
         """The words, without the block structure, which a formatter may have misread."""

@@ -98,7 +98,7 @@ class Choices:
         self.layers = sorted(own, key=lambda layer: layer.rank)
         self.limit: Layer | None = None  # whose `enable` leaves the rest out
         self.enabled: dict[str, Rule] = {}
-        self.deciding: dict[str, Rule] = {}  # whether each is disabled
+        self.deciding: dict[str, Rule] = {}  # by item: the last rule that disables or restores it
         for layer in self.layers:
             if layer.rank != Rank.PERSONAL and layer.folder == folder and layer.enable is not None:
                 self.limit = layer
@@ -127,7 +127,8 @@ class Choices:
 def check_patterns(layer: Layer, names: Names, is_in_force: bool) -> Iterator[Diagnostic]:
     """Patterns that match nothing. A typo under `enable` removes outputs, so it is an error."""
     for rule in layer.rules():
-        if not matching(pattern := rule.pattern.removeprefix(EXCEPT), names):
+        pattern = rule.pattern.removeprefix(EXCEPT)
+        if not matching(pattern, names):
             limits = is_in_force and rule.key == "enable" and layer.rank != Rank.PERSONAL
             is_typo = limits and is_name(rule.pattern) and pattern == rule.pattern
             report, code = (error, "unknown-skill") if is_typo else (warning, "unused-pattern")

@@ -4,7 +4,8 @@ from collections.abc import Iterable, Mapping
 
 
 def with_requirements(names: Iterable[str], needs: Mapping[str, Iterable[str]]) -> set[str]:
-    found = set(waiting := list(names))
+    waiting = list(names)
+    found = set(waiting)
     while waiting:
         new = set(needs.get(waiting.pop(), ())) - found
         found |= new

@@ -33,13 +33,14 @@ def values_for(
     """`tool` is a name under the skill's `overrides`, or empty."""
     values, found = {}, []
     for number, variable in enumerate(skill.variables):
+        kind = variable.kind
         text, span = _given(variable, skill, config, overrides, tool)
         span = span or skill.origin.span(f"variables.{number}.default")
         subject = f"the variable `{variable.name}` of `{skill.name}`"
         if text is None:
             advice = "give it a `default`, or set it under `variables` in skillc.yaml"
             found.append(error("missing-variable", f"{subject} has no value", span, advice))
-        elif (value := _typed(text, kind := variable.kind)) is None:
+        elif (value := _typed(text, kind)) is None:
             advice = "write true or false" if kind == "boolean" else "write a number"
             message = f"{subject} is of type {kind}, but is given `{text}`"
             found.append(error("variable-type", message, span, advice))

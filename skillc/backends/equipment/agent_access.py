@@ -102,7 +102,7 @@ def _names(abilities: list[Ability], form: AgentFormat, servers: list[str]) -> l
 def _is_reached(
     wanted: McpTool, abilities: list[Ability], form: AgentFormat, servers: list[str]
 ) -> bool:
-    """A whole server is, if single tools of it are named too."""
+    """A whole server counts as reached where some single tools of it can be named."""
     related = [one for one in abilities if _overlap(wanted, one)]
     return bool(_names(related, form, servers))
 
@@ -141,10 +141,11 @@ def abilities_in(
         tools = _permitted(form, values)
     if tools is None or ANY in tools:
         return None if denied is None else without(ACTIONS, denied)
-    words, found = vocabulary(form.vocabulary), list[Ability]()
+    words = vocabulary(form.vocabulary)
+    found: list[Ability] = []
     for name in tools:
-        is_built_in = re.fullmatch(form.built_in, name) and name not in words.aliases
-        found += () if is_built_in else words.abilities(name)
+        if name in words.aliases or not re.fullmatch(form.built_in, name):
+            found += words.abilities(name)
     return without(found, denied or [])
 
 

@@ -79,7 +79,8 @@ def read(tool: Tool, path: str, text: str) -> list[NativeItem]:
     owner = owner_of(path) if owner_of(path) in reader.also else tool.name
     if reader.syntax != "entries":
         return [_item(reader, owner, path, parsed(agent_formats()[owner], path, text))]
-    entries, items = Document(text, path).get((reader.entries_key,)), []
+    entries = Document(text, path).get((reader.entries_key,))
+    items = []
     for values in entries if isinstance(entries, list) else ():
         item = _item(reader, owner, path, _from_values(reader, values))
         items.append(replace(item, keys=(reader.entries_key,)))
@@ -159,11 +160,10 @@ def _portable(owner: str, name: str, file: AgentFile) -> Agent:
     if form.limit in ("list", "commas") and extra.pop(form.tools_key, " null") != " null":
         tools = tuple(listed(values[form.tools_key]))
     model = next(iter(listed(values.get(form.model_key))), "")
+    description = values.get(form.description_key) or values.get("description") or ""
     agent = Agent(
         name=name,
-        description=one_line(
-            str(values.get(form.description_key) or values.get("description") or "")
-        ),
+        description=one_line(str(description)),
         instructions=file.prompt,
         skills=tuple(listed(values.get(form.preloads))),
     )

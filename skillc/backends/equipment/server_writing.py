@@ -19,13 +19,14 @@ class Loss(Struct, frozen=True):
 class Written(Struct):
     entry: dict[str, Any] = {}
     losses: list[Loss] = []
-    launched_to: list[str] = []  # what the launcher does, if there is one
+    launcher_purposes: list[str] = []  # empty without a launcher
 
 
 def written(server: Server, file: ServerFile, start_at: str) -> Written:
     """With `start_at`, a program runs in the folder that has this settings file."""
     result = Written()
-    if kind := file.http_type if server.url else file.stdio_type:
+    kind = file.http_type if server.url else file.stdio_type
+    if kind:
         result.entry[file.type_key] = kind
     if server.url:
         _add_url(result, server, file)
@@ -97,8 +98,10 @@ def _add_program(result: Written, server: Server, file: ServerFile, start_at: st
         line = launcher(server.name, start_at, exported, joined, file.expands)
         line = [word.replace(ROOT, file.root) for word in line]
         passed += [one.name for one in references_in(*exported.values(), *joined)]
-        result.launched_to += ["find its files from a subfolder"] if start_at else []
-        result.launched_to += ["pass on its variables and text"] if exported or joined else []
+        if start_at:
+            result.launcher_purposes.append("find its files from a subfolder")
+        if exported or joined:
+            result.launcher_purposes.append("pass on its variables and text")
     elif start_at:
         result.losses.append(Loss("launcher", "does not find its files from a subfolder"))
     if not joined:

@@ -28,11 +28,11 @@ def read(tool: Tool, path: str, text: str) -> list[NativeItem]:
 
 def _file_at(tool: Tool, path: str) -> ServerFile | None:
     """`path` may be in a package, or in the user's home. A plugin's file is read as the first."""
-    in_project, in_home = files_of(tool, False), files_of(tool, True)
+    files = files_of(tool, for_user=False)
     if paths.is_absolute(path) or path.startswith(("~", "$home")):
-        in_project = [*in_home, *in_project]
-    for file in in_project:
+        files = [*files_of(tool, for_user=True), *files]
+    for file in files:
         names = file.paths or map(paths.base, file.user)
         if any(f"/{path}".endswith(f"/{name}") for name in names):
             return file
-    return next(iter(in_project), None)
+    return next(iter(files), None)

@@ -18,7 +18,8 @@ from skillc.fs.merge_markers import has_merge_conflict
 
 
 def _with_indentation_edits(block: blocks.Block, planned: dict[str, str]) -> blocks.Block:
-    """An old block's marks do not show them, but a section whose source is unchanged does."""
+    """Format 1's marks miss edits of white space. So where a section's source has not changed,
+    any difference from the planned text counts as an edit."""
     unchanged = [name for name, text in planned.items() if block.is_marked_as(name, text)]
     return replace(block, edited=[*block.edited, *unchanged])
 
@@ -67,10 +68,9 @@ class _BlockEdit:
         block = blocks.find(self.data, self.path, self.label)
         old = block.sections if block else {}
         if removable is not None:
+            leaving = removable - sections.keys()
             both = old | sections
-            sections = {
-                name: both[name] for name in both if name in sections or name not in removable
-            }
+            sections = {name: text for name, text in both.items() if name not in leaving}
         if sections:
             self.plan.lines.append((BLOCK, self.path, "-"))
         backup = bool(self.settled)

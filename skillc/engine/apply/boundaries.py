@@ -28,8 +28,12 @@ def overlaps(places: set[str], sources: list[str], borrowed: set[str]) -> Iterat
 def _within(inner: list[str], outer: Iterable[str]) -> dict[str, str]:
     """Each inner path that is, or lies in, an outer one, with that one."""
     spelled = {folded(path): path for path in outer}
-    steps = ((path, step) for path in inner for step in (path, *paths.parents(path)))
-    return {path: spelled[folded(step)] for path, step in steps if folded(step) in spelled}
+    found = {}
+    for path in inner:
+        for step in map(folded, (path, *paths.parents(path))):
+            if step in spelled:
+                found[path] = spelled[step]
+    return found
 
 
 class RecordedPaths:
@@ -40,7 +44,8 @@ class RecordedPaths:
         self._nested = {"": False}
 
     def check(self, path: str) -> None:
-        if not is_safe_place(path.replace(":", "_") if path[1:2] != ":" else path):
+        has_drive = path[1:2] == ":"  # any other colon may be part of a file's name
+        if not is_safe_place(path if has_drive else path.replace(":", "_")):
             message = f"the record of ownership names {path}, which skillc would never write"
             advice = "it was tampered with: remove that line"
             raise SkillcError(error("unsafe-path", message, Span(self.record), advice))

@@ -99,8 +99,10 @@ class Ownership:
             content = Copy(self.files.full(output.asset), output.digest, key)
         else:
             content = partial(item.text_of, output)
-        path, executable = output.path, output.executable
-        return Change("write", path, content, None, executable, None, output.private, reason=reason)
+        executable, private = output.executable, output.private
+        return Change(
+            "write", output.path, content, executable=executable, private=private, reason=reason
+        )
 
     def _is_converted(self, there: str, output: File) -> bool:
         """Git checked it out with CRLF, and will store it with LF again."""
@@ -137,7 +139,10 @@ class Ownership:
         if has_bit or (repository and not repository.has_modes):
             self.plan.cosmetic.add(path)
         bits = stat.S_IMODE(status.st_mode)
-        bits = bits | (bits & 0o444) >> 2 if output.executable else bits & ~0o111
+        if output.executable:
+            bits |= (bits & 0o444) >> 2  # whoever may read it may run it
+        else:
+            bits &= ~0o111
         change = Change("chmod", path, expected=key_of(status), reason="its mode differs")
         change.executable, change.mode, change.private = output.executable, bits, output.private
         self.plan.digests[path] = output.digest

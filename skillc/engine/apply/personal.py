@@ -35,8 +35,8 @@ class Blend:
             self.own_paths -= of_hooks
         # No link may lead to a stored file that cannot be written.
         unwritten = own.keys() - everyones.keys() - self.own_paths - of_hooks
-        self.lacking = _stored(personal, unwritten) if differing & self.own_paths else []
-        if self.lacking:
+        self.dead_links = _stored(personal, unwritten) if differing & self.own_paths else []
+        if self.dead_links:
             self.own_paths = set()
         self.unchanged = sorted(differing - self.own_paths)  # in spite of the choices
         self.changed = sorted(differing & self.own_paths)
@@ -55,8 +55,8 @@ class Blend:
         if self.changed:
             message = "your personal choices change only some outputs, since git shares the others"
             notes.append(f"as you chose: {self._places(self.changed)}")
-        if self.lacking:
-            notes.append(f"ignored outputs too, as they would link to {self.lacking[0]}")
+        if self.dead_links:
+            notes.append(f"ignored outputs too, as they would link to {self.dead_links[0]}")
         advice = "have git ignore them, or choose without `--local`; `build --user` follows you"
         return [warning("shared-output", message, Span(PERSONAL_FILE), advice, notes)]
 
@@ -113,8 +113,11 @@ class Blend:
             return plan
         ignored = self.shared.files.ignored([line[1] for line in own])
         own = {line for line in own if line[1] in ignored}
-        kept = [paragraph(x for x in parsed(text) if x not in own) for text in plan.paragraphs]
-        return replace(plan, paragraphs=kept, lines=[x for x in plan.lines if x not in own])
+        kept = []
+        for text in plan.paragraphs:
+            kept.append(paragraph(line for line in parsed(text) if line not in own))
+        lines = [line for line in plan.lines if line not in own]
+        return replace(plan, paragraphs=kept, lines=lines)
 
 
 def _by_path(outputs: Outputs) -> dict[str, list[object]]:

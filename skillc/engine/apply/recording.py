@@ -68,7 +68,8 @@ def _sealed(state: State, lines: list[Line]) -> str:
 
 def _shared_texts(plan: Plan, body: str, files: Files, records: Records) -> dict[str, str]:
     """By path. An empty text removes its file."""
-    old, text, texts = records.shared_path, with_header(body), {}
+    old, text = records.shared_path, with_header(body)
+    texts = {}
     new = _place_for(body, files, old) if body else ""
     if new and not os.path.lexists(files.full(_merge_rules(new))):
         texts[_merge_rules(new)] = _MERGE_RULES
@@ -105,7 +106,8 @@ def _says_the_same(plan: Plan, body: str, files: Files, records: Records) -> boo
     changed = {change.path for change in plan.changes}
 
     def essence(lines: list[Line]) -> set[Line]:
-        return {(kind * (path in changed), path, source) for kind, path, source in lines}
+        """Without the digests of the files that this build leaves alone."""
+        return {(digest if path in changed else "", path, source) for digest, path, source in lines}
 
     shared = records.shared
     # The usual edit shows at once, with no parsing.

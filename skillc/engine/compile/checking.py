@@ -134,7 +134,9 @@ def _commands_in_words(scopes: list[AssembledScope]) -> Iterator[Diagnostic]:
 def _newly_shared(scopes: list[AssembledScope]) -> Iterator[Diagnostic]:
     """Sources that git ignores as a whole are built, which may make their text stageable."""
     root = scopes[0]
-    for folder, rule in {} if root.request.user else root.scan.ignored_folders.items():
+    if root.request.user:
+        return
+    for folder, rule in root.scan.ignored_folders.items():
         written = []
         for scope in scopes:
             for entry in scope.entries.values():
@@ -158,8 +160,9 @@ def _check_links(scopes: list[AssembledScope], checked: list[Findings]) -> None:
         return
     written = {output.path for entry in entries for output in entry.built.outputs}
     missing = linked.difference(written, *(scope.blocks for scope in scopes))
-    if missing:
-        missing -= paths.folders_above(written)
+    if not missing:
+        return
+    missing -= paths.folders_above(written)
     advice = "this is a fault in skillc, unless the project's templates make the link"
     for scope, findings in zip(scopes, checked, strict=True):
         for entry in scope.entries.values() if missing else ():

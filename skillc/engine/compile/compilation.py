@@ -14,11 +14,11 @@ from skillc.engine.compile.outputs import (
     ItemFiles,
     Outputs,
     add_entries,
+    text_files,
     with_shared_parts,
 )
 from skillc.engine.compile.shared_files import AssembledScope, index_entries, shared_parts
 from skillc.engine.project import AuthoredFiles, Records
-from skillc.fs.digests import content_digest
 from skillc.fs.overlay import Overlay
 
 
@@ -128,12 +128,6 @@ class Compilation:
         return self.files.read_bytes(file.asset) if file.asset else item.text_of(file)
 
 
-def _of_all_skills(path: str, text: str, private: int) -> ItemFiles:
-    data = text.encode()
-    file = File(path, content_digest(data), private=private)
-    return ItemFiles(ALL_SKILLS, (file,), lambda _: data)
-
-
 def _add_outputs(scope: CompiledScope, outputs: Outputs) -> None:
     for name, entry in scope.entries.items():
         if entry.built.outputs and name not in scope.unsound:
@@ -143,11 +137,11 @@ def _add_outputs(scope: CompiledScope, outputs: Outputs) -> None:
             )
     if scope.index_text is not None:
         path = paths.join(scope.folder, INDEX_FILE)
-        outputs.files.append(_of_all_skills(path, scope.index_text, scope.private()))
+        outputs.files.append(text_files(ALL_SKILLS, {path: scope.index_text}, scope.private()))
         outputs.places.add(path)
     private = scope.private() if scope.index_skills else 0
     for path, content in scope.index_skills.items():
-        outputs.files.append(_of_all_skills(path, content, private))
+        outputs.files.append(text_files(ALL_SKILLS, {path: content}, private))
     outputs.places.add(scope.sites.store.path)
     for layout in scope.layouts:
         outputs.places.update(paths.join(scope.folder, local) for local in layout.places)

@@ -90,20 +90,19 @@ class ExistingInProject:
 
     def _is_usable(self, local: str, form: str) -> bool:
         """A `.clinerules` file, say, is in the way of that folder."""
-        folders = [
-            *paths.parents(local),
-            *([] if self.registry.form(form).is_shared else [local]),
-        ]
-        blocked = [
-            f for f in folders if self.files.probe(paths.join(self.folder, f)).kind == "file"
-        ]
-        return not any(self._is_instructions(path) for path in blocked)
+        folders = list(paths.parents(local))
+        if not self.registry.form(form).is_shared:
+            folders.append(local)
+        for folder in folders:
+            is_file = self.files.probe(paths.join(self.folder, folder)).kind == "file"
+            if is_file and self._is_instructions(folder):
+                return False
+        return True
 
     def _is_instructions(self, local: str) -> bool:
         hidden = (group for tool in self.registry.all() for group in tool.project.hides.values())
-        return any(local in group for group in hidden) and not self.records.owns(
-            paths.join(self.folder, local)
-        )
+        is_known = any(local in group for group in hidden)
+        return is_known and not self.records.owns(paths.join(self.folder, local))
 
     def persons_text(self, path: str) -> bytes:
         if path not in self._texts:
@@ -127,6 +126,10 @@ class ExistingInProject:
         if path not in self._ignored:
             self._ignored[path] = bool(self.files.repositories.ignored([path]))
         return self._ignored[path]
+
+    def is_shared_file(self, path: str) -> bool:
+        """Whether it is a file that every clone has, and so may decide the output."""
+        return self.files.probe(path).kind == "file" and not self.files.ignored([path])
 
     def taken(self, authored: Files, tools: list[Tool], name: str) -> Texts:
         """The places of these tools where a person's file has the path of an item's."""
@@ -195,9 +198,8 @@ class ExistingInProject:
             path = paths.join(self.folder, setting.file)
             found = settings.listed(self.settings_text(path), path, setting.key)
             ours = {entry.value for entry in self.records.keys_in(path)}
-            theirs = [
-                name for name in (setting.default if found is None else found) if name not in ours
-            ]
+            names = setting.default if found is None else found
+            theirs = [name for name in names if name not in ours]
             own_files = self.reads(tool).index  # only skillc would list these, record or not
             listed = map(self.listed_path, theirs)
             self._lists[tool.name] = [path for path in listed if path not in own_files]
@@ -214,9 +216,8 @@ class ExistingInHome(ExistingInProject):
     def described(self, tool: Tool) -> Reads:
         reads = moved(tool.user, lambda path: self._expand(path, tool), lambda path, form: True)
         if reads.setting:
-            return replace(
-                reads, setting=replace(reads.setting, file=self._expand(reads.setting.file, tool))
-            )
+            file = self._expand(reads.setting.file, tool)
+            return replace(reads, setting=replace(reads.setting, file=file))
         return reads
 
     def located(self, path: str, tool: Tool) -> str:
@@ -237,6 +238,9 @@ class ExistingInHome(ExistingInProject):
 
     def _is_ignored(self, path: str) -> bool:
         return False  # these files are all one person's
+
+    def is_shared_file(self, path: str) -> bool:
+        return self.files.probe(path).kind == "file"
 
     def listed_path(self, name: str) -> str:
         return self._expand(name, Tool())

@@ -9,19 +9,25 @@ from msgspec.structs import replace
 
 from skillc.backends.filters import Words
 from skillc.backends.heading import DESCRIPTION_LIMIT
-from skillc.backends.index_skills import FRAME, LINE
+from skillc.backends.index_skills import BULLET_BYTES, FRAME_BYTES
 from skillc.engine.compile.shelf import IndexSkill
 from skillc.ir import Record, Texts
 from skillc.names import slug
 from skillc.routing.cards import INDEX_PREFIX, Member
 
 # Few steps, so that one more skill seldom changes how many groups there are, or how long a text is.
-_GROUP_COUNTS, _LENGTH_STEP = (2, 4, 6, 8, 12, 16, 24, 32, 48, 64), 20
-_AMPLE_DESCRIPTION, _SHORTEST_DESCRIPTION, USUAL_NAME, _LONGEST_LABEL = 240, 80, 20, 40
+_GROUP_COUNTS = (2, 4, 6, 8, 12, 16, 24, 32, 48, 64)
+_LENGTH_STEP = 20
+# In characters.
+_AMPLE_DESCRIPTION = 240
+_SHORTEST_DESCRIPTION = 80
+USUAL_NAME = 20
+_LONGEST_LABEL = 40
+
 _MOST_MEMBERS = 250
 
 
-class Section(Record, frozen=True):
+class ShelfPart(Record, frozen=True):
     """The skills that leave the same folders."""
 
     members: list[Member]
@@ -34,21 +40,24 @@ Room = tuple[int, int]  # the characters that a tool has left, and what each ent
 
 
 def plan_indexes(
-    sections: list[Section], rooms: list[Room], taken: set[str], say: Words
+    parts: list[ShelfPart], rooms: list[Room], taken: set[str], say: Words
 ) -> list[IndexSkill]:
     from skillc.routing.grouping import Grouping
 
-    total = sum(len(section.members) for section in sections)
-    most, found = _group_count(total, rooms), []
-    for section in sections:
-        grouping = Grouping(section.members)
-        share = max(1, round(most * len(section.members) / total))
+    total = sum(len(part.members) for part in parts)
+    most = _group_count(total, rooms)
+    found = []
+    for part in parts:
+        grouping = Grouping(part.members)
+        share = max(1, round(most * len(part.members) / total))
         for label, names in grouping.groups(share).items():
-            for part in _parts(names, section.limit):
-                taken.add(name := next(one for one in _names_for(label) if one not in taken))
-                index = IndexSkill(name, "", part, section.folders, section.tools, section.limit)
+            for members in _split_to_fit(names, part.limit):
+                name = next(one for one in _names_for(label) if one not in taken)
+                taken.add(name)
+                index = IndexSkill(name, "", members, part.folders, part.tools, part.limit)
                 found.append((index, grouping))
-    length, indexes = _entry_length(max(most, len(found)), rooms), []
+    length = _entry_length(max(most, len(found)), rooms)
+    indexes = []
     for index, grouping in found:
         room = min(DESCRIPTION_LIMIT, max(_SHORTEST_DESCRIPTION, length - len(index.name)))
         topics = grouping.topics(list(index.members), room - len(say["group_description"]))
@@ -76,15 +85,15 @@ def _group_count(skills: int, rooms: list[Room]) -> int:
     return chosen
 
 
-def _parts(names: list[str], limit: int) -> list[Texts]:
-    """One, unless even the names would be cut. A name alone decides its part."""
-    number, room = 1, max(limit - FRAME, FRAME)
+def _split_to_fit(names: list[str], limit: int) -> list[Texts]:
+    """One list, unless even the bare names would be cut. A hash keeps each in its list."""
+    number, room = 1, max(limit - FRAME_BYTES, FRAME_BYTES)
     while True:
-        parts: list[list[str]] = [[] for _ in range(number)]
+        lists: list[list[str]] = [[] for _ in range(number)]
         for name in names:
-            parts[zlib.crc32(name.encode()) % number].append(name)
-        if all(sum(len(name) + LINE for name in part) <= room for part in parts):
-            return [tuple(part) for part in parts if part]
+            lists[zlib.crc32(name.encode()) % number].append(name)
+        if all(sum(len(name) + BULLET_BYTES for name in one) <= room for one in lists):
+            return [tuple(one) for one in lists if one]
         number += 1
 
 

@@ -17,17 +17,15 @@ from skillc.backends.tools import BLOCK_FORM, Form, Tool
 from skillc.diagnostics import Diagnostic, SkillcError, Span, note
 from skillc.engine.cache.memo import Memo, Table
 from skillc.engine.compile.outputs import (
-    File,
-    ItemFiles,
     Outputs,
     Section,
     SettingsKey,
+    text_files,
     with_shared_parts,
 )
 from skillc.engine.compile.shared_files import AssembledScope, shared_parts
 from skillc.engine.project.handover import imports_of
 from skillc.engine.scan.originals import Originals
-from skillc.fs.digests import content_digest
 from skillc.ir import Skill
 from skillc.markdown import relink
 from skillc.names import slug
@@ -75,9 +73,8 @@ def supply_instructions(scopes: list[AssembledScope], originals: Originals, memo
         if offer.path in supplier.shared_paths:
             outputs.sections.append(Section(offer.path, _SECTION, _section(offer), private))
         else:
-            data = offer.text.encode()
-            file = File(offer.path, content_digest(data), private=private)
-            outputs.files.append(ItemFiles(offer.source, (file,), _Constant(data), True))
+            texts = {offer.path: offer.text}
+            outputs.files.append(text_files(offer.source, texts, private, is_of_original=True))
     return outputs
 
 
@@ -232,7 +229,8 @@ class _Supplier:
         text, reads = self.texts[folder], tool.project
         forms = {local: self.root.project.registry.form(one) for local, one in reads.always.items()}
         name = slug(paths.base(text.local))
-        source, free = text.file.real, {}
+        source = text.file.real
+        free = {}
         imported = imports_of(self._text(folder), source)  # a file there would import itself
         for local, form in forms.items():
             path = form.file(paths.join(folder, local), name)
@@ -276,13 +274,6 @@ class _Supplier:
         values = {"skill": Skill(name=name), "name": name, "activation": "always", "extra": {}}
         values |= {"description": self.root.say["use_always"], "body": body}
         return self.root.project.templates.render(form.template, values)
-
-
-class _Constant(Struct, frozen=True):
-    data: bytes
-
-    def __call__(self, _: File) -> bytes:
-        return self.data
 
 
 def _always_on(view: View) -> list[Item]:

@@ -28,10 +28,8 @@ def lost_keys(scope: RenderedScope, entry: CompiledSkill) -> LostKeys:
     translators: dict[Texts, KeyTranslator] = {}  # by the tools of a variant
     lost = {}
     for tool in scope.sites.tools:
-        variant, served = (
-            entry.context.site.variant_for(tool.name),
-            entry.layout.served.get(tool.name),
-        )
+        variant = entry.context.site.variant_for(tool.name)
+        served = entry.layout.served.get(tool.name)
         place = next((one for one in variant.site.all_places() if one.local == served), None)
         if not place or tool.name in entry.holders:
             continue
@@ -89,7 +87,9 @@ def _losses(
     scopes: Sequence[RenderedScope], memo: Memo
 ) -> Iterator[tuple[RenderedScope, CompiledSkill, LostKeys]]:
     for scope in scopes:
-        for name, entry in () if DROPPED_KEY in scope.config.silence else scope.entries.items():
+        if DROPPED_KEY in scope.config.silence:
+            continue
+        for name, entry in scope.entries.items():
             if _may_lose(entry) and DROPPED_KEY not in entry.skill.silence:
                 inputs = (entry.built.inputs, entry.layout.served, entry.holders)
                 compute = partial(lost_keys, scope, entry)

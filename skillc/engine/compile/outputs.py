@@ -11,6 +11,7 @@ from skillc.backends.tools import Tool
 from skillc.diagnostics import Diagnostic, SkillcError
 from skillc.edit import Document
 from skillc.fs.decoding import decode_as_is
+from skillc.fs.digests import content_digest
 from skillc.fs.files import Files
 from skillc.fs.overlay import Overlay
 from skillc.ir import Record, Texts
@@ -97,6 +98,22 @@ class ItemFiles(Struct, frozen=True, gc=False):
     files: tuple[File, ...]
     text_of: Callable[[File], bytes]  # for those that are no copies
     is_of_original: bool = False  # its source is in place
+
+
+def text_files(
+    source: str,
+    texts: dict[str, str],
+    private: int = 0,
+    *,
+    executable: bool = False,
+    is_of_original: bool = False,
+) -> ItemFiles:
+    """The files of an item whose `texts`, by path, are at hand."""
+    contents = {path: text.encode() for path, text in texts.items()}
+    files = []
+    for path, content in contents.items():
+        files.append(File(path, content_digest(content), executable, private=private))
+    return ItemFiles(source, tuple(files), lambda file: contents[file.path], is_of_original)
 
 
 class Shortfall(Struct, frozen=True):

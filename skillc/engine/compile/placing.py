@@ -116,10 +116,10 @@ class _Placing:
         scope, parent = self.scope, self.parent
         if not parent or name in scope.own.skills or name not in parent.contexts:
             return False
-        has_same_words = parent.say is self.say and parent.values.get(name) == scope.values.get(
-            name
+        has_same_values = parent.values.get(name) == scope.values.get(name)
+        return (
+            has_same_values and parent.say is self.say and parent.skills[name] == scope.skills[name]
         )
-        return has_same_words and parent.skills[name] == scope.skills[name]
 
     def _placement(self, name: str) -> Placement:
         if name not in self.placements:
@@ -230,7 +230,8 @@ class _Placing:
         holders: Holders | None,
         able: Enforcing | None,
     ) -> Placement:
-        only, barred = self._targets(skill) or None, able.barred if able else ()
+        only = self._targets(skill) or None
+        barred = able.barred if able else ()
         if able:
             only = self._wanting(skill).intersection(able.tools)
         if holders and (originals := self.scope.scan.originals):
@@ -257,17 +258,22 @@ class _Placing:
         is_only_the_roots = skill.key in self.inherited and not site.places
         if is_only_the_roots or (not skill.links and relations is NO_RELATIONS):
             return RenderContext(site, relations), ""
-        targets = {link.path: to for link in skill.links if (to := self._target(skill, link))}
+        targets = {}
+        for link in skill.links:
+            if target := self._target(skill, link):
+                targets[link.path] = target
         names = relations.neighbours().union(to.skill for to in targets.values() if to.skill)
         neighbours = {name: self._neighbour(name) for name in sorted(names)}
         facts = [
             (name, self._placement(name).key, one.source, one.manual, one.runnable)
             for name, one in neighbours.items()
         ]
-        layout, readers = self._placement(skill.key).layout, {}
+        layout = self._placement(skill.key).layout
+        readers = {}  # they decide the text only where a neighbour differs by tool
         for name, one in neighbours.items():
             if one.site.variants:
-                neighbours[name], readers = variants.by_place(one, layout), layout.served
+                neighbours[name] = variants.by_place(one, layout)
+                readers = layout.served
         context = RenderContext(site, relations, neighbours, targets)
         return context, fingerprint((relations, targets, facts, readers))
 

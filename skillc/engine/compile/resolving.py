@@ -138,29 +138,28 @@ def _resolved(
     if equipment:
         skills = {name: skills[name] for name in declared}
         selected = [name for name in selected if name in declared]
-    skill_names = Names(declared) if equipment else names
     return ResolvedScope(
-        project,
-        scan,
-        request,
-        scope.folder,
-        scope.is_package,
-        config,
-        parent,
-        own,
-        declared,
-        skill_names,
-        values,
-        skills,
-        resolution,
-        selected,
-        findings.unsound,
-        findings.diagnostics,
-        equipment,
-        chosen,
-        names,
-        choices,
-        per_tool.withheld if per_tool else {},
+        project=project,
+        scan=scan,
+        request=request,
+        folder=scope.folder,
+        is_package=scope.is_package,
+        config=config,
+        parent=parent,
+        own=own,
+        declared=declared,
+        names=Names(declared) if equipment else names,
+        values=values,
+        skills=skills,
+        resolution=resolution,
+        selected=selected,
+        unsound=findings.unsound,
+        diagnostics=findings.diagnostics,
+        declared_equipment=equipment,
+        equipment=chosen,
+        all_names=names,
+        choices=choices,
+        withheld=per_tool.withheld if per_tool else {},
     )
 
 
@@ -289,9 +288,8 @@ def _never_enabled(scope: ResolvedScope, scopes: list[ResolvedScope]) -> list[Di
     forgotten = {}
     for key, item in scope.own.equipment.items():
         is_foreign = item.origin.in_place or paths.is_within(item.origin.path, LIBRARIES)
-        if not (
-            is_foreign or item.common.kind == "agent" or "never-enabled" in item.common.silence
-        ):
+        is_silenced = "never-enabled" in item.common.silence
+        if item.common.kind != "agent" and not is_foreign and not is_silenced:
             forgotten[key] = item
     for one in scopes:
         for key in (*one.equipment, *one.choices.disabled, *one.withheld):

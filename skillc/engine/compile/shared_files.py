@@ -20,6 +20,8 @@ INDEX_SECTION, POINTER_SECTION = "(index)", "(see-also)"
 INDEXES = Table[Index]("indexes", Index)
 # An index that a tool sends with every request has a budget even when none is configured.
 _BUDGET_IN_CONTEXT = 4000
+_BLOCK_MARKER_BYTES = 130
+_SECTION_MARKER_BYTES = 40
 Blocks = dict[str, dict[str, str]]  # by shared file: its sections, by name
 
 
@@ -252,7 +254,9 @@ def _block_size(
 ) -> int:
     """A tool that cuts its always-on files counts the person's text, and the root's, as well."""
     sections = blocks.get(path, {})
-    size = scope.existing.size(path) + (130 + 40 * len(sections) if sections else 0)  # the markers
+    size = scope.existing.size(path)
+    if sections:
+        size += _BLOCK_MARKER_BYTES + _SECTION_MARKER_BYTES * len(sections)
     size += sum(len(name) + len(text.encode()) for name, text in sections.items())
     if parent and "block" in tool.inherits:
         size += parent.block_size(scope.relative(path), tool)

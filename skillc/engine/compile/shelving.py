@@ -13,7 +13,7 @@ from skillc.backends.tools import Tool
 from skillc.checks import reach
 from skillc.engine.cache.memo import Memo, Table
 from skillc.engine.compile.existing import ExistingInProject
-from skillc.engine.compile.index_planning import USUAL_NAME, Room, Section, plan_indexes
+from skillc.engine.compile.index_planning import USUAL_NAME, Room, ShelfPart, plan_indexes
 from skillc.engine.compile.resolving import ResolvedScope
 from skillc.engine.compile.shelf import IndexSkill, Placement, Shelf
 from skillc.ir import SKILL_FILE, Outline, Texts, fingerprint
@@ -47,15 +47,17 @@ class Shelving:
         self.index_of[name] = index
 
     def shelf(self, memo: Memo, existing: ExistingInProject) -> Shelf:
-        closed, indexes = self._closed_folders(), list[IndexSkill]()
-        if sections := self._shelve(closed) if closed else []:
-            readers = {name for section in sections for name in section.tools}
+        closed = self._closed_folders()
+        parts = self._shelve(closed) if closed else []
+        indexes: list[IndexSkill] = []
+        if parts:
+            readers = {name for part in parts for name in part.tools}
             rooms = [self._room(tool) for tool in self._budgeted() if tool.name in readers]
             names = [*self.scope.declared, *(index.name for index in self.index_of.values())]
             taken = {name for name in names if name.startswith(INDEX_PREFIX)}
             while True:
-                inputs = (sections, rooms, sorted(taken), self.scope.config.locale)
-                make = partial(plan_indexes, sections, rooms, set(taken), self.say)
+                inputs = (parts, rooms, sorted(taken), self.scope.config.locale)
+                make = partial(plan_indexes, parts, rooms, set(taken), self.say)
                 indexes = memo.get(_INDEX_SKILLS, self.scope.folder, inputs, make)
                 clashing = {one.name for one in indexes if _has_persons_name(one, existing)}
                 if not clashing:
@@ -94,13 +96,12 @@ class Shelving:
             closed = closed.union(*sharing)
         return closed
 
-    def _shelve(self, closed: set[str]) -> list[Section]:
+    def _shelve(self, closed: set[str]) -> list[ShelfPart]:
         scope, store = self.scope, self.sites.store
-        kept = selection.matched(
-            scope.config.listing.keep if scope.config.listing else (), scope.names
-        )
-        moved: dict[int, tuple[Placement, Section]] = {}  # by the usual placement
-        sections: dict[Texts, Section] = {}
+        listing = scope.config.listing
+        kept = selection.matched(listing.keep if listing else (), scope.names)
+        moved: dict[int, tuple[Placement, ShelfPart]] = {}  # by the usual placement
+        parts: dict[Texts, ShelfPart] = {}
         sources = _source_labels(scope)
         for name, usual in list(self.placements.items()):
             skill, site = scope.skills[name], usual.site
@@ -111,18 +112,18 @@ class Shelving:
             if id(usual) not in moved:
                 places = (*(place for place in site.places if place.local not in gone), store)
                 placement = _without(usual, set(gone), replace(site, places=places), store.local)
-                moved[id(usual)] = placement, sections.setdefault(gone, self._section(usual, gone))
+                moved[id(usual)] = placement, parts.setdefault(gone, self._part(usual, gone))
             self.usual.setdefault(name, usual)
-            self.placements[name], section = moved[id(usual)]
+            self.placements[name], part = moved[id(usual)]
             folder = _folder_below(skill, sources)
-            section.members.append(Member(name, self.listed[name], folder, skill.all_tags))
-        return sorted(sections.values(), key=lambda one: (-len(one.members), one.folders))
+            part.members.append(Member(name, self.listed[name], folder, skill.all_tags))
+        return sorted(parts.values(), key=lambda one: (-len(one.members), one.folders))
 
-    def _section(self, usual: Placement, gone: Texts) -> Section:
+    def _part(self, usual: Placement, gone: Texts) -> ShelfPart:
         tools = [name for name, seen in usual.layout.seen.items() if not set(gone).isdisjoint(seen)]
         places = [place for place in usual.site.places if place.local in gone]
         limits = [limit.amount for place in places for limit in place.limits]
-        return Section([], gone, tuple(tools), min([LARGEST_INDEX, *limits]))
+        return ShelfPart([], gone, tuple(tools), min([LARGEST_INDEX, *limits]))
 
     def _room(self, tool: Tool) -> Room:
         limits, entries = tool.limits, self._entries(tool)
@@ -157,9 +158,8 @@ def _without(usual: Placement, gone: set[str], site: Site, shelf: str) -> Placem
     for tool, path in layout.served.items():
         served[tool] = next(iter(seen[tool]), shelf) if path in gone else path
     twice = [tool for tool in layout.twice if len(seen[tool]) > 1]
-    return Placement(
-        replace(layout, seen=seen, served=served, twice=twice), site, fingerprint(site)
-    )
+    layout = replace(layout, seen=seen, served=served, twice=twice)
+    return Placement(layout, site, fingerprint(site))
 
 
 def _folder_below(skill: Outline, sources: dict[str, str]) -> str:

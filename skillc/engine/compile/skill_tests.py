@@ -96,15 +96,12 @@ def offline_results(scope: CompiledScope) -> list[Result]:
     """Each offline test of the skills that this scope builds, passed or not."""
     skills = own_skills(scope)
     cases = {skill.name: prompt_cases(scope, skill.name) for skill in skills}
-    routed = [
-        case
-        for skill in skills
-        if skill.name in scope.entries
-        for case in routable_cases(skill, cases[skill.name])
-    ]
-    verdicts = dict(
-        zip(map(id, routed), _judged(scope, routed, scope.compilation.memo)[0], strict=True)
-    )
+    routed: list[Case] = []
+    for skill in skills:
+        if skill.name in scope.entries:
+            routed += routable_cases(skill, cases[skill.name])
+    judged, _ = _judged(scope, routed, scope.compilation.memo)
+    verdicts = dict(zip(map(id, routed), judged, strict=True))
     results = []
     for skill in skills:
         results += [_result(scope, case, verdicts.get(id(case))) for case in cases[skill.name]]
@@ -117,10 +114,11 @@ def _result(scope: CompiledScope, case: Case, verdict: Verdict | None) -> Result
     if verdict is None:
         cause = "it is manual" if case.skill in scope.entries else "it was not built"
         return Result(case.skill, label, _TIER, "not run", cause)
-    status: Status = "pass" if not verdict.problem else "warn" if case.advisory else "fail"
-    return Result(
-        case.skill, label, _TIER, status, "; ".join([verdict.problem, *verdict.standings])
-    )
+    status: Status = "pass"
+    if verdict.problem:
+        status = "warn" if case.advisory else "fail"
+    detail = "; ".join([verdict.problem, *verdict.standings])
+    return Result(case.skill, label, _TIER, status, detail)
 
 
 def _contains_results(scope: CompiledScope, skill: Outline) -> Iterator[Result]:

@@ -6,7 +6,7 @@ No tool tells a model where its subagent's file lies, so links start from the pr
 from msgspec.structs import replace
 
 from skillc import paths
-from skillc.backends.body import Body
+from skillc.backends.body import Body, with_fence_closed
 from skillc.backends.equipment.agent_formats import AgentFormat
 from skillc.backends.filters import code
 from skillc.backends.sites import Place, Site
@@ -18,7 +18,7 @@ from skillc.engine.compile.rendering import CompiledSkill
 from skillc.engine.compile.shared_files import AssembledScope
 from skillc.engine.compile.skill_rendering import specialized_whole
 from skillc.ir import SKILL_FILE, OuterLink
-from skillc.markdown import Code, encoded, relink
+from skillc.markdown import encoded, relink
 from skillc.names import split_requirement
 from skillc.resolve.links import LinkTargets
 
@@ -56,7 +56,7 @@ class Prompt:
         if self._has_links and not self.scope.request.user:
             parts.append(say["paths_start"].format(code(self.form.folder)))
         *earlier, last = list(filter(None, parts)) or [self.common.description]
-        return "\n\n".join([*map(_with_fence_closed, earlier), last])
+        return "\n\n".join([*map(with_fence_closed, earlier), last])
 
     def _in_order(self, references: tuple[str, ...]) -> list[str]:
         """Each after those that it requires."""
@@ -75,7 +75,7 @@ class Prompt:
         variant = entry.context.site.variant_for(self.tool.name)
         activation = variant.activation or entry.skill.activation
         place = self._place(entry)
-        is_folder = entry.skill.origin.folder is not None if not place else place.form.is_folder
+        is_folder = place.form.is_folder if place else entry.skill.origin.folder is not None
         is_whole = is_folder and not (place and place.pointer)
         is_listed = activation == "auto" and not self.scope.is_shelved_for(name, self.tool.name)
         if self.form.preloads and is_listed and is_whole:
@@ -130,13 +130,17 @@ class Prompt:
     def _own_text(self) -> str:
         common, scope = self.common, self.scope
         targets = LinkTargets(scope.declared, set(scope.entries))
-        goals = {link.path: goal for link in common.links if (goal := self._goal(link, targets))}
+        goals = {}
+        for link in common.links:
+            if goal := self._goal(link, targets):
+                goals[link.path] = goal
 
         def moved(text: str, source: str) -> str:
             def move(written: str) -> str | None:
-                goal = goals.get(paths.normal(paths.parent(source), written))
+                path = paths.normal(paths.parent(source), written)
+                goal = goals.get(path)
                 if not goal and common.origin.in_place:
-                    goal = self._existing(paths.normal(paths.parent(source), written))
+                    goal = self._existing(path)
                 return self._shown(goal) + "/" * written.endswith("/") if goal else None
 
             return relink(text, move) if goals or common.origin.in_place else text
@@ -162,8 +166,3 @@ class Prompt:
         if self.scope.request.user:
             return paths.join(self._root, path)
         return paths.relative(path, self.scope.folder)
-
-
-def _with_fence_closed(text: str) -> str:
-    fence = Code(text).open_fence
-    return f"{text}\n{fence}" if fence else text

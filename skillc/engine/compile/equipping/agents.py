@@ -55,11 +55,11 @@ class _Supplier:
         files, texts, written = [], {}, set()
         for one in wanted:
             form = agent_formats().get(one.tool.name)
-            is_told = self._is_as_at_the_root(item, one.tool)
-            losses = Losses() if is_told else self.losses
+            is_from_root = self._is_as_at_the_root(item, one.tool)
+            losses = Losses() if is_from_root else self.losses  # the root has reported them
             folder = self._folder(one.tool, form) if form else ""
             if not form or not folder:
-                what = "it gets no subagents" + " for the user" * bool(form)
+                what = "it gets no subagents for the user" if form else "it gets no subagents"
                 losses.add_loss("agent-changed", item.common, one.tool, what)
                 continue
             if not re.fullmatch(form.names, item.name):
@@ -67,7 +67,7 @@ class _Supplier:
                 losses.add_loss("agent-changed", item.common, one.tool, what)
                 continue
             written.add(one.tool.name)
-            if is_told and form.inherits:
+            if is_from_root and form.inherits:
                 continue
             path = form.file(folder, item.name)
             try:
@@ -83,7 +83,9 @@ class _Supplier:
                 texts[path] = text.encode()
                 files.append(File(path, content_digest(texts[path]), private=private))
                 self.outputs.places.add(folder)
-            is_quiet = is_told or self.scope.request.user or "agent-trust" in item.common.silence
+            is_quiet = (
+                is_from_root or self.scope.request.user or "agent-trust" in item.common.silence
+            )
             if form.trust and not is_quiet:
                 self.trust[one.tool.title] = form.trust
         if files:
@@ -150,19 +152,16 @@ class _Supplier:
 
     def _rules_in_settings(self, tool: Tool, form: AgentFormat) -> list[tuple[str, Any]]:
         """The permissions that people have set, the weakest first."""
-        scope, files = self.scope, self.scope.existing.files
+        scope = self.scope
         folders = ["$home"] if scope.request.user else dict.fromkeys(["", scope.folder])
         rules: list[tuple[str, Any]] = []
         for folder, name in product(folders, form.rule_files):
             path = paths.join(folder, name)
             if scope.request.user:
                 path = scope.existing.located(path, tool)
-            if files.probe(path).kind == "file" and (
-                scope.request.user or not files.ignored([path])
-            ):
-                rules += as_rules(
-                    Document(files.read_text(path), path).get((form.tools_key,))
-                ).items()
+            if scope.existing.is_shared_file(path):
+                settings = Document(scope.existing.files.read_text(path), path)
+                rules += as_rules(settings.get((form.tools_key,))).items()
         return rules
 
     def _limits_in_words(self, keys: AgentKeys) -> str:

@@ -11,15 +11,13 @@ from skillc.diagnostics import Diagnostic, note, warning
 from skillc.engine.compile.equipping.wanted import Wanted
 from skillc.engine.compile.outputs import (
     ALL_HOOKS,
-    File,
-    ItemFiles,
     Outputs,
     SettingsEntry,
     Shortfall,
+    text_files,
 )
 from skillc.engine.compile.shared_files import AssembledScope
 from skillc.equipment import Equipment, Hook
-from skillc.fs.digests import content_digest
 
 
 def supply_hooks(scope: AssembledScope, wanted: list[Wanted]) -> Outputs:
@@ -61,9 +59,9 @@ def _trust_steps(groups: list[list[Wanted]]) -> list[Diagnostic]:
         trust = hook_styles()[tool.name].trust
         if trust and not all("hook-trust" in one.item.common.silence for one in group):
             steps.append(f"{tool.title}: {trust}.")
-    return (
-        [note("hook-trust", f"hooks run once you allow them. {' '.join(steps)}")] if steps else []
-    )
+    if not steps:
+        return []
+    return [note("hook-trust", f"hooks run once you allow them. {' '.join(steps)}")]
 
 
 def _ignored_runner(scope: AssembledScope, runner: str, outputs: Outputs) -> list[Diagnostic]:
@@ -168,9 +166,5 @@ def _supply_tool(scope: AssembledScope, group: list[Wanted], runner: str, output
 def _add_files(
     outputs: Outputs, texts: dict[str, str], private: int = 0, executable: bool = False
 ) -> None:
-    contents = {path: text.encode() for path, text in texts.items()}
-    files = []
-    for path, content in contents.items():
-        files.append(File(path, content_digest(content), executable, private=private))
-        outputs.places.add(paths.parent(path))
-    outputs.files.append(ItemFiles(ALL_HOOKS, tuple(files), lambda file: contents[file.path]))
+    outputs.places.update(map(paths.parent, texts))
+    outputs.files.append(text_files(ALL_HOOKS, texts, private, executable=executable))

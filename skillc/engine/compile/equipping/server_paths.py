@@ -34,7 +34,8 @@ class ServerPaths:
         return replace(server, command=command, args=args, env=env)
 
     def _moved(self, word: str, prefix: str, is_path: bool = False) -> str:
-        option = found[0] if (found := _OPTION.match(word)) else ""
+        found = _OPTION.match(word)
+        option = found[0] if found else ""
         path = word.removeprefix(option)
         if not (is_path or _EXPLICIT.match(path) or self._is_committed(path)):
             return word

@@ -67,13 +67,9 @@ class _Supply:
         taken = [reader.path for reader in self._readers if reader.file.is_written]
         for name in file.names(self._for_user):
             path = existing.located(name, tool)
-            if path in taken or self._is_shared_file(path):
+            if path in taken or existing.is_shared_file(path):
                 return path
         return existing.located(file.new_name(self._for_user), tool)
-
-    def _is_shared_file(self, path: str) -> bool:
-        files = self._scope.existing.files
-        return files.probe(path).kind == "file" and (self._for_user or not files.ignored([path]))
 
     def add(self, wanted: list[Wanted]) -> None:
         """One server, as each tool is to get it."""
@@ -84,7 +80,8 @@ class _Supply:
             for reader in self._readers:
                 if reader.tool != one.tool or not reader.file.is_written:
                     continue
-                results.append((reader, result := self._written(one, reader)))
+                result = self._written(one, reader)
+                results.append((reader, result))
                 if any(loss.is_fatal for loss in result.losses):
                     continue
                 if "server-trust" not in item.common.silence:
@@ -123,7 +120,7 @@ class _Supply:
             return written(own_paths.below(root), file, "")
         needs_root = file.searches_upwards and own_paths.has_any()
         steps_up = [".."] * len(scope.folder.split("/")) if folder != scope.folder else []
-        if prefix := "/".join(filter(None, [file.root and ROOT, *steps_up])):
+        if prefix := "/".join([ROOT, *steps_up] if file.root else steps_up):
             server = own_paths.below(prefix)
         return written(server, file, scope.relative(reader.path) if needs_root else "")
 
@@ -166,8 +163,8 @@ class _Supply:
                 self._report(item, warning("server-differs", message, span, advice))
 
     def _report_launcher(self, item: Equipment, results: list[tuple[_Reader, Written]]) -> None:
-        if tools := [reader.title for reader, result in results if result.launched_to]:
-            purposes = sorted({one for _, result in results for one in result.launched_to})
+        if tools := [reader.title for reader, result in results if result.launcher_purposes]:
+            purposes = sorted({one for _, result in results for one in result.launcher_purposes})
             message = (
                 f"`{item.name}` starts through `sh` in {', '.join(tools)}, to "
                 f"{' and '.join(purposes)}; on Windows that needs Git's `usr\\bin` in PATH"
@@ -195,7 +192,7 @@ class _Supply:
         for reader in self._readers:
             first, *rest = (paths.join(self._scope.folder, name) for name in reader.file.paths)
             if reader.file.first_hides_rest and first in self._outputs.places:
-                for path in filter(self._is_shared_file, rest):
+                for path in filter(self._scope.existing.is_shared_file, rest):
                     message = f"{reader.title} does not read {path} beside {first}"
                     advice = f"move its servers to {quoted([first])}, or to skillc.yaml"
                     self._findings.add([warning("server-shared", message, Span(path), advice)])
