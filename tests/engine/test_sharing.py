@@ -253,6 +253,25 @@ def test_a_private_skill_stays_private_below_public_instructions(project):
     assert {path: mode(project, path) for path in leaks(project)} == {"AGENTS.md": 0o600}
 
 
+@posix_only
+def test_the_index_stays_private_while_a_private_skill_is_broken(project):
+    project.skill("a", "SECRET. Use never.").skill("b")
+    (project.root / "skill-src/a/SKILL.md").chmod(0o600)
+    project.build()
+    project.skill("a", "[").skill("c").run("build", "--keep-going")
+    assert "SECRET" in project.read(".agents/skills-index.md")
+    assert {mode(project, path) for path in leaks(project)} == {0o600}
+
+
+@posix_only
+def test_a_private_file_stays_private_once_it_marks_its_skill_manual(project):
+    project.write({"skillc.yaml": "targets: [codex]\n"}).skill("a", activation="manual")
+    project.write({"skill-src/a/agents/openai.yaml": "note: SECRET\n"})
+    (project.root / "skill-src/a/agents/openai.yaml").chmod(0o600)
+    project.build()
+    assert [mode(project, path) for path in leaks(project)] == [0o600]
+
+
 def test_a_build_for_the_user_with_nothing_to_do_starts_no_process(project, home, monkeypatch):
     project.write({"skillc.yaml": "targets: [claude]"}).skill("a").commit()
     for _ in range(2):

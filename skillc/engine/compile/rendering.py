@@ -71,6 +71,9 @@ class RenderedScope(PlacedScope, frozen=True, eq=False):
         for name in self.entries if names is None else names:
             if name in self.entries:
                 bits |= self.entries[name].skill.origin.private
+        if names is None:  # an index still quotes the broken ones
+            for built in self.last_sound.values():
+                bits |= built.private
         return bits
 
 

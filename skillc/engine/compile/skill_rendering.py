@@ -50,6 +50,7 @@ class Built(Record, frozen=True):
     source: str = ""
     location: str = ""  # empty: it is not listed
     priority: int = 0
+    private: int = 0
     unrun_in: str = ""  # a shared folder where its load-time commands became words
 
 
@@ -113,7 +114,7 @@ def build_skill(
     for renderer, variant in zip(renderers, site.all_variants(), strict=True):
         found += check_has_text(renderer.skill, variant)
     found += check_contains(skill, rendering)
-    outputs, texts = _files(renderings, skill.origin.private, scope.project.files)
+    outputs, texts = _files(renderings, skill, scope.project.files)
     links = _links_to_others(rendering, context, outputs, scope.project.files.root)
     place = site.text_place()
     location = place.file(skill.name) if place else ""
@@ -136,27 +137,30 @@ def build_skill(
         source=skill.origin.path,
         location=location if skill.activation != "manual" else "",
         priority=skill.priority,
+        private=skill.origin.private,
         unrun_in=max(renderer.body.speller.unrun_in for renderer in renderers),
     )
 
 
 def _files(
-    renderings: list[Rendering], private: int, sources: Files
+    renderings: list[Rendering], skill: Skill, sources: Files
 ) -> tuple[tuple[File, ...], dict[str, bytes]]:
     """Texts come first. With the bytes of those that are generated, by digest."""
     digests: dict[int, str] = {}  # twins share their text, which is hashed once
     texts: dict[str, bytes] = {}
 
-    def generated(path: str, text: str) -> File:
+    def generated(path: str, text: str, private: int = 0) -> File:
         if id(text) not in digests:
             digests[id(text)] = digest = content_digest(data := text.encode())
             texts[digest] = data
-        return File(path, digests[id(text)], private=private)
+        return File(path, digests[id(text)], private=skill.origin.private | private)
 
     own = [text for one in renderings for text in one.texts if not text.place.form.is_shared]
     files = [generated(text.path, text.content) for text in own]
     for rendering, folder in [(one, folder) for one in renderings for folder in one.folders]:
-        files += [generated(f"{folder}/{path}", text) for path, text in rendering.generated.items()]
+        for path, text in rendering.generated.items():  # it may be an asset, with a key added
+            private = next((asset.private for asset in skill.assets if asset.path == path), 0)
+            files.append(generated(f"{folder}/{path}", text, private))
         for asset in rendering.assets:
             path = f"{folder}/{asset.path}"
             file = File(path, asset.digest, asset.executable, asset.source, asset.private)
