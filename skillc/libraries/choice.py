@@ -12,7 +12,7 @@ from skillc.lockfile import Pin
 from skillc.resolve.closure import with_requirements
 from skillc.resolve.graph import resolve
 from skillc.resolve.model import Names, Resolution
-from skillc.resolve.selection import matching
+from skillc.resolve.selection import is_name, matching
 
 
 def choose(
@@ -92,7 +92,7 @@ def _asked(catalogue: LibraryContents) -> list[str]:
     unknown = []
     for pattern in pin.wanted:
         matches = list(matching(pattern, names))
-        if not names.find(pattern):  # a glob or a tag takes only what "all" would
+        if not is_name(pattern):  # a glob or a tag takes only what "all" would
             matches = [name for name in matches if name in whole]
         asked.update(name for name in matches if name not in catalogue.withheld)
         if matches and pattern != "*" and catalogue.withheld.keys() >= set(matches):

@@ -9,7 +9,7 @@ import pytest
 import yaml
 
 from skillc.backends.registry import Registry
-from skillc.engine.cache.snapshot import CACHE_FILE
+from skillc.engine.cache.snapshot import BUILD_FILE
 from skillc.fs.disk import Disk
 from skillc.view.comparing import lines_of
 from skillc.view.loading import views_of
@@ -348,6 +348,22 @@ def test_what_a_build_remembers_of_the_tools_own_skills_follows_them(project, ch
     project.write(change).build()
     assert project.exists(".agents/skills/first/SKILL.md") == has_copy
     remembered = project.run("targets", "codex", "--json").json
-    project.write({f".skillc/{CACHE_FILE}": None})
+    project.write({f".skillc/{BUILD_FILE}": None})
     assert project.run("build", "--check").status == 0
     assert project.run("targets", "codex", "--json").json == remembered
+
+
+def test_instructions_below_frontmatter_have_no_byte_order_mark_and_keep_links(project):
+    config = "targets: [cline, roo]\nsources: [GEMINI.md]\n"
+    text = "\ufeff# Rules\nSee [the docs](docs/).\n"
+    project.write({"skillc.yaml": config, "GEMINI.md": text, "docs/a.md": "A.\n"}).build()
+    body = frontmatter(project.read(".clinerules/gemini-md.md"))[1]
+    assert body == "# Rules\nSee [the docs](../docs/)."
+
+
+def test_instructions_come_as_a_rule_where_the_shared_file_would_hide_them_from_another(project):
+    config = "targets: [continue, cursor, kiro]\nsources: [CLAUDE.md]\n"
+    report = project.write({"skillc.yaml": config, "CLAUDE.md": "Be brief.\n"}).build()
+    assert "out-of-reach" not in codes(report)
+    assert frontmatter(project.read(".kiro/steering/claude-md.md"))[1] == "Be brief."
+    assert not project.exists("AGENTS.md")

@@ -17,17 +17,15 @@ from skillc.backends.tools import BLOCK_FORM, Form, Tool
 from skillc.diagnostics import Diagnostic, SkillcError, Span, note
 from skillc.engine.cache.memo import Memo, Table
 from skillc.engine.compile.outputs import (
-    File,
-    ItemFiles,
     Outputs,
     Section,
     SettingsKey,
+    text_files,
     with_shared_parts,
 )
 from skillc.engine.compile.shared_files import AssembledScope, shared_parts
 from skillc.engine.project.handover import imports_of
 from skillc.engine.scan.originals import Originals
-from skillc.fs.digests import content_digest
 from skillc.ir import Skill
 from skillc.markdown import relink
 from skillc.names import slug
@@ -75,9 +73,8 @@ def supply_instructions(scopes: list[AssembledScope], originals: Originals, memo
         if offer.path in supplier.shared_paths:
             outputs.sections.append(Section(offer.path, _SECTION, _section(offer), private))
         else:
-            data = offer.text.encode()
-            file = File(offer.path, content_digest(data), private=private)
-            outputs.files.append(ItemFiles(offer.source, (file,), _Constant(data), True))
+            texts = {offer.path: offer.text}
+            outputs.files.append(text_files(offer.source, texts, private, is_of_original=True))
     return outputs
 
 
@@ -97,6 +94,7 @@ class _Supplier:
         self.offers: dict[str, _Offer] = {}
         self.diagnostics: list[Diagnostic] = []
         self.guarded = list(originals.guarded)
+        self.is_rule_needed = False  # a tool has a shared file, but cannot be reached through it
 
     def run(self) -> _Means:
         # Those of `-t` come last, so that they change nothing for the configured tools.
@@ -119,7 +117,9 @@ class _Supplier:
             if any(not self._has(views[tool.name], folder) for folder in lacking):
                 views = self._try_setting(tool, name, views, wanted) or views
         for folder in lacking:
-            if not self._has(views[tool.name], folder) and not self._try_files(tool, folder):
+            if self._has(views[tool.name], folder):
+                continue
+            if not self._try_files(tool, folder) and not self._try_rules_too(tool, folder):
                 path = self.texts[folder].file.path
                 message = f"there is no place for the text of {path} that reaches {tool.title}"
                 self.diagnostics.append(note("out-of-reach", message, Span(path)))
@@ -158,8 +158,8 @@ class _Supplier:
                 tree.write(offer.path, offer.text.encode())
         near = [one for one in self.originals.folders if _are_in_line(one, folder)]
         native = NativeTree(tree, self.root.project.registry, self.guarded, near, shared_only=True)
-        needs_rules = any(BLOCK_FORM not in one.project.always.values() for one in self.guarded)
-        return views_of(native, instructions_only=not needs_rules)
+        all_have_blocks = all(BLOCK_FORM in one.project.always.values() for one in self.guarded)
+        return views_of(native, instructions_only=all_have_blocks and not self.is_rule_needed)
 
     def _all_sections(self) -> list[Section]:
         offers = (one for one in self.offers.values() if one.path in self.shared_paths)
@@ -205,6 +205,13 @@ class _Supplier:
             del self.offers[offer.path]
         return False
 
+    def _try_rules_too(self, tool: Tool, folder: str) -> bool:
+        """Rules are slow to read, so the views leave them out until a tool needs one."""
+        if self.is_rule_needed or set(tool.project.always.values()) <= {BLOCK_FORM}:
+            return False
+        self.is_rule_needed = True
+        return self._try_files(tool, folder)
+
     def _are_unharmed(self, before: Views, after: Views) -> bool:
         """No tool loses a text or gets one twice, or gets another's beside its own."""
         for name, old in before.items():
@@ -222,7 +229,8 @@ class _Supplier:
         text, reads = self.texts[folder], tool.project
         forms = {local: self.root.project.registry.form(one) for local, one in reads.always.items()}
         name = slug(paths.base(text.local))
-        source, free = text.file.real, {}
+        source = text.file.real
+        free = {}
         imported = imports_of(self._text(folder), source)  # a file there would import itself
         for local, form in forms.items():
             path = form.file(paths.join(folder, local), name)
@@ -255,23 +263,17 @@ class _Supplier:
         def move(written: str) -> str | None:
             goal = paths.normal(start, written)
             exists = start != here and not paths.is_outside(goal) and self.files.probe(goal).kind
-            return paths.relative(goal, here) if exists else None
+            return paths.relative(goal, here) + "/" * written.endswith("/") if exists else None
 
         return relink(self._text(folder), move)
 
     def _in_form(self, form: Form, text: str, name: str) -> str:
         if form.is_shared:
             return text
+        body = text.removeprefix("\ufeff").strip()
         values = {"skill": Skill(name=name), "name": name, "activation": "always", "extra": {}}
-        values |= {"description": self.root.say["use_always"], "body": text.strip()}
+        values |= {"description": self.root.say["use_always"], "body": body}
         return self.root.project.templates.render(form.template, values)
-
-
-class _Constant(Struct, frozen=True):
-    data: bytes
-
-    def __call__(self, _: File) -> bytes:
-        return self.data
 
 
 def _always_on(view: View) -> list[Item]:
