@@ -27,7 +27,8 @@ def workspace_to_read(directory: str | os.PathLike[str], request: Request) -> Wo
     return Workspace(files.root, request, files)
 
 
-def with_assumed_config(base: "Files") -> "Files | None":
+def with_assumed_config(base: "Files", with_shipped: bool = True) -> "Files | None":
+    """The skills that a repository ships are only for a request that reads it as it lies."""
     from skillc.authoring.adoption import config_text
     from skillc.authoring.survey import Survey
     from skillc.backends.registry import Registry
@@ -36,10 +37,10 @@ def with_assumed_config(base: "Files") -> "Files | None":
 
     files = Overlay(base)
     survey = Survey(files.base, Registry({}))
-    if not survey.sources and not survey.unmanaged:
+    sources = [*survey.sources, *survey.shipped] if with_shipped else survey.sources
+    if not sources and not survey.unmanaged:
         return None
-    targets = survey.tools or list(DEFAULT_TARGETS)
-    files.write(CONFIG_FILE, config_text(targets, survey.sources, [], has_index=False))
-    if not survey.sources:
-        files.make_folder(DEFAULT_SOURCES)
+    targets = list(dict.fromkeys([*(survey.tools or DEFAULT_TARGETS), *sorted(survey.with_faults)]))
+    files.write(CONFIG_FILE, config_text(targets, sources, [], has_index=False))
+    files.make_folder(DEFAULT_SOURCES)  # another branch may have been built from it
     return files

@@ -7,6 +7,7 @@ from skillc.config import SourcePath
 from skillc.fs.files import Files
 from skillc.view.equipment.homes import owned_homes
 from skillc.view.equipment.loading import EquipmentTree
+from skillc.view.model import Unread
 
 _SERVERS_STAY = (
     "no other tool gets these servers unasked; to share them, remove the entry's `targets`"
@@ -20,6 +21,7 @@ class EquipmentSurvey:
         self.owners: dict[str, str] = {}  # by source: the tool whose home it is
         self.users: set[str] = set()  # the tools that own a home at the root
         self.unmanaged: dict[tuple[str, str], None] = {}  # each a path and a reason
+        self.with_faults: set[str] = set()  # the tools with a home of which nothing can be read
         self._tree, tools = EquipmentTree(files, folders, shared_only=True), registry.all()
         for folder in folders:
             self._add_sources(folder, tools)
@@ -33,7 +35,11 @@ class EquipmentSurvey:
         So it is listed for `requires`, and kept to its own tool."""
         taken: set[str] = set()
         for local, home in owned_homes(tools).items():
-            reals = {item.real for item in self._tree.items_in(folder, home, [])}
+            unread: list[Unread] = []
+            reals = {item.real for item in self._tree.items_in(folder, home, unread)}
+            for one in () if reals else unread:
+                self.unmanaged[one.path, f"no tool loads it: {one.reason}"] = None
+                self.with_faults.add(home.tool.name)
             if reals <= taken:
                 continue
             taken |= reals

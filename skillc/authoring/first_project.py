@@ -25,6 +25,10 @@ from skillc.ir import SKILL_FILE
 from skillc.view.wording import summary
 
 FIRST_SKILL = "edit-skills"
+_SHIPPED = (
+    "these skills may be what you ship, so no tool here gets a copy;"
+    " to check, pack and build them, add the folder to `sources`"
+)
 
 
 class NewProject(NamedTuple):
@@ -72,6 +76,9 @@ def start_project(root: str, chosen: list[str], dry_run: bool = False) -> NewPro
         if source.path not in in_place:
             adoption.unmanaged.append(Unmanaged(source.path, "it is not among `sources`"))
     scope = project.scopes[0]
+    for source in survey.shipped:
+        if not any(paths.is_within(source.path, path) for path in scope.source_paths):
+            adoption.unmanaged.append(Unmanaged(source.path, _SHIPPED))
     targets, packages = [tool.name for tool in scope.tools], list(scope.config.packages)
     started = NewProject(detected, [], targets, in_place, packages, adoption.unmanaged, found)
     try:
@@ -89,8 +96,8 @@ def start_project(root: str, chosen: list[str], dry_run: bool = False) -> NewPro
 
 
 def _add_first_skill(overlay: Overlay, sources: str, survey: Survey) -> None:
-    """Git keeps no empty folder. Beside another generator's skills, it gets no example."""
-    if survey.generators:
+    """Git keeps no empty folder. Beside a generator's or shipped skills, it gets no example."""
+    if survey.generators or survey.shipped:
         overlay.write(f"{sources}/.gitkeep", b"")
     else:
         overlay.write(f"{sources}/{FIRST_SKILL}/{SKILL_FILE}", first_skill_text(sources).encode())

@@ -85,6 +85,8 @@ class Fixes:
             kind, path = self.overlay.probe(finding.span.path)
             if kind != "file" or not self._is_the_users(path, compilation):
                 return False
+            if finding.code == "hidden-unicode" and _may_be_data(path, compilation):
+                return False
             change, what = how
             fix = Fix(path, finding.code, what)
             if fix not in self.made and change(path):
@@ -143,6 +145,15 @@ class Fixes:
             return False
         files.change_case(path, f"{folder}/{SKILL_FILE}")
         return True
+
+
+def _may_be_data(path: str, compilation: Compilation) -> bool:
+    """Of a skill's other files, one that its text does not name may be a test's exact input."""
+    for source in compilation.scan.sources.values():
+        origin = source.origin
+        if origin.folder and path != origin.path and paths.is_within(path, origin.folder):
+            return paths.base(path).encode() not in compilation.files.read_bytes(origin.path)
+    return False
 
 
 def count_fixable(compilation: Compilation | None, findings: list[Diagnostic]) -> int:

@@ -6,14 +6,16 @@ from typing import NamedTuple
 from skillc import paths
 from skillc.authoring.generators import generator_tools
 from skillc.backends.registry import Registry, main_names
-from skillc.config import SourcePath
+from skillc.config import Config, SourcePath
 from skillc.diagnostics import SkillcError
+from skillc.engine.project import matching_folders
 from skillc.frontends.native_dialects import NativePlace, imports
 from skillc.fs.files import Files
 from skillc.text import count
 from skillc.view.equipment.signs import may_have_equipment
+from skillc.view.items import reason_of
 from skillc.view.places import folders_with, known_places, sample_folder, text_place
-from skillc.view.tree import NativeFile, NativeTree
+from skillc.view.tree import LOWER_CASE, NativeFile, NativeTree
 from skillc.view.unmanaged import unmanaged_files
 
 
@@ -29,6 +31,9 @@ class Survey:
         self.owners: dict[str, str] = {}  # by source: the tool whose place it is
         self._used: set[str] = set()
         self.unmanaged: list[Unmanaged] = []
+        self.shipped: list[SourcePath] = []  # plain folders of skills, which no tool loads
+        self._taken: set[str] = set()  # the real files of `sources`
+        self.with_faults: set[str] = set()  # the tools with a place of which nothing loads
         self.generators = [name for name in imports().generators if files.probe(name).kind]
         self.folders: set[str] = set()  # that have skills, rules or commands
         known = [one for one in known_places(registry).values() if one.tool]
@@ -42,6 +47,7 @@ class Survey:
         for folder in self._tree.folders:
             self._look_in(folder)
         self._add_texts()
+        self._add_shipped()
         self._add_equipment(registry)
         self._add_signs()
         found = filter(None, map(registry.find, self._used))
@@ -49,10 +55,14 @@ class Survey:
 
     def _look_in(self, folder: str) -> None:
         held = [(place, self._loadable(folder, place)) for place in self._places]
+        empty = [place for place, files in held if not files]
         held = [(place, files) for place, files in held if files]
-        if held and (sample := sample_folder(folder)):
-            self._samples[sample] = None
+        if sample := sample_folder(folder):
+            if held:
+                self._samples[sample] = None
             return
+        for place in empty:
+            self._add_faults(folder, place)
         texts = [place for place, files in held if files[0].kind == "instructions"]
         if texts:
             self._texts.setdefault(texts[0].path, []).append(folder)
@@ -63,6 +73,7 @@ class Survey:
             if place not in texts and not reals <= taken:
                 taken |= reals
                 self._add(folder, place)
+        self._taken |= taken
 
     def _loadable(self, folder: str, place: NativePlace) -> list[NativeFile]:
         """A skill with a fault is one all the same, which a build or `check` will speak of."""
@@ -72,6 +83,23 @@ class Survey:
                 if place.skills or self._tree.content(file, place).text:
                     files.append(file)
         return files
+
+    def _add_faults(self, folder: str, place: NativePlace) -> None:
+        """Of a place from which nothing loads."""
+        found = self._tree.found(folder, place)
+        reasons = {one.path: one.reason for one in found.unread}
+        for file in found.files:
+            try:
+                self._tree.content(file, place)
+            except SkillcError as problem:
+                reasons[file.path] = reason_of(problem, file)
+        if reasons:
+            path = paths.join(folder, place.path)
+            what = "it" if path in reasons else f"its {count(len(reasons), 'file')}"
+            reason = next(iter(reasons.values()))
+            self.unmanaged.append(Unmanaged(path, f"no tool loads {what}: {reason}"))
+            readers = [tool for tool, signs in imports().signs.items() if place.path in signs]
+            self.with_faults.update([place.tool] if place.tool else readers)
 
     def _add(self, folder: str, place: NativePlace) -> None:
         path = paths.join(folder, place.path)
@@ -98,6 +126,17 @@ class Survey:
         for sample in self._samples:
             self.unmanaged.append(Unmanaged(sample, "its name says that it holds samples"))
 
+    def _add_shipped(self) -> None:
+        """But for the skills that a tool reaches by a link."""
+        listed = {self.files.probe(source.path).real for source in self.sources}
+        for path in matching_folders(self.files, Config(packages=imports().shipped), []):
+            found = self._tree.found("", NativePlace(skills=True, path=path))
+            reals = {file.real for file in found.files}
+            reals.update(one.real for one in found.unread if one.reason == LOWER_CASE)
+            if reals - self._taken and self.files.probe(path).real not in listed:
+                linked = sorted(map(paths.parent, reals & self._taken))
+                self.shipped.append(SourcePath(path, skipped=tuple(linked)))
+
     def _add_equipment(self, registry: Registry) -> None:
         folders = [folder for folder in self._tree.folders if not sample_folder(folder)]
         if may_have_equipment(self.files, folders):
@@ -107,6 +146,7 @@ class Survey:
             self.sources += found.sources
             self.owners |= found.owners
             self._used.update(found.users)
+            self.with_faults.update(found.with_faults)
             self.unmanaged += [Unmanaged(*pair) for pair in found.unmanaged]
         for tool in registry.all():
             for path, what in unmanaged_files(self.files, tool.name):
@@ -118,12 +158,6 @@ class Survey:
                 self._used.add(tool)
         for generator in self.generators:
             self._used.update(generator_tools(self.files, "", generator))
-        for place in self._places:
-            unread = self._tree.found("", place).unread
-            if unread and not self._loadable("", place):
-                what = "it" if unread[0].path == place.path else f"its {count(len(unread), 'file')}"
-                reason = f"no tool loads {what}: {unread[0].reason}"
-                self.unmanaged.append(Unmanaged(place.path, reason))
 
 
 def _is_all_links(files: list[NativeFile]) -> bool:

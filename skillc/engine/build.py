@@ -31,7 +31,7 @@ def compile_project(
 ) -> Compilation:
     """Errors in skills end up in its diagnostics. Those that leave nothing to go on are raised."""
     memo = memo or Memo(files.log, Saved(), set())
-    project = Project(files, request.personal)
+    project = Project(files, request.personal, request.as_it_lies)
     sources = scan(project, request, records, memo)
     resolved = resolve(project, sources, request, records, memo)
     placed = place(resolved, records, memo)

@@ -12,9 +12,11 @@ from skillc.engine.compile import Compilation
 from skillc.engine.project import AuthoredFiles
 from skillc.view import findings
 from skillc.view.equipment.signs import may_have_equipment
+from skillc.view.items import SET_ASIDE, ItemReader
 from skillc.view.loading import views_of
+from skillc.view.model import Unread, View
 from skillc.view.places import sample_folder
-from skillc.view.tree import NativeTree
+from skillc.view.tree import LOWER_CASE, NativeTree
 
 
 def native_findings(compilation: Compilation) -> list[Diagnostic]:
@@ -43,12 +45,37 @@ def _all_findings(compilation: Compilation) -> Iterator[Diagnostic]:
     yield from found
     if compilation.request.as_it_lies:
         yield from findings.lacking(views, lacked_equipment)
+        yield from _of_shipped(compilation, authored, list(tools))
     elif compilation.scan.originals:
         copies = [item for item in compilation.outputs.files if item.is_of_original]
         views = views_of(NativeTree(compilation.tree(copies), registry, tools, folders, True))
     yield from findings.unread_files(views)
     yield from findings.loaded_twice(views)
     yield from findings.cut_instructions(views)
+
+
+def _of_shipped(
+    compilation: Compilation, authored: AuthoredFiles, tools: list[Tool]
+) -> Iterator[Diagnostic]:
+    """What a tool would not load once it is installed, and so wherever it lies now."""
+    plain = [entry for entry in compilation.project.in_place if entry.is_shipped]
+    tree = NativeTree(authored, compilation.project.registry, tools, [""], shared_only=True)
+    places = [replace(entry.place, path=entry.path) for entry in plain]
+    tree.gather(("", place) for place in places)
+    views = {}
+    for tool in tools:
+        reader, unread = ItemReader(tree, tool), list[Unread]()
+        for place in places:
+            found = tree.found("", place)
+            unread += [one for one in found.unread if one.reason == LOWER_CASE]
+            for file in found.files:
+                # Installers take skills out of the folders that group them.
+                own_flaws = tuple(flaw for flaw in file.flaws if flaw in SET_ASIDE)
+                one = reader.read(replace(file, flaws=own_flaws), "", place)
+                if isinstance(one, Unread):
+                    unread.append(one)
+        views[tool.name] = View(tool, [], unread)
+    yield from findings.unread_files(views)
 
 
 def _of_equipment(

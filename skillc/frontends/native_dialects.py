@@ -71,6 +71,7 @@ class Imports(Record, frozen=True):
     permission_rules: Annotated[dict[str, dict[str, str]], Key("Keys, by tool and path.")] = {}
     ignore_files: Annotated[dict[str, Texts], Key("By tool.")] = {}
     equipment_signs: Annotated[Texts, Key("Patterns for paths of one or two names.")] = ()
+    shipped: Annotated[Texts, Key("Patterns for folders of skills that are for others.")] = ()
     samples: Annotated[Texts, Key("Names of folders that hold no instructions of their own.")] = ()
     seams: Annotated[Texts, Key("Patterns of lines that generators add.")] = ()
     copies: Annotated[Texts, Key("Folders where generators put copies of rules.")] = ()

@@ -79,7 +79,7 @@ def _as_project(tree: Files, today: Config) -> Files:
     sources = [source for source in today.sources if tree.probe(source.path).kind]
     plain_paths = [source.path for source in sources if not source.path.startswith(".")]
     if not any(tree.probe(path).kind == "folder" for path in plain_paths):
-        return with_assumed_config(tree) or tree
+        return with_assumed_config(tree, with_shipped=False) or tree
     files = Overlay(tree)
     files.write(CONFIG_FILE, config_text(list(today.targets), sources, [], has_index=False))
     files.make_folder(DEFAULT_SOURCES)

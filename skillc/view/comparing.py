@@ -15,6 +15,7 @@ from msgspec.structs import replace
 from skillc import paths
 from skillc.backends.tools import Tool
 from skillc.glob_meaning import meaning
+from skillc.names import name_for_file
 from skillc.view.equipment.model import EquipmentChange
 from skillc.view.loading import views_of
 from skillc.view.model import Item, View, words_of
@@ -130,6 +131,11 @@ def _by_both(item: Item) -> Hashable:
     return _by_name(item), _by_text(item)
 
 
+def _as_called(item: Item) -> Hashable:
+    """Under a name of its own, a text is a new command."""
+    return name_for_file(item.name), _by_text(item)
+
+
 def _by_name_alone(item: Item) -> Hashable:
     return item.folder, item.name
 
@@ -169,6 +175,10 @@ class _Comparer:
     @cached_property
     def old_texts(self) -> set[Hashable]:
         return {_by_text(item) for item in self.old_items if item.activation != "manual"}
+
+    @cached_property
+    def old_commands(self) -> set[Hashable]:
+        return {_as_called(item) for item in self.old_items if item.activation == "manual"}
 
     def changes(self) -> list[Change]:
         changes = []
@@ -221,7 +231,9 @@ class _Comparer:
             # In a subfolder, a tool gets that folder's text and the texts of those above it.
             met = {line for folder, line in self.kept if _are_nested(folder, item.folder)}
             return met.issuperset(line for _, line in lines_of([item]))
-        return item.activation != "manual" and _by_text(item) in self.old_texts
+        if item.activation == "manual":
+            return _as_called(item) in self.old_commands
+        return _by_text(item) in self.old_texts
 
     def _is_reworded(self, old: Item, new: Item) -> bool:
         if old.text == new.text:

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from skillc import paths
 from skillc.diagnostics import Diagnostic, Severity, Span, note, warning
 from skillc.text import count, shorten, size
-from skillc.view.gaps import Holdings, gaps
+from skillc.view.gaps import Holdings, gaps, without_pointers
 from skillc.view.model import Item, Unread, View, words_of
 from skillc.view.tree import NativeTree
 from skillc.view.wording import counted
@@ -127,7 +127,7 @@ def drifted_copies(tree: NativeTree, views: Views) -> Iterator[Diagnostic]:
     """Files that stand for one thing in different tools, and say different things."""
     versions: dict[object, dict[str, Item]] = {}
     readers: dict[str, set[str]] = {}
-    for name, view in views.items():
+    for name, view in without_pointers(views).items():
         for item in view.items:
             readers.setdefault(item.real, set()).add(name)
             if not item.is_section and not item.imported_by and _says_anything(item):

@@ -1,6 +1,9 @@
 """Whether a tool has something already, in whichever file; and so what it lacks."""
 
+from msgspec.structs import replace
+
 from skillc.view.model import Item, View, words_of
+from skillc.view.pointers import stood_for
 
 _SHORTEST_QUOTED = 40  # characters; a shorter text may stand in another by chance
 
@@ -49,9 +52,18 @@ def _signs(item: Item) -> list[object]:
     return signs
 
 
+def without_pointers(views: dict[str, View]) -> dict[str, View]:
+    """A tool that is sent to another tool's file has that file's text."""
+    everything = [item for view in views.values() for item in view.items]
+    return {
+        name: replace(view, items=[stood_for(item, everything) for item in view.items])
+        for name, view in views.items()
+    }
+
+
 def gaps(views: dict[str, View]) -> dict[str, list[Item]]:
     """By tool: what any of the others has and it lacks, each once."""
-    found = {}
+    found, views = {}, without_pointers(views)
     for name, view in views.items():
         own, lacking = Holdings(view), list[Item]()
         noted: set[object] = set()

@@ -33,7 +33,7 @@ FLAWS: dict[Flaw, tuple[str, str]] = {
     "linked-file": ("its file is a link", "link the folder instead"),
 }
 # Such a file is a sample or a draft, so it is no fault if a tool passes it over.
-_SET_ASIDE: set[Flaw] = {"in-skill", "dot-folder"}
+SET_ASIDE: set[Flaw] = {"in-skill", "dot-folder"}
 
 
 class ItemReader:
@@ -46,10 +46,8 @@ class ItemReader:
         try:
             content = self.tree.content(file, place)
         except SkillcError as problem:
-            cause = problem.diagnostics[0]
-            reason = cause.message.removeprefix("its tool never loads it, since ")
-            reason = reason.replace(f"{file.real} is ", "it is ", 1)
-            return Unread(file.path, "dropped", reason, cause.help, file.real)
+            advice = problem.diagnostics[0].help
+            return Unread(file.path, "dropped", reason_of(problem, file), advice, file.real)
         flaws = [flaw for flaw in (*file.flaws, *content.flaws) if flaw in self.loading.drops]
         if file.kind == "command" and "text-above" in flaws:  # it needs no frontmatter
             flaws.remove("text-above")
@@ -57,7 +55,7 @@ class ItemReader:
             flaws.insert(0, "nested")
         if not flaws:
             return self._item(file, content, folder, place)
-        if _SET_ASIDE.intersection(file.flaws):
+        if SET_ASIDE.intersection(file.flaws):
             return None
         is_in_text = set(flaws) <= set(content.flaws)
         return Unread(file.path, "dropped", *FLAWS[flaws[0]], file.real, is_in_text=is_in_text)
@@ -98,6 +96,12 @@ class ItemReader:
                 value = settings.value_at(files.read_text(real), real, marker.key)
                 return str(value).lower() == marker.value
         return False
+
+
+def reason_of(problem: SkillcError, file: NativeFile) -> str:
+    """Why a file cannot be read, in words that follow its name."""
+    reason = problem.diagnostics[0].message.removeprefix("its tool never loads it, since ")
+    return reason.replace(f"{file.real} is ", "it is ", 1)
 
 
 def parts_of(item: Item) -> list[Item]:

@@ -31,6 +31,13 @@ def is_needless_pointer(item: Item, others: list[Item]) -> bool:
     return False
 
 
+def stood_for(item: Item, others: list[Item]) -> Item:
+    """The text that a pointer only leads to, or else the item itself."""
+    if not _pointed_at(item.text):
+        return item
+    return next((other for other in others if is_needless_pointer(item, [other])), item)
+
+
 def _pointed_at(text: str) -> str:
     match = re.fullmatch(r"([^`\n]*)`([^`\n]+)`([^`\n]*)", text.strip())
     if match and f"{match[1]}{{0}}{match[3]}" in _sentences():

@@ -162,7 +162,9 @@ def _key(folder: str, place: NativePlace) -> tuple[str, str, bool]:
 
 def _is_reachable(path: str, target: Probe, is_link: bool, found: Found) -> bool:
     if is_link and not target.kind:
-        reason = f"it is a link to {target.real}, which does not exist"
+        # `echo` leaves a line break at the end of a link that is made through git.
+        shown = target.real if target.real.isprintable() else repr(target.real)
+        reason = f"it is a link to {shown}, which does not exist"
         found.unread.append(Unread(path, "dropped", reason, "mend or remove the link"))
     return bool(target.kind) and not paths.is_outside(target.real)
 

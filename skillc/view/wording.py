@@ -74,7 +74,7 @@ def in_short(changes: list[Change], quote: Quote = _as_code) -> list[str]:
             else:
                 [some] = counted([change.item for change in group])
                 phrases.append(f"{sign} {some}{remark}{_where(group[0])}")
-    return phrases
+    return list(dict.fromkeys(phrases))  # a tool may have two copies of what changed
 
 
 def _where(change: Change) -> str:

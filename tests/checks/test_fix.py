@@ -142,3 +142,12 @@ def test_a_source_is_fixed_but_not_its_outputs_or_a_library(project, tmp_path, m
     assert project.tree() == before | fixed
     [left] = [one["path"] for one in report["diagnostics"] if one["code"] == "hidden-unicode"]
     assert "\u200b" in project.read(left)
+
+
+def test_a_file_that_the_skill_does_not_name_may_be_a_tests_input(project):
+    folder, text = ".agents/skills/pdf-forms", "Fill\u200b it.\n"
+    native(project, SOUND + "See guide.md.\n")
+    project.write({f"{folder}/guide.md": text, f"{folder}/scripts/goldens/input.md": text})
+    project.run("check", "--fix")
+    assert project.read(f"{folder}/guide.md") == "Fill it.\n"
+    assert project.read(f"{folder}/scripts/goldens/input.md") == text

@@ -92,3 +92,83 @@ def test_what_is_meant_in_a_tools_own_file_is_no_warning(project):
         ".gitignore": "*.local.md\n",
     }
     assert codes(project.write(files).commit().run("check", "--json").json) == []
+
+
+UNLOADABLE = {
+    ".cursor/rules/a.mdc": "---\nglobs: x\nThe frontmatter has no end.\n",
+    ".kiro/steering/a.md": "---\ninclusion: never\n---\nBe kind.\n",
+    ".gemini/commands/a.toml": "prompt = \n",
+    "web/.cursor/rules/a.md": "Be kind.\n",
+    "web/.windsurf/rules/a.md": "---\ntrigger: [\n---\nBe kind.\n",
+    "AGENTS.md": "Be kind.\n".encode("utf-16"),
+    ".mcp.json": "{",
+}
+
+
+@pytest.mark.parametrize("path", UNLOADABLE)
+def test_the_only_file_is_reported_if_it_cannot_be_loaded(project, path):
+    report = project.write({path: UNLOADABLE[path]}).commit().run("check", "--json").json
+    assert {(one["code"], one["path"]) for one in report["diagnostics"]} == {("never-loads", path)}
+
+
+def test_a_branch_from_before_skillc_is_checked_after_a_build_on_another(project):
+    project.write({".cursor/rules/go.mdc": "---\nglobs: **/*.go\n---\nRun gofmt.\n"}).commit()
+    project.skill("deploy-site", DEPLOY).build()
+    project.commit().git("checkout", "HEAD~")
+    assert project.run("check").text == "1 skill checked: nothing found\n"
+
+
+def test_a_broken_link_is_shown_where_and_as_it_was_typed(project):
+    rule = "---\nalwaysApply: true\n---\nBe kind.\n\nSee [the API](mdc:src/api.ts).\n"
+    [found] = (
+        project.write({".cursor/rules/a.mdc": rule}).run("check", "--json").json["diagnostics"]
+    )
+    assert (found["line"], found["column"]) == (6, 19)
+    assert "links to `src/api.ts`" in found["message"]
+
+
+@pytest.mark.skipif(os.name == "nt", reason="needs symbolic links")
+def test_a_line_break_in_a_link_is_shown(project):
+    (project.write({"AGENTS.md": "Be kind.\n"}).root / "CLAUDE.md").symlink_to("AGENTS.md\n")
+    assert "a link to 'AGENTS.md\\n', which does not exist" in project.run("check").text
+
+
+def test_a_server_that_is_switched_off_is_no_fault(project):
+    project.write({".codex/config.toml": '[mcp_servers.docs]\ncommand = "d"\nenabled = false\n'})
+    assert codes(project.run("check", "--json").json) == []
+
+
+def test_a_codex_subagent_may_have_its_name_and_description_in_the_settings(project):
+    prompt = 'developer_instructions = "Review the diff."\n'
+    settings = '[agents.critic]\ndescription = "Reviews."\nconfig_file = "./agents/a.toml"\n'
+    files = {".codex/agents/a.toml": prompt, ".codex/agents/b.toml": prompt}
+    project.write({".codex/config.toml": settings, **files})
+    [found] = project.run("check", "--json").json["diagnostics"]
+    assert (found["code"], found["path"]) == ("never-loads", ".codex/agents/b.toml")
+    assert "critic in .codex/agents/a.toml" in project.run("targets", "codex").text
+    project.run("init", "--import")
+    project.build()
+    assert project.read(".codex/agents/a.toml") == prompt
+
+
+def test_a_tool_that_is_sent_to_a_file_neither_lacks_it_nor_has_a_drifted_copy(project):
+    pointer = "---\ndescription: Plan.\n---\nRead `.claude/commands/plan.md` and follow it.\n"
+    rule = skill_md("Go.", "Read `.cursor/rules/go.mdc` and follow it.", name="go")
+    project.write(
+        {
+            ".claude/commands/plan.md": "---\ndescription: Plan.\n---\nList the steps.\n",
+            ".opencode/commands/plan.md": pointer,
+            ".cursor/rules/go.mdc": "---\nglobs: **/*.go\n---\nRun gofmt.\n",
+            ".claude/skills/go/SKILL.md": rule,
+        }
+    )
+    messages = [one["message"] for one in project.run("check", "--json").json["diagnostics"]]
+    said = [one for one in messages if "lacks" in one or "different" in one]
+    assert said == ["Cursor lacks what other tools have here: 1 command"]
+
+
+def test_a_command_that_a_tool_had_already_is_no_gain(project):
+    project.write({".cursor/commands/plan.md": "List the steps.\n"}).commit()
+    project.run("init", "-t", "codex,cursor")
+    project.build()
+    assert "Cursor  ! command `plan` twice" in project.run("diff").text

@@ -86,6 +86,23 @@ def read(tool: Tool, path: str, text: str) -> list[NativeItem]:
     return items
 
 
+def as_declared(
+    tool: Tool, item: NativeItem, text: str, settings_path: str, settings: str
+) -> NativeItem:
+    """A file that lacks a name or a description may get them from the tool's settings."""
+    form = agent_formats()[tool.name]
+    assert form.declared
+    entries = Document(settings, settings_path).get((form.declared.key,))
+    for name, entry in entries.items() if isinstance(entries, dict) else ():
+        written = entry.get(form.declared.path_key) if isinstance(entry, dict) else None
+        if written and paths.normal(paths.parent(settings_path), str(written)) == item.path:
+            given = {form.name_key: name, form.description_key: entry.get(form.description_key)}
+            own = parsed(form, item.path, text.removeprefix("\ufeff")).values
+            whole = _item(form, tool.name, item.path, _from_values(form, given | own))
+            return replace(whole, portable=None, obstacle=f"a part of it is in {settings_path}")
+    return item
+
+
 def _item(reader: AgentFormat, owner: str, path: str, file: AgentFile) -> NativeItem:
     form = agent_formats()[owner]
     name = _name(form, path, file)

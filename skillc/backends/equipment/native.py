@@ -3,6 +3,8 @@
 from skillc.equipment import Equipment
 from skillc.ir import EquipmentKind, Record, Texts
 
+SWITCHED_OFF = "it is switched off"  # the one flaw that a person means
+
 
 class NativeHome(Record, frozen=True):
     """A settings file or a folder that a tool reads. Of one name, the earlier home's wins."""

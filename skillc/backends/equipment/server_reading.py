@@ -7,7 +7,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from skillc import lazy
-from skillc.backends.equipment.native import NativeItem
+from skillc.backends.equipment.native import SWITCHED_OFF, NativeItem
 from skillc.backends.equipment.server_files import (
     BEARER,
     BEARER_HEADER,
@@ -160,7 +160,7 @@ def _text(value: Any) -> str:
 def _flaw(file: ServerFile, entry: dict[str, Any]) -> str:
     known, text = formats(), _as_json(entry)
     if any(key in entry and _as_json(entry[key]) != known.defaults[key] for key in known.switches):
-        return "it is switched off"
+        return SWITCHED_OFF
     if file.refuses and re.search(file.refuses, text):
         return "the tool refuses a variable in a project's file"
     if file.misreads and re.search(file.misreads, text):

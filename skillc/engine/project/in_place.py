@@ -20,9 +20,15 @@ class InPlace(Struct, frozen=True):
     place: NativePlace  # its path is empty for a plain folder that tools reach by links
     entry: SourcePath
     scope: str  # whose configuration has the entry
+    is_shipped: bool = False  # its skills are for other people, and no tool loads them here
 
     def excludes(self, path: str) -> bool:
         return any(paths.is_within(path, paths.normal(self.scope, p)) for p in self.entry.skipped)
+
+
+def shipped(path: str, entry: SourcePath) -> InPlace:
+    """Skills for other people. Each plugin has names of its own."""
+    return InPlace(path, paths.parent(path), NativePlace(skills=True), entry, "", is_shipped=True)
 
 
 class Places:

@@ -48,9 +48,12 @@ class Scope(Struct, frozen=True):
 
 
 class Project:
-    def __init__(self, files: Files, personal: bool = False) -> None:
-        """With `personal`, the choices in `skillc.local.yaml` count too."""
-        self.files = files
+    def __init__(self, files: Files, personal: bool = False, as_it_lies: bool = False) -> None:
+        """With `personal`, the choices in `skillc.local.yaml` count too.
+
+        With `as_it_lies`, nothing is compiled: a plain folder of skills is in place too.
+        """
+        self.files, self._as_it_lies = files, as_it_lies
         self.diagnostics: list[Diagnostic] = []
         self.custom = self._custom_files()
         self.registry, self.templates = Registry(self.custom), Templates(self.custom)
@@ -75,7 +78,7 @@ class Project:
         listed = list(enumerate(zip(scope.config.sources, scope.source_paths, strict=True)))
         if all(source.path == DEFAULT_SOURCES for _, (source, _) in listed):
             return []
-        from skillc.engine.project.in_place import InPlace, Places
+        from skillc.engine.project.in_place import InPlace, Places, shipped
 
         places, entries = Places(self.files, self.registry, scope.tools), []
         for number, (source, path) in listed:
@@ -86,6 +89,8 @@ class Project:
             )
             if found := None if is_plain else places.find(path, scope.folder):
                 entries.append(InPlace(path, *found, source, scope.folder))
+            elif self._as_it_lies and not is_plain:
+                entries.append(shipped(path, source))
         return entries
 
     def _add_plain_folders(self) -> None:

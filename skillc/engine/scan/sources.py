@@ -202,9 +202,16 @@ class SourceReader:
             message = f"`{skill.name}` links to more than {limits.OUTER_LINKS:,} other files"
             raise over_limit(message, skill.origin.span())
         for path in outer:
-            link, passage = found[path]
-            place = self.locate(passage, link.start, link.end)
-            yield self._outer_link(path, boundary, link.path, place)
+            yield self._outer_link(path, boundary, *self._as_typed(*found[path]))
+
+    def _as_typed(self, link: Link, passage: Passage) -> tuple[str, Span]:
+        """A link such as `mdc:a.md` was read as `../../a.md`, which stands nowhere in the file."""
+        place, typed = self.locate(passage, link.start, link.end), link.path
+        if place != passage.span:
+            return typed, place
+        while typed.startswith("../"):
+            typed = typed.removeprefix("../")
+        return typed, self.locate(passage, link.start + len(link.path) - len(typed), link.end)
 
     def _outer_link(self, path: str, boundary: str, written: str, place: Span) -> OuterLink:
         kind, real = self.files.probe(path) if paths.is_within(path, boundary) else ("", "")

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from skillc.backends.equipment.native import SWITCHED_OFF
 from skillc.diagnostics import Diagnostic, Span, warning
 from skillc.view.equipment.model import EquipmentView, Loaded, lacking
 from skillc.view.equipment.wording import counted
@@ -15,7 +16,7 @@ def never_loaded(views: list[EquipmentView]) -> Iterator[Diagnostic]:
         for unread in view.unread:
             titles.setdefault((unread.path, unread.path, unread.reason), []).append(view.tool.title)
         for item in view.dropped:
-            if not item.is_borrowed:
+            if not item.is_borrowed and item.native.flaw != SWITCHED_OFF:
                 fault = (item.path, f"the {item.noun} `{item.name}`", item.native.flaw)
                 titles.setdefault(fault, []).append(view.tool.title)
     for (path, what, reason), tools in titles.items():

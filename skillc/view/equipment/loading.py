@@ -1,10 +1,13 @@
 """What each tool makes of a tree's agent folders and settings files."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 
 from msgspec.structs import replace
 
 from skillc import paths
+from skillc.backends.equipment.agent_formats import agent_formats
+from skillc.backends.equipment.agents import as_declared
 from skillc.backends.equipment.native import NativeItem
 from skillc.backends.equipment.secrecy import without_secrets
 from skillc.backends.tools import Tool
@@ -59,9 +62,19 @@ class EquipmentTree:
                     unread.append(fault)
                 continue
             for native in found:
+                if native.flaw and home.kind == "agent":
+                    native = self._as_declared(folder, home.tool, native, text)
                 written = self._written(native, path, text)
                 item = Loaded(native, folder, path, real, written, extras=home.extras(written))
                 yield _with_showable_facts(replace(item, is_borrowed=not home.native.is_written))
+
+    def _as_declared(self, folder: str, tool: Tool, native: NativeItem, text: str) -> NativeItem:
+        if not (declared := agent_formats()[tool.name].declared):
+            return native
+        for path, real in self._files_in(paths.join(folder, declared.file), ()).items():
+            with suppress(SkillcError):  # that is reported with the tool's servers
+                return as_declared(tool, native, text, path, self.files.read_text(real))
+        return native
 
     def _written(self, native: NativeItem, path: str, text: str) -> object:
         if not native.keys or native.kind == "hook":
