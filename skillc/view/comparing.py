@@ -133,7 +133,7 @@ def _by_both(item: Item) -> Hashable:
 
 def _as_called(item: Item) -> Hashable:
     """Under a name of its own, a text is a new command."""
-    return name_for_file(item.name), _by_text(item)
+    return item.folder, name_for_file(item.name)
 
 
 def _by_name_alone(item: Item) -> Hashable:
