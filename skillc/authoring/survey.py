@@ -6,16 +6,16 @@ from typing import NamedTuple
 from skillc import paths
 from skillc.authoring.generators import generator_tools
 from skillc.backends.registry import Registry, main_names
-from skillc.config import Config, SourcePath
+from skillc.config import SourcePath
 from skillc.diagnostics import SkillcError
-from skillc.engine.project import matching_folders
+from skillc.engine.shipped import shipped_skills
 from skillc.frontends.native_dialects import NativePlace, imports
 from skillc.fs.files import Files
 from skillc.text import count
 from skillc.view.equipment.signs import may_have_equipment
 from skillc.view.items import reason_of
 from skillc.view.places import folders_with, known_places, sample_folder, text_place
-from skillc.view.tree import LOWER_CASE, NativeFile, NativeTree
+from skillc.view.tree import NativeFile, NativeTree
 from skillc.view.unmanaged import unmanaged_files
 
 
@@ -129,10 +129,7 @@ class Survey:
     def _add_shipped(self) -> None:
         """But for the skills that a tool reaches by a link."""
         listed = {self.files.probe(source.path).real for source in self.sources}
-        for path in matching_folders(self.files, Config(packages=imports().shipped), []):
-            found = self._tree.found("", NativePlace(skills=True, path=path))
-            reals = {file.real for file in found.files}
-            reals.update(one.real for one in found.unread if one.reason == LOWER_CASE)
+        for path, reals in shipped_skills(self._tree).items():
             if reals - self._taken and self.files.probe(path).real not in listed:
                 linked = sorted(map(paths.parent, reals & self._taken))
                 self.shipped.append(SourcePath(path, skipped=tuple(linked)))

@@ -7,9 +7,11 @@ from msgspec.structs import replace
 from skillc import paths
 from skillc.backends.tools import Tool
 from skillc.checks.lints.contents import secrets
-from skillc.diagnostics import Diagnostic, Span
+from skillc.diagnostics import Diagnostic, Span, note
 from skillc.engine.compile import Compilation
 from skillc.engine.project import AuthoredFiles
+from skillc.engine.shipped import shipped_skills
+from skillc.text import count
 from skillc.view import findings
 from skillc.view.equipment.signs import may_have_equipment
 from skillc.view.items import SET_ASIDE, ItemReader
@@ -52,6 +54,22 @@ def _all_findings(compilation: Compilation) -> Iterator[Diagnostic]:
     yield from findings.unread_files(views)
     yield from findings.loaded_twice(views)
     yield from findings.cut_instructions(views)
+    if not compilation.request.as_it_lies:
+        yield from _unchecked(compilation, tree)
+
+
+def _unchecked(compilation: Compilation, tree: NativeTree) -> Iterator[Diagnostic]:
+    """They were checked until there was a project, so silence would pass for approval."""
+    listed = [path for scope in compilation.project.scopes for path in scope.source_paths]
+    folders = []
+    for folder, reals in shipped_skills(tree).items():
+        is_listed = any(paths.is_within(folder, path) for path in listed)
+        if not is_listed and reals.isdisjoint(compilation.scan.sources):
+            folders.append(folder)
+    if folders:
+        others = f" and {count(len(folders) - 1, 'other folder')}" if folders[1:] else ""
+        message = f"the skills in {folders[0]}/{others} are not checked: `sources` lacks them"
+        yield note("left-out", message, None, "once it has them, your own tools get copies too")
 
 
 def _of_shipped(

@@ -57,9 +57,11 @@ def test_init_says_how_to_add_them_and_a_build_copies_none(project):
     assert "skills: these skills may be what you ship" in project.run("init", "-t", "claude").text
     project.build()
     assert not project.exists(".claude")
+    assert "the skills in skills/ are not checked" in project.run("check").text
     project.write({"skillc.yaml": project.read("skillc.yaml") + "sources: [skills]\n"}).build()
     assert project.exists(".claude/skills/pdf-forms/SKILL.md")
     assert "what you ship" not in project.run("init").text
+    assert findings(project) == []
 
 
 @pytest.mark.skipif(os.name == "nt", reason="needs symbolic links")

@@ -26,7 +26,7 @@ class InPlace(Struct, frozen=True):
         return any(paths.is_within(path, paths.normal(self.scope, p)) for p in self.entry.skipped)
 
 
-def shipped(path: str, entry: SourcePath) -> InPlace:
+def shipped_entry(path: str, entry: SourcePath) -> InPlace:
     """Skills for other people. Each plugin has names of its own."""
     return InPlace(path, paths.parent(path), NativePlace(skills=True), entry, "", is_shipped=True)
 

@@ -78,7 +78,7 @@ class Project:
         listed = list(enumerate(zip(scope.config.sources, scope.source_paths, strict=True)))
         if all(source.path == DEFAULT_SOURCES for _, (source, _) in listed):
             return []
-        from skillc.engine.project.in_place import InPlace, Places, shipped
+        from skillc.engine.project.in_place import InPlace, Places, shipped_entry
 
         places, entries = Places(self.files, self.registry, scope.tools), []
         for number, (source, path) in listed:
@@ -90,7 +90,7 @@ class Project:
             if found := None if is_plain else places.find(path, scope.folder):
                 entries.append(InPlace(path, *found, source, scope.folder))
             elif self._as_it_lies and not is_plain:
-                entries.append(shipped(path, source))
+                entries.append(shipped_entry(path, source))
         return entries
 
     def _add_plain_folders(self) -> None:
