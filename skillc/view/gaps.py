@@ -2,7 +2,10 @@
 
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
 from skillc.view.model import Item, View, words_of
+from skillc.view.pointers import stood_for
 
 _SHORTEST_QUOTED = 40  # characters; a shorter text may stand in another by chance
 
@@ -59,9 +62,18 @@ def _text_sign(item: Item) -> object:
     return item.words_key, item.description if item.kind == "skill" else None
 
 
+def without_pointers(views: dict[str, View]) -> dict[str, View]:
+    """A tool that is sent to another tool's file has that file's text."""
+    everything = [item for view in views.values() for item in view.items]
+    return {
+        name: replace(view, items=[stood_for(item, everything) for item in view.items])
+        for name, view in views.items()
+    }
+
+
 def gaps(views: dict[str, View]) -> dict[str, list[Item]]:
     """By tool: what any of the others has and it lacks, each once."""
-    found = {}
+    found, views = {}, without_pointers(views)
     for name, view in views.items():
         own, lacking = Holdings(view), list[Item]()
         noted: set[object] = set()
