@@ -199,6 +199,7 @@ class OuterLink(Record, frozen=True):
     span: Span
     is_ignored: bool = False  # something is there, but only in this checkout
     is_from_root: bool = False  # nothing is there, but as written it names a file from the root
+    is_example: bool = False  # the words before it say so
 
 
 class Asset(Record, frozen=True, array_like=True):

@@ -22,6 +22,7 @@ formats:
     syntax: toml
     prompt_keys: [developer_instructions]
     needs: [name, description, developer_instructions]
+    declared: {file: .codex/config.toml, key: agents, path_key: config_file}
     switches: [{key: sandbox_mode, value: read-only, withholds: [edit, write, shell]}]
     unheld: it has no list of tools, and `codex exec` does not enforce a subagent's read-only sandbox
     keys: [model_reasoning_effort]

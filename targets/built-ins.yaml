@@ -6,9 +6,8 @@ claude:
   commands:
     winner: project  # observed, for commands, bundled skills and aliases alike
     kinds: [skill, command]
-    # `code-review` is bundled, but it also starts the review in the cloud, which no skill replaces.
     names: [add-dir, advisor, agents, artifacts, auto-mode-setup, autocompact, autofix-pr, background, branch,
-      btw, bug, cd, chrome, clear, code-review, color, compact, config, context, copy, design-login, desktop,
+      btw, bug, cd, chrome, clear, color, compact, config, context, copy, design-login, desktop,
       diff, doctor, effort, exit, export, fast, feedback, focus, fork, goal, heapdump, help, hooks, ide, import,
       init, insights, install-github-app, install-slack-app, keybindings, list-agents, login, logout, loop, mcp,
       memory, mobile, model, output-style, passes, permissions, plan, plugin, powerup, privacy-settings, radio,
@@ -17,8 +16,8 @@ claude:
       team-onboarding, teleport, terminal-setup, theme, tui, ultrareview, usage, usage-credits, voice,
       web-setup, workflows]
     # `verify` is in neither list, since Claude Code writes a project's skill of that name itself.
-    minor: [allowed-tools, android, app, batch, bg, checkpoint, checkup, claude-api, continue, cost, dataviz,
-      debug, deep-research, design-sync, fewer-permission-prompts, ios, new, proactive, quit, rc,
+    minor: [allowed-tools, android, app, batch, bg, checkpoint, checkup, claude-api, code-review, continue, cost,
+      dataviz, debug, deep-research, design-sync, fewer-permission-prompts, ios, new, proactive, quit, rc,
       release-notes, reset, review, routines, run, run-skill-generator, security-review, settings, share,
       simplify, stats, stickers, undo, update-config, upgrade]
   vocabulary: claude
@@ -59,14 +58,14 @@ claude:
       memory: {known: [user, project, local]}
       isolation: {known: [worktree], others: '[a-z]+'}
 
-# People call its skills as `$name`, so they meet no command.
+# developers.openai.com/codex/config-reference. People call its skills as `$name`, so they meet no command.
 codex:
   agent:
     values:
       sandbox_mode: {known: [read-only, workspace-write, danger-full-access]}
       model_reasoning_effort: {known: [minimal, low, medium, high, xhigh], others: '[a-z]+'}
 
-# docs.github.com/copilot. A list of tools may name any extension's, so none is checked.
+# docs.github.com/copilot/reference/custom-agents-configuration. It ignores unknown tools, so none is checked.
 copilot:
   vocabulary: copilot
   tools: {known: [write]}
@@ -113,15 +112,15 @@ opencode:
     values:
       mode: {known: [subagent, primary, all]}
 
-# github.com/QwenLM/qwen-code: CommandService.ts, BuiltinCommandLoader.ts
+# github.com/QwenLM/qwen-code: CommandService.ts, BuiltinCommandLoader.ts, docs/users/features/sub-agents.md
 qwen:
   commands:
     winner: project
     kinds: [skill, command]
     names: [agents, approval-mode, auth, bug, clear, compress, context, copy, directory, editor, export,
       extensions, help, ide, init, language, mcp, memory, model, permissions, quit, resume, settings,
-      setup-github, skills, stats, summary, terminal-setup, theme, tools, vim]
-    minor: [docs]
+      setup-github, skills, stats, status, summary, terminal-setup, theme, tools, vim]
+    minor: [about, docs]
   agent:
     values:
-      approvalMode: {known: [default, plan, auto-edit, yolo], others: '[\w-]+'}
+      approvalMode: {known: [default, plan, auto-edit, yolo, bubble], others: '[\w-]+'}

@@ -16,8 +16,6 @@ from skillc.fs.disk import Disk
 from skillc.fs.files import Files
 from skillc.fs.fixing_overlay import FixingOverlay
 from skillc.ir import SKILL_FILE
-from skillc.view.items import FLAWS
-from skillc.view.tree import LOWER_CASE
 
 _GENERATED = lazy.pattern(
     rb"(?im)^\W*?(?:#|<!--|//).*(?:generated (?:by|from)|auto-?generated|do not edit)"
@@ -25,38 +23,23 @@ _GENERATED = lazy.pattern(
 _HEAD = 3000  # bytes, within which a file says that it is generated
 
 
-class _TextFix(NamedTuple):
-    code: str
-    cause: str  # a part of the message
-    edit: Callable[[str, str], str]
-    what: str
-
-
-_TEXT_FIXES = [
-    _TextFix("never-loads", FLAWS["bom"][0], text_fixes.without_bom, "removed the byte order mark"),
-    _TextFix(
-        "never-loads",
-        FLAWS["text-above"][0],
+# By a finding's code and cause: the edit, and what it did.
+_TEXT_FIXES: dict[tuple[str, str], tuple[Callable[[str, str], str], str]] = {
+    ("never-loads", "bom"): (text_fixes.without_bom, "removed the byte order mark"),
+    ("never-loads", "text-above"): (
         text_fixes.frontmatter_first,
         "removed the blank lines above the frontmatter",
     ),
-    _TextFix(
-        "never-loads",
-        FLAWS["bad-yaml"][0],
+    ("never-loads", "bad-yaml"): (
         text_fixes.sentences_quoted,
         "put quotes round the values that YAML refuses",
     ),
-    _TextFix(
-        "never-loads",
-        FLAWS["hint-as-list"][0],
-        text_fixes.hint_quoted,
-        "put quotes round `argument-hint`",
-    ),
-    _TextFix("never-loads", FLAWS["no-name"][0], text_fixes.name_added, "added its folder's name"),
-    _TextFix("activation-key", "is read as", text_fixes.keys_respelled, "respelled a key"),
-    _TextFix("yaml-syntax", "", text_fixes.plain_colons, "put a plain `: ` after a key"),
-    _TextFix("hidden-unicode", "", text_fixes.strays_removed, "removed stray zero-width spaces"),
-]
+    ("never-loads", "hint-as-list"): (text_fixes.hint_quoted, "put quotes round `argument-hint`"),
+    ("never-loads", "no-name"): (text_fixes.name_added, "added its folder's name"),
+    ("activation-key", "spelling"): (text_fixes.keys_respelled, "respelled a key"),
+    ("yaml-syntax", ""): (text_fixes.plain_colons, "put a plain `: ` after a key"),
+    ("hidden-unicode", ""): (text_fixes.strays_removed, "removed stray zero-width spaces"),
+}
 
 
 class Fix(NamedTuple):
@@ -95,11 +78,12 @@ class Fixes:
     def _how(self, finding: Diagnostic) -> tuple[Callable[[str], bool], str] | None:
         if finding.code == "not-executable":
             return self._make_executable, "made it executable"
-        if finding.code == "never-loads" and finding.message.endswith(LOWER_CASE):
+        kind = (finding.code, finding.cause)
+        if kind == ("never-loads", "lower-case"):
             return self._capitalize, f"renamed it `{SKILL_FILE}`"
-        for code, cause, edit, what in _TEXT_FIXES:
-            if finding.code == code and cause in finding.message:
-                return partial(self._edit, edit), what
+        if kind in _TEXT_FIXES:
+            edit, what = _TEXT_FIXES[kind]
+            return partial(self._edit, edit), what
         return None
 
     def _is_the_users(self, path: str, compilation: Compilation) -> bool:

@@ -73,7 +73,7 @@ class SkillBuilder:
         if not key or key in entries:
             return name
         message, advice = f"`{name}` is read as `{key}`", "tools know only that spelling"
-        self.report(warning("activation-key", message, node.key, advice))
+        self.report(replace(warning("activation-key", message, node.key, advice), cause="spelling"))
         return key
 
     def _add_known(self, name: str, node: Node, may_be_foreign: bool) -> None:

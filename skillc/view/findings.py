@@ -46,7 +46,7 @@ def _unread(one: Unread, titles: list[str]) -> Diagnostic:
     if one.hider and paths.parent(one.hider) != paths.parent(one.path):
         advice = "with it among `sources`, a build brings it there; `skillc init` sets that up"
     code = "hidden-file" if one.cause == "hidden" else "never-loads"
-    return warning(code, message, Span(one.path), advice)
+    return Diagnostic("warning", code, message, Span(one.path), advice, cause=one.flaw)
 
 
 def _is_by_design(unread: Unread, view: View) -> bool:

@@ -60,7 +60,8 @@ class ItemReader:
         if _SET_ASIDE.intersection(file.flaws):
             return None
         is_in_text = set(flaws) <= set(content.flaws)
-        return Unread(file.path, "dropped", *FLAWS[flaws[0]], file.real, is_in_text=is_in_text)
+        unread = Unread(file.path, "dropped", *FLAWS[flaws[0]], file.real, is_in_text=is_in_text)
+        return replace(unread, flaw=flaws[0])
 
     def _item(self, file: NativeFile, content: Content, folder: str, place: NativePlace) -> Item:
         keys = {key: value for key, value in content.keys.items() if key in self.loading.keys}

@@ -95,6 +95,7 @@ class Unread(Struct, frozen=True, gc=False):
     real: str = ""
     hider: str = ""
     is_in_text: bool = False  # the fault lies in the file, and not in where it is
+    flaw: str = ""  # the reason's name, by which `check --fix` knows it
 
 
 class View(Struct, frozen=True):

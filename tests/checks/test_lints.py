@@ -104,6 +104,13 @@ NESTED = "```markdown\n# Report\n```sh\nls\n```\n```\n\n## Next\n\nMore."
         ("See [it](guide.md).", ["warning broken-link"]),
         ("See [it](docs/guide.md).", ["note broken-link"]),
         ("Write [title](url).", ["note broken-link"]),
+        ("- Example: [schema](db/schema.sql)", ["note broken-link"]),
+        ("The example is in [the guide](guide.md).", ["warning broken-link"]),
+        ("See [ora](../../node_modules/ora/readme.md).", ["note broken-link"]),
+        ("bun ${HTML_SKILL_DIR}/scripts/main.ts", []),
+        ('BLANKS = "\u200b\u200c\u200d\ufeff"', ["note hidden-unicode"]),
+        pytest.param(TOKEN, ["warning secret"], id="token"),
+        pytest.param(TOKEN[:-8] + "A1B2C3D4", ["note secret"], id="counting token"),
         (NESTED, ["warning unclosed-fence"]),
         ("`" + NESTED.replace("```\n```", "```\n````"), []),
         ("~~~\n```\n~~~\n\n## Next", []),
@@ -175,6 +182,8 @@ def test_a_home_path_in_a_script(project, line, severity):
     "body",
     [
         "### `scripts/fill.py`\n\n- scripts/fill.py",
+        "| `{baseDir}/scripts/fill.py` | The others import it |",
+        "Run `scripts/fill.py`:\n\n```sh\npython -m scripts.fill\n```",
         "Run `scripts/fill.py`:\n\n```sh\nuv run scripts/fill.py\n```",
         'Run `scripts/fill.py`:\n\n```sh\n"$PY" "$DIR/scripts/fill.py"\n```',
     ],
@@ -182,6 +191,32 @@ def test_a_home_path_in_a_script(project, line, severity):
 def test_a_script_that_is_only_listed_or_has_an_interpreter_needs_no_bit(project, body):
     project.write({"skill-src/pdf/scripts/fill.py": "#!/usr/bin/env python3\n"})
     assert graded(project.skill("pdf", GOOD, body)) == []
+
+
+def test_a_description_that_names_its_subject_is_only_noted(project):
+    assert graded(project.skill("prisma", "How to use Prisma")) == ["note vague-description"]
+    assert graded(project.skill("prisma", "A useful helper")) == ["warning vague-description"]
+
+
+def test_a_templates_links_are_samples(project):
+    project.skill("template", GOOD, "See [the details](references/topic.md).")
+    assert graded(project) == ["note broken-link"]
+
+
+def test_a_link_in_a_tools_own_scheme_is_reported_on_its_line(project):
+    text = "---\nalwaysApply: true\n---\n# UI\n\nSee [it](mdc:src/gone.js).\n\n[Title](mdc:file)\n"
+    found = project.write({".cursor/rules/ui.mdc": text}).run("check", "--json").json["diagnostics"]
+    links = [(one["severity"], one["line"]) for one in found if one["code"] == "broken-link"]
+    assert links == [("warning", 6), ("note", 8)]
+
+
+def test_a_subagent_that_codexs_settings_declare_needs_no_name_of_its_own(project):
+    text = 'developer_instructions = "Review the diff."\n'
+    settings = '[agents.reviewer]\ndescription = "Reviews."\nconfig_file = "agents/reviewer.toml"\n'
+    project.write({".codex/agents/reviewer.toml": text, ".codex/agents/stray.toml": text})
+    found = project.write({".codex/config.toml": settings}).run("check", "--json").json
+    unloaded = [one["path"] for one in found["diagnostics"] if one["code"] == "never-loads"]
+    assert unloaded == [".codex/agents/stray.toml"]
 
 
 def test_notes_of_one_code_take_one_line(project):

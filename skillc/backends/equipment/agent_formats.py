@@ -19,6 +19,14 @@ class Switch(Record, frozen=True):
     withholds: Annotated[tuple[Action, ...], Key("What the subagent then cannot do.")] = ()
 
 
+class Declarations(Record, frozen=True):
+    """A settings file that names and describes subagents, each with the path of its own file."""
+
+    file: Annotated[str, Key("In a project.", required=True)] = ""
+    key: Annotated[str, Key("Its table of subagents.", required=True)] = ""
+    path_key: Annotated[str, Key("Of each: its file, from the settings'.", required=True)] = ""
+
+
 class AgentFormat(Record, frozen=True):
     folder: Annotated[str, Key("In a project; or the one file that has all.", required=True)] = ""
     user_folder: Annotated[str, Key("For the user.")] = ""
@@ -32,6 +40,7 @@ class AgentFormat(Record, frozen=True):
     description_key: Annotated[str, Key("The key with the description.")] = "description"
     prompt_keys: Annotated[Texts, Key("Those with the prompt, if it is not the body.")] = ()
     needs: Annotated[Texts, Key("The keys without which it drops a file.")] = ()
+    declared: Annotated[Declarations | None, Key("Where a file can get those keys from.")] = None
     names: Annotated[str, Key("A pattern for the names that it takes.")] = ".+"
     is_named_by_file: Annotated[bool, Key("Whether `name` is left out.")] = False
     fixed: Annotated[dict[str, str], Key("Keys for every subagent.", collapse="yaml")] = {}

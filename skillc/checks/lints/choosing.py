@@ -74,7 +74,8 @@ def check_description(skill: Outline, tools_keys: Container[str]) -> Iterator[Di
     if len(significant - set(terms(skill.name))) < _FEWEST_WORDS and not skill.triggers:
         message = f"the description of `{skill.name}` says little more than its name"
         advice = "say what it does and when to use it, in the words that users type"
-        yield warning("vague-description", message, span, advice)
+        report = note if significant else warning  # one that names its subject is still chosen
+        yield report("vague-description", message, span, advice)
     elif "when_to_use" not in tools_keys and _lacks_when(skill):
         message = f"the description of `{skill.name}` does not say when to use it"
         yield note("no-when", message, span, 'add a sentence such as "Use when …"')

@@ -9,8 +9,10 @@ from skillc.diagnostics import Diagnostic, Severity, Span
 
 _UNSEEN = "[\u200b-\u200d\u202a-\u202e\u2060-\u2064\u2066-\u2069\ufeff\U000e0000-\U000e01ef]"
 _INVISIBLE = re.compile(f"{_UNSEEN}{_UNSEEN}*")  # `re` finds this twice as fast as with `+`
-# These reorder or encode a text. So can a row of the others, but one or two come from pasting.
-_CONCEALING = re.compile("[\u202a-\u202e\u2066-\u2069\U000e0000-\U000e01ef]|.{4}")
+# These reorder or encode a text. So can a row of the others, but one or two come from pasting,
+# and a row in which none comes twice is a program's list of them.
+_CONCEALING = re.compile("[\u202a-\u202e\u2066-\u2069\U000e0000-\U000e01ef]|^(?=.{4}).*?(.).*\\1")
+_COUNTING = re.compile("a1b2c3d4|abcdefgh|12345678", re.IGNORECASE)  # as people make up a key
 _FLAG = re.compile("\U0001f3f4[\U000e0061-\U000e007a]{4,6}\U000e007f")  # such as that of Wales
 
 
@@ -19,7 +21,8 @@ def secrets(text: str, start: Span) -> Iterator[Diagnostic]:
     for part, span in zip(parts := sorted(kinds), start.each(text, parts), strict=True):
         message = f"this looks like {kinds[part]}, and it is copied to every tool"
         advice = "revoke it, and have the skill read it from the environment"
-        yield Diagnostic("warning", "secret", message, span, advice, quotable=False)
+        severity: Severity = "note" if _COUNTING.search(text, *part) else "warning"
+        yield Diagnostic(severity, "secret", message, span, advice, quotable=False)
 
 
 def hidden_unicode(text: str, start: Span) -> Iterator[Diagnostic]:

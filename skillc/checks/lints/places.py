@@ -13,7 +13,8 @@ from skillc.markdown import Code
 _SCRIPT = re.compile(
     r"scripts/(?:[\w-][\w.-]{0,99}/){0,9}[\w-][\w.-]{0,99}\.(?:py|sh|[cm]?js|ts|rb|ps1)\b"
 )
-_OWN_FOLDER = re.compile(r"(?:\$\{?\w*SKILL_(?:DIR|ROOT)\}?\"?|\{baseDir\})/$")
+# A longer name, such as `$PDF_SKILL_DIR`, may stand for another skill's folder.
+_OWN_FOLDER = re.compile(r"(?:\$\{?(?:CLAUDE_)?SKILL_(?:DIR|ROOT)\}?\"?|\{baseDir\})/$")
 _RELATIVE = re.compile(r"(?:^|[\s`\"'])(?:\./)?$")
 _RUN = re.compile(
     r"(?:\b(?:python3?|bash|sh|node|tsx|bun|ruby|pwsh|[Rr]un|[Ee]xecute):?|运行|执行) ?`?(?:\./)?$"
@@ -85,6 +86,9 @@ def _missing(skill: Outline, path: str, span: Span) -> Diagnostic:
 
 def not_executable(script: Asset, texts: list[str]) -> Iterator[Diagnostic]:
     """For a `#!` script without its bit, which is run as a command and never otherwise."""
+    module = script.path.removesuffix(".py").replace("/", ".")
+    if any(f" -m {module}" in text for text in texts):
+        return
     is_command = False
     name = re.compile(re.escape(paths.base(script.path)) + r"(?![\w/-]|\.\w)")
     for text in texts:
@@ -93,17 +97,19 @@ def not_executable(script: Asset, texts: list[str]) -> Iterator[Diagnostic]:
                 return
             start = found.end() - len(script.path)
             if not is_command and text.startswith(script.path, max(0, start)):
-                is_command = _is_command(text, start)
+                is_command = _is_command(text, start, found.end())
     if is_command:
         message = f"`{script.path}` is run as a command, but is not executable"
         advice = "`chmod +x` it, or name its interpreter in the text"
         yield warning("not-executable", message, Span(script.source, 1, 1, 2), advice)
 
 
-def _is_command(text: str, start: int) -> bool:
+def _is_command(text: str, start: int, end: int) -> bool:
     before = _OWN_FOLDER.sub("./", _line_before(text, start))
     if before.strip() in ("", "-"):  # outside a shell's block, this is a list of files
         return not before.strip() and Code(text, start).language_at(start) in _SHELLS[1:]
+    if before.endswith("`./") and text.startswith("`", end):  # a bare path only names the file
+        return bool(_RUN.search(before))
     return bool(_STARTED.search(before))
 
 

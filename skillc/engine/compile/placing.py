@@ -311,10 +311,16 @@ def broken_link(skill: Outline, link: OuterLink) -> Diagnostic:
         return note("broken-link", message, link.span, "a link starts from its own file's folder")
     cause = "git ignores" if link.is_ignored else "does not exist"
     message = f"`{skill.name}` links to `{link.written}`, which {cause}"
-    names_no_file = "." not in link.written and not link.written.endswith("/")
-    is_sample = names_no_file or "path/to/" in link.written  # as in `[title](url)`
-    report = note if is_sample else warning
+    is_installed_later = "node_modules/" in link.written
+    report = note if is_installed_later or _is_sample(skill, link) else warning
     return report("broken-link", message, link.span, "correct it, or add the file")
+
+
+def _is_sample(skill: Outline, link: OuterLink) -> bool:
+    """As `[title](url)` is, or any link in a skill that is there to be copied."""
+    names_no_file = "." not in link.written.lstrip("./") and not link.written.endswith("/")
+    is_in_template = paths.base(skill.origin.folder or "") in ("template", "_template")
+    return names_no_file or is_in_template or link.is_example or "path/to/" in link.written
 
 
 def _unshipped_link(skill: Outline, link: OuterLink) -> Diagnostic:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from msgspec import Struct, msgpack
 from msgspec.structs import replace
 
-from skillc import limits, paths
+from skillc import lazy, limits, paths
 from skillc.backends.body import is_structured
 from skillc.backends.keys import KeyTranslator, ModelLimit
 from skillc.diagnostics import Diagnostic, SkillcError, Span, error, has_errors, over_limit
@@ -37,6 +37,7 @@ from skillc.resolve.variables import near_misses
 from skillc.text import digest
 
 _NAMING_KEYS = ("name", "spelling", "requires", "conflicts", "after", "flow")
+_EXAMPLE = lazy.pattern(r"(?i)(?:\bexamples?:|\be\.g\.,?|\bfor example,?)[ *`(]*\[[^\]]*\]\($")
 
 
 class Source(Struct, omit_defaults=True, gc=False):
@@ -203,8 +204,17 @@ class SourceReader:
             raise over_limit(message, skill.origin.span())
         for path in outer:
             link, passage = found[path]
-            place = self.locate(passage, link.start, link.end)
-            yield self._outer_link(path, boundary, link.path, place)
+            outer_link = self._outer_link(path, boundary, link.path, self._place(link, passage))
+            before = passage.text[max(0, link.start - 200) : link.start]
+            yield replace(outer_link, is_example=bool(_EXAMPLE.search(before)))
+
+    def _place(self, link: Link, passage: Passage) -> Span:
+        place = self.locate(passage, link.start, link.end)
+        if place != passage.span:
+            return place
+        # Where a tool's own scheme was typed, as in `mdc:a.md`, the text now has `../` instead.
+        target = passage.text[link.start : link.end]
+        return self.locate(passage, link.end - len(target.lstrip("./")), link.end)
 
     def _outer_link(self, path: str, boundary: str, written: str, place: Span) -> OuterLink:
         kind, real = self.files.probe(path) if paths.is_within(path, boundary) else ("", "")

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from skillc.diagnostics import Diagnostic, Span, warning
+from skillc.diagnostics import Diagnostic, Span, note, warning
 from skillc.view.equipment.model import EquipmentView, Loaded, lacking
 from skillc.view.equipment.wording import counted
 from skillc.view.model import words_of
@@ -37,7 +37,9 @@ def drifted_copies(views: list[EquipmentView]) -> Iterator[Diagnostic]:
                     f"has drifted apart, in its {' and '.join(parts)}"
                 )
                 advice = "keep one; with that among `sources`, a build reaches the other tools"
-                yield warning("drifted-copy", message, Span(other.path), advice)
+                # People point each tool at the server, and give it the keys, that they need there.
+                report = note if other.kind == "mcp" else warning
+                yield report("drifted-copy", message, Span(other.path), advice)
 
 
 def differing_parts(one: Loaded, other: Loaded) -> list[str]:

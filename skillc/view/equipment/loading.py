@@ -1,10 +1,12 @@
 """What each tool makes of a tree's agent folders and settings files."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 
 from msgspec.structs import replace
 
 from skillc import paths
+from skillc.backends.equipment.agent_formats import agent_formats
 from skillc.backends.equipment.native import NativeItem
 from skillc.backends.equipment.secrecy import without_secrets
 from skillc.backends.tools import Tool
@@ -59,9 +61,27 @@ class EquipmentTree:
                     unread.append(fault)
                 continue
             for native in found:
+                if native.flaw and (settings := self._declaring(folder, home, path)):
+                    obstacle = f"a part of it is in {settings}"
+                    native = replace(native, flaw="", portable=None, obstacle=obstacle)
                 written = self._written(native, path, text)
                 item = Loaded(native, folder, path, real, written, extras=home.extras(written))
                 yield _with_showable_facts(replace(item, is_borrowed=not home.native.is_written))
+
+    def _declaring(self, folder: str, home: Home, path: str) -> str:
+        """The settings file that declares the subagent in this file. Or empty."""
+        form = agent_formats().get(home.tool.name) if home.kind == "agent" else None
+        if not form or not form.declared:
+            return ""
+        for settings, real in self._files_in(paths.join(folder, form.declared.file), ()).items():
+            with suppress(SkillcError):  # it is reported as a file of servers
+                document = Document(self.files.read_text(real), settings)
+                agents = document.get((form.declared.key,))
+                for name in agents if isinstance(agents, dict) else ():
+                    written = document.get((form.declared.key, name, form.declared.path_key), "")
+                    if paths.normal(paths.parent(settings), str(written)) == path:
+                        return settings
+        return ""
 
     def _written(self, native: NativeItem, path: str, text: str) -> object:
         if not native.keys or native.kind == "hook":
