@@ -68,6 +68,8 @@ class Fixes:
             kind, path = self.overlay.probe(finding.span.path)
             if kind != "file" or not self._is_the_users(path, compilation):
                 return False
+            if finding.cause == "no-name" and _folder_name(path) != _folder_name(finding.span.path):
+                return False  # through a link it has a second name, and either may be meant
             change, what = how
             fix = Fix(path, finding.code, what)
             if fix not in self.made and change(path):
@@ -127,6 +129,10 @@ class Fixes:
             return False
         files.change_case(path, f"{folder}/{SKILL_FILE}")
         return True
+
+
+def _folder_name(path: str) -> str:
+    return paths.base(paths.parent(path))
 
 
 def count_fixable(compilation: Compilation | None, findings: list[Diagnostic]) -> int:

@@ -6,6 +6,7 @@ Each takes the text with its own BOM and line ends, and gives it back unchanged 
 import re
 from collections.abc import Iterator
 
+from skillc import paths
 from skillc.checks.lints.contents import invisible_runs
 from skillc.diagnostics import SkillcError
 from skillc.edit.buffer import Buffer
@@ -63,7 +64,7 @@ def hint_quoted(text: str, path: str) -> str:
 
 def name_added(text: str, path: str) -> str:
     """The specification allows only its folder's name, which the other tools use already."""
-    buffer, name = Buffer(text), path.split("/")[-2]
+    buffer, name = Buffer(text), paths.base(paths.parent(path))
     keys = _keys(buffer.text)
     is_valid = PORTABLE_NAME.fullmatch(name) and len(name) <= NAME_LIMIT
     if not is_valid or "description" not in keys or "name" in map(str.lower, keys):

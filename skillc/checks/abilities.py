@@ -28,9 +28,8 @@ _PIPE = re.compile(
 _FETCHER = r"(?:curl|wget|iwr|irm|Invoke-WebRequest|Invoke-RestMethod)\b"
 _FETCHED = re.compile(rf"\((?:(?<=[$<]\()|(?<=iex \())[ \t]*{_FETCHER}")
 _RUNS_IT = re.compile(rf"(?:\b{_SHELL}|\beval|\bsource|\s\.)(?: +-\w+)* +[\"']?[$<]?\Z")
-_CHOICE = re.compile(
-    rf"(?:(?<![\w.]){_SHELL}|\{{[\w|\\]+)\\?\Z"
-)  # as in `bash|zsh` and `{{ps1|sh}}`
+# As in `bash|zsh` and `{{ps1|sh}}`.
+_CHOICE = re.compile(rf"(?:(?<![\w.]){_SHELL}|\{{[\w|\\]+)\\?\Z")
 _HIDING_TAG = re.compile(
     r"<(?:!--|(?:script|style|template)\b|[a-zA-Z][^<>]{0,300}?"
     r"(?:\shidden(?=[\s=>/])|display: *none|visibility: *hidden|font-size: *0(?![.\d])))"
@@ -100,7 +99,8 @@ def _pipes(text: str) -> Iterator[int]:
         is_cell = not before or before.lstrip().startswith("|")
         is_choice = bool(_CHOICE.search(before))
         if pipe["shell"]:
-            is_pipe = is_fetched or not (is_cell or is_choice) or before == "" == rest
+            is_alone_on_line = not before and not rest
+            is_pipe = is_fetched or is_alone_on_line or not (is_cell or is_choice)
         else:  # given a program of its own, an interpreter reads mere data
             is_pipe = is_fetched and bool(re.match(r"-?(?:$|[\s`\"');&|])", rest))
         if is_pipe:

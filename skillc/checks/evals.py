@@ -4,12 +4,13 @@ import json
 import re
 from typing import Any
 
-from skillc.diagnostics import SkillcError, Span, warning
+from skillc.diagnostics import SkillcError, Span, note, warning
 from skillc.ir import SkillTest
 from skillc.routing.cards import Case
 
 _CERTAIN = ("evals/evals.json", "eval_queries.json")
-_PROMPT_KEY = re.compile(r'(?<!\\)"(?:query|prompt)"\s*:\s*("(?:[^"\\]++|\\.)*+")')
+_PROMPT_KEYS = {"query", "prompt"}
+_TYPED_PROMPT = re.compile(r'(?<!\\)"(?:query|prompt)"\s*:\s*("(?:[^"\\]++|\\.)*+")')
 _SHAPES = "a list of `{query, should_trigger}`, or `evals` with a `prompt` each"
 
 
@@ -28,6 +29,9 @@ def eval_cases(skill: str, path: str, text: str) -> list[Case]:
         items = next(lists, None)
     if not isinstance(items, list):
         raise _malformed(Span(path, 1), "it has no list of tests")
+    if items and not any(isinstance(one, dict) and one.keys() & _PROMPT_KEYS for one in items):
+        message = f"the tests in {path} are passed over: they are in another program's format"
+        raise SkillcError(note("bad-evals", message, Span(path), f"skillc reads {_SHAPES}"))
     places = _places(text, path)
     cases = []
     for number, item in enumerate(items, 1):
@@ -70,7 +74,8 @@ def _encodable(text: str) -> str:
 
 
 def _places(text: str, path: str) -> dict[str, Span]:
-    prompts = {found.span(1): json.loads(found[1]) for found in _PROMPT_KEY.finditer(text)}
+    """Where each prompt was typed."""
+    prompts = {found.span(1): json.loads(found[1]) for found in _TYPED_PROMPT.finditer(text)}
     return dict(zip(prompts.values(), Span(path, 1).each(text, prompts), strict=True))
 
 

@@ -23,26 +23,39 @@ def check_and_fix(args: Namespace) -> Checked:
     if not args.fix:
         raise UsageError(error("usage", "`--dry-run` goes with `--fix`"))
     fixes, workspace, remaining = fix_all(*lint(args))
-    diff, backups = "".join(_diff(fixes)) if args.dry_run else "", []
-    if fixes.made and not args.dry_run:
+    diff = ""
+    backups: list[str] = []
+    if args.dry_run:
+        diff = "".join(_diff(fixes))
+        remaining = [_unquoted_if_changed(one, fixes) for one in remaining]
+    elif fixes.made:
         with Lock(workspace.root):
             backups = workspace.commit(fixes.overlay)
         workspace, remaining = lint(args)
-    else:
-        remaining = [_unquoted_if_changed(one, fixes) for one in remaining]
     if not args.json:
-        lines = [line.rstrip("\r") for line in diff.split("\n")[:-1]]
-        verb = "would fix" if args.dry_run else "fixed"
-        lines += [f"{verb} {fix.path}: {fix.what}" for fix in fixes.made]
-        if backups:
-            lines.append(f"kept copies in {'/'.join(backups[0].split('/')[:3])}/")
-        for line in lines:
-            print(printable(line), file=sys.stderr if args.format == "sarif" else sys.stdout)
+        stream = sys.stderr if args.format == "sarif" else sys.stdout
+        for line in _account(fixes, diff, backups, args.dry_run):
+            print(printable(line), file=stream)
     made = [fix._replace(path=paths.readable(fix.path))._asdict() for fix in fixes.made]
     facts = {"applied": not args.dry_run, "fixes": made, "backups": backups, "diff": diff}
+    return checked(workspace, remaining)._replace(remark=_remark(fixes, args.dry_run), facts=facts)
+
+
+def _account(fixes: Fixes, diff: str, backups: list[str], is_trial: bool) -> Iterator[str]:
+    for line in diff.split("\n")[:-1]:
+        yield line.rstrip("\r")
+    verb = "would fix" if is_trial else "fixed"
+    for fix in fixes.made:
+        yield f"{verb} {fix.path}: {fix.what}"
+    if backups:
+        yield f"kept copies in {'/'.join(backups[0].split('/')[:3])}/"
+
+
+def _remark(fixes: Fixes, is_trial: bool) -> str:
+    if not fixes.made:
+        return ""
     files = count(len({fix.path for fix in fixes.made}), "file")
-    remark = f"after {'a trial of ' if args.dry_run else ''}fixing {files}" if made else ""
-    return checked(workspace, remaining)._replace(remark=remark, facts=facts)
+    return f"after a trial of fixing {files}" if is_trial else f"after fixing {files}"
 
 
 def _unquoted_if_changed(finding: Diagnostic, fixes: Fixes) -> Diagnostic:

@@ -44,16 +44,17 @@ class BuiltInLints:
         if shared or skill.overrides or skill.origin.in_place or skill.name in self.command_names:
             arrivals = self._arrivals(scope, skill)
             yield from self._names(scope, skill, arrivals, shared)
-            yield from self._skill_keys(skill, arrivals, shared)
+            if shared or skill.overrides:
+                yield from self._skill_keys(skill, arrivals, shared)
 
     def of_agent(self, scope: CompiledScope, item: Equipment) -> Iterator[Diagnostic]:
         if not item.agent or item.origin.broken:
             return
         owner = owner_of(item.origin.path) if item.origin.in_place else ""
         only = self.registry.named(filter(self.registry.find, item.common.targets))
-        tools = [tool for tool in scope.sites.tools if tool.name in self.facts]
-        for tool in tools:
-            if tool.name == owner or (not owner and (not only or tool in only)):
+        for tool in scope.sites.tools:
+            is_for_it = tool.name == owner if owner else not only or tool in only
+            if is_for_it and tool.name in self.facts:
                 own, settings = self.facts[tool.name], self._agent_settings(item, tool)
                 yield from _checked(settings, tool, own, own.agent, set())
 
@@ -92,8 +93,9 @@ class BuiltInLints:
         """By tool and path: the kind and name under which it has a source in place."""
         originals = self.compilation.scan.originals
         found: dict[tuple[str, str], tuple[str, str]] = {}
-        for name, view in originals.views.items() if originals else ():
-            for item in view.items if name in self.facts else ():
+        views = originals.views if originals else {}
+        for name in views.keys() & self.facts.keys():
+            for item in views[name].items:
                 found[name, item.real] = item.form_kind, item.name
         return found
 
@@ -115,7 +117,7 @@ class BuiltInLints:
     ) -> Iterator[Diagnostic]:
         origin = skill.origin
         owners = style_in(origin.path).tools if origin.in_place else ()
-        for tool, kind, _ in arrivals if shared or skill.overrides else ():
+        for tool, kind, _ in arrivals:
             own, is_owner = self.facts[tool.name], tool.name in owners
             keys = own.skill if kind in ("skill", "command") else own.rule
             settings = _settings(shared, origin, "", is_owner)
@@ -123,8 +125,10 @@ class BuiltInLints:
                 if self.registry.find(name) == tool:
                     values = self._override_values(override)
                     settings |= _settings(values, origin, f"overrides.{name}.", True)
-            others = [one.tool for one in arrivals if one.tool is not tool]
-            foreign = {name for one in others for name in self.facts[one.name].all_tools().known}
+            foreign: set[str] = set()
+            for other in arrivals:
+                if other.tool is not tool:
+                    foreign.update(self.facts[other.tool.name].all_tools().known)
             yield from _checked(settings, tool, own, keys, foreign)
 
     def _extra_values(self, extra: dict[str, str]) -> _Values:

@@ -77,6 +77,7 @@ class Grouping:
         """The largest folders, then tags, then words of names, then words of descriptions."""
         seeds: dict[str, list[str]] = {}
         left = set(self.members)
+        # A group's mean size, rounded down to a power of two.
         usual = 2 ** (len(left) // (most + 1)).bit_length() // 2
         largest = min(_MOST_UNDER_A_LABEL, max(2, 2 * len(left) // 3))
         for holders, fewest in (
@@ -110,8 +111,10 @@ class Grouping:
         """A few in Chinese, Japanese or Korean would get none of their words into other groups."""
         names = set()
         for name, weights in self._weights.items():
-            if not self.members[name].description.isascii():
-                names.update([name] if 2 * sum(map(is_cjk, weights)) > len(weights) else [])
+            if self.members[name].description.isascii():
+                continue
+            if 2 * sum(map(is_cjk, weights)) > len(weights):
+                names.add(name)
         return {"cjk": names} if 4 * len(names) <= len(self.members) else {}
 
     def _by_word(self, weight: int) -> dict[str, set[str]]:
@@ -143,13 +146,16 @@ class Grouping:
             shares = (1000 * self._weights[name][term] // covered[name] for name in holders[term])
             return sum(shares) * self._rarity[term]
 
-        waiting, chosen = sorted((-worth(term), term) for term in holders), list[str]()
+        # A term's worth only falls, so it is worked out again only when it comes to the top.
+        waiting = sorted((-worth(term), term) for term in holders)
+        chosen = []
         while waiting:
             known, term = heapq.heappop(waiting)
             if (current := -worth(term)) != known:
                 heapq.heappush(waiting, (current, term))
                 continue
-            room -= len(word := self._spelt(term)) + 2
+            word = self._spelt(term)
+            room -= len(word) + len(", ")
             if room < 0:
                 break
             chosen.append(word)

@@ -103,8 +103,10 @@ class Ranker:
             texts = [claims(card, names), *(trigger.phrase for trigger in card.triggers)]
             if with_labels:
                 texts += card.labels
-            self.described.append(described := terms(" ".join(texts)))
-            self._counts.append(counts := Counter(described + terms(card.spelling or card.name)))
+            described = terms(" ".join(texts))
+            counts = Counter(described + terms(card.spelling or card.name))
+            self.described.append(described)
+            self._counts.append(counts)
             for term in counts:
                 holders[term].append(position)
         self._holders: dict[str, list[int]] = dict(holders)

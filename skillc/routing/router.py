@@ -102,9 +102,8 @@ class Routing:
         own, seen, ahead = self.score(at), {at}, 0
         if not own:
             return False
-        for other in chain(
-            self.signals, self._ranking.candidates(own / self._router.largest_factor)
-        ):
+        rivals = self._ranking.candidates(own / self._router.largest_factor)
+        for other in chain(self.signals, rivals):
             if other not in seen and other not in without:
                 if len(seen) > _MOST_SCORED_SINGLY + len(self._router.cards) // 100:
                     return at in self.best(limit, without)
@@ -147,16 +146,16 @@ class Router:
 
     def _index_words(self) -> dict[str, list[int]]:
         """An inverted index of trigger phrases and commands, each filed under its rarest word."""
-        wordings = [
-            (at, words)
-            for at, one in self._triggers
-            for words in (self._phrases[one.phrase].split(), _command_words(one.command))
-            if words
-        ]
+        wordings = []
+        for at, trigger in self._triggers:
+            for words in (self._phrases[trigger.phrase].split(), _command_words(trigger.command)):
+                if words:
+                    wordings.append((at, words))
         shared = Counter(word for _, words in wordings for word in words)
         found: dict[str, list[int]] = {}
         for at, words in wordings:
-            found.setdefault(min(words, key=lambda w: (shared[w], -len(w))), []).append(at)
+            rarest = min(words, key=lambda word: (shared[word], -len(word)))
+            found.setdefault(rarest, []).append(at)
         return found
 
     @cached_property
@@ -177,29 +176,44 @@ class Router:
         loaded = [at for at in routing.signals if self.cards[at].activation == "files"]
         hits = {at: routing.hit(at) for at in (*best, *loaded, *self.always)}
         for hit in list(hits.values()):
-            for at in (self.positions[name] for name in hit.requires if name in self.positions):
-                hits.setdefault(at, routing.hit(at, f"required by {hit.name}"))
+            for name in hit.requires:
+                at = self.positions.get(name)
+                if at is not None and at not in hits:
+                    hits[at] = routing.hit(at, f"required by {hit.name}")
         return sorted(hits.values(), key=lambda hit: -hit.score)[:limit]
 
     def route(self, prompt: Prompt) -> Routing:
-        asked = {self._find(command.partition(" ")[0]) for command in prompt.commands}
-        # A name such as `pre-commit` may be said in passing, so it selects only a manual skill.
-        named = (self._find(name) for name in prompt.named)
-        asked |= {at for at in named if at is not None and self.cards[at].activation == "manual"}
-        signals = {at: [Signal(_ASKED_FOR, "asked for")] for at in asked if at is not None}
-        typed = " ".join([prompt.typed, *prompt.commands])
-        words = {*prompt.phrase.split(), *_command_words(typed)}
-        declaring = {at for word in words for at in self._by_word.get(word, ())}
-        declaring.update(self._by_pattern.owners(prompt.text))
-        declaring.update(*(self._by_file.owners(path) for path in prompt.files))
-        for at in sorted(declaring):
+        signals = {at: [Signal(_ASKED_FOR, "asked for")] for at in self._asked_for(prompt)}
+        for at in sorted(self._may_be_triggered(prompt)):
             if found := list(self._signals(self.cards[at], prompt)):
                 signals.setdefault(at, []).extend(found)
         return Routing(self, prompt, self.ranker.rank(prompt.text), signals)
 
+    def _asked_for(self, prompt: Prompt) -> Iterator[int]:
+        for command in prompt.commands:
+            at = self._find(command.partition(" ")[0])
+            if at is not None:
+                yield at
+        # A name such as `pre-commit` may be said in passing, so it selects only a manual skill.
+        for name in sorted(prompt.named):
+            at = self._find(name)
+            if at is not None and self.cards[at].activation == "manual":
+                yield at
+
+    def _may_be_triggered(self, prompt: Prompt) -> set[int]:
+        typed = " ".join([prompt.typed, *prompt.commands])
+        words = {*prompt.phrase.split(), *_command_words(typed)}
+        found = self._by_pattern.owners(prompt.text)
+        for word in words:
+            found.update(self._by_word.get(word, ()))
+        for path in prompt.files:
+            found.update(self._by_file.owners(path))
+        return found
+
     def shared_words(self, at: int, prompt: Prompt) -> tuple[int, int]:
         """How many of the prompt's words a description has, and how many there are."""
-        wanted = set(filter(is_significant, found := terms(prompt.text))) or set(found)
+        typed = set(terms(prompt.text))
+        wanted = set(filter(is_significant, typed)) or typed
         return len(wanted.intersection(self.ranker.described[at])), len(wanted)
 
     def _find(self, name: str) -> int | None:
@@ -214,9 +228,9 @@ class Router:
         if card.activation == "files" and (path := self._covered(card.globs, prompt)):
             yield Signal(_GLOB, f"file {path}")
         # The strongest only: listing many spellings of one request must not add up.
-        fired = [signal for trigger in card.triggers if (signal := self._fired(trigger, prompt))]
-        if fired:
-            yield max(fired)
+        signals = [self._fired(trigger, prompt) for trigger in card.triggers]
+        if any(signals):
+            yield max(filter(None, signals))
 
     def _fired(self, trigger: Trigger, prompt: Prompt) -> Signal | None:
         found = []

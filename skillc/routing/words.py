@@ -95,8 +95,11 @@ def terms(text: str) -> list[str]:
 
 def phrase_form(text: str) -> str:
     """The stems between spaces, so that a substring test finds one phrase in another."""
-    runs = (run for run in _runs(text) if run not in _FILLERS)
-    return f" {' '.join(' '.join(run) if is_cjk(run) else stem(run) for run in runs)} "
+    parts = []
+    for run in _runs(text):
+        if run not in _FILLERS:
+            parts += list(run) if is_cjk(run) else [stem(run)]
+    return f" {' '.join(parts)} "
 
 
 def is_significant(term: str) -> bool:

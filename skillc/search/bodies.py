@@ -6,6 +6,7 @@ fraction of the time that splitting them into words would.
 
 from collections import Counter
 from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 from skillc.parallel import parallel_map
 from skillc.routing.ranker import Weights
@@ -19,7 +20,13 @@ _SHORTEST_ROOT = 4
 _K1, _B = 2.0, 0.75  # BM25's term saturation and length normalisation
 _AS_IT_IS, _AS_WORDS, _LOWERED = range(3)
 _WORTH_TWO_PROCESSES = 500  # bodies
-_Scan = tuple[str, int, bytes, int | None]  # for a word: in which form, for what, and how far
+
+
+class _Scan(NamedTuple):
+    word: str
+    form: int  # of the text that is looked in
+    needle: bytes
+    end: int | None  # how far to look
 
 
 class Bodies:
@@ -38,15 +45,20 @@ class Bodies:
         rest = words[whole:][:most_others]
         opening = opening_length(self._size, len(rest))
         ends = dict.fromkeys(words[:whole]) | dict.fromkeys(rest, opening)
-        scans = [(word, *scan, end) for word, end in ends.items() for scan in scans_for(word)]
+        scans = []
+        for word, end in ends.items():
+            scans += [_Scan(word, form, needle, end) for form, needle in scans_for(word)]
         counted = self._count(scans) if scans else []
         halves = half_counts([length for length, _ in counted])
         found: dict[str, Counter[int]] = {word: Counter() for word in ends}
         for at, (_, counts) in enumerate(counted):
             for scan, times in zip(scans, counts, strict=True):
                 if times:
-                    found[scan[0]][at] += times
-        return {word: {at: n / (n + halves[at]) for at, n in found[word].items()} for word in found}
+                    found[scan.word][at] += times
+        weights: dict[str, Weights] = {}
+        for word, by_body in found.items():
+            weights[word] = {at: times / (times + halves[at]) for at, times in by_body.items()}
+        return weights
 
     def keep(self) -> None:
         """Reads every body once, for all later queries."""
@@ -63,7 +75,7 @@ class Bodies:
             self.keep()
         self._asked = True
         read = self._kept.__getitem__ if self._kept else self._forms
-        lowers = any(form == _LOWERED for _, form, _, _ in scans)
+        lowers = any(scan.form == _LOWERED for scan in scans)
 
         def count(positions: list[int]) -> list[tuple[int, list[int]]]:
             counted = []

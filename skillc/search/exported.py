@@ -7,7 +7,7 @@ import re
 from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from itertools import pairwise
+from itertools import chain, pairwise
 
 from skillc.routing.cards import Card
 from skillc.routing.ranker import Ranker
@@ -50,10 +50,11 @@ def _words_on(card: Card) -> list[str]:
 
 
 def _postings(bodies: Sequence[bytes], cuts: list[int]) -> dict[str, list[int]]:
-    """For each token, by turns how many stretches further on it is, and how often it is there."""
+    """For each token, a flat list of pairs: the distance from its last stretch, and its count."""
     postings: dict[str, list[int]] = defaultdict(list)
     last_at: dict[str, int] = {}
-    for at, tokens in enumerate(one for body in bodies for one in _stretches(body, cuts)):
+    stretches = chain.from_iterable(_stretches(body, cuts) for body in bodies)
+    for at, tokens in enumerate(stretches):
         for token, times in tokens.items():
             postings[token] += (at - last_at.get(token, 0), times)
             last_at[token] = at

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from contextlib import suppress
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -18,6 +19,8 @@ if TYPE_CHECKING:
 
 _READ = os.O_RDONLY | getattr(os, "O_BINARY", 0) | getattr(os, "O_NONBLOCK", 0)
 _LARGEST_TEXT = 64 * 1024 * 1024
+# A source in place is read as it was saved, perhaps with a byte order mark and CRLF.
+_FRONTMATTER = re.compile(rb"(?:\xef\xbb\xbf)?---\r?\n(?:.*\n)*?---(?=\r?\n)")
 
 
 class OpenedScope:
@@ -72,7 +75,8 @@ class OpenedScope:
             text = self._written(path, digest) or self._rendered(self.catalog.cards[position].name)
         else:
             text = digest.encode()
-        return text[text.find(b"\n---\n") + 4 :] if text.startswith(b"---\n") else text
+        frontmatter = _FRONTMATTER.match(text)
+        return text[frontmatter.end() :] if frontmatter else text
 
     def _written(self, path: str, digest: str) -> bytes | None:
         """Reading is quicker than rendering, where the file is just what a build would write."""

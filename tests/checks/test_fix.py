@@ -142,3 +142,14 @@ def test_a_source_is_fixed_but_not_its_outputs_or_a_library(project, tmp_path, m
     assert project.tree() == before | fixed
     [left] = [one["path"] for one in report["diagnostics"] if one["code"] == "hidden-unicode"]
     assert "\u200b" in project.read(left)
+
+
+@pytest.mark.skipif(os.name == "nt", reason="links need rights on Windows")
+@pytest.mark.parametrize("real", ["SKILL.md", "shared/forms/SKILL.md"])
+def test_a_skill_linked_under_another_name_gets_neither(project, real):
+    text = SOUND.replace("name: pdf-forms\n", "")
+    native(project, text, real)
+    (project.root / SKILL).parent.mkdir(parents=True)
+    (project.root / SKILL).symlink_to(f"../../../{real}")
+    assert "never-loads" in codes(project.run("check", "--fix", "--json").json)
+    assert (project.root / real).read_text() == text

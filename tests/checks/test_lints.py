@@ -198,6 +198,14 @@ def test_a_description_that_names_its_subject_is_only_noted(project):
     assert graded(project.skill("prisma", "A useful helper")) == ["warning vague-description"]
 
 
+def test_evals_in_another_programs_format_are_only_noted(project):
+    path = "skill-src/pdf/evals/evals.json"
+    project.skill("pdf", GOOD).write({path: '[{"task": "Fill it"}]'})
+    assert graded(project) == ["note bad-evals"]
+    project.write({path: '[{"prompt": "Fill in a PDF form"}, {"promt": "Fill it"}]'})
+    assert graded(project) == ["warning bad-evals"]
+
+
 def test_a_templates_links_are_samples(project):
     project.skill("template", GOOD, "See [the details](references/topic.md).")
     assert graded(project) == ["note broken-link"]

@@ -198,3 +198,12 @@ def test_only_a_search_credits_words_that_begin_alike(project):
     project.skill("tidy", "Simplify code.")
     assert names(project, "search", "simplification") == ["tidy"]
     assert names(project, "match", "simplification") == []
+
+
+def test_the_frontmatter_of_a_file_with_crlf_is_no_part_of_its_body(project):
+    lines = ["---", "name: beer", "description: Lists beers.", "license: zebra", "---", "Pour."]
+    path = ".claude/skills/beer/SKILL.md"
+    settings = "targets: [claude]\nsources: [.claude/skills]"
+    project.write({"skillc.yaml": settings, path: "\r\n".join(lines).encode()})
+    assert "beer" in project.run("search", "pour").out
+    assert "beer" not in project.run("search", "zebra").out

@@ -133,7 +133,10 @@ def overlaps(skills: Sequence[Outline]) -> Iterator[tuple[Outline, Outline]]:
     for at, text in enumerate(texts):
         shared = sorted((frequency[term], term) for term in text if frequency[term] > 1)
         rarest = [term for _, term in shared[:_RAREST_TERMS]]
-        for other in sorted({o for term in rarest for o in earlier[term][:_MOST_COMPARED]}):
+        candidates: set[int] = set()
+        for term in rarest:
+            candidates.update(earlier[term][:_MOST_COMPARED])
+        for other in sorted(candidates):
             is_alike = weight(text & texts[other]) >= _ALIKE * sizes[at] * sizes[other]
             if is_alike and _compete(chosen[at], chosen[other], text ^ texts[other]):
                 yield chosen[at], chosen[other]

@@ -162,10 +162,10 @@ def _read(scope: AssembledScope, skill: Outline, files: list[Asset]) -> _Evals:
             text = scope.project.files.read_text(asset.source)
             evals.cases.extend(eval_cases(skill.name, asset.source, text))
         except SkillcError as problem:
-            found = (
-                replace(one, severity="warning", code="bad-evals") for one in problem.diagnostics
-            )
-            evals.diagnostics.extend(found)
+            for one in problem.diagnostics:
+                if one.severity == "error":
+                    one = replace(one, severity="warning", code="bad-evals")
+                evals.diagnostics.append(one)
     return evals
 
 
