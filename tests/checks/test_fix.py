@@ -151,3 +151,12 @@ def test_a_file_that_the_skill_does_not_name_may_be_a_tests_input(project):
     project.run("check", "--fix")
     assert project.read(f"{folder}/guide.md") == "Fill it.\n"
     assert project.read(f"{folder}/scripts/goldens/input.md") == text
+@pytest.mark.skipif(os.name == "nt", reason="links need rights on Windows")
+@pytest.mark.parametrize("real", ["SKILL.md", "shared/forms/SKILL.md"])
+def test_a_skill_linked_under_another_name_gets_neither(project, real):
+    text = SOUND.replace("name: pdf-forms\n", "")
+    native(project, text, real)
+    (project.root / SKILL).parent.mkdir(parents=True)
+    (project.root / SKILL).symlink_to(f"../../../{real}")
+    assert "never-loads" in codes(project.run("check", "--fix", "--json").json)
+    assert (project.root / real).read_text() == text

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from msgspec import Struct, msgpack
 from msgspec.structs import replace
 
-from skillc import limits, paths
+from skillc import lazy, limits, paths
 from skillc.backends.body import is_structured
 from skillc.backends.keys import KeyTranslator, ModelLimit
 from skillc.diagnostics import Diagnostic, SkillcError, Span, error, has_errors, over_limit
@@ -37,6 +37,7 @@ from skillc.resolve.variables import near_misses
 from skillc.text import digest
 
 _NAMING_KEYS = ("name", "spelling", "requires", "conflicts", "after", "flow")
+_EXAMPLE = lazy.pattern(r"(?i)(?:\bexamples?:|\be\.g\.,?|\bfor example,?)[ *`(]*\[[^\]]*\]\($")
 
 
 class Source(Struct, omit_defaults=True, gc=False):
@@ -202,7 +203,10 @@ class SourceReader:
             message = f"`{skill.name}` links to more than {limits.OUTER_LINKS:,} other files"
             raise over_limit(message, skill.origin.span())
         for path in outer:
-            yield self._outer_link(path, boundary, *self._as_typed(*found[path]))
+            link, passage = found[path]
+            outer_link = self._outer_link(path, boundary, *self._as_typed(link, passage))
+            before = passage.text[max(0, link.start - 200) : link.start]
+            yield replace(outer_link, is_example=bool(_EXAMPLE.search(before)))
 
     def _as_typed(self, link: Link, passage: Passage) -> tuple[str, Span]:
         """A link such as `mdc:a.md` was read as `../../a.md`, which stands nowhere in the file."""
