@@ -3,15 +3,14 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from msgspec import Struct, json
+from msgspec import Struct
 
 from skillc.authoring.switching import chosen_tools, holders_of, meant_tools
-from skillc.checks.lints.contents import secrets
-from skillc.diagnostics import Span
 from skillc.engine.compile import CompiledScope
 from skillc.reporting.costs import Cost, costs_of
 from skillc.reporting.inventory import Inventory, InventoryItem
 from skillc.reporting.packing import packed
+from skillc.reporting.withholding import any_text_has_secret, has_secret
 from skillc.routing.cards import Card
 from skillc.search.exported import exported_index
 from skillc.search.kept import KeptBodies
@@ -95,15 +94,11 @@ def _packed_indexes(inventory: Inventory) -> str:
     indexes = []
     for cards, body in searched(inventory, KeptBodies()):
         bodies = [_without_secret(body(at)) for at in range(len(cards))]
-        safe = [Card(one.name, "") if _has_secret(json.encode(one)) else one for one in cards]
+        safe = [Card(one.name, "") if any_text_has_secret(one) else one for one in cards]
         indexes.append(exported_index(safe, bodies))
     return packed(indexes)
 
 
 def _without_secret(body: bytes) -> bytes:
     """Its length stays, since the weight of every other body depends on it."""
-    return b" " * len(body) if _has_secret(body) else body
-
-
-def _has_secret(text: bytes) -> bool:
-    return any(secrets(text.decode(errors="replace").replace("\\n", " "), Span("")))
+    return b" " * len(body) if has_secret(body.decode(errors="replace")) else body

@@ -11,20 +11,19 @@ from tempfile import TemporaryDirectory
 
 from jinja2 import Environment, StrictUndefined
 from markupsafe import Markup
-from msgspec import json, to_builtins
+from msgspec import json
 
-from skillc.checks.lints.contents import secrets
 from skillc.diagnostics import SkillcError, Span, error
 from skillc.parallel import parallel_map
 from skillc.reporting.packing import packed
+from skillc.reporting.withholding import redacted
 
 FORMAT = 1
 _MARK = re.compile(rb"(?:\xef\xbb\xbf)?<!doctype html>\s*<!-- skillc report v(\d{1,9})\b")
-_WITHHELD = "(withheld from this report: it seems to hold a secret)\n"
 # The scripts share one scope. The views stand between the frame and what starts the page.
 _FIRST = ("page.css", "elements.js", "frame.js", "diagram.js", "views.js", "tools.js")
-_FEWEST_PACKED = 200  # skills; the texts of fewer stay plain, where grep finds them
 _LAST = "main.js"
+_FEWEST_PACKED = 200  # skills; the texts of fewer stay plain, where grep finds them
 _WEB = files("skillc.reporting") / "web"
 
 
@@ -47,22 +46,13 @@ def _csp_hash(source: str) -> str:
     return f"'sha256-{b64encode(sha256(source.encode()).digest()).decode()}'"
 
 
-def _redacted(value: object) -> object:
-    """A page is passed around, so each text that seems to hold a credential is kept out of it."""
-    if not any(secrets(re.sub(r"\\[nrt]", " ", json.encode(value).decode()), Span(""))):
-        return value
-    if isinstance(value := to_builtins(value), dict):
-        return {key: _redacted(part) for key, part in value.items()}
-    return [_redacted(part) for part in value] if isinstance(value, list | tuple) else _WITHHELD
-
-
 def _embedded(value: object) -> Markup:
     """JSON for a `<script>` element. `<` is escaped, so that no text can end the element."""
-    return Markup(json.encode(_redacted(value)).decode().replace("<", "\\u003c"))
+    return Markup(json.encode(redacted(value)).decode().replace("<", "\\u003c"))
 
 
 def _packed_texts(texts: list[object]) -> list[object]:
-    return [packed(_redacted(one)) for one in texts]
+    return [packed(redacted(one)) for one in texts]
 
 
 def render_page(overview: object, texts: Sequence[object]) -> bytes:
@@ -111,7 +101,8 @@ def save_page(page: bytes, path: str, private: int) -> None:
     """Writes atomically, and without the permission bits `private`."""
     os.makedirs(os.path.dirname(path), exist_ok=True)
     with TemporaryDirectory(prefix=".skillc-", dir=os.path.dirname(path)) as folder:
-        with open(staged := os.path.join(folder, "report"), "wb") as file:
+        staged = os.path.join(folder, "report")
+        with open(staged, "wb") as file:
             file.write(page)
         mode = os.stat(path if os.path.exists(path) else staged).st_mode
         os.chmod(staged, stat.S_IMODE(mode) & ~private)

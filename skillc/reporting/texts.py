@@ -9,10 +9,10 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 from msgspec import Struct
 
-from skillc.checks.lints.contents import secrets
-from skillc.diagnostics import SkillcError, Span
+from skillc.diagnostics import SkillcError
 from skillc.reporting.details import copies
 from skillc.reporting.inventory import InventoryItem
+from skillc.reporting.withholding import has_secret
 
 _WEB_ADDRESS = re.compile(r"https?://|mailto:", re.IGNORECASE)
 _MOST_RENDERED = 200_000  # characters
@@ -67,7 +67,7 @@ def inert_html(markdown: str) -> str:
 
     Empty for a huge text, and for one with a secret, which escaping would hide from a report.
     """
-    if len(markdown) > _MOST_RENDERED or any(secrets(markdown, Span(""))):
+    if len(markdown) > _MOST_RENDERED or has_secret(markdown):
         return ""
     parser = _parser()
     tokens = parser.parse(markdown)

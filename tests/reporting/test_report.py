@@ -165,3 +165,12 @@ def test_sources_in_place_and_nothing_that_git_ignores(project, config):
     assert ("notes" in [item["name"] for item in codex["lacks"]]) == (not config)
     page = project.read("skillc-report.html")
     assert not re.search(r"private-one|Mine\.|CLAUDE\.local", page)
+
+
+@pytest.mark.parametrize(
+    "before", ["-----BEGIN PRIVATE KEY-----\\n", "C:\\npm_", "\fghp_", "\\nghp_"]
+)
+def test_no_escape_hides_a_credential_from_the_report(project, before):
+    key = string.ascii_letters[:44]
+    assert project.skill("pasted", body=f"Use {before}{key} here.").run("report").status == 0
+    assert key not in project.read("skillc-report.html")
