@@ -64,7 +64,7 @@ def switch(
     warm: Workspace | None = None,
 ) -> Changed:
     """Turn items on or off, as seen from `folder`: for some tools, or for all."""
-    with Lock(root):
+    with Lock(root, may_write=not dry_run):
         edit = _Edit(root, local, warm)
         before = edit.compiled(local)
         asked = Switch(before.scope_at(folder), patterns, tools, on)
@@ -83,7 +83,7 @@ def use(
     warm: Workspace | None = None,
 ) -> Changed:
     """`none` is the way back to no profile."""
-    with Lock(root):
+    with Lock(root, may_write=not dry_run):
         edit = _Edit(root, local, warm)
         before = edit.before_use()
         config = before.scopes[0].config

@@ -32,7 +32,7 @@ def configure(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     if bool(args.names) == args.all:
         raise UsageError(error("usage", "name the skills to convert, or pass `--all`"))
-    with Lock(find_root(args.directory)):
+    with Lock(find_root(args.directory), may_write=not args.dry_run):
         compilation = compiled(args)
         conversion = Conversion(compilation, _chosen(compilation, args), args.to)
         workspace = Workspace(compilation.files.root)

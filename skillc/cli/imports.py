@@ -64,7 +64,7 @@ def _from_root(path: str, root: str) -> str:
 
 
 def imported(root: str, given: list[str] | None, here: str, dry_run: bool) -> Report:
-    with Lock(root):
+    with Lock(root, may_write=not dry_run):
         work = Import(root, given, here)
         backups = [] if dry_run else work.commit()
     return {

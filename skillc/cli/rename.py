@@ -29,7 +29,7 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     root = find_root(args.directory)
-    with Lock(root):
+    with Lock(root, may_write=not args.dry_run):
         member = Inventory(scope_here(compiled(args), args)).find(args.name)
         old, new = member.skill.name, args.new.removeprefix(f"{member.scope.folder or '.'}/")
         renaming = Renaming(member.scope, old, new)

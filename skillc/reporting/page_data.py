@@ -72,7 +72,7 @@ def _quick_overview(inventory: Inventory) -> dict[str, Any]:
         for owner in inventory.scopes
         for tool in owner.sites.tools
     ]
-    folder = os.fsencode(os.path.basename(compilation.files.root)).decode(errors="replace")
+    folder = paths.readable(os.path.basename(compilation.files.root))
     return {
         "project": paths.join(folder, scope.folder),
         "skills": [

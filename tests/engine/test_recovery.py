@@ -93,7 +93,12 @@ def test_a_converted_source_is_never_absent(project):
     assert sorted(os.listdir(project.root / "skill-src/a")) == ["SKILL.md", "skill.yaml"]
 
 
-@pytest.mark.parametrize("command", ["list", "check", "build --dry-run", "pack"])
+DRY_RUNS = ["build", "import", "convert --to skl a", "rename a b", "disable a", "use none"]
+
+
+@pytest.mark.parametrize(
+    "command", ["list", "check", "pack", *(f"{one} --dry-run" for one in DRY_RUNS)]
+)
 def test_a_command_that_may_not_write_refuses_a_half_done_project(project, command):
     project.skill("a").build()
     killed_at("-SKILL.md", lambda: project.run("convert", "--to", "yaml", "a"))

@@ -73,8 +73,8 @@ def chromium(tmp_path_factory):
 
 @pytest.fixture
 def serve(request):
-    def start(project, for_user=False):
-        served = Served(project.root, for_user, lambda: request.getfixturevalue("chromium"))
+    def start(project, for_user=False, at="."):
+        served = Served(project.root / at, for_user, lambda: request.getfixturevalue("chromium"))
         request.addfinalizer(served.close)
         return served
 

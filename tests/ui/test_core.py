@@ -198,3 +198,10 @@ def test_init_in_a_terminal_appears_too(project, serve):
     page.until_text("Start the project")
     project.run("init")
     page.until_text("edit-skills", "#library-view")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such a name")
+def test_a_folder_whose_name_is_not_utf8_can_be_adopted(project, serve):
+    folder = os.fsdecode(b"caf\xe9")
+    (project.root / folder).mkdir()
+    assert serve(project, at=folder).call("adopt", dry_run=True)["root"].endswith("caf\ufffd")

@@ -86,9 +86,15 @@ def test_the_report_and_the_server_rank_as_the_command_does(
     assert ("long" in found["aa ab rollback"]) is not is_large
 
 
-def test_the_reports_index_holds_no_secret(project):
+@pytest.mark.parametrize(
+    "keys",
+    [{"body": "Use ghp_SECRET here."}, {"triggers": '["log in with\\tghp_SECRET"]'}],
+    ids=["body", "after a tab"],
+)
+def test_the_reports_index_holds_no_secret(project, keys):
     secret = "Zq8Lm3Xv7Rt2Kp9Wn4Hs6Jd1Fb5Gc0Ye8Ua3"
-    project.skill("leaky", body=f"Use ghp_{secret} here.").run("report")
+    keys = {key: text.replace("SECRET", secret) for key, text in keys.items()}
+    assert project.skill("leaky", **keys).run("report").status == 0
     packed = re.search(r'"search":"([^"]+)"', project.read("skillc-report.html"))[1]
     index = gzip.decompress(base64.b64decode(packed)).decode()
     assert "rollback" in index
@@ -191,3 +197,17 @@ def test_the_keyboard_reaches_bulk_actions_and_a_subagent_s_page(project, serve)
     assert page.value("document.activeElement.textContent") == "Deselect"
     page.click(".switch-grid a", "auditor")
     page.until_text("agent:auditor", "#equipment-view h2")
+
+
+def test_the_filter_by_use_knows_a_packages_skill(project, home, serve):
+    project.write({"skillc.yaml": CONFIG + "packages: [api]\n", "api/skill-src/.keep": ""})
+    (project.root / "skill-src/ship").rename(project.root / "api/skill-src/ship")
+    logs.claude(home, project.root)
+    until_rows(serve(project).open("#library?use=used"), "review", "api/ship")
+
+
+def test_a_packages_skill_is_switched_from_the_root(project, serve):
+    project.write({"skillc.yaml": CONFIG + "packages: [api]\n", "api/skill-src/.keep": ""})
+    (project.root / "skill-src/ship").rename(project.root / "api/skill-src/ship")
+    outcome = serve(project).call("switch", ids=["api/ship"], on=False)
+    assert outcome["grid"]["switches"]["api/ship"]["on"] == []

@@ -209,3 +209,10 @@ def test_the_page_creates_renames_deletes_and_undoes(project, serve):
     page.click("button", "Undo")
     page.until("location.hash == '#skill?id=final'")
     assert project.exists("skill-src/final/SKILL.md")
+
+
+def test_inside_a_package_an_undo_leads_to_the_skills_page(project, serve):
+    project.skill("kept").write({"skillc.yaml": "packages: [api]\n"})
+    ui = serve(project.write({"api/skill-src/deploy/SKILL.md": skill_md()}), at="api")
+    restored = ui.call("undelete", backup=ui.call("delete", id="deploy")["backup"])
+    assert restored["id"] in [skill["id"] for skill in ui.call("overview")["skills"]]

@@ -23,6 +23,8 @@ function standingCost(tool) {
 
 /** Each skill's use by name, once the tools' logs were asked for. */
 let libraryUsage = null;
+// A log knows a package's skill by its name alone.
+const usageOf = (item) => libraryUsage?.get(item.name);
 
 const KIND_NAMES = {
   skill: t("skill"),
@@ -69,7 +71,7 @@ const LIBRARY_FILTERS = {
       any: t("Use: all"),
       fixed: Object.keys(USE_NAMES),
       valuesOf(item) {
-        const status = libraryUsage?.get(item.id)?.status;
+        const status = usageOf(item)?.status;
         return [status in USE_NAMES ? status : "unknown"];
       },
       nameOf: (value) => USE_NAMES[value] ?? value,

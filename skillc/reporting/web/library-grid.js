@@ -85,7 +85,7 @@ class SwitchGrid {
   marks(item) {
     const warnings = warningsAbout(item);
     const tone = warnings.some((one) => one.severity === "error") ? "error" : "warning";
-    const loads = libraryUsage?.get(item.id)?.loads;
+    const loads = usageOf(item)?.loads;
     return [
       item.kind !== "skill" && chip(KIND_NAMES[item.kind] ?? item.kind, "workflow"),
       item.activation && item.activation !== "auto" && chip(ACTIVATIONS[item.activation], item.activation),

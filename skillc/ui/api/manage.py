@@ -93,13 +93,14 @@ def undelete(session: Session, request: Undo) -> object:
     with Lock(session.root):
         receipt = trash.restore(session.root, request.backup)
     session.changed()
-    return {"id": paths.join(receipt.package, receipt.name)}
+    is_in_its_package = paths.is_within(session.folder, receipt.package)
+    return {"id": receipt.name if is_in_its_package else paths.join(receipt.package, receipt.name)}
 
 
 @call("drop")
 def drop(session: Session, request: Dropped) -> object:
     files = request.files if request.archive is None else unzipped(request.archive)
-    with Lock(session.root):
+    with Lock(session.root, may_write=request.write):
         work = Drop(Workspace(session.root).compile(), request.name, files)
         if request.write:
             work.commit(request.consents)

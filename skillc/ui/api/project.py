@@ -4,6 +4,7 @@ import os
 
 from msgspec import Raw, Struct, json
 
+from skillc import paths
 from skillc.authoring.first_project import start_project
 from skillc.backends.registry import Registry, main_names
 from skillc.diagnostics import as_json
@@ -30,7 +31,7 @@ def overview(session: Session, request: Nothing) -> object:
 
 def _encoded_overview(session: Session) -> dict[str, object]:
     if not session.has_sources:
-        return {"project": os.fsencode(os.path.basename(session.root)).decode(errors="replace")}
+        return {"project": paths.readable(os.path.basename(session.root))}
     parts = live_overview(session.scope())
     return {key: Raw(json.encode(part)) for key, part in parts.items()}
 
@@ -43,7 +44,7 @@ def adopt(session: Session, request: Adopt) -> object:
     if not request.dry_run:
         session.changed()
     return started.facts() | {
-        "root": session.root,
+        "root": paths.readable(session.root),
         "diagnostics": [as_json(one) for one in started.diagnostics],
         "tools": {tool.name: tool.title for tool in Registry({}).all()},
         "main_tools": main_names(),
