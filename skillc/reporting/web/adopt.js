@@ -2,7 +2,6 @@
 
 function adoptionOutlook(plan) {
   const paths = (items) => several(items, (path) => h("code", path));
-  const fact = (label, content) => [h("dt", label), h("dd", content)];
   const gains = Object.entries(plan.gains).map(([title, said]) =>
     fact(title, message(said.join("; ") || t("no change"))),
   );

@@ -12,15 +12,6 @@ const switchesOf = (item) => ({ on: [], barred: [], still: [], ...libraryGrid.sw
 const toolTitle = (tool) => titles.get(tool) ?? tool;
 const warningsAbout = (item) => (findingsOf.get(item.id) ?? []).filter((one) => one.severity !== "note");
 
-/** What one tool is sent with every request, against the tightest limit that it has. */
-function standingCost(tool) {
-  const tokens = Object.values(tool.tokens).reduce((sum, amount) => sum + amount, 0);
-  const shares = tool.budgets.filter((one) => one.limit).map((one) => one.used / one.limit);
-  const share = shares.length ? Math.max(...shares) : null;
-  const tone = share > 1 ? "error" : share > 0.8 ? "warning" : "good";
-  return { tokens, share, tone: share === null ? "plain" : tone };
-}
-
 /** Each skill's use by name, once the tools' logs were asked for. */
 let libraryUsage = null;
 // A log knows a package's skill by its name alone.

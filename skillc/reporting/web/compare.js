@@ -3,15 +3,24 @@
 const MOST_COMPARED_PAIRS = 4_000_000;
 const LINES_AROUND_CHANGE = 3;
 
-/** The indexes `[left, right]` of the lines that both have, in order. */
-function commonLines(left, right) {
+/** How many lines two texts share at their start, and how many more at their end. */
+function sameAtEnds(left, right) {
   const shortest = Math.min(left.length, right.length);
-  let [start, end] = [0, 0];
+  let start = 0;
+  let end = 0;
   while (start < shortest && left[start] === right[start]) start++;
   while (start + end < shortest && left.at(-1 - end) === right.at(-1 - end)) end++;
-  const [height, width] = [left.length - start - end, right.length - start - end];
+  return { start, end };
+}
+
+/** The indexes `[left, right]` of the lines that both have, in order. */
+function commonLines(left, right) {
+  const { start, end } = sameAtEnds(left, right);
+  const height = left.length - start - end;
+  const width = right.length - start - end;
   const pairs = Array.from({ length: start }, (_, at) => [at, at]);
   if (height * width <= MOST_COMPARED_PAIRS) {
+    // The longest common subsequence of the lines between, from each pair of them on.
     const longest = Array.from({ length: height + 1 }, () => new Uint16Array(width + 1));
     const isSame = (down, across) => left[start + down] === right[start + across];
     for (let down = height - 1; down >= 0; down--) {
@@ -38,7 +47,9 @@ function sideBySide(leftText, rightText) {
   const cell = (tag, lines, at) => h(tag, { "data-line": at + 1 }, lines[at]);
   const sameRow = ([one, other]) => [cell("div", left, one), cell("div.twin", right, other)];
   const parts = [];
-  let [run, leftAt, rightAt] = [[], 0, 0];
+  let run = [];
+  let leftAt = 0;
+  let rightAt = 0;
   function endRun() {
     const folded = run.slice(LINES_AROUND_CHANGE, -LINES_AROUND_CHANGE);
     if (folded.length < 4) parts.push(run.map(sameRow));
@@ -46,7 +57,8 @@ function sideBySide(leftText, rightText) {
       const onclick = () => unfold.replaceWith(...folded.flatMap(sameRow));
       const label = t("Show {0} equal lines", number(folded.length));
       const unfold = h("button", { type: "button", onclick }, label);
-      const [head, tail] = [run.slice(0, LINES_AROUND_CHANGE), run.slice(-LINES_AROUND_CHANGE)];
+      const head = run.slice(0, LINES_AROUND_CHANGE);
+      const tail = run.slice(-LINES_AROUND_CHANGE);
       parts.push(head.map(sameRow), unfold, tail.map(sameRow));
     }
     run = [];
@@ -60,7 +72,8 @@ function sideBySide(leftText, rightText) {
     if (one < left.length) run.push([leftAt++, rightAt++]);
   }
   endRun();
-  const [lost, added] = [left.length - common.length, right.length - common.length];
+  const lost = left.length - common.length;
+  const added = right.length - common.length;
   const summary = [
     lost && chip(t("Lines lost: {0}", lost), "error"),
     added && chip(t("Lines added: {0}", added), "good"),
@@ -77,7 +90,8 @@ function toolOutputs(written, { pieces, files }) {
     for (const tool of file.tools.length ? file.tools : [""]) {
       const isFirst = tool && !outputs.some((one) => one.key === tool);
       const title = titles.get(tool) ?? (tool || t("No tool here reads it"));
-      const [key, label] = isFirst ? [tool, title] : [`${tool}:${file.path}`, `${title} (${file.path})`];
+      const key = isFirst ? tool : `${tool}:${file.path}`;
+      const label = isFirst ? title : `${title} (${file.path})`;
       outputs.push({ ...file, text, key, label });
     }
   });

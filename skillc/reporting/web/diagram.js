@@ -105,7 +105,10 @@ function layOut(ids, edges) {
   const height = Math.max(...columns.map((column) => sum(column, room)));
   const stack = (column) => {
     let top = (height - sum(column, room)) / 2;
-    for (const stop of column) stop.y = (top += room(stop)) - room(stop) / 2;
+    for (const stop of column) {
+      stop.y = top + room(stop) / 2;
+      top += room(stop);
+    }
   };
   columns.forEach(stack);
   // Sorting by the mean height of the neighbours, a few times over, undoes most crossings.
@@ -126,7 +129,9 @@ function layOut(ids, edges) {
 }
 
 function drawEdge({ edge, route, isReversed }) {
-  const [first, last, half] = [route[0], route.at(-1), BOX.gap / 2];
+  const first = route[0];
+  const last = route.at(-1);
+  const half = BOX.gap / 2;
   const isArc = first.column === last.column;
   const bends = route.slice(1).map((stop, index) => {
     const from = route[index];
@@ -135,11 +140,9 @@ function drawEdge({ edge, route, isReversed }) {
     const curve = `C${from.right + half} ${from.y} ${stop.left - half} ${stop.y} ${stop.left} ${stop.y}`;
     return stop === last ? curve : `${curve}H${stop.right}`;
   });
-  const [x, y, back] = isReversed
-    ? [first.right, first.y, 8]
-    : isArc
-      ? [last.right, last.y, 8]
-      : [last.left, last.y, -8];
+  const target = isReversed ? first : last;
+  const pointsLeft = isReversed || isArc;
+  const tip = pointsLeft ? `M${target.right} ${target.y}l8 -4v8z` : `M${target.left} ${target.y}l-8 -4v8z`;
   const isUndecided = edge.outcome === "tie" || edge.outcome === "inactive";
   const title = svg(
     "title",
@@ -152,7 +155,7 @@ function drawEdge({ edge, route, isReversed }) {
       { class: `edge ${edge.kind}`, d: `M${first.right} ${first.y}${bends.join("")}` },
       title,
     ),
-    !isUndecided && svg("path", { class: `tip ${edge.kind}`, d: `M${x} ${y}l${back} -4v8z` }),
+    !isUndecided && svg("path", { class: `tip ${edge.kind}`, d: tip }),
   ].filter(Boolean);
 }
 

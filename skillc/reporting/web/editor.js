@@ -9,10 +9,7 @@ function codeArea(label, oninput) {
 
   function copyLines() {
     const next = input.value.split("\n");
-    const shortest = Math.min(lines.length, next.length);
-    let [start, end] = [0, 0];
-    while (start < shortest && lines[start] === next[start]) start++;
-    while (start + end < shortest && lines.at(-1 - end) === next.at(-1 - end)) end++;
+    const { start, end } = sameAtEnds(lines, next);
     for (const gone of [...copy.children].slice(start, lines.length - end)) gone.remove();
     const added = new DocumentFragment();
     for (const line of next.slice(start, next.length - end)) added.append(h("div", line));
@@ -56,7 +53,8 @@ function fileEditor(page, path, isReadOnly) {
   let onDisk = null;
   let reads = 0;
   const area = codeArea(path, typed);
-  const [notice, problems] = [h("div", { role: "alert" }), h("div.problems")];
+  const notice = h("div", { role: "alert" });
+  const problems = h("div.problems");
   const status = h("span.soft", { role: "status" });
   const saveButton = actionButton(t("Save"), save, ".primary");
   const discardButton = actionButton(t("Discard"), discard);
@@ -168,11 +166,16 @@ function whyReadOnly(reason) {
 
 /** A file beside what a tool gets from it. The panel stays as it is while the disk changes. */
 function editingPanel(page) {
-  const [reason, controls, body, caption] = [h("div"), h("div"), h("div"), h("div")];
+  const reason = h("div");
+  const controls = h("div");
+  const body = h("div");
+  const caption = h("div");
   const output = h("pre", { tabindex: 0, "aria-label": t("What the tool gets") });
   const files = h("select", { name: "file", "aria-label": t("File") });
   const tools = h("select", { name: "tool", "aria-label": t("What the tool gets") });
-  let [editor, opened, paths] = [null, null, []];
+  let editor = null;
+  let opened = null;
+  let paths = [];
 
   async function reread() {
     const found = await api("skill_files", { id: page.skill.id });

@@ -63,6 +63,7 @@ const chip = (text, tone = text) => h(`span.chip.${tone.replace(" ", "-")}`, t(t
 const actionButton = (label, action, tone = "") =>
   h(`button${tone}`, { type: "button", onclick: () => attempt(action) }, label);
 const joined = (items) => items.map((item, index) => [index ? ", " : "", item]);
+const fact = (label, content) => [h("dt", label), h("dd", content)];
 const empty = (text) => h("p.empty", text);
 const hasPage = (id) => skills.has(id) || data.equipment.includes(id);
 const skillLink = (id) => (hasPage(id) ? h("a", { href: href("skill", { id }) }, id) : id);
@@ -79,7 +80,8 @@ function paged(container, items, render, size = PAGE_SIZE) {
     onclick: () => next().querySelector("a")?.focus(),
   });
   function next() {
-    const added = items.slice(shown, (shown += size)).map(render);
+    const added = items.slice(shown, shown + size).map(render);
+    shown += size;
     container.append(...added);
     more.textContent = t("Show more ({0} left)", number(items.length - shown));
     more.hidden = shown >= items.length;
@@ -121,21 +123,30 @@ function table(headings, items, cellsOf) {
   return h("div.card.scrolls", h("table.stacks", head, body), more);
 }
 
-function bar(label, amount, share, tone) {
+function barLevel(share) {
   const level = h("div");
   level.style.width = `${Math.min(100, 100 * share)}%`;
+  return level;
+}
+
+function bar(label, amount, share, tone) {
   return h(
     "div.budget",
     h("div.row", h("span", label), h("span.soft", amount)),
-    tone && h(`div.bar.${tone}`, level),
+    tone && h(`div.bar.${tone}`, barLevel(share)),
   );
+}
+
+/** `share` is how much of a limit is used. */
+function toneOfShare(share) {
+  if (share > 1) return "error";
+  return share > 0.8 ? "warning" : "good";
 }
 
 function budget(label, used, limit, unit) {
   if (!limit) return bar(label, t("{0} {1}, no known limit", number(used), t(unit)));
-  const tone = used > limit ? "error" : used > 0.8 * limit ? "warning" : "good";
   const amount = t("{0} of {1} {2}", number(used), number(limit), t(unit));
-  return bar(label, amount, used / limit, tone);
+  return bar(label, amount, used / limit, toneOfShare(used / limit));
 }
 
 function finding(one) {

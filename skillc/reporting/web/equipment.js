@@ -7,7 +7,7 @@ function equipmentInTools({ id, kind }) {
     const copies = (tool.equipment ?? []).filter(isIt);
     const facts = (copy) => [
       h("p", h("code.soft", copy.path)),
-      h("dl", Object.entries(copy.facts).map(([label, words]) => [h("dt", label), h("dd", words)])),
+      h("dl", Object.entries(copy.facts).map(([label, words]) => fact(label, words))),
     ];
     return h(
       "div.card",

@@ -4,6 +4,9 @@
 const live = !byId("overview");
 const sessionToken = new URLSearchParams(location.search).get("token") ?? "";
 
+/** An error to show the user. One without `diagnostics` is a fault of the page, and is logged. */
+const failure = (text, diagnostics = []) => Object.assign(new Error(text), { diagnostics });
+
 async function api(name, request = {}) {
   let response;
   try {
@@ -13,13 +16,12 @@ async function api(name, request = {}) {
       body: JSON.stringify(request),
     });
   } catch {
-    const text = t("skillc does not answer. Start `skillc ui` again, and open its new address.");
-    throw Object.assign(new Error(text), { diagnostics: [] });
+    throw failure(t("skillc does not answer. Start `skillc ui` again, and open its new address."));
   }
   if (response.ok) return response.json();
   const { diagnostics = [] } = await response.json().catch(() => ({}));
   const text = diagnostics[0]?.message ?? t("skillc refused the request ({0}).", response.status);
-  throw Object.assign(new Error(text), { diagnostics, status: response.status });
+  throw failure(text, diagnostics);
 }
 
 // The overview. Each of these is replaced when the disk changes.
@@ -49,19 +51,26 @@ async function fetchOverview() {
   }
 }
 
-let lastRefresh = Promise.resolve();
-let waitingRefresh = null;
-
-/** Fetches the overview again. Calls that come while one fetch runs share the next. */
-function refresh() {
-  waitingRefresh ??= lastRefresh = lastRefresh.then(async () => {
-    waitingRefresh = null;
-    takeOverview(await fetchOverview());
-    announceChange();
-    completeOverview();
-  });
-  return waitingRefresh;
+/** Runs an action one at a time. Calls that come meanwhile share one more run. */
+function coalesced(action) {
+  let last = Promise.resolve();
+  let isWaiting = false;
+  return () => {
+    if (isWaiting) return last;
+    isWaiting = true;
+    last = last.then(() => {
+      isWaiting = false;
+      return attempt(action);
+    });
+    return last;
+  };
 }
+
+const refresh = coalesced(async () => {
+  takeOverview(await fetchOverview());
+  announceChange();
+  completeOverview();
+});
 
 let isAnalysing = false;
 
@@ -71,7 +80,7 @@ async function completeOverview() {
   isAnalysing = true;
   while (data.is_partial && !data.failure) {
     const asked = data;
-    const analysis = await api("analysis").catch((failure) => ({ failure }));
+    const analysis = await api("analysis").catch((error) => ({ failure: error }));
     if (!analysis.failure) {
       const lints = withOtherCodes(analysis.diagnostics, asked.unlinted);
       lastAnalysis = { tools: analysis.tools, lints };
@@ -164,21 +173,20 @@ function toast(text, { undo } = {}) {
 }
 
 /**
- * Each action is `{label, value, primary, danger, run}`, or only a label. Gives the `value` (or the
- * label) of the one chosen, and null after Escape. The dialog stays open if `run` throws or gives false.
+ * Each action is `{label, value, primary, danger, run}`. Gives the `value` (or the label) of the one
+ * chosen, and null after Escape. The dialog stays open if `run` throws.
  */
 function dialog(title, content, actions = [{ label: t("Close"), value: null }]) {
   return new Promise((resolve) => {
     let answer = null;
     const problem = h("div", { role: "alert" });
-    const button = (given) => {
-      const action = typeof given === "string" ? { label: given } : given;
+    const button = (action) => {
       const onclick = async (event) => {
         event.preventDefault();
         if (form.ariaBusy || (action.primary && !form.reportValidity())) return;
         form.ariaBusy = "true";
         try {
-          if ((await action.run?.()) === false) return;
+          await action.run?.();
           answer = "value" in action ? action.value : action.label;
           box.close();
         } catch (error) {
@@ -187,7 +195,9 @@ function dialog(title, content, actions = [{ label: t("Close"), value: null }]) 
           form.ariaBusy = null;
         }
       };
-      const tone = action.danger ? ".danger" : action.primary ? ".primary" : "";
+      let tone = "";
+      if (action.primary) tone = ".primary";
+      if (action.danger) tone = ".danger";
       return h(`button${tone}`, { type: action.primary ? "submit" : "button", onclick }, action.label);
     };
     const form = h(

@@ -97,7 +97,8 @@ class SwitchGrid {
 
   toggle(item, tool) {
     const { on, barred, still } = switchesOf(item);
-    const [title, key] = [toolTitle(tool), `${tool} ${item.id}`];
+    const title = toolTitle(tool);
+    const key = `${tool} ${item.id}`;
     let note = null;
     if (barred.includes(tool)) note = t("Its `targets` leaves {0} out.", title);
     if (still.includes(tool)) note = t("Off, but {0} still finds it: in a shared folder, or where its source lies.", title);

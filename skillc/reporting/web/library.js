@@ -5,39 +5,6 @@ function setChoices(select, choices, chosen = "") {
   select.value = chosen;
 }
 
-/**
- * A tool's own figures come seconds late in a large library. Until then the last ones are moved by
- * what the build's share has gained or lost, which comes with the grid.
- */
-function currentCost(tool) {
-  const now = libraryGrid.costs?.find((one) => one.tool === tool.tool && one.package === tool.package);
-  if (!now) return standingCost(tool);
-  const then = tool.built ?? { tokens: 0, budgets: [] };
-  const budgets = new Map(tool.budgets.map((one) => [one.what, { ...one }]));
-  for (const [{ budgets: shares }, sign] of [[then, -1], [now, 1]]) {
-    for (const share of shares) {
-      if (!budgets.has(share.what)) budgets.set(share.what, { ...share, used: 0 });
-      budgets.get(share.what).used += sign * share.used;
-    }
-  }
-  const tokens = Math.max(0, standingCost(tool).tokens + now.tokens - then.tokens);
-  return standingCost({ tokens: { tokens }, budgets: [...budgets.values()] });
-}
-
-function budgetTile(tool) {
-  const { tokens, share, tone } = currentCost(tool);
-  const level = h("div");
-  level.style.width = `${Math.min(100, 100 * share)}%`;
-  return h(
-    "a.card",
-    { href: href("tools"), "data-tool": tool.tool },
-    h("span.soft", tool.title),
-    h("b", t("{0} tokens", number(tokens))),
-    h(`div.bar.${tone}`, share !== null && level),
-    h("small.soft", share === null ? t("no known limit") : t("{0}% of its room", number(Math.round(100 * share)))),
-  );
-}
-
 class LibraryPage {
   constructor(element) {
     Object.assign(this, { element, params: {}, ranking: { query: "", ids: [] }, turn: 0 });
@@ -68,9 +35,10 @@ class LibraryPage {
     this.bulkCount = h("b");
     this.bulk = h("div.library-bulk.row", { hidden: "" }, this.bulkCount, this.bulkTool, this.bulkButtons());
     this.nothing = h("div");
+    const newSkill = live && actionButton(t("New skill"), askForNewSkill, ".primary");
     fill(
       element,
-      h("div.library-top", { role: "search" }, this.search, live && typeof newSkillButton === "function" && newSkillButton()),
+      h("div.library-top", { role: "search" }, this.search, newSkill),
       h("div.library-filters", this.filters, this.order),
       h("p.soft.library-caption", t("Sent with every request")),
       this.budgets,
@@ -98,7 +66,10 @@ class LibraryPage {
     try {
       // One question at a time: what was typed meanwhile is asked once, not letter by letter.
       await this.asking?.catch(() => {});
-      if (turn === this.turn) await (this.asking = this.ask(params));
+      if (turn === this.turn) {
+        this.asking = this.ask(params);
+        await this.asking;
+      }
     } finally {
       if (turn === this.turn) {
         this.grid.element.ariaBusy = null;
@@ -110,7 +81,10 @@ class LibraryPage {
   }
 
   async ask({ q: query, use }) {
-    if (live) await (this.firstGrid ??= fetchLibraryGrid().then(() => this.drawChoices()));
+    if (live) {
+      this.firstGrid ??= fetchLibraryGrid().then(() => this.drawChoices());
+      await this.firstGrid;
+    }
     if (query?.trim() && (query !== this.ranking.query || this.ranking.isStale)) {
       this.ranking = { query, ids: await rankedIds(query) };
     }
@@ -164,7 +138,8 @@ class LibraryPage {
   }
 
   drawCount() {
-    const [listed, all] = [this.grid.items.length, libraryItems().length];
+    const listed = this.grid.items.length;
+    const all = libraryItems().length;
     const isNarrowed = ["q", ...Object.keys(LIBRARY_FILTERS)].some((key) => this.params[key]);
     const clear = h("a", { href: href("library", { local: this.params.local }) }, t("Show all"));
     fill(this.count, isNarrowed ? [t("{0} of {1}", number(listed), number(all)), " · ", clear] : t("{0} in all", number(all)));
@@ -221,20 +196,24 @@ class LibraryPage {
   /** Changes are sent in the order in which they were made. */
   change(name, request) {
     const local = this.local.checked;
-    return (this.changes = this.changes.then(async () => {
-      try {
-        const outcome = await api(name, { ...request, local });
-        libraryGrid = outcome.grid;
-        this.drawBudgets();
-        this.notify(outcome.diagnostics.map(finding), t("Changed, but note:"));
-        const [gained, lost] = [outcome.enabled, outcome.disabled].map((items) => number(Object.keys(items).length));
-        const saved = t("Saved in {0}: {1} on, {2} off. The next build applies it.", outcome.updated.join(", "), gained, lost);
-        if (!outcome.diagnostics.length) toast(outcome.updated.length ? saved : t("Nothing had to change."));
-      } catch (error) {
-        this.notify([explained(error)], t("Nothing was changed:"));
-      }
-      this.grid.draw();
-    }));
+    this.changes = this.changes.then(() => this.send(name, { ...request, local }));
+    return this.changes;
+  }
+
+  async send(name, request) {
+    try {
+      const { grid, diagnostics, enabled, disabled, updated } = await api(name, request);
+      libraryGrid = grid;
+      this.drawBudgets();
+      this.notify(diagnostics.map(finding), t("Changed, but note:"));
+      const gained = number(Object.keys(enabled).length);
+      const lost = number(Object.keys(disabled).length);
+      const saved = t("Saved in {0}: {1} on, {2} off. The next build applies it.", updated.join(", "), gained, lost);
+      if (!diagnostics.length) toast(updated.length ? saved : t("Nothing had to change."));
+    } catch (error) {
+      this.notify([explained(error)], t("Nothing was changed:"));
+    }
+    this.grid.draw();
   }
 
   notify(findings, title) {

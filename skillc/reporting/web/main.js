@@ -25,7 +25,8 @@ function viewAt({ name, params }) {
 
 function route() {
   const place = here();
-  const [before, focused] = [shownView, document.activeElement];
+  const before = shownView;
+  const focused = document.activeElement;
   shownView = viewAt(place);
   if (before && before !== shownView) before.element.hidden = true;
   shownView.element.hidden = false;
@@ -119,7 +120,7 @@ function focusSearch(event) {
 }
 
 /** A browser keeps only six connections to a server, so a hidden tab gives its own up. */
-function followDisk() {
+function listenForChanges() {
   const query = new URLSearchParams({ token: sessionToken, revision: data.revision ?? "" });
   const events = new EventSource(`/api/events?${query}`);
   events.addEventListener("message", refresh);
@@ -127,7 +128,7 @@ function followDisk() {
   if (document.hidden) events.close();
   const again = () => {
     events.close();
-    followDisk();
+    listenForChanges();
   };
   document.addEventListener("visibilitychange", again, { once: true });
 }
@@ -148,5 +149,5 @@ startLanguage();
 drawHeader();
 drawStrayDrafts();
 await route();
-if (live) followDisk();
+if (live) listenForChanges();
 completeOverview();

@@ -14,8 +14,6 @@ const ABILITY_TITLES = {
 
 const labelledField = (label, control) => h("label.manage-field", h("span", label), control);
 const cancelAction = () => ({ label: t("Cancel"), value: null });
-const plainFailure = (text) => Object.assign(new Error(text), { diagnostics: [] });
-const asFindings = (diagnostics) => diagnostics.map((one) => finding({ skills: [], ...one }));
 
 async function openChangedSkill(id, { replace = false } = {}) {
   await refresh();
@@ -23,11 +21,7 @@ async function openChangedSkill(id, { replace = false } = {}) {
 }
 
 function tellWarnings(title, diagnostics) {
-  if (diagnostics.length) dialog(title, asFindings(diagnostics));
-}
-
-function newSkillButton() {
-  return live ? actionButton(t("New skill"), askForNewSkill, ".primary") : null;
+  if (diagnostics.length) dialog(title, diagnostics.map(finding));
 }
 
 async function askForNewSkill() {
@@ -107,7 +101,6 @@ function skillReview(skill, consents) {
   const shown = (one) =>
     h("li", h("code", one.line ? `${one.path}:${one.line}: ${one.detail}` : one.detail));
   const onchange = (event) => consents[event.target.checked ? "add" : "delete"](skill.name);
-  const fact = (title, content) => [h("dt", title), h("dd", content)];
   const changes = { added: t("added"), changed: t("changed"), removed: t("removed") };
   const tones = { added: "good", changed: "changed", removed: "error" };
   return h(
@@ -137,10 +130,16 @@ function skillReview(skill, consents) {
 }
 
 function skillReviews(changed, consents) {
-  const weight = (skill) =>
-    4 * !!skill.runs.length + 2 * !!skill.new_permissions.length + !!skill.can.length;
+  function weight(skill) {
+    let sum = 0;
+    if (skill.runs.length) sum += 4;
+    if (skill.new_permissions.length) sum += 2;
+    if (skill.can.length) sum += 1;
+    return sum;
+  }
   const sorted = changed.toSorted((one, other) => weight(other) - weight(one));
   const list = h("div");
+  // No box for consent may be hidden behind "Show more".
   const size = Math.max(30, changed.filter((skill) => skill.runs.length).length);
   return [
     list,
@@ -155,7 +154,7 @@ function inBase64(file) {
   return new Promise((resolve, reject) => {
     const reader = new FileReader();
     reader.onload = () => resolve(reader.result.split(";base64,")[1] ?? "");
-    reader.onerror = () => reject(plainFailure(t("{0} cannot be read.", file.name)));
+    reader.onerror = () => reject(failure(t("{0} cannot be read.", file.name)));
     reader.readAsDataURL(file);
   });
 }
@@ -165,12 +164,12 @@ async function asDropRequest(picked) {
   const kept = picked.filter(([path]) => !DROPPED_LITTER.test(path));
   const size = kept.reduce((sum, [, file]) => sum + file.size, 0);
   if (kept.length > MOST_DROPPED_FILES || size > MOST_DROPPED_BYTES)
-    throw plainFailure(t("A dropped skill has at most 2,000 files and 20 MB."));
+    throw failure(t("A dropped skill has at most 2,000 files and 20 MB."));
   const loose = kept.filter(([path]) => !path.includes("/"));
   if (loose.length) {
     const [[name, file]] = loose;
     if (kept.length > 1 || !/\.(skill|zip)$/i.test(name))
-      throw plainFailure(t("Drop a skill's whole folder, or one .skill file."));
+      throw failure(t("Drop a skill's whole folder, or one .skill file."));
     return { name: name.replace(/\.\w+$/, ""), archive: await inBase64(file) };
   }
   // A browser does not tell a file's mode.
@@ -188,7 +187,7 @@ async function takeIn(picked) {
   const consents = new Set();
   const content = [
     skillReviews(plan.skills, consents),
-    asFindings(plan.diagnostics),
+    plan.diagnostics.map(finding),
     h(
       "details",
       h("summary", t("Files for {0}: {1}", plan.home, number(plan.files.length))),
@@ -206,7 +205,7 @@ async function filesBelow(entries) {
     const entry = due.pop();
     const path = entry.fullPath.slice(1);
     const asked = (ask) =>
-      new Promise((done, fail) => ask(done, () => fail(plainFailure(t("{0} cannot be read.", path)))));
+      new Promise((done, fail) => ask(done, () => fail(failure(t("{0} cannot be read.", path)))));
     if (DROPPED_LITTER.test(path)) continue;
     if (entry.isFile) {
       found.push([path, await asked(entry.file.bind(entry))]);

@@ -51,11 +51,10 @@ function skillFacts(skill) {
     );
     return [skillLink(other.id), remarks.length && h("span.soft", ` (${remarks.join(", ")})`)];
   };
+  const isSelected = ["built", "broken"].includes(skill.status);
   const rows = {
     Source: code(`${skill.source}:${skill.line}`),
-    [["built", "broken"].includes(skill.status) ? "In the build" : "Not in the build"]: message(
-      skill.why,
-    ),
+    [isSelected ? "In the build" : "Not in the build"]: message(skill.why),
     Activation: [
       ACTIVATIONS[skill.activation],
       " ",
@@ -93,7 +92,7 @@ function skillFacts(skill) {
   };
   return h(
     "dl.card",
-    Object.entries(rows).map(([label, value]) => value && [h("dt", t(label)), h("dd", value)]),
+    Object.entries(rows).map(([label, value]) => value && fact(t(label), value)),
   );
 }
 

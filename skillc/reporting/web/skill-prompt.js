@@ -1,15 +1,5 @@
 // Trying a prompt on the library, and keeping it as a test of one skill.
 
-/** Runs an action one at a time. Calls that come meanwhile share one more run. */
-function coalesced(action) {
-  let [last, waiting] = [Promise.resolve(), null];
-  return () =>
-    (waiting ??= last = last.then(() => {
-      waiting = null;
-      return attempt(action);
-    }));
-}
-
 function promptTrial(page) {
   const input = h("input", {
     name: "prompt",
@@ -38,7 +28,8 @@ function promptTrial(page) {
   }
 
   const update = coalesced(async () => {
-    const [prompt, { id }] = [input.value.trim(), page.skill];
+    const prompt = input.value.trim();
+    const { id } = page.skill;
     keeping.hidden = !prompt;
     if (!prompt) return fill(result);
     try {

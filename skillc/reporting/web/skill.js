@@ -105,12 +105,17 @@ async function skillAsEdited(skill, isEditing) {
 }
 
 function skillPage(element, id) {
-  const [heading, modeLinks, about] = [h("header"), h("nav.modes"), h("div")];
-  const [problem, panelHolder] = [h("div", { role: "alert" }), h("div")];
+  const heading = h("header");
+  const modeLinks = h("nav.modes");
+  const about = h("div");
+  const problem = h("div", { role: "alert" });
+  const panelHolder = h("div");
   const page = { skill: skills.get(id), params: here().params, shown: null };
   const isOpen = () => openSkillPage === page && !element.hidden;
   const trial = live && promptTrial(page);
-  let [mode, panel, idsInSource] = [null, null, []];
+  let mode = null;
+  let panel = null;
+  let idsInSource = [];
 
   function drawModes() {
     const focused = [...modeLinks.children].indexOf(document.activeElement);

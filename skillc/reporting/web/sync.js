@@ -57,7 +57,8 @@ function toolCards(pending, tools) {
     );
   const read = new Set(tools.flatMap((tool) => tool.files));
   const others = pending.changes.filter((change) => !read.has(change.path));
-  const othersTitle = pending.user ? t("Your own folders") : tools.length ? t("Other files") : t("All tools");
+  let othersTitle = tools.length ? t("Other files") : t("All tools");
+  if (pending.user) othersTitle = t("Your own folders");
   return [
     tools.map((tool) => card(tool.title, tool.words, tool.files.map((path) => byPath.get(path)).filter(Boolean))),
     others.length > 0 && card(othersTitle, [], others, pending.user),
@@ -113,11 +114,11 @@ function buildPart(pending) {
   const edited = new Set(pending.edits.map((edit) => edit.path));
   const errors = pending.diagnostics.filter((one) => one.severity === "error");
   const blocked = errors.filter((one) => ["edited-output", "foreign-file"].includes(one.code));
-  const told = errors.filter((one) => one.code !== "edited-output" || !edited.has(one.path));
+  const otherErrors = errors.filter((one) => one.code !== "edited-output" || !edited.has(one.path));
   const rest = pending.diagnostics.filter((one) => one.severity !== "error");
   const findings = (items) => {
     const list = h("div.card");
-    return [list, paged(list, items, (one) => asFindings([one])[0], 20)];
+    return [list, paged(list, items, finding, 20)];
   };
   let state = t("Every tool is up to date.");
   if (pending.changes.length) state = t("Files that a build would change: {0}", number(pending.changes.length));
@@ -130,7 +131,7 @@ function buildPart(pending) {
       syncButton(pending.user ? t("Build for the user") : t("Build"), () => buildNow(false), ".primary"),
     ),
     h("p.lead", { role: "status" }, state),
-    told.length > 0 && findings(told),
+    otherErrors.length > 0 && findings(otherErrors),
     edited.size > 0 && [h("h3", t("Hand edits")), h("div.stack", pending.edits.map(handEdit))],
     edited.size > 0 && pending.changes.length > 0 && h("h3", t("Other changes")),
     pendingChanges(pending),
@@ -159,8 +160,8 @@ async function askForLibrary() {
   };
   await dialog(t("Add a library"), content, [cancelAction(), { label: t("Add"), primary: true, run }]);
   if (!outcome) return;
-  const told = [asFindings(outcome.diagnostics), skillReviews(changedSkills(outcome))];
-  await dialog(t("Added. No tool has it until you build."), told);
+  const review = [outcome.diagnostics.map(finding), skillReviews(changedSkills(outcome))];
+  await dialog(t("Added. No tool has it until you build."), review);
 }
 
 async function reviewUpdate({ git }) {
@@ -171,7 +172,7 @@ async function reviewUpdate({ git }) {
   const moved = (one) => h("p", h("code", `${one.git}: ${one.old_commit.slice(0, 12)} → ${one.commit.slice(0, 12)}`));
   const content = [
     review.libraries.map(moved),
-    asFindings(review.diagnostics.filter((one) => one.code !== "needs-consent")),
+    review.diagnostics.filter((one) => one.code !== "needs-consent").map(finding),
     h("h3", t("What changes, and what it can newly do")),
     skillReviews(changedSkills(review), consents),
     h("h3", t("Files: {0}", number(review.files.length))),
