@@ -1,5 +1,6 @@
 """What skillc tells an author: a stable code, a place, the cause and what to do."""
 
+import sys
 from collections.abc import Iterable, Iterator
 from typing import Any, Literal
 
@@ -153,6 +154,18 @@ def in_order(diagnostics: Iterable[Diagnostic]) -> list[Diagnostic]:
         return one.severity == "error", span.path, span.line, span.column
 
     return sorted(dict.fromkeys(diagnostics), key=position)
+
+
+def as_json_in_order(diagnostics: Iterable[Diagnostic]) -> list[dict[str, Any]]:
+    return [as_json(one) for one in in_order(diagnostics)]
+
+
+def missing_extra(extra: str, message: str, requirements: str) -> SkillcError:
+    advice = (
+        f'run `pipx install --force ".[{extra}]"` in your clone of skillc, '
+        f'or `"{sys.executable}" -m pip install {requirements}`'
+    )
+    return SkillcError(error("missing-dependency", message, None, advice))
 
 
 def one_for_each_cause(diagnostics: Iterable[Diagnostic]) -> list[Diagnostic]:

@@ -22,7 +22,8 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    modes = {name: getattr(args, name) for name in ("dry_run", "force", "keep_going", "user")}
-    request = Request(**modes)
+    request = Request(
+        dry_run=args.dry_run, force=args.force, keep_going=args.keep_going, user=args.user
+    )
     result = Workspace(find_root(args.directory), request).clean()
     return report(result, request, args.json, list_all=True)

@@ -25,7 +25,8 @@ def print_comparisons(
 
 
 def _print_group(group: list[Comparison], in_full: bool) -> None:
-    changed = shown = [one for one in group if in_full or one.verdict != "same"]
+    changed = [one for one in group if in_full or one.verdict != "same"]
+    shown = changed
     if len(changed) > _MOST_ROWS and not in_full:
         notable = [
             one for one in changed if one.verdict != "no evidence" or one.test == ALL_PROMPTS

@@ -16,7 +16,7 @@ from skillc.reporting.inventory import Inventory
 
 def _skills(parsed_args: Namespace, **_: object) -> list[str]:
     try:
-        return list(Inventory(scope_to_view(parsed_args)).members)
+        return list(Inventory(scope_to_view(parsed_args)).skills)
     except SkillcError:
         return []
 
@@ -44,6 +44,10 @@ def _tools(prefix: str, **_: object) -> list[str]:
     return [typed + name for name in Registry({}).names()]
 
 
+def _codes(**_: object) -> list[str]:
+    return list(explanations())
+
+
 def completer_for(command: str, argument: Action) -> Callable[..., list[str]] | None:
     if argument.dest in ("targets", "clients") or (command, argument.dest) == ("targets", "name"):
         return _tools
@@ -55,4 +59,4 @@ def completer_for(command: str, argument: Action) -> Callable[..., list[str]] | 
         return _profiles
     if argument.dest in ("name", "names", "skill", "skills"):
         return _skills
-    return (lambda **_: list(explanations())) if command == "explain" else None
+    return _codes if command == "explain" else None

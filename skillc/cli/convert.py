@@ -52,5 +52,5 @@ def _chosen(compilation: Compilation, args: Namespace) -> list[Outline]:
     if args.all:
         return own_skills(compilation)
     inventory = Inventory(scope_here(compilation, args))
-    members = {member.id: member for member in map(inventory.find, args.names)}
-    return [member.scope.declared[member.skill.name] for member in members.values()]
+    items = {item.id: item for item in map(inventory.find, args.names)}
+    return [item.scope.declared[item.skill.name] for item in items.values()]

@@ -90,7 +90,9 @@ def _change_data(change: Change) -> dict[str, object]:
     before = _item_data(change.before) if change.before else None
     item = _item_data(change.item)
     data = {"effect": change.effect, **item, "aspects": change.aspects, "before": before}
-    return data | {"editions": change.editions} if change.editions else data
+    if change.editions:
+        data["editions"] = change.editions
+    return data
 
 
 def _item_data(item: Item) -> dict[str, object]:

@@ -57,7 +57,8 @@ def _facts(ejection: Ejection) -> dict[str, Any]:
 
 def _lines(facts: dict[str, Any], copies: str | None) -> list[str]:
     """Without `copies` it is a dry run, which lists every file."""
-    lines, most = [], _MOST_LISTED if copies else None
+    most = _MOST_LISTED if copies else None
+    lines = []
     if not copies:
         lines += [f"would write {path}" for path in facts["written"]]
         lines += [f"would remove {path}" for path in facts["removed"]]
@@ -79,7 +80,8 @@ def _lines(facts: dict[str, Any], copies: str | None) -> list[str]:
     if ignored := facts["ignored"]:
         lines.append(f"git ignores {count(len(ignored), 'output')}: {some(ignored, 3)}")
         lines.append("  nothing will build them in another clone; to share them, commit them")
-    written, removed = count(len(facts["written"]), "file"), f"{len(facts['removed']):,}"
+    written = count(len(facts["written"]), "file")
+    removed = f"{len(facts['removed']):,}"
     proof = f"no change for {some(facts['targets'], 16)}"
     if not copies:
         return [*lines, f"{written} to write and {removed} to remove; {proof}"]

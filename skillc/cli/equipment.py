@@ -15,7 +15,9 @@ def print_equipment_table(items: list[EquipmentSummary]) -> None:
 
 def print_equipment(item: EquipmentSummary, state: str, needs: list[str], users: list[str]) -> None:
     print(paint(printable(item.id), "bold"))
-    print(printable(item.description) + "\n" * bool(item.description))
+    if item.description:
+        print(printable(item.description))
+    print()
     facts = {
         "source": [f"{item.source}:{item.line}"],
         "in the build": [state],

@@ -13,7 +13,7 @@ from msgspec.structs import replace
 from skillc import limits
 from skillc.cli.arguments import add_json, assignment, started_in
 from skillc.cli.findings import print_in_full
-from skillc.cli.terminal import paint, print_json, printable
+from skillc.cli.terminal import paint, print_json, printable, say
 from skillc.diagnostics import (
     Diagnostic,
     SkillcError,
@@ -106,7 +106,8 @@ def perform(
 
     options = RunOptions(mode, not args.no_sandbox, confirm, hooks=call.hooks)
     if not args.json:
-        options.on_step, options.on_stderr = _print_step, lambda text: say(text.rstrip("\n"))
+        options.on_step = _print_step
+        options.on_stderr = lambda text: say(text.rstrip("\n"))
         if args.no_sandbox:
             say("note: there is no sandbox, so no permission is enforced")
         elif unknown := [permission for permission in unenforced if permission != "run_shell"]:
@@ -174,7 +175,8 @@ def _read_inputs(path: str | None) -> dict[str, Any]:
             data = file.read(limits.SOURCE_BYTES + 1)
         if len(data) > limits.SOURCE_BYTES:
             raise over_limit(f"{name} is over {limits.SOURCE_BYTES >> 20} MB", None)
-        if not isinstance(inputs := from_json(decode(data, name)), dict):
+        inputs = from_json(decode(data, name))
+        if not isinstance(inputs, dict):
             raise ValueError("it holds something else")
     except OSError as problem:
         message = f"{name} cannot be read: {problem.strerror}"
@@ -183,10 +185,6 @@ def _read_inputs(path: str | None) -> dict[str, Any]:
         message = f"{name} must hold a JSON object: {problem}"
         raise SkillcError(error("bad-input", message, Span(name))) from None
     return inputs
-
-
-def say(text: str) -> None:
-    print(printable(text), file=sys.stderr)
 
 
 def _print_step(entry: AuditEntry) -> None:

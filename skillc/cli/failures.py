@@ -7,7 +7,12 @@ from contextlib import suppress
 from skillc.cli.commands import FAILED, WRONG_USAGE
 from skillc.cli.findings import print_in_full
 from skillc.cli.terminal import print_json_report
-from skillc.diagnostics import SkillcError, UsageError, as_json, in_order, io_error
+from skillc.diagnostics import (
+    SkillcError,
+    UsageError,
+    as_json_in_order,
+    io_error,
+)
 from skillc.engine.root import find_root
 
 
@@ -19,7 +24,7 @@ def report_failure(problem: Exception, directory: str, wants_json: bool) -> int:
         problem = SkillcError(io_error(problem, root))
     if not isinstance(problem, SkillcError):
         raise problem
-    findings = [as_json(diagnostic) for diagnostic in in_order(problem.diagnostics)]
+    findings = as_json_in_order(problem.diagnostics)
     if wants_json:
         print_json_report(False, findings)
     else:

@@ -30,7 +30,8 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     args.json |= args.format == "json"
-    inventory = Inventory(scope := scope_to_view(args))
+    scope = scope_to_view(args)
+    inventory = Inventory(scope)
     focus = None if args.name is None else inventory.find_any(args.name).id
     graph = graph_of(inventory, focus)
 

@@ -10,8 +10,9 @@ from typing import Any
 from skillc.authoring.start import project_at
 from skillc.cli.commands import FAILED, OK
 from skillc.cli.findings import location, print_in_full
+from skillc.cli.inspecting import kept_copies
 from skillc.cli.terminal import print_json, printable
-from skillc.diagnostics import as_json, has_errors, in_order
+from skillc.diagnostics import as_json_in_order, has_errors
 from skillc.engine.root import is_project
 from skillc.fs.lock import Lock
 from skillc.importing.run import Import
@@ -42,13 +43,8 @@ def run(args: Namespace) -> int:
         print_json(report)
     else:
         print_report(report, root)
-        if not (
-            given
-            or report["imported"]
-            or report["equipment"]
-            or report["diagnostics"]
-            or is_project(root)
-        ):
+        has_found = report["imported"] or report["equipment"] or report["diagnostics"]
+        if not (given or has_found or is_project(root)):
             print(printable(f"{root} is no project; run this at the top of the repository"))
     return OK if report["ok"] else FAILED
 
@@ -73,7 +69,7 @@ def imported(root: str, given: list[str] | None, here: str, dry_run: bool) -> Re
         "applied": not dry_run,
         **work.report(),
         "backups": backups,
-        "diagnostics": [as_json(one) for one in in_order(work.diagnostics)],
+        "diagnostics": as_json_in_order(work.diagnostics),
     }
 
 
@@ -94,7 +90,7 @@ def print_report(report: Report, root: str) -> None:
     if report["targets_added"]:
         lines.append(f"{would}added to `targets`: {', '.join(report['targets_added'])}")
     if report["backups"]:
-        lines.append(f"kept copies in {'/'.join(report['backups'][0].split('/')[:3])}/")
+        lines.append(kept_copies(report["backups"]))
     print(printable("\n".join([*lines, _summary(report)])))
 
 
@@ -124,7 +120,7 @@ def _summary(report: Report) -> str:
     numbers = {"skill": skills, **others, "edit": edits}
     done = [count(number, noun) for noun, number in numbers.items() if number]
     verb = "imported" if report["applied"] else "to import"
-    if done[2:]:
+    if len(done) > 2:
         done = [", ".join(done[:-1]), done[-1]]
     parts = [f"{' and '.join(done)} {verb}" if done else "nothing new to import"]
     if report["applied"] and report["owned"]:

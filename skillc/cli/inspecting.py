@@ -10,7 +10,7 @@ from skillc.cli.arguments import started_in
 from skillc.cli.commands import FAILED, OK
 from skillc.cli.findings import print_in_full
 from skillc.cli.terminal import Progress, paint, print_json_report, printable
-from skillc.diagnostics import Diagnostic, SkillcError, as_json, error, in_order
+from skillc.diagnostics import Diagnostic, SkillcError, as_json_in_order, error
 from skillc.engine.compile import Compilation, CompiledScope
 from skillc.engine.request import Request
 from skillc.engine.root import find_root
@@ -70,7 +70,7 @@ def conclude(
     show: Callable[[], None],
 ) -> int:
     """Print a report, as JSON or by `show`, and then the project's errors."""
-    errors = [as_json(one) for one in in_order(d for d in diagnostics if d.severity == "error")]
+    errors = as_json_in_order(one for one in diagnostics if one.severity == "error")
     if args.json:
         print_json_report(not errors, errors, **data)
     else:
@@ -101,3 +101,9 @@ def print_facts(facts: Mapping[str, Sequence[str]]) -> None:
 def some(names: Sequence[str], most: int = 8) -> str:
     rest = len(names) - most
     return ", ".join(names[:most]) + (f" and {rest:,} more" if rest > 0 else "")
+
+
+def kept_copies(backups: Sequence[str]) -> str:
+    """One command's copies share a folder, `.skillc/backups/TIME`."""
+    folder = "/".join(backups[0].split("/")[:3])
+    return f"kept copies in {folder}/"

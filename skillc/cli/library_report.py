@@ -6,7 +6,7 @@ from skillc.cli.commands import FAILED, OK
 from skillc.cli.findings import print_in_full
 from skillc.cli.review_report import print_review
 from skillc.cli.terminal import paint, print_json_report, printable
-from skillc.diagnostics import as_json, in_order
+from skillc.diagnostics import as_json_in_order
 from skillc.libraries.changes import LibraryChange, LibraryOutcome, SkillChange
 
 _MOST_LISTED = 30  # of the skills that ask for nothing new
@@ -15,7 +15,7 @@ _MOST_ASKING = 10  # of the added skills that ask for permissions
 
 def report(outcome: LibraryOutcome, root: str, wants_json: bool, check: bool = False) -> int:
     changed = any(library.changed for library in outcome.libraries)
-    findings = [as_json(one) for one in in_order(outcome.diagnostics)]
+    findings = as_json_in_order(outcome.diagnostics)
     status = FAILED if check and changed else OK
     if wants_json:
         print_json_report(status == OK, findings, applied=not check, libraries=outcome.libraries)
@@ -23,25 +23,30 @@ def report(outcome: LibraryOutcome, root: str, wants_json: bool, check: bool = F
     print_in_full(findings, root, sys.stderr)
     for library in outcome.libraries:
         print(_heading(library))
-        plain = [skill for skill in library.skills if not (skill.new_permissions or skill.runs)]
-        unlisted = {skill.name for skill in plain[_MOST_LISTED:]}
-        added = [skill for skill in library.skills if skill.change == "added" and not skill.runs]
-        asking = [skill.name for skill in added if skill.new_permissions][_MOST_ASKING:]
-        unlisted.update(asking)
-        for skill in library.skills:
-            if skill.name not in unlisted:
-                print(_line(skill))
-            for line in skill.runs:
-                print(paint(printable(f"{'':12}{line}"), "warning"))
-        if unlisted:
-            of_them = f" ({len(asking):,} asking for permissions)" * bool(asking)
-            print(f"  and {len(unlisted):,} more{of_them}, which `--json` lists")
+        _print_skills(library.skills)
     print_review(outcome.libraries)
     if changed or any(library.restored for library in outcome.libraries):
         print("run `skillc update` to take this" if check else "run `skillc build` next")
     elif not outcome.libraries:
         print("no library is pinned")
     return status
+
+
+def _print_skills(skills: list[SkillChange]) -> None:
+    """A long list is cut, but never by a skill that runs code or has begun to ask for more."""
+    plain = [skill.name for skill in skills if not (skill.new_permissions or skill.runs)]
+    added = [skill for skill in skills if skill.change == "added" and not skill.runs]
+    asking = [skill.name for skill in added if skill.new_permissions]
+    unlisted_asking = asking[_MOST_ASKING:]
+    unlisted = {*plain[_MOST_LISTED:], *unlisted_asking}
+    for skill in skills:
+        if skill.name not in unlisted:
+            print(_line(skill))
+        for line in skill.runs:
+            print(paint(printable(f"{'':12}{line}"), "warning"))
+    if unlisted:
+        of_them = f" ({len(unlisted_asking):,} asking for permissions)" if unlisted_asking else ""
+        print(f"  and {len(unlisted):,} more{of_them}, which `--json` lists")
 
 
 def _moved(old: str, new: str) -> str:

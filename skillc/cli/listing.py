@@ -19,6 +19,8 @@ EXAMPLES = [
     "skillc list --all         also those that are disabled or not enabled",
     "skillc list --conflicts   which skill prevails, and which may write the same files",
 ]
+# A column is left out if it has this in every row.
+_USUAL = {"STATUS": "built", "KIND": "skill", "VERSION": "", "TOOLS": "all"}
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -28,7 +30,8 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    inventory = Inventory(scope := scope_to_view(args, personal=True))
+    scope = scope_to_view(args, personal=True)
+    inventory = Inventory(scope)
     if args.conflicts:
         conflicts = [
             {"skills": one.skills, "outcome": one.outcome, "explanation": inventory.explain(one)}
@@ -40,32 +43,32 @@ def run(args: Namespace) -> int:
             "overlaps": writers.overlaps,
             "write_anywhere": writers.anywhere,
         }
-        return conclude_in(args, scope, found, lambda: _conflicts(inventory, writers))
-    members = inventory.members.values()
-    skills = [summary(member) for member in members if args.all or member.is_selected]
+        return conclude_in(args, scope, found, lambda: _print_conflicts(inventory, writers))
+    items = inventory.skills.values()
+    skills = [summary(item) for item in items if args.all or item.is_selected]
     others = inventory.equipment.values()
     equipment = [equipment_summary(one) for one in others if args.all or one.is_selected]
     unlisted = len(inventory.items) - len(skills) - len(equipment)
     texts = instruction_files(scope)
-    data: dict[str, object] = {
+    data = {
         "skills": skills,
         "unlisted": unlisted,
         "instructions": texts,
         "equipment": equipment,
+        "profile": scope.project.profile or None,
     }
-    data["profile"] = scope.project.profile or None
     targets = [tool.name for tool in scope.sites.tools]
 
     def show() -> None:
-        _skills(skills, unlisted, targets)
-        _choices(scope.project)
+        _print_skills(skills, unlisted, targets)
+        _print_choices(scope.project)
         print_equipment_table(equipment)
-        _instructions(texts)
+        _print_instructions(texts)
 
     return conclude_in(args, scope, data, show)
 
 
-def _choices(project: Project) -> None:
+def _print_choices(project: Project) -> None:
     if project.profile:
         print(paint(printable(f"the profile `{project.profile}` is in use"), "dim"))
     if project.personal and project.personal.origin.marks:
@@ -73,13 +76,13 @@ def _choices(project: Project) -> None:
         print(paint(said, "dim"))
 
 
-def _instructions(texts: list[InstructionFile]) -> None:
+def _print_instructions(texts: list[InstructionFile]) -> None:
     if rows := [[one.path, f"{one.tokens:>6,}", ",".join(one.tools)] for one in texts]:
         print()
         print_table(rows, ["INSTRUCTIONS", "TOKENS", "READ AS THEY ARE BY"])
 
 
-def _conflicts(inventory: Inventory, writers: SharedWrites) -> None:
+def _print_conflicts(inventory: Inventory, writers: SharedWrites) -> None:
     rows = [[*one.skills, inventory.explain(one)] for one in inventory.conflicts]
     for one in writers.overlaps:
         example = one.example or "the same files: their globs are too intricate to tell"
@@ -93,11 +96,12 @@ def _conflicts(inventory: Inventory, writers: SharedWrites) -> None:
 
 
 def _tools(skill: Summary, targets: list[str]) -> str:
-    has_all = skill.status != "built" or set(skill.tools) >= set(targets)
-    return "all" if has_all else ",".join(skill.tools) or "none"
+    if skill.status != "built" or set(skill.tools) >= set(targets):
+        return "all"
+    return ",".join(skill.tools) or "none"
 
 
-def _skills(skills: list[Summary], unlisted: int, targets: list[str]) -> None:
+def _print_skills(skills: list[Summary], unlisted: int, targets: list[str]) -> None:
     columns: dict[str, list[str]] = {
         "NAME": [skill.id for skill in skills],
         "STATUS": [skill.status for skill in skills],
@@ -108,12 +112,7 @@ def _skills(skills: list[Summary], unlisted: int, targets: list[str]) -> None:
         "TOOLS": [_tools(skill, targets) for skill in skills],
         "DESCRIPTION": [one_line(skill.description) for skill in skills],
     }
-    for heading, usual in (
-        ("STATUS", "built"),
-        ("KIND", "skill"),
-        ("VERSION", ""),
-        ("TOOLS", "all"),
-    ):
+    for heading, usual in _USUAL.items():
         if set(columns[heading]) == {usual}:
             del columns[heading]
     if skills:

@@ -13,7 +13,7 @@ from skillc.cli.inspecting import current_scope, skill_name
 from skillc.cli.terminal import print_json_report, print_table, printable
 from skillc.config import PackOptions
 from skillc.declare import declared
-from skillc.diagnostics import SkillcError, as_json, error, in_order
+from skillc.diagnostics import SkillcError, as_json_in_order, error
 from skillc.packing.contents import NOT_IN_FORMAT, PACKED_SCRIPTS
 from skillc.packing.formats import format_names, formats_for
 from skillc.packing.pack import DEFAULT_FOLDER, DEFAULT_NAME, Package, PackRequest, pack
@@ -65,12 +65,13 @@ def run(args: Namespace) -> int:
     packed = pack(scope, request)
     # What a build keeps out of a skill is missing from its packages too.
     left_out = [one for one in scope.compilation.diagnostics if one.code == "left-out"]
-    findings = [as_json(one) for one in in_order([*left_out, *packed.diagnostics])]
+    findings = as_json_in_order([*left_out, *packed.diagnostics])
     if args.json:
         facts = {**to_builtins(packed), "applied": not args.dry_run, "diagnostics": findings}
         print_json_report(**facts)
         return OK
-    root, never_grouped = scope.compilation.files.root, (NOT_IN_FORMAT, PACKED_SCRIPTS)
+    root = scope.compilation.files.root
+    never_grouped = (NOT_IN_FORMAT, PACKED_SCRIPTS)
     print_briefly([one for one in findings if one["code"] not in never_grouped], root)
     for finding in findings:
         if finding["code"] in never_grouped:
@@ -78,9 +79,10 @@ def run(args: Namespace) -> int:
     print_table([(f"{p.path}/", _held(p), p.title) for p in packed.packages])
     for path in packed.backups:
         print(f"kept a copy in {printable(path)}")
-    changes = {"write": packed.written, "remove": packed.removed}
-    for action, paths in changes.items() if args.dry_run else ():
-        for path in paths:
-            print(f"{action} {printable(path)}")
+    if args.dry_run:
+        for path in packed.written:
+            print(f"write {printable(path)}")
+        for path in packed.removed:
+            print(f"remove {printable(path)}")
     print(changed_files(len(packed.written), len(packed.removed), request.writes) or "up to date")
     return OK

@@ -37,6 +37,7 @@ class _Parser(argparse.ArgumentParser):
 def parse(argv: list[str]) -> argparse.Namespace:
     completing = "_ARGCOMPLETE" in os.environ
     words = os.environ.get("COMP_LINE", "").split()[1:] if completing else argv
+    # The command is found first, so that only its module is imported. `-C`'s folder is none.
     rest = [word for before, word in zip(["", *words], words, strict=False) if before != "-C"]
     chosen = next((word for word in rest if not word.startswith("-")), None)
     parser, command = _parsers(chosen)
@@ -44,8 +45,9 @@ def parse(argv: list[str]) -> argparse.Namespace:
         _complete(parser, command, chosen or "")
     if chosen is None and not {"-h", "--help", "--version"} & set(argv):
         parser.exit(2, parser.format_help())
-    if garbled := [word for word in rest if any("\ud800" <= c <= "\udfff" for c in word)]:
-        parser.error(f"the argument {garbled[0]!a} is not UTF-8")
+    for word in rest:
+        if any("\ud800" <= character <= "\udfff" for character in word):
+            parser.error(f"the argument {word!a} is not UTF-8")
     if chosen and chosen not in COMMANDS:
         if chosen == "help":
             return parse([*rest[rest.index(chosen) + 1 :], "--help"])
@@ -83,10 +85,11 @@ def _parsers(chosen: str | None) -> tuple[_Parser, _Parser]:
     parser.add_argument("--version", action="version", version=f"skillc {__version__}")
     _add_directory(parser, ".")
     commands = parser.add_subparsers(dest="command", help=argparse.SUPPRESS, prog="skillc")
-    for name in [chosen] if chosen in COMMANDS else COMMANDS:
-        module_name, summary = COMMANDS[name or ""]
+    names = [chosen] if chosen and chosen in COMMANDS else list(COMMANDS)
+    for name in names:
+        module_name, summary = COMMANDS[name]
         command = commands.add_parser(
-            name or "",
+            name,
             description=summary[0].upper() + summary[1:] + ".",
             formatter_class=argparse.RawDescriptionHelpFormatter,
             allow_abbrev=False,

@@ -6,9 +6,9 @@ from argparse import ArgumentParser, Namespace
 from skillc.authoring.rename import Renaming
 from skillc.cli.commands import OK
 from skillc.cli.findings import print_in_full
-from skillc.cli.inspecting import compiled, scope_here
+from skillc.cli.inspecting import compiled, kept_copies, scope_here
 from skillc.cli.terminal import print_json_report, printable
-from skillc.diagnostics import as_json, in_order
+from skillc.diagnostics import as_json_in_order
 from skillc.engine.root import find_root
 from skillc.engine.workspace import Workspace
 from skillc.fs.lock import Lock
@@ -30,14 +30,15 @@ def configure(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     root = find_root(args.directory)
     with Lock(root, may_write=not args.dry_run):
-        member = Inventory(scope_here(compiled(args), args)).find(args.name)
-        old, new = member.skill.name, args.new.removeprefix(f"{member.scope.folder or '.'}/")
-        renaming = Renaming(member.scope, old, new)
+        item = Inventory(scope_here(compiled(args), args)).find(args.name)
+        old = item.skill.name
+        new = args.new.removeprefix(f"{item.scope.folder or '.'}/")
+        renaming = Renaming(item.scope, old, new)
         overlay = renaming.overlay
         backups = [] if args.dry_run else Workspace(root).commit(overlay)
     moved = [{"from": path, "to": new_path} for path, new_path in sorted(overlay.renamed.items())]
     updated = sorted(map(overlay.new_path, [*overlay.written, *overlay.retargeted]))
-    warnings = [as_json(one) for one in in_order(renaming.warnings)]
+    warnings = as_json_in_order(renaming.warnings)
     if args.json:
         facts = {"old": old, "new": new, "moved": moved, "updated": updated, "backups": backups}
         print_json_report(True, warnings, applied=not args.dry_run, **facts)
@@ -46,7 +47,7 @@ def run(args: Namespace) -> int:
     lines = [f"{move['from']} -> {move['to']}" for move in moved]
     lines += [f"{'would update' if args.dry_run else 'updated'} {path}" for path in updated]
     if backups:
-        lines.append(f"kept copies in {'/'.join(backups[0].split('/')[:3])}/")
+        lines.append(kept_copies(backups))
     if args.dry_run:
         lines.append(f"`{old}` can be renamed to `{new}`")
     else:

@@ -1,7 +1,7 @@
 """The results of `skillc test`: one table of test by tool, JSON, or JUnit XML."""
 
 from collections import Counter
-from typing import get_args
+from typing import NamedTuple, get_args
 from xml.etree import ElementTree
 
 from skillc.checks.results import Result, Status
@@ -22,31 +22,42 @@ def totals(results: list[Result]) -> dict[str, int]:
 
 def print_results(results: list[Result], in_full: bool) -> None:
     tools = list(dict.fromkeys(one.tool for one in results))
-    rows: dict[tuple[str, str, int], dict[str, Status]] = {}
-    repeats = Counter[tuple[str, str, str]]()  # two tests may have one title
-    for one in sorted(results, key=lambda one: one.skill):
-        repeats[key := (one.skill, one.test, one.tool)] += 1
-        rows.setdefault((one.skill, one.test, repeats[key]), {})[one.tool] = one.status
-    shown = list(rows.items())
-    if len(shown) > _MOST_ROWS and not in_full:
-        shown = [row for row in shown if "fail" in row[1].values()][:_MOST_ROWS]
+    rows = _rows(results)
+    shown = rows
+    if len(rows) > _MOST_ROWS and not in_full:
+        shown = [row for row in rows if "fail" in row.statuses.values()][:_MOST_ROWS]
     if shown:
-        table = [
-            [
-                skill,
-                short_title(test),
-                *(_CELLS[row[tool]] if tool in row else "-" for tool in tools),
-            ]
-            for (skill, test, _), row in shown
-        ]
-        print_table(table, ["skill", "test", *tools])
+        print_table([_cells(row, tools) for row in shown], ["skill", "test", *tools])
         print()
     _print_remarks(results, in_full)
     if len(shown) < len(rows):
         print(f"{count(len(rows) - len(shown), 'row')} not shown; `--all` shows them")
-    for tool in tools if len(shown) < len(rows) and len(tools) > 1 else ():
-        print(f"{tool}: {_summary([one for one in results if one.tool == tool])}")
+        if len(tools) > 1:
+            for tool in tools:
+                print(f"{tool}: {_summary([one for one in results if one.tool == tool])}")
     print(_summary(results))
+
+
+class _Row(NamedTuple):
+    skill: str
+    test: str
+    statuses: dict[str, Status]  # by tool
+
+
+def _rows(results: list[Result]) -> list[_Row]:
+    rows: dict[tuple[str, str, int], _Row] = {}
+    repeats: Counter[tuple[str, str, str]] = Counter()  # two tests may have one title
+    for one in sorted(results, key=lambda one: one.skill):
+        repeats[one.skill, one.test, one.tool] += 1
+        key = (one.skill, one.test, repeats[one.skill, one.test, one.tool])
+        row = rows.setdefault(key, _Row(one.skill, one.test, {}))
+        row.statuses[one.tool] = one.status
+    return list(rows.values())
+
+
+def _cells(row: _Row, tools: list[str]) -> list[str]:
+    statuses = [_CELLS[row.statuses[tool]] if tool in row.statuses else "-" for tool in tools]
+    return [row.skill, short_title(row.test), *statuses]
 
 
 def short_title(test: str) -> str:
@@ -57,7 +68,7 @@ def _print_remarks(results: list[Result], in_full: bool) -> None:
     """Prints each reason for not passing once, however many tests share it. Failures come last."""
     groups: dict[tuple[Status, str], dict[str, list[Result]]] = {}
     for one in results:
-        if one.status != "pass" or one.tool == "live":  # whose hit rates are of interest
+        if one.status != "pass" or one.tool == "live":  # a live pass has a hit rate to show
             groups.setdefault((one.status, one.tool), {}).setdefault(one.detail, []).append(one)
     for status, tool in sorted(groups, key=lambda key: list(_MOST_REASONS).index(key[0])):
         label = paint(f"{status}[{tool}]", _STYLES[status])

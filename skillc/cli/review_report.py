@@ -3,7 +3,7 @@
 from skillc.checks.abilities import Kind
 from skillc.cli.terminal import paint, printable
 from skillc.libraries.changes import LibraryChange, SkillChange
-from skillc.text import count, shorten
+from skillc.text import count, one_line, shorten
 
 _TITLES: dict[Kind, str] = {
     "pipe": "pipes into a shell",
@@ -35,7 +35,7 @@ def print_review(libraries: list[LibraryChange]) -> None:
     if any(skill.can for skill in skills):
         print("`--json` lists all that was found; a search by patterns can miss things")
     else:
-        new = "new " * is_update
+        new = "new " if is_update else ""
         print(f"a search by patterns found no {new}scripts, commands, hosts or hidden text")
     print("a skill's words alone can direct an agent: read those that you take")
 
@@ -49,4 +49,4 @@ def _line(skill: SkillChange, kind: Kind) -> str:
         shown = found[:1]
         text = f"{found[0].path}:{found[0].line}: {found[0].detail}"
     more = f" (and {len(found) - len(shown):,} more)" if found != shown else ""
-    return f"  {skill.name}: {shorten(' '.join(text.split()), _WIDTH)}{more}"
+    return f"  {skill.name}: {shorten(one_line(text), _WIDTH)}{more}"

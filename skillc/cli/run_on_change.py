@@ -6,8 +6,8 @@ from typing import Any
 from skillc import paths
 from skillc.cli import executing
 from skillc.cli.commands import FAILED, OK
-from skillc.cli.executing import Call, say
-from skillc.cli.terminal import print_json_report
+from skillc.cli.executing import Call
+from skillc.cli.terminal import print_json_report, say
 from skillc.diagnostics import quoted
 from skillc.running.audit import Mode
 from skillc.running.file_inputs import in_project, inputs_for
@@ -89,7 +89,7 @@ def _title(call: Call) -> str:
     elif "file" in call.inputs:
         title += f" on {call.inputs['file']}"
     if call.hooks:
-        title += f", for the {'hooks' if call.hooks[1:] else 'hook'} {quoted(call.hooks)}"
+        title += f", for the {'hooks' if len(call.hooks) > 1 else 'hook'} {quoted(call.hooks)}"
     return title
 
 

@@ -6,7 +6,13 @@ from argparse import ArgumentParser, Namespace
 from skillc.cli.arguments import started_in
 from skillc.cli.commands import OK
 from skillc.cli.findings import print_in_full
-from skillc.diagnostics import Diagnostic, SkillcError, UsageError, as_json, error, in_order
+from skillc.diagnostics import (
+    Diagnostic,
+    UsageError,
+    as_json_in_order,
+    error,
+    missing_extra,
+)
 from skillc.engine.root import find_root
 
 EXAMPLES = [
@@ -38,15 +44,11 @@ def run(args: Namespace) -> int:
         from skillc.serving.server import Running, Service
     except ImportError as problem:
         message = f"`skillc serve` needs version 2 of the MCP SDK: {problem}"
-        advice = (
-            'run `pipx install --force ".[mcp]"` in your clone of skillc, '
-            f'or `"{sys.executable}" -m pip install "mcp>=2,<3"`'
-        )
-        raise SkillcError(error("missing-dependency", message, None, advice)) from None
+        raise missing_extra("mcp", message, '"mcp>=2,<3"') from None
     from skillc.serving.current import Current
 
     def report(errors: list[Diagnostic]) -> None:
-        print_in_full(map(as_json, in_order(errors)), root, sys.stderr)
+        print_in_full(as_json_in_order(errors), root, sys.stderr)
 
     running = Running(not args.no_sandbox, args.yes) if args.allow_run else None
     service = Service(Current(root, started_in(args, root)), running, report)

@@ -34,15 +34,16 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    inventory = Inventory(scope := scope_to_view(args, personal=True))
-    member = inventory.find_any(args.name)
+    scope = scope_to_view(args, personal=True)
+    inventory = Inventory(scope)
+    item = inventory.find_any(args.name)
     inspector = Inspector(inventory, scope.compilation.diagnostics)
-    if member.id in inventory.equipment:
-        return _show_equipment(args, inspector, member)
-    skill = inspector.details(member, written_files(member))
-    found = inspector.diagnostics_of(member)
-    chain = [inventory.id_of(member.scope, n) for n in member.scope.resolution.chain_to(skill.name)]
-    total = inspector.tokens_with_needs(member)
+    if item.id in inventory.equipment:
+        return _show_equipment(args, inspector, item)
+    skill = inspector.details(item, written_files(item))
+    found = inspector.diagnostics_of(item)
+    chain = [inventory.id_of(item.scope, n) for n in item.scope.resolution.chain_to(skill.name)]
+    total = inspector.tokens_with_needs(item)
     past = history(scope.compilation.files.root, skill.name)
     patch = patch_for(scope.compilation.files, skill.name, skill.source)
     data = asdict(skill) | {
@@ -58,12 +59,13 @@ def run(args: Namespace) -> int:
     return conclude_in(args, scope, {"skill": data}, show)
 
 
-def _show_equipment(args: Namespace, inspector: Inspector, member: InventoryItem) -> int:
-    item, why = equipment_summary(member), inspector.why(member)
-    needs, needed_by = inspector.relations(member)
-    data = asdict(item) | {"why": why, "needs": needs, "needed_by": needed_by}
-    state = f"{_STATES.get(item.status, 'no')}: {why}"
-    show = partial(print_equipment, item, state, _related(needs), _related(needed_by))
+def _show_equipment(args: Namespace, inspector: Inspector, item: InventoryItem) -> int:
+    summary = equipment_summary(item)
+    why = inspector.why(item)
+    needs, needed_by = inspector.relations(item)
+    data = asdict(summary) | {"why": why, "needs": needs, "needed_by": needed_by}
+    state = f"{_STATES.get(summary.status, 'no')}: {why}"
+    show = partial(print_equipment, summary, state, _related(needs), _related(needed_by))
     return conclude_in(args, inspector.inventory.scope, {"item": data}, show)
 
 

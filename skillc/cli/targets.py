@@ -4,8 +4,6 @@ from argparse import ArgumentParser, Namespace
 from collections import Counter
 from collections.abc import Iterator
 
-from msgspec.structs import astuple
-
 from skillc import paths
 from skillc.authoring.start import project_at
 from skillc.backends.registry import Registry, unknown_target
@@ -21,7 +19,7 @@ from skillc.reporting import abilities
 from skillc.reporting.abilities import Way, home_in_words, limits_in_words, ways
 from skillc.reporting.equipment_view import EquipmentFacts
 from skillc.reporting.losses import project_views
-from skillc.reporting.tool_view import ItemFacts, ToolView, views_as_they_lie
+from skillc.reporting.tool_view import Budget, ItemFacts, ToolView, views_as_they_lie
 from skillc.text import count
 from skillc.view.equipment.model import NOUNS
 from skillc.view.wording import ACTIVATIONS
@@ -48,7 +46,9 @@ def configure(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     """Outside a project, or if its configuration is broken, there are only the built-in tools."""
     root, here = project_at(args.directory)
-    registry, configured, problems = Registry({}), set[str](), list[Diagnostic]()
+    registry = Registry({})
+    configured: set[str] = set()
+    problems: list[Diagnostic] = []
     try:
         if is_project(root):
             registry, configured = _tools_of(Project(Disk(root)), here)
@@ -64,9 +64,9 @@ def run(args: Namespace) -> int:
         views, problems = _views(args, root, tool)
     where = "this project" if is_project(root) else _AS_IT_LIES
     if tool:
-        seen = next((one for one in views if one.tool == tool.name), None)
-        data = {"target": abilities.as_data(tool, registry), "project": seen}
-        return conclude(args, root, problems, data, lambda: _show(tool, registry, seen, where))
+        view = next((one for one in views if one.tool == tool.name), None)
+        data = {"target": abilities.as_data(tool, registry), "project": view}
+        return conclude(args, root, problems, data, lambda: _show(tool, registry, view, where))
     tools = [
         abilities.as_data(tool, registry) | {"configured": tool.name in configured}
         for tool in registry.all()
@@ -115,12 +115,14 @@ def _list(registry: Registry, configured: set[str], views: list[ToolView], where
 
 
 def _places(way: Way | None) -> list[str]:
-    if way and not way.native:
+    if not way:
+        return []
+    if not way.native:
         return [f"no native form: a skill in {next(iter(way.places))}, whose description says when"]
-    return [", ".join(f"{path} ({kind})" for path, kind in way.places.items())] if way else []
+    return [", ".join(f"{path} ({kind})" for path, kind in way.places.items())]
 
 
-def _show(tool: Tool, registry: Registry, seen: ToolView | None, where: str) -> None:
+def _show(tool: Tool, registry: Registry, view: ToolView | None, where: str) -> None:
     print(paint(printable(tool.title), "bold"))
     in_project, setting = ways(tool.project, registry), tool.project.setting
     for_user = [path for way in ways(tool.user, registry).values() for path in way.places]
@@ -142,20 +144,20 @@ def _show(tool: Tool, registry: Registry, seen: ToolView | None, where: str) -> 
         "notes": list(tool.notes.values()),
     }
     print_facts(facts)
-    if seen:
-        _show_view(seen, where)
+    if view:
+        _show_view(view, where)
 
 
 def _show_rows(views: list[ToolView], where: str) -> None:
-    rows, columns = [], dict(_KINDS)
-    used = {item.kind for seen in views for item in seen.equipment}
-    columns |= {kind: f"{noun}s".upper() for kind, noun in NOUNS.items() if kind in used}
-    for seen in views:
-        tokens = f"{sum(seen.tokens.values()):,}"
-        kinds = Counter(map(_column, seen.items))
-        kinds.update(item.kind for item in seen.equipment)
+    used = {item.kind for view in views for item in view.equipment}
+    columns = _KINDS | {kind: f"{noun}s".upper() for kind, noun in NOUNS.items() if kind in used}
+    rows = []
+    for view in views:
+        tokens = f"{sum(view.tokens.values()):,}"
+        kinds = Counter(map(_column, view.items))
+        kinds.update(item.kind for item in view.equipment)
         numbers = [f"{kinds[kind]:,}" if kinds[kind] else "-" for kind in columns]
-        rows.append([seen.tool, tokens, *numbers, ", ".join(seen.lacking) or "nothing"])
+        rows.append([view.tool, tokens, *numbers, ", ".join(view.lacking) or "nothing"])
     print("\n" + paint(printable(f"In {where}"), "bold"))
     print_table(rows, ["NAME", "TOKENS", *columns.values(), "LACKS"])
     print(paint(_ROWS_LEGEND, "dim"))
@@ -166,44 +168,48 @@ def _column(item: ItemFacts) -> str:
     return "command" if item.kind == "skill" and item.activation == "manual" else item.kind
 
 
-def _show_view(seen: ToolView, where: str) -> None:
-    is_unbuilt = not seen.configured and where != _AS_IT_LIES
-    where = seen.package or where
+def _show_view(view: ToolView, where: str) -> None:
+    is_unbuilt = not view.configured and where != _AS_IT_LIES
+    where = view.package or where
     if is_unbuilt:
-        where += f", after `skillc build -t {seen.tool}`: it is not in `targets`"
+        where += f", after `skillc build -t {view.tool}`: it is not in `targets`"
     print("\n" + paint(printable(f"In {where}"), "bold"))
-    facts = {"sees": list(_sees(seen)) or ["no text" if seen.equipment else "nothing"]}
-    below = [item for item in seen.items if not paths.is_within(seen.package, item.folder)]
+    facts = {"sees": list(_sees(view)) or ["no text" if view.equipment else "nothing"]}
+    below = [item for item in view.items if not paths.is_within(view.package, item.folder)]
     if below:
         facts["in subfolders"] = [some([item.path for item in below], 4)]
     for kind, noun in NOUNS.items():
-        facts[f"{noun}s"] = [item.in_words() for item in seen.equipment if item.kind == kind]
-    facts["unmanaged"] = [f"{what} in {path}" for path, what in seen.unmanaged.items()]
-    facts["lacks"] = _by_place(seen.lacks) + _by_home(seen.lacks_equipment)
+        facts[f"{noun}s"] = [item.in_words() for item in view.equipment if item.kind == kind]
+    facts["unmanaged"] = [f"{what} in {path}" for path, what in view.unmanaged.items()]
+    facts["lacks"] = _by_place(view.lacks) + _by_home(view.lacks_equipment)
     for effect, label in _EFFECTS.items():
-        caveats = [caveat for caveat in seen.caveats if caveat.effect == effect]
+        caveats = [caveat for caveat in view.caveats if caveat.effect == effect]
         facts[label] = [": ".join(filter(None, [some(c.skills), c.message])) for c in caveats]
         if not caveats and effect != "changed":
             facts[label] = ["nothing"]
-    facts |= {"setting": seen.settings, "budgets": []}
-    for what, used, limit, unit in map(astuple, seen.budgets):
-        room = f"of {limit:,} {unit}" if limit else f"{unit}, no known limit"
-        facts["budgets"].append(f"{what}: {used:,} {room}")
-    parts = ", ".join(f"{part} {tokens:,}" for part, tokens in seen.tokens.items() if tokens)
-    total = f"about {sum(seen.tokens.values()):,} with every request"
+    facts["setting"] = view.settings
+    facts["budgets"] = list(map(_budget_line, view.budgets))
+    parts = ", ".join(f"{part} {tokens:,}" for part, tokens in view.tokens.items() if tokens)
+    total = f"about {sum(view.tokens.values()):,} with every request"
     facts["tokens"] = [f"{total} ({parts})" if parts else "none with every request"]
     print_facts(facts)
 
 
-def _sees(seen: ToolView) -> Iterator[str]:
-    for one in seen.sees:
+def _budget_line(budget: Budget) -> str:
+    if budget.limit:
+        return f"{budget.what}: {budget.used:,} of {budget.limit:,} {budget.unit}"
+    return f"{budget.what}: {budget.used:,} {budget.unit}, no known limit"
+
+
+def _sees(view: ToolView) -> Iterator[str]:
+    for one in view.sees:
         what = one.path
         if set(one.skills) != {one.path}:
             noun = "text" if one.form == "block" else one.form
             what = f"{count(len(one.skills), noun)} in {one.path} ({some(one.skills, 5)})"
         cost = f", {count(one.tokens, 'token')}" if one.activation == "always" else ""
         yield f"{ACTIVATIONS[one.activation]}: {what}{cost}"
-    for path in seen.index:
+    for path in view.index:
         yield f"the index in {path}"
 
 

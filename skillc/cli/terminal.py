@@ -67,6 +67,11 @@ def print_table(rows: Sequence[Sequence[str]], heading: Sequence[str] = ()) -> N
     print("\n".join(lines))
 
 
+def say(text: str) -> None:
+    """Beside the command's output, on standard error."""
+    print(printable(text), file=sys.stderr, flush=True)
+
+
 def print_json(value: object) -> None:
     from msgspec import json
 

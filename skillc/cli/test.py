@@ -104,7 +104,7 @@ def run(args: Namespace) -> int:
     with Progress() as progress, ExitStack() as stack:
         tiers = Tiers(args, _chosen(args), progress)
         earlier = tiers.earlier(stack) if args.against else None
-        live = tiers.live(earlier) if args.live else None
+        run_live = tiers.prepare_live(earlier) if args.live else None
         tiers.offline()
         if earlier:
             tiers.against(earlier)
@@ -112,8 +112,8 @@ def run(args: Namespace) -> int:
             tiers.clients()
         if args.run:
             tiers.contracts()
-        if live:
-            live()
+        if run_live:
+            run_live()
     tiers.check_compared()
     if not has_errors(tiers.diagnostics) and all(one.status == "not run" for one in tiers.results):
         message = "the smoke checks passed, but no skill has `tests` that run offline"
@@ -138,7 +138,7 @@ def _chosen(args: Namespace) -> Chosen:
     scopes = [here] if here.parent else compilation.scopes
     for reference in args.skills:
         if not any(scope.all_names.find(reference) for scope in scopes):
-            skill_name(here, reference)
+            skill_name(here, reference)  # raises, with advice
     return [(scope, set(scope.all_names.found(args.skills or scope.selected))) for scope in scopes]
 
 
@@ -148,7 +148,8 @@ def _report(tiers: Tiers, args: Namespace) -> int:
     problems = [one.message for one in tiers.diagnostics if one.severity == "error"]
     ok = not problems and all(one.status != "fail" for one in found)
     if args.junit:
-        (path := Path(args.directory, args.junit)).parent.mkdir(parents=True, exist_ok=True)
+        path = Path(args.directory, args.junit)
+        path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(results.as_junit(found, problems))
     if args.json:
         cells = [asdict(one) | {"seconds": round(one.seconds, 3)} for one in found]

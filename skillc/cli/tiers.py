@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import sys
 from argparse import Namespace
 from collections.abc import Callable, Iterable
 from contextlib import ExitStack
@@ -14,7 +13,7 @@ from msgspec.structs import replace
 from skillc import paths
 from skillc.authoring.start import named_tools
 from skillc.checks.results import Result
-from skillc.cli.terminal import printable
+from skillc.cli.terminal import say
 from skillc.diagnostics import Diagnostic, UsageError, error, note, warning
 from skillc.engine.compile import CompiledScope, offline_results
 from skillc.engine.request import Request
@@ -27,10 +26,6 @@ if TYPE_CHECKING:
     from skillc.live.measuring import Measurement
 
 Chosen = list[tuple[CompiledScope, set[str]]]  # the skills to test, in the root and each package
-
-
-def _announce(text: str) -> None:
-    print(printable(text), file=sys.stderr, flush=True)
 
 
 class Tiers:
@@ -70,7 +65,8 @@ class Tiers:
     def clients(self) -> None:
         from skillc.clients.harness import ClientHarness
 
-        args, named = self.args, named_tools(self.compilation.project.registry, self.args.clients)
+        args = self.args
+        named = named_tools(self.compilation.project.registry, args.clients)
         folder = Path(args.directory, args.clients_dir).resolve() if args.clients_dir else None
         tools = {
             scope.folder: [tool for tool in scope.sites.tools if not named or tool in named]
@@ -91,12 +87,12 @@ class Tiers:
         if shortfall := harness.isolation.shortfall:
             advice = "on Linux, install bubblewrap"
             self.diagnostics.append(warning("weak-isolation", shortfall, None, advice))
-        advice = "install it, or pass `--clients-dir DIR --install`"
+        advice = "or pass `--clients-dir DIR --install`"
         for tool in named:
             own = (one for one in found if one.tool == tool.name)
-            self._must_run(own, f"{tool.title} was not run", advice)
+            self._must_run(own, f"{tool.title} was not run", f"install it, {advice}")
         if not named:
-            self._must_run(found, "no tool was run", advice.replace("it,", "one,"))
+            self._must_run(found, "no tool was run", f"install one, {advice}")
         if any(one.status == "fail" for one in found):
             self._warn_if_stale()
 
@@ -105,7 +101,9 @@ class Tiers:
         from skillc.clients.recipes import recipe_names
 
         versions = self.facts["installed"] = {}
-        for name in (name for name in names if name in recipe_names()):
+        for name in names:
+            if name not in recipe_names():
+                continue
             self.progress(f"installing {name}")
             install(name, folder, latest=self.args.install == "latest")
             versions[name] = installed_version(name, folder)
@@ -130,7 +128,7 @@ class Tiers:
         if tree.probe(LOCK_FILE).kind:
             from skillc.libraries.of_commit import supply_libraries
 
-            supply_libraries(tree, stack.enter_context(TemporaryDirectory()), _announce)
+            supply_libraries(tree, stack.enter_context(TemporaryDirectory()), say)
         return Earlier(self.args.against, tree, self.compilation.scopes[0].config)
 
     def against(self, earlier: Earlier) -> None:
@@ -146,11 +144,12 @@ class Tiers:
             "against": "give tests to a skill that the commit has too",
             "without": "give a skill a test with a `prompt`, and `answer_contains` or a `rubric`",
         }
-        for side in (side for side in advice if getattr(self.args, side)):
-            found = (one.as_result() for one in self.comparisons if one.side == side)
-            self._must_run(found, f"`--{side}` compared nothing", advice[side])
+        for side in advice:
+            if getattr(self.args, side):
+                found = (one.as_result() for one in self.comparisons if one.side == side)
+                self._must_run(found, f"`--{side}` compared nothing", advice[side])
 
-    def live(self, earlier: Earlier | None) -> Callable[[], None]:
+    def prepare_live(self, earlier: Earlier | None) -> Callable[[], None]:
         """Checks its settings now, and returns the slow part."""
         from skillc.live.address import find_address
         from skillc.live.baseline import Baseline
@@ -162,7 +161,8 @@ class Tiers:
 
         args, root = self.args, self.compilation.files.root
         address = find_address(args.endpoint, args.model)
-        endpoint, model = Endpoint(address, args.timeout, args.retries), address.model
+        endpoint = Endpoint(address, args.timeout, args.retries)
+        model = address.model
         settings = Settings(model, args.grader or model, args.runs, args.jobs, args.max_tokens)
         is_needed = bool(args.baseline) and not args.save_baseline
         named = args.baseline and str(Path(args.directory, args.baseline))
@@ -173,7 +173,7 @@ class Tiers:
         def run() -> None:
             trials = plan_trials(self.chosen, earlier, args.without)
             if requests := request_count(trials, args.runs):
-                _announce(f"sending {count(requests, 'request')}, up to {args.jobs} at a time")
+                say(f"sending {count(requests, 'request')}, up to {args.jobs} at a time")
             stage = f"of {requests:,} requests, at"
             Sampler(endpoint, settings, lambda: self.progress(stage)).fill(trials)
             found = measure(trials, args.tolerance, {} if args.save_baseline else baseline.rates)

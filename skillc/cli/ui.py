@@ -5,7 +5,7 @@ from argparse import ArgumentParser, Namespace
 from contextlib import suppress
 
 from skillc.cli.commands import OK
-from skillc.diagnostics import SkillcError, error
+from skillc.diagnostics import missing_extra
 
 EXAMPLES = [
     "skillc ui                opens this project in your browser",
@@ -26,11 +26,7 @@ def run(args: Namespace) -> int:
         from skillc.ui.server import Server
     except ImportError as problem:
         message = f"`skillc ui` needs Starlette and uvicorn: {problem}"
-        advice = (
-            'run `pipx install --force ".[ui]"` in your clone of skillc, '
-            f'or `"{sys.executable}" -m pip install starlette uvicorn`'
-        )
-        raise SkillcError(error("missing-dependency", message, None, advice)) from None
+        raise missing_extra("ui", message, "starlette uvicorn") from None
     from skillc.ui.session import Session
 
     server = Server(Session(args.directory, args.user))

@@ -111,16 +111,16 @@ def _show_unused(unused: list[SkillUsage]) -> None:
     if costly:
         _show_costs(costly)
     if free:
-        tools = ", ".join(_vouching(unused))
+        tools = ", ".join(_tools_without_loads(unused))
         print(printable(f"unused, at no cost per request in {tools}: {some(free)}"))
 
 
-def _vouching(unused: list[SkillUsage]) -> list[str]:
+def _tools_without_loads(unused: list[SkillUsage]) -> list[str]:
     return sorted({tool for skill in unused for tool in skill.unused_in})
 
 
 def _show_costs(unused: list[SkillUsage]) -> None:
-    names = _vouching(unused)
+    names = _tools_without_loads(unused)
     totals = dict.fromkeys(names, 0)
     rows = []
     for skill in sorted(unused, key=lambda skill: -sum(skill.tokens.values())):

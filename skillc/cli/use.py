@@ -38,9 +38,15 @@ def run(args: Namespace) -> int:
 
 
 def _row(profile: ProfileInfo) -> list[str]:
-    users = {(True, True): "yes", (True, False): "by you", (False, True): "by others"}
-    holds = "all" if profile.enable is None else some(profile.enable) or "nothing"
+    holds = "all"
+    if profile.enable is not None:
+        holds = some(profile.enable) or "nothing"
     if profile.disable:
         holds += f", without {some(profile.disable)}"
-    use_of_it = users.get((profile.in_use, profile.shared), "")
-    return [profile.name, use_of_it, one_line(profile.description) or holds]
+    return [profile.name, _users(profile), one_line(profile.description) or holds]
+
+
+def _users(profile: ProfileInfo) -> str:
+    if profile.in_use:
+        return "yes" if profile.shared else "by you"
+    return "by others" if profile.shared else ""

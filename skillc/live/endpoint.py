@@ -3,12 +3,11 @@
 import asyncio
 import os
 import ssl
-import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from skillc.diagnostics import SkillcError, error
+from skillc.diagnostics import missing_extra
 from skillc.live.address import Address, bad_endpoint
 from skillc.live.replies import ErrorInReply, Reply, read_reply
 from skillc.text import one_line
@@ -18,11 +17,7 @@ try:
     import openai
 except ImportError as _problem:
     _message = f"`--live` needs version 3 of OpenAI's SDK: {_problem}"
-    _advice = (
-        'run `pipx install --force ".[live]"` in your clone of skillc, '
-        f'or `"{sys.executable}" -m pip install "openai>=3,<4"`'
-    )
-    raise SkillcError(error("missing-dependency", _message, None, _advice)) from None
+    raise missing_extra("live", _message, '"openai>=3,<4"') from None
 
 _TRANSIENT = (408, 409, 429)  # worth another try, as is any status from 500
 _OF_ONE_REQUEST = (400, 413, 422)  # such as a skill too long for the model

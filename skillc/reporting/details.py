@@ -9,7 +9,7 @@ from msgspec.structs import asdict
 
 from skillc import paths
 from skillc.backends.sites import Limit, Place
-from skillc.diagnostics import Diagnostic, in_order
+from skillc.diagnostics import Diagnostic, Span, in_order
 from skillc.engine.compile import CompiledScope, CompiledSkill
 from skillc.filenames import CONFIG_FILE
 from skillc.reporting.inventory import Inventory, InventoryItem, Status
@@ -84,21 +84,21 @@ class WrittenCopy(NamedTuple):
     tools: list[str]
 
 
-def summary(member: InventoryItem) -> Summary:
-    skill, entry = member.skill, member.entry
+def summary(item: InventoryItem) -> Summary:
+    skill, entry = item.skill, item.entry
     return Summary(
-        member.id,
+        item.id,
         skill.name,
-        member.package,
+        item.package,
         skill.kind,
-        member.status,
+        item.status,
         skill.activation,
         skill.version,
         skill.all_tags,
-        member.description,
+        item.description,
         skill.origin.path,
         entry.built.tokens if entry else None,
-        _tools_with(member.scope, entry) if entry else [],
+        _tools_with(item.scope, entry) if entry else [],
     )
 
 
@@ -111,18 +111,17 @@ def _tools_with(scope: CompiledScope, entry: CompiledSkill) -> list[str]:
 
 def copies(scope: CompiledScope, entry: CompiledSkill) -> Iterator[WrittenCopy]:
     """Every place that a skill is written to. In a package, the root's come first."""
-    seen = entry.layout.seen
     builds = [(scope, entry)]
     if entry.inherited and scope.parent:
         builds.insert(0, (scope.parent, scope.parent.entries[entry.skill.name]))
+    layout = entry.layout
     for owner, built in builds:
         for place in built.context.site.places:
-            readers = [
-                tool.name
-                for tool in scope.sites.tools
-                if place.local in (*seen.get(tool.name, ()), entry.layout.served.get(tool.name))
-                and (owner is scope or place.form.kind in tool.inherits)
-            ]
+            readers = []
+            for tool in scope.sites.tools:
+                read = (*layout.seen.get(tool.name, ()), layout.served.get(tool.name))
+                if place.local in read and (owner is scope or place.form.kind in tool.inherits):
+                    readers.append(tool.name)
             yield WrittenCopy(owner, built, place, readers)
 
 
@@ -132,23 +131,23 @@ class Inspector:
     def __init__(self, inventory: Inventory, diagnostics: list[Diagnostic]) -> None:
         self.inventory, self.diagnostics = inventory, in_order(diagnostics)
 
-    def details(self, member: InventoryItem, written: list[Written]) -> Details:
-        skill, entry, inventory = member.skill, member.entry, self.inventory
-        values = member.scope.values.get(skill.name, {})
-        needs, needed_by = self.relations(member)
+    def details(self, item: InventoryItem, written: list[Written]) -> Details:
+        skill, entry, inventory = item.skill, item.entry, self.inventory
+        values = item.scope.values.get(skill.name, {})
+        needs, needed_by = self.relations(item)
         return Details(
-            **asdict(summary(member)),
+            **asdict(summary(item)),
             line=skill.origin.span().line,
-            why=self.why(member),
-            activation_note=_activation_note(member),
+            why=self.why(item),
+            activation_note=_activation_note(item),
             globs=skill.globs,
             priority=skill.priority,
             needs=needs,
-            left_out=self._left_out(member),
+            left_out=self._left_out(item),
             needed_by=needed_by,
             conflicts=[
-                self._related(one.other(member.id), one.outcome, inventory.explain(one))
-                for one in inventory.conflicts_of.get(member.id, ())
+                self._related(one.other(item.id), one.outcome, inventory.explain(one))
+                for one in inventory.conflicts_of.get(item.id, ())
             ],
             written=written,
             files=[asset.path for asset in skill.assets],
@@ -168,31 +167,33 @@ class Inspector:
             },
         )
 
-    def relations(self, member: InventoryItem) -> tuple[list[Related], list[Related]]:
+    def relations(self, item: InventoryItem) -> tuple[list[Related], list[Related]]:
         """What it needs, and what needs it."""
-        links, backlinks = self.inventory.links, self.inventory.backlinks.get(member.id, ())
-        needs = [self._related(link.target, link.kind, link.range) for link in links[member.id]]
-        return needs, [self._related(link.source, link.kind, link.range) for link in backlinks]
+        links = self.inventory.links[item.id]
+        backlinks = self.inventory.backlinks.get(item.id, ())
+        needs = [self._related(link.target, link.kind, link.range) for link in links]
+        needed_by = [self._related(link.source, link.kind, link.range) for link in backlinks]
+        return needs, needed_by
 
     def _related(self, one: str, kind: str, note: str) -> Related:
         return Related(one, kind, self.inventory.status_of(one), note)
 
-    def _left_out(self, member: InventoryItem) -> list[str]:
-        lost = member.scope.relations(member.skill.name).skipped
-        return [self.inventory.id_of(member.scope, name) for name in lost]
+    def _left_out(self, item: InventoryItem) -> list[str]:
+        lost = item.scope.relations(item.skill.name).skipped
+        return [self.inventory.id_of(item.scope, name) for name in lost]
 
-    def why(self, member: InventoryItem) -> str:
-        withheld = member.scope.withheld.get(member.skill.key, {})
+    def why(self, item: InventoryItem) -> str:
+        withheld = item.scope.withheld.get(item.skill.key, {})
         reasons = [f"not for {tool}: {reason}" for tool, reason in withheld.items()]
-        if member.is_selected or not withheld:
-            reasons.insert(0, self._why_for_all_tools(member))
+        if item.is_selected or not withheld:
+            reasons.insert(0, self._why_for_all_tools(item))
         return "; ".join(reasons)
 
-    def _why_for_all_tools(self, member: InventoryItem) -> str:
-        scope, name, choices = member.scope, member.skill.key, member.scope.choices
-        if member.status == "disabled":
+    def _why_for_all_tools(self, item: InventoryItem) -> str:
+        scope, name, choices = item.scope, item.skill.key, item.scope.choices
+        if item.status == "disabled":
             return str(choices.disabled[name])
-        if member.status == "not enabled":
+        if item.status == "not enabled":
             if not choices.limit and name in scope.own.on_request:
                 return "its library offers it, but nothing asks for it"
             label = choices.limit.label("enable") if choices.limit else "`enable`"
@@ -207,12 +208,12 @@ class Inspector:
             return "it overrides the root's skill of this name"
         return "there is no `enable`, so everything is built"
 
-    def tokens_with_needs(self, member: InventoryItem) -> int | None:
-        if not member.entry:
+    def tokens_with_needs(self, item: InventoryItem) -> int | None:
+        if not item.entry:
             return None
-        members = self.inventory.members
-        needed = self.inventory.needed(member.id, without=self._left_out(member))
-        entries = (members[one].entry for one in needed if one in members)
+        items = self.inventory.skills
+        needed = self.inventory.needed(item.id, without=self._left_out(item))
+        entries = (items[one].entry for one in needed if one in items)
         return sum(entry.built.tokens for entry in entries if entry)
 
     @cached_property
@@ -220,49 +221,49 @@ class Inspector:
         """For each diagnostic, the skills that it is about."""
         by_path: dict[str, list[str]] = {}
         by_line: dict[tuple[str, int], list[str]] = {}
-        for member in self.inventory.members.values():
-            origin = member.skill.origin
+        for item in self.inventory.skills.values():
+            origin = item.skill.origin
             for path in {origin.path, origin.folder or origin.path}:
-                by_path.setdefault(path, []).append(member.id)
+                by_path.setdefault(path, []).append(item.id)
             for place in {(span.path, span.line) for span in origin.marks.values()}:
-                by_line.setdefault(place, []).append(member.id)
+                by_line.setdefault(place, []).append(item.id)
 
-        def owners(path: str, line: int) -> list[str]:
-            around = (by_path[p] for p in (path, *paths.parents(path)) if p in by_path)
-            found = next(around, [])
-            is_shared = len(found) > 1 or paths.base(path) == CONFIG_FILE
-            return by_line.get((path, line), []) if is_shared else found
+        def owners_at(span: Span | None) -> list[str]:
+            if not span:
+                return []
+            found = by_path.get(paths.nearest(span.path, by_path), [])
+            is_shared = len(found) > 1 or paths.base(span.path) == CONFIG_FILE
+            return by_line.get((span.path, span.line), []) if is_shared else found
 
-        found = [owners(d.span.path, d.span.line) if d.span else [] for d in self.diagnostics]
-        return list(map(self._with_named, self.diagnostics, found))
+        return [self._with_named(one, owners_at(one.span)) for one in self.diagnostics]
 
     def _with_named(self, diagnostic: Diagnostic, owners: list[str]) -> list[str]:
         """A diagnostic has one place, though it may be about several skills."""
         if diagnostic.code not in _ABOUT_SEVERAL or not owners:
             return owners
-        members = self.inventory.members
-        scope = members[owners[0]].scope
+        items = self.inventory.skills
+        scope = items[owners[0]].scope
         names = " ".join([diagnostic.message, *diagnostic.notes]).split("`")[1::2]
         named = [self.inventory.id_of(scope, name) for name in names]
-        return [one for one in dict.fromkeys([*owners, *named]) if one in members]
+        return [one for one in dict.fromkeys([*owners, *named]) if one in items]
 
-    def diagnostics_of(self, member: InventoryItem) -> list[Diagnostic]:
+    def diagnostics_of(self, item: InventoryItem) -> list[Diagnostic]:
         pairs = zip(self.diagnostics, self.owners, strict=True)
-        return [diagnostic for diagnostic, owners in pairs if member.id in owners]
+        return [diagnostic for diagnostic, owners in pairs if item.id in owners]
 
 
-def written_files(member: InventoryItem) -> list[Written]:
-    return [_written(copy) for copy in copies(member.scope, member.entry)] if member.entry else []
+def written_files(item: InventoryItem) -> list[Written]:
+    return [_written(copy) for copy in copies(item.scope, item.entry)] if item.entry else []
 
 
-def received_files(member: InventoryItem) -> list[Written]:
+def received_files(item: InventoryItem) -> list[Written]:
     """The files that tools get: a source in place, and then what is written."""
-    entry, origin = member.entry, member.skill.origin
+    entry, origin = item.entry, item.skill.origin
     if not entry:
         return []
-    written = written_files(member)
+    written = written_files(item)
     if origin.in_place:
-        tools = [name for name in _tools_with(member.scope, entry) if name in entry.holders]
+        tools = [name for name in _tools_with(item.scope, entry) if name in entry.holders]
         form = "rule" if origin.folder is None else "skill"
         written.insert(0, Written(origin.path, form, tools, None))
     return written
@@ -277,8 +278,8 @@ def _written(copy: WrittenCopy) -> Written:
     return Written(place.file(copy.entry.skill.name), kind, copy.tools, tightest)
 
 
-def _activation_note(member: InventoryItem) -> str:
-    scope, skill = member.scope, member.skill
+def _activation_note(item: InventoryItem) -> str:
+    scope, skill = item.scope, item.skill
     if skill.activation == scope.declared[skill.name].activation:
         return ""
     if scope.relations(skill.name).demoted:

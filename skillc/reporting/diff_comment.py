@@ -18,9 +18,12 @@ from skillc.view.wording import in_order, in_short, in_words, keys_lost
 
 MARKER = "<!-- skillc-diff -->"
 # In bytes. GitHub takes a comment of 65,536 characters.
-_TABLE_ROOM, _DETAILS_ROOM, _LEAST_FOLD = 15_000, 45_000, 1_500
+_TABLE_ROOM = 15_000
+_DETAILS_ROOM = 45_000  # for the programs and the folds together
 _PROGRAMS_ROOM = 15_000
-_LONGEST_NAME, _LONGEST_LINE, _LONGEST_COMMAND = 80, 200, 1_100
+_LEAST_FOLD = 1_500
+
+_LONGEST_NAME, _LONGEST_LINE, _LONGEST_COMMAND = 80, 200, 1_100  # characters
 _CUT = "… and {:,} more, which `skillc diff --json` lists"
 
 
@@ -100,7 +103,8 @@ def _folds(comparisons: list[Comparison], whole_room: int) -> list[str]:
         details = (*map(_equipment_detail, others), *map(_detail, in_order(one.changes)))
         if details:
             titles.setdefault(details, []).append(_title(one))
-    room, folds = max(whole_room // max(len(titles), 1), _LEAST_FOLD), []
+    room = max(whole_room // max(len(titles), 1), _LEAST_FOLD)
+    folds = []
     for lines, tools in titles.items():
         opening = f"<details><summary>{', '.join(tools)}</summary>"
         text = "\n".join(_fitted(list(lines), room - len(opening) - _LEAST_FOLD // 2))

@@ -2,6 +2,7 @@
 
 from msgspec import Struct
 
+from skillc import paths
 from skillc.engine.compile import CompiledScope
 from skillc.equipment import Equipment
 from skillc.reporting.inventory import InventoryItem
@@ -19,41 +20,45 @@ class EquipmentSummary(Struct):
     written: list[str]
 
 
-def equipment_summary(member: InventoryItem) -> EquipmentSummary:
-    item, span = member.scope.declared_equipment[member.skill.key], member.skill.origin.span()
+def equipment_summary(item: InventoryItem) -> EquipmentSummary:
+    equipment = item.scope.declared_equipment[item.skill.key]
     return EquipmentSummary(
-        member.id,
-        item.common.kind,
-        member.status,
-        item.origin.path,
-        span.line,
-        member.skill.description,
-        "" if item.origin.broken else _what_it_does(item),  # a broken one may hold a credential
-        list(item.common.targets),
-        _written(member.scope, item) if member.status == "built" else [],
+        item.id,
+        equipment.common.kind,
+        item.status,
+        equipment.origin.path,
+        item.skill.origin.span().line,
+        item.skill.description,
+        ""
+        if equipment.origin.broken
+        else _what_it_does(equipment),  # a broken one may hold a credential
+        list(equipment.common.targets),
+        _written(item.scope, equipment) if item.status == "built" else [],
     )
 
 
-def _what_it_does(item: Equipment) -> str:
-    if agent := item.agent:
-        tools = "any tool" if agent.tools is None else ", ".join(agent.tools) or "no tool"
-        return f"uses {tools}"
-    if server := item.server:
+def _what_it_does(equipment: Equipment) -> str:
+    if agent := equipment.agent:
+        if agent.tools is None:
+            return "uses any tool"
+        return f"uses {', '.join(agent.tools) or 'no tool'}"
+    if server := equipment.server:
         return server.url or " ".join([server.command, *server.args])
-    if hook := item.hook:
+    if hook := equipment.hook:
         when = " ".join(filter(None, [hook.event, ", ".join(hook.files), hook.match]))
-        return f"{when}: {hook.run or (hook.skill and f'skillc run {hook.skill}') or 'deny'}"
+        action = f"skillc run {hook.skill}" if hook.skill else "deny"
+        return f"{when}: {hook.run or action}"
     return ""
 
 
-def _written(scope: CompiledScope, item: Equipment) -> list[str]:
+def _written(scope: CompiledScope, equipment: Equipment) -> list[str]:
     outputs = scope.compilation.equipment
-    found = [entry.path for entry in outputs.entries if entry.item == item.key]
+    found = [entry.path for entry in outputs.entries if entry.item == equipment.key]
     for files in outputs.files:
-        if files.source == item.origin.path:
-            found += [file.path for file in files.files if _is_named_for(file.path, item)]
+        if files.source == equipment.origin.path:
+            found += [file.path for file in files.files if _is_named_for(file.path, equipment)]
     return sorted(set(found))
 
 
-def _is_named_for(path: str, item: Equipment) -> bool:
-    return bool(item.agent) and path.rpartition("/")[2].partition(".")[0] == item.name
+def _is_named_for(path: str, equipment: Equipment) -> bool:
+    return bool(equipment.agent) and paths.base(path).partition(".")[0] == equipment.name

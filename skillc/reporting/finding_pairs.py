@@ -44,17 +44,17 @@ class Findings:
 def unpaired(now: Findings, then: Findings) -> list[Diagnostic]:
     """Each earlier finding accounts for one of today's, of its code and in its file.
 
-    The likest are paired first, so that of two alike the added one is left.
+    The most alike are paired first, so that of two alike the added one is left.
     """
     renamed = _renamed(now, then)
-    new = [(one, _Signs(one, now, {})) for one in now.each]
-    old = [_Signs(one, then, renamed) for one in then.each]
-    for sign in (_Signs.in_full, _Signs.by_message, _Signs.by_text):
-        new, old = _without_pairs(new, old, sign)
+    new = [(one, _Identity(one, now, {})) for one in now.each]
+    old = [_Identity(one, then, renamed) for one in then.each]
+    for key in (_Identity.in_full, _Identity.by_message, _Identity.by_text):
+        new, old = _without_pairs(new, old, key)
     return [one for one, _ in new] + _with_more_hidden(now, then, renamed)
 
 
-class _Signs:
+class _Identity:
     """What a finding is known by. `renamed` puts it in today's terms."""
 
     def __init__(self, finding: Diagnostic, findings: Findings, renamed: dict[str, str]) -> None:
@@ -80,18 +80,20 @@ class _Signs:
 
 
 def _without_pairs(
-    new: list[tuple[Diagnostic, _Signs]], old: list[_Signs], sign: Callable[[_Signs], Hashable]
-) -> tuple[list[tuple[Diagnostic, _Signs]], list[_Signs]]:
-    waiting: dict[Hashable, list[_Signs]] = {}
-    for signs in old:
-        waiting.setdefault(sign(signs), []).append(signs)
+    new: list[tuple[Diagnostic, _Identity]],
+    old: list[_Identity],
+    key: Callable[[_Identity], Hashable],
+) -> tuple[list[tuple[Diagnostic, _Identity]], list[_Identity]]:
+    waiting: dict[Hashable, list[_Identity]] = {}
+    for identity in old:
+        waiting.setdefault(key(identity), []).append(identity)
     left = []
-    for finding, signs in new:
-        if partners := waiting.get(sign(signs)):
+    for finding, identity in new:
+        if partners := waiting.get(key(identity)):
             partners.pop()
         else:
-            left.append((finding, signs))
-    return left, [signs for partners in waiting.values() for signs in partners]
+            left.append((finding, identity))
+    return left, [identity for partners in waiting.values() for identity in partners]
 
 
 def _with_more_hidden(now: Findings, then: Findings, renamed: dict[str, str]) -> list[Diagnostic]:
@@ -118,27 +120,42 @@ def _skill_name(path: str) -> str:
 def _renamed(now: Findings, then: Findings) -> dict[str, str]:
     """Today's path by the earlier. Git would miss a move that is not staged."""
     gone = {path: then.text(path) for path in sorted(then.paths) if not _is_in(now, path)}
-    come = {path: now.text(path) for path in sorted(now.paths) if not _is_in(then, path)}
-    renamed: dict[str, str] = {}
+    added = {path: now.text(path) for path in sorted(now.paths) if not _is_in(then, path)}
+    moved = _with_same_text(gone, added)
+    taken = set(moved.values())
+    gone = {path: text for path, text in gone.items() if path not in moved}
+    added = {path: text for path, text in added.items() if path not in taken}
+    return moved | _with_alike_text(gone, added)
+
+
+def _with_same_text(gone: dict[str, str], added: dict[str, str]) -> dict[str, str]:
     by_text: dict[str, list[str]] = {}
-    for path, text in come.items():
+    for path, text in added.items():
         by_text.setdefault(text, []).append(path)
+    pairs = {}
     for path, text in gone.items():
         if same := by_text.get(text):
-            renamed[path] = same.pop(0)
-    taken = set(renamed.values())
-    old = {path: set(text.split()) for path, text in gone.items() if path not in renamed}
-    new = {path: set(text.split()) for path, text in come.items() if path not in taken}
-    alike = []
-    for (old_path, old_words), (path, words) in product(old.items(), new.items()):
-        shared = len(old_words & words)
-        if shared and (share := shared / (len(old_words) + len(words) - shared)) >= _ALIKE:
-            alike.append((share, old_path, path))
-    for _, old_path, path in sorted(alike, reverse=True):
-        if old_path not in renamed and path not in taken:
-            renamed[old_path] = path
-            taken.add(path)
-    return renamed
+            pairs[path] = same.pop(0)
+    return pairs
+
+
+def _with_alike_text(gone: dict[str, str], added: dict[str, str]) -> dict[str, str]:
+    """The most alike are paired first."""
+    old = {path: set(text.split()) for path, text in gone.items()}
+    new = {path: set(text.split()) for path, text in added.items()}
+    candidates = []
+    for old_path, new_path in product(old, new):
+        shared = len(old[old_path] & new[new_path])
+        in_all = len(old[old_path]) + len(new[new_path]) - shared
+        if shared and shared / in_all >= _ALIKE:
+            candidates.append((shared / in_all, old_path, new_path))
+    pairs = {}
+    taken = set()
+    for _, old_path, new_path in sorted(candidates, reverse=True):
+        if old_path not in pairs and new_path not in taken:
+            pairs[old_path] = new_path
+            taken.add(new_path)
+    return pairs
 
 
 def _is_in(findings: Findings, path: str) -> bool:

@@ -110,13 +110,15 @@ class _CommitFindings:
 
     def _linted(self, files: Files, as_it_lies: bool) -> Findings:
         request = copy(self.today.request)
-        request.as_it_lies, request.progress = as_it_lies, lambda stage: None
-        told = compilation = Workspace(files.root, request).compile_commit(files)
+        request.as_it_lies = as_it_lies
+        request.progress = lambda stage: None
+        compilation = Workspace(files.root, request).compile_commit(files)
+        diagnostics = compilation.diagnostics
         if files.probe(PERSONAL_FILE).kind:
             request = copy(request)
             request.personal = True
-            told = Workspace(files.root, request).compile_commit(files)
-        return Findings(compilation, with_lints(compilation, told.diagnostics))
+            diagnostics = Workspace(files.root, request).compile_commit(files).diagnostics
+        return Findings(compilation, with_lints(compilation, diagnostics))
 
 
 def _is_of_library(finding: Diagnostic) -> bool:

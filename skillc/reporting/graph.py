@@ -30,7 +30,7 @@ class Graph(Struct):
 def graph_of(inventory: Inventory, focus: str | None = None) -> Graph:
     """The skills of the build, or one with all that it needs and all that needs it."""
     if focus is None:
-        core = [one for one, member in inventory.items.items() if member.is_selected]
+        core = [one for one, item in inventory.items.items() if item.is_selected]
         edges = [link for one in core for link in inventory.links[one]]
         chosen = set(core)
         conflicts = [c for c in inventory.conflicts if not chosen.isdisjoint(c.skills)]
@@ -47,8 +47,8 @@ def graph_of(inventory: Inventory, focus: str | None = None) -> Graph:
 
 
 def _node(inventory: Inventory, one: str) -> Vertex:
-    if member := inventory.items.get(one):
-        return Vertex(one, member.skill.kind, member.status, member.description)
+    if item := inventory.items.get(one):
+        return Vertex(one, item.skill.kind, item.status, item.description)
     return Vertex(one, "skill", "missing", "")
 
 

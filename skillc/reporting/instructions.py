@@ -13,14 +13,17 @@ class InstructionFile(Struct):
 
 
 def instruction_files(scope: CompiledScope) -> list[InstructionFile]:
-    """None in a project without sources in place."""
-    originals, found = scope.scan.originals, dict[str, InstructionFile]()
+    """Empty in a project without sources in place."""
+    originals = scope.scan.originals
     if not originals:
         return []
+    found: dict[str, InstructionFile] = {}
     for tool in scope.sites.tools:
         for item in originals.views[tool.name].items:
-            if item.kind == "instructions":
-                new = InstructionFile(item.real, item.folder, item.tokens, [])
-                if tool.name not in (tools := found.setdefault(item.real, new).tools):
-                    tools.append(tool.name)
+            if item.kind != "instructions":
+                continue
+            new = InstructionFile(item.real, item.folder, item.tokens, [])
+            readers = found.setdefault(item.real, new).tools
+            if tool.name not in readers:
+                readers.append(tool.name)
     return sorted(found.values(), key=lambda one: (one.folder, one.path))

@@ -32,10 +32,8 @@ class InventoryItem(NamedTuple):
     @property
     def package(self) -> str:
         """The folder that it is built for: the root's, if a package inherits it unchanged."""
-        is_own = (
-            self.skill.key in self.scope.own.skills or self.skill.key in self.scope.own.equipment
-        )
-        entry = self.entry
+        own, entry = self.scope.own, self.entry
+        is_own = self.skill.key in own.skills or self.skill.key in own.equipment
         return self.scope.folder if is_own or (entry and not entry.inherited) else ""
 
     @property
@@ -57,8 +55,8 @@ class Conflict(Struct, frozen=True):
     skills: tuple[str, str]
     outcome: Literal["priority", "after", "tie", "inactive"]
 
-    def other(self, member: str) -> str:
-        return self.skills[1] if self.skills[0] == member else self.skills[0]
+    def other(self, one: str) -> str:
+        return self.skills[1] if self.skills[0] == one else self.skills[0]
 
 
 class Inventory:
@@ -68,10 +66,13 @@ class Inventory:
         self.scope = scope
         self.scopes = [scope] if scope.parent else scope.compilation.scopes
         self.items = {item.id: item for one in self.scopes for item in self._items(one)}
-        self.members: dict[str, InventoryItem] = {}  # the skills
+        self.skills: dict[str, InventoryItem] = {}
         self.equipment: dict[str, InventoryItem] = {}
         for one, item in self.items.items():
-            (self.members if item.skill.kind in SKILL_KINDS else self.equipment)[one] = item
+            if item.skill.kind in SKILL_KINDS:
+                self.skills[one] = item
+            else:
+                self.equipment[one] = item
 
     def _items(self, scope: CompiledScope) -> Iterator[InventoryItem]:
         selected = {*scope.selected, *scope.equipment}
@@ -83,18 +84,20 @@ class Inventory:
             if name in selected:
                 status = "broken" if name in scope.unsound else "built"
             shown = name if is_viewed else paths.join(scope.folder, name)
-            member = InventoryItem(shown, scope, skill, status)
-            if is_viewed or member.package:
-                yield member
+            item = InventoryItem(shown, scope, skill, status)
+            if is_viewed or item.package:
+                yield item
 
     def id_of(self, scope: CompiledScope, reference: str) -> str:
         """The id of the skill that a name refers to within a scope."""
         name = scope.all_names.find(reference) or reference
-        return own if (own := paths.join(scope.folder, name)) in self.items else name
+        in_package = paths.join(scope.folder, name)
+        return in_package if in_package in self.items else name
 
     def find(self, reference: str) -> InventoryItem:
         """A skill, for a command that takes nothing else."""
-        if (item := self.find_any(reference)).id in self.equipment:
+        item = self.find_any(reference)
+        if item.id in self.equipment:
             message, advice = f"`{item.id}` is no skill", "this command takes only skills"
             raise SkillcError(error("unknown-skill", message, None, advice))
         return item
@@ -109,7 +112,7 @@ class Inventory:
         if found:
             message = f"several packages have a skill `{reference}`"
             raise SkillcError(error("ambiguous-skill", message, None, f"name one: {quoted(found)}"))
-        names = (member.skill.name for member in self.members.values())
+        names = (item.skill.name for item in self.skills.values())
         advice = suggest(name, names, "`skillc list --all` shows them all")
         advice = suggest(reference, self.items, advice)
         raise SkillcError(error("unknown-skill", f"there is no skill `{reference}`", None, advice))
@@ -119,23 +122,26 @@ class Inventory:
         """The relations that each skill declares, in the author's order."""
         return {one: list(self._links(item)) for one, item in self.items.items()}
 
-    def _links(self, member: InventoryItem) -> Iterator[Relation]:
-        skill, seen = member.skill, set()
-        programs = member.scope.relations(skill.key).programs if member.is_selected else ()
+    def _links(self, item: InventoryItem) -> Iterator[Relation]:
+        skill = item.skill
+        seen = set()
+        programs = item.scope.relations(skill.key).programs if item.is_selected else ()
         for mark, reference, versions in requirements(skill):
             if f"{reference} {versions}".strip() in programs:
                 continue
-            if (target := self.id_of(member.scope, reference)) not in seen:
-                seen.add(target)
-                if mark.startswith("steps"):
-                    yield Relation(member.id, target, "step")
-                elif skill.kind == "combination":
-                    yield Relation(member.id, target, "member", versions)
-                else:
-                    yield Relation(member.id, target, "requires", versions)
-        for target in dict.fromkeys(self.id_of(member.scope, name) for name in skill.after):
+            target = self.id_of(item.scope, reference)
+            if target in seen:
+                continue
+            seen.add(target)
+            if mark.startswith("steps"):
+                yield Relation(item.id, target, "step")
+            elif skill.kind == "combination":
+                yield Relation(item.id, target, "member", versions)
+            else:
+                yield Relation(item.id, target, "requires", versions)
+        for target in dict.fromkeys(self.id_of(item.scope, name) for name in skill.after):
             if target not in seen:
-                yield Relation(member.id, target, "after")
+                yield Relation(item.id, target, "after")
 
     @cached_property
     def backlinks(self) -> dict[str, list[Relation]]:
@@ -161,13 +167,13 @@ class Inventory:
     @cached_property
     def conflicts(self) -> list[Conflict]:
         found: dict[frozenset[str], Conflict] = {}
-        for member in self.members.values():
-            rivals = member.scope.relations(member.skill.name).rivals
+        for item in self.skills.values():
+            rivals = item.scope.relations(item.skill.name).rivals
             verdicts = {rival.name: rival.verdict for rival in rivals}
-            for reference in member.skill.conflicts:
-                other = self.id_of(member.scope, reference)
-                verdict = verdicts.get(member.scope.names.find(reference) or "")
-                conflict = self._judged(member.id, other, verdict)
+            for reference in item.skill.conflicts:
+                other = self.id_of(item.scope, reference)
+                verdict = verdicts.get(item.scope.names.find(reference) or "")
+                conflict = self._judged(item.id, other, verdict)
                 found.setdefault(frozenset(conflict.skills), conflict)
         return sorted(found.values(), key=lambda conflict: conflict.skills)
 
@@ -175,8 +181,8 @@ class Inventory:
         if verdict is None or verdict == "tie":
             return Conflict((one, other), "tie" if verdict else "inactive")
         first, second = (one, other) if verdict == "prevails" else (other, one)
-        scope = self.members[one].scope
-        earlier = {self.id_of(scope, name) for name in self.members[first].skill.after}
+        scope = self.skills[one].scope
+        earlier = {self.id_of(scope, name) for name in self.skills[first].skill.after}
         return Conflict((first, second), "after" if second in earlier else "priority")
 
     @cached_property
@@ -198,7 +204,7 @@ class Inventory:
             return "not in force: " + (" and ".join(idle) or "they are not built together")
         if conflict.outcome == "after":
             return f"{first} prevails: it comes after {second}"
-        high, low = (self.members[one].skill.priority for one in conflict.skills)
+        high, low = (self.skills[one].skill.priority for one in conflict.skills)
         if conflict.outcome == "tie":
             return f"neither prevails: both have priority {high}, so nothing may need both"
         return f"{first} prevails: priority {high} over {low}"

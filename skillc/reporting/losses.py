@@ -18,29 +18,29 @@ def project_views(scopes: list[CompiledScope], shared_only: bool = False) -> lis
         lost = {name: lost_keys(scope, entry) for name, entry in scope.entries.items()}
         arrivals = [Arrivals(scope, tree, tool) for tool in scope.sites.tools]
         described = describe(tree, [one.view for one in arrivals], scope.folder)
-        for seen, arrived in zip(described, arrivals, strict=True):
-            _add_sources(seen, arrived)
+        for report, arrived in zip(described, arrivals, strict=True):
+            _add_sources(report, arrived)
             for name, by_tool in lost.items():
-                for key in by_tool.get(seen.tool, ()):
-                    seen.remark("lost", f"the key `{key}`", name)
+                for key in by_tool.get(report.tool, ()):
+                    report.remark("lost", f"the key `{key}`", name)
         found += described
     return found
 
 
-def _add_sources(seen: ToolView, arrivals: Arrivals) -> None:
+def _add_sources(report: ToolView, arrivals: Arrivals) -> None:
     scope, tool = arrivals.scope, arrivals.view.tool
-    seen.configured = tool in scope.sites.configured
+    report.configured = tool in scope.sites.configured
     for key in scope.compilation.outputs.keys:
         if key.tool == tool and paths.is_within(key.path, scope.folder):
-            seen.settings.append(f"{key.path}: {key.value}")
+            report.settings.append(f"{key.path}: {key.value}")
     for name in scope.selected:
         for effect, message in _differences(name, arrivals):
-            seen.remark(effect, message, name)
+            report.remark(effect, message, name)
     # A package that overrides or disables a skill cannot take the root's files away.
-    repeated = {name for one in seen.caveats if one.effect == "twice" for name in one.skills}
+    repeated = {name for one in report.caveats if one.effect == "twice" for name in one.skills}
     for name, item in arrivals.of_the_root.items():
         if name not in repeated:
-            seen.remark("changed", f"the root's version is still found, in {item.place}", name)
+            report.remark("changed", f"the root's version is still found, in {item.place}", name)
 
 
 def _differences(name: str, arrivals: Arrivals) -> Iterator[tuple[Effect, str]]:

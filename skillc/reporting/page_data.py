@@ -25,21 +25,22 @@ _MOST_ANALYSED_AT_ONCE = 200  # skills, which take about a quarter of a second
 def page_data(scope: CompiledScope) -> tuple[dict[str, Any], list[SkillTexts]]:
     """For a report: the whole overview, and each skill's texts in the order of its `skills`."""
     inventory = Inventory(scope)
-    members, overview = list(inventory.members.values()), _quick_overview(inventory)
+    items = list(inventory.skills.values())
+    overview = _quick_overview(inventory)
     rest = cache(lambda: analysis_of(scope) | library_for_report(scope))
     # In a large library, a second process renders texts while this one works out the rest.
-    texts = parallel.parallel_map(_texts, members, _MOST_ANALYSED_AT_ONCE, SkillTexts, rest)
+    texts = parallel.parallel_map(_texts, items, _MOST_ANALYSED_AT_ONCE, SkillTexts, rest)
     return overview | rest(), texts
 
 
-def _texts(members: list[InventoryItem]) -> list[SkillTexts]:
-    return list(map(texts_of, members))
+def _texts(items: list[InventoryItem]) -> list[SkillTexts]:
+    return list(map(texts_of, items))
 
 
 def live_overview(scope: CompiledScope) -> dict[str, Any]:
-    """That of a large library `is_partial`, and the page then asks for `analysis_of` it."""
+    """For a large library it is marked `is_partial`, and the page asks for the analysis later."""
     inventory = Inventory(scope)
-    if len(inventory.members) > _MOST_ANALYSED_AT_ONCE:
+    if len(inventory.skills) > _MOST_ANALYSED_AT_ONCE:
         return _quick_overview(inventory) | {"is_partial": True}
     return _quick_overview(inventory) | analysis_of(scope)
 
@@ -51,7 +52,8 @@ def analysis_of(scope: CompiledScope) -> dict[str, Any]:
     for view in views:  # `sees` names the skills, in a tenth of the size
         view.items = [item for item in view.items if item.kind == "instructions"]
     diagnostics = with_lints(compilation, compilation.diagnostics)
-    # With the build's own share, by whose changes the page moves these figures until the next.
+    # `built` is the part of a tool's cost that skillc wrote. After a switch, the page adds the
+    # change in that part to these figures, rather than wait for the next analysis.
     shares = zip(views, costs_of(inventory.scopes), strict=True)
     tools = [asdict(view) | {"built": cost} for view, cost in shares]
     return {"tools": tools, "diagnostics": _findings(inventory, diagnostics)}
@@ -65,7 +67,7 @@ def _quick_overview(inventory: Inventory) -> dict[str, Any]:
         asdict(result) | {"skill": inventory.id_of(owner, result.skill)}
         for owner in inventory.scopes
         for result in offline_results(owner)
-        if owner is scope or paths.join(owner.folder, result.skill) in inventory.members
+        if owner is scope or paths.join(owner.folder, result.skill) in inventory.skills
     ]
     tools = [
         ToolView(tool.name, tool.title, owner.folder, tool.limits.context)
@@ -76,7 +78,7 @@ def _quick_overview(inventory: Inventory) -> dict[str, Any]:
     return {
         "project": paths.join(folder, scope.folder),
         "skills": [
-            inspector.details(one, received_files(one)) for one in inventory.members.values()
+            inspector.details(one, received_files(one)) for one in inventory.skills.values()
         ],
         "equipment": list(inventory.equipment),
         "edges": graph.edges,

@@ -20,6 +20,8 @@ class SharedWrites(NamedTuple):
 
 
 def shared_writes(scope: CompiledScope) -> SharedWrites:
+    from skillc.routing.glob_overlap import common_path  # a plain `list` does not load it
+
     names = sorted(name for name in scope.entries if "write_file" in scope.skills[name].permissions)
     skills = runnables_of(scope, *names).skills
     limited = [name for name in names if skills[name].writes and name not in scope.unsound]
@@ -33,8 +35,6 @@ def shared_writes(scope: CompiledScope) -> SharedWrites:
 
     overlaps = []
     for first, second in combinations(limited, 2):
-        from skillc.routing.glob_overlap import common_path
-
         example = common_path(skills[first].writes, skills[second].writes, names_file)
         if example is not None:
             overlaps.append(Overlap((first, second), example))

@@ -39,17 +39,17 @@ class LostKey(NamedTuple):
 
 
 class Side(Struct, frozen=True):
-    lying: Files
+    as_it_lies: Files
     built: Files | None = None  # None where it is no project, or does not compile
     project: Project | None = None
     lost_keys: frozenset[LostKey] = frozenset()
 
     @property
     def files(self) -> Files:
-        return self.built or self.lying
+        return self.built or self.as_it_lies
 
     def tool_names(self) -> set[str]:
-        names = set(Survey(self.lying, Registry({})).tools)
+        names = set(Survey(self.as_it_lies, Registry({})).tools)
         for scope in self.project.scopes if self.project else ():
             names.update(tool.name for tool in scope.tools)
         return names
@@ -70,7 +70,8 @@ def difference_since(ref: str, directory: str, targets: list[str]) -> Difference
     """Nothing is written."""
     root = _root_around(directory)
     repository = repository_of(Disk(root))
-    commit, warnings = _commit_of(ref, repository), list[Diagnostic]()
+    commit = _commit_of(ref, repository)
+    warnings: list[Diagnostic] = []
     after = _working_side(root)
     with GitTree(repository, commit) as tree:
         before = _committed_side(tree, ref, warnings)
@@ -158,7 +159,8 @@ def _committed_side(tree: GitTree, ref: str, warnings: list[Diagnostic]) -> Side
 def _compiled_side(compilation: Compilation) -> Side:
     if compilation.errors:
         raise SkillcError(*compilation.errors)
-    tree, by_path = shared_tree(compilation), dict[str, dict[str, str]]()
+    tree = shared_tree(compilation)
+    by_path: dict[str, dict[str, str]] = {}
     for section in compilation.outputs.sections:
         by_path.setdefault(section.path, {})[section.name] = section.text
     # Of a shared file that git ignores, the block counts, but not the person's text around it.
@@ -170,8 +172,11 @@ def _compiled_side(compilation: Compilation) -> Side:
 def _lost_keys(compilation: Compilation) -> Iterator[LostKey]:
     for scope in compilation.scopes:
         for name, entry in scope.entries.items():
-            for tool, keys in () if entry.inherited else lost_keys(scope, entry).items():
-                yield from (LostKey(tool, key, paths.join(scope.folder, name)) for key in keys)
+            if entry.inherited:
+                continue
+            for tool, keys in lost_keys(scope, entry).items():
+                for key in keys:
+                    yield LostKey(tool, key, paths.join(scope.folder, name))
 
 
 def _with_lost_keys(comparison: Comparison, lost: frozenset[LostKey]) -> Comparison:
@@ -185,7 +190,8 @@ def _with_lost_keys(comparison: Comparison, lost: frozenset[LostKey]) -> Compari
 def _compared(before: Side, after: Side, targets: list[str]) -> list[Comparison]:
     custom: dict[str, str] = {}
     for side in (before, after):
-        custom |= side.project.custom if side.project else {}
+        if side.project:
+            custom |= side.project.custom
     registry = Registry(custom)
     names = targets or sorted(before.tool_names() | after.tool_names()) or DEFAULT_TARGETS
     tools = named_tools(registry, list(names))

@@ -25,28 +25,28 @@ class SkillTexts(Struct):
     html: str  # that piece, rendered. Empty where it is shown as plain text
 
 
-def texts_of(member: InventoryItem) -> SkillTexts:
+def texts_of(item: InventoryItem) -> SkillTexts:
     pieces: dict[str, int] = {}
     files, bodies = [], []
-    for content, body in _outputs(member):
+    for content, body in _outputs(item):
         parts = content.partition(body) if body else (content,)
         files.append([pieces.setdefault(part, len(pieces)) for part in parts if part])
         bodies.append(body)
     # The longest, since some tools get only a pointer to the text.
-    body = max(bodies, key=len, default="") or _as_written(member)
+    body = max(bodies, key=len, default="") or _as_written(item)
     number = pieces.setdefault(body, len(pieces))
     return SkillTexts(list(pieces), files, number, inert_html(body))
 
 
-def _outputs(member: InventoryItem) -> Iterator[tuple[str, str]]:
+def _outputs(item: InventoryItem) -> Iterator[tuple[str, str]]:
     """Each file's content, and the body in it. A source in place comes first."""
-    if not member.entry:
+    if not item.entry:
         return
-    if member.skill.origin.in_place:
-        content = member.scope.compilation.files.read_text(member.skill.origin.path)
-        yield content, member.scope.scan.whole(member.entry.declared).instructions
+    if item.skill.origin.in_place:
+        content = item.scope.compilation.files.read_text(item.skill.origin.path)
+        yield content, item.scope.scan.whole(item.entry.declared).instructions
     rendered = {}
-    for scope, entry, place, _ in copies(member.scope, member.entry):
+    for scope, entry, place, _ in copies(item.scope, item.entry):
         if scope not in rendered:
             _, rendering = scope.render(entry.declared, entry.context)
             rendered[scope] = {text.place.path: text for text in rendering.texts}
@@ -54,11 +54,11 @@ def _outputs(member: InventoryItem) -> Iterator[tuple[str, str]]:
         yield text.content, text.body
 
 
-def _as_written(member: InventoryItem) -> str:
+def _as_written(item: InventoryItem) -> str:
     """Of a skill that is not built. A report's permissions only protect those that are."""
-    if not member.skill.origin.private:
+    if not item.skill.origin.private:
         with suppress(SkillcError):
-            return member.scope.scan.whole(member.scope.declared[member.skill.key]).instructions
+            return item.scope.scan.whole(item.scope.declared[item.skill.key]).instructions
     return ""
 
 

@@ -42,7 +42,7 @@ class ItemFacts(Struct):
     tokens: int  # when it is loaded
 
 
-class Seen(Struct):
+class PlaceContents(Struct):
     """The items of one activation in one place."""
 
     activation: str
@@ -78,7 +78,7 @@ class ToolView(Struct):
     equipment: list[EquipmentFacts] = []
     lacks_equipment: list[EquipmentFacts] = []
     unmanaged: dict[str, str] = {}  # what each such file holds, by path
-    sees: list[Seen] = []
+    sees: list[PlaceContents] = []
     index: list[str] = []  # the files in which it finds the index
     settings: list[str] = []  # what skillc adds to its settings
     caveats: list[Caveat] = []
@@ -95,7 +95,7 @@ class ToolView(Struct):
 
 
 def views_as_they_lie(top: str, folder: str, named: list[str]) -> list[ToolView]:
-    """Of the tools that a repository shows signs of, and of the `named`. None if it shows none."""
+    """Of the tools that a repository shows signs of, and of the `named`. Empty if it shows none."""
     registry, files = Registry({}), Disk(top)
     in_use = Survey(files, registry).tools
     tools = [tool for tool in registry.all() if tool.name in (*in_use, *named)]
@@ -110,19 +110,21 @@ def describe(tree: NativeTree, views: list[View], folder: str) -> list[ToolView]
     described = []
     for view in views:
         tool = view.tool
-        seen = ToolView(tool.name, tool.title, folder, tool.limits.context)
+        report = ToolView(tool.name, tool.title, folder, tool.limits.context)
         items, missing = _shown(view.items, folder), _shown(lacks[tool.name], folder)
-        seen.items, seen.gets = list(map(_facts, items)), counted(items)
-        seen.lacks, seen.lacking = list(map(_facts, missing)), counted(missing)
-        seen.sees = _by_place([item for item in items if item.applies_in(folder)])
-        _add_faults(seen, view)
+        report.items = list(map(_facts, items))
+        report.gets = counted(items)
+        report.lacks = list(map(_facts, missing))
+        report.lacking = counted(missing)
+        report.sees = _by_place([item for item in items if item.applies_in(folder)])
+        _add_faults(report, view)
         missed = [(item.name, where) for item, where in missed_by_editions(tree, view)]
         for name, where in dict.fromkeys(missed):
-            seen.remark("lost", f"not read {where}", name)
-        _add_listing(seen, view)
-        _add_always_on(seen, view, tree)
-        seen.unmanaged = dict(unmanaged_files(tree.files, tool.name, folder))
-        described.append(seen)
+            report.remark("lost", f"not read {where}", name)
+        _add_listing(report, view)
+        _add_always_on(report, view, tree)
+        report.unmanaged = dict(unmanaged_files(tree.files, tool.name, folder))
+        described.append(report)
     _add_equipment(described, tree, [view.tool for view in views], folder)
     return described
 
@@ -136,17 +138,17 @@ def _add_equipment(
     equipment = EquipmentTree(tree.files, below, tree.shared_only)
     above = EquipmentTree(tree.files, ["", *paths.parents(folder)] if folder else [])
     views = [equipment.view(tool) for tool in tools]
-    for seen, view in zip(described, views, strict=True):
+    for report, view in zip(described, views, strict=True):
         higher = above.view(view.tool)
         missing = [item for item in lacking(view, views) if not higher.like(item)]
-        seen.equipment = list(map(EquipmentFacts.of, view.items))
-        seen.lacks_equipment = list(map(EquipmentFacts.of, missing))
-        seen.gets += equipment_wording.counted(view.items)
-        seen.lacking += equipment_wording.counted(missing)
+        report.equipment = list(map(EquipmentFacts.of, view.items))
+        report.lacks_equipment = list(map(EquipmentFacts.of, missing))
+        report.gets += equipment_wording.counted(view.items)
+        report.lacking += equipment_wording.counted(missing)
         for unread in view.unread:
-            seen.remark("lost", f"dropped, as {unread.reason}", unread.path)
+            report.remark("lost", f"dropped, as {unread.reason}", unread.path)
         for item in view.dropped:
-            seen.remark("lost", f"dropped from {item.path}, as {item.native.flaw}", item.name)
+            report.remark("lost", f"dropped from {item.path}, as {item.native.flaw}", item.name)
 
 
 def _shown(items: list[Item], folder: str) -> list[Item]:
@@ -170,40 +172,46 @@ def _is_index(item: Item) -> bool:
 def _facts(item: Item) -> ItemFacts:
     is_own_place = item.form_kind == "block"
     place = item.path if is_own_place else paths.join(item.folder, item.place)
-    name, folder, place, path, importer = map(
-        paths.readable, (item.name, item.folder, place, item.path, item.imported_by)
+    return ItemFacts(
+        kind=item.kind,
+        name=paths.readable(item.name),
+        activation=item.activation,
+        folder=paths.readable(item.folder),
+        place=paths.readable(place),
+        path=paths.readable(item.path),
+        globs=item.globs,
+        imported_by=paths.readable(item.imported_by),
+        tokens=item.tokens,
     )
-    where = (folder, place, path)
-    return ItemFacts(item.kind, name, item.activation, *where, item.globs, importer, item.tokens)
 
 
-def _by_place(items: list[Item]) -> list[Seen]:
-    places: dict[tuple[str, str, str], Seen] = {}
+def _by_place(items: list[Item]) -> list[PlaceContents]:
+    places: dict[tuple[str, str, str], PlaceContents] = {}
     for item in items:
         facts = _facts(item)
         key = (item.activation, facts.place, item.form_kind)
-        seen = places.setdefault(key, Seen(*key))
-        seen.skills.append(facts.name)
-        seen.tokens += item.tokens
+        contents = places.setdefault(key, PlaceContents(*key))
+        contents.skills.append(facts.name)
+        contents.tokens += item.tokens
     return [places[key] for key in sorted(places)]
 
 
-def _add_faults(seen: ToolView, view: View) -> None:
+def _add_faults(report: ToolView, view: View) -> None:
     """What it drops, hides, cuts or gets twice."""
     limits = view.tool.limits
     for unread in view.unread:
         if not sample_folder(paths.parent(unread.path)):
-            seen.remark("lost", f"{unread.cause}, as {unread.reason}", unread.path)
+            report.remark("lost", f"{unread.cause}, as {unread.reason}", unread.path)
     for item in view.items:
-        if item.index and item.applies_in(seen.package):
-            seen.remark("changed", "behind an index: not listed, and no slash command", item.name)
-        if item.cut_at is not None and item.applies_in(seen.package):
+        if item.index and item.applies_in(report.package):
+            report.remark("changed", "behind an index: not listed, and no slash command", item.name)
+        if item.cut_at is not None and item.applies_in(report.package):
             limit = f"{getattr(limits, item.form_kind):,} {limits.unit}"
             of_what = f" of {item.place}" if item.form_kind == "block" else ""
-            seen.remark("lost", f"cut past {limit}{of_what}", item.name)
-    for group in view.copies(seen.package):
+            report.remark("lost", f"cut past {limit}{of_what}", item.name)
+    for group in view.copies(report.package):
         if len(group) > 1:
-            seen.remark("twice", f"in {' and '.join(sorted(map(_way_in, group)))}", group[0].name)
+            report.remark("twice", f"in {' and '.join(sorted(map(_way_in, group)))}", group[0].name)
 
 
 def _way_in(item: Item) -> str:
@@ -214,36 +222,37 @@ def listing_budget(tool: Tool, listing: Listing) -> Budget:
     return Budget("skill listing", listing.characters, tool.limits.listing or None, "characters")
 
 
-def _add_listing(seen: ToolView, view: View) -> None:
-    tool, folder = view.tool, seen.package
+def _add_listing(report: ToolView, view: View) -> None:
+    tool, folder = view.tool, report.package
     listing, indexed = view.listing(folder), view.indexed(folder)
     names = [item.name for item in view.items if item.is_listed and item.applies_in(folder)]
-    seen.listing, seen.tokens["listing"] = listing, view.listing_tokens(folder)
+    report.listing = listing
+    report.tokens["listing"] = view.listing_tokens(folder)
     if tool.lists == "descriptions" and names:
-        seen.budgets.append(listing_budget(tool, listing))
+        report.budgets.append(listing_budget(tool, listing))
         if bare := listing.named - listing.described:
-            seen.remark(
+            report.remark(
                 "lost", f"the descriptions of about {count(bare, 'skill')}, for lack of room"
             )
     elif names and not indexed:
-        seen.remark("lost", "every description: it gets no index to find them in")
+        report.remark("lost", "every description: it gets no index to find them in")
     elif missing := [name for name in names if name not in indexed]:
-        seen.remark("lost", "no description, as the index lacks it", *missing)
+        report.remark("lost", "no description, as the index lacks it", *missing)
     if unlisted := listing.skills - listing.named:
         message = f"about {count(unlisted, 'skill')} that it has no room to list, even by name"
-        seen.remark("lost", message)
+        report.remark("lost", message)
 
 
-def _add_always_on(seen: ToolView, view: View, tree: NativeTree) -> None:
-    seen.tokens |= {"index": 0, "always": 0}
+def _add_always_on(report: ToolView, view: View, tree: NativeTree) -> None:
+    report.tokens |= {"index": 0, "always": 0}
     shared: dict[str, set[str]] = {}  # the files, by place
-    for item in view.always_on(seen.package):
+    for item in view.always_on(report.package):
         is_index = _is_index(item)
-        seen.tokens["index" if is_index else "always"] += item.tokens
+        report.tokens["index" if is_index else "always"] += item.tokens
         if is_index:
-            seen.index.append(item.path)
+            report.index.append(item.path)
         if item.form_kind == "block" and view.tool.limits.block:
             shared.setdefault(item.place, set()).add(item.real)
     for place, files in sorted(shared.items()):
         size = sum(len(tree.files.read_bytes(real)) for real in files)
-        seen.budgets.append(Budget(place, size, view.tool.limits.block, "bytes"))
+        report.budgets.append(Budget(place, size, view.tool.limits.block, "bytes"))

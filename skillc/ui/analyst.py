@@ -21,7 +21,9 @@ def analysis_by_another_process(
     root: str, folder: str, for_user: bool, is_outdated: Callable[[], bool]
 ) -> bytes | None:
     """`analysis_of` the project as it is on disk, as JSON. None as soon as it `is_outdated`."""
-    command = [sys.executable, "-m", __name__, os.path.join(root, folder), *["--user"] * for_user]
+    command = [sys.executable, "-m", __name__, os.path.join(root, folder)]
+    if for_user:
+        command.append("--user")
     # `-m` imports from the working folder, which therefore must not be the project.
     installation = os.path.dirname(os.path.dirname(os.path.abspath(skillc.__file__)))
     with Popen(command, cwd=installation, stdin=DEVNULL, stdout=PIPE, stderr=PIPE) as process:

@@ -18,18 +18,18 @@ def application(session: Session, events: Events) -> Starlette:
     async def page(_: Request) -> Response:
         return HTMLResponse(html)
 
-    async def listened(request: Request) -> Response:
+    async def listen(request: Request) -> Response:
         stream = events.after(request.query_params.get("revision", ""))
         return StreamingResponse(stream, media_type="text/event-stream")
 
-    async def called(request: Request) -> Response:
+    async def call(request: Request) -> Response:
         name, body = request.path_params["name"], await request.body()
         status, content = await run_in_threadpool(answer, session, name, body)
         return Response(content, status, media_type="application/json")
 
     routes = [
         Route("/", page),
-        Route("/api/events", listened),
-        Route("/api/{name:path}", called, methods=["POST"]),
+        Route("/api/events", listen),
+        Route("/api/{name:path}", call, methods=["POST"]),
     ]
     return Starlette(routes=routes)

@@ -7,7 +7,13 @@ from typing import Any, NamedTuple, TypeVar, get_type_hints
 
 from msgspec import DecodeError, Struct, json
 
-from skillc.diagnostics import Diagnostic, SkillcError, as_json, error, in_order, io_error
+from skillc.diagnostics import (
+    Diagnostic,
+    SkillcError,
+    as_json_in_order,
+    error,
+    io_error,
+)
 from skillc.ui.session import Session
 
 Handler = TypeVar("Handler", bound=Callable[[Session, Any], object])
@@ -23,7 +29,8 @@ class Answer(NamedTuple):
 
 
 _CALLS: dict[str, tuple[Callable[[Session, Any], object], type]] = {}
-_MODULES = ("project", "library", "analysis", "skill", "manage", "sync")  # as a user meets them
+# Of `ui/api/`, in the order in which a user comes to need them.
+_MODULES = ("project", "library", "analysis", "skill", "manage", "sync")
 _WHILE_TYPING = {"search", "skill_preview", "skill_match"}
 # Any other call could make half a project, which would leave out the skills that are there.
 _WITHOUT_PROJECT = {"adopt", "overview", "analysis", "search", "grid", "profiles", "usage"}
@@ -74,4 +81,4 @@ def _load(name: str) -> bool:
 
 
 def refusal(status: int, *diagnostics: Diagnostic) -> Answer:
-    return Answer(status, json.encode({"diagnostics": list(map(as_json, in_order(diagnostics)))}))
+    return Answer(status, json.encode({"diagnostics": as_json_in_order(diagnostics)}))

@@ -15,8 +15,9 @@ _PAUSE = 1.0  # seconds between looks, where the system cannot watch
 
 class Events:
     def __init__(self, session: Session) -> None:
-        self._session, self._ended = session, threading.Event()
-        self._wanted = threading.Event()
+        self._session = session
+        self._ended = threading.Event()
+        self._wanted = threading.Event()  # a page listens, so the disk is worth watching
         self._listeners: set[Callable[[], object]] = set()
         self._output_folders: tuple[str, ...] = ()
         session.on_change = self._wake

@@ -9,7 +9,8 @@ class Invitation:
     """Anyone can read a program's arguments, so the browser gets an address that works once."""
 
     def __init__(self) -> None:
-        self.code, self._is_used = secrets.token_urlsafe(32), False
+        self.code = secrets.token_urlsafe(32)
+        self._is_used = False
 
     def open_browser(self, port: int) -> None:
         address = f"http://127.0.0.1:{port}/?invitation={self.code}"

@@ -29,12 +29,14 @@ class Server:
     """It listens as soon as it is made, so a request that comes before `run` only waits."""
 
     def __init__(self, session: Session) -> None:
-        self.session, self.token = session, secrets.token_urlsafe(32)
+        self.session = session
+        self.token = secrets.token_urlsafe(32)
         self._socket = socket.create_server(("127.0.0.1", 0))
         self._socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         self.port: int = self._socket.getsockname()[1]
         self.address = f"http://127.0.0.1:{self.port}/?token={self.token}"
-        self._events, self.invitation = Events(session), Invitation()
+        self._events = Events(session)
+        self.invitation = Invitation()
         config = uvicorn.Config(
             Guard(application(session, self._events), self.port, self.token, self.invitation),
             access_log=False,  # it would show the token

@@ -46,7 +46,8 @@ class Session:
                 self._outcome = problem
             except OSError as problem:
                 self._outcome = SkillcError(io_error(problem, self.root))
-            self.seen, self._compared_at = self.workspace.seen, time.monotonic()
+            self.seen = self.workspace.seen
+            self._compared_at = time.monotonic()
         if isinstance(self._outcome, SkillcError):
             raise SkillcError(*self._outcome.diagnostics)
         return self._outcome
@@ -81,9 +82,8 @@ class Session:
 
     def notice_changes(self) -> None:
         self._compared_at = time.monotonic()
-        if self.has_project != is_project(self.root) or (
-            self._outcome is not None and self.seen.changed_inputs()
-        ):
+        project_came_or_went = self.has_project != is_project(self.root)
+        if project_came_or_went or (self._outcome is not None and self.seen.changed_inputs()):
             self.changed()
 
     def _open(self) -> None:

@@ -1,1 +1,1 @@
-"""The calls that the page makes. `ui/app.py` imports every module here."""
+"""The calls that the page makes. `ui/calls.py` names each module here, and imports it on demand."""

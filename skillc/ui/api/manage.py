@@ -8,7 +8,7 @@ from skillc.authoring.deleting import Deletion
 from skillc.authoring.forms import Form
 from skillc.authoring.rename import Renaming
 from skillc.authoring.start import new_skill
-from skillc.diagnostics import as_json, in_order
+from skillc.diagnostics import as_json_in_order
 from skillc.engine.workspace import Workspace
 from skillc.fs.lock import Lock
 from skillc.libraries.dropped_files import DroppedFile, unzipped
@@ -63,22 +63,22 @@ def create(session: Session, request: NewSkill) -> object:
 @call("rename")
 def rename(session: Session, request: Rename) -> object:
     with Lock(session.root):
-        member = _find(session, request.id)
-        renaming = Renaming(member.scope, member.skill.name, request.new)
+        item = _find(session, request.id)
+        renaming = Renaming(item.scope, item.skill.name, request.new)
         Workspace(session.root).commit(renaming.overlay)
     session.changed()
-    warnings = [as_json(one) for one in in_order(renaming.warnings)]
-    return {"id": paths.join(paths.parent(member.id), slug(request.new)), "diagnostics": warnings}
+    warnings = as_json_in_order(renaming.warnings)
+    return {"id": paths.join(paths.parent(item.id), slug(request.new)), "diagnostics": warnings}
 
 
 @call("delete")
 def delete(session: Session, request: Delete) -> object:
     with Lock(session.root):
-        member = _find(session, request.id)
-        deletion = Deletion(member.scope, member.skill.name)
+        item = _find(session, request.id)
+        deletion = Deletion(item.scope, item.skill.name)
         receipt = trash.delete(deletion)
     session.changed()
-    warnings = [as_json(one) for one in in_order(deletion.warnings)]
+    warnings = as_json_in_order(deletion.warnings)
     return {"backup": receipt.backup, "diagnostics": warnings}
 
 
@@ -110,5 +110,5 @@ def drop(session: Session, request: Dropped) -> object:
         "home": work.home,
         "files": [file.path for file in work.files],
         "skills": work.skills,
-        "diagnostics": [as_json(one) for one in in_order(work.warnings)],
+        "diagnostics": as_json_in_order(work.warnings),
     }

@@ -60,46 +60,46 @@ class OnDisk(Struct):
 
 @call("texts")
 def texts(session: Session, request: OneSkill) -> object:
-    return texts_of(_member(session, request.id))
+    return texts_of(_skill(session, request.id))
 
 
 @call("skill_files")
 def files(session: Session, request: OneSkill) -> object:
-    member = _member(session, request.id)
-    return {"paths": _paths_of(member), "read_only": _why_read_only(session, member)}
+    item = _skill(session, request.id)
+    return {"paths": _paths_of(item), "read_only": _why_read_only(session, item)}
 
 
 @call("skill_read")
 def read(session: Session, request: OneFile) -> OnDisk:
-    member = _member(session, request.id)
-    return _on_disk(Disk(session.root), _own_path(session, member, request.path))
+    item = _skill(session, request.id)
+    return _on_disk(Disk(session.root), _own_path(session, item, request.path))
 
 
 @call("skill_preview")
 def preview(session: Session, request: Drafted) -> object:
     """What the skill would be with these texts. Nothing is written."""
-    before = _member(session, request.id)
+    before = _skill(session, request.id)
     compilation = _with_drafts(session, before, request.drafts)
     inventory = Inventory(compilation.scope_at(session.folder))
-    member = _successor(inventory, before)
-    own = {*_paths_of(before), *(_paths_of(member) if member else ())}
+    item = _successor(inventory, before)
+    own = {*_paths_of(before), *(_paths_of(item) if item else ())}
     found = [one for one in compilation.diagnostics if one.span and one.span.path in own]
-    if member and member.is_selected:
-        found = with_lints_of(member.scope, member.skill, found)
+    if item and item.is_selected:
+        found = with_lints_of(item.scope, item.skill, found)
     return {
         "diagnostics": list(map(as_json, found)),
-        "written": received_files(member) if member else [],
-        "texts": texts_of(member) if member else SkillTexts([""], [], 0, ""),
+        "written": received_files(item) if item else [],
+        "texts": texts_of(item) if item else SkillTexts([""], [], 0, ""),
     }
 
 
 @call("skill_save")
 def save(session: Session, request: Saving) -> object:
     """Over a file that has changed since it was read, it only answers with that file."""
-    member = _member(session, request.id)
-    path = _writable_path(session, member, request.path)
+    item = _skill(session, request.id)
+    path = _writable_path(session, item, request.path)
     # This raises for a text that would leave no project to go on with.
-    _with_drafts(session, member, {path: request.text})
+    _with_drafts(session, item, {path: request.text})
     with Lock(session.root):
         overlay = Overlay(Disk(session.root))
         current = _on_disk(overlay, path)
@@ -115,41 +115,42 @@ def save(session: Session, request: Saving) -> object:
 
 @call("skill_match")
 def match(session: Session, request: Trial) -> object:
-    member = _member(session, request.id)
-    libraries, key = session.derived(_last_library), (member.scope.folder, *request.drafts.items())
+    item = _skill(session, request.id)
+    libraries = session.derived(_last_library)
+    key = (item.scope.folder, *request.drafts.items())
     if key not in libraries:
-        scope = _with_drafts(session, member, request.drafts).scope_at(member.scope.folder)
+        scope = _with_drafts(session, item, request.drafts).scope_at(item.scope.folder)
         libraries.clear()
         libraries[key] = Library.of(scope)
     inventory = session.derived(_inventory)
     return [
-        asdict(hit) | {"id": inventory.id_of(member.scope, hit.name), "why": hit.why}
+        asdict(hit) | {"id": inventory.id_of(item.scope, hit.name), "why": hit.why}
         for hit in libraries[key].match(request.prompt)
     ]
 
 
 @call("skill_keep_test")
 def keep_test(session: Session, request: Keeping) -> object:
-    member = _member(session, request.id)
-    skill = member.scope.declared[member.skill.key]
+    item = _skill(session, request.id)
+    skill = item.scope.declared[item.skill.key]
     test = SkillTest(request.prompt.strip(), request.should_trigger)
-    _writable_path(session, member, skill.origin.path)
+    _writable_path(session, item, skill.origin.path)
     if not test.prompt:
         raise cannot_keep(skill, "the prompt is empty")
     if skill.origin.broken:
         raise cannot_keep(skill, "its source has errors")
     if any(one.prompt == test.prompt for one in skill.tests):
         raise cannot_keep(skill, "it has one with this prompt")
-    before = member.scope.compilation
+    before = item.scope.compilation
     with Lock(session.root):
         overlay = Overlay(Disk(session.root))
         add_test(overlay, skill, test)
         [(path, data)] = overlay.written.items()
-        _writable_path(session, member, path)
+        _writable_path(session, item, path)
         rehearsed = Overlay(before.files)
         rehearsed.write(path, data)
         after = session.workspace.rehearse_draft(rehearsed, before, skill.origin.path)
-        read_back = after.scope_at(member.scope.folder).declared.get(skill.key)
+        read_back = after.scope_at(item.scope.folder).declared.get(skill.key)
         if not read_back or len(read_back.tests) != len(skill.tests) + 1:
             raise cannot_keep(skill, "it would not be read back, so add it by hand")
         session.workspace.commit(overlay)
@@ -162,57 +163,61 @@ def _inventory(session: Session) -> Inventory:
 
 
 def _last_library(_: Session) -> dict[object, Library]:
-    """Under its scope and drafts. It keeps its router from one prompt to the next."""
+    """At most one, by its folder and drafts, so that its router serves the next prompt too."""
     return {}
 
 
-def _member(session: Session, id: str) -> InventoryItem:
+def _skill(session: Session, id: str) -> InventoryItem:
     return session.derived(_inventory).find(id)
 
 
 def _successor(inventory: Inventory, before: InventoryItem) -> InventoryItem | None:
     """An edit may have changed its name."""
     source = before.skill.origin.path
-    same = [one for one in inventory.members.values() if one.skill.origin.path == source]
-    return next((one for one in same if one.id == before.id), same[0] if same else None)
+    same = [one for one in inventory.skills.values() if one.skill.origin.path == source]
+    for one in same:
+        if one.id == before.id:
+            return one
+    return same[0] if same else None
 
 
-def _paths_of(member: InventoryItem) -> list[str]:
+def _paths_of(item: InventoryItem) -> list[str]:
     """Its source comes first."""
-    skill, origin = member.skill, member.skill.origin
+    skill, origin = item.skill, item.skill.origin
     found = [origin.path, origin.companion, *(asset.source for asset in skill.assets)]
     if skill.include:
         with suppress(SkillcError):
-            whole = member.scope.scan.whole(member.scope.declared[skill.key])
+            whole = item.scope.scan.whole(item.scope.declared[skill.key])
             found += [fragment.span.path for fragment in whole.fragments]
     return [path for path in dict.fromkeys(found) if path]
 
 
-def _why_read_only(session: Session, member: InventoryItem) -> str:
-    source = member.skill.origin.path
-    if is_fetched(member.skill):
+def _why_read_only(session: Session, item: InventoryItem) -> str:
+    source = item.skill.origin.path
+    if is_fetched(item.skill):
         return "library"
     if paths.is_outside(source):
         return "outside"
     return "" if session.has_project else "no project"
 
 
-def _own_path(session: Session, member: InventoryItem, path: str) -> str:
+def _own_path(session: Session, item: InventoryItem, path: str) -> str:
     """One of its files, or one that was in its folder until a moment ago."""
-    path, folder = inside(session, path), member.skill.origin.folder
-    if path in _paths_of(member):
+    path = inside(session, path)
+    folder = item.skill.origin.folder
+    if path in _paths_of(item):
         return path
     is_in_folder = folder and paths.is_within(real_path(session, path), folder)
     if is_in_folder and not Disk(session.root).probe(path).kind:
         return path
-    raise SkillcError(error("unsafe-path", f"`{path}` is not a file of `{member.id}`"))
+    raise SkillcError(error("unsafe-path", f"`{path}` is not a file of `{item.id}`"))
 
 
-def _writable_path(session: Session, member: InventoryItem, path: str) -> str:
-    if _why_read_only(session, member):
-        message = f"`{member.id}` is not among this project's own sources, so it is read-only"
+def _writable_path(session: Session, item: InventoryItem, path: str) -> str:
+    if _why_read_only(session, item):
+        message = f"`{item.id}` is not among this project's own sources, so it is read-only"
         raise SkillcError(error("usage", message))
-    return _own_path(session, member, writable(session, path))
+    return _own_path(session, item, writable(session, path))
 
 
 def _on_disk(files: Disk | Overlay, path: str) -> OnDisk:
@@ -236,11 +241,11 @@ def _write(overlay: Overlay, path: str, text: str) -> None:
     overlay.write(real, encoded_like(overlay.read_bytes(path) if kind else b"", text))
 
 
-def _with_drafts(session: Session, member: InventoryItem, drafts: dict[str, str]) -> Compilation:
-    before = member.scope.compilation
+def _with_drafts(session: Session, item: InventoryItem, drafts: dict[str, str]) -> Compilation:
+    before = item.scope.compilation
     if not drafts:
         return before
     overlay = Overlay(before.files)
     for path, text in drafts.items():
-        _write(overlay, _writable_path(session, member, path), text)
-    return session.workspace.rehearse_draft(overlay, before, member.skill.origin.path)
+        _write(overlay, _writable_path(session, item, path), text)
+    return session.workspace.rehearse_draft(overlay, before, item.skill.origin.path)

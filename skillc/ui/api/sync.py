@@ -5,7 +5,7 @@ from weakref import WeakKeyDictionary
 from msgspec import Struct
 
 from skillc.config import LibrarySource
-from skillc.diagnostics import SkillcError, as_json, has_errors, in_order
+from skillc.diagnostics import SkillcError, as_json_in_order, has_errors
 from skillc.engine.preview import Preview
 from skillc.engine.request import Request
 from skillc.engine.workspace import Workspace
@@ -23,7 +23,7 @@ from skillc.ui.paths import inside
 from skillc.ui.session import Session
 
 # The diffs of a large build are made one by one, as they are opened.
-_shown: WeakKeyDictionary[Session, Preview] = WeakKeyDictionary()
+_last_preview: WeakKeyDictionary[Session, Preview] = WeakKeyDictionary()
 
 
 class OneFile(Struct):
@@ -53,11 +53,11 @@ class Update(OneLibrary):
 @call("pending")
 def pending(session: Session, request: Nothing) -> object:
     looking = Request(diff=True, whole_diff=False, keep_going=True, user=session.for_user)
-    preview = _shown[session] = Workspace(session.root, looking).preview()
+    preview = _last_preview[session] = Workspace(session.root, looking).preview()
     return {
         "user": session.for_user,
         "changes": [{"path": one.path, "action": one.action} for one in preview.changes],
-        "diagnostics": [as_json(one) for one in in_order(preview.diagnostics)],
+        "diagnostics": as_json_in_order(preview.diagnostics),
         "edits": hand_edits(preview),
     }
 
@@ -65,12 +65,12 @@ def pending(session: Session, request: Nothing) -> object:
 @call("pending-tools")
 def pending_tools(session: Session, request: Nothing) -> object:
     """Apart from `pending`, since it reads every output twice."""
-    return changes_by_tool(_shown[session]) if session in _shown else []
+    return changes_by_tool(_last_preview[session]) if session in _last_preview else []
 
 
 @call("pending-diff")
 def pending_diff(session: Session, request: OneFile) -> object:
-    changes = _shown[session].changes if session in _shown else []
+    changes = _last_preview[session].changes if session in _last_preview else []
     return {"diff": as_diff([one for one in changes if one.path == request.path], session.root)}
 
 
@@ -92,7 +92,7 @@ def bring_back(session: Session, request: OneFile) -> object:
             raise SkillcError(*work.diagnostics)
         work.commit()
     session.changed()
-    return {"diagnostics": [as_json(one) for one in in_order(work.diagnostics)]}
+    return {"diagnostics": as_json_in_order(work.diagnostics)}
 
 
 @call("libraries")
@@ -100,9 +100,8 @@ def libraries(session: Session, request: Nothing) -> object:
     return libraries_of(session.root)
 
 
-def _told(outcome: LibraryOutcome) -> dict[str, object]:
-    findings = [as_json(one) for one in in_order(outcome.diagnostics)]
-    return {"libraries": outcome.libraries, "diagnostics": findings}
+def _library_report(outcome: LibraryOutcome) -> dict[str, object]:
+    return {"libraries": outcome.libraries, "diagnostics": as_json_in_order(outcome.diagnostics)}
 
 
 @call("add-library")
@@ -111,24 +110,24 @@ def add_library(session: Session, request: NewLibrary) -> object:
     wanted = LibrarySource(url, request.ref, request.path, tuple(request.skills))
     outcome = operations.add(session.root, wanted)
     session.changed()
-    return _told(outcome)
+    return _library_report(outcome)
 
 
 @call("fetch-libraries")
 def fetch_libraries(session: Session, request: Nothing) -> object:
     outcome = operations.restore(session.root)
     session.changed()
-    return _told(outcome)
+    return _library_report(outcome)
 
 
 @call("review-update")
 def review_update(session: Session, request: OneLibrary) -> object:
     outcome, diffs = preview_update(session.root, request.git)
-    return _told(outcome) | {"files": diffs}
+    return _library_report(outcome) | {"files": diffs}
 
 
 @call("update-library")
 def update_library(session: Session, request: Update) -> object:
     outcome = take_update(session.root, request.git, request.commits, request.consents)
     session.changed()
-    return _told(outcome)
+    return _library_report(outcome)
