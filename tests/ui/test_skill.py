@@ -24,7 +24,7 @@ For the others.
 
 @pytest.fixture
 def review(project):
-    project.write({"skillc.yaml": "targets: [claude, codex]\n"})
+    project.write({"skillc.yaml": "targets: [claude, codex]\nsilence: [built-in-name]\n"})
     project.skill("review", DESCRIPTION, "# Review\n\nRead **the diff**.")
     project.skill("deploy", "Use when deploying a release to production.")
     return project
