@@ -140,6 +140,8 @@ def _may_be_data(path: str, compilation: Compilation) -> bool:
         if origin.folder and path != origin.path and paths.is_within(path, origin.folder):
             return paths.base(path).encode() not in compilation.files.read_bytes(origin.path)
     return False
+
+
 def _folder_name(path: str) -> str:
     return paths.base(paths.parent(path))
 

@@ -32,7 +32,7 @@ def configure(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     if bool(args.names) == args.all:
         raise UsageError(error("usage", "name the skills to convert, or pass `--all`"))
-    with Lock(find_root(args.directory)):
+    with Lock(find_root(args.directory), may_write=not args.dry_run):
         compilation = compiled(args)
         conversion = Conversion(compilation, _chosen(compilation, args), args.to)
         workspace = Workspace(compilation.files.root)
@@ -52,5 +52,5 @@ def _chosen(compilation: Compilation, args: Namespace) -> list[Outline]:
     if args.all:
         return own_skills(compilation)
     inventory = Inventory(scope_here(compilation, args))
-    members = {member.id: member for member in map(inventory.find, args.names)}
-    return [member.scope.declared[member.skill.name] for member in members.values()]
+    items = {item.id: item for item in map(inventory.find, args.names)}
+    return [item.scope.declared[item.skill.name] for item in items.values()]

@@ -216,3 +216,10 @@ def test_a_drop_takes_a_screenshot_as_macos_names_it(project, serve):
     archive = zipped({"SKILL.md": skill_md(), picture: "x"})
     serve(project.skill("kept")).call("drop", name="new", archive=archive, write=True)
     assert project.exists(f"skill-src/new/{picture}")
+
+
+def test_inside_a_package_an_undo_leads_to_the_skills_page(project, serve):
+    project.skill("kept").write({"skillc.yaml": "packages: [api]\n"})
+    ui = serve(project.write({"api/skill-src/deploy/SKILL.md": skill_md()}), at="api")
+    restored = ui.call("undelete", backup=ui.call("delete", id="deploy")["backup"])
+    assert restored["id"] in [skill["id"] for skill in ui.call("overview")["skills"]]

@@ -12,17 +12,10 @@ const switchesOf = (item) => ({ on: [], barred: [], still: [], ...libraryGrid.sw
 const toolTitle = (tool) => titles.get(tool) ?? tool;
 const warningsAbout = (item) => (findingsOf.get(item.id) ?? []).filter((one) => one.severity !== "note");
 
-/** What one tool is sent with every request, against the tightest limit that it has. */
-function standingCost(tool) {
-  const tokens = Object.values(tool.tokens).reduce((sum, amount) => sum + amount, 0);
-  const shares = tool.budgets.filter((one) => one.limit).map((one) => one.used / one.limit);
-  const share = shares.length ? Math.max(...shares) : null;
-  const tone = share > 1 ? "error" : share > 0.8 ? "warning" : "good";
-  return { tokens, share, tone: share === null ? "plain" : tone };
-}
-
 /** Each skill's use by name, once the tools' logs were asked for. */
 let libraryUsage = null;
+// A log knows a package's skill by its name alone.
+const usageOf = (item) => libraryUsage?.get(item.name);
 
 const KIND_NAMES = {
   skill: t("skill"),
@@ -69,7 +62,7 @@ const LIBRARY_FILTERS = {
       any: t("Use: all"),
       fixed: Object.keys(USE_NAMES),
       valuesOf(item) {
-        const status = libraryUsage?.get(item.id)?.status;
+        const status = usageOf(item)?.status;
         return [status in USE_NAMES ? status : "unknown"];
       },
       nameOf: (value) => USE_NAMES[value] ?? value,
