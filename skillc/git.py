@@ -5,6 +5,7 @@ import re
 import shutil
 import subprocess
 
+from skillc import paths
 from skillc.diagnostics import SkillcError, error
 
 _SETTINGS = (
@@ -62,4 +63,4 @@ def output(folder: str, *arguments: str, given: bytes = b"", **variables: str) -
 
 def names(printed: bytes) -> list[str]:
     """The items that a command printed under `-z`."""
-    return os.fsdecode(printed).split("\0")[:-1]
+    return paths.decoded(printed).split("\0")[:-1]

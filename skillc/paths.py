@@ -1,6 +1,7 @@
 """Arithmetic on project paths, which are relative and written with `/` on every system."""
 
 import posixpath
+import sys
 from collections.abc import Container, Iterable, Iterator
 
 
@@ -58,6 +59,16 @@ def relative(path: str, folder: str) -> str:
     to, start = (part.strip("/").split("/") if part.strip("/") else [] for part in (path, folder))
     shared = len(posixpath.commonprefix([to, start]))
     return "/".join([".."] * (len(start) - shared) + to[shared:]) or "."
+
+
+def decoded(data: bytes) -> str:
+    """As `os.fsdecode`, which on Windows refuses bytes that are not UTF-8."""
+    return data.decode(sys.getfilesystemencoding(), "surrogateescape")
+
+
+def encoded(text: str) -> bytes:
+    """The bytes that `decoded` was given."""
+    return text.encode(sys.getfilesystemencoding(), "surrogateescape")
 
 
 def readable(name: str) -> str:

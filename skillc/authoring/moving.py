@@ -127,7 +127,7 @@ class Move:
             if is_link:
                 yield path, os.readlink(self.files.full(path))
             elif without_links and without_links.mode(path) == LINK_MODE:
-                yield path, os.fsdecode(self.files.read_bytes(path))
+                yield path, paths.decoded(self.files.read_bytes(path))
 
     def _rename(self, old: str, new: str) -> None:
         if old == new or old in self.overlay.renamed:

@@ -37,7 +37,7 @@ class Disk(Files):
         if not stat.S_ISREG(status.st_mode) or not 0 < status.st_size < LONGEST_LINK:
             return None
         with open(self.full(path), "rb") as file:
-            written = os.fsdecode(file.read())
+            written = paths.decoded(file.read())
         repository = None if "\n" in written else self.repositories.of(path)
         if not repository or repository.has_links or repository.mode(path) != LINK_MODE:
             return None

@@ -89,7 +89,7 @@ class GitTree(Files):
             link = next((step for step in steps if self._kind(step) == "link"), None)
             if link is None:
                 return Probe(self._kind(path), path)
-            target = paths.normal(paths.parent(link), os.fsdecode(self._blob(link)))
+            target = paths.normal(paths.parent(link), paths.decoded(self._blob(link)))
             path = paths.normal(target, path[len(link) + 1 :])
         return Probe("", path)
 

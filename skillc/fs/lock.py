@@ -13,18 +13,23 @@ from skillc.filenames import STATE_FOLDER, UNDO_FOLDER
 if sys.platform == "win32":
     import errno
     import msvcrt
+    import time
+
+    _PAUSE = 0.05  # seconds between tries
 
     def _acquire(folder: str) -> int:
         from binascii import crc32
 
         name = f"skillc-{crc32(os.fsencode(os.path.normcase(folder))):08x}.lock"
-        descriptor = os.open(os.path.join(os.environ["TEMP"], name), os.O_RDWR | os.O_CREAT)
+        place = os.environ.get("TEMP") or os.path.expanduser("~")
+        descriptor = os.open(os.path.join(place, name), os.O_RDWR | os.O_CREAT)
         while True:
             try:
-                msvcrt.locking(descriptor, msvcrt.LK_LOCK, 1)
-            except OSError as problem:  # it gives up after ten seconds
-                if problem.errno != errno.EDEADLOCK:
+                msvcrt.locking(descriptor, msvcrt.LK_NBLCK, 1)
+            except OSError as problem:
+                if problem.errno in (errno.EBADF, errno.EINVAL):  # any other means that it is taken
                     raise
+                time.sleep(_PAUSE)
             else:
                 return descriptor
 

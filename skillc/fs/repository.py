@@ -35,7 +35,7 @@ class Repository:
         )
         self._root = os.path.join(root, "").replace(os.sep, "/")
         asked = ("--git-path", "index", "--git-path", "info/exclude")
-        places = os.fsdecode(self.run("rev-parse", *asked)).splitlines()
+        places = paths.decoded(self.run("rev-parse", *asked)).splitlines()
         self._index_file, exclude_file = map(self._from_project, places)
         self._settings, settings_files = self._configuration()
         own_list = self._settings.get("core.excludesfile", f"{_configuration_home()}/git/ignore")
@@ -114,7 +114,7 @@ class Repository:
     def _check_ignore(self, due: list[str]) -> None:
         given = os.fsencode("".join(f"./{self.inner(path)}\0" for path in due))
         options = ("--no-index", "--verbose", "--non-matching", "-z", "--stdin")
-        fields = os.fsdecode(self.run("check-ignore", *options, given=given)).split("\0")
+        fields = paths.decoded(self.run("check-ignore", *options, given=given)).split("\0")
         for number, path in enumerate(due):
             source, line, pattern = fields[4 * number : 4 * number + 3]
             self._rules[path] = ""

@@ -47,7 +47,7 @@ def export(repository: RemoteRepository, commit: str, folder: str, only: set[str
             head, digest = _read(output, size, descriptor)
             blobs[path] = Blob(digest, mode == _EXECUTABLE)
             if mode == _LINK:
-                links[path] = os.fsdecode(head)
+                links[path] = paths.decoded(head)
             elif head.startswith(_LFS_POINTER):
                 absent[path] = "in Git LFS"
     for path in links:
@@ -64,7 +64,7 @@ def _entries(repository: RemoteRepository, commit: str) -> list[tuple[str, bytes
         if len(listing) == _LISTING_BYTES or listing.count(b"\0") > MOST_FILES:
             raise over_limit(f"{repository.shown} has over {MOST_FILES:,} files", None)
     entries = [
-        (mode.decode(), name, int(size or 0), os.fsdecode(path))
+        (mode.decode(), name, int(size or 0), paths.decoded(path))
         for mode, name, size, path in _ENTRY.findall(listing)
     ]
     if sum(size for _, _, size, _ in entries) > MOST_BYTES:
@@ -96,7 +96,7 @@ def _link(folder: str, path: str, target: str) -> None:
         os.symlink(target, os.path.join(folder, path))
     elif (descriptor := _create(folder, path, _LINK)) is not None:
         with open(descriptor, "wb") as file:
-            file.write(os.fsencode(target))
+            file.write(paths.encoded(target))
 
 
 def _read(output: IO[bytes], size: int, descriptor: int | None) -> tuple[bytes, str]:

@@ -1,8 +1,6 @@
 """The files of a project that git sees as changed."""
 
-import os
-
-from skillc import git
+from skillc import git, paths
 from skillc.diagnostics import SkillcError, error
 
 # A rename counts as its two names. Paths are from the project, which may lie below the top.
@@ -29,7 +27,7 @@ def _git(root: str, *arguments: str) -> bytes:
 def _commit(root: str, ref: str) -> str:
     """Empty if there is none."""
     asked = ("rev-parse", "--verify", "--quiet", "--end-of-options", f"{ref}^{{commit}}")
-    return os.fsdecode(_git(root, *asked)).strip()
+    return paths.decoded(_git(root, *asked)).strip()
 
 
 def _fork_point(root: str, ref: str) -> str:
@@ -37,7 +35,7 @@ def _fork_point(root: str, ref: str) -> str:
     if not (commit := _commit(root, ref)):
         message = f"git knows no commit `{ref}`"
         raise SkillcError(error("git-failed", message, None, f"check the name; {advice}"))
-    if not (base := os.fsdecode(_git(root, "merge-base", commit, "HEAD")).strip()):
+    if not (base := paths.decoded(_git(root, "merge-base", commit, "HEAD")).strip()):
         message = f"`{ref}` and HEAD have no commit in common here"
         raise SkillcError(error("git-failed", message, None, advice))
     return base

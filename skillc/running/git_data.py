@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from itertools import chain
 
-from skillc import credentials, git, lazy
+from skillc import credentials, git, lazy, paths
 from skillc.diagnostics import SkillcError
 from skillc.running import tree
 from skillc.sandbox.programs import find_program, is_inside, search_path
@@ -49,9 +49,9 @@ def masked_files(root: str, repositories: list[str]) -> tuple[dict[str, bytes], 
         elif name in ("HEAD", "FETCH_HEAD") or "/logs/refs/" in full:
             # The log of `git pull URL` has the URL as it was typed.
             with suppress(OSError), open(full, "rb") as file:
-                text = os.fsdecode(file.read())
+                text = paths.decoded(file.read())
                 if (clean := _without_logins(text)) != text:
-                    shown[full] = os.fsencode(clean)
+                    shown[full] = paths.encoded(clean)
     for full in included:
         if os.path.isfile(full) and is_inside(full, *tops):
             shown.setdefault(full, b"")
@@ -81,7 +81,7 @@ def _shown_settings(root: str, full: str, included: set[str]) -> bytes:
             header = f"{section} {_quoted(_without_logins(subsection))}" if subsection else section
             assignment = f" = {_quoted(_without_logins(value))}" if has_value else ""
             lines.append(f"[{header}]\n\t{name}{assignment}\n")
-    return os.fsencode("".join(lines))
+    return paths.encoded("".join(lines))
 
 
 def _quoted(text: str) -> str:
@@ -117,7 +117,7 @@ def copy_to_discard(source: str, target: str) -> None:
         if os.path.basename(store) == "objects":
             os.makedirs(os.path.join(target, store, "info"))
             with open(os.path.join(target, store, "info", "alternates"), "wb") as file:
-                file.write(os.fsencode(os.path.join(source, store)) + b"\n")
+                file.write(paths.encoded(os.path.join(source, store)) + b"\n")
         else:
             with suppress(OSError):  # on Windows, links take a privilege
                 os.symlink(os.path.join(source, store), os.path.join(target, store), True)

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from skillc import paths
 from skillc.diagnostics import SkillcError, error
 from skillc.entry_points import entry_point_of
 from skillc.ir import Outline
@@ -34,7 +35,7 @@ def script_job(skill: Outline, workdir: Workdir) -> Job:
     span = skill.origin.span("execution_strategy.entry_point")
     with open(os.path.join(workdir.root, asset.source), "rb") as file:
         line = file.readline(4096)
-    shebang = os.fsdecode(line[2:256]).split() if line.startswith(b"#!") else []
+    shebang = paths.decoded(line[2:256]).split() if line.startswith(b"#!") else []
     if problem := _flaw(line, engine, asset.executable):
         raise SkillcError(error("not-runnable", f"{asset.source} {problem[0]}", span, problem[1]))
     interpreter = _interpreter(engine, shebang, workdir.programs)

@@ -7,6 +7,7 @@ from contextlib import suppress
 from hashlib import file_digest
 from shutil import copyfile
 
+from skillc import paths
 from skillc.filenames import STATE_FOLDER
 from skillc.fs.stat_keys import key_of, status_at
 from skillc.names import folded
@@ -125,4 +126,4 @@ def _pointer(path: str) -> str:
     if not os.path.isfile(path):
         return ""
     with open(path, "rb") as file:
-        return os.fsdecode(file.readline(_POINTER_BYTES).replace(b"\0", b"")).strip()
+        return paths.decoded(file.readline(_POINTER_BYTES).replace(b"\0", b"")).strip()

@@ -9,6 +9,7 @@ from typing import BinaryIO, NamedTuple
 
 from msgspec import DecodeError, Raw, json
 
+from skillc import paths
 from skillc.backends.tools import Home
 from skillc.usage.formats import LogFormat
 from skillc.usage.rows import UNKNOWN_FORMAT, NotUnderstoodError, parsed, texts
@@ -59,7 +60,7 @@ def _folder_beside(path: str, log_format: LogFormat) -> str:
             with file.open("rb") as opened:
                 data = opened.read(LONGEST_ROW)
             if not log_format.folder:
-                return os.fsdecode(data).strip()
+                return paths.decoded(data).strip()
             return "".join(texts(parsed(data), log_format.folder)[:1])
     return ""
 

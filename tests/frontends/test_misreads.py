@@ -61,6 +61,7 @@ def test_a_misnamed_main_file_is_named(project, name):
     assert (found["code"], found["path"]) == ("not-a-skill", f"skill-src/b/{name}")
 
 
+@pytest.mark.links
 @pytest.mark.parametrize("link", ["skill-src/b", "skill-src/b/SKILL.md", "skillc.yaml"])
 def test_a_link_whose_target_is_gone_is_named(project, link):
     (project.skill("a").root / link).parent.mkdir(exist_ok=True)

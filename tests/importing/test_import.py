@@ -119,6 +119,7 @@ def test_each_tool_keeps_its_version_of_a_differing_copy(project, kept, other, t
     assert "Use gofmt." in project.read(kept)
 
 
+@pytest.mark.posix_names
 def test_things_that_only_share_a_name_get_names_of_their_own(project):
     project.write({".cursor/rules/go.mdc": MDC, ".claude/commands/go.md": "Start."})
     project.write({".cursor/rules/代码.mdc": MDC + "1", ".cursor/rules/con.mdc": MDC + "2"})
@@ -157,6 +158,7 @@ def test_links_between_rules_follow_them(project):
     assert codes(project.build(), "warning") == []
 
 
+@pytest.mark.links
 @pytest.mark.parametrize(
     ("path", "target", "real"),
     [
@@ -189,6 +191,7 @@ def test_a_name_that_no_record_can_hold_is_left_alone(project):
     assert (codes(report), report["owned"]) == (["bad-file-name"] * 2, [])
 
 
+@pytest.mark.links
 def test_links_reach_no_secret_and_nothing_outside(project, tmp_path):
     (tmp_path / "outside.md").write_text("secret")
     project.write({".env": "secret", ".claude/skills/a/SKILL.md": skill_md(), "AGENTS.md": "Ours."})

@@ -90,6 +90,7 @@ def test_a_folder_that_is_no_package_keeps_its_skills(project):
     assert (run.status, codes(run.json)) == (1, ["not-carried"])
 
 
+@pytest.mark.links
 @pytest.mark.parametrize("named", ["skills", ".claude/skills"])
 def test_a_linked_folder_moves_only_when_named(project, named):
     project.write({"skills/a/SKILL.md": skill_md()})
@@ -101,6 +102,7 @@ def test_a_linked_folder_moves_only_when_named(project, named):
     assert config(project)["sources"] == ["skill-src"]
 
 
+@pytest.mark.links
 def test_one_skill_of_a_linked_folder_takes_nothing_from_the_others(project):
     project.write({f"skills/{name}/SKILL.md": skill_md(body=name) for name in "ab"})
     for tool in (".agents", ".claude"):

@@ -87,6 +87,7 @@ def test_a_required_server_is_not_removed(named):
     named.build()
 
 
+@pytest.mark.posix_shell
 def test_scripts_run_for_a_teammate_who_fetched_nothing(named, tmp_path):
     named.build()
     first = named.tree()

@@ -10,7 +10,8 @@ from tests.support import Project, codes
 
 
 def mirror(home, url, folder):
-    home.write({".gitconfig": f'[url "{folder.as_posix()}"]\n  insteadOf = {url}\n'})
+    setting = f"url.{folder.as_posix()}.insteadOf"
+    home.git("config", "--file", ".gitconfig", setting, url)
 
 
 def test_owner_and_repo_mean_github_through_the_users_git(project, library, home):

@@ -1,5 +1,7 @@
 """A library's servers and hooks, with their scripts, after `clean` and `eject`."""
 
+import pytest
+
 from tests.authoring.test_eject import eject
 from tests.authoring.test_eject import temporary_folder as temporary_folder
 from tests.equipment.test_entries import clean, clone
@@ -17,6 +19,7 @@ def test_a_clone_removes_them(project, plugin):
     assert sorted(other.tree()) == ["skillc.lock", "skillc.yaml"]
 
 
+@pytest.mark.posix_shell
 def test_they_run_after_an_eject(project, plugin):
     done(project, *ADD)
     assert eject(project)["mentions"] == []

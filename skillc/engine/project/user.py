@@ -4,6 +4,7 @@ import os
 import re
 from contextlib import suppress
 
+from skillc import paths
 from skillc.backends.sites import STORE
 from skillc.engine.project.record import Records
 from skillc.filenames import STATE_FOLDER
@@ -58,7 +59,7 @@ def _note(path: str) -> str:
     if not os.path.isfile(path):
         return ""
     with open(path, "rb") as file:
-        return os.fsdecode(file.read(4096))
+        return paths.decoded(file.read(4096))
 
 
 def note_label(root: str, state: State) -> None:
