@@ -84,6 +84,7 @@ def test_a_broken_workspace_file_is_a_warning(project):
     assert codes(project.write({"package.json": "{"}).run("init", "--json").json) == ["unreadable"]
 
 
+@pytest.mark.links
 def test_nothing_is_written_through_a_link(project, tmp_path):
     (tmp_path / "elsewhere").mkdir()
     (project.root / ".skillc-schemas").symlink_to(tmp_path / "elsewhere")

@@ -36,6 +36,7 @@ def test_equal_files_are_not_seen_twice(project):
     assert codes(project.build()) == ["seen-twice"]
 
 
+@pytest.mark.links
 def test_a_link_serves_every_edition(project):
     project.write({"AGENTS.md": "Mine.\n", ".github/keep": ""})
     (project.root / WIDE).symlink_to("../AGENTS.md")

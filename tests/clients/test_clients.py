@@ -206,6 +206,7 @@ def test_a_tool_sees_its_virtual_environment_and_no_more(built, clients, isolate
     assert clients.report["results"][-1]["detail"].endswith("5 ['claude']")
 
 
+@pytest.mark.links
 def test_links_between_the_tools_places_are_kept(project, clients):
     project.write({"AGENTS.md": "Ours.\n", ".agents/skills/.keep": "", ".claude/.keep": ""})
     (project.root / "CLAUDE.md").symlink_to("AGENTS.md")
@@ -215,6 +216,7 @@ def test_links_between_the_tools_places_are_kept(project, clients):
     assert clients.results() == {}
 
 
+@pytest.mark.links
 def test_a_link_out_of_the_project_is_not_copied(built, clients, home):
     home.write({"rules.md": "Write short lines.\n"})
     (built.root / ".claude/rules/outer.md").symlink_to(home.root / "rules.md")

@@ -75,6 +75,7 @@ def test_an_ignored_skill_is_neither_built_nor_found(project):
     assert leaks(project) == []
 
 
+@pytest.mark.links
 def test_links_and_includes_do_not_reach_an_ignored_file(project, tmp_path):
     project.write({".gitignore": "private/\n", "private/notes.md": "SECRET"})
     project.skill("a", body="[notes](../../private/notes.md)").commit()
@@ -107,6 +108,7 @@ def test_sources_that_are_ignored_as_a_whole_still_build(project, rule):
     assert ("ignored-sources" in codes(report)) == (rule != "*")
 
 
+@pytest.mark.links
 @pytest.mark.parametrize("has_git", [True, False])
 def test_credentials_and_environments_stay_behind(project, has_git):
     names = [".envrc", ".npmrc", "prod.env", "keys/id_ed25519", "venv/pyvenv.cfg", "venv/lib/a.py"]

@@ -83,6 +83,7 @@ def test_a_hook_that_starts_a_skill_stops_it(project):
     assert refused(project) == ["eject-needs-skillc"]
 
 
+@pytest.mark.links
 @needs_posix
 def test_a_subagent_that_is_a_link_to_a_source_stops_it(project):
     config = "targets: [claude, gemini]\n"

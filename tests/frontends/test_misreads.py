@@ -70,7 +70,9 @@ def test_a_link_whose_target_is_gone_is_named(project, link):
     assert found["path"] == link and "gone, which does not exist" in found["message"]
 
 
-@pytest.mark.parametrize("obstacle", ["a file", pytest.param("a link", marks=pytest.mark.links), "a copy"])
+@pytest.mark.parametrize(
+    "obstacle", ["a file", pytest.param("a link", marks=pytest.mark.links), "a copy"]
+)
 def test_one_cause_gives_one_message(project, obstacle):
     project.skill("a").write({f"skill-src/a/{number}.txt": "" for number in range(20)})
     if obstacle == "a copy":

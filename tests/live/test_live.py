@@ -90,6 +90,7 @@ def test_a_baseline_as_windows_saves_it(live, model, project):
     assert "baseline 100%" in live("--runs", "1").out
 
 
+@pytest.mark.links
 def test_a_baseline_is_not_written_through_a_link(live, project, home):
     (project.root / BASELINE).symlink_to(home.root / "elsewhere")
     assert codes(live("--save-baseline").json) == ["bad-baseline"]

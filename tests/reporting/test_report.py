@@ -54,6 +54,7 @@ def test_it_replaces_nothing_else(library, content, code):
     assert (run.status, codes(run.json), library.read("page.html")) == (1, [code], content)
 
 
+@pytest.mark.links
 def test_a_folder_or_a_link_is_refused(library, home):
     (library.root / "site").symlink_to(home.root)
     (library.root / "link.html").symlink_to("elsewhere.html")

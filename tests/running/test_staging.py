@@ -121,6 +121,7 @@ def test_what_is_never_writable(project, staging, code):
     assert project.read(".git/config") == ""
 
 
+@pytest.mark.links
 def test_a_folder_in_place_of_a_link_is_not_written_through_it(project, staging):
     project.write({".git/config": "kept"}).root.joinpath("way").symlink_to(".git")
     shell(project, "swap", "rm way; mkdir way; echo new > way/config", permissions=FILES)
@@ -222,12 +223,14 @@ def test_a_run_that_is_alive_is_left_alone(project, tmp_path, monkeypatch):
     ]
 
 
+@pytest.mark.modes
 def test_a_private_folder_stays_private(project, staging):
     shell(project, "keys", "mkdir -m 700 keys; echo 1 > keys/new", permissions=FILES)
     succeeded(project, "keys", *staging)
     assert (project.root / "keys").stat().st_mode & 0o777 == 0o700
 
 
+@pytest.mark.modes
 def test_a_folders_new_mode_is_shown_and_kept(project, staging):
     project.write(START).root.joinpath("d").chmod(0o755)
     code = "chmod 700 d; mkdir -m 775 d/new"
@@ -240,6 +243,7 @@ def test_a_folders_new_mode_is_shown_and_kept(project, staging):
     assert "closed to its owner" in stopped(project, "lock", *staging)
 
 
+@pytest.mark.modes
 def test_a_folders_mode_is_put_back_and_the_users_own_stays(project, monkeypatch):
     folder = project.write(START).root / "d"
     folder.chmod(0o755)

@@ -109,6 +109,7 @@ def test_a_package_s_skill_and_a_source_in_place_come_back(project, serve):
     assert all(map(project.exists, files))
 
 
+@pytest.mark.links
 @pytest.mark.parametrize("sources", [".agents/skills", ".claude/skills, .agents/skills"])
 def test_another_tool_s_link_goes_and_comes_back(project, serve, sources):
     files = {f".agents/skills/{one}/SKILL.md": skill_md(body=one) for one in ("old", "kept")}
@@ -123,6 +124,7 @@ def test_another_tool_s_link_goes_and_comes_back(project, serve, sources):
     assert project.tree() == before
 
 
+@pytest.mark.links
 def test_what_is_only_linked_in_is_not_deleted(project, serve):
     project.skill("kept").write({"vendor/old/SKILL.md": skill_md()})
     (project.root / "skill-src/old").symlink_to("../vendor/old")

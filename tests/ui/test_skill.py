@@ -138,6 +138,7 @@ def test_only_the_skills_own_text_files_are_edited(review, serve):
         assert one["code"] == code
 
 
+@pytest.mark.links
 @pytest.mark.parametrize("target", [".skillc", ".git", ".claude", "skill-src/deploy"])
 def test_no_link_takes_a_save_out_of_the_skills_folder(review, serve, target):
     review.commit().build()

@@ -59,9 +59,10 @@ def test_the_report(project, home, snapshot):
     logs.claude(home, project.root)
     assert project.run("usage").text == snapshot
     home.write({".codex/sessions/rollout-a.jsonl.zst": b"\x28\xb5\x2f\xfd"})
-    assert project.run("usage").text.replace(str(home.root), "~") == snapshot
+    assert project.run("usage").text.replace(str(home.root), "~").replace("\\", "/") == snapshot
 
 
+@pytest.mark.links
 def test_only_this_projects_sessions_count(project, home, tmp_path):
     project.commit().git("worktree", "add", tmp_path / "twin")
     (tmp_path / "link").symlink_to(project.root)

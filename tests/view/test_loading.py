@@ -33,6 +33,7 @@ def test_links_checked_out_as_text_files(tmp_path, view):
         assert view(clone, tool).items == view(original, tool).items
 
 
+@pytest.mark.links
 def test_link_loops_and_links_out_of_the_project(project, home, view):
     home.write({"secret.md": "Secret.\n"})
     project.write({".claude/skills/a/SKILL.md": skill_md(), ".claude/rules/a.md": "A rule.\n"})
@@ -50,6 +51,7 @@ def test_link_loops_and_links_out_of_the_project(project, home, view):
     assert paths_of(view(project, "claude")) == [".claude/skills/a/SKILL.md", ".claude/rules/a.md"]
 
 
+@pytest.mark.links
 def test_folders_that_all_link_to_each_other(project, view):
     for one in range(12):
         project.write({f".claude/rules/{one}/rule.md": f"Rule {one}.\n"})
@@ -66,6 +68,7 @@ def test_files_that_all_import_each_other(project, view):
     assert len(view(project, "claude").items) == 31
 
 
+@pytest.mark.signals
 def test_files_that_cannot_be_read_are_dropped(project, view):
     project.write(
         {

@@ -24,8 +24,10 @@ def project_of(collection, root):
 def check_collection(wine, collection, folder):
     """The same bytes as on Linux, and then a build that reads no source and writes nothing."""
     linux, windows = (project_of(collection, folder / name) for name in ("linux", "windows"))
-    build = [sys.executable, "-I", "-m", "skillc", "build", "--quiet"]
-    subprocess.run(build, cwd=linux.root, check=True)
+    build = [sys.executable, "-I", "-m", "skillc", "build"]
+    done = subprocess.run(build, cwd=linux.root, capture_output=True, text=True)
+    if done.returncode:
+        sys.exit(f"On Linux, the build failed:\n{done.stderr}")
     first = json.loads(wine.output(wine.skillc, "build", "--json", cwd=windows.root))
     expected, built = linux.tree(), windows.tree()
     differing = [path for path in sorted(expected | built) if expected.get(path) != built.get(path)]
