@@ -11,7 +11,7 @@ from tests.support import Project, codes
 
 def mirror(home, url, folder):
     setting = f"url.{folder.as_posix()}.insteadOf"
-    home.git("config", "--file", ".gitconfig", setting, url)
+    home.write({".gitconfig": ""}).git("config", "--file", ".gitconfig", setting, url)
 
 
 def test_owner_and_repo_mean_github_through_the_users_git(project, library, home):
