@@ -22,7 +22,7 @@ from skillc.view.model import Item, Kind, Unread
 from skillc.view.places import folders_with, kind_in, loading_dialect, places_of
 from skillc.view.reading import Content, read_other, read_skill
 
-_LOWER_CASE = f"a skill's file is named `{SKILL_FILE}`, in capitals"
+LOWER_CASE = f"a skill's file is named `{SKILL_FILE}`, in capitals"
 _PROSE_ENDINGS = (".md", ".mdc")
 _DEEPEST_SKILL = 6  # folders below its place
 MANY_SKILLS = 200  # to read, for which a second process pays
@@ -291,7 +291,7 @@ class _PlaceWalk:
             flaws = tuple(flaw for flaw, has_it in tests.items() if has_it)
             self.found.files.append(NativeFile("skill", path, real, folder, flaws))
         elif folder and "/" not in folder and name.lower() == SKILL_FILE.lower():
-            unread = Unread(path, "dropped", _LOWER_CASE, "rename it", real, flaw="lower-case")
+            unread = Unread(path, "dropped", LOWER_CASE, "rename it", real, flaw="lower-case")
             self.found.unread.append(unread)
         elif not folder and name.endswith(".md") and not name.removesuffix(".md").isupper():
             advice = f"move it to {name.removesuffix('.md')}/{SKILL_FILE}"

@@ -1,5 +1,3 @@
-import os
-
 import pytest
 
 from tests.support import Project, codes, skill_md
@@ -8,7 +6,6 @@ GOOD = "Fill in PDF forms. Use when asked to complete a form."
 TOKEN = "ghp_" + "aB3dE6gH9jK2mN5pQ8sT1vW4yZ7cF0iL3oR6"
 SKILL = ".agents/skills/pdf-forms/SKILL.md"
 SOUND = f"---\nname: pdf-forms\ndescription: {GOOD}\n---\n\nFill it in.\n"
-posix_only = pytest.mark.skipif(os.name == "nt", reason="Windows has no executable bit")
 
 
 def native(project, text, path=SKILL):
@@ -110,7 +107,7 @@ def test_a_file_in_lower_case_is_renamed_unless_something_names_it(project):
     assert project.tree(".agents/skills/pdf-forms") == {"SKILL.md": SOUND.encode()}
 
 
-@posix_only
+@pytest.mark.modes
 def test_a_script_becomes_executable_for_those_who_may_read_it(project):
     script = "skill-src/pdf-forms/scripts/fill.sh"
     project.skill("pdf-forms", GOOD, "Run `scripts/fill.sh`.").write({script: "#!/bin/sh\n"})
@@ -121,7 +118,7 @@ def test_a_script_becomes_executable_for_those_who_may_read_it(project):
     assert (project.root / script).stat().st_mode & 0o777 == 0o750
 
 
-@posix_only
+@pytest.mark.modes
 def test_a_link_stays_a_link(project):
     native(project, "\ufeff" + SOUND, "shared/pdf-forms/SKILL.md")
     (project.root / ".agents").mkdir()
@@ -153,7 +150,7 @@ def test_a_file_that_the_skill_does_not_name_may_be_a_tests_input(project):
     assert project.read(f"{folder}/scripts/goldens/input.md") == text
 
 
-@pytest.mark.skipif(os.name == "nt", reason="links need rights on Windows")
+@pytest.mark.links
 @pytest.mark.parametrize("real", ["SKILL.md", "shared/forms/SKILL.md"])
 def test_a_skill_linked_under_another_name_gets_neither(project, real):
     text = SOUND.replace("name: pdf-forms\n", "")

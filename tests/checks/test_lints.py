@@ -1,6 +1,5 @@
 """`skillc check`. Each lint has a case that it must report, and near ones that it must not."""
 
-import os
 import shlex
 
 import pytest
@@ -177,7 +176,7 @@ def test_a_home_path_in_a_script(project, line, severity):
     assert graded(project) == [f"{severity} absolute-path"]
 
 
-@pytest.mark.skipif(os.name == "nt", reason="Windows has no executable bit")
+@pytest.mark.modes
 @pytest.mark.parametrize(
     "body",
     [

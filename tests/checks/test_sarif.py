@@ -1,5 +1,3 @@
-import os
-
 import pytest
 
 from skillc.cli.sarif import sarif
@@ -55,7 +53,7 @@ def test_a_finding_with_no_line_or_no_file_has_a_whole_region(project):
     assert places["never-loads"] == (".claude/skills/notes.md", [1, 1, 1, 12])
 
 
-@pytest.mark.skipif(os.name == "nt", reason="it needs a link")
+@pytest.mark.links
 def test_links_are_followed_and_names_are_encoded(project):
     project.write({"共有/notes.md": "Notes.\n", ".claude/commands/a.md": "Go.\n"})
     (project.root / ".claude/skills").symlink_to("../共有")

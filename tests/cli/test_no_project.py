@@ -127,7 +127,7 @@ def test_a_broken_link_is_shown_where_and_as_it_was_typed(project):
     assert "links to `src/api.ts`" in found["message"]
 
 
-@pytest.mark.skipif(os.name == "nt", reason="needs symbolic links")
+@pytest.mark.links
 def test_a_line_break_in_a_link_is_shown(project):
     (project.write({"AGENTS.md": "Be kind.\n"}).root / "CLAUDE.md").symlink_to("AGENTS.md\n")
     assert "a link to 'AGENTS.md\\n', which does not exist" in project.run("check").text

@@ -1,7 +1,5 @@
 """A plain `skills/` folder, or a plugin's, holds skills for other people."""
 
-import os
-
 import pytest
 
 from tests.support import codes, skill_md
@@ -64,7 +62,7 @@ def test_init_says_how_to_add_them_and_a_build_copies_none(project):
     assert findings(project) == []
 
 
-@pytest.mark.skipif(os.name == "nt", reason="needs symbolic links")
+@pytest.mark.links
 def test_a_folder_that_a_tool_links_to_is_the_repositorys_own(project):
     project.write({"skills/pdf-forms/SKILL.md": skill(), ".claude/settings.json": "{}"})
     (project.root / ".claude/skills").symlink_to("../skills")

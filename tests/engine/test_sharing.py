@@ -243,7 +243,7 @@ def test_no_readable_file_quotes_a_private_skill(project, is_built):
     assert project.build()["changes"] == []
 
 
-@posix_only
+@pytest.mark.modes
 def test_a_private_skill_stays_private_below_public_instructions(project):
     config = "targets: [codex]\nsources: [skill-src, CLAUDE.md]\n"
     project.write({"skillc.yaml": config, "CLAUDE.md": "Ours.\n"})
@@ -254,7 +254,7 @@ def test_a_private_skill_stays_private_below_public_instructions(project):
     assert {path: mode(project, path) for path in leaks(project)} == {"AGENTS.md": 0o600}
 
 
-@posix_only
+@pytest.mark.modes
 def test_the_index_stays_private_while_a_private_skill_is_broken(project):
     project.skill("a", "SECRET. Use never.").skill("b")
     (project.root / "skill-src/a/SKILL.md").chmod(0o600)
@@ -264,7 +264,7 @@ def test_the_index_stays_private_while_a_private_skill_is_broken(project):
     assert {mode(project, path) for path in leaks(project)} == {0o600}
 
 
-@posix_only
+@pytest.mark.modes
 def test_a_private_file_stays_private_once_it_marks_its_skill_manual(project):
     project.write({"skillc.yaml": "targets: [codex]\n"}).skill("a", activation="manual")
     project.write({"skill-src/a/agents/openai.yaml": "note: SECRET\n"})
