@@ -126,6 +126,9 @@ class Repository:
                 shown = self._from_project(source)
                 is_own = shown == self.exclude_files[0]
                 self._rules[path] = "your own ignore file" if is_own else f"{shown}:{line}"
+        # Git ignores all that an ignored folder holds, so these need no question of their own.
+        for folder in paths.folders_above(path for path in due if not self._rules[path]):
+            self._rules.setdefault(folder, "")
 
     def unignored(self, folder: str) -> list[str]:
         """The files that no rule ignores. To git, with no index, every file is untracked."""
@@ -262,13 +265,14 @@ class Repositories:
     def __init__(self, root: str, log: ReadLog) -> None:
         self.root, self.log = root, log
         self.diagnostics: list[Diagnostic] = []
+        self._above_root = list(paths.parents(root.replace(os.sep, "/")))
         self._by_top: dict[str, Repository | None] = {}
 
     def folders_upwards(self, folder: str) -> list[str]:
         """A folder and those above it, as far as the top of its repository or of the disk."""
         steps = [folder, *paths.parents(folder)]
         if not paths.is_absolute(folder):
-            steps = [*filter(None, steps), "", *paths.parents(self.root.replace(os.sep, "/"))]
+            steps = [*filter(None, steps), "", *self._above_root]
         for number, step in enumerate(steps):
             if self.has_git(step):
                 return steps[: number + 1]
@@ -309,11 +313,17 @@ class Repositories:
         for path in asked:
             by_folder.setdefault(paths.parent(path), []).append(path)
         by_repository: dict[Repository, list[str]] = {}
+        by_top: dict[str, Repository | None] = {}
+        on_the_way: set[str] = set()
         for folder, group in by_folder.items():
-            if repository := self.around(folder):
+            upwards = self.folders_upwards(folder)
+            if (top := upwards[-1]) not in by_top:
+                by_top[top] = self.around(top)
+            if repository := by_top[top]:
                 by_repository.setdefault(repository, []).extend(group)
-                for step in self.folders_upwards(folder):
-                    self.log.depend_on(self.root, paths.join(step, IGNORE_FILE))
+                on_the_way.update(upwards)
+        for folder in sorted(on_the_way):
+            self.log.depend_on(self.root, paths.join(folder, IGNORE_FILE))
         found = {}
         for repository, group in by_repository.items():
             repository.ask(group)
