@@ -151,14 +151,14 @@ Flaw = Literal[
     "bad-yaml",
     "bom",
     "not-utf8",
-    "text-above",
+    "text-above",  # it does not start with `---`
     "no-name",
     "no-description",
-    "long-name",
-    "long-description",
-    "hint-as-list",
-    "nested",
-    "in-skill",
+    "long-name",  # over 64 characters
+    "long-description",  # over 1,024
+    "hint-as-list",  # `argument-hint` is a YAML list
+    "nested",  # more than one folder deep
+    "in-skill",  # inside another skill's folder
     "dot-folder",
     "linked-folder",
     "linked-file",

@@ -1,4 +1,4 @@
-"""Every code that the source can raise is explained, once, and the manual lists them all."""
+"""Every code that the source can raise is explained, once, and `skillc explain` lists them all."""
 
 import ast
 import re
@@ -6,12 +6,11 @@ from collections import Counter, defaultdict
 
 import pytest
 
-from skillc.explanations import explanations, sections, summary
+from skillc.explanations import explanations, sections
 from tests.support import REPOSITORY
 
 CODE = re.compile(r"[a-z][a-z0-9]*(-[a-z0-9]+)*")
 COMPOSED = {"long-description", "long-compatibility"}  # as f"long-{key}"
-TABLE_START = "--snapshot-update -->\n"
 
 
 @pytest.fixture(scope="module")
@@ -60,16 +59,12 @@ def test_no_code_is_explained_twice():
     assert [code for code, times in counts.items() if times > 1] == []
 
 
-def test_the_manual_lists_every_code(request):
-    page = REPOSITORY / "docs" / "diagnostics.md"
-    rows = [
-        (f"`{code}`", summary(text).replace("|", "\\|")) for code, text in explanations().items()
-    ]
-    table = "\n| Code | Meaning |\n|---|---|\n" + "".join(f"| {a} | {b} |\n" for a, b in rows)
-    wanted = page.read_text("utf-8").partition(TABLE_START)[0] + TABLE_START + table
-    if request.config.getoption("update_snapshots"):
-        page.write_text(wanted, "utf-8", newline="\n")
-    assert page.read_text("utf-8") == wanted, "run `pytest tests/explanations --snapshot-update`"
+def test_explain_lists_every_code_with_its_first_sentence(project):
+    rows = dict(line.split(maxsplit=1) for line in project.run("explain").out.splitlines()[1:])
+    assert rows.keys() == explanations().keys()
+    for code, sentence in rows.items():
+        assert " ".join(explanations()[code].split()).startswith(sentence)
+        assert sentence.endswith(".")
 
 
 def test_explain_takes_a_code_as_it_is_printed(project):
