@@ -128,7 +128,9 @@ def test_without_a_working_git_the_ignore_files_still_count(project, monkeypatch
     assert leaks(project) == []
 
 
+@pytest.mark.links
 def test_a_build_with_nothing_to_do_starts_no_process(project, monkeypatch):
+    """In a checkout without links, git's index is an input, and a commit changes it."""
     project.skill("a", activation="always").write({"AGENTS.md": "Ours.\n", ".gitignore": "*.log"})
     project.commit()
     time.sleep(0.05)

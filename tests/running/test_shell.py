@@ -12,6 +12,7 @@ from skillc.running.shell.placeholders import shell_arguments
 from tests.running.scripts import sandboxed, stopped
 
 
+@pytest.mark.posix_shell
 @settings(max_examples=25, derandomize=True, deadline=None, database=None)
 @given(st.text("ab $`'\"\\;*(){}\n-", max_size=12))
 def test_a_value_is_one_word_however_it_is_quoted(value):
@@ -55,6 +56,7 @@ def test_a_value_may_follow_an_interpreter(command):
     assert shell_arguments(command, {"v": "x"}, set(), Span(""))[2:] == ["sh", "x"]
 
 
+@pytest.mark.posix_shell
 @pytest.mark.parametrize(
     ("command", "printed"),
     [

@@ -31,6 +31,7 @@ def mode(project, path):
     return stat.S_IMODE((project.root / path).stat().st_mode)
 
 
+@pytest.mark.modes
 def test_undo_restores_bytes_and_modes_in_another_session(project, serve):
     config = "enable: [old, kept]  # ours\nvariables:\n  old: {tone: dry}\n"
     project.skill("old", body="Be {{ tone }}.", variables="{tone: warm}").skill("kept")

@@ -10,6 +10,7 @@ def paths_of(view):
     return [item.path for item in view.items]
 
 
+@pytest.mark.links
 @pytest.mark.parametrize("name", awkward.REPOSITORIES)
 def test_what_the_real_tools_were_seen_to_load(name, tmp_path, view, snapshot):
     """`nox -s view` must still pass after a change of these snapshots."""
@@ -24,6 +25,7 @@ def test_what_the_real_tools_were_seen_to_load(name, tmp_path, view, snapshot):
     assert "\n".join(lines) == snapshot
 
 
+@pytest.mark.links
 def test_links_checked_out_as_text_files(tmp_path, view):
     original = awkward.make("links", tmp_path / "original")
     original.git("clone", "-c", "core.symlinks=false", ".", tmp_path / "clone")
