@@ -88,6 +88,7 @@ def test_a_plugin_gives_its_skills_commands_and_subagents(project, plugin):
     assert not project.exists(".mcp.json")
 
 
+@pytest.mark.posix_shell
 def test_its_named_server_and_hooks_run(project, plugin):
     done(project, "add", "../team", "mcp:db", "hook:kit", "--path", "plugins/kit")
     project.build()

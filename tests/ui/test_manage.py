@@ -169,6 +169,7 @@ def test_a_drop_leaves_out_git_s_and_skillc_s_folders(project, serve):
     assert list(project.tree("skill-src/new")) == ["SKILL.md"]
 
 
+@pytest.mark.modes
 def test_a_dropped_skill_s_hooks_need_consent(project, serve):
     ui = serve(project.skill("kept"))
     files = {"SKILL.md": skill_md(hooks=HOOKS), "notify.sh": "echo"}
