@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 
-from tests.authoring.test_eject import eject, kept, needs_posix, refused
+from tests.authoring.test_eject import eject, kept, refused
 from tests.authoring.test_eject import temporary_folder as temporary_folder
 
 TOOLS = "targets: [claude, codex, copilot, cursor, gemini, opencode, kilo, qwen, cline, kiro]\n"
@@ -20,7 +20,7 @@ SOURCES = {
 }
 
 
-@needs_posix
+@pytest.mark.links
 @pytest.mark.parametrize("is_built", [False, True])
 def test_they_stay_and_work_without_a_trace(project, is_built):
     project.write({"skillc.yaml": TOOLS, **SOURCES})
@@ -84,7 +84,6 @@ def test_a_hook_that_starts_a_skill_stops_it(project):
 
 
 @pytest.mark.links
-@needs_posix
 def test_a_subagent_that_is_a_link_to_a_source_stops_it(project):
     config = "targets: [claude, gemini]\n"
     agent = AGENT.replace("description", "name: reviewer\ntargets: gemini\ndescription")
