@@ -19,7 +19,7 @@ def moved(project):
 
 
 @pytest.mark.parametrize(
-    "left", ["@AGENTS.md\n", "See AGENTS.md.\n", pytest.param("", marks=posix)]
+    "left", ["@AGENTS.md\n", "See AGENTS.md.\n", pytest.param("", marks=pytest.mark.links)]
 )
 def test_a_copy_that_its_source_now_leads_to_is_a_persons(moved, left):
     if left:

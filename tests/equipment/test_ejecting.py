@@ -20,7 +20,7 @@ SOURCES = {
 }
 
 
-@pytest.mark.links
+@pytest.mark.posix_shell
 @pytest.mark.parametrize("is_built", [False, True])
 def test_they_stay_and_work_without_a_trace(project, is_built):
     project.write({"skillc.yaml": TOOLS, **SOURCES})
