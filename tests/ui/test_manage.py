@@ -31,6 +31,7 @@ def mode(project, path):
     return stat.S_IMODE((project.root / path).stat().st_mode)
 
 
+@pytest.mark.modes
 def test_undo_restores_bytes_and_modes_in_another_session(project, serve):
     config = "enable: [old, kept]  # ours\nvariables:\n  old: {tone: dry}\n"
     project.skill("old", body="Be {{ tone }}.", variables="{tone: warm}").skill("kept")
@@ -168,6 +169,7 @@ def test_a_drop_leaves_out_git_s_and_skillc_s_folders(project, serve):
     assert list(project.tree("skill-src/new")) == ["SKILL.md"]
 
 
+@pytest.mark.modes
 def test_a_dropped_skill_s_hooks_need_consent(project, serve):
     ui = serve(project.skill("kept"))
     files = {"SKILL.md": skill_md(hooks=HOOKS), "notify.sh": "echo"}
