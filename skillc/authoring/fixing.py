@@ -149,5 +149,5 @@ def _folder_name(path: str) -> str:
 def count_fixable(compilation: Compilation | None, findings: list[Diagnostic]) -> int:
     if not compilation:
         return 0
-    fixes = Fixes(Disk(compilation.files.root))
+    fixes = Fixes(Disk(compilation.files.root, compilation.files.log))
     return sum(fixes.attempt(finding, compilation) for finding in findings)

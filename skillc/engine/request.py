@@ -29,7 +29,7 @@ class Request:
     ) -> None:
         self.targets = sorted(targets)
         self.variables = dict(sorted((variables or {}).items()))
-        self.check, self.diff, self.force = check, diff, force
+        self.check, self.dry_run, self.diff, self.force = check, dry_run, diff, force
         self.whole_diff = diff and whole_diff  # otherwise the changes are only fit to be shown
         self.writes = not (check or dry_run or diff or as_it_lies)
         self.keep_going, self.user = keep_going, user

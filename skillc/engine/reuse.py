@@ -10,7 +10,7 @@ from skillc.diagnostics import has_errors
 from skillc.engine import catalog
 from skillc.engine.apply.ownership import already_right
 from skillc.engine.build import state_of
-from skillc.engine.cache.last_check import CHECK_FILE, kept
+from skillc.engine.cache.last_check import CHECK_FILE, as_report
 from skillc.engine.cache.memo import Memo, Task
 from skillc.engine.cache.snapshot import Snapshot
 from skillc.engine.compile import Compilation
@@ -23,6 +23,7 @@ from skillc.engine.project.record import CLAIMS, JOURNAL, LOCAL_RECORD, SHARED_R
 from skillc.engine.request import nothing_done
 from skillc.engine.scan.scanner import UNITS
 from skillc.filenames import PERSONAL_FILE
+from skillc.fs.files import Files
 from skillc.fs.lookup import Lookup
 from skillc.fs.read_log import ReadLog
 from skillc.fs.stat_keys import key_of, outlast_tick, probe, status_at
@@ -40,17 +41,12 @@ _REASONS = {
 
 def known_right(before: Snapshot, compilation: Compilation) -> dict[str, int]:
     """The stat keys of the outputs that the plan need not look at."""
-    memo, keys = compilation.memo, dict(before.outputs)
-    if PERSONAL_FILE in memo.changed and not compilation.request.personal:
-        keys = {}  # the last build may have written what the memo does not know
-    stale = [*memo.changed, *memo.computed.get(INDEXES.name, ())]
-    for item in (*compilation.instructions.files, *compilation.equipment.files):
-        stale += [file.path for file in item.files]
-    for name in memo.computed.get(BUILT.name, ()) if keys else ():
-        last, built = memo.last(BUILT, name), memo.saved.decoded[BUILT.name][name]
-        stale += [file.path for file in set(built.outputs).difference(last.outputs if last else ())]
-    for path in stale:
-        keys.pop(path, None)
+    keys = _unchanged_outputs(before, compilation)
+    if compilation.request.dry_run:  # as in `check`, which must say all that a cold one would
+        repository = compilation.files.repositories.around("")
+        if repository and not repository.has_modes:
+            return {}  # their modes are in git's index, which no stat key shows
+        keys = _not_behind_links(keys, compilation.files)
     # In a fresh clone every output must be read, and a second process can take a share.
     if compilation.records.shared.text and not compilation.request.targets and not keys:
         due = [file for item in compilation.outputs.files for file in item.files]
@@ -58,6 +54,34 @@ def known_right(before: Snapshot, compilation: Compilation) -> dict[str, int]:
             look = partial(already_right, Lookup(before.root))
             keys |= parallel.parallel_map(look, due, parallel.MANY_FILES)
     return keys
+
+
+def _unchanged_outputs(before: Snapshot, compilation: Compilation) -> dict[str, int]:
+    """Those that are as they were, both on the disk and as they are compiled."""
+    memo = compilation.memo
+    if not before.outputs:
+        return {}
+    if PERSONAL_FILE in memo.changed and not compilation.request.personal:
+        return {}  # the last build may have written what the memo does not know
+    stale = [*memo.changed, *memo.computed.get(INDEXES.name, ())]
+    for item in (*compilation.instructions.files, *compilation.equipment.files):
+        stale += [file.path for file in item.files]
+    for name in memo.computed.get(BUILT.name, ()):
+        last, built = memo.last(BUILT, name), memo.saved.decoded[BUILT.name][name]
+        stale += [file.path for file in set(built.outputs).difference(last.outputs if last else ())]
+    keys = dict(before.outputs)
+    for path in stale:
+        keys.pop(path, None)
+    return keys
+
+
+def _not_behind_links(keys: dict[str, int], files: Files) -> dict[str, int]:
+    """A file keeps its stat key when its folder is moved, and a link is left in its place."""
+    lookup, reached = Lookup(files.root, files.log.destinations), {}
+    for path, key in keys.items():
+        if not paths.is_absolute(path) and lookup.folder(paths.parent(path)).kind == "folder":
+            reached[path] = key
+    return reached
 
 
 def why_rebuilt(memo: Memo) -> dict[str, str]:
@@ -116,8 +140,11 @@ def save_check(before: Snapshot, outcome: Outcome, answer: dict[str, Any]) -> No
         return
     _note_records(log, outcome.records)
     after = before.with_reads(log, CHECK_FILE)
-    after.installed, after.outputs = _installed(before), outcome.plan.keys
-    after.request, after.report = outcome.request.key, kept(answer, log.searches)
+    after.installed = _installed(before)
+    after.outputs = outcome.plan.keys
+    if not outcome.files.repositories.diagnostics:  # no path would show that git works again
+        after.request = outcome.request.key
+        after.report = as_report(answer, log.searches)
     for path, key in log.destinations.items():
         if key is None:
             after.probes.setdefault(path, ("", path))

@@ -264,11 +264,13 @@ class Workspace:
     def _check(self, describe: Callable[[list[Diagnostic]], Answer]) -> Answer:
         from skillc.engine.cache.last_check import CHECK_FILE, standing_answer
 
-        last = Snapshot(self.root, self.state, CHECK_FILE).read()
-        last = self._last = last if last.installed else self._snapshot()
+        last_check = Snapshot(self.root, self.state, CHECK_FILE).read()
+        if last_check.installed:  # otherwise there is none, and the last build's results serve
+            self._last = last_check
+        last = self._snapshot()
         changed = last.changed()
-        is_repeated = last.path.endswith(CHECK_FILE) and last.request == self.request.key
-        if is_repeated and not changed and (answer := standing_answer(last)):
+        is_repeated = last_check.request == self.request.key
+        if is_repeated and not changed and (answer := standing_answer(last_check)):
             return answer
         from skillc.engine import reuse
         from skillc.engine.lint import with_lints

@@ -23,7 +23,7 @@ class ReadLog(Struct, dict=True):
 
     @cached_property
     def searches(self) -> list[Search]:
-        """For untracked files, whose coming changes nothing that was read."""
+        """Git's answer to one of these can change although no path that was read has."""
         return []
 
     @cached_property

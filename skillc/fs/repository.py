@@ -137,7 +137,13 @@ class Repository:
         """The project's tracked text files that have one of these words."""
         options = ["-z", "--files-with-matches", "-I", "--fixed-strings", "--no-color"]
         options += ["--no-recurse-submodules", *(f"-e{word}" for word in sorted(words))]
-        return self._in_project("", self.names("grep", *options, "--", self.pathspec("")))
+        return self._in_project("", self._searched("grep", *options, "--", self.pathspec("")))
+
+    def _searched(self, *arguments: str) -> list[str]:
+        """For an answer that rests on files which are no inputs. The log keeps the question."""
+        printed = self.run(*arguments)
+        self.log.searches.append((self._prefix, arguments, self._variables, crc32(printed)))
+        return git.names(printed)
 
     def search(self, names: list[str], untracked: bool) -> list[str]:
         """Git tries each pattern on each path, so all hidden names share two."""
@@ -151,10 +157,8 @@ class Repository:
         options = ["--others", "--exclude-standard"] if untracked else []
         specs = [f":(glob){pattern}" for pattern in patterns]
         arguments = ("ls-files", "-z", "--cached", *options, "--", *specs)
-        printed = self.run(*arguments)
-        if untracked:
-            self.log.searches.append((self._prefix, arguments, self._variables, crc32(printed)))
-        found = self._in_project("", git.names(printed))
+        listed = self._searched(*arguments) if untracked else self.names(*arguments)
+        found = self._in_project("", listed)
         self._searches.setdefault(untracked, {})[plain] = found
         return found
 

@@ -1,5 +1,6 @@
 """A check keeps its answer, and gives it again only while a cold one would say the same."""
 
+import os
 import random
 import time
 
@@ -11,9 +12,7 @@ from tests.support import codes, skill_md
 
 TOKEN = "ghp_" + "aB3dE5gH7jK9mN1pQ3sT5vW7yZ9bC1dE3fG5"
 RUNS_A_SCRIPT = skill_md("Deploys the site. Use to release.", "Run `python scripts/go.py`.")
-TWO_IN_ONE = (
-    'skill one { description: "Use for maps." }\nskill two { description: "Use for tea." }\n'
-)
+TWO_IN_ONE = 'skill one { description "Use for maps." }\nskill two { description "Use for tea." }\n'
 # Each of these files is in turn given each of its contents. None is no file.
 CONTENTS = {
     "skill-src/deploy/SKILL.md": [RUNS_A_SCRIPT, skill_md("Helps.", "```sh\nls\n\n## Next")],
@@ -76,6 +75,47 @@ def test_an_untracked_file_in_any_folder_is_noticed(checked_once):
 def test_other_options_get_their_own_answer(checked_once):
     assert "unused-variable" in codes(checked(checked_once, "--var", "nobody=1"))
     assert "unused-variable" not in codes(checked(checked_once))
+
+
+@pytest.mark.parametrize("page", ["README.md", ".claude/skills/low/notes.md"])
+def test_the_count_of_fixes_follows_the_files_that_forbid_one(checked_once, page):
+    checked_once.write({".claude/skills/low/skill.md": skill_md(), page: "Plain.\n"}).commit()
+    assert checked(checked_once)["fixable"] == 1
+    checked_once.write({page: "See low/skill.md.\n"})
+    assert checked(checked_once)["fixable"] == 0
+
+
+@pytest.mark.skipif(os.name == "nt", reason="needs symbolic links")
+@pytest.mark.parametrize("folder", [".claude", ".claude/skills/deploy"])
+@pytest.mark.parametrize("last_command", ["build", "check"])
+def test_outputs_that_were_moved_behind_a_link_are_noticed(checked_once, folder, last_command):
+    checked_once.build()
+    if last_command == "build":
+        checked_once.write({".skillc/cache/check": None})
+    else:
+        checked(checked_once)
+    moved = (checked_once.root / folder).rename(checked_once.root / "elsewhere")
+    (checked_once.root / folder).symlink_to(moved)
+    report = checked(checked_once)
+    assert not report["ok"]
+    assert report == cold(checked_once)
+
+
+def test_a_mode_in_gits_index_is_noticed_until_it_is_mended(checked_once):
+    checked_once.git("config", "core.filemode", "false")
+    checked_once.build()
+    checked(checked_once.commit())
+    checked_once.git("update-index", "--chmod=+x", ".claude/skills/deploy/SKILL.md")
+    assert "mode-in-git" in codes(checked(checked_once))
+    checked_once.skill("other")
+    assert "mode-in-git" in codes(checked(checked_once))
+
+
+def test_git_may_go_and_come_back(checked_once, monkeypatch):
+    with monkeypatch.context() as without_git:
+        without_git.setenv("PATH", "")
+        assert "git-failed" in codes(checked(checked_once), "warning")
+    assert "git-failed" not in codes(checked(checked_once))
 
 
 @pytest.mark.parametrize("seed", range(4))

@@ -19,13 +19,13 @@ if TYPE_CHECKING:
 CHECK_FILE = "cache/check"
 
 
-def kept(answer: dict[str, Any], searches: list[Search]) -> dict[str, object]:
-    """As a snapshot's report."""
+def as_report(answer: dict[str, Any], searches: list[Search]) -> dict[str, object]:
+    """What the snapshot keeps, for `standing_answer`."""
     return {"answer": answer, "searches": searches}
 
 
 def standing_answer(last: Snapshot) -> dict[str, Any] | None:
-    """For a snapshot of which no path has changed."""
+    """The kept answer, unless git now finds other files. Ask only if no path has changed."""
     report: dict[str, Any] = last.report
     if all(map(_finds_the_same, report["searches"])):
         answer: dict[str, Any] = report["answer"]
@@ -35,6 +35,10 @@ def standing_answer(last: Snapshot) -> dict[str, Any] | None:
 
 def _finds_the_same(search: Search) -> bool:
     from skillc import git
+    from skillc.diagnostics import SkillcError
 
     folder, arguments, variables, checksum = search
-    return crc32(git.output(folder, *arguments, given=b"", **variables)) == checksum
+    try:
+        return crc32(git.output(folder, *arguments, given=b"", **variables)) == checksum
+    except SkillcError:  # a whole check gets by without git, and says so
+        return False
