@@ -1,5 +1,6 @@
 """What skillc tells an author: a stable code, a place, the cause and what to do."""
 
+import re
 import sys
 from collections.abc import Iterable, Iterator
 from typing import Any, Literal
@@ -113,7 +114,9 @@ def suggest(word: str, known: Iterable[str], otherwise: str = "") -> str:
 
 
 def listed(names: list[str], most: int = 5) -> str:
-    return quoted(names[:most]) + f" and {len(names) - most:,} more" * (len(names) > most)
+    if len(names) <= most:
+        return quoted(names)
+    return f"{quoted(names[:most])} and {len(names) - most:,} more"
 
 
 def quoted(words: Iterable[str]) -> str:
@@ -188,7 +191,8 @@ def one_for_each_cause(diagnostics: Iterable[Diagnostic]) -> list[Diagnostic]:
 
 def io_error(problem: OSError, root: str) -> Diagnostic:
     name = str(problem.filename2 or problem.filename or "").replace("\\", "/")
-    path = name.removeprefix(root.replace("\\", "/") + "/").rpartition("-tree/")[2]
+    path = name.removeprefix(root.replace("\\", "/") + "/")
+    path = re.sub(r"^.*/staging/\d+-\d+-tree/", "", path)  # a staged file, by where it was to go
     message = f"{path or 'a file'} could not be read or written: {problem.strerror or problem}"
     advice = "mend that and run it again; no file was left half written"
     return error("io-error", message, Span(path) if path else None, advice)

@@ -111,8 +111,9 @@ def wildcards_at_root(globs: Globs) -> list[str]:
     found = []
     for glob in globs:
         name = glob.removeprefix("/")
-        if name != glob and name.startswith("*") and _is_at_any_depth(name):
-            found += [] if f"**/{name}" in globs else [name]
+        is_at_root = name != glob and name.startswith("*") and _is_at_any_depth(name)
+        if is_at_root and f"**/{name}" not in globs:
+            found.append(name)
     return found
 
 

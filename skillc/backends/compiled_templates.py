@@ -1,18 +1,27 @@
 """skillc's own templates, compiled once. A fault of this cache only costs compiling again."""
 
+import os
 from contextlib import suppress
 
-import jinja2
+from jinja2 import __version__
 from jinja2.bccache import Bucket, FileSystemBytecodeCache
 
-from skillc import __version__, resources
+from skillc import resources
+
+# Jinja's options and our filters shape a template's code too, and an upgrade leaves this cache.
+_SHAPING_MODULES = ("templates.py", "filters.py")
 
 
 class CompiledTemplates(FileSystemBytecodeCache):
     def __init__(self) -> None:
-        # Jinja compares only a template's text, but our options and filters shape its code too.
-        pattern = f"jinja-{jinja2.__version__}-skillc-{__version__}-%s.cache"
-        super().__init__(resources.compiled_folder(), pattern)
+        super().__init__(resources.compiled_folder(), f"jinja-{__version__}-%s.cache")
+        self._shaping_code = ""
+        for name in _SHAPING_MODULES:
+            with open(os.path.join(os.path.dirname(__file__), name), encoding="utf-8") as file:
+                self._shaping_code += file.read()
+
+    def get_source_checksum(self, source: str) -> str:
+        return super().get_source_checksum(self._shaping_code + source)
 
     def load_bytecode(self, bucket: Bucket) -> None:
         with suppress(Exception):  # unpickling a damaged file can raise anything

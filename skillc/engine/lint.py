@@ -111,9 +111,9 @@ class _Linter:
         ]
 
     def _skill(self, scope: CompiledScope, skill: Outline) -> Iterator[Diagnostic]:
-        whole = (
-            scope.scan.whole(scope.declared[skill.name]) if skill.name in scope.entries else None
-        )
+        whole = None
+        if skill.name in scope.entries:
+            whole = scope.scan.whole(scope.declared[skill.name])
         sources = list(self._sources(skill, whole.fragments if whole else ()))
         assets = {asset.path: self._text(asset.source) for asset in skill.assets}
         beside = [(assets[asset.path], Span(asset.source, 1)) for asset in skill.assets]

@@ -23,6 +23,7 @@ from skillc.engine.project.record import CLAIMS, JOURNAL, LOCAL_RECORD, SHARED_R
 from skillc.engine.request import nothing_done
 from skillc.engine.scan.scanner import UNITS
 from skillc.filenames import PERSONAL_FILE
+from skillc.fs.disk import Disk
 from skillc.fs.files import Files
 from skillc.fs.lookup import Lookup
 from skillc.fs.read_log import ReadLog
@@ -79,7 +80,7 @@ def _not_behind_links(keys: dict[str, int], files: Files) -> dict[str, int]:
     """A file keeps its stat key when its folder is moved, and a link is left in its place."""
     lookup, reached = Lookup(files.root, files.log.destinations), {}
     for path, key in keys.items():
-        if not paths.is_absolute(path) and lookup.folder(paths.parent(path)).kind == "folder":
+        if paths.is_absolute(path) or lookup.folder(paths.parent(path)).kind == "folder":
             reached[path] = key
     return reached
 
@@ -101,8 +102,9 @@ def why_rebuilt(memo: Memo) -> dict[str, str]:
         elif last.inputs.source != built.inputs.source:
             reasons[name] = f"{changed_by_source.get(built.source) or built.source} changed"
         else:
-            parts = (p for p in _REASONS if getattr(last.inputs, p) != getattr(built.inputs, p))
-            reasons[name] = _REASONS[next(parts)]
+            for part, reason in _REASONS.items():
+                if getattr(last.inputs, part) != getattr(built.inputs, part):
+                    reasons.setdefault(name, reason)
     return reasons
 
 
@@ -114,12 +116,15 @@ def save(before: Snapshot, outcome: Outcome, report: dict[str, Any]) -> Snapshot
     after.installed = _installed(before)
     after.source_folders = compilation.scan.source_folders
     after.outputs = outcome.plan.keys | committed.keys
-    own = [os.path.join(before.state, name) for name in (LOCAL_RECORD, CLAIMS, JOURNAL)]
-    for path in (*own, *SHARED_RECORDS) if compilation.records.travels else own:
+    pending = [os.path.join(before.state, name) for name in (CLAIMS, JOURNAL)]
+    record_files = [os.path.join(before.state, LOCAL_RECORD), *pending]
+    if compilation.records.travels:
+        record_files += SHARED_RECORDS
+    for path in record_files:
         if os.path.lexists(full := compilation.files.full(path)):
             after.outputs[path] = key_of(status_at(full))
     _allow_for_own_writes(after, outcome, compilation.memo)
-    after.probes |= {path: probe(before.root, path) for path in own[1:]}
+    after.probes |= {path: probe(before.root, path) for path in pending}  # either may appear
     if report["ok"]:
         lasting = [one for one in report["diagnostics"] if one["code"] not in _TOLD_ONCE]
         after.request = compilation.request.key
@@ -136,8 +141,10 @@ def save(before: Snapshot, outcome: Outcome, report: dict[str, Any]) -> Snapshot
 def save_check(before: Snapshot, outcome: Outcome, answer: dict[str, Any]) -> None:
     """As after a build, an answer with errors is not kept: one may come from a passing fault."""
     compilation, log = outcome.compilation, outcome.files.log
-    if not compilation or compilation.files is not outcome.files or has_errors(outcome.diagnostics):
+    if not compilation or has_errors(outcome.diagnostics):
         return
+    if not isinstance(outcome.files, Disk):
+        return  # patches were applied in memory, so its results are not of the files on the disk
     _note_records(log, outcome.records)
     after = before.with_reads(log, CHECK_FILE)
     after.installed = _installed(before)

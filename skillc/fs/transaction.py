@@ -112,12 +112,14 @@ class Transaction:
         with undo.journal(self.state, steps) as kept_at:
             # Where it can, a moved text arrives before it leaves.
             removes_first = _is_any_in_the_way(changes)
-            keys |= {} if removes_first else self._move_all(writes, lookup)
+            if not removes_first:
+                keys |= self._move_all(writes, lookup)
             for number, change in enumerate(changes):
                 if change.action == "remove":
                     self._remove(change, kept_at(number))
             prune(self.state.root, emptied, floor)
-            keys |= self._move_all(writes, Lookup(self.state.root)) if removes_first else {}
+            if removes_first:
+                keys |= self._move_all(writes, Lookup(self.state.root))
             for change in changes:
                 if change.action == "chmod" and change.mode is not None:
                     os.chmod(self._full(change.path), change.mode & ~change.private)

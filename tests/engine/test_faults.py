@@ -102,6 +102,22 @@ def test_no_torn_file_and_the_next_build_recovers(tmp_path, start, fault, then):
     assert at > 25
 
 
+@pytest.mark.parametrize("call", ["open", "replace"])
+def test_a_failed_write_names_the_output(project, monkeypatch, call):
+    output, real = ".claude/skills/decision-tree/SKILL.md", getattr(os, call)
+    project.write({"skillc.yaml": "targets: [claude]"}).skill("decision-tree").build()
+
+    def failing(path, *args, **options):
+        if "staging" in str(path) and str(path).endswith(output):
+            raise OSError(errno.ENOSPC, "No space left on device", path)
+        return real(path, *args, **options)
+
+    project.skill("decision-tree", body="New.")
+    monkeypatch.setattr(os, call, failing)
+    [problem] = project.run("build", "--json").json["diagnostics"]
+    assert (problem["code"], problem["path"]) == ("io-error", output)
+
+
 def test_builds_at_the_same_time_wait_for_each_other(tmp_path):
     alone, shared = (prepared(tmp_path / name, 1) for name in ("alone", "shared"))
     for project in (alone, shared):

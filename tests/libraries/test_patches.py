@@ -1,10 +1,12 @@
 import os
+import time
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from skillc.engine.workspace import Workspace
+from skillc.fs.stat_keys import TICK_NS
 from skillc.libraries.of_commit import supply_libraries
 from skillc.lockfile import read_lock
 from skillc.patch_format import Patch, applied, decode_patch, encode_patch, hunks_between
@@ -65,6 +67,18 @@ def test_a_build_follows_the_patches_without_the_library(patched, library):
     assert patched.read(SCRIPT) == "echo went\n"
     assert "Step two." in patched.read(OUTPUT)
     assert done(patched.write({PATCH: None}), "update", "--locked")["libraries"][0]["restored"]
+
+
+def test_a_check_keeps_nothing_of_a_patch_that_is_not_yet_applied(patched):
+    def found():
+        time.sleep(2 * TICK_NS / 1e9)  # a file that has only just changed is always read again
+        return codes(patched.run("check", "--json").json)
+
+    before, patch = found(), patched.read(PATCH)
+    change(patched, PATCH, "Step two.", "Step\u200btwo.")
+    assert "hidden-unicode" in found()
+    patched.write({PATCH: patch})
+    assert found() == before
 
 
 def test_undoing_the_edit_removes_the_patch(patched):

@@ -75,21 +75,20 @@ class Project:
         self._add_plain_folders()
 
     def _in_place(self, scope: Scope) -> list["InPlace"]:
-        listed = list(enumerate(zip(scope.config.sources, scope.source_paths, strict=True)))
-        if all(source.path == DEFAULT_SOURCES for _, (source, _) in listed):
+        sources = scope.config.sources
+        if all(source.path == DEFAULT_SOURCES for source in sources):
             return []
         from skillc.engine.project.in_place import InPlace, Places, shipped_entry
 
         places, entries = Places(self.files, self.registry, scope.tools), []
-        for number, (source, path) in listed:
+        for number, (source, path) in enumerate(zip(sources, scope.source_paths, strict=True)):
             span = scope.config.origin.marks.get(f"sources.{number}")
             self.registry.tools((name, span) for name in source.targets)
-            is_plain = (
-                source.path == DEFAULT_SOURCES or paths.is_outside(path) or path == scope.folder
-            )
-            if found := None if is_plain else places.find(path, scope.folder):
+            if source.path == DEFAULT_SOURCES or paths.is_outside(path) or path == scope.folder:
+                continue
+            if found := places.find(path, scope.folder):
                 entries.append(InPlace(path, *found, source, scope.folder))
-            elif self._as_it_lies and not is_plain:
+            elif self._as_it_lies:
                 entries.append(shipped_entry(path, source))
         return entries
 
@@ -159,12 +158,10 @@ class Project:
         config, roots = scope.config, []
         in_place = {entry.path for entry in self.in_place if entry.scope == scope.folder}
         for number, path in enumerate(scope.source_paths):
-            span, written = (
-                config.origin.marks.get(f"sources.{number}"),
-                config.sources[number].path,
-            )
             if path in in_place:
                 continue
+            span = config.origin.marks.get(f"sources.{number}")
+            written = config.sources[number].path
             kind, real = self._inside(path, span)
             if real == scope.folder or not real:
                 message = f"the sources `{written}` hold the folders that skillc writes"

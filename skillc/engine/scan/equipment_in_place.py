@@ -93,8 +93,8 @@ class EquipmentInPlace:
         self.diagnostics.append(problem)
 
     def _holders(self, item: Loaded) -> Texts:
-        """So is a tool whose own file has one that it drops, or that git ignores: no copy could
-        be written there."""
+        """The tools that have it. One whose own file has a version that it drops, or that git
+        ignores, counts too: no copy could be written there."""
         names = []
         for view in self._views:
             versions = [

@@ -230,9 +230,13 @@ def with_libraries(own: Declarations, libraries: list[PinnedLibrary]) -> Declara
     found = [*own.diagnostics]
     for offer in sorted(offers, key=lambda offer: not offer.by_name):
         key = offer.skill.key
-        if key in own.skills or key in own.equipment or taken.setdefault(key, offer) is not offer:
-            overridden |= {} if key in offer.library.items else own_link_targets(offer.skill)
-            found += [_clash(taken[key], offer)] if key in taken else []
+        if key in taken:
+            found.append(_clash(taken[key], offer))
+        elif key not in own.skills and key not in own.equipment:
+            taken[key] = offer
+            continue
+        if key not in offer.library.items:
+            overridden |= own_link_targets(offer.skill)
     skills, equipment = dict(own.skills), dict(own.equipment)
     for key, offer in taken.items():
         if one := offer.library.items.get(key):
@@ -241,14 +245,11 @@ def with_libraries(own: Declarations, libraries: list[PinnedLibrary]) -> Declara
         else:
             skills[key] = _relinked(offer.skill, overridden)
     origins = {offer.skill.origin.path for offer in taken.values()}
-    sources = [
-        one for library in libraries for one in library.sources if one.origin.path in origins
-    ]
-    asked = {
-        n for library in libraries for n, pin in library.pin.skills.items() if not pin.required
-    }
-    skills, sources = dict(sorted(skills.items())), [*own.sources, *sources]
-    return Declarations(skills, sources, found, taken.keys() - asked, equipment)
+    sources, on_request = list(own.sources), set(taken)
+    for library in libraries:
+        sources += [one for one in library.sources if one.origin.path in origins]
+        on_request -= {key for key, pin in library.pin.skills.items() if not pin.required}
+    return Declarations(dict(sorted(skills.items())), sources, found, on_request, equipment)
 
 
 def _clash(first: _Offer, second: _Offer) -> Diagnostic:
@@ -257,12 +258,8 @@ def _clash(first: _Offer, second: _Offer) -> Diagnostic:
         one, other = (_in_full(offer.library.pin) for offer in (first, second))
     message, span = f"both {one} and {other} have `{name}`", second.skill.origin.span()
     if second.by_name:
-        return error(
-            "duplicate-name",
-            message,
-            span,
-            "keep it in the `skills` of only one, or rename one with `as`",
-        )
+        advice = "keep it in the `skills` of only one, or rename one with `as`"
+        return error("duplicate-name", message, span, advice)
     advice = "name it in the `skills` of one library, or rename one with `as`"
     return warning("shadowed-skill", f"{message}; the former's is built", span, advice)
 

@@ -65,8 +65,11 @@ class Originals(Struct, dict=True):
         found = []
         for view in self.views.values():
             reads, used = view.tool.project, {item.place for item in view.items}
-            for hider, victims in reads.hides.items() if reads.hides_above else ():
-                found += [] if used.isdisjoint(victims) else [hider]
+            if not reads.hides_above:
+                continue
+            for hider, victims in reads.hides.items():
+                if not used.isdisjoint(victims):
+                    found.append(hider)
         return tuple(found)
 
 
@@ -105,9 +108,9 @@ class _OriginalsScan:
     def _root(self, entry: InPlace) -> str:
         """The real folder of its skills. Empty if it has none."""
         kind, real = self.files.probe(entry.path)
-        return (
-            real if entry.place.skills and kind == "folder" and not paths.is_outside(real) else ""
-        )
+        if entry.place.skills and kind == "folder" and not paths.is_outside(real):
+            return real
+        return ""
 
     def _folders(self) -> list[str]:
         named = {"", *(entry.folder for entry in self.project.in_place)}
@@ -151,9 +154,9 @@ class _OriginalsScan:
             namesakes = Namesakes(commands)
             for source, item in self._distinct(found, namesakes, taken.get(folder, set())):
                 sources[folder].append(source)
-                held = (
-                    namesakes.holdings(item, views) if item.real in namesakes.rivals else holdings
-                )
+                held = holdings
+                if item.real in namesakes.rivals:
+                    held = namesakes.holdings(item, views)
                 holders[source.origin.path] = self._holders(source.skills[0], item, held)
         self.diagnostics += self._about_folders()
         instructions = {} if self.request.user else self._instructions()
@@ -182,7 +185,9 @@ class _OriginalsScan:
     def _usable(self, folder: str, items: dict[str, Item]) -> list[_Found]:
         found = []
         for entry in self.others:
-            for source in self._sources(entry) if entry.folder == folder else ():
+            if entry.folder != folder:
+                continue
+            for source in self._sources(entry):
                 if source.origin.path not in self.unrecorded and self._is_usable(source):
                     item = items.get(source.origin.path) or _unloaded(source.skills[0])
                     found.append((entry, source, replace(item, folder=folder)))
