@@ -1,6 +1,5 @@
 """skillc's own templates, compiled once. A fault of this cache only costs compiling again."""
 
-import os
 from contextlib import suppress
 
 from jinja2 import __version__
@@ -15,10 +14,8 @@ _SHAPING_MODULES = ("templates.py", "filters.py")
 class CompiledTemplates(FileSystemBytecodeCache):
     def __init__(self) -> None:
         super().__init__(resources.compiled_folder(), f"jinja-{__version__}-%s.cache")
-        self._shaping_code = ""
-        for name in _SHAPING_MODULES:
-            with open(os.path.join(os.path.dirname(__file__), name), encoding="utf-8") as file:
-                self._shaping_code += file.read()
+        modules = (f"{resources.PACKAGE}/backends/{name}" for name in _SHAPING_MODULES)
+        self._shaping_code = "".join(map(resources.read, modules))
 
     def get_source_checksum(self, source: str) -> str:
         return super().get_source_checksum(self._shaping_code + source)
