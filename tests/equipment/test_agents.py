@@ -297,3 +297,51 @@ def test_an_edited_mode_is_not_written_a_second_time(project):
     assert project.read(".roomodes") == built.replace("the diff", "all")
     assert project.run("build", "--force").status == 0
     assert project.read(".roomodes") == built
+
+
+@pytest.mark.parametrize("tool", ["opencode", "kilo"])
+@pytest.mark.parametrize(
+    ("keys", "name", "rule"),
+    [
+        ({"permission": "{edit: ask, bash: deny}"}, "edit", "ask"),
+        ({"permission": "{edit: ask}"}, "edit", "ask"),
+        ({"permission": "ask"}, "*", "ask"),
+        ({"permission": "{'*': ask, bash: deny}"}, "webfetch", "ask"),
+        ({"permission": "{edit: ask}", "tools": "[read, edit]"}, "edit", "ask"),
+        ({"permission": "{edit: ask}", "tools": "[read]"}, "edit", None),
+        ({"permission": "{docs_drop: ask}", "tools": "[mcp:docs]"}, "docs_drop", "ask"),
+        ({"permission": "{'*_drop': ask}", "tools": "[mcp:docs]"}, "docs_*", "ask"),
+        ({"permission": "{external_directory: deny}"}, "external_directory", "deny"),
+        ({"permission": "{'*': deny, bash: {'git *': allow}}"}, "bash", None),
+        (
+            {"permission": "{bash: deny, edit: {'*': ask, '*.md': allow}}"},
+            "edit",
+            {"*": "ask", "*.md": "allow"},
+        ),
+    ],
+)
+def test_a_permission_is_never_loosened(project, tool, keys, name, rule):
+    declare(project, tool, config=SERVERS, **keys).build()
+    assert keys_for(project, tool)["permission"].get(name) == rule
+
+
+@pytest.mark.parametrize("permission", ["ask", "{bash: ask}", "{bash: ask, edit: deny}"])
+def test_asking_lifts_no_denial_in_the_settings(project, permission):
+    project.write({"opencode.json": '{"permission": {"bash": {"rm *": "deny"}}}'})
+    declare(project, "opencode", permission=permission).build()
+    rules = keys_for(project, "opencode")["permission"]
+    assert list(rules["bash"].items()) == [("*", "ask"), ("rm *", "deny")]
+
+
+def test_a_tool_that_cannot_be_told_to_ask_is_named(project):
+    report = declare(project, "claude, opencode", permission="{edit: ask, bash: deny}").build()
+    [said] = [line for line in notes(report, "agent-changed") if "`ask`" in line]
+    assert said.startswith("Claude Code: ")
+
+
+def test_what_a_subagent_in_place_asks_for_is_carried(project):
+    source = skill_md("Reviews.", "Review it.", permission="{edit: ask, bash: deny}")
+    config = "targets: [opencode, kilo]\nsources: [.opencode/agents]\n"
+    project.write({"skillc.yaml": config, path_for("opencode"): source}).build()
+    rules = keys_for(project, "kilo")["permission"]
+    assert (rules["*"], rules["edit"], "bash" in rules) == ("deny", "ask", False)

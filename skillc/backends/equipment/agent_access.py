@@ -6,12 +6,12 @@ from fnmatch import fnmatchcase
 from typing import Any, NamedTuple, get_args
 
 from skillc.backends.equipment.agent_formats import AgentFormat, agent_formats, source_format
+from skillc.backends.equipment.agent_rules import ANY, as_rules, has_action, rule_for
 from skillc.frontends.tool_names import Ability, Action, McpTool, in_a_source, vocabulary
 from skillc.ir import Texts
 from skillc.text import split_outside_brackets
 
 ACTIONS: tuple[Action, ...] = get_args(Action)
-ANY = "*"
 
 
 class ToolList(NamedTuple):
@@ -155,21 +155,14 @@ def _permitted(form: AgentFormat, values: dict[str, Any]) -> tuple[str, ...] | N
     if isinstance(older := values.get("tools"), dict):
         for name, is_on in older.items():
             rules["edit" if name in ("write", "patch") else name] = "allow" if is_on else "deny"
-    given = values.get(form.tools_key) or {}
-    rules |= given if isinstance(given, dict) else {ANY: given}
-    denials = [name for name, rule in rules.items() if _denies(rule)]
-    if not denials:
+    rules |= as_rules(values.get(form.tools_key))
+    if not any(has_action(rule, "deny") for rule in rules.values()):
         return None
     permitted = []
     for name in dict.fromkeys([*vocabulary(form.vocabulary).names, *rules]):
-        matching = [pattern for pattern in rules if fnmatchcase(name, pattern)]
-        if name != ANY and (not matching or matching[-1] not in denials):
+        if name != ANY and not has_action(rule_for(name, "allow", [*rules.items()]), "deny"):
             permitted.append(name)
     return tuple(permitted)
-
-
-def _denies(rule: Any) -> bool:
-    return "deny" in rule.values() if isinstance(rule, dict) else rule == "deny"
 
 
 def denied_in_any_format(keys: dict[str, Any]) -> list[Ability] | None:

@@ -1,6 +1,5 @@
 """The keys of one subagent, as one tool takes them."""
 
-from collections.abc import Sequence
 from typing import Any
 
 from skillc.backends.as_typed import text_value
@@ -11,7 +10,7 @@ from skillc.backends.equipment.agent_access import (
     tool_list,
 )
 from skillc.backends.equipment.agent_formats import AgentFormat, agent_formats, source_format
-from skillc.backends.equipment.agent_rules import permissions
+from skillc.backends.equipment.agent_rules import Rules, as_rules, has_action, permissions
 from skillc.backends.filters import to_json
 from skillc.edit.yaml_writer import Style, after, line, on_one_line
 from skillc.equipment import Agent, AgentOverride
@@ -35,13 +34,16 @@ class AgentKeys:
         own: AgentOverride,
         form: AgentFormat,
         servers: list[str],
-        rules: Sequence[tuple[str, Any]] = (),  # the permissions in its settings
+        rules: Rules = (),  # the permissions in its settings
     ) -> None:
         self.agent, self.own, self.form = agent, own, form
         self.lost: list[str] = []  # keys
         self._passed = {key: yaml for key, yaml in agent.extra.items() if self._is_passed(key)}
         rest = {key: data_of(yaml) for key, yaml in agent.extra.items() if key not in self._passed}
-        self.lost += [key for key in rest if not _is_limit(key, rest[key])]
+        self._declared = _declared_rules(rest)
+        asking = [key for key in rest if _asks(_declared_rules({key: rest[key]}))]
+        self.cannot_ask = bool(asking) and form.limit != "permissions"
+        self.lost += [key for key in rest if key not in asking and not _is_limit(key, rest[key])]
         denied = denied_in_any_format(rest)
         self.tools = tool_list(agent.tools, denied, form, servers, own.tools is not None)
         self._entries = form.fixed | self._limits(rules) | self._model()
@@ -95,8 +97,10 @@ class AgentKeys:
         self.lost.append("model")
         return {}
 
-    def _limits(self, rules: Sequence[tuple[str, Any]]) -> dict[str, str]:
+    def _limits(self, rules: Rules) -> dict[str, str]:
         form = self.form
+        if self.tools is None and form.limit == "permissions" and _asks(self._declared):
+            return {form.tools_key: _as_block(permissions(None, form, rules, self._declared))}
         if self.tools is None:
             return {form.tools_key: " " + on_one_line(form.all_tools)} if form.all_tools else {}
         if form.limit == "none":
@@ -104,10 +108,23 @@ class AgentKeys:
             return {switch.key: " " + switch.value for switch in switches}
         names = self.tools.names or list(form.no_tools)
         if form.limit == "permissions":
-            return {form.tools_key: _as_block(permissions(names, form, rules))}
+            return {form.tools_key: _as_block(permissions(names, form, rules, self._declared))}
         if form.limit == "commas" and names:
             return {form.tools_key: " " + line(", ".join(names))}
         return {form.tools_key: " " + on_one_line(names)}
+
+
+def _declared_rules(keys: dict[str, Any]) -> Rules:
+    """The permissions among a source's keys."""
+    rules: dict[str, Any] = {}
+    for form in agent_formats().values():
+        if form.limit == "permissions":
+            rules |= as_rules(keys.get(form.tools_key))
+    return list(rules.items())
+
+
+def _asks(rules: Rules) -> bool:
+    return any(has_action(rule, "ask") for _, rule in rules)
 
 
 def _is_limit(key: str, value: Any) -> bool:

@@ -8,7 +8,6 @@ from msgspec.structs import replace
 from skillc import paths
 from skillc.backends.equipment.agent_access import (
     ACTIONS,
-    ANY,
     abilities_in,
     as_in_a_source,
     denied_by,
@@ -21,6 +20,7 @@ from skillc.backends.equipment.agent_formats import (
     owner_of,
     source_format,
 )
+from skillc.backends.equipment.agent_rules import ANY, asking_rules
 from skillc.backends.equipment.native import NativeHome, NativeItem
 from skillc.backends.tools import Tool
 from skillc.diagnostics import Span, quoted
@@ -192,6 +192,8 @@ def _portable(owner: str, name: str, file: AgentFile) -> Agent:
         agent = replace(agent, tools=tuple(as_in_a_source(abilities)))
     if form.limit in ("none", "permissions") and abilities is not None:
         tools = (ANY,)  # its own keys, which stay, say what it may do
+    if form.limit == "permissions" and (asking := asking_rules(values.get(form.tools_key), form)):
+        agent = replace(agent, extra={form.tools_key: " " + on_one_line(asking)})
     own = AgentOverride(tools=tools, model=model, extra=extra)
     overrides = {} if own == AgentOverride() else {owner: own}
     return replace(agent, model=source_format().model_for(model), overrides=overrides)

@@ -5,10 +5,10 @@ from itertools import product
 from typing import Any
 
 from skillc import paths
-from skillc.backends.equipment.agent_access import ANY, as_in_a_source, denied_in_any_format
+from skillc.backends.equipment.agent_access import as_in_a_source, denied_in_any_format
 from skillc.backends.equipment.agent_formats import AgentFormat, agent_formats, owner_of
 from skillc.backends.equipment.agent_keys import AgentKeys, data_of
-from skillc.backends.equipment.agent_rules import as_rules
+from skillc.backends.equipment.agent_rules import ANY, as_rules
 from skillc.backends.equipment.agents import flaw_in, parsed
 from skillc.backends.filters import code
 from skillc.backends.tools import Tool
@@ -202,6 +202,9 @@ def _add_lost_keys(keys: AgentKeys, common: Skill, tool: Tool, losses: Losses) -
     for key in keys.lost:
         mark = key if key == "model" else f"extra.{key}"
         losses.add_loss("agent-changed", common, tool, f"`{key}` is left out", mark)
+    if keys.cannot_ask:
+        what = "it cannot be told to `ask`, so its own settings decide whether it asks first"
+        losses.add_loss("agent-changed", common, tool, what)
     if keys.tools and keys.form.unheld:
         losses.add_loss("agent-not-held", common, tool, keys.form.unheld, "tools")
     elif keys.tools:
