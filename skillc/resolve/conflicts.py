@@ -48,10 +48,12 @@ class Conflicts:
         seen = set()
         for name in self.needs:
             for number, reference in enumerate(self.skills[name].conflicts):
-                mark, other = f"conflicts.{number}", self.names.find(reference)
+                mark, other = f"conflicts.{number}", self.names.find_skill(reference)
                 if other is None:
-                    message = f"`{name}` conflicts with `{reference}`, which does not exist"
-                    advice = self.names.suggest(reference, "remove it, unless it comes later")
+                    why, advice = self.names.why_no_skill(
+                        reference, "remove it, unless it comes later"
+                    )
+                    message = f"`{name}` conflicts with `{reference}`, {why}"
                     self.report(name, mark, warning("absent-skill", message, None, advice))
                 elif other == name:
                     message = f"`{name}` conflicts with itself"

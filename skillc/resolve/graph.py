@@ -121,10 +121,11 @@ class _Resolver:
             notes = [f"needed through {' -> '.join(chain)}"] if chain else []
             self._report(name, mark, error(code, f"`{name}` requires {what}", None, advice, notes))
 
-        needed = self.names.find(reference)
+        is_step = mark.startswith("steps.")
+        needed = self.names.find_skill(reference) if is_step else self.names.find(reference)
         if needed is None:
-            advice = self.names.suggest(reference, "add it, or remove it here")
-            fail("unknown-skill", f"`{reference}`, which does not exist", advice)
+            why, advice = self.names.why_no_skill(reference, "add it, or remove it here")
+            fail("unknown-skill", f"`{reference}`, {why}", advice)
             return None
         if needed in self.disabled:
             advice = f"disable `{name}` too, or take `{needed}` out of `disable`"
@@ -140,10 +141,10 @@ class _Resolver:
 
     def _gather_after(self, name: str) -> None:
         for number, reference in enumerate(self.skills[name].after):
-            mark, earlier = f"after.{number}", self.names.find(reference)
+            mark, earlier = f"after.{number}", self.names.find_skill(reference)
             if earlier is None:
-                message = f"`{name}` comes after `{reference}`, which does not exist"
-                advice = self.names.suggest(reference, "remove it")
+                why, advice = self.names.why_no_skill(reference, "remove it")
+                message = f"`{name}` comes after `{reference}`, {why}"
                 self._report(name, mark, warning("absent-skill", message, None, advice))
             elif earlier in self.needs:
                 self.after.setdefault(name, []).append(earlier)

@@ -96,6 +96,17 @@ class Names:
             return self.spelled[reference]
         return written if written in self.skills else self.renamed.get(written)
 
+    def find_skill(self, reference: str) -> str | None:
+        """None for a subagent, a server or a hook too."""
+        key = self.find(reference)
+        return key if key and self.skills[key].kind not in EQUIPMENT_KINDS else None
+
+    def why_no_skill(self, reference: str, otherwise: str) -> tuple[str, str]:
+        """Words to follow the reference, and advice."""
+        if self.find(reference):
+            return "which is not a skill", "only `requires` can name a subagent, a server or a hook"
+        return "which does not exist", self.suggest(reference, otherwise)
+
     def found(self, references: Iterable[str]) -> list[str]:
         return [name for name in map(self.find, references) if name]
 

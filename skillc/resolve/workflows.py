@@ -17,7 +17,7 @@ def wire(
     wiring = _Wiring(workflow, names)
     steps = []
     for number, step in enumerate(workflow.flow):
-        name = names.find(step.skill)
+        name = names.find_skill(step.skill)
         if name is None or name in skipped:
             continue
         skill, inputs = names.skills[name], dict[str, Any]()

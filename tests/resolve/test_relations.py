@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support import codes, compiled
+from tests.support import codes, compiled, skill_md
 
 
 def dsl(project, *declarations, config=None):
@@ -167,3 +167,35 @@ def test_fragments_nest_and_their_links_move(project):
     assert compiled(project, "a")[1] == expected
     project.write({"skill-src/shared/two.md": "---\ninclude: one.md\n---\n"})
     assert project.refused() == ["include-cycle"]
+
+
+EQUIPMENT = """\
+targets: [claude]
+mcp: {docs: {url: 'https://example.com/a'}}
+hooks: {tidy: {event: stop, run: tidy}}
+"""
+
+
+@pytest.mark.parametrize("other", ["agent:critic", "mcp:docs", "hook:tidy"])
+@pytest.mark.parametrize(
+    ("declaration", "found"),
+    [
+        ('a { requires "OTHER" }', []),
+        ('a { after "OTHER" }', ["absent-skill"]),
+        ('a { conflicts "OTHER" }', ["absent-skill"]),
+        ('a { requires "OTHER"; after "OTHER"; conflicts "OTHER" }', ["absent-skill"] * 2),
+    ],
+)
+def test_only_requires_names_equipment(project, other, declaration, found):
+    project.write({"skill-src/critic.agent.md": skill_md("Reviews.")})
+    report = dsl(project, declaration.replace("OTHER", other), config=EQUIPMENT).build()
+    warnings = [one for one in report["diagnostics"] if one["severity"] == "warning"]
+    assert [one["code"] for one in warnings] == found
+    assert all("which is not a skill" in one["message"] for one in warnings)
+
+
+@pytest.mark.parametrize("other", ["agent:critic", "mcp:docs", "hook:tidy"])
+def test_a_step_is_a_skill(project, other):
+    flow = f"workflows:\n  w: {{description: Use it., steps: [{{skill: '{other}'}}]}}\n"
+    project.write({"skillc.yaml": EQUIPMENT + flow, "skill-src/critic.agent.md": skill_md()})
+    assert project.refused() == ["unknown-skill"]
