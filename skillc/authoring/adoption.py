@@ -28,7 +28,7 @@ _SAFE_BARE = lazy.pattern(r"\.?[A-Za-z][\w-]*[./][\w./-]+")
 def config_text(
     targets: list[str], sources: list[SourcePath], packages: list[str], has_index: bool
 ) -> bytes:
-    lines = ["# The tools to build for. `skillc targets` lists them all."]
+    lines = ["# The tools to build for. `skillc targets --all` lists them all."]
     lines.append(f"targets: {on_one_line(targets)}")
     if sources:
         lines += ["", "# The tools' own files stay as they are. A build adds what the others lack."]

@@ -69,7 +69,7 @@ def _read_tool(name: str, node: Node, base: Tool) -> Tool:
 
 
 def unknown_target(name: str, known: list[str], span: Span | None) -> Diagnostic:
-    advice = suggest(name, known, "`skillc targets` lists them all")
+    advice = suggest(name, known, "`skillc targets --all` lists them all")
     notes = [f"the main targets are {quoted(main_names())}"]
     return error("unknown-target", f"`{name}` is not a tool that skillc knows", span, advice, notes)
 

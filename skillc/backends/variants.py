@@ -91,7 +91,7 @@ def check_names(skill: Outline, registry: Registry) -> Iterator[Diagnostic]:
                 message = f"this depends on `{name}`, which is not a boolean"
                 yield error("variable-type", message, condition.span, "give it `type: boolean`")
             elif name not in kinds and registry.find(name) is None:
-                otherwise = "declare it under `variables`; `skillc targets` lists the tools"
+                otherwise = "declare it under `variables`; `skillc targets --all` lists the tools"
                 advice = suggest(name, [*kinds, *registry.names()], otherwise)
                 message = f"`{name}` is neither a variable nor a tool"
                 yield error("unknown-variable", message, condition.span, advice)

@@ -25,7 +25,8 @@ from skillc.view.equipment.model import NOUNS
 from skillc.view.wording import ACTIVATIONS
 
 EXAMPLES = [
-    "skillc targets          every tool's abilities, and what those in use get here",
+    "skillc targets          what the tools in use get here",
+    "skillc targets --all    every tool's abilities",
     "skillc targets claude   what Claude Code sees here, lacks, loses or sees twice",
     "skillc targets cline    also for a tool that is not configured",
 ]
@@ -41,6 +42,7 @@ _EFFECTS = {"lost": "loses", "twice": "sees twice", "changed": "differently"}
 
 def configure(parser: ArgumentParser) -> None:
     parser.add_argument("name", metavar="NAME", nargs="?", help="one tool")
+    parser.add_argument("--all", action="store_true", help="list every tool that skillc knows")
 
 
 def run(args: Namespace) -> int:
@@ -72,7 +74,9 @@ def run(args: Namespace) -> int:
         for tool in registry.all()
     ]
     report = {"targets": tools, "repository": views}
-    return conclude(args, root, problems, report, lambda: _list(registry, configured, views, where))
+    if views and not args.all:
+        return conclude(args, root, problems, report, lambda: _summarise(views, where, len(tools)))
+    return conclude(args, root, problems, report, lambda: _list(registry, configured))
 
 
 def _tools_of(project: Project, here: str) -> tuple[Registry, set[str]]:
@@ -99,7 +103,13 @@ def _views(
         return [], list(problem.diagnostics)
 
 
-def _list(registry: Registry, configured: set[str], views: list[ToolView], where: str) -> None:
+def _summarise(views: list[ToolView], where: str, known: int) -> None:
+    _show_rows(views, views[0].package or where)
+    more = f"`skillc targets NAME` shows one tool, and `skillc targets --all` lists all {known}."
+    print(paint(more, "dim"))
+
+
+def _list(registry: Registry, configured: set[str]) -> None:
     rows = []
     for tool in registry.all():
         name = f"{tool.name} *" if tool.name in configured else tool.name
@@ -110,8 +120,6 @@ def _list(registry: Registry, configured: set[str], views: list[ToolView], where
     print_table(rows, heading)
     marked = "; * is configured here" if configured else ""
     print(paint(f"\n{count(len(rows), 'tool')}{marked}.\n{_LEGEND}", "dim"))
-    if views:  # last, since the table fills the screen
-        _show_rows(views, views[0].package or where)
 
 
 def _places(way: Way | None) -> list[str]:
@@ -158,7 +166,7 @@ def _show_rows(views: list[ToolView], where: str) -> None:
         kinds.update(item.kind for item in view.equipment)
         numbers = [f"{kinds[kind]:,}" if kinds[kind] else "-" for kind in columns]
         rows.append([view.tool, tokens, *numbers, ", ".join(view.lacking) or "nothing"])
-    print("\n" + paint(printable(f"In {where}"), "bold"))
+    print(paint(printable(f"In {where}"), "bold"))
     print_table(rows, ["NAME", "TOKENS", *columns.values(), "LACKS"])
     print(paint(_ROWS_LEGEND, "dim"))
 

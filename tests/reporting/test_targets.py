@@ -26,7 +26,7 @@ def test_outside_a_project(project):
     }
     assert tools["codex"]["project"]["files"]["native"] is False
     assert tools["codex"]["limits"]["block"] == 32768
-    assert all(name in project.run("targets").out for name in tools)
+    assert all(name in project.run("targets", "--all").out for name in tools)
     one = project.run("targets", "claude-code", "--json").json
     assert (one["target"]["name"], one["project"]) == ("claude", None)
 
@@ -156,7 +156,7 @@ BY_HAND = {
 
 def test_a_repository_without_a_project(project, snapshot):
     before = project.write(BY_HAND).commit().tree()
-    shown = [project.run("targets").out.partition("\nIn this")[2]]
+    shown = [project.run("targets").out.partition("In this")[2]]
     shown += [
         project.run("targets", t).out.partition("\nIn this")[2] for t in ("claude", "copilot")
     ]
@@ -192,3 +192,11 @@ def test_no_tool_lacks_the_import_that_a_build_gives_another(project):
     rows = project.commit().run("targets", "--json").json["repository"]
     assert [one["lacks"] for one in rows] == [[], []]
     assert all("web/AGENTS.md" in [item["path"] for item in one["items"]] for one in rows)
+
+
+def test_the_long_list_comes_on_request_or_where_there_is_nothing_else(project):
+    assert "EVIDENCE" in project.run("targets").out
+    shown = project.write(BY_HAND).commit().run("targets").out
+    assert shown.startswith("In this repository\n")
+    assert "EVIDENCE" not in shown
+    assert "EVIDENCE" in project.run("targets", "--all").out
