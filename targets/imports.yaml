@@ -112,7 +112,7 @@ ignore_files:
 equipment_signs: [.mcp.json, .roomodes, "opencode.json*", "kilo.json*", ".*/agents", ".*/hooks*", ".*/plugins", ".*/mcp*",
   ".claude/settings*", .codex/config.toml, .gemini/settings.json, .github/copilot, .kiro/settings, .qwen/settings.json]
 
-# Where a repository keeps the skills that it ships to other people. No tool loads them from there.
+# Where a repository keeps the skills that it ships to other people, if not at its root. No tool loads them from there.
 shipped: [skills, "plugins/*/skills"]
 
 # Below a folder of one of these names, a tool's files are samples, or are meant for another project.

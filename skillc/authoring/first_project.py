@@ -30,6 +30,7 @@ _SHIPPED = (
     "these skills may be what you ship, so no tool here gets a copy;"
     " to check, pack and build them, add the folder to `sources`"
 )
+_SHIPPED_WHOLE = "the whole repository is this skill; to build it, move it to a folder of its own"
 
 
 class NewProject(NamedTuple):
@@ -78,7 +79,9 @@ def start_project(root: str, chosen: list[str], dry_run: bool = False) -> NewPro
             adoption.unmanaged.append(Unmanaged(source.path, "it is not among `sources`"))
     scope = project.scopes[0]
     for source in survey.shipped:
-        if not any(paths.is_within(source.path, path) for path in scope.source_paths):
+        if source.path == ".":
+            adoption.unmanaged.append(Unmanaged(SKILL_FILE, _SHIPPED_WHOLE))
+        elif not any(paths.is_within(source.path, path) for path in scope.source_paths):
             adoption.unmanaged.append(Unmanaged(source.path, _SHIPPED))
     targets, packages = [tool.name for tool in scope.tools], list(scope.config.packages)
     started = NewProject(detected, [], targets, in_place, packages, adoption.unmanaged, found)

@@ -137,7 +137,11 @@ def _may_be_data(path: str, compilation: Compilation) -> bool:
     """Of a skill's other files, one that its text does not name may be a test's exact input."""
     for source in compilation.scan.sources.values():
         origin = source.origin
-        if origin.folder and path != origin.path and paths.is_within(path, origin.folder):
+        if (
+            origin.folder is not None
+            and path != origin.path
+            and paths.is_within(path, origin.folder)
+        ):
             return paths.base(path).encode() not in compilation.files.read_bytes(origin.path)
     return False
 

@@ -8,6 +8,7 @@ from skillc.authoring.generators import generator_tools
 from skillc.backends.registry import Registry, main_names
 from skillc.config import SourcePath
 from skillc.diagnostics import SkillcError
+from skillc.engine.scan import UNWRITABLE, unusable_name
 from skillc.engine.shipped import shipped_skills
 from skillc.frontends.native_dialects import NativePlace, imports
 from skillc.fs.files import Files
@@ -40,11 +41,12 @@ class Survey:
         self._places = [*map(text_place, imports().shared_files), *known]
         tools = registry.named(main_names())
         self._tree = NativeTree(files, registry, tools, shared_only=True)
-        pairs = [(folder, place) for folder in self._tree.folders for place in self._places]
+        self._folders = list(filter(self._has_usable_name, self._tree.folders))
+        pairs = [(folder, place) for folder in self._folders for place in self._places]
         self._tree.gather(pairs)
         self._texts: dict[str, list[str]] = {}  # by place: the folders whose text it is
         self._samples: dict[str, None] = {}
-        for folder in self._tree.folders:
+        for folder in self._folders:
             self._look_in(folder)
         self._add_texts()
         self._add_shipped()
@@ -52,6 +54,11 @@ class Survey:
         self._add_signs()
         found = filter(None, map(registry.find, self._used))
         self.tools = sorted({tool.name for tool in found})  # that the repository shows signs of
+
+    def _has_usable_name(self, folder: str) -> bool:
+        if is_unusable := bool(UNWRITABLE.search(folder)):
+            self.unmanaged.append(Unmanaged(paths.readable(folder), unusable_name(folder).message))
+        return not is_unusable
 
     def _look_in(self, folder: str) -> None:
         held = [(place, self._loadable(folder, place)) for place in self._places]
@@ -130,12 +137,13 @@ class Survey:
         """But for the skills that a tool reaches by a link."""
         listed = {self.files.probe(source.path).real for source in self.sources}
         for path, reals in shipped_skills(self._tree).items():
-            if reals - self._taken and self.files.probe(path).real not in listed:
+            is_new = reals - self._taken and self.files.probe(path).real not in listed
+            if is_new and self._has_usable_name(path):
                 linked = sorted(map(paths.parent, reals & self._taken))
-                self.shipped.append(SourcePath(path, skipped=tuple(linked)))
+                self.shipped.append(SourcePath(path or ".", skipped=tuple(linked)))
 
     def _add_equipment(self, registry: Registry) -> None:
-        folders = [folder for folder in self._tree.folders if not sample_folder(folder)]
+        folders = [folder for folder in self._folders if not sample_folder(folder)]
         if may_have_equipment(self.files, folders):
             from skillc.authoring.equipment_survey import EquipmentSurvey
 

@@ -76,6 +76,12 @@ def fits(tool: Tool, listed: Listing) -> bool:
     return (listed.described if tool.lists == "descriptions" else listed.named) == listed.skills
 
 
+def is_loss(tool: Tool, listed: Listing) -> bool:
+    """The room is an estimate, and a skill that shows by name can still be chosen."""
+    is_mostly_bare = 2 * listed.described < listed.skills
+    return not fits(tool, listed) and (listed.named < listed.skills or is_mostly_bare)
+
+
 def check_listing(
     tool: Tool, entries: list[tuple[str, str]], has_indexes: bool
 ) -> Iterator[Diagnostic]:
@@ -97,9 +103,7 @@ def check_listing(
         largest = nsmallest(_LARGEST_NAMED, entries, key=lambda one: (-len(one[1]), one[0]))
         sizes = ", ".join(f"`{name}` ({len(text):,})" for name, text in largest)
         notes.append(f"the largest descriptions, in characters: {sizes}")
-    # The room is an estimate, and a skill that shows by name can still be chosen.
-    is_loss = listed.named < listed.skills or 2 * listed.described < listed.skills
-    severity: Severity = "warning" if is_loss else "note"
+    severity: Severity = "warning" if is_loss(tool, listed) else "note"
     yield Diagnostic(severity, "listing-budget", message, None, advice, tuple(notes))
 
 

@@ -10,13 +10,14 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from skillc import paths
+from skillc.checks import reach
 from skillc.checks.contains import is_fetched
 from skillc.checks.lints import choosing, contents, fences, homes, loading, places, unmentioned
 from skillc.diagnostics import Diagnostic, SkillcError, Span, in_order
 from skillc.engine.built_in_lint import BuiltInLints
 from skillc.engine.cache.memo import Table, Task
 from skillc.engine.compile import Compilation, CompiledScope, specialized_whole
-from skillc.engine.compile.checking import NEVER_LOADS
+from skillc.engine.compile.checking import NEVER_LOADS, listed_for
 from skillc.engine.compile.skill_tests import own_skills, slow_patterns
 from skillc.fs.decoding import with_plain_newlines
 from skillc.ir import Outline, Passage, Skill, fingerprint
@@ -24,6 +25,7 @@ from skillc.routing.patterns import Patterns
 
 # Of a git library's skills, which this project cannot edit, only what endangers it is reported.
 _DANGERS = ("secret", "hidden-unicode", "runs-at-load")
+_LISTING_BUDGET = "listing-budget"
 _MARKDOWN = (".md", ".mdc")
 
 
@@ -41,6 +43,10 @@ def with_lints(compilation: Compilation | None, found: list[Diagnostic]) -> list
         return in_order(found)
     if compilation.request.as_it_lies:  # nothing is copied, so nothing is left out
         found = [one for one in found if one.code != "left-out"]
+    if any(one.code == _LISTING_BUDGET for one in found) and not _loses_own_skills(compilation):
+        found = [
+            replace(one, severity="note") if one.code == _LISTING_BUDGET else one for one in found
+        ]
     linter = _Linter(compilation)
     found = [one for one in found if one.code != NEVER_LOADS]  # the lints group these
     return in_order(linter.without_secrets([*found, *linter.run()]))
@@ -198,6 +204,27 @@ class _Linter:
 
     def _exists(self, path: str) -> bool:
         return bool(self.compilation.files.probe(path).kind)
+
+
+def _loses_own_skills(compilation: Compilation) -> bool:
+    """Whether a listing is far too long even without the skills that the repository only ships.
+    Nobody installs such a collection whole."""
+    from skillc.engine.shipped import shipped_folders
+
+    folders = set(shipped_folders(compilation.files))
+    folders -= {entry.path for entry in compilation.project.in_place if not entry.is_shipped}
+    for scope in compilation.scopes:
+        shipped = set()
+        for name, entry in scope.entries.items():
+            origin = entry.skill.origin
+            lies_there = not folders.isdisjoint([origin.folder, *paths.parents(origin.path)])
+            if lies_there and not entry.holders and not compilation.records.has_source(origin.path):
+                shipped.add(name)
+        for tool in scope.sites.tools:
+            own = [one for one in listed_for(scope, tool) if one[0] not in shipped]
+            if reach.is_loss(tool, reach.listing(tool, own)):
+                return True
+    return False
 
 
 def _of_native_files(compilation: Compilation) -> list[Diagnostic]:

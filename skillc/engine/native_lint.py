@@ -8,9 +8,11 @@ from skillc import paths
 from skillc.backends.tools import Tool
 from skillc.checks.lints.contents import secrets
 from skillc.diagnostics import Diagnostic, Span, note
-from skillc.engine.compile import Compilation
+from skillc.engine.compile import Compilation, broken_link
 from skillc.engine.project import AuthoredFiles
-from skillc.engine.shipped import shipped_skills
+from skillc.engine.scan import UNWRITABLE, unusable_name
+from skillc.engine.shipped import shipped_in, shipped_skills
+from skillc.resolve.links import LinkTargets
 from skillc.text import count
 from skillc.view import findings
 from skillc.view.equipment.signs import may_have_equipment
@@ -30,7 +32,7 @@ def native_findings(compilation: Compilation) -> list[Diagnostic]:
         path = one.span.path if one.span else ""
         is_for_people = one.code == "never-loads" and paths.base(path).lower() == "readme.md"
         if one.code not in silenced and path not in outputs and not is_for_people:
-            found.append(_without_secrets(one))
+            found.append(_readable(_without_secrets(one)))
     return found
 
 
@@ -40,13 +42,16 @@ def _all_findings(compilation: Compilation) -> Iterator[Diagnostic]:
     authored = AuthoredFiles(compilation.project, compilation.records)
     everywhere = NativeTree(authored, registry, tools).folders
     folders = [folder for folder in everywhere if not sample_folder(folder)]
+    yield from map(unusable_name, filter(UNWRITABLE.search, folders))
     tree = NativeTree(authored, registry, tools, folders, shared_only=True)
     views = views_of(tree)
     yield from findings.drifted_copies(tree, views)
+    yield from _links_of_copies(compilation)
     found, lacked_equipment = _of_equipment(compilation, authored, list(tools), folders)
     yield from found
     if compilation.request.as_it_lies:
         yield from findings.lacking(views, lacked_equipment)
+        yield from map(unusable_name, filter(UNWRITABLE.search, shipped_skills(tree)))
         yield from _of_shipped(compilation, authored, list(tools))
     elif compilation.scan.originals:
         copies = [item for item in compilation.outputs.files if item.is_of_original]
@@ -58,13 +63,26 @@ def _all_findings(compilation: Compilation) -> Iterator[Diagnostic]:
         yield from _unchecked(compilation, tree)
 
 
+def _links_of_copies(compilation: Compilation) -> Iterator[Diagnostic]:
+    """A hand-made copy is not compiled, but its own tool follows its links."""
+    originals = compilation.scan.originals
+    for folder, copy in originals.copies if originals else ():
+        scope = next((one for one in compilation.scopes if one.folder == folder), None)
+        targets = (
+            LinkTargets(scope.declared, set(scope.selected)) if scope else LinkTargets({}, set())
+        )
+        for link in copy.links:
+            if not targets.find(link) and "broken-link" not in copy.silence:
+                yield broken_link(copy, link)
+
+
 def _unchecked(compilation: Compilation, tree: NativeTree) -> Iterator[Diagnostic]:
     """They were checked until there was a project, so silence would pass for approval."""
     listed = [path for scope in compilation.project.scopes for path in scope.source_paths]
     folders = []
     for folder, reals in shipped_skills(tree).items():
         is_listed = any(paths.is_within(folder, path) for path in listed)
-        if not is_listed and reals.isdisjoint(compilation.scan.sources):
+        if folder and not is_listed and reals.isdisjoint(compilation.scan.sources):
             folders.append(folder)
     if folders:
         others = f" and {count(len(folders) - 1, 'other folder')}" if folders[1:] else ""
@@ -79,12 +97,11 @@ def _of_shipped(
     plain = [entry for entry in compilation.project.in_place if entry.is_shipped]
     tree = NativeTree(authored, compilation.project.registry, tools, [""], shared_only=True)
     places = [replace(entry.place, path=entry.path) for entry in plain]
-    tree.gather(("", place) for place in places)
+    held = [(place, shipped_in(tree, place.path)) for place in places]
     views = {}
     for tool in tools:
         reader, unread = ItemReader(tree, tool), list[Unread]()
-        for place in places:
-            found = tree.found("", place)
+        for place, found in held:
             unread += [one for one in found.unread if one.reason == LOWER_CASE]
             for file in found.files:
                 # Installers take skills out of the folders that group them.
@@ -116,3 +133,15 @@ def _without_secrets(found: Diagnostic) -> Diagnostic:
     """Its notes quote lines."""
     notes = tuple(line for line in found.notes if not any(secrets(line, Span(""))))
     return replace(found, notes=notes)
+
+
+def _readable(found: Diagnostic) -> Diagnostic:
+    """It may name a file whose name is not UTF-8."""
+    return replace(
+        found,
+        message=paths.readable(found.message),
+        span=found.span and replace(found.span, path=paths.readable(found.span.path)),
+        help=paths.readable(found.help),
+        notes=tuple(map(paths.readable, found.notes)),
+        members=tuple(map(_readable, found.members)),
+    )

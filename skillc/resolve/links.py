@@ -19,10 +19,10 @@ def own_link_targets(skill: Outline) -> dict[str, Target]:
     targets = {origin.path: Target(name, SKILL_FILE)}
     if origin.folder is not None:
         targets[origin.folder] = Target(name)
-        targets[f"{origin.folder}/{SKILL_FILE}"] = Target(name, SKILL_FILE)
+        targets[paths.join(origin.folder, SKILL_FILE)] = Target(name, SKILL_FILE)
         for asset in skill.assets:
             for path in (asset.path, *paths.parents(asset.path)):
-                targets[f"{origin.folder}/{path}"] = Target(name, path)
+                targets[paths.join(origin.folder, path)] = Target(name, path)
     return targets
 
 

@@ -172,3 +172,12 @@ def test_a_command_that_a_tool_had_already_is_no_gain(project):
     project.run("init", "-t", "codex,cursor")
     project.build()
     assert "Cursor  ! command `plan` twice" in project.run("diff").text
+
+
+def test_the_links_of_a_drifted_copy_are_checked(project):
+    text = "Be brief.\nBe kind.\nBe exact.\n"
+    rule = f"---\nalwaysApply: true\n---\n{text}See [b](b.md).\n"
+    project.write({".claude/rules/style.md": f"{text}See [a](a.md).\n"})
+    report = project.write({".cursor/rules/style.mdc": rule}).run("check", "--json").json
+    broken = [one["path"] for one in report["diagnostics"] if one["code"] == "broken-link"]
+    assert broken == [".claude/rules/style.md", ".cursor/rules/style.mdc"]

@@ -68,3 +68,52 @@ def test_a_folder_that_a_tool_links_to_is_the_repositorys_own(project):
     (project.root / ".claude/skills").symlink_to("../skills")
     report = project.commit().run("init", "--json").json
     assert (report["sources"], report["unmanaged"]) == (["skills"], [])
+
+
+@pytest.mark.parametrize("is_tracked", [True, False])
+@pytest.mark.parametrize("folder", ["", "pdf-forms/"])
+def test_skills_at_the_root_are_checked_too(project, folder, is_tracked):
+    path = f"{folder}SKILL.md"
+    files = {path: skill("See [a](docs/a.md) and [it](gone.md)."), f"{folder}docs/a.md": "A.\n"}
+    project.write(files | {".gitignore": "*.log\n", "README.md": "Forms.\n"})
+    before = (project.commit() if is_tracked else project).tree()
+    assert findings(project) == [("broken-link", path)]
+    assert project.tree() == before
+    project.write({path: skill("See docs/a.md.", "Fill in forms. Use when: a PDF is due.")})
+    assert findings(project) == [("never-loads", path)]
+    assert findings(project, "--fix") == []
+    assert project.run("init", "-t", "claude").status == 0
+    project.build()
+    assert not project.exists(".claude")
+
+
+def test_a_skill_at_the_root_hides_no_other(project):
+    names = ("SKILL.md", "a/SKILL.md", "skills/b/SKILL.md", ".agents/skills/c/SKILL.md")
+    for number, path in enumerate((*names, "template/SKILL.md")):
+        text = skill_md(f"Use when task{number} is due.", "[It](gone.md)", name=f"form{number}")
+        project.write({path: text})
+    found = findings(project.commit())
+    assert [path for code, path in found if code == "broken-link"] == sorted(names)
+
+
+def listing_severities(project):
+    found = project.run("check", "--json").json["diagnostics"]
+    return {one["severity"] for one in found if one["code"] == "listing-budget"}
+
+
+def collection(folder):
+    text = "Use when " + "word " * 40
+    return {f"{folder}/s{n}/SKILL.md": skill_md(text, f"Do {n}.", name=f"s{n}") for n in range(100)}
+
+
+def test_a_long_listing_is_a_warning_only_once_the_repositorys_own_tools_have_it(project):
+    assert listing_severities(project.write(collection("skills"))) == set()
+    project.write({"skillc.yaml": "targets: [claude]\nsources: [skills]\n"})
+    assert listing_severities(project) == {"note"}
+    project.build()
+    assert listing_severities(project) == {"warning"}
+
+
+@pytest.mark.parametrize("folder", [".claude/skills", "skill-src"])
+def test_a_long_listing_of_its_own_skills_is_a_warning(project, folder):
+    assert "warning" in listing_severities(project.write(collection(folder)))

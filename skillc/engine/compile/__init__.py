@@ -6,7 +6,7 @@ from skillc.engine.compile.compilation import Compilation, CompiledScope, equip,
 from skillc.engine.compile.equipping.wanted import wanted_of
 from skillc.engine.compile.key_losses import lost_keys
 from skillc.engine.compile.outputs import ALL_HOOKS, add_entries, with_shared_parts
-from skillc.engine.compile.placing import place
+from skillc.engine.compile.placing import broken_link, place
 from skillc.engine.compile.rendering import CompiledSkill, render
 from skillc.engine.compile.resolving import resolve
 from skillc.engine.compile.shared_files import INDEX_SECTION, assemble, index_entries

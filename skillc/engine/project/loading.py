@@ -89,7 +89,7 @@ class Project:
             )
             if found := None if is_plain else places.find(path, scope.folder):
                 entries.append(InPlace(path, *found, source, scope.folder))
-            elif self._as_it_lies and not is_plain:
+            elif self._as_it_lies and (not is_plain or not path):
                 entries.append(shipped_entry(path, source))
         return entries
 

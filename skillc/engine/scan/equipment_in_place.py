@@ -11,6 +11,7 @@ from skillc.engine.project import AuthoredFiles
 from skillc.engine.project.in_place import InPlace
 from skillc.engine.request import Request
 from skillc.engine.scan.declarations import Declarations
+from skillc.engine.scan.recognise import UNWRITABLE, unusable_name
 from skillc.engine.scan.sources import Source
 from skillc.equipment import Equipment
 from skillc.frontends.skills import NOT_CARRIED
@@ -74,12 +75,18 @@ class EquipmentInPlace:
 
         home, unread = owned_homes(self._tools)[entry.place.path], list[Unread]()
         for item in self._shared.items_in(entry.folder, home, unread):
-            if is_listed(item.path) and item.native.flaw and item.kind == "agent":
+            if is_listed(item.path) and UNWRITABLE.search(item.path + item.real):
+                self.diagnostics.append(
+                    unusable_name(item.real if item.path.isprintable() else item.path)
+                )
+            elif is_listed(item.path) and item.native.flaw and item.kind == "agent":
                 self._report_broken(item.real, item.native.flaw)
             elif is_listed(item.path) and not item.native.flaw:
                 yield item
         for fault in unread:
-            if is_listed(fault.path):
+            if is_listed(fault.path) and UNWRITABLE.search(fault.path):
+                self.diagnostics.append(unusable_name(fault.path))
+            elif is_listed(fault.path):
                 self._report_broken(fault.real, fault.reason)
 
     def _report_broken(self, path: str, reason: str) -> None:

@@ -101,7 +101,7 @@ class Exclusions:
 
     def entering(self, outer: Rules, folder: str, listing: Container[str]) -> Rules:
         """The rules inside a folder, given those around it."""
-        if outer.all_tracked:
+        if outer.all_tracked or not folder:  # the project's own are known already
             return outer
         rules = outer
         if ".git" in listing and (repository := self.files.repositories.at(folder)):

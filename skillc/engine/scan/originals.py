@@ -10,7 +10,7 @@ from skillc import limits, paths
 from skillc.backends.placement import Holders
 from skillc.backends.tools import Tool
 from skillc.checks.native_globs import check_negation, check_root_only
-from skillc.diagnostics import Diagnostic, SkillcError, error, has_errors
+from skillc.diagnostics import Diagnostic, SkillcError, has_errors
 from skillc.engine.cache.memo import Memo
 from skillc.engine.project import AuthoredFiles, Project, Records
 from skillc.engine.project.in_place import InPlace
@@ -18,7 +18,7 @@ from skillc.engine.request import Request
 from skillc.engine.scan import unrecorded
 from skillc.engine.scan.exclusions import SourceRoot
 from skillc.engine.scan.namesakes import Namesakes
-from skillc.engine.scan.recognise import UNWRITABLE
+from skillc.engine.scan.recognise import UNWRITABLE, unusable_name
 from skillc.engine.scan.remembered_tree import RememberedTree
 from skillc.engine.scan.scanner import Scanner
 from skillc.engine.scan.sources import Source, SourceReader
@@ -58,6 +58,7 @@ class Originals(Struct, dict=True):
     views: dict[str, View]  # of people's files alone; a skill's text is abridged
     ignored_folders: dict[str, str]  # those that git ignores whole, with the rule
     diagnostics: list[Diagnostic]
+    copies: list[tuple[str, Outline]]  # hand-made ones that differ from a source, with their folder
 
     @cached_property
     def hiders(self) -> Texts:
@@ -81,6 +82,7 @@ class _OriginalsScan:
     def __init__(self, project: Project, request: Request, records: Records, memo: Memo) -> None:
         self.project, self.request, self.records = project, request, records
         self.files = AuthoredFiles(project, records)
+        self.diagnostics: list[Diagnostic] = []
         self.texts, self.others = list[InPlace](), list[InPlace]()
         entries = [entry for entry in project.in_place if not entry.place.is_equipment]
         for entry in entries:
@@ -98,16 +100,15 @@ class _OriginalsScan:
         self.roots = {entry.path: self._root(entry) for entry in self.others}
         self.scanner = Scanner(self.files, [*filter(None, self.roots.values())], memo)
         self.drops: dict[str, dict[str, Unread]] = {}
-        self.diagnostics: list[Diagnostic] = []
+        self.copies: list[tuple[str, Outline]] = []
         self.unrecorded: dict[str, str] = {}
         self.by_place: dict[str, dict[str, Holdings]] = {}  # by tool
 
-    def _root(self, entry: InPlace) -> str:
-        """The real folder of its skills. Empty if it has none."""
+    def _root(self, entry: InPlace) -> str | None:
+        """The real folder of its skills, if it has one."""
         kind, real = self.files.probe(entry.path)
-        return (
-            real if entry.place.skills and kind == "folder" and not paths.is_outside(real) else ""
-        )
+        has_skills = entry.place.skills and kind == "folder" and not paths.is_outside(real)
+        return real if has_skills else None
 
     def _folders(self) -> list[str]:
         named = {"", *(entry.folder for entry in self.project.in_place)}
@@ -117,9 +118,10 @@ class _OriginalsScan:
             # An archive of the repository has no list, but its record knows these folders.
             sources = (line[2] for lines in self.records.by_path.values() for line in lines)
             below += [paths.parent(one) for one in sources if paths.base(one) in listed]
-        below = [folder for folder in below if not UNWRITABLE.search(folder)]
-        above = paths.folders_above(named)
-        return sorted({*named, *above, *filter(self._is_no_source, below)})
+        below = list(filter(self._is_no_source, below))
+        unusable = set(filter(UNWRITABLE.search, below))
+        self.diagnostics += map(unusable_name, sorted(unusable))
+        return sorted({*named, *paths.folders_above(named), *below} - unusable)
 
     def _is_no_source(self, folder: str) -> bool:
         """An `AGENTS.md` among the sources, or among a skill's files, is no folder's own."""
@@ -132,6 +134,8 @@ class _OriginalsScan:
 
     def run(self, taken: dict[str, set[str]]) -> Originals:
         views = views_of(self.tree, instructions_only=not self.others)
+        for view in views.values():
+            view.items[:] = filter(_is_writable, view.items)
         if not self.request.as_it_lies:
             self.unrecorded = unrecorded.unrecorded_copies(self.files, views.values())
             self.diagnostics += unrecorded.warnings_of(self.unrecorded)
@@ -169,6 +173,7 @@ class _OriginalsScan:
             views,
             self.files.spared,
             self.diagnostics,
+            self.copies,
         )
 
     def _about_folders(self) -> list[Diagnostic]:
@@ -199,6 +204,8 @@ class _OriginalsScan:
                 source = self._read_rule(entry, source.origin.path, new_name)
             skill, twin = source.skills[0], kept.like(item)
             is_copy = twin is not None and not _only_sound_alike(twin, item)
+            if twin and is_copy and _differ(twin, item):
+                self.copies.append((item.folder, skill))
             if is_copy or skill.name in taken or (item.is_typed and skill.name in names):
                 continue
             kept.add(item)
@@ -218,10 +225,12 @@ class _OriginalsScan:
         if not entry.place.skills:
             files = list(filter(self._has_usable_name, files))
             return [self._read_rule(entry, file.real, name_for_file(file.inner)) for file in files]
-        if not (root := self.roots[entry.path]):
+        if (root := self.roots[entry.path]) is None:
             return []
         [sources] = self.scanner.scan([[SourceRoot(root, in_place=True)]])
         sources = [source for source in sources if not entry.excludes(source.origin.path)]
+        if not entry.path:  # the repository is one skill, and any other in it has its own entry
+            return [source for source in sources if source.origin.folder == ""]
         if not entry.place.path:
             return sources
         owner = self.project.registry.find(entry.place.tool) or Tool()
@@ -231,10 +240,9 @@ class _OriginalsScan:
         return [one for one in sources if one.origin.path in loaded or _needs_compiling(one)]
 
     def _has_usable_name(self, file: NativeFile) -> bool:
-        if is_unusable := bool(UNWRITABLE.search(file.path + file.real)):
-            message = f"the name {file.path!a} cannot be written on every system"
-            self._warn_of(error("bad-file-name", message, None, "rename it"))
-        return not is_unusable
+        if unusable := next(filter(UNWRITABLE.search, (file.path, file.real)), None):
+            self._warn_of(unusable_name(unusable))
+        return not unusable
 
     def _read_rule(self, entry: InPlace, path: str, name: str) -> Source:
         return self.scanner.read_in_place(path, name, entry.place.dialect)
@@ -298,7 +306,7 @@ class _OriginalsScan:
         self.tree.gather((folder, entry.place) for folder, entry in wanted)
         found: dict[str, Instructions] = {}
         for folder, entry in wanted:
-            for file in self.tree.found(folder, entry.place).files:
+            for file in filter(self._has_usable_name, self.tree.found(folder, entry.place).files):
                 found.setdefault(folder, Instructions(file, entry.place.path, entry.entry.targets))
         readable = (pair for pair in found.items() if self._is_text(pair[1].file.real))
         texts = dict(sorted(readable))
@@ -306,6 +314,10 @@ class _OriginalsScan:
             data = self.files.read(path, limits.SOURCE_BYTES) or b""
             self.diagnostics += check_unheeded(data, path)
         return texts
+
+
+def _is_writable(item: Item) -> bool:
+    return not UNWRITABLE.search(item.path + item.real)
 
 
 def _is_rule(skill: Outline) -> bool:
@@ -325,8 +337,11 @@ def _unloaded(skill: Outline) -> Item:
 def _only_sound_alike(one: Item, other: Item) -> bool:
     """`C++` and `C#` have one written name. In one tool's folder they are two rules even so."""
     is_beside = one.place == other.place and one.name != other.name
-    differs = (one.text, one.abridged_from) != (other.text, other.abridged_from)
-    return is_beside and one.identity == other.identity and differs
+    return is_beside and one.identity == other.identity and _differ(one, other)
+
+
+def _differ(one: Item, other: Item) -> bool:
+    return (one.text, one.abridged_from) != (other.text, other.abridged_from)
 
 
 def _free_name(name: str, taken: set[str]) -> str:

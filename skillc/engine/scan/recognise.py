@@ -76,10 +76,16 @@ def origin_of(folder: str, mains: dict[str, str]) -> Origin:
     raise SkillcError(error("ambiguous-source", message, Span(mains[names[-1]], 1), advice))
 
 
+def unusable_name(path: str) -> Diagnostic:
+    """Of a source in place. Its own tool may get by, so that stops no build."""
+    message = f"the name {path!a} cannot be written on every system"
+    return warning("bad-file-name", message, None, "rename it")
+
+
 def name_problems(assets: list[Asset], folder: str) -> Iterator[Diagnostic]:
     seen: dict[str, str] = {}
     for asset in assets:
-        span = Span(f"{folder}/{asset.path}")
+        span = Span(paths.join(folder, asset.path))
         for path in (asset.path, *paths.parents(asset.path)):
             if (first := seen.setdefault(folded(path), path)) != path:
                 message = f"`{path}` and `{first}` are one name on macOS and Windows"

@@ -7,6 +7,7 @@ from skillc.backends.registry import Registry
 from skillc.backends.tools import Tool
 from skillc.engine.cache.memo import Memo, Table, Task
 from skillc.engine.project import AuthoredFiles
+from skillc.engine.scan.recognise import UNWRITABLE
 from skillc.filenames import LITTER
 from skillc.fs.files import Probe
 from skillc.ir import SKILL_FILE
@@ -40,7 +41,10 @@ class RememberedTree(NativeTree):
     def entries_to_search(self, folder: str, is_top: bool) -> list[tuple[str, Probe]]:
         if folder in self._lone and not is_top:
             return [(SKILL_FILE, Probe("file", f"{folder}/{SKILL_FILE}"))]
-        entries = self.entries(folder)
+        # The cache cannot hold such a name, and the scanner reports it.
+        entries = [
+            one for one in self.entries(folder) if not UNWRITABLE.search(one[0] + one[1].real)
+        ]
         if is_top and not self.has_links_as_text:
             own = [real for name, (kind, real) in entries if kind == "folder"]
             own = [real for real in own if paths.parent(real) == folder]
@@ -58,7 +62,7 @@ class RememberedTree(NativeTree):
         while pending:
             folder = pending.pop()
             for name, kind in self._authored.base.listing(folder).items():
-                if kind == "link":
+                if kind == "link" or UNWRITABLE.search(name):
                     return False
                 if kind == "folder" and name.lower() not in LITTER:
                     pending.append(f"{folder}/{name}")

@@ -1,5 +1,6 @@
 """Finding the sources. A unit is a top-most skill folder or a lone file, and is read whole."""
 
+import os
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from typing import NamedTuple
@@ -100,7 +101,8 @@ class Scanner:
         return slot.inputs if slot else []
 
     def _top(self, root: SourceRoot, position: tuple[int, ...]) -> _Candidate:
-        entry = FolderEntry(paths.base(root.path), self.files.probe(root.path).kind, root.path)
+        name = paths.base(root.path) or paths.readable(os.path.basename(self.files.root))
+        entry = FolderEntry(name, self.files.probe(root.path).kind, root.path)
         rules = self.exclusions.rules_in(paths.parent(root.path))
         return _Candidate(entry, Walk(root.boundary, rules, in_place=root.in_place), position)
 

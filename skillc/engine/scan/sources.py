@@ -118,7 +118,9 @@ class SourceReader:
             borrowed += [passage.span.path for passage in common.fragments]
         source = replace(source, equipment=equipment)
         borrowed += [
-            asset.source for asset in assets if asset.source != f"{origin.folder}/{asset.path}"
+            asset.source
+            for asset in assets
+            if asset.source != paths.join(origin.folder or "", asset.path)
         ]
         if obstacle := next((one for one in found if one.code == NOT_CARRIED), None):
             found.remove(obstacle)

@@ -73,7 +73,8 @@ class Walker:
     ) -> Iterator[FolderEntry]:
         """`is_known` says of a path that it was not left out, and that nothing has changed."""
         rules = walk.rules
-        by_path = {f"{folder}/{name}": name for name in listing}
+        prefix = f"{folder}/" if folder else ""
+        by_path = {prefix + name: name for name in listing}
         known = set(filter(is_known, by_path)) if is_known else ()
         if rules.only_tracked:
             if is_environment(listing) and not self.exclusions.is_tracked(folder, rules):
