@@ -258,7 +258,7 @@ def test_a_name_that_no_record_could_hold_is_passed_over(project, name):
     files = {f".claude/commands/{name}.md": "Go.\n", f"{name}/CLAUDE.md": "Ours.\n"}
     assert project.write(files).commit().run("check").status == 0
     assert adopted(project, {}, "claude,codex") == {}
-    assert codes(project.build()) == ["bad-file-name"]
+    assert codes(project.build()) == ["bad-file-name"] * 2  # the command, and the folder
 
 
 def test_what_only_its_own_tool_can_do_stays_there(project):
