@@ -84,6 +84,8 @@ class Project:
         for number, (source, path) in enumerate(zip(sources, scope.source_paths, strict=True)):
             span = scope.config.origin.marks.get(f"sources.{number}")
             self.registry.tools((name, span) for name in source.targets)
+            if self._as_it_lies and not path:  # the repository is itself a skill, or holds them
+                entries.append(shipped_entry(path, source))
             if source.path == DEFAULT_SOURCES or paths.is_outside(path) or path == scope.folder:
                 continue
             if found := places.find(path, scope.folder):
