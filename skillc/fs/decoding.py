@@ -43,8 +43,22 @@ def patched(data: bytes, path: str, change: Callable[[str], str]) -> bytes:
 def encoded_like(data: bytes, new: str) -> bytes:
     """A text with the BOM and the line endings of the file that it was made from."""
     encoding = "utf-8-sig" if data.startswith(BOM_UTF8) else "utf-8"
-    lines, endings = new.split("\n"), re.findall("\r\n?|\n", data.decode())
-    if len(lines) == len(endings) + 1:  # each line keeps its own, where a file mixes them
-        return "".join(map(str.__add__, lines, [*endings, ""])).encode(encoding)
-    newline = "\r\n" if b"\r\n" in data else "\n"
-    return newline.join(lines).encode(encoding)
+    old = data.decode("utf-8-sig")
+    endings = re.findall("\r\n?|\n", old)
+    if len(set(endings)) > 1:
+        return _with_mixed_endings(old, endings, new).encode(encoding)
+    return new.replace("\n", endings[0] if endings else "\n").encode(encoding)
+
+
+def _with_mixed_endings(old: str, old_endings: list[str], new: str) -> str:
+    """A line keeps its ending if it stays, or is changed in place. Others end as the first does."""
+    from difflib import SequenceMatcher
+
+    old_lines = with_plain_newlines(old).split("\n")[:-1]
+    *lines, unended = new.split("\n")
+    usual = "\r\n" if old_endings[0] == "\r\n" else "\n"
+    endings = [usual] * len(lines)
+    for _, old_start, old_end, start, end in SequenceMatcher(None, old_lines, lines).get_opcodes():
+        if old_end - old_start == end - start:
+            endings[start:end] = old_endings[old_start:old_end]
+    return "".join(map(str.__add__, lines, endings)) + unended

@@ -15,9 +15,7 @@ from skillc.frontends.native import IGNORED, NOT_CARRIED
 from skillc.frontends.native_dialects import NativePlace, imports
 from skillc.frontends.native_header import read_parts
 from skillc.fs.digests import content_digest, loosely
-from skillc.view.places import known_places
-
-_PROSE_ENDINGS = (".md", ".mdc", ".txt")
+from skillc.view.places import known_places, looks_like_rule
 
 
 class Spot(NamedTuple):
@@ -55,7 +53,7 @@ class Finder:
         # What git ignores is found too: it may be named, or be a copy of a shared text.
         self.exclusions = Exclusions(self.files, [], minds_ignores=False)
         self.spots: dict[str, Spot] = {}
-        self.passed_over: list[str] = []  # since they were not named
+        self.passed_over: list[str] = []  # in silence: not named, or not meant as a rule
         self.manifests: list[Spot] = []
         self.diagnostics: list[Diagnostic] = []
         self._walked: set[tuple[str, str]] = set()
@@ -234,8 +232,10 @@ class Finder:
         elif self._is_named_stray(spot, name, is_given):
             self._loose(spot._replace(is_ours=False), name, is_given)
         elif problem := self._rule_problem(spot, name):
-            if name.endswith((*_PROSE_ENDINGS, *place.endings, *place.unread)) or is_given:
+            if is_given or looks_like_rule(name) or name.endswith((*place.endings, *place.unread)):
                 self._leave(path, *problem)
+            elif not name.startswith("."):
+                self.passed_over.append(path)
         else:
             self.spots[path] = spot
 

@@ -1,5 +1,7 @@
 """Hand edits of a library's skills, kept as patches."""
 
+import re
+
 from skillc import paths
 from skillc.diagnostics import SkillcError, error
 from skillc.fs.decoding import decode, encoded_like
@@ -41,12 +43,16 @@ def _add(files: Files, pin: Pin, patch: Patch, edit: Edit) -> None:
     original, edited = files.read_bytes(original_of(files, pin, inner)), edit.new
     if is_text(original) and not is_text(edited):
         raise _obstacle("it is no longer UTF-8 text")
-    if is_text(original) and (b"\r\n" in original) != (b"\r\n" in edited):
+    if is_text(original) and _line_endings(original) != _line_endings(edited):
         edited = encoded_like(original, decode(edited, edit.path))  # git's or an editor's doing
     path = paths.base(inner) if inner == source else paths.relative(inner, source)
     patch.files[path] = hunks_between(original, edited)
     if not patch.files[path]:
         del patch.files[path]
+
+
+def _line_endings(data: bytes) -> set[bytes]:
+    return set(re.findall(rb"\r?\n", data))
 
 
 def _obstacle(reason: str) -> SkillcError:

@@ -132,9 +132,9 @@ def _by_both(item: Item) -> Hashable:
     return _by_name(item), _by_text(item)
 
 
-def _as_called(item: Item) -> Hashable:
-    """Under a name of its own, a text is a new command."""
-    return item.folder, name_for_file(item.name)
+def _command_signs(item: Item) -> set[Hashable]:
+    """A command doubles one of its name, or one with its text whose name is only spelt otherwise."""
+    return {_by_name(item), (name_for_file(item.name), _by_text(item))}
 
 
 def _by_name_alone(item: Item) -> Hashable:
@@ -176,7 +176,8 @@ class _Comparer:
 
     @cached_property
     def old_commands(self) -> set[Hashable]:
-        return {_as_called(item) for item in self.old_items if item.activation == "manual"}
+        commands = [item for item in self.old_items if item.activation == "manual"]
+        return {sign for item in commands for sign in _command_signs(item)}
 
     def changes(self) -> list[Change]:
         changes = []
@@ -230,7 +231,7 @@ class _Comparer:
             met = {line for folder, line in self.kept if _are_nested(folder, item.folder)}
             return met.issuperset(line for _, line in lines_of([item]))
         if item.activation == "manual":
-            return _as_called(item) in self.old_commands
+            return not self.old_commands.isdisjoint(_command_signs(item))
         return bool(self.old_texts) and _by_text(item) in self.old_texts
 
     def _is_reworded(self, old: Item, new: Item) -> bool:

@@ -128,12 +128,14 @@ class View(Struct, frozen=True):
         return set(_INDEXED.findall("\n".join(texts)))
 
     def copies(self, folder: str = "") -> list[list[Item]]:
-        """All that it has there, in groups: one name in its listing, or one rule's text."""
+        """All that it has there, in groups: one listed name, one command, or one rule's text."""
         groups: dict[object, list[Item]] = {}
         for number, item in enumerate(self.items):
             key: object = number
             if item.is_listed and self.tool.lists != "nothing":
                 key = item.name
+            elif item.is_typed and item.activation == "manual":
+                key = item.activation, item.name
             elif not item.is_typed and item.activation != "manual":
                 key = item.activation, words_of(item.text)
             if item.applies_in(folder):

@@ -10,6 +10,7 @@ from skillc.backends.registry import Registry
 from skillc.backends.tools import Form, Tool
 from skillc.frontends.native_dialects import Dialect, NativePlace, dialect, imports
 from skillc.fs.files import Files
+from skillc.ir import SKILL_FILE
 from skillc.view.model import Kind
 
 PLAIN = "plain"
@@ -92,6 +93,18 @@ def folders_with(places: Iterable[str], files: Files, untracked: bool) -> list[s
         if found := first_place.search(path):
             folders.add(path[: found.start()])
     return sorted(folders)
+
+
+def lies_in_skill(folder: str, files: Files) -> bool:
+    """An `AGENTS.md` or `.mcp.json` there is only one of that skill's files."""
+    steps = (folder, *paths.parents(folder)) if folder else ()
+    return any(files.probe(f"{step}/{SKILL_FILE}").kind for step in steps)
+
+
+def looks_like_rule(path: str) -> bool:
+    """Of a file in a folder of rules or commands: whether somebody may expect a tool to load it."""
+    name = paths.base(path).lower()
+    return name.endswith((".md", ".mdc")) and not name.startswith("readme")
 
 
 def sample_folder(folder: str) -> str:

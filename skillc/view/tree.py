@@ -19,11 +19,17 @@ from skillc.ir import SKILL_FILE
 from skillc.parallel import parallel_map
 from skillc.text import digest
 from skillc.view.model import Item, Kind, Unread
-from skillc.view.places import folders_with, kind_in, loading_dialect, places_of
+from skillc.view.places import (
+    folders_with,
+    kind_in,
+    lies_in_skill,
+    loading_dialect,
+    looks_like_rule,
+    places_of,
+)
 from skillc.view.reading import Content, read_other, read_skill
 
 LOWER_CASE = f"a skill's file is named `{SKILL_FILE}`, in capitals"
-_PROSE_ENDINGS = (".md", ".mdc")
 _DEEPEST_SKILL = 6  # folders below its place
 MANY_SKILLS = 200  # to read, for which a second process pays
 
@@ -61,7 +67,8 @@ class NativeTree:
         self.places = {tool.name: places_of(tool, registry) for tool in self.tools}
         if folders is None:
             known = (place.path for places in self.places.values() for place in places)
-            folders = self._outside_skills(folders_with(known, files, untracked=True))
+            candidates = folders_with(known, files, untracked=True)
+            folders = [folder for folder in candidates if not lies_in_skill(folder, files)]
         self.folders = list(folders)
         self._found: dict[tuple[str, str, bool], Found] = {}
         self._tops: dict[str, str] = {}
@@ -71,13 +78,6 @@ class NativeTree:
         self._unread_skills: list[str] = []  # found, by real path
         self.skills: dict[str, Content] = {}  # read, likewise
         self.parsed: dict[str, Content | None] = {}  # skills by digest, which two trees may share
-
-    def _outside_skills(self, folders: list[str]) -> Iterator[str]:
-        """An `AGENTS.md` in a skill's folder is only one of its files."""
-        for folder in folders:
-            steps = (folder, *paths.parents(folder)) if folder else ()
-            if not any(self.files.probe(f"{step}/{SKILL_FILE}").kind for step in steps):
-                yield folder
 
     def gather(self, places: Iterable[tuple[str, NativePlace]]) -> None:
         """Look in these places of these folders. Git is asked about them all at once."""
@@ -301,6 +301,6 @@ class _PlaceWalk:
         path, endings = f"{self.path}/{inner}", self.place.endings
         if ending := next((one for one in endings if inner.endswith(one)), None):
             self.found.files.append(NativeFile(self.kind, path, real, inner.removesuffix(ending)))
-        elif inner.endswith(_PROSE_ENDINGS) and not paths.base(inner).lower().startswith("readme"):
+        elif looks_like_rule(inner):
             reason = f"only files that end in `{endings[0]}` are read there"
             self.found.unread.append(Unread(path, "dropped", reason, "rename it", real))

@@ -86,3 +86,11 @@ def test_what_cannot_be_brought_back_changes_nothing(project, changes):
     assert set(codes(project.run("import", "--json").json)) == {"edit-not-carried"}
     assert project.tree() == before
     assert "edited-output" in project.refused()
+
+
+def test_a_source_keeps_its_mixed_line_endings(project):
+    text = skill_md(body="First.\nPasted.\r\nLast.")
+    project.write({SOURCE: text}).build()
+    edit(project, OUTPUT, "First.\n", "First.\nSecond.\n")
+    brought_back(project)
+    assert project.read(SOURCE) == text.replace("First.\n", "First.\nSecond.\n")

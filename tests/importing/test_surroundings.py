@@ -1,5 +1,7 @@
 """What an import must mind besides the files themselves: who names them, and who may see them."""
 
+import pytest
+
 from tests.importing.test_import import holders, imported
 from tests.support import codes, skill_md
 
@@ -96,3 +98,24 @@ def test_a_rulesync_rule_that_says_it_is_not_always_on(project):
     header = "---\ndescription: For queries.\ncursor: {alwaysApply: false}\n---\n"
     report = imported(project.write({".rulesync/rules/db.md": f"{header}Index it.\n"}))
     assert [one["activation"] for one in report["imported"]] == ["auto"]
+
+
+def test_what_nobody_meant_as_a_rule_is_passed_over_in_silence(project):
+    names = ["plan.prompt.md", "triage.txt", "README.md", "misnamed.md"]
+    project.write({f".github/prompts/{name}": "List the steps.\n" for name in names})
+    report = project.run("import", "--json").json
+    assert [one["path"] for one in report["diagnostics"]] == [".github/prompts/misnamed.md"]
+    named = project.run("import", ".github/prompts/triage.txt")
+    assert "reads only `.prompt.md` files" in named.text
+
+
+@pytest.mark.links
+@pytest.mark.parametrize("other", ["triage.txt", "README.md", "schema.json"])
+def test_a_link_that_leads_to_other_files_too_is_kept(project, other):
+    project.write({"prompts/plan.prompt.md": "List the steps.\n", f"prompts/{other}": "Ours.\n"})
+    (project.root / ".github").mkdir()
+    (project.root / ".github/prompts").symlink_to("../prompts")
+    assert project.run("import", ".github/prompts").status == 0
+    project.build()
+    assert project.exists("skill-src/plan/SKILL.md")
+    assert project.read(f".github/prompts/{other}") == "Ours.\n"

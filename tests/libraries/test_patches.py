@@ -285,3 +285,19 @@ def test_a_merge_keeps_the_library_s_line_endings(project, library, old, new):
     done(project, "update")
     project.build()
     assert (project.root / SCRIPT).read_bytes() == new.replace("a", "A").encode()
+
+
+@pytest.mark.parametrize("ending", ["\n", "\r\n"])
+@pytest.mark.parametrize(
+    ("edited", "expected"),
+    [("a new b c d", "a\nnew\nb\r\nc\nd\n"), ("new a b c", "new\na\nb\r\nc\n")],
+)
+def test_an_editor_does_not_change_the_mixed_line_endings_of_a_library(
+    project, library, ending, edited, expected
+):
+    library.write({"skill-src/deploy/run.sh": "a\nb\r\nc\nd\n"}).commit()
+    done(project.write({"skillc.yaml": "targets: [claude]\n"}), "add", "../team", "deploy")
+    project.build()
+    done(project.write({SCRIPT: edited.replace(" ", ending) + ending}), "import")
+    project.build()
+    assert project.read(SCRIPT) == expected

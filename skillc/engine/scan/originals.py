@@ -32,7 +32,7 @@ from skillc.view.editions import holdings_by_place
 from skillc.view.gaps import Holdings
 from skillc.view.loading import views_of
 from skillc.view.model import Item, Unread, View
-from skillc.view.places import folders_with
+from skillc.view.places import folders_with, lies_in_skill
 from skillc.view.tree import NativeFile
 
 _Found = tuple[InPlace, Source, Item]
@@ -126,9 +126,10 @@ class _OriginalsScan:
         sources = (path for scope in self.project.scopes for path in scope.source_paths)
         if any(paths.is_within(folder, path) for path in sources):
             return False
+        files = self.project.files
         steps = (folder, *paths.parents(folder)) if folder else ()
-        signs = (f"{step}/{name}" for step in steps for name in ("SKILL.md", ".git"))
-        return not any(self.project.files.probe(sign).kind for sign in signs)
+        is_in_other_repository = any(files.probe(f"{step}/.git").kind for step in steps)
+        return not is_in_other_repository and not lies_in_skill(folder, files)
 
     def run(self, taken: dict[str, set[str]]) -> Originals:
         views = views_of(self.tree, instructions_only=not self.others)

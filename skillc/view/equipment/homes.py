@@ -11,7 +11,7 @@ from skillc.backends.tools import Tool
 from skillc.frontends.native_dialects import imports
 from skillc.fs.files import Files
 from skillc.ir import EquipmentKind, Texts
-from skillc.view.places import folders_with, sample_folder
+from skillc.view.places import folders_with, lies_in_skill, sample_folder
 
 _HOMES = {"agent": agents.homes, "mcp": servers.homes, "hook": hooks.homes}
 _READERS = {"agent": agents.read, "mcp": servers.read, "hook": hooks.read}
@@ -83,7 +83,7 @@ def home_around(
 
 
 def folders_with_homes(files: Files, tools: Iterable[Tool]) -> list[str]:
-    """The root, and those below it that hold no samples."""
+    """The root, and those below it that hold neither samples nor a skill's files."""
     known = [home.native.path for home in homes_of(tools)]
     folders = folders_with(known, files, untracked=True)
-    return [folder for folder in folders if not sample_folder(folder)]
+    return [one for one in folders if not sample_folder(one) and not lies_in_skill(one, files)]
