@@ -3,11 +3,10 @@
 from msgspec.structs import replace
 
 from skillc import paths
-from skillc.authoring.schema import editor_hint
+from skillc.authoring.configure import keeps_comments, open_document, save_document
 from skillc.edit import Document
 from skillc.engine.project import Project
 from skillc.filenames import CONFIG_FILE, PERSONAL_FILE
-from skillc.fs.decoding import decode_as_is
 from skillc.fs.overlay import Overlay
 from skillc.ir import Texts
 from skillc.resolve.choices import Choices, Layer, Rank
@@ -16,26 +15,6 @@ from skillc.resolve.selection import EXCEPT, is_name
 
 Asked = dict[str, list[str]]  # patterns, each with the items that it stands for
 _LONG_LIST = 50  # is written anew, since editing it item by item is slow
-_PERSONAL_HEADER = (
-    "# Your own choices. They apply to ignored outputs and to `skillc build --user`.\n"
-)
-
-
-def open_document(overlay: Overlay, path: str) -> Document:
-    kind, real = overlay.probe(path)
-    if kind:
-        return Document(decode_as_is(overlay.read_bytes(real), path), path)
-    header = _PERSONAL_HEADER if path == PERSONAL_FILE else editor_hint("config", path, overlay)
-    return Document(header, path)
-
-
-def save_document(overlay: Overlay, document: Document) -> None:
-    if document.text != open_document(overlay, document.path).text:
-        overlay.write(overlay.probe(document.path).real, document.text.encode())
-
-
-def keeps_comments(old: Document, new: Document) -> bool:
-    return new.text.count("#") >= old.text.count("#")
 
 
 class ChoiceLists:

@@ -6,7 +6,7 @@ from functools import partial
 from lark import Tree
 
 from skillc import paths
-from skillc.authoring.choice_lists import open_document, save_document
+from skillc.authoring.configure import open_document, save_document
 from skillc.authoring.fresh_findings import fresh_findings
 from skillc.authoring.moving import walk
 from skillc.diagnostics import SkillcError, Span, error, listed
@@ -180,11 +180,8 @@ def _without_declaration(text: str, span: Span) -> str:
     for node in lark_parser("skill").parse(text).children:
         assert isinstance(node, Tree)
         where = node.meta
-        if (
-            (where.line, where.column)
-            <= (span.line, span.column)
-            < (where.end_line, where.end_column)
-        ):
+        start, end = (where.line, where.column), (where.end_line, where.end_column)
+        if start <= (span.line, span.column) < end:
             head, tail = text[: where.start_pos], text[where.end_pos :]
             if not head or head.endswith("\n\n"):
                 tail = tail.lstrip("\n")

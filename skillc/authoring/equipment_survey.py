@@ -28,7 +28,8 @@ class EquipmentSurvey:
             for home in owned_homes(tools, ("hook",)).values():
                 for item in self._tree.items_in(folder, home, []):
                     self.unmanaged[item.path, _HOOKS_STAY] = None
-                    self.users.update([] if folder else [home.tool.name])
+                    if not folder:
+                        self.users.add(home.tool.name)
 
     def _add_sources(self, folder: str, tools: list[Tool]) -> None:
         """A server starts a program on each teammate's machine, in some tools without a question.
@@ -37,9 +38,10 @@ class EquipmentSurvey:
         for local, home in owned_homes(tools).items():
             unread: list[Unread] = []
             reals = {item.real for item in self._tree.items_in(folder, home, unread)}
-            for one in () if reals else unread:
-                self.unmanaged[one.path, f"no tool loads it: {one.reason}"] = None
-                self.with_faults.add(home.tool.name)
+            if not reals:
+                for one in unread:
+                    self.unmanaged[one.path, f"no tool loads it: {one.reason}"] = None
+                    self.with_faults.add(home.tool.name)
             if reals <= taken:
                 continue
             taken |= reals

@@ -21,3 +21,14 @@ def fresh_findings(
         if known[key] < 0:
             fresh.append(one)
     return fresh
+
+
+def newly_said(before: list[Diagnostic], after: list[Diagnostic]) -> list[Diagnostic]:
+    """For a change that renames nothing. Known by their words, since an edit moves lines."""
+    known = Counter((one.code, one.message) for one in before)
+    fresh = []
+    for one in after:
+        known[one.code, one.message] -= 1
+        if known[one.code, one.message] < 0:
+            fresh.append(one)
+    return fresh

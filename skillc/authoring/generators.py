@@ -1,7 +1,6 @@
 """The configuration of other generators, such as rulesync and ruler."""
 
 import tomllib
-from contextlib import suppress
 
 from skillc import paths
 from skillc.backends import settings
@@ -13,17 +12,18 @@ from skillc.fs.files import Files
 def generator_tools(files: Files, scope: str, place: str) -> list[str]:
     """The tools that the generator with this source folder was writing for."""
     generator = imports().generators.get(place.partition("/")[0])
-    kind, real = files.probe(paths.join(scope, generator.file)) if generator else ("", "")
-    listed = None
-    if generator and kind == "file" and not paths.is_outside(real):
-        with suppress(SkillcError, ValueError):  # its outputs still show which tools are in use
-            text = files.read_text(real)
-            is_toml = generator.file.endswith(".toml")
-            found = tomllib.loads(text) if is_toml else {}
-            listed = (
-                found.get(generator.key)
-                if is_toml
-                else settings.value_at(text, ".json", generator.key)
-            )
+    if not generator:
+        return []
+    kind, real = files.probe(paths.join(scope, generator.file))
+    if kind != "file" or paths.is_outside(real):
+        return []
+    try:
+        text = files.read_text(real)
+        if generator.file.endswith(".toml"):  # `value_at` would load tomlkit, which is slow
+            listed = tomllib.loads(text).get(generator.key)
+        else:
+            listed = settings.value_at(text, generator.file, generator.key)
+    except (SkillcError, ValueError):  # its outputs still show which tools are in use
+        return []
     names = [str(name).lower() for name in listed] if isinstance(listed, list | dict) else []
     return [imports().tool_names.get(name, name) for name in names]

@@ -18,6 +18,7 @@ from skillc.frontends.sources import is_data
 from skillc.fs.decoding import patched
 from skillc.fs.overlay import Overlay
 from skillc.ir import Outline
+from skillc.patch_format import is_text
 from skillc.text import count
 
 _PROSE_ENDINGS = (".md", ".mdc", ".mdx", ".markdown", ".txt")
@@ -108,13 +109,14 @@ class Mending:
         """`commands` has the new name for each that people type after `/` or `$`."""
         self.overlay, self.new_paths, self.old, self.commands = overlay, new_paths, old, commands
         self._needles = [os.fsencode(name) for name in {*commands, *new_paths.old_names}]
-        self._needles += [b"%20"] if any(b" " in needle for needle in self._needles) else []
+        if any(b" " in needle for needle in self._needles):
+            self._needles.append(b"%20")  # as a link spells a space
         self._still_named: list[Span] = []
 
     def mend(self, path: str, text: Text, by_name: bool) -> None:
         """`by_name`: the old name means this skill there, and not another package's."""
         data = self.overlay.written.get(path) or self._read(path)
-        if not any(needle in data for needle in self._needles) or not _is_text(data):
+        if not any(needle in data for needle in self._needles) or not is_text(data):
             return
         change = partial(self._mended, path=path, text=text, by_name=by_name)
         block = blocks.find(data, path)
@@ -165,9 +167,3 @@ class Mending:
         if places:
             message = f"the word `{self.old}` is left in {count(len(places), 'file')}"
             yield warning("stale-name", message, None, "change it where it means the skill", notes)
-
-
-def _is_text(data: bytes) -> bool:
-    with suppress(UnicodeDecodeError):
-        return "\0" not in data.decode()
-    return False

@@ -1,14 +1,14 @@
 """`enable`, `disable` and `use`. Each changes one choice, or refuses and changes nothing."""
 
 import os
-from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
 
 from msgspec import Struct
 
 from skillc import paths
-from skillc.authoring.choice_lists import keeps_comments, open_document, save_document
+from skillc.authoring.configure import keeps_comments, open_document, save_document
+from skillc.authoring.fresh_findings import newly_said
 from skillc.authoring.switching import Switch, tools_by_item
 from skillc.config import NO_PROFILE
 from skillc.diagnostics import Diagnostic, SkillcError, warning
@@ -43,7 +43,8 @@ class ProfileInfo(Struct):
 def profiles(root: str) -> list[ProfileInfo]:
     files = Disk(root)
     config = Project(files).scopes[0].config
-    chosen, found = read_personal(files, []).profile or config.profile, []
+    chosen = read_personal(files, []).profile or config.profile
+    found = []
     for name, one in config.profiles.items():
         is_shared = name == config.profile
         found.append(
@@ -131,13 +132,14 @@ class _Edit:
         except SkillcError as problem:
             if problem.diagnostics[0].code != "unknown-profile":
                 raise
-        self.set_profile(without := Overlay(Disk(self.root)), None)
+        without = Overlay(Disk(self.root))
+        self.set_profile(without, None)
         return self._workspace(self.local).rehearse(without)
 
     def rehearsed(self, before: Compilation) -> Compilation:
         """Raises the errors that the change would bring about."""
         after = self._workspace(self.local).rehearse(self.overlay, before)
-        if errors := _fresh(before.errors, after.errors):
+        if errors := newly_said(before.errors, after.errors):
             raise SkillcError(*errors)
         return after
 
@@ -149,7 +151,7 @@ class _Edit:
         changed = Changed(sorted(self.overlay.written), _gains(old, new), _gains(new, old), told)
         # The scopes' own lists, since a compilation's would run the slow checks.
         for was, now in zip(before.scopes, after.scopes, strict=True):
-            fresh = _fresh(was.diagnostics, now.diagnostics)
+            fresh = newly_said(was.diagnostics, now.diagnostics)
             told += [one for one in fresh if one.code == "never-enabled"]
         if self.local:
             shared = self._workspace(False).rehearse(self.overlay, after)
@@ -166,7 +168,7 @@ class _Edit:
         """What the personal file makes of a change to the shared one."""
         try:
             personal = self._workspace(True).rehearse(self.overlay, shared)
-            errors = _fresh(shared.errors, personal.errors)
+            errors = newly_said(shared.errors, personal.errors)
         except SkillcError as problem:
             errors = list(problem.diagnostics)
         if errors:
@@ -178,16 +180,6 @@ class _Edit:
                 return []
             message = f"for you, {PERSONAL_FILE} decides otherwise about `{differing[0]}`"
         return [warning("still-chosen", message, None, "change that with `--local`")]
-
-
-def _fresh(before: list[Diagnostic], after: list[Diagnostic]) -> list[Diagnostic]:
-    """Known by their words, since an edit moves lines."""
-    known, fresh = Counter((one.code, one.message) for one in before), []
-    for one in after:
-        known[one.code, one.message] -= 1
-        if known[one.code, one.message] < 0:
-            fresh.append(one)
-    return fresh
 
 
 def _gains(old: dict[str, set[str]], new: dict[str, set[str]]) -> dict[str, list[str]]:

@@ -101,7 +101,7 @@ def new_skill(root: str, here: str, typed: str, form: Form, description: str) ->
     sources = sources_folder(project, folder)
     overlay.make_folder(sources)
     scope = Workspace(root).rehearse(overlay).scope_at(folder)
-    home = f"{sources}/{spelling}" + ".agent.md" * is_agent
+    home = f"{sources}/{spelling}.agent.md" if is_agent else f"{sources}/{spelling}"
     key = f"agent:{name}" if is_agent else name
     existing = scope.own.outlines().get(key) if scope.folder == folder else None
     if existing or os.path.lexists(overlay.full(home)):

@@ -100,13 +100,17 @@ class Switch:
         items = {key for found in asked.values() for key in found}
         needed = sorted(with_requirements(items, needs) - items)
         targets = {tool.name for tool in scope.sites.tools}
-        revived = []
+        revived: list[str] = []
         for tool in ("", *sorted(self.tools or targets)):
             disabled = lists.choices(folder, names, tool).disabled
             required = {key: [key] for key in needed if key in disabled}
             lists.turn_on(asked | required, folder, names, tool)
-            revived += [] if tool else list(required)
-        for tool in sorted(targets - self.tools) if self.tools else ():
+            if not tool:
+                revived += required
+        if not self.tools:
+            return
+        # The shared lists have now turned them on for the other tools too, which is taken back.
+        for tool in sorted(targets - self.tools):
             allows = lists.choices(folder, names, tool).allows
             new: Asked = {}
             for pattern, found in (asked | {key: [key] for key in revived}).items():
@@ -124,7 +128,9 @@ class Switch:
 
     def verify(self, after: Compilation) -> None:
         """Raises for an item that was named, and that no list can turn on."""
-        for scope, key, is_named in self._outcomes(after) if self.on else ():
+        if not self.on:
+            return
+        for scope, key, is_named in self._outcomes(after):
             if not is_named:
                 continue
             if barred := sorted(self.tools - meant_tools(scope, key)):

@@ -1,6 +1,8 @@
 """A skill as `skill.yaml` or `SKILL.md`."""
 
-from skillc.authoring.tree import skill_tree
+from msgspec import Struct
+
+from skillc.authoring.tree import Value, skill_tree
 from skillc.declare import spellings
 from skillc.edit.yaml_writer import Style, mapping
 from skillc.ir import Skill
@@ -18,11 +20,14 @@ def as_markdown_source(skill: Skill) -> str:
     tree, body = skill_tree(skill), ""
     if "\r" not in skill.instructions:  # a file's own line ends are read as `\n`
         body = str(tree.pop("instructions", ""))
+    return as_markdown(Skill, tree, body)
+
+
+def as_markdown(record: type[Struct], tree: dict[str, Value], body: str) -> str:
+    """Other tools' keys go where those tools look, unless skillc would take one for its own."""
     extra = tree.get("extra")
-    # Other tools' keys go where those tools look, unless skillc would take one for its own.
-    if isinstance(extra, dict) and spellings(Skill).keys().isdisjoint(extra):
-        del tree["extra"]
-        tree |= extra
+    if isinstance(extra, dict) and spellings(record).keys().isdisjoint(extra):
+        tree = {key: value for key, value in tree.items() if key != "extra"} | extra
     header = f"---\n{mapping(tree)}\n---\n"
     return f"{header}\n{body}\n" if body else header
 

@@ -70,14 +70,14 @@ def argument_names(declared: str) -> Texts:
 
 def setting_of(skill: Skill) -> Setting:
     return Setting(
-        skill.activation == "manual",
-        skill.activation in ("always", "files"),
-        "arguments" in skill.extra or "argument-hint" in skill.extra,
-        argument_names(skill.extra.get("arguments", "")),
-        skill.mentioned,
-        tuple(asset.path for asset in skill.assets),
-        _own_plugin_files(skill) | skill.plugin_files,
-        _hinted_count(skill.extra.get("argument-hint", "")),
+        is_command=skill.activation == "manual",
+        is_rule=skill.activation in ("always", "files"),
+        is_declared="arguments" in skill.extra or "argument-hint" in skill.extra,
+        names=argument_names(skill.extra.get("arguments", "")),
+        files=skill.mentioned,
+        assets=tuple(asset.path for asset in skill.assets),
+        plugin_files=_own_plugin_files(skill) | skill.plugin_files,
+        hinted=_hinted_count(skill.extra.get("argument-hint", "")),
     )
 
 

@@ -63,9 +63,8 @@ class Respeller:
             return typed if wanted.named == self.own.named else _fill(wanted.named, construct.value)
         if not wanted.first:
             return ""
-        is_recounted = typed[1:].isdigit() and int(typed[1:]) != construct.position + int(
-            wanted.first
-        )
+        number = construct.position + int(wanted.first)
+        is_recounted = typed[1:].isdigit() and int(typed[1:]) != number
         if construct.kind == "position" and wanted.first == self.own.first and not is_recounted:
             return typed
         if wanted.first == "0":  # unlike `$0`, this is an argument whatever the skill declares
@@ -93,7 +92,8 @@ class Respeller:
         ends_early = "[`\n]" if construct.kind == "command" else r"[^\w./-]"
         if not value or re.search(ends_early, value):
             return ""
-        return " " * bool(before.strip()) + _fill(form, value)
+        gap = " " if before.strip() else ""  # a tool takes it only at the start of a word
+        return gap + _fill(form, value)
 
     def _inner(self) -> "Respeller":
         """For the text in a command, with a list of its own of what it printed."""
@@ -114,7 +114,8 @@ class Respeller:
         if "\n" in value:
             fence = fence_for(value)
             return f"{say['run_block']}\n\n{fence}sh\n{value}\n{fence}\n"
-        ticks, space = fence_for(value, 1), " " * ("`" in value)
+        ticks = fence_for(value, 1)
+        space = " " if "`" in value else ""
         word = "file_text" if construct.kind == "file" else "command_output"
         return say[word].format(f"{ticks}{space}{value}{space}{ticks}")
 

@@ -37,19 +37,19 @@ def _as_in_a_source(globs: Texts, path: str) -> Texts:
 
 def is_same(one: str, other: str, path: str, form: Form) -> bool:
     """Whether two texts of one file tell its tool the same."""
-    (keys, body), (other_keys, other_body) = (meaning(text, path, form) for text in (one, other))
-    globs = []
-    for found in (keys.pop(form.globs, None), other_keys.pop(form.globs, None)):
-        globs.append(
-            glob_meaning.meaning(tuple(map(str, found)) if isinstance(found, list) else ())
-        )
-    return (keys, body, globs[0]) == (other_keys, other_body, globs[1])
+    return _as_compared(one, path, form) == _as_compared(other, path, form)
+
+
+def _as_compared(text: str, path: str, form: Form) -> object:
+    keys, body = meaning(text, path, form)
+    listed = keys.pop(form.globs, None)
+    globs = tuple(map(str, listed)) if isinstance(listed, list) else ()
+    return keys, body, glob_meaning.meaning(globs)
 
 
 def carried(source: str, skill: Outline, form: Form, path: str, expected: str, edited: str) -> str:
-    (old_keys, old_body), (new_keys, new_body) = (
-        meaning(t, path, form) for t in (expected, edited)
-    )
+    old_keys, old_body = meaning(expected, path, form)
+    new_keys, new_body = meaning(edited, path, form)
     source = with_body_edit(source, skill.origin.path, old_body, new_body)
     changed: dict[str, Value | None] = {}
     for key in (key for key in old_keys | new_keys if old_keys.get(key) != new_keys.get(key)):

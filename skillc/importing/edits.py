@@ -61,57 +61,59 @@ class Edits:
         self.all += edits
         self._check_agreement()
 
+    def _recorded_digests(self, path: str) -> list[str]:
+        return [digest for digest, _, _ in self.before.records.by_path[path]]
+
     def _is_built(self, path: str, planned: bytes) -> bool:
-        recorded = [line[0] for line in self.before.records.by_path[path]]
-        return loosely(content_digest(planned)) in recorded
+        return loosely(content_digest(planned)) in self._recorded_digests(path)
+
+    def _has_changed(self, path: str, planned: str) -> bool:
+        """Of an output that is asked about: it is neither as a build left it nor as planned."""
+        is_ours = self.before.records.owns(path) and self._is_wanted(path)
+        return is_ours and not self._is_recorded(path, planned)
 
     def _is_edited(self, path: str, planned: bytes) -> bool:
-        records = self.before.records
-        if not records.owns(path) or not self._is_wanted(path):
+        if not self._has_changed(path, loosely(content_digest(planned))):
             return False
-        if self._is_recorded(path, loosely(content_digest(planned))):
-            return False
-        recorded = [line[0] for line in records.by_path[path]]
+        recorded = self._recorded_digests(path)
         return not self._is_formatted(self.lookup.read(path), planned, path, recorded)
 
     def _edits_in(self, scope: CompiledScope) -> Iterator[Edit]:
         for entry in scope.entries.values():
             yield from self._edited_files(scope, entry)
-        for path, sections in scope.blocks.items():
-            block = blocks.find(self.lookup.read(path), path) if self._is_wanted(path) else None
-            for name in block.edited if block else ():
-                if block and name in scope.entries and block.sections[name] != sections.get(name):
-                    entry = scope.entries[name]
-                    old, new = (
-                        f"{one.get(name, '')}\n".encode() for one in (sections, block.sections)
-                    )
-                    form = self.before.project.registry.form("block")
-                    if not self._is_formatted(new, old, path, [block.marks[name]], name):
-                        source = entry.skill.origin.path
-                        yield Edit(path, scope.folder, name, source, form, old, new)
+        for path in filter(self._is_wanted, scope.blocks):
+            yield from self._edited_sections(scope, path)
+
+    def _edited_sections(self, scope: CompiledScope, path: str) -> Iterator[Edit]:
+        block = blocks.find(self.lookup.read(path), path)
+        if not block:
+            return
+        planned, form = scope.blocks[path], self.before.project.registry.form("block")
+        for name in block.edited:
+            if name not in scope.entries or block.sections[name] == planned.get(name):
+                continue
+            old = f"{planned.get(name, '')}\n".encode()
+            new = f"{block.sections[name]}\n".encode()
+            if not self._is_formatted(new, old, path, [block.marks[name]], name):
+                source = scope.entries[name].skill.origin.path
+                yield Edit(path, scope.folder, name, source, form, old, new)
 
     def _edited_files(self, scope: CompiledScope, entry: CompiledSkill) -> Iterator[Edit]:
-        name, records = entry.skill.name, self.before.records
+        name = entry.skill.name
         forms = {place.file(name): place.form for place in entry.context.site.places}
         for output in entry.built.outputs:
             path, planned = output.path, loosely(output.digest)
-            if (
-                not records.owns(path)
-                or not self._is_wanted(path)
-                or self._is_recorded(path, planned)
-            ):
+            if not self._has_changed(path, planned):
+                continue
+            expected = _content(self.before, scope, entry, path)
+            edited, recorded = self.lookup.read(path), self._recorded_digests(path)
+            if self._is_formatted(edited, expected, path, recorded):
                 continue
             asset = output.asset or self._relinked_asset(entry, path)
             source = asset or entry.skill.origin.path
-            expected = _content(self.before, scope, entry, path)
-            edit = Edit(
-                path, scope.folder, name, source, forms.get(path), expected, self.lookup.read(path)
-            )
+            edit = Edit(path, scope.folder, name, source, forms.get(path), expected, edited)
             edit.is_asset = bool(asset)
-            recorded = [line[0] for line in records.by_path[path]]
-            if self._is_formatted(edit.edited, expected, path, recorded):
-                continue
-            if all(line[0] != planned for line in records.by_path[path]):
+            if planned not in recorded:
                 edit.obstacle = SOURCE_CHANGED
             yield edit
 
@@ -142,14 +144,13 @@ class Edits:
         """Files that were named and are edited, but that no sound skill gives."""
         records, seen = self.before.records, {edit.path for edit in self.all}
         for path in self.within or ():
-            is_ours = path not in seen and records.owns(path) and self._is_wanted(path)
-            if is_ours and not self._is_recorded(path):
+            if path not in seen and self._has_changed(path, planned=""):
                 message = f"the edit in {path} cannot be brought back: no skill gives that file"
                 advice = f"it came from {records.by_path[path][0][2]}; make the edit there"
                 yield warning(CODE, message, Span(path), advice)
 
-    def _is_recorded(self, path: str, planned: str = "") -> bool:
-        known = [planned, *(line[0] for line in self.before.records.by_path[path])]
+    def _is_recorded(self, path: str, planned: str) -> bool:
+        known = [planned, *self._recorded_digests(path)]
         return loosely(self.lookup.digest(self.lookup.look(path))) in known
 
     def _carry(self, edit: Edit) -> str:

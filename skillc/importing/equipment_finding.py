@@ -125,11 +125,8 @@ class EquipmentFinder:
             return item.native.flaw or item.native.obstacle
         if item.real != item.path:
             return "it is shared through a link, which the build would replace by copies"
-        if any(
-            entry.excludes(item.path)
-            for entry in self.project.in_place
-            if paths.is_within(item.path, entry.path)
-        ):
+        around = [one for one in self.project.in_place if paths.is_within(item.path, one.path)]
+        if any(entry.excludes(item.path) for entry in around):
             return "`sources` passes over it"
         if item.kind == "agent" and item.native.keys:
             return "it has no file of its own"

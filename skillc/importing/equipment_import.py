@@ -64,9 +64,8 @@ class EquipmentImport:
                 causes[find] = left_alone(find.first, reason, "then build, and import it again")
             if find.item.agent and self._overlay.probe(find.source).kind:
                 causes[find] = left_alone(find.first, f"{find.source} is in the way", "move it")
-            for change in sharing_changes(
-                self.before.files, {find.source: find.first.real}
-            ).values():
+            move = {find.source: find.first.real}
+            for change in sharing_changes(self.before.files, move).values():
                 causes[find] = left_alone(find.first, change, "change that rule")
         return causes
 
@@ -100,16 +99,15 @@ class EquipmentImport:
         return [*start.errors, *self._workspace.plan(start).diagnostics]
 
     def _harmful(self, finds: list[EquipmentFind], after: Compilation) -> Causes:
-        """A tool may gain."""
+        """The finds that some tool would lose, or see changed. A gain is no harm."""
         folders = package_folders(self.before.project)
         old, new = (EquipmentTree(one.tree(), folders) for one in (self.before, after))
         guarded = [tool.name for scope in after.project.scopes for tool in scope.tools]
         by_item = {(find.first.folder, find.first.identity): find for find in finds}
         causes: Causes = {}
         for tool in after.project.registry.named([*guarded, *imports().always_guarded]):
-            for change in changes_between(
-                old.view(tool, SOURCE_KINDS), new.view(tool, SOURCE_KINDS)
-            ):
+            had, has = old.view(tool, SOURCE_KINDS), new.view(tool, SOURCE_KINDS)
+            for change in changes_between(had, has):
                 find = by_item.get((change.item.folder, change.item.identity))
                 if find and _is_harm(change):
                     causes.setdefault(find, _objection(find, change, tool.title))

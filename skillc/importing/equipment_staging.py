@@ -7,9 +7,8 @@ from skillc.authoring.configure import extend_enable, extend_list, set_key
 from skillc.authoring.relocate import relinked
 from skillc.authoring.start import sources_folder
 from skillc.authoring.tree import record_tree
-from skillc.declare import spellings
+from skillc.authoring.yaml_form import as_markdown
 from skillc.edit import Document
-from skillc.edit.yaml_writer import mapping
 from skillc.engine.project import Line, Project
 from skillc.equipment import Agent
 from skillc.filenames import CONFIG_FILE
@@ -62,9 +61,8 @@ class EquipmentStage:
 
         folders = paths.parent(find.first.real), paths.parent(find.source)
         prompt = relinked(find.item.common.instructions, *folders, redirect)
-        self.overlay.write(
-            find.source, _as_markdown(replace(agent, targets=targets), prompt).encode()
-        )
+        keys = {"name": agent.name, **record_tree(replace(agent, targets=targets))}
+        self.overlay.write(find.source, as_markdown(Agent, keys, prompt.strip()).encode())
         for original in find.originals:
             digest = loosely(content_digest(self.overlay.read_bytes(original.real)))
             self.claims.append((digest, original.real, find.source))
@@ -96,12 +94,3 @@ def _audience(find: EquipmentFind, project: Project) -> Texts:
         if any(f"/{home.native.path}/" in f"{path}/" for path in files) and home.native.is_written:
             names.append(home.tool.name)
     return tuple(dict.fromkeys(names))
-
-
-def _as_markdown(agent: Agent, prompt: str) -> str:
-    tree = {"name": agent.name, **record_tree(agent)}
-    extra = tree.get("extra")
-    if isinstance(extra, dict) and spellings(Agent).keys().isdisjoint(extra):
-        del tree["extra"]
-        tree |= extra
-    return f"---\n{mapping(tree)}\n---\n\n{prompt.strip()}\n"

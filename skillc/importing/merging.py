@@ -69,9 +69,8 @@ class Merger:
             holder = self._holder(scope, name)
             if holder is None:
                 # In a package, it would override the root's rule, which applied beside it.
-                if not (
-                    scope and can_be_renamed and is_rule(find.skill) and self._holder("", name)
-                ):
+                is_package_rule = scope and can_be_renamed and is_rule(find.skill)
+                if not (is_package_rule and self._holder("", name)):
                     return self._add(find, name)
             elif self._absorbs(holder, find):
                 return None
@@ -180,16 +179,14 @@ def _differences(original: Skill, copy: Skill) -> list[str]:
         "activation": _moment(original)[0] != _moment(copy)[0],
         "globs": _moment(original)[1] != _moment(copy)[1],
     }
-    return [
-        *(name for name, differs in apart.items() if differs),
-        *_other_files(original, copy),
-        *(
-            key.name
-            for key in declared(Skill)
-            if key.name not in _COMPARED_APART
-            and not _covers(*(getattr(one, key.attribute) for one in (original, copy, _BLANK)))
-        ),
-    ]
+    parts = [name for name, differs in apart.items() if differs]
+    parts += _other_files(original, copy)
+    for key in declared(Skill):
+        ours, theirs = getattr(original, key.attribute), getattr(copy, key.attribute)
+        default = getattr(_BLANK, key.attribute)
+        if key.name not in _COMPARED_APART and not _covers(ours, theirs, default):
+            parts.append(key.name)
+    return parts
 
 
 def _other_files(original: Skill, copy: Skill) -> list[str]:

@@ -82,10 +82,12 @@ class MovedPaths:
     def stale(self) -> list[tuple[str, Diagnostic]]:
         """Each removed original that some text still names, once the sources are mended."""
         found: list[tuple[str, Diagnostic]] = []
-        for find in self.finds if self.gone else ():
+        if not self.gone:
+            return found
+        for find in self.finds:
             main = self.stage.main_file(find)
             found += self.mentions.stale(main, find.spot.scope, find.skill.origin.path)
-        for scope, path in self._texts if self.gone else ():
+        for scope, path in self._texts:
             for text in (path, f"{path}/{SKILL_FILE}"):
                 if text not in self._claimed and self.files.probe(text) == ("file", text):
                     found += self.mentions.stale(text, scope, text)

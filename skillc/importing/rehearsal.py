@@ -28,9 +28,8 @@ class Rehearsal:
         self.removals = [change.path for change in plan.changes if change.action == "remove"]
         self.errors = []
         for one in (*self.after.errors, *plan.diagnostics):
-            if one.severity == "error" and not (
-                one.span and one.span.path in stage.overlay.removed
-            ):
+            is_of_removed_link = one.span and one.span.path in stage.overlay.removed
+            if one.severity == "error" and not is_of_removed_link:
                 self.errors.append(one)
 
     def failures(self) -> Causes:

@@ -59,7 +59,8 @@ class Import:
         self.proof = Proof(self.before, self.finds)
         self.moved: MovedPaths | None = None
         self._leave_out(with_edited_copies(self.finds, self.edits))
-        self._leave_out({} if given else better_in_place(self.finds, self.project))
+        if not given:
+            self._leave_out(better_in_place(self.finds, self.project))
         keep_audiences(self.finds, self.before)
         self._settle()
         self.overlay = self.stage.overlay
@@ -204,7 +205,8 @@ class Import:
     def _leave_out(self, causes: dict[Find, Diagnostic]) -> None:
         self.finds[:] = [find for find in self.finds if find not in causes]
         for find, cause in causes.items():
-            for one in (find, *find.copies)[find.exists :]:
+            originals = find.copies if find.exists else [find, *find.copies]
+            for one in originals:
                 self.diagnostics.append(left_alone(one.spot.path, replace(cause, span=None)))
 
     def _drop_manifests(self, errors: list[Diagnostic]) -> bool:
@@ -217,7 +219,8 @@ class Import:
         return True
 
     def _conclude(self, given: list[str] | None) -> None:
-        self.diagnostics += [one for _, one in self.moved.stale] if self.moved else []
+        if self.moved:
+            self.diagnostics += [one for _, one in self.moved.stale]
         self.diagnostics += self.stage.diagnostics
         kept = set(self.finds)
         self.diagnostics += [one for find, one in self._newly_shared.items() if find in kept]
@@ -242,7 +245,8 @@ class Import:
     def report(self) -> dict[str, Any]:
         originals: dict[Find, list[str]] = {find: [] for find in self.finds}
         for original, find in self.stage.originals.items():
-            originals[find] += [] if original.exists else [original.spot.path]
+            if not original.exists:
+                originals[find].append(original.spot.path)
         imported = [
             {
                 "name": find.skill.name,

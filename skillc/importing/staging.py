@@ -88,8 +88,10 @@ class ImportPlan:
 
     def main_file(self, find: Find) -> str:
         spot = find.spot
-        if find.exists or not spot.place.skills:
-            return find.home if find.exists else f"{find.home}/{SKILL_FILE}"
+        if find.exists:
+            return find.home
+        if not spot.place.skills:
+            return f"{find.home}/{SKILL_FILE}"
         reached = next(path for path, real in find.files.items() if real == find.skill.origin.path)
         return find.home + reached.removeprefix(spot.path)
 
@@ -217,9 +219,9 @@ class ImportPlan:
         places = {s.place.path: s.place.tool for s in spots if s.scope == scope and s.is_ours}
         wanted = [*places.values()]
         wanted += [name for path in places for name in generator_tools(self.files, scope, path)]
-        wanted += [
-            n for m in self._manifests if m.spot.scope == scope for n in m.lists.get("targets", ())
-        ]
+        for manifest in self._manifests:
+            if manifest.spot.scope == scope:
+                wanted += manifest.lists.get("targets", ())
         registry = self.project.registry
         have = [tool.name for tool in registry.named(config.targets)]
         known = dict.fromkeys(

@@ -133,7 +133,7 @@ def _by_both(item: Item) -> Hashable:
 
 
 def _command_signs(item: Item) -> set[Hashable]:
-    """A command doubles one of its name, or one with its text whose name is only spelt otherwise."""
+    """What two copies of a command share: the name, or the text and a name that is spelt alike."""
     return {_by_name(item), (name_for_file(item.name), _by_text(item))}
 
 
@@ -181,6 +181,7 @@ class _Comparer:
 
     def changes(self) -> list[Change]:
         changes = []
+        # Old and new items are paired by the surest likeness first. What is left came or went.
         for key in (_by_all, _by_both, _by_text, _by_name, _by_name_alone):
             for old, new in self._take_pairs(key):
                 if aspects := self._aspects(old, new):

@@ -35,7 +35,8 @@ def unread_files(views: Views) -> Iterator[Diagnostic]:
         groups.setdefault((one.reason, *titles), []).append(one)
     for (_, *titles), (first, *others) in groups.items():
         notes = [f"nor {one.path}" for one in others[:_MOST_PATHS]]
-        notes += [f"nor {len(others) - _MOST_PATHS:,} more"] if others[_MOST_PATHS:] else []
+        if len(others) > _MOST_PATHS:
+            notes.append(f"nor {len(others) - _MOST_PATHS:,} more")
         members = tuple(_unread(one, titles) for one in (first, *others))
         yield replace(members[0], notes=tuple(notes), members=members)
 
@@ -72,9 +73,9 @@ def loaded_twice(views: Views) -> Iterator[Diagnostic]:
         firsts: dict[object, Item] = {}
         for item in view.items:
             readers.setdefault(_reached_by(item), set()).add(name)
-            sign = ("name", item.name) if item.is_listed else words_of(item.text)
             if item.activation == "manual" or item.is_section or not _says_anything(item):
                 continue
+            sign = ("name", item.name) if item.is_listed else words_of(item.text)
             first = firsts.setdefault((item.folder, item.activation, sign), item)
             if first is not item:
                 pair = (_reached_by(first), _reached_by(item))
@@ -89,9 +90,9 @@ def loaded_twice(views: Views) -> Iterator[Diagnostic]:
         severity: Severity = "warning" if is_spare else "note"
         groups.setdefault((severity, tuple(titles)), []).append((one, other))
     for (severity, tools), (pair, *more) in groups.items():
-        notes = (
-            [f"and so for {count(len(more), 'other text')}, such as {more[0][0]}"] if more else []
-        )
+        notes = []
+        if more:
+            notes.append(f"and so for {count(len(more), 'other text')}, such as {more[0][0]}")
         members = tuple(_twice(severity, tools, one, other) for one, other in (pair, *more))
         yield replace(members[0], notes=tuple(notes), members=members)
 
@@ -114,8 +115,10 @@ def _reached_by(item: Item) -> str:
 def cut_instructions(views: Views) -> Iterator[Diagnostic]:
     for view in views.values():
         limit = view.tool.limits.block
+        if not limit:
+            continue
         last_by_folder = {item.folder: item for item in view.items if item.kind == "instructions"}
-        for folder, item in last_by_folder.items() if limit else ():
+        for folder, item in last_by_folder.items():
             sent = [one for one in view.always_on(folder) if one.kind == "instructions"]
             total = sum(size(one.text) for one in sent)
             if total - size(item.text) <= limit < total:

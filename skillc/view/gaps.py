@@ -1,6 +1,6 @@
 """Whether a tool has something already, in whichever file; and so what it lacks."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from msgspec.structs import replace
 
@@ -11,6 +11,8 @@ _SHORTEST_QUOTED = 40  # characters; a shorter text may stand in another by chan
 
 
 class Holdings:
+    """A tool's items, indexed so that `like` finds its version of another tool's item."""
+
     def __init__(self, view: View) -> None:
         self._by_sign: dict[object, list[Item]] = {}
         self._by_words: dict[str, list[Item]] = {}
@@ -73,18 +75,24 @@ def without_pointers(views: dict[str, View]) -> dict[str, View]:
 
 def gaps(views: dict[str, View]) -> dict[str, list[Item]]:
     """By tool: what any of the others has and it lacks, each once."""
-    found, views = {}, without_pointers(views)
-    for name, view in views.items():
-        own, lacking = Holdings(view), list[Item]()
-        noted: set[object] = set()
-        for other in views.values():
-            for item in other.items if other is not view else ():
-                is_skillcs = item.is_section and item.name.startswith("(")  # its index, say
-                if is_skillcs or item.is_only_imports or own.like(item):
-                    continue
-                signs = [*_signs(item), _text_sign(item)] if item.text else _signs(item)
-                if noted.isdisjoint(signs):
-                    lacking.append(item)
-                    noted.update(signs)
-        found[name] = lacking
-    return found
+    views = without_pointers(views)
+    return {name: _lacked_by(view, views.values()) for name, view in views.items()}
+
+
+def _lacked_by(view: View, views: Iterable[View]) -> list[Item]:
+    own = Holdings(view)
+    lacked = []
+    noted: set[object] = set()
+    for other in views:
+        if other is view:
+            continue
+        for item in other.items:
+            if item.is_own_section or item.is_only_imports or own.like(item):
+                continue
+            signs = _signs(item)
+            if item.text:
+                signs.append(_text_sign(item))
+            if noted.isdisjoint(signs):
+                lacked.append(item)
+                noted.update(signs)
+    return lacked

@@ -114,8 +114,11 @@ class _Loader:
     def _hider(self, folder: str, place: NativePlace) -> str:
         reads, here = self.tool.project, self._working_folder(folder)
         for hider, victims in reads.hides.items():
-            for holder in (here, *paths.parents(here), "") if reads.hides_above else (folder,):
-                other = self._by_path.get((holder, hider)) if place.path in victims else None
+            if place.path not in victims:
+                continue
+            holders = (here, *paths.parents(here), "") if reads.hides_above else (folder,)
+            for holder in holders:
+                other = self._by_path.get((holder, hider))
                 if other and self.tree.found(holder, other).files:
                     return paths.join(holder, hider)
         return ""

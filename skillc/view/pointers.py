@@ -3,23 +3,29 @@
 import re
 from functools import cache
 
-from skillc import paths, resources
-from skillc.backends.templates import words
+from skillc import paths
+from skillc.frontends.locales import offered_locales, words_in
 from skillc.names import name_for_file
 from skillc.view.model import Item
 
 
 def is_needless_pointer(item: Item, others: list[Item]) -> bool:
-    """Whether it leads to one of the others, or to the original of a rule among them. Under a
-    name of its own, it is a new command."""
+    return stood_for(item, others) is not item
+
+
+def stood_for(item: Item, others: list[Item]) -> Item:
+    """The one of the others that a pointer only leads to, or else the item itself.
+
+    That may be the original of a rule. Under a name of its own, a pointer is a new command.
+    """
     written = _pointed_at(item.text)
     if not written:
-        return False
+        return item
     goals = (paths.normal(item.folder, written), paths.normal("", written))
     for other in others:
         is_same_rule = item.kind == other.kind == "rule" and item.activation == other.activation
         if is_same_rule and item.identity == other.identity and not _pointed_at(other.text):
-            return True
+            return other
         if other is item or (other.path not in goals and other.real not in goals):
             continue
         if item.activation == "always":
@@ -27,15 +33,8 @@ def is_needless_pointer(item: Item, others: list[Item]) -> bool:
         else:
             is_alike = name_for_file(item.name) == name_for_file(other.name)
         if is_alike and other.applies_in(item.folder):
-            return True
-    return False
-
-
-def stood_for(item: Item, others: list[Item]) -> Item:
-    """The text that a pointer only leads to, or else the item itself."""
-    if not _pointed_at(item.text):
-        return item
-    return next((other for other in others if is_needless_pointer(item, [other])), item)
+            return other
+    return item
 
 
 def _pointed_at(text: str) -> str:
@@ -47,5 +46,4 @@ def _pointed_at(text: str) -> str:
 
 @cache
 def _sentences() -> set[str]:
-    names = resources.listing("targets/locales")
-    return {words(name.removesuffix(".yaml"))["follow"] for name in names}
+    return {words_in(locale)["follow"] for locale in offered_locales()}

@@ -91,4 +91,11 @@ def _setting(old: Item, new: Item) -> Setting:
     files = tuple(found["file"] for found in FILE_MENTION.finditer(old.text))
     tops = tuple(paths.base(one) for one in re.findall(r"\{skill_dir\}/[\w.-]+", old.text))
     in_plugin = plugin_paths(old.text, old.name)
-    return Setting(True, False, True, argument_names(named), files, tops, in_plugin)
+    return Setting(
+        is_command=True,
+        is_declared=True,
+        names=argument_names(named),
+        files=files,
+        assets=tops,
+        plugin_files=in_plugin,
+    )

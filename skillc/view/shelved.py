@@ -22,7 +22,9 @@ def shelved_items(items: list[Item], reader: ItemReader) -> Iterator[Item]:
     known = {(item.folder, item.name) for item in items if item.kind == "skill"}
     for index in items:
         is_index = index.name.startswith(INDEX_PREFIX) and paths.base(STORE) in index.text
-        for name in _MEMBER.findall(index.text) if is_index and index.is_listed else ():
+        if not is_index or not index.is_listed:
+            continue
+        for name in _MEMBER.findall(index.text):
             path = paths.join(index.folder, f"{STORE}/{name}/{SKILL_FILE}")
             if (index.folder, name) in known or not (real := reader.tree.shared_file(path)):
                 continue

@@ -1,7 +1,7 @@
 """The native files of a tree: where each lies, and what it holds. Each is read once."""
 
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from contextlib import suppress
 from functools import cached_property
 
@@ -32,6 +32,9 @@ from skillc.view.reading import Content, read_other, read_skill
 LOWER_CASE = f"a skill's file is named `{SKILL_FILE}`, in capitals"
 _DEEPEST_SKILL = 6  # folders below its place
 MANY_SKILLS = 200  # to read, for which a second process pays
+_Folder = tuple[
+    str, str, bool
+]  # its path from its place, its real path, and whether a link leads there
 
 
 class NativeFile(Struct, frozen=True, gc=False):
@@ -89,10 +92,10 @@ class NativeTree:
         asked = [file.real for found in new.values() for file in found.files]
         asked += [one.path for found in new.values() for one in found.unread]
         ignored = self.files.ignored(asked) if self.shared_only and asked else ()
-        for found in new.values() if ignored else ():
-            found.files = [file for file in found.files if file.real not in ignored]
-            found.unread = [one for one in found.unread if one.path not in ignored]
         for found in new.values():
+            if ignored:
+                found.files = [file for file in found.files if file.real not in ignored]
+                found.unread = [one for one in found.unread if one.path not in ignored]
             self._unread_skills += [file.real for file in found.files if file.kind == "skill"]
 
     def found(self, folder: str, place: NativePlace) -> Found:
@@ -251,13 +254,15 @@ class _PlaceWalk:
             is_skill = self.place.skills and "/" not in inner  # a tool may know it by a link's name
             if real not in entered or (is_skill and real != top):
                 entered.add(real)
-                below = list(self._enter(inner, real, is_linked))
-                pending.extendleft(reversed([one for one in below if not one[2]]))
-                pending.extend(one for one in below if one[2])
+                direct, linked = self._enter(inner, real, is_linked)
+                pending.extendleft(reversed(direct))
+                pending.extend(linked)
         self.found.files.sort(key=lambda file: file.path.split("/"))
 
-    def _enter(self, inner: str, real: str, is_linked: bool) -> Iterator[tuple[str, str, bool]]:
-        """Notes its files, and gives its folders."""
+    def _enter(self, inner: str, real: str, is_linked: bool) -> tuple[list[_Folder], list[_Folder]]:
+        """Notes its files. Gives its folders: those reached directly, and those behind a link."""
+        direct: list[_Folder] = []
+        linked: list[_Folder] = []
         if self.place.skills:
             entries = self.tree.entries_to_search(real, is_top=not inner)
         else:
@@ -271,7 +276,11 @@ class _PlaceWalk:
             elif target.kind == "file":
                 self._in_rules(child, target.real)
             elif target.kind == "folder" and self._holds_items(child):
-                yield child, target.real, is_linked or is_link
+                if is_linked or is_link:
+                    linked.append((child, target.real, True))
+                else:
+                    direct.append((child, target.real, False))
+        return direct, linked
 
     def _holds_items(self, inner: str) -> bool:
         is_other = inner in self.place.skip or f"{self.place.path}/{inner}" in imports().places

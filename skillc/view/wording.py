@@ -29,7 +29,9 @@ def what_it_is(item: Item) -> tuple[str, str]:
         return "skill", ""
     if item.activation == "always":
         return ("always-on rule", " in subfolders" if item.folder else "")
-    return "rule", f" {ACTIVATIONS[item.activation]}".replace(" manual", " on request")
+    if item.activation == "manual":
+        return "rule", " on request"
+    return "rule", f" {ACTIVATIONS[item.activation]}"
 
 
 def counted(items: list[Item]) -> list[str]:
@@ -45,7 +47,8 @@ def _as_code(name: str) -> str:
 def summary(comparison: Comparison) -> list[str]:
     """What changes for one tool, and what that costs."""
     phrases = in_short(comparison.changes)
-    if tokens := comparison.added_tokens if phrases else 0:
+    tokens = comparison.added_tokens if phrases else 0
+    if tokens:
         more = "more" if tokens > 0 else "fewer"
         phrases.append(f"about {count(abs(tokens), f'{more} token')} with every request")
     phrases += equipment_wording.in_short(comparison.equipment, _as_code)

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.authoring.test_rename import check_renames, link, posix, refused, rename
+from tests.authoring.test_rename import check_renames, link, refused, rename
 from tests.support import skill_md
 
 
@@ -64,7 +64,7 @@ def test_a_tool_that_calls_a_skill_by_its_folder(project):
     assert project.read("AGENTS.md") == "Type /new.\n"
 
 
-@posix
+@pytest.mark.links
 @pytest.mark.parametrize(
     ("path", "target", "reached"),
     [
@@ -82,7 +82,7 @@ def test_links_follow(project, path, target, reached):
     assert not project.exists(reached.replace("new", "old"))
 
 
-@posix
+@pytest.mark.links
 def test_a_command_that_is_a_link(project):
     project.write({**config(".claude/commands"), "prompts/old.md": "Go.\n"})
     link(project, ".claude/commands/old.md", "../../prompts/old.md")

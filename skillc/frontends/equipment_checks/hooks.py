@@ -72,9 +72,8 @@ def _problems(hook: Hook) -> Iterator[Problem]:
 def _command_problems(command: str) -> Iterator[Problem]:
     """The model chooses a placeholder's value, so it may stand only where it is plainly data."""
     advice = "pass it to a script, as in `sh check.sh {file}`"
-    is_opaque = any(mark in command for mark in ("<<", "`", "((")) or _PIPED_TO_SHELL.search(
-        command
-    )
+    hides_words = any(mark in command for mark in ("<<", "`", "(("))
+    is_opaque = hides_words or _PIPED_TO_SHELL.search(command)
     before: list[str] = []
     for word in _TOKEN.findall(command):
         if word in ";&|()\n":
