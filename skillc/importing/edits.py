@@ -18,8 +18,8 @@ from skillc.fs.digests import chunks_of, content_digest, loosely
 from skillc.fs.lookup import Lookup
 from skillc.fs.overlay import Overlay
 from skillc.importing.carry import carried, is_same
+from skillc.importing.edited_links import with_links_as_typed, with_new_links_moved
 from skillc.importing.hand_edit import CODE, SOURCE_CHANGED, Edit
-from skillc.markdown import relative_links, relink
 
 
 class Edits:
@@ -158,7 +158,8 @@ class Edits:
         scope = self.before.scope_at(edit.scope)
         skill = scope.entries[edit.name].skill
         if edit.is_asset:
-            edit.new = _with_links_as_typed(edit, self.before.files.read_bytes(edit.source))
+            edit.new = with_links_as_typed(edit, self.before.files.read_bytes(edit.source))
+            edit.new = with_new_links_moved(edit, self.before)
             return ""
         if not edit.form or form_of(edit.source) != "md":
             return "only the text of a SKILL.md source takes edits"
@@ -167,6 +168,7 @@ class Edits:
         edit.new = patched(
             data, edit.source, lambda text: carried(text, skill, form, edit.path, *texts)
         )
+        edit.new = with_new_links_moved(edit, self.before)
         return ""
 
     def _check_agreement(self) -> None:
@@ -236,17 +238,6 @@ def _write_sources(overlay: Overlay, edits: list[Edit]) -> None:
         from skillc.importing.library_edits import stage_patches
 
         stage_patches(overlay, patches)
-
-
-def _with_links_as_typed(edit: Edit, source: bytes) -> bytes:
-    """An edited copy of an asset, with the links that a build moved put back."""
-    if source == edit.expected:
-        return edit.edited
-    moved, typed = (relative_links(decode(data, edit.path)) for data in (edit.expected, source))
-    back = {
-        new.path: old.path for new, old in zip(moved, typed, strict=False) if new.path != old.path
-    }
-    return patched(edit.edited, edit.path, lambda text: relink(text, back.get))
 
 
 def _content(

@@ -241,7 +241,7 @@ class Finder:
 
     def _is_named_stray(self, spot: Spot, name: str, is_given: bool) -> bool:
         """A rule of another tool's kind, which this folder's tool does not read."""
-        if not self._is_named or spot.path == spot.base or name.endswith(spot.place.endings):
+        if not self._is_named or spot.path == spot.base or spot.path.endswith(spot.place.endings):
             return False
         return name.endswith(tuple(imports().loose)) or (is_given and name.endswith(".md"))
 
@@ -270,7 +270,7 @@ class Finder:
             return self._scope_problem(spot)
         if name.endswith(place.unread):
             return NOT_CARRIED, "skillc reads only Markdown there", "write it as Markdown"
-        if not name.endswith(place.endings):
+        if not spot.path.endswith(place.endings):
             reason = f"its tool reads only {quoted(place.endings)} files there"
             return IGNORED, reason, "if it is meant as a rule, name it on the command line"
         if not place.nested and paths.parent(spot.path) != spot.base:

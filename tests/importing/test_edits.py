@@ -3,6 +3,7 @@ import pytest
 from tests.support import codes, skill_md
 
 OUTPUT, SOURCE = ".claude/skills/a/SKILL.md", "skill-src/a/SKILL.md"
+NOTES = "skill-src/a/notes.md"
 
 
 def edit(project, path, old, new):
@@ -94,3 +95,25 @@ def test_a_source_keeps_its_mixed_line_endings(project):
     edit(project, OUTPUT, "First.\n", "First.\nSecond.\n")
     brought_back(project)
     assert project.read(SOURCE) == text.replace("First.\n", "First.\nSecond.\n")
+
+
+@pytest.mark.parametrize(
+    ("activation", "output", "source", "added", "expected"),
+    [
+        ("auto", OUTPUT, SOURCE, "../../../docs/a.md", "../../docs/a.md"),
+        ("auto", OUTPUT, SOURCE, "../b/SKILL.md", "../b/SKILL.md"),
+        ("auto", OUTPUT, SOURCE, "notes.md", "notes.md"),
+        ("auto", ".claude/skills/a/notes.md", NOTES, "../../../docs/a.md", "../../docs/a.md"),
+        ("auto", ".claude/skills/a/notes.md", NOTES, "SKILL.md", "SKILL.md"),
+        ("always", "AGENTS.md", SOURCE, "docs/a.md", "../../docs/a.md"),
+    ],
+)
+def test_an_added_link_still_leads_to_its_file(
+    project, activation, output, source, added, expected
+):
+    project.skill("a", activation=activation).skill("b")
+    project.write({NOTES: "Do the work.\n", "docs/a.md": "", "AGENTS.md": "Ours.\n"}).build()
+    edit(project, output, "Do the work.", f"Do [the work]({added}).")
+    brought_back(project)
+    assert f"Do [the work]({expected})." in project.read(source)
+    assert f"Do [the work]({added})." in project.read(output)

@@ -119,3 +119,11 @@ def test_a_link_that_leads_to_other_files_too_is_kept(project, other):
     project.build()
     assert project.exists("skill-src/plan/SKILL.md")
     assert project.read(f".github/prompts/{other}") == "Ours.\n"
+
+
+def test_a_rule_with_its_ending_in_capitals_is_switched_on_only_by_name(project):
+    project.write({".cursor/rules/old.MDC": "---\nalwaysApply: true\n---\nBe kind.\n"})
+    report = project.run("import", "--json").json
+    assert (report["imported"], codes(report)) == ([], ["ignored-by-tool"])
+    assert project.run("import", ".cursor/rules/old.MDC").status == 0
+    assert project.exists("skill-src/old/SKILL.md")
