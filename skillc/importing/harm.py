@@ -1,7 +1,7 @@
 """Which changes in a tool's view an import may not cause. A tool may always gain."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from functools import cached_property
 
 from msgspec.structs import replace
@@ -77,13 +77,26 @@ class Harm:
         views = (self.comparison.before, self.comparison.after)
         return [Counter(map(_copy_key, view.items)) for view in views]
 
+    def _loaded_like(self, old: Item) -> list[Item]:
+        """The new items that could stand in for it. What people type must keep its name."""
+        if not old.is_typed:
+            return self._new_by_loading.get(_loading(old), [])
+        namesakes = [new for new in self.comparison.after.items if new.name == old.name]
+        return [new for new in namesakes if new.is_typed and _loading(new) == _loading(old)]
+
+    @cached_property
+    def _new_by_loading(self) -> dict[Hashable, list[Item]]:
+        groups: dict[Hashable, list[Item]] = {}
+        for item in self.comparison.after.items:
+            groups.setdefault(_loading(item), []).append(item)
+        return groups
+
     def _is_kept(self, old: Item, paired: Item | None = None) -> bool:
         """Of a text that the tool had twice, one copy is enough."""
         if old.activation == "always":
             return sent_lines_of([old]).keys() <= self._new_lines.keys()
-        for new in self.comparison.after.items:
-            is_named_alike = not old.is_typed or (new.is_typed and new.name == old.name)
-            if new is paired or not is_named_alike or _loading(new) != _loading(old):
+        for new in self._loaded_like(old):
+            if new is paired:
                 continue
             if holds_text(new.text, old.text) and not self._lost_files(old, new):
                 return True
@@ -127,5 +140,7 @@ def _copy_key(item: Item) -> object:
     return item.folder, item.activation, item.is_typed and item.name, words_of(item.text)
 
 
-def _loading(item: Item) -> object:
-    return item.folder, item.activation, meaning(item.globs), key_words(item)
+def _loading(item: Item) -> Hashable:
+    """Equal for two items that a tool loads at the same moments, and runs in the same way."""
+    keys = frozenset((key, *words) for key, words in key_words(item).items())
+    return item.folder, item.activation, meaning(item.globs), keys

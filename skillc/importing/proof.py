@@ -15,7 +15,7 @@ from skillc.importing.harm import Harm, ProofTree
 from skillc.importing.reading import Find
 from skillc.importing.staging import ImportPlan
 from skillc.view.comparing import Change, Comparison, compare
-from skillc.view.editions import is_price_of_editions
+from skillc.view.editions import EditionCopies
 from skillc.view.wording import in_words
 
 WOULD_CHANGE = "would-change"
@@ -58,10 +58,10 @@ class Proof:
         causes: dict[Find, Diagnostic] = {}
         suspected: dict[Find, Diagnostic] = {}
         for comparison in comparisons:
-            tool = comparison.after.tool
+            tool, edition_copies = comparison.after.tool, EditionCopies(comparison.after)
             for harm in Harm(comparison, old, new, self._carried).changes():
                 is_twice = harm.effect == "twice" and tool.name in targets
-                is_for_editions = is_twice and is_price_of_editions(harm.item, comparison.after)
+                is_for_editions = is_twice and edition_copies.explain(harm.item)
                 if is_for_editions and harm.item.activation == "files":
                     continue  # unlike always-on text, it is not sent with every request
                 if not (change := blame.judged(harm, comparison)):

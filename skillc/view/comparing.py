@@ -169,6 +169,7 @@ class _Comparer:
         old_lines, new_lines = lines_of(old_texts), lines_of(new_texts)
         self.lost, self.gained = old_lines - new_lines, new_lines - old_lines
         self.kept = old_lines & new_lines
+        self._kept_by_folder: dict[str, set[str]] = {}
 
     @cached_property
     def old_texts(self) -> set[Hashable]:
@@ -228,12 +229,17 @@ class _Comparer:
 
     def _was_there(self, item: Item) -> bool:
         if item.activation == "always":
-            # In a subfolder, a tool gets that folder's text and the texts of those above it.
-            met = {line for folder, line in self.kept if _are_nested(folder, item.folder)}
-            return met.issuperset(line for _, line in lines_of([item]))
+            return self._kept_around(item.folder).issuperset(line for _, line in lines_of([item]))
         if item.activation == "manual":
             return not self.old_commands.isdisjoint(_command_signs(item))
         return bool(self.old_texts) and _by_text(item) in self.old_texts
+
+    def _kept_around(self, folder: str) -> set[str]:
+        """In a subfolder, a tool gets that folder's lines and the lines of those above it."""
+        if folder not in self._kept_by_folder:
+            lines = {line for other, line in self.kept if _are_nested(other, folder)}
+            self._kept_by_folder[folder] = lines
+        return self._kept_by_folder[folder]
 
     def _is_reworded(self, old: Item, new: Item) -> bool:
         if old.text == new.text or not self._reads_differently(old, new):

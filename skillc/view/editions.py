@@ -1,11 +1,12 @@
 """A tool's editions, each of which reads only some of its places: what they lack, and lose."""
 
 from collections.abc import Iterator
+from functools import cached_property
 
 from msgspec.structs import replace
 
 from skillc.backends.tools import Loading, Reads, Tool
-from skillc.view.comparing import Change, Comparison, compare, lines_of
+from skillc.view.comparing import Change, Comparison, Lines, compare, lines_of
 from skillc.view.gaps import Holdings
 from skillc.view.loading import views_of
 from skillc.view.model import Item, View
@@ -65,18 +66,35 @@ def holdings_by_place(view: View) -> dict[str, Holdings]:
     return {place: Holdings(replace(view, items=items)) for place, items in found.items()}
 
 
-def is_price_of_editions(item: Item, view: View) -> bool:
-    """Whether a text comes just twice, and once is the copy that all the editions read."""
-    reads = view.tool.project
-    if not reads.editions or item.folder or item.activation not in ("always", "files"):
-        return False
-    widest = reads.widest(reads.options(item.activation)[0])
-    if item.activation == "always":
-        own = [one for one in view.items if one.place in widest and one.is_section]
-        lines, there, overall = lines_of([item]), lines_of(own), lines_of(view.items)
-        return all(0 < overall[line] <= 2 * there[line] for line in lines)
-    copies = next(group for group in view.copies() if item in group)
-    return sorted(one.place in widest for one in copies) == [False, True]
+class EditionCopies:
+    """Which of a tool's double texts it has so that all its editions get them."""
+
+    def __init__(self, view: View) -> None:
+        self._view, self._reads = view, view.tool.project
+
+    def explain(self, item: Item) -> bool:
+        """Whether a text comes just twice, and once is the copy that all the editions read."""
+        if not self._reads.editions or item.folder or item.activation not in ("always", "files"):
+            return False
+        if item.activation == "always":
+            overall, shared = self._all_lines, self._lines_for_all_editions
+            return all(0 < overall[line] <= 2 * shared[line] for line in lines_of([item]))
+        widest = self._reads.widest(self._reads.options("files")[0])
+        copies = next(group for group in self._copies if item in group)
+        return sorted(one.place in widest for one in copies) == [False, True]
+
+    @cached_property
+    def _copies(self) -> list[list[Item]]:
+        return self._view.copies()
+
+    @cached_property
+    def _all_lines(self) -> Lines:
+        return lines_of(self._view.items)
+
+    @cached_property
+    def _lines_for_all_editions(self) -> Lines:
+        widest = self._reads.widest(self._reads.options("always")[0])
+        return lines_of([one for one in self._view.items if one.place in widest and one.is_section])
 
 
 def _as_editions_read(tree: NativeTree, tool: Tool) -> NativeTree:

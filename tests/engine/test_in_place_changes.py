@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from tests.engine.test_in_place import GLOB_RULE, adopted, link, posix, skill, views
+from tests.engine.test_in_place import GLOB_RULE, adopted, link, skill, views
 from tests.support import Project, codes
 
 RULES = "Run the tests before you commit.\nKeep each commit small.\n"
@@ -19,7 +19,7 @@ def moved(project):
 
 
 @pytest.mark.parametrize(
-    "left", ["@AGENTS.md\n", "See AGENTS.md.\n", pytest.param("", marks=posix)]
+    "left", ["@AGENTS.md\n", "See AGENTS.md.\n", pytest.param("", marks=pytest.mark.links)]
 )
 def test_a_copy_that_its_source_now_leads_to_is_a_persons(moved, left):
     if left:
@@ -45,7 +45,7 @@ def test_a_source_that_merely_names_its_copy_keeps_it_up_to_date(project):
     assert project.read("AGENTS.md") == project.read("CLAUDE.md")
 
 
-@posix
+@pytest.mark.links
 def test_a_skill_that_was_moved_onto_its_copy_and_linked_is_a_persons(project):
     files = {".claude/skills/a/SKILL.md": skill("a"), ".claude/skills/a/notes.md": "Notes.\n"}
     adopted(project, files, "claude,codex")
