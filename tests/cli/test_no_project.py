@@ -133,6 +133,21 @@ def test_a_line_break_in_a_link_is_shown(project):
     assert "a link to 'AGENTS.md\\n', which does not exist" in project.run("check").text
 
 
+def test_a_command_whose_name_only_sounds_like_another_is_a_gain(project):
+    project.write({".cursor/commands/c++.md": "Run clang-tidy.\n"}).commit()
+    project.write({".cursor/commands/c#.md": "Run dotnet format.\n"})
+    assert "+ command /c#" in project.run("diff").text
+
+
+def test_settings_among_a_skills_files_give_no_tool_a_server(project):
+    project.write({"skillc.yaml": "targets: [claude]\n"}).skill("deploy-site", DEPLOY).commit()
+    servers = '{"mcpServers": {"docs": {"command": "docs-server"}}}'
+    project.write({"skill-src/deploy-site/starter/.mcp.json": servers}).build()
+    assert "docs-server" not in project.run("diff").text
+    assert "docs-server" not in project.run("targets", "claude").text
+    assert "docs-server" in project.write({"web/.mcp.json": servers}).run("diff").text
+
+
 def test_a_server_that_is_switched_off_is_no_fault(project):
     project.write({".codex/config.toml": '[mcp_servers.docs]\ncommand = "d"\nenabled = false\n'})
     assert codes(project.run("check", "--json").json) == []
@@ -172,18 +187,3 @@ def test_a_command_that_a_tool_had_already_is_no_gain(project):
     project.run("init", "-t", "codex,cursor")
     project.build()
     assert "Cursor  ! command `plan` twice" in project.run("diff").text
-
-
-def test_a_command_whose_name_only_sounds_like_another_is_a_gain(project):
-    project.write({".cursor/commands/c++.md": "Run clang-tidy.\n"}).commit()
-    project.write({".cursor/commands/c#.md": "Run dotnet format.\n"})
-    assert "+ command /c#" in project.run("diff").text
-
-
-def test_settings_among_a_skills_files_give_no_tool_a_server(project):
-    project.write({"skillc.yaml": "targets: [claude]\n"}).skill("deploy-site", DEPLOY).commit()
-    servers = '{"mcpServers": {"docs": {"command": "docs-server"}}}'
-    project.write({"skill-src/deploy-site/starter/.mcp.json": servers}).build()
-    assert "docs-server" not in project.run("diff").text
-    assert "docs-server" not in project.run("targets", "claude").text
-    assert "docs-server" in project.write({"web/.mcp.json": servers}).run("diff").text

@@ -31,6 +31,16 @@ def test_outside_a_project(project):
     assert (one["target"]["name"], one["project"]) == ("claude", None)
 
 
+def test_one_command_from_two_folders_is_seen_twice(project):
+    project.write({".cursor/commands/plan.md": "List the steps.\n"}).commit()
+    project.run("init", "-t", "codex,cursor")
+    project.build()
+    assert caveats(project, "cursor", "twice") == {
+        "in .agents/skills and .cursor/commands": ["plan"]
+    }
+    assert caveats(project, "codex", "twice") == {}
+
+
 def test_an_unknown_tool_is_wrong_usage(library):
     run = library.run("targets", "cusror")
     assert run.status == 2
@@ -192,13 +202,3 @@ def test_no_tool_lacks_the_import_that_a_build_gives_another(project):
     rows = project.commit().run("targets", "--json").json["repository"]
     assert [one["lacks"] for one in rows] == [[], []]
     assert all("web/AGENTS.md" in [item["path"] for item in one["items"]] for one in rows)
-
-
-def test_one_command_from_two_folders_is_seen_twice(project):
-    project.write({".cursor/commands/plan.md": "List the steps.\n"}).commit()
-    project.run("init", "-t", "codex,cursor")
-    project.build()
-    assert caveats(project, "cursor", "twice") == {
-        "in .agents/skills and .cursor/commands": ["plan"]
-    }
-    assert caveats(project, "codex", "twice") == {}
