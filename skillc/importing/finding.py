@@ -15,9 +15,7 @@ from skillc.frontends.native import IGNORED, NOT_CARRIED
 from skillc.frontends.native_dialects import NativePlace, imports
 from skillc.frontends.native_header import read_parts
 from skillc.fs.digests import content_digest, loosely
-from skillc.view.places import known_places
-
-_PROSE_ENDINGS = (".md", ".mdc", ".txt")
+from skillc.view.places import known_places, looks_like_rule
 
 
 class Spot(NamedTuple):
@@ -55,7 +53,7 @@ class Finder:
         # What git ignores is found too: it may be named, or be a copy of a shared text.
         self.exclusions = Exclusions(self.files, [], minds_ignores=False)
         self.spots: dict[str, Spot] = {}
-        self.passed_over: list[str] = []  # since they were not named
+        self.passed_over: list[str] = []  # in silence: not named, or not meant as a rule
         self.manifests: list[Spot] = []
         self.diagnostics: list[Diagnostic] = []
         self._walked: set[tuple[str, str]] = set()
@@ -234,14 +232,16 @@ class Finder:
         elif self._is_named_stray(spot, name, is_given):
             self._loose(spot._replace(is_ours=False), name, is_given)
         elif problem := self._rule_problem(spot, name):
-            if name.endswith((*_PROSE_ENDINGS, *place.endings, *place.unread)) or is_given:
+            if is_given or looks_like_rule(name) or name.endswith((*place.endings, *place.unread)):
                 self._leave(path, *problem)
+            elif not name.startswith("."):
+                self.passed_over.append(path)
         else:
             self.spots[path] = spot
 
     def _is_named_stray(self, spot: Spot, name: str, is_given: bool) -> bool:
         """A rule of another tool's kind, which this folder's tool does not read."""
-        if not self._is_named or spot.path == spot.base or name.endswith(spot.place.endings):
+        if not self._is_named or spot.path == spot.base or spot.path.endswith(spot.place.endings):
             return False
         return name.endswith(tuple(imports().loose)) or (is_given and name.endswith(".md"))
 
@@ -270,7 +270,7 @@ class Finder:
             return self._scope_problem(spot)
         if name.endswith(place.unread):
             return NOT_CARRIED, "skillc reads only Markdown there", "write it as Markdown"
-        if not name.endswith(place.endings):
+        if not spot.path.endswith(place.endings):
             reason = f"its tool reads only {quoted(place.endings)} files there"
             return IGNORED, reason, "if it is meant as a rule, name it on the command line"
         if not place.nested and paths.parent(spot.path) != spot.base:

@@ -31,6 +31,16 @@ def test_outside_a_project(project):
     assert (one["target"]["name"], one["project"]) == ("claude", None)
 
 
+def test_one_command_from_two_folders_is_seen_twice(project):
+    project.write({".cursor/commands/plan.md": "List the steps.\n"}).commit()
+    project.run("init", "-t", "codex,cursor")
+    project.build()
+    assert caveats(project, "cursor", "twice") == {
+        "in .agents/skills and .cursor/commands": ["plan"]
+    }
+    assert caveats(project, "codex", "twice") == {}
+
+
 def test_an_unknown_tool_is_wrong_usage(library):
     run = library.run("targets", "cusror")
     assert run.status == 2
