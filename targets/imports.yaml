@@ -114,6 +114,19 @@ equipment_signs: [.mcp.json, .roomodes, "opencode.json*", "kilo.json*", ".*/agen
 
 # Where a repository keeps the skills that it ships to other people, if not at its root. No tool loads them from there.
 shipped: [skills, "plugins/*/skills"]
+# Any other skill that git lists is shipped too, unless it lies below one of these, or of `samples`.
+not_shipped: [".*", test, tests, __tests__, "test[-_]*", "*[-_]tests", e2e, evals, "*fixture*", example, examples, samples,
+  dist, build]
+
+# The signs of a skill that was installed from elsewhere: by `npx skills`, apm and `gh skill`.
+installer_locks:
+  skills-lock.json: {key: skills, origin_key: sourceType}
+  .agents/.skill-lock.json: {key: skills, origin_key: sourceType}
+  apm.lock.yaml: {key: dependencies, origin_key: source, paths_key: deployed_files}
+  apm.lock: {key: dependencies, origin_key: source, paths_key: deployed_files}
+installer_keys: [github-tree-sha]
+# A link into one of these leads nowhere until the packages are installed.
+package_folders: [node_modules, .venv]
 
 # Below a folder of one of these names, a tool's files are samples, or are meant for another project.
 samples: [template, templates, fixture, fixtures, __fixtures__, testdata, test-data, assets, vendor, third_party,

@@ -48,6 +48,8 @@ def report(checked: Checked, args: Namespace) -> int:
 def _summary(checked: Checked, severities: list[str], ok: bool) -> str:
     totals = [count(severities.count(kind), kind) for kind in _KINDS if kind in severities]
     parts = [", ".join(totals) or "nothing found"]
+    if not checked.skills and not totals and not checked.remark:
+        parts = ["none was found outside fixtures, samples and what git ignores"]
     if checked.remark:
         parts[0] += f" {checked.remark}"
     if checked.fixable:

@@ -19,12 +19,12 @@ from skillc.engine.cache.memo import Table, Task
 from skillc.engine.compile import Compilation, CompiledScope, specialized_whole
 from skillc.engine.compile.checking import NEVER_LOADS, listed_for
 from skillc.engine.compile.skill_tests import own_skills, slow_patterns
+from skillc.engine.grading import DANGERS, graded
 from skillc.fs.decoding import with_plain_newlines
 from skillc.ir import Outline, Passage, Skill, fingerprint
 from skillc.routing.patterns import Patterns
 
-# Of a git library's skills, which this project cannot edit, only what endangers it is reported.
-_DANGERS = ("secret", "hidden-unicode", "runs-at-load")
+_OF_COPIES = ("left-out", "metadata-wins")
 _LISTING_BUDGET = "listing-budget"
 _MARKDOWN = (".md", ".mdc")
 
@@ -42,14 +42,14 @@ def with_lints(compilation: Compilation | None, found: list[Diagnostic]) -> list
     if not compilation:
         return in_order(found)
     if compilation.request.as_it_lies:  # nothing is copied, so nothing is left out
-        found = [one for one in found if one.code != "left-out"]
+        found = [one for one in found if one.code not in _OF_COPIES]
     if any(one.code == _LISTING_BUDGET for one in found) and not _loses_own_skills(compilation):
         found = [
             replace(one, severity="note") if one.code == _LISTING_BUDGET else one for one in found
         ]
     linter = _Linter(compilation)
     found = [one for one in found if one.code != NEVER_LOADS]  # the lints group these
-    return in_order(linter.without_secrets([*found, *linter.run()]))
+    return in_order(graded(compilation, in_order(linter.without_secrets([*found, *linter.run()]))))
 
 
 def with_lints_of(
@@ -241,6 +241,7 @@ def _key(scope: CompiledScope, skill: Outline, settings: str) -> str:
 
 
 def _unsilenced(scope: CompiledScope, skill: Outline, found: list[Diagnostic]) -> list[Diagnostic]:
+    # Of a git library's skills, which this project cannot edit, only what endangers it is reported.
     if is_fetched(skill):  # what its author meant is no comfort here
-        found = [replace(one, severity="warning") for one in found if one.code in _DANGERS]
+        found = [replace(one, severity="warning") for one in found if one.code in DANGERS]
     return [one for one in found if one.code not in (*scope.config.silence, *skill.silence)]

@@ -12,6 +12,7 @@ from skillc.engine.compile import Compilation, broken_link
 from skillc.engine.project import AuthoredFiles
 from skillc.engine.scan import UNWRITABLE, unusable_name
 from skillc.engine.shipped import shipped_in, shipped_skills
+from skillc.frontends.native_dialects import imports
 from skillc.resolve.links import LinkTargets
 from skillc.text import count
 from skillc.view import findings
@@ -32,8 +33,19 @@ def native_findings(compilation: Compilation) -> list[Diagnostic]:
         path = one.span.path if one.span else ""
         is_for_people = one.code == "never-loads" and paths.base(path).lower() == "readme.md"
         if one.code not in silenced and path not in outputs and not is_for_people:
-            found.append(_readable(_without_secrets(one)))
+            found.append(_readable(_without_secrets(_noted_if_awaited(compilation, one))))
     return found
+
+
+def _noted_if_awaited(compilation: Compilation, found: Diagnostic) -> Diagnostic:
+    """A link into a package leads somewhere once that is installed."""
+    if found.code != "never-loads" or not found.span:
+        return found
+    kind, real = compilation.files.probe(found.span.path)
+    if kind or set(real.split("/")).isdisjoint(imports().package_folders):
+        return found
+    members = tuple(replace(one, severity="note") for one in found.members)
+    return replace(found, severity="note", help="install the project's packages", members=members)
 
 
 def _all_findings(compilation: Compilation) -> Iterator[Diagnostic]:

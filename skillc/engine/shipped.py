@@ -1,8 +1,11 @@
 """The folders of skills that a repository ships to other people."""
 
+from fnmatch import fnmatchcase
+
 from skillc import paths
 from skillc.config import Config
 from skillc.engine.project import matching_folders
+from skillc.filenames import DEFAULT_SOURCES
 from skillc.frontends.native_dialects import NativePlace, imports
 from skillc.fs.files import Files
 from skillc.ir import SKILL_FILE
@@ -14,7 +17,31 @@ def shipped_folders(files: Files) -> list[str]:
     """Those that may hold skills, and those at the root that are one. So may the root be."""
     tops = ["", *matching_folders(files, Config(packages=("*",)), [])]
     lone = [top for top in tops if _has_skill_file(files, top) and not sample_folder(top)]
-    return sorted({*matching_folders(files, Config(packages=imports().shipped), []), *lone})
+    usual = {*matching_folders(files, Config(packages=imports().shipped), []), *lone}
+    return sorted(usual | _deeper_folders(files, usual - {""}))
+
+
+def _deeper_folders(files: Files, known: set[str]) -> set[str]:
+    """For each other skill that git lists: the outermost `skills/` around it, or its own folder."""
+    listed = files.search([SKILL_FILE], untracked=True)
+    skills = {paths.parent(path) for path in listed if paths.base(path) == SKILL_FILE} - {""}
+    folders = set()
+    for skill in skills:
+        steps = [skill, *paths.parents(skill)]
+        if not known.isdisjoint(steps) or not skills.isdisjoint(steps[1:]):
+            continue
+        if _may_be_shipped(skill) and _has_skill_file(files, skill):
+            holders = [step for step in steps if paths.base(step) in imports().shipped]
+            folders.add(holders[-1] if holders else skill)
+    return folders
+
+
+def _may_be_shipped(skill: str) -> bool:
+    if sample_folder(skill):
+        return False
+    patterns = (*imports().not_shipped, DEFAULT_SOURCES)
+    names = paths.parent(skill).lower().split("/")
+    return not any(fnmatchcase(name, pattern) for name in names for pattern in patterns)
 
 
 def shipped_skills(tree: NativeTree) -> dict[str, set[str]]:

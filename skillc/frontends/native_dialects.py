@@ -62,6 +62,12 @@ class Generator(Record, frozen=True):
     key: Annotated[str, Key("The list of tools there.", required=True)] = ""
 
 
+class InstallerLock(Record, frozen=True):
+    key: Annotated[str, Key("Of its entries: a list, or a mapping by name.", required=True)] = ""
+    origin_key: Annotated[str, Key("Says `local` in an entry of the repository's own.")] = ""
+    paths_key: Annotated[str, Key("An entry's files, if its name is not a skill's.")] = ""
+
+
 class Imports(Record, frozen=True):
     places: Annotated[dict[str, NativePlace], Key("By path.")] = {}
     loose: Annotated[dict[str, str], Key("Dialects, by a file's ending.")] = {}
@@ -72,6 +78,10 @@ class Imports(Record, frozen=True):
     ignore_files: Annotated[dict[str, Texts], Key("By tool.")] = {}
     equipment_signs: Annotated[Texts, Key("Patterns for paths of one or two names.")] = ()
     shipped: Annotated[Texts, Key("Patterns for folders of skills that are for others.")] = ()
+    not_shipped: Annotated[Texts, Key("Patterns for names of folders that ship no skill.")] = ()
+    installer_locks: Annotated[dict[str, InstallerLock], Key("By path.")] = {}
+    installer_keys: Annotated[Texts, Key("What installers write under `metadata`.")] = ()
+    package_folders: Annotated[Texts, Key("Names of folders that package managers fill.")] = ()
     samples: Annotated[Texts, Key("Names of folders that hold no instructions of their own.")] = ()
     seams: Annotated[Texts, Key("Patterns of lines that generators add.")] = ()
     copies: Annotated[Texts, Key("Folders where generators put copies of rules.")] = ()

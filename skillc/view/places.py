@@ -10,6 +10,7 @@ from skillc.backends.registry import Registry
 from skillc.backends.tools import Form, Tool
 from skillc.frontends.native_dialects import Dialect, NativePlace, dialect, imports
 from skillc.fs.files import Files
+from skillc.ir import SKILL_FILE
 from skillc.view.model import Kind
 
 PLAIN = "plain"
@@ -87,6 +88,8 @@ def folders_with(places: Iterable[str], files: Files, untracked: bool) -> list[s
     names = [name for name in names if name.startswith(".") or name.endswith(".md")]
     first_place = re.compile(f"(?:^|/)(?:{'|'.join(map(re.escape, names))})(?:/|$)")
     asked = sorted({*hidden_tops, *(name for name in names if "/" not in name)})
+    if untracked:  # who asks for those asks for skills next, and one search then serves both
+        asked.append(SKILL_FILE)
     folders = {""}
     for path in files.search(asked, untracked) if names else ():
         if found := first_place.search(path):

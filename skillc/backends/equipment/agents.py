@@ -91,17 +91,27 @@ def as_declared(
     tool: Tool, item: NativeItem, text: str, settings_path: str, settings: str
 ) -> NativeItem:
     """A file that lacks a name or a description may get them from the tool's settings."""
+    if not (given := declarations(tool, settings_path, settings).get(item.path)):
+        return item
     form = agent_formats()[tool.name]
+    own = parsed(form, item.path, text.removeprefix("\ufeff")).values
+    # A declared file may hold only settings, such as a model.
+    reader = replace(form, needs=tuple(key for key in form.needs if key not in form.prompt_keys))
+    whole = _item(reader, tool.name, item.path, _from_values(form, given | own))
+    return replace(whole, portable=None, obstacle=f"a part of it is in {settings_path}")
+
+
+def declarations(tool: Tool, settings_path: str, settings: str) -> dict[str, dict[str, Any]]:
+    """The name and description that the tool's settings give each subagent, by its file."""
+    form, found = agent_formats()[tool.name], dict[str, dict[str, Any]]()
     assert form.declared
     entries = Document(settings, settings_path).get((form.declared.key,))
     for name, entry in entries.items() if isinstance(entries, dict) else ():
-        written = entry.get(form.declared.path_key) if isinstance(entry, dict) else None
-        if written and paths.normal(paths.parent(settings_path), str(written)) == item.path:
+        if isinstance(entry, dict) and (written := entry.get(form.declared.path_key)):
+            path = paths.normal(paths.parent(settings_path), str(written))
             given = {form.name_key: name, form.description_key: entry.get(form.description_key)}
-            own = parsed(form, item.path, text.removeprefix("\ufeff")).values
-            whole = _item(form, tool.name, item.path, _from_values(form, given | own))
-            return replace(whole, portable=None, obstacle=f"a part of it is in {settings_path}")
-    return item
+            found.setdefault(path, given)
+    return found
 
 
 def _item(reader: AgentFormat, owner: str, path: str, file: AgentFile) -> NativeItem:

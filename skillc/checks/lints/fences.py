@@ -6,9 +6,14 @@ from collections.abc import Iterator
 from skillc.diagnostics import Diagnostic, Severity, Span
 from skillc.markdown import Code, fence_lines
 
+_OF_DOCUMENTS = ("", "markdown", "md", "mdx", "text", "txt")
+
 
 def unclosed_fence(text: str, start: Span, is_main: bool) -> Iterator[Diagnostic]:
-    """A warning if the block swallows a section of a skill's main text, and otherwise a note."""
+    """A warning if the block swallows a section of a skill's main text, and otherwise a note.
+
+    So is a sample of a document with blocks of its own, which a model reads as it is meant.
+    """
     if not _may_be_open(text):
         return
     code = Code(text)
@@ -18,6 +23,8 @@ def unclosed_fence(text: str, start: Span, is_main: bool) -> Iterator[Diagnostic
     severity: Severity = "warning" if is_main and "\n## " in text[last.end() :] else "note"
     if inner := _first_nested(text, code):
         opening = code.fence_around(inner.start()) or last
+        if opening[2].strip().lower() in _OF_DOCUMENTS:
+            severity = "note"
         line = start.within(text, *inner.span()).line
         message = f"this block is still open at line {line}, where another starts"
         advice = "close it, or give it a longer fence than the blocks inside it"

@@ -28,7 +28,10 @@ _INTERPRETED = re.compile(
     r" [^`]*$|\$\{?\w+\}?\"? \S*$"  # or a variable that holds one
 )
 _SHELLS = ("", "bash", "sh", "zsh", "shell", "console")
-_MOST_PER_FILE = 20
+_COPIED = re.compile(
+    r"\b[Cc]opy\b.{0,60}\bscripts\b.{0,60}\b(?:in)?to (?:the|your) (?:project|repo)"
+)
+_MOST_PER_FILE, _LONGEST_COMMAND = 20, 240
 
 
 def missing_scripts(
@@ -36,7 +39,8 @@ def missing_scripts(
 ) -> Iterator[Diagnostic]:
     """Scripts that the agent is told to run, and that neither the skill nor the project has.
 
-    If the skill ships none, they may belong to whichever project uses it, so that is a note.
+    If the skill ships none, or has scripts copied, they may belong to whichever project uses it,
+    so that is a note.
     """
     if "scripts/" not in text:
         return
@@ -45,7 +49,7 @@ def missing_scripts(
     if not mentions:
         return
     has_scripts = any(path.startswith("scripts/") for path in seen)
-    code, is_own = Code(text), has_scripts
+    code, is_own = Code(text), has_scripts and not _COPIED.search(text)
     missing: list[re.Match[str]] = []
     for found in mentions:
         path, before = found[0], _line_before(text, found.start())
@@ -114,4 +118,4 @@ def _is_command(text: str, start: int, end: int) -> bool:
 
 
 def _line_before(text: str, position: int) -> str:
-    return text[max(0, position - 80) : position].rpartition("\n")[2]
+    return text[max(0, position - _LONGEST_COMMAND) : position].rpartition("\n")[2]

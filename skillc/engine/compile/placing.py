@@ -1,5 +1,6 @@
 """The place stage: where each skill goes, and so where its relations and its links lead."""
 
+import re
 from contextlib import suppress
 
 from msgspec.structs import replace
@@ -26,6 +27,8 @@ from skillc.frontends.skills import NOT_CARRIED
 from skillc.ir import OuterLink, Outline, fingerprint
 from skillc.resolve.links import LinkTargets, Target
 from skillc.resolve.model import NO_RELATIONS
+
+_TEMPLATE = re.compile(r"(?:^|/)(?:_?template|skill-template|template-skill)$|/assets/")
 
 
 class PlacedScope(ResolvedScope, frozen=True, eq=False):
@@ -325,7 +328,7 @@ def broken_link(skill: Outline, link: OuterLink) -> Diagnostic:
 def _is_sample(skill: Outline, link: OuterLink) -> bool:
     """As `[title](url)` is, or any link in a skill that is there to be copied."""
     names_no_file = "." not in link.written.lstrip("./") and not link.written.endswith("/")
-    is_in_template = paths.base(skill.origin.folder or "") in ("template", "_template")
+    is_in_template = bool(_TEMPLATE.search(skill.origin.folder or ""))
     return names_no_file or is_in_template or link.is_example or "path/to/" in link.written
 
 

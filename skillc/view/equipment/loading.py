@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from skillc import paths
 from skillc.backends.equipment.agent_formats import agent_formats
-from skillc.backends.equipment.agents import as_declared
+from skillc.backends.equipment.agents import as_declared, declarations
 from skillc.backends.equipment.native import NativeItem
 from skillc.backends.equipment.secrecy import without_secrets
 from skillc.backends.tools import Tool
@@ -33,7 +33,8 @@ class EquipmentTree:
             winners: dict[tuple[str, str], tuple[Home, Loaded]] = {}
             for home in homes:
                 hider = next((p for p in home.hiders if self._exists(folder, p)), "")
-                for item in self.items_in(folder, home, view.unread):
+                declared = self._declared_elsewhere(folder, home, view.unread)
+                for item in (*self.items_in(folder, home, view.unread), *declared):
                     if hider:
                         item = replace(item, native=replace(item.native, flaw=f"{hider} exists"))
                     if _gives_way(home, item, winners.get((item.kind, item.name))):
@@ -50,7 +51,27 @@ class EquipmentTree:
 
     def items_in(self, folder: str, home: Home, unread: list[Unread]) -> Iterator[Loaded]:
         """A file that does not parse is added to `unread`."""
-        files = self._files_in(paths.join(folder, home.native.path), home.native.endings)
+        return self._items_of(self._files_of(folder, home), folder, home, unread)
+
+    def _files_of(self, folder: str, home: Home) -> dict[str, str]:
+        return self._files_in(paths.join(folder, home.native.path), home.native.endings)
+
+    def _declared_elsewhere(self, folder: str, home: Home, unread: list[Unread]) -> list[Loaded]:
+        """The subagents that the tool's settings name, and whose files lie outside their home."""
+        is_own_home = home.kind == "agent" and home.native.is_written
+        if not is_own_home or not (declared := agent_formats()[home.tool.name].declared):
+            return []
+        files: dict[str, str] = {}
+        for settings, real in self._files_in(paths.join(folder, declared.file), ()).items():
+            with suppress(SkillcError):  # that is reported with the tool's servers
+                for path in declarations(home.tool, settings, self.files.read_text(real)):
+                    if not paths.is_outside(path) and path not in self._files_of(folder, home):
+                        files |= self._files_in(path, ())
+        return list(self._items_of(files, folder, home, unread))
+
+    def _items_of(
+        self, files: dict[str, str], folder: str, home: Home, unread: list[Unread]
+    ) -> Iterator[Loaded]:
         for path, real in files.items():
             try:
                 text = self.files.read_text(real)

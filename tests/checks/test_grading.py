@@ -1,0 +1,124 @@
+"""What `check` only notes, and what it says as one warning."""
+
+import json
+
+import pytest
+
+from tests.support import skill_md
+
+GOOD = "Fill in PDF forms. Use when a document has fields to complete."
+PATH = ".agents/skills/pdf/SKILL.md"
+BROKEN = "See [the guide](gone.md)."
+
+
+def skill(body=BROKEN, **keys):
+    return skill_md(GOOD, body, name="pdf", **keys)
+
+
+def lock(name="pdf", origin="github"):
+    return json.dumps({"skills": {name: {"source": "acme/skills", "sourceType": origin}}})
+
+
+def graded(project, *options):
+    found = project.run("check", "--json", *options).json["diagnostics"]
+    return [f"{one['severity']} {one['code']}" for one in found]
+
+
+@pytest.mark.parametrize(
+    ("files", "severity"),
+    [
+        ({"skills-lock.json": lock()}, "note"),
+        ({".agents/.skill-lock.json": lock()}, "note"),
+        ({"apm.lock.yaml": "dependencies:\n- deployed_files: [.agents/skills/pdf/]\n"}, "note"),
+        ({PATH: skill(metadata="{github-tree-sha: a5557d9}")}, "note"),
+        ({"skills-lock.json": lock(name="other")}, "warning"),
+        ({"skills-lock.json": lock(origin="local")}, "warning"),
+        ({"skills-lock.json": "{"}, "warning"),
+        ({"apm.lock": "dependencies: [3, {deployed_files: 4}]"}, "warning"),
+    ],
+)
+def test_an_installed_skills_faults_are_its_authors(project, files, severity):
+    assert graded(project.write({PATH: skill(), **files})) == [f"{severity} broken-link"]
+
+
+def test_so_are_those_in_a_repository_of_its_own(project):
+    project.write({PATH: skill()}).git("init", ".agents/skills/pdf")
+    assert graded(project) == ["note broken-link"]
+
+
+def test_a_collection_that_installs_its_own_skills_still_owns_them(project):
+    project.write({"skills/pdf/SKILL.md": skill(), "skills-lock.json": lock()})
+    assert graded(project) == ["warning broken-link"]
+
+
+def test_an_installed_skill_that_endangers_or_never_loads_is_a_warning(project):
+    project.write({PATH: skill("a\u202eb"), "skills-lock.json": lock()})
+    assert graded(project) == ["warning hidden-unicode"]
+    assert "warning never-loads" in graded(project.write({PATH: "No frontmatter.\n"}))
+
+
+def test_a_files_broken_links_are_one_warning_and_a_new_one_is_still_new(project):
+    project.write({PATH: skill("[a](gone/a.md)\n[b](gone/b.md)")}).commit()
+    [found] = project.run("check", "--json").json["diagnostics"]
+    assert "gone/a.md" in found["message"]
+    assert "gone/b.md" in found["notes"][0]
+    project.write({PATH: skill("[a](gone/a.md)\n[b](gone/b.md)\n[c](gone/c.md)")})
+    [new] = project.run("check", "--json", "--since", "HEAD").json["diagnostics"]
+    assert "gone/c.md" in new["message"]
+
+
+@pytest.mark.modes
+def test_a_folders_scripts_are_one_warning_and_all_are_fixed(project):
+    scripts = {f".agents/skills/pdf/scripts/{name}.sh": "#!/bin/sh\n" for name in "ab"}
+    project.write({PATH: skill("Run `./scripts/a.sh`. Run `./scripts/b.sh`."), **scripts})
+    assert graded(project) == ["warning not-executable"]
+    assert graded(project, "--fix") == []
+
+
+@pytest.mark.links
+@pytest.mark.parametrize(("folder", "severity"), [("node_modules", "note"), ("gone", "warning")])
+def test_a_link_into_a_package_that_is_not_installed_yet(project, folder, severity):
+    project.write({PATH: skill("Fill it.")})
+    (project.root / ".agents/skills/vite").symlink_to(f"../../{folder}/vite/skill")
+    assert graded(project) == [f"{severity} never-loads"]
+
+
+@pytest.mark.parametrize("folder", ["skills/skill-template", "skills/maker/assets/starter"])
+def test_a_templates_link_is_a_sample(project, folder):
+    found = graded(project.write({f"{folder}/SKILL.md": skill()}))
+    assert [one for one in found if "broken-link" in one] == ["note broken-link"]
+
+
+@pytest.mark.parametrize(
+    ("step", "severity"), [("Copy the scripts into your project.", "note"), ("", "warning")]
+)
+def test_a_script_that_is_run_from_a_copy(project, step, severity):
+    body = f"{step} Use scripts/a.py. Run `python scripts/pdf/a.py`."
+    project.write({PATH: skill(body), ".agents/skills/pdf/scripts/a.py": ""})
+    assert graded(project) == [f"{severity} missing-script"]
+
+
+def test_metadata_wins_over_nothing_where_nothing_is_written(project):
+    assert graded(project.write({PATH: skill("Fill.", version=1, metadata="{version: 2}")})) == []
+
+
+@pytest.mark.parametrize("folder", ["packages/catalog/skills/(office)", "agents/cli"])
+def test_skills_that_git_lists_are_checked_at_any_depth(project, folder):
+    samples = ("tests/data", "tools/fixtures/skills", "examples/a/skills", "src/templates")
+    project.write({f"{one}/pdf/SKILL.md": skill() for one in (folder, *samples)}).commit()
+    [found] = project.run("check", "--json").json["diagnostics"]
+    assert (found["code"], found["path"]) == ("broken-link", f"{folder}/pdf/SKILL.md")
+    assert graded(project, "--since", "HEAD") == []
+
+
+def test_checking_no_skill_is_not_passed_off_as_all_well(project):
+    project.write({"skillc.yaml": "targets: [claude]\nsources: []\n"})
+    assert "0 skills checked: none was found" in project.run("check").text
+
+
+@pytest.mark.parametrize("text", ['developer_instructions = "Review it."\n', 'model = "o3"\n'])
+def test_a_codex_subagents_declared_file_may_lie_anywhere(project, text):
+    settings = '[agents.critic]\ndescription = "Reviews."\nconfig_file = "x/rev.toml"\n'
+    project.write({".codex/config.toml": settings, ".codex/x/rev.toml": text, "AGENTS.md": "Hi.\n"})
+    assert "critic in .codex/x/rev.toml" in project.run("targets", "codex").text
+    assert graded(project) == []
