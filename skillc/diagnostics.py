@@ -57,7 +57,7 @@ class Diagnostic(Struct, frozen=True, omit_defaults=True, gc=False):
     notes: tuple[str, ...] = ()
     quotable: bool = True  # False keeps the source line, a secret perhaps, out of reports
     members: tuple["Diagnostic", ...] = ()  # where it stands for several files: each one's own
-    cause: str = ""  # where its code has several, and `check --fix` mends some
+    cause: str = ""  # where its code has several, for `check` to group or mend them by
 
     @property
     def singly(self) -> tuple["Diagnostic", ...]:

@@ -5,6 +5,7 @@ from msgspec.structs import replace
 from skillc import paths
 from skillc.diagnostics import Diagnostic
 from skillc.engine.compile import Compilation
+from skillc.fs.files import Files
 
 DANGERS = ("secret", "hidden-unicode", "runs-at-load")
 _FOR_ANY_SKILL = (*DANGERS, "never-loads", "hidden-file")
@@ -13,7 +14,7 @@ _MOST_NAMED = 10
 
 def graded(compilation: Compilation, found: list[Diagnostic]) -> list[Diagnostic]:
     """Of several with one cause, the first in `found` stands for all."""
-    return _joined(_noted_if_installed(compilation, found))
+    return _joined(compilation.files, _noted_if_installed(compilation, found))
 
 
 def _noted_if_installed(compilation: Compilation, found: list[Diagnostic]) -> list[Diagnostic]:
@@ -38,10 +39,10 @@ def _needs_an_edit(one: Diagnostic) -> bool:
     return one.severity == "warning" and one.code not in _FOR_ANY_SKILL
 
 
-def _joined(found: list[Diagnostic]) -> list[Diagnostic]:
+def _joined(files: Files, found: list[Diagnostic]) -> list[Diagnostic]:
     groups: dict[object, list[Diagnostic]] = {}
     for number, one in enumerate(found):
-        groups.setdefault(_cause(one) or number, []).append(one)
+        groups.setdefault(_cause(files, one) or number, []).append(one)
     result = []
     for first, *others in groups.values():
         if not others:
@@ -54,12 +55,14 @@ def _joined(found: list[Diagnostic]) -> list[Diagnostic]:
     return result
 
 
-def _cause(one: Diagnostic) -> tuple[str, str] | None:
-    """A file's links mostly break together, and a folder's scripts lose their bits together."""
+def _cause(files: Files, one: Diagnostic) -> tuple[str, ...] | None:
+    """A file's links into one missing folder share one, and so do a folder's scripts."""
     if one.severity != "warning" or not one.span or one.members:
         return None
     if one.code == "broken-link":
-        return one.code, one.span.path
+        target = "" if paths.is_outside(one.cause) else one.cause
+        missing = [folder for folder in paths.parents(target) if not files.probe(folder).kind]
+        return (one.code, one.span.path, missing[-1]) if missing else None
     if one.code == "not-executable":
         return one.code, paths.parent(one.span.path)
     return None

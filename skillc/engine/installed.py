@@ -1,4 +1,4 @@
-"""Telling the skills that were installed from elsewhere, which a repository's people do not edit."""
+"""Telling which skills were installed from elsewhere, and so are not edited here."""
 
 import re
 from collections.abc import Iterator

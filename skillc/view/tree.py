@@ -1,5 +1,6 @@
 """The native files of a tree: where each lies, and what it holds. Each is read once."""
 
+import re
 from collections import deque
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -24,6 +25,8 @@ from skillc.view.reading import Content, read_other, read_skill
 
 LOWER_CASE = f"a skill's file is named `{SKILL_FILE}`, in capitals"
 _PROSE_ENDINGS = (".md", ".mdc")
+# Among skills: a page such as `README.md`, or a copy of their specification.
+_FOR_PEOPLE = re.compile(r"^[^a-z]*[A-Z][^a-z]*\.md$|skills?[-_]spec(?:ification)?\.md$")
 _DEEPEST_SKILL = 6  # folders below its place
 MANY_SKILLS = 200  # to read, for which a second process pays
 
@@ -293,7 +296,7 @@ class _PlaceWalk:
         elif folder and "/" not in folder and name.lower() == SKILL_FILE.lower():
             unread = Unread(path, "dropped", LOWER_CASE, "rename it", real, flaw="lower-case")
             self.found.unread.append(unread)
-        elif not folder and name.endswith(".md") and not name.removesuffix(".md").isupper():
+        elif not folder and name.endswith(".md") and not _FOR_PEOPLE.search(name):
             advice = f"move it to {name.removesuffix('.md')}/{SKILL_FILE}"
             self.found.unread.append(Unread(path, "dropped", "a skill is a folder", advice, real))
 

@@ -57,7 +57,7 @@ def test_an_installed_skill_that_endangers_or_never_loads_is_a_warning(project):
     assert "warning never-loads" in graded(project.write({PATH: "No frontmatter.\n"}))
 
 
-def test_a_files_broken_links_are_one_warning_and_a_new_one_is_still_new(project):
+def test_links_into_one_missing_folder_are_one_warning_and_a_new_one_is_still_new(project):
     project.write({PATH: skill("[a](gone/a.md)\n[b](gone/b.md)")}).commit()
     [found] = project.run("check", "--json").json["diagnostics"]
     assert "gone/a.md" in found["message"]
@@ -96,6 +96,33 @@ def test_a_script_that_is_run_from_a_copy(project, step, severity):
     body = f"{step} Use scripts/a.py. Run `python scripts/pdf/a.py`."
     project.write({PATH: skill(body), ".agents/skills/pdf/scripts/a.py": ""})
     assert graded(project) == [f"{severity} missing-script"]
+
+
+def test_a_link_to_a_skill_of_another_group_holds_once_both_are_installed(project):
+    tax = skill_md("Work out taxes. Use when a return is due.", "Add up.", name="tax")
+    body = "See [tax](../tax/SKILL.md) and [rates](../tax/rates.md)."
+    project.write({"skills/office/pdf/SKILL.md": skill(body), "skills/money/tax/SKILL.md": tax})
+    [found] = project.run("check", "--json").json["diagnostics"]
+    assert "rates.md" in found["message"]
+
+
+@pytest.mark.modes
+@pytest.mark.parametrize(("start", "found"), [("", []), ("./", ["warning not-executable"])])
+def test_a_python_script_that_prose_only_names_needs_no_bit(project, start, found):
+    project.write({".agents/skills/pdf/scripts/a.py": "#!/usr/bin/env python3\n"})
+    assert graded(project.write({PATH: skill(f"Run `{start}scripts/a.py`.")})) == found
+
+
+def test_the_specification_among_skills_is_not_meant_to_load(project):
+    project.write({PATH: skill("Fill it."), ".agents/skills/agent_skills_spec.md": "# Spec\n"})
+    assert graded(project) == []
+
+
+def test_variants_that_each_dwell_on_their_own_subject_do_not_overlap(project):
+    for kind in ("rewarded", "interstitial"):
+        description = f"Adds {kind} ads to an app. Use for it, but not for rewarded interstitials."
+        project.skill(f"ads-{kind}", description)
+    assert graded(project) == []
 
 
 def test_metadata_wins_over_nothing_where_nothing_is_written(project):

@@ -147,7 +147,9 @@ def overlaps(skills: Sequence[Outline]) -> Iterator[tuple[Outline, Outline]]:
 
 def _compete(one: Outline, other: Outline, unshared: set[str]) -> bool:
     """False for separate tools, and for variants that say what sets their names apart."""
-    if unshared & (set(terms(one.name)) ^ set(terms(other.name))):
+    apart = set(terms(one.name)) ^ set(terms(other.name))
+    ours, theirs = Counter(terms(one.description)), Counter(terms(other.description))
+    if unshared & apart or any(ours[term] != theirs[term] for term in apart):
         return False
     parts, others = one.name.split("-"), other.name.split("-")
     if len(unshared) > 1 and len(parts) == len(others) > 1 and len(set(parts) - set(others)) == 1:

@@ -101,11 +101,18 @@ def not_executable(script: Asset, texts: list[str]) -> Iterator[Diagnostic]:
                 return
             start = found.end() - len(script.path)
             if not is_command and text.startswith(script.path, max(0, start)):
-                is_command = _is_command(text, start, found.end())
+                is_named = _is_only_named(text, start, script.path)
+                is_command = not is_named and _is_command(text, start, found.end())
     if is_command:
         message = f"`{script.path}` is run as a command, but is not executable"
         advice = "`chmod +x` it, or name its interpreter in the text"
         yield warning("not-executable", message, Span(script.source, 1, 1, 2), advice)
+
+
+def _is_only_named(text: str, start: int, path: str) -> bool:
+    """Told in prose to run `a.py`, an agent takes Python to it."""
+    before = _line_before(text, start)
+    return path.endswith(".py") and bool(_RUN.search(before)) and not before.endswith("./")
 
 
 def _is_command(text: str, start: int, end: int) -> bool:

@@ -24,7 +24,7 @@ from skillc.engine.compile.shelf import Placement, Shelf
 from skillc.engine.project import Records, user
 from skillc.filenames import LIBRARIES
 from skillc.frontends.skills import NOT_CARRIED
-from skillc.ir import OuterLink, Outline, fingerprint
+from skillc.ir import SKILL_FILE, OuterLink, Outline, fingerprint
 from skillc.resolve.links import LinkTargets, Target
 from skillc.resolve.model import NO_RELATIONS
 
@@ -285,10 +285,25 @@ class _Placing:
         if target and target.skill and not self._is_linked_as_output(skill, target.skill):
             target = self.links.in_sources(link)
         if not target:
-            self.findings.add([broken_link(skill, link)], skill)
+            if not self._holds_once_installed(skill, link):
+                self.findings.add([broken_link(skill, link)], skill)
         elif not target.skill and paths.is_within(target.path, LIBRARIES):
             self.findings.add([_unshipped_link(skill, link)], skill)
         return target
+
+    def _holds_once_installed(self, skill: Outline, link: OuterLink) -> bool:
+        """Installers take a collection's skills out of their groups, and put them side by side."""
+        up, _, rest = link.written.partition("/")
+        name, _, inner = rest.partition("/")
+        other = self.scope.declared.get(name) if up == ".." else None
+        if not other or not self.scope.request.as_it_lies:
+            return False
+        entries = self.scope.project.in_place
+        if not any(
+            one.is_shipped and paths.is_within(skill.origin.path, one.path) for one in entries
+        ):
+            return False
+        return inner in ("", SKILL_FILE, *(asset.path for asset in other.assets))
 
     def _is_linked_as_output(self, skill: Outline, name: str) -> bool:
         """A link leads to a source in place, unless both skills are copied side by side."""
@@ -322,7 +337,8 @@ def broken_link(skill: Outline, link: OuterLink) -> Diagnostic:
     message = f"`{skill.name}` links to `{link.written}`, which {cause}"
     is_installed_later = "node_modules/" in link.written
     report = note if is_installed_later or _is_sample(skill, link) else warning
-    return report("broken-link", message, link.span, "correct it, or add the file")
+    found = report("broken-link", message, link.span, "correct it, or add the file")
+    return replace(found, cause=link.path)
 
 
 def _is_sample(skill: Outline, link: OuterLink) -> bool:
