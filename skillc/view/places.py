@@ -88,6 +88,8 @@ def folders_with(places: Iterable[str], files: Files, untracked: bool) -> list[s
     names = [name for name in names if name.startswith(".") or name.endswith(".md")]
     first_place = re.compile(f"(?:^|/)(?:{'|'.join(map(re.escape, names))})(?:/|$)")
     asked = sorted({*hidden_tops, *(name for name in names if "/" not in name)})
+    if untracked:  # who asks for those asks for skills next, and one search then serves both
+        asked.append(SKILL_FILE)
     folders = {""}
     for path in files.search(asked, untracked) if names else ():
         if found := first_place.search(path):

@@ -1,5 +1,6 @@
 """The native files of a tree: where each lies, and what it holds. Each is read once."""
 
+import re
 from collections import deque
 from collections.abc import Iterable
 from contextlib import suppress
@@ -30,11 +31,12 @@ from skillc.view.places import (
 from skillc.view.reading import Content, read_other, read_skill
 
 LOWER_CASE = f"a skill's file is named `{SKILL_FILE}`, in capitals"
+# Among skills: a page such as `README.md`, or a copy of their specification.
+_FOR_PEOPLE = re.compile(r"^[^a-z]*[A-Z][^a-z]*\.md$|skills?[-_]spec(?:ification)?\.md$")
 _DEEPEST_SKILL = 6  # folders below its place
 MANY_SKILLS = 200  # to read, for which a second process pays
-_Folder = tuple[
-    str, str, bool
-]  # its path from its place, its real path, and whether a link leads there
+# Its path from its place, its real path, and whether a link leads there.
+_Folder = tuple[str, str, bool]
 
 
 class NativeFile(Struct, frozen=True, gc=False):
@@ -90,13 +92,20 @@ class NativeTree:
                 new[key] = self._look(folder, place)
         self._found |= new
         asked = [file.real for found in new.values() for file in found.files]
-        asked += [one.path for found in new.values() for one in found.unread]
+        asked += [self._as_git_knows(one) for found in new.values() for one in found.unread]
         ignored = self.files.ignored(asked) if self.shared_only and asked else ()
         for found in new.values():
             if ignored:
                 found.files = [file for file in found.files if file.real not in ignored]
-                found.unread = [one for one in found.unread if one.path not in ignored]
+                found.unread = [
+                    one for one in found.unread if self._as_git_knows(one) not in ignored
+                ]
             self._unread_skills += [file.real for file in found.files if file.kind == "skill"]
+
+    def _as_git_knows(self, unread: Unread) -> str:
+        """Git refuses a path that leads through a link. The file itself may be one."""
+        folder = self.files.probe(paths.parent(unread.path)).real
+        return paths.join(folder, paths.base(unread.path))
 
     def found(self, folder: str, place: NativePlace) -> Found:
         if _key(folder, place) not in self._found:
@@ -302,7 +311,7 @@ class _PlaceWalk:
         elif folder and "/" not in folder and name.lower() == SKILL_FILE.lower():
             unread = Unread(path, "dropped", LOWER_CASE, "rename it", real, flaw="lower-case")
             self.found.unread.append(unread)
-        elif not folder and name.endswith(".md") and not name.removesuffix(".md").isupper():
+        elif not folder and name.endswith(".md") and not _FOR_PEOPLE.search(name):
             advice = f"move it to {name.removesuffix('.md')}/{SKILL_FILE}"
             self.found.unread.append(Unread(path, "dropped", "a skill is a folder", advice, real))
 

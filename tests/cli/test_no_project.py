@@ -196,3 +196,14 @@ def test_the_links_of_a_drifted_copy_are_checked(project):
     report = project.write({".cursor/rules/style.mdc": rule}).run("check", "--json").json
     broken = [one["path"] for one in report["diagnostics"] if one["code"] == "broken-link"]
     assert broken == [".claude/rules/style.md", ".cursor/rules/style.mdc"]
+
+
+@pytest.mark.links
+def test_a_loose_file_and_a_dead_link_in_a_linked_folder_are_reported(project):
+    project.write({".agents/skills/loose.md": skill_md(), "CLAUDE.md": "Be kind.\n"})
+    (project.root / ".agents/skills/gone").symlink_to("nowhere")
+    (project.root / ".claude").mkdir()
+    (project.root / ".claude/skills").symlink_to("../.agents/skills")
+    report = project.commit().run("check", "--json").json
+    assert codes(report, "error") == []
+    assert "never-loads" in codes(report)

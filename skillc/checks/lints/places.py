@@ -28,7 +28,10 @@ _INTERPRETED = re.compile(
     r" [^`]*$|\$\{?\w+\}?\"? \S*$"  # or a variable that holds one
 )
 _SHELLS = ("", "bash", "sh", "zsh", "shell", "console")
-_MOST_PER_FILE = 20
+_COPIED = re.compile(
+    r"\b[Cc]opy\b.{0,60}\bscripts\b.{0,60}\b(?:in)?to (?:the|your) (?:project|repo)"
+)
+_MOST_PER_FILE, _LONGEST_COMMAND = 20, 240
 
 
 def missing_scripts(
@@ -36,7 +39,8 @@ def missing_scripts(
 ) -> Iterator[Diagnostic]:
     """Scripts that the agent is told to run, and that neither the skill nor the project has.
 
-    If the skill ships none, they may belong to whichever project uses it, so that is a note.
+    If the skill ships none, or has scripts copied, they may belong to whichever project uses it,
+    so that is a note.
     """
     if "scripts/" not in text:
         return
@@ -45,7 +49,7 @@ def missing_scripts(
     if not mentions:
         return
     has_scripts = any(path.startswith("scripts/") for path in seen)
-    code, is_own = Code(text), has_scripts
+    code, is_own = Code(text), has_scripts and not _COPIED.search(text)
     missing: list[re.Match[str]] = []
     for found in mentions:
         path, before = found[0], _line_before(text, found.start())
@@ -97,11 +101,18 @@ def not_executable(script: Asset, texts: list[str]) -> Iterator[Diagnostic]:
                 return
             start = found.end() - len(script.path)
             if not is_command and text.startswith(script.path, max(0, start)):
-                is_command = _is_command(text, start, found.end())
+                is_named = _is_only_named(text, start, script.path)
+                is_command = not is_named and _is_command(text, start, found.end())
     if is_command:
         message = f"`{script.path}` is run as a command, but is not executable"
         advice = "`chmod +x` it, or name its interpreter in the text"
         yield warning("not-executable", message, Span(script.source, 1, 1, 2), advice)
+
+
+def _is_only_named(text: str, start: int, path: str) -> bool:
+    """Told in prose to run `a.py`, an agent takes Python to it."""
+    before = _line_before(text, start)
+    return path.endswith(".py") and bool(_RUN.search(before)) and not before.endswith("./")
 
 
 def _is_command(text: str, start: int, end: int) -> bool:
@@ -114,4 +125,4 @@ def _is_command(text: str, start: int, end: int) -> bool:
 
 
 def _line_before(text: str, position: int) -> str:
-    return text[max(0, position - 80) : position].rpartition("\n")[2]
+    return text[max(0, position - _LONGEST_COMMAND) : position].rpartition("\n")[2]
