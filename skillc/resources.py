@@ -26,12 +26,15 @@ def compiled_folder() -> str:
     return os.path.dirname(cache_from_source(os.path.join(PACKAGE, "resources.py")))
 
 
-def installed_files() -> list[str]:
+def installed_files() -> list[os.DirEntry[str]]:
     """Everything that decides what a build gives, so that an upgrade invalidates the cache."""
     found = []
     beside = [] if DATA == PACKAGE else ["grammar", "targets"]
-    for top in (PACKAGE, *(os.path.join(DATA, name) for name in beside)):
-        for folder, folders, names in os.walk(top):
-            folders[:] = [name for name in folders if name != "__pycache__"]
-            found += [folder + os.sep + name for name in names]
+    folders = [PACKAGE, *(os.path.join(DATA, name) for name in beside)]
+    while folders:
+        for entry in os.scandir(folders.pop()):
+            if not entry.is_dir(follow_symlinks=False):
+                found.append(entry)
+            elif entry.name != "__pycache__":
+                folders.append(entry.path)
     return found

@@ -5,14 +5,14 @@ from contextlib import suppress
 from functools import partial
 from typing import Any
 
-from skillc import parallel, paths, resources
+from skillc import parallel, paths
 from skillc.diagnostics import has_errors
 from skillc.engine import catalog
 from skillc.engine.apply.ownership import already_right
 from skillc.engine.build import state_of
 from skillc.engine.cache.last_check import CHECK_FILE, kept
 from skillc.engine.cache.memo import Memo, Task
-from skillc.engine.cache.snapshot import Snapshot
+from skillc.engine.cache.snapshot import Snapshot, installed_keys
 from skillc.engine.compile import Compilation
 from skillc.engine.compile.catalogs import catalog_of, runnables_of
 from skillc.engine.compile.rendering import BUILT
@@ -138,9 +138,7 @@ def _note_records(log: ReadLog, records: Records) -> None:
 
 
 def _installed(before: Snapshot) -> dict[str, int]:
-    if before.installed:
-        return before.installed
-    return {path: key_of(status_at(path)) for path in resources.installed_files()}
+    return before.installed or installed_keys()
 
 
 def _write(snapshot: Snapshot, memo: Memo, state: State) -> None:

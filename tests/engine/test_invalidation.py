@@ -113,9 +113,10 @@ def test_edits_on_top_of_each_other(project, tmp_path, seed):
 
 
 def test_an_upgrade_starts_cold(project, tmp_path, monkeypatch):
-    installed = tmp_path / "template.j2"
+    (tmp_path / "package").mkdir()
+    installed = tmp_path / "package/template.j2"
     installed.write_text("old")
-    monkeypatch.setattr(resources, "installed_files", lambda: [str(installed)])
+    monkeypatch.setattr(resources, "installed_files", lambda: list(os.scandir(installed.parent)))
     project.skill("a").build()
     assert project.build()["rebuilt"] == {}
     installed.write_text("newer")

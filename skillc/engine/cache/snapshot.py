@@ -15,9 +15,9 @@ import stat
 import sys
 from binascii import crc32
 
+from skillc import resources
 from skillc.fs.stat_keys import RealPaths, key_of, probe, seal, status_at
 from skillc.parallel import parallel_map
-from skillc.resources import PACKAGE
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -52,6 +52,16 @@ def changed_paths(root: str, keys: dict[str, int], on_change: Hook | None = None
             os.close(folder)
 
 
+def installed_keys() -> dict[str, int]:
+    files = resources.installed_files()
+    return {file.path: key_of(file.stat(follow_symlinks=False)) for file in files}
+
+
+def _is_still_installed(root: str, keys: dict[str, int]) -> bool:
+    # On Windows a folder's listing holds each file's times and size, and opening each is slow.
+    return installed_keys() == keys if os.name == "nt" else not changed_paths(root, keys)
+
+
 class Snapshot:
     def __init__(self, root: str, state: str, file: str = BUILD_FILE) -> None:
         self.root, self.state, self.path = root, state, os.path.join(state, file)
@@ -66,7 +76,7 @@ class Snapshot:
 
     def _header(self) -> bytes:
         return ascii(
-            ("skillc-cache", FORMAT, seal(self.state), self.root, PACKAGE, sys.version)
+            ("skillc-cache", FORMAT, seal(self.state), self.root, resources.PACKAGE, sys.version)
         ).encode()
 
     def _part(self, start: int, size: int) -> bytes:
@@ -89,7 +99,7 @@ class Snapshot:
         data = self._part(start, int.from_bytes(top[-12:-4]))
         if data and crc32(data).to_bytes(4) == top[-4:]:
             installed, cache, *rest = marshal.loads(data)
-            if not changed_paths(self.root, installed):
+            if _is_still_installed(self.root, installed):
                 self.installed, self._cache = installed, (start + len(data), cache[0], cache[1])
                 self.inputs, self.probes, self.outputs = rest[:3]
                 self.source_folders, self.request, self.report = rest[3:]
