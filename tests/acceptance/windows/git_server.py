@@ -1,6 +1,6 @@
 """The git of Linux, standing in for Git for Windows.
 
-Wine can start a Linux program, but cannot give it a pipe or wait for it. So `git_client.py` asks
+Wine can start a Linux program, but cannot give it a pipe or wait for it. So `git_client.c` asks
 this server, which spells the paths for each side.
 """
 
@@ -9,6 +9,7 @@ import os
 import re
 import secrets
 import socketserver
+import struct
 import subprocess
 import threading
 from contextlib import suppress
@@ -17,6 +18,7 @@ from contextlib import suppress
 _SETTINGS = ("-c", "core.filemode=false", "-c", "core.symlinks=false", "-c", "core.ignorecase=true")
 _PRINTS_FULL_PATHS = {"rev-parse", "config", "worktree"}
 _PASSED_ON = ("GIT_", "HOME", "XDG_", "LC_")
+_EXIT, _STDOUT, _STDERR = range(3)
 
 
 class GitServer(socketserver.ThreadingTCPServer):
@@ -51,16 +53,16 @@ class _Request(socketserver.StreamRequestHandler):
         self._sending = threading.Lock()
         git = self._start(arguments, folder, variables)
         threading.Thread(target=self._pass_input, args=[git.stdin], daemon=True).start()
-        errors = threading.Thread(target=self._pass_output, args=["stderr", git.stderr, True])
+        errors = threading.Thread(target=self._pass_output, args=[_STDERR, git.stderr, True])
         errors.start()
-        self._pass_output("stdout", git.stdout, not _PRINTS_FULL_PATHS.isdisjoint(arguments))
+        self._pass_output(_STDOUT, git.stdout, not _PRINTS_FULL_PATHS.isdisjoint(arguments))
         errors.join()
-        self._send(f"exit {git.wait()}\n".encode())
+        self._send(_EXIT, git.wait())
 
     def _start(self, arguments, folder, variables):
         for_linux = self.server.for_linux
         environment = {"PATH": os.environ["PATH"]}
-        for name, value in variables.items():
+        for name, _, value in (variable.partition("=") for variable in variables):
             if name.startswith(_PASSED_ON):
                 environment[name] = for_linux(value)
         command = ["git", *_SETTINGS, *map(for_linux, arguments)]
@@ -73,11 +75,11 @@ class _Request(socketserver.StreamRequestHandler):
                 pipe.write(data)
                 pipe.flush()
 
-    def _pass_output(self, name, pipe, has_paths):
+    def _pass_output(self, stream, pipe, has_paths):
         with pipe:
             while data := self.server.for_windows(pipe.read()) if has_paths else pipe.read1():
-                self._send(f"{name} {len(data)}\n".encode() + data)
+                self._send(stream, len(data), data)
 
-    def _send(self, data):
+    def _send(self, kind, number, data=b""):
         with self._sending, suppress(OSError):  # the client was ended
-            self.wfile.write(data)
+            self.wfile.write(struct.pack("<ii", kind, number) + data)

@@ -1,7 +1,5 @@
 """A Windows Python under Wine, all within one folder, with skillc and the tests' packages."""
 
-import io
-import json
 import os
 import shutil
 import subprocess
@@ -9,7 +7,6 @@ import sys
 import tempfile
 import threading
 import tomllib
-import zipfile
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -19,11 +16,13 @@ from tests.acceptance.windows.git_server import GitServer
 HERE = Path(__file__).parent
 REPOSITORY = HERE.parents[2]
 SCRATCH_DRIVE = "T:"
+_COMPILER = "x86_64-w64-mingw32-gcc"
 _PROGRAMS = {
     "wine": "on Debian, `apt install wine wine64`",
     "wineserver": "on Debian, `apt install wine wine64`",
     "micromamba": "see https://mamba.readthedocs.io",
     "git": "on Debian, `apt install git`",
+    _COMPILER: "on Debian, `apt install gcc-mingw-w64-x86-64-win32`",
 }
 _NOT_FOR_TESTS = ("build", "import-linter", "mypy", "nox", "ruff", "types-")
 # pip judges markers by the system that it runs on. `pip check` shows what is lacking.
@@ -137,19 +136,12 @@ class Wine:
         subprocess.run(["wineserver", "--kill"], env=self.environment)
 
     def install_git(self, server):
-        """A program as pip makes one of a script: a launcher, a `#!` line and an archive."""
         program = self.folder / "git/git.exe"
-        program.parent.mkdir(exist_ok=True)
-        launcher = self.installation / "Lib/site-packages/pip/_vendor/distlib/t64.exe"
-        with program.open("wb") as file:
-            file.write(launcher.read_bytes() + f'#!"{self.python}" -I -S\n'.encode())
-            archive = io.BytesIO()
-            with zipfile.ZipFile(archive, "w") as scripts:
-                scripts.write(HERE / "git_client.py", "__main__.py")
-            file.write(archive.getvalue())
-        address = program.with_name("server.json")
-        address.touch(0o600)
-        address.write_text(json.dumps([server.server_address[1], server.secret]))
+        program.parent.mkdir(0o700, exist_ok=True)  # the program holds the server's secret
+        source = f'#define PORT {server.server_address[1]}\n#define SECRET "{server.secret}"\n'
+        source += (HERE / "git_client.c").read_text()
+        command = [_COMPILER, "-municode", "-s", "-o", program, "-x", "c", "-", "-lws2_32"]
+        subprocess.run(command, input=source, text=True, check=True)
 
     def install_skillc(self, wheel):
         pip = (self.python, "-m", "pip", "--disable-pip-version-check")
