@@ -32,6 +32,8 @@ VARIABLE = "\0"  # starts a probe of the environment, as it starts no path
 TICK_NS = 16_000_000 if os.name == "nt" else 10_000_000
 _COARSE_TICK_NS = 2_000_000_000
 _DEEPEST_SHARED = 50  # folders, each of which takes a level of recursion
+# On Windows any name that exists may be a junction, a short name, or in another case.
+_may_lead_elsewhere = os.path.lexists if os.name == "nt" else os.path.islink
 
 
 def key_of(status: os.stat_result) -> int:
@@ -77,10 +79,10 @@ class RealPaths(dict[str, str]):
 
     def __missing__(self, path: str) -> str:
         folder, name = os.path.split(path)
-        if os.name == "nt" or name in ("", ".", "..") or path.count("/") > _DEEPEST_SHARED:
+        if name in ("", ".", "..") or path.count("/") + path.count("\\") > _DEEPEST_SHARED:
             return os.path.realpath(path)
         real = os.path.join(self[folder], name)
-        self[path] = os.path.realpath(real) if os.path.islink(real) else real
+        self[path] = os.path.realpath(real) if _may_lead_elsewhere(real) else real
         return self[path]
 
 
