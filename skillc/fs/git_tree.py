@@ -129,7 +129,8 @@ class GitTree(Files):
             self._readers[key] = git.start(self.full(home), "cat-file", "--batch", **git.OFFLINE)
         reader = self._readers[key]
         assert reader.stdin and reader.stdout
-        with suppress(BrokenPipeError):  # git ends at an object that it may not fetch
+        # Git ends at an object that it may not fetch. Windows calls the broken pipe "invalid".
+        with suppress(OSError):
             os.write(reader.stdin.fileno(), f"{self._objects.get(path, '')}\n".encode())
         size = reader.stdout.readline().rpartition(b" ")[2].strip()
         if not size.isdigit():
