@@ -24,6 +24,7 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 def pytest_configure(config):
     for name, reason in _POSIX_ONLY.items():
         config.addinivalue_line("markers", f"{name}: {reason}")
+    config.addinivalue_line("markers", "not_under_wine(reason): Wine differs from Windows here")
 
 
 def pytest_collection_modifyitems(items):
@@ -31,6 +32,8 @@ def pytest_collection_modifyitems(items):
         for name, reason in _POSIX_ONLY.items():
             if item.get_closest_marker(name):
                 item.add_marker(pytest.mark.skip(reason=reason))
+        if "WINEPREFIX" in os.environ and (fault := item.get_closest_marker("not_under_wine")):
+            item.add_marker(pytest.mark.skip(reason=fault.args[0]))
 
 
 @pytest.fixture

@@ -87,7 +87,7 @@ def save(before: Snapshot, outcome: Outcome, report: dict[str, Any]) -> Snapshot
     compilation, committed = outcome.compilation, outcome.committed
     assert compilation and committed
     after = before.with_reads(compilation.files.log)
-    after.installed = _installed(before)
+    after.installed = before.installed or installed_keys()
     after.source_folders = compilation.scan.source_folders
     after.outputs = outcome.plan.keys | committed.keys
     own = [os.path.join(before.state, name) for name in (LOCAL_RECORD, CLAIMS, JOURNAL)]
@@ -116,7 +116,7 @@ def save_check(before: Snapshot, outcome: Outcome, answer: dict[str, Any]) -> No
         return
     _note_records(log, outcome.records)
     after = before.with_reads(log, CHECK_FILE)
-    after.installed, after.outputs = _installed(before), outcome.plan.keys
+    after.installed, after.outputs = before.installed or installed_keys(), outcome.plan.keys
     after.request, after.report = outcome.request.key, kept(answer, log.searches)
     for path, key in log.destinations.items():
         if key is None:
@@ -135,10 +135,6 @@ def _note_records(log: ReadLog, records: Records) -> None:
         log.depend_on(records.root, os.path.join(records.state, name))
     for path in SHARED_RECORDS:
         log.depend_on(records.root, path)
-
-
-def _installed(before: Snapshot) -> dict[str, int]:
-    return before.installed or installed_keys()
 
 
 def _write(snapshot: Snapshot, memo: Memo, state: State) -> None:

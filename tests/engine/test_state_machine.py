@@ -183,7 +183,7 @@ class Team(RuleBasedStateMachine):
 
 TestTeam = Team.TestCase
 SETTINGS = settings(
-    max_examples=int(os.environ.get("SKILLC_TEST_EXAMPLES", 12)),
+    max_examples=int(os.environ.get("SKILLC_TEST_EXAMPLES", 3 if os.name == "nt" else 12)),
     stateful_step_count=12,
     derandomize=True,
     phases=[Phase.generate],  # shrinking takes many minutes

@@ -12,9 +12,12 @@ from tests.support import Project, codes, compiled, outputs, skill_md
 
 SOURCE, OUTPUT = "skill-src/a/SKILL.md", ".claude/skills/a/SKILL.md"
 LINKS = "[b](../b/SKILL.md) [notes](notes.md)"
+STAYS = pytest.mark.not_under_wine("Wine keeps a removed folder for as long as it is watched")
 
 
-@pytest.mark.parametrize("how", ["made again", "swapped", "away for a while"])
+@pytest.mark.parametrize(
+    "how", ["made again", "swapped", pytest.param("away for a while", marks=STAYS)]
+)
 def test_watch_outlives_its_folder(project, how):
     stop = threading.Event()
     deadline = threading.Timer(30, stop.set)

@@ -151,6 +151,7 @@ def test_each_format_holds_what_it_can_and_names_the_rest(packed):
         ("gemini/kit", "BeforeTool", "extensionPath"),
     ],
 )
+@pytest.mark.posix_shell
 def test_a_packed_guard_blocks_in_any_project(packed, project, folder, event, variable):
     dist, _ = packed
     line = hook_line(dist, f"{folder}/hooks/hooks.json", event)
@@ -161,6 +162,7 @@ def test_a_packed_guard_blocks_in_any_project(packed, project, folder, event, va
 
 
 @pytest.mark.parametrize("folder", ["claude", "agent-plugin"])
+@pytest.mark.posix_shell
 def test_a_package_comes_back_whole(packed, project, folder):
     library = Project(packed[0].root / folder).commit()
     hooks = ["hook:kit"] if folder == "claude" else []

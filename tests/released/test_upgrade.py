@@ -177,6 +177,7 @@ def test_pack_keeps_an_edit(released):
     assert project.read(path) == "My own words.\n"
 
 
+@pytest.mark.posix_shell
 def test_the_audit_log_counts_and_grows(released):
     project = released["language"]
     log = project.read(".skillc/audit.jsonl")

@@ -4,13 +4,23 @@ import pytest
 
 from skillc.routing.glob_overlap import common_path
 from skillc.routing.patterns import Patterns
-from tests.running.scripts import FILES, audit, sandboxed, shell, stopped, succeeded, workflow
+from tests.running.scripts import (
+    FILES,
+    audit,
+    python,
+    sandboxed,
+    shell,
+    stopped,
+    succeeded,
+    workflow,
+)
 from tests.support import codes, compiled
 
 WRITES = ["docs/api/", "/*.md", "!docs/api/index.md"]
 TREE = {"docs/api/old/a.md": "a", "docs/api/index.md": "i", "src/main.py": "m"}
 
 
+@pytest.mark.posix_shell
 def test_a_run_may_do_anything_inside(project, staging):
     code = """
         rm -r docs/api/old; mkdir -p docs/api/v1 docs/api/empty; echo b > docs/api/v1/b.md
@@ -35,6 +45,7 @@ def test_a_run_may_do_anything_inside(project, staging):
         ("echo x > 'a.md\n'", "add a.md"),
     ],
 )
+@pytest.mark.posix_shell
 def test_a_run_that_goes_outside_is_refused_whole(project, staging, code, note):
     shell(
         project.write(TREE), "gen", f"echo r > README.md; {code}", permissions=FILES, writes=WRITES
@@ -44,12 +55,23 @@ def test_a_run_that_goes_outside_is_refused_whole(project, staging, code, note):
     assert f"it would {note}" in said
 
 
+def test_it_holds_where_there_is_no_shell(project):
+    code = "open(given['path'], 'w').write('new')"
+    keys = {"permissions": FILES, "writes": WRITES, "inputs": [{"name": "path", "type": "string"}]}
+    python(project.write(TREE), "gen", code, **keys)
+    asked = ("gen", "--no-sandbox", "--input")
+    assert "would change docs/api/index.md" in stopped(project, *asked, "path=docs/api/index.md")
+    assert succeeded(project, *asked, "path=docs/api/old/a.md")["applied"]
+    assert project.read("docs/api/old/a.md") == "new"
+
+
 @sandboxed
 def test_it_holds_without_read_file(project):
     shell(project, "gen", "echo x > a.txt", permissions=["write_file"], writes=["*.md"])
     assert "add a.txt" in stopped(project, "gen")
 
 
+@pytest.mark.posix_shell
 def test_each_step_has_its_own(project, staging):
     shell(project, "one", "echo 1 > one.txt", permissions=FILES, writes=["one.txt"])
     shell(project, "two", "echo 2 > two.txt", permissions=FILES, writes=["two.txt"])

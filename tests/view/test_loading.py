@@ -85,7 +85,13 @@ def test_files_that_cannot_be_read_are_dropped(project, view):
     assert {one.path for one in seen.unread} == {"CLAUDE.md", ".claude/rules/wide.md"}
 
 
-@pytest.mark.parametrize("name", ["a b", "-x", "*[a]", "new\nline", "\x1b[31m", "é", "\udcff"])
+POSIX_NAMES = [
+    pytest.param(name, marks=pytest.mark.posix_names)
+    for name in ("*[a]", "new\nline", "\x1b[31m", "\udcff")
+]
+
+
+@pytest.mark.parametrize("name", ["a b", "-x", "[a]", "é", *POSIX_NAMES])
 def test_odd_names(project, name):
     files = (f"{name}/AGENTS.md", f".claude/skills/{name}/SKILL.md", f".claude/rules/{name}.md")
     project.write(dict.fromkeys(files, skill_md())).commit()

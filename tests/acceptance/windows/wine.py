@@ -17,6 +17,9 @@ HERE = Path(__file__).parent
 REPOSITORY = HERE.parents[2]
 SCRATCH_DRIVE = "T:"
 _COMPILER = "x86_64-w64-mingw32-gcc"
+# Without its preloader, Wine now and then fails to start a program: a heap at a random address
+# can lie where Windows keeps a fixed page.
+_WINE = ("setarch", "--addr-no-randomize", "wine")
 _PROGRAMS = {
     "wine": "on Debian, `apt install wine wine64`",
     "wineserver": "on Debian, `apt install wine wine64`",
@@ -74,7 +77,7 @@ class Wine:
     def run(self, *command, cwd=REPOSITORY):
         """Through a pipe, since Python under Wine cannot use every kind of Linux stream."""
         streams = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
-        with subprocess.Popen(["wine", *command], cwd=cwd, env=self.environment, **streams) as one:
+        with subprocess.Popen([*_WINE, *command], cwd=cwd, env=self.environment, **streams) as one:
             one.stdin.close()
             while data := one.stdout.read1():
                 sys.stdout.buffer.write(data)
@@ -84,7 +87,7 @@ class Wine:
     def output(self, *command, cwd=REPOSITORY):
         """Of a command that must succeed."""
         done = subprocess.run(
-            ["wine", *command], cwd=cwd, env=self.environment, input=b"", capture_output=True
+            [*_WINE, *command], cwd=cwd, env=self.environment, input=b"", capture_output=True
         )
         if done.returncode:
             said = (done.stdout + done.stderr).decode(errors="replace")
@@ -113,7 +116,7 @@ class Wine:
         self.prefix.mkdir(exist_ok=True)
         # Wine's own services would hold on to the pipes of the command that starts them.
         silent = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.DEVNULL)
-        for command in (["wineserver", "--persistent"], ["wine", "wineboot"]):
+        for command in (["wineserver", "--persistent"], [*_WINE, "wineboot"]):
             subprocess.run(command, env=self.environment, check=True, **silent)
         drive = self.prefix / "dosdevices" / SCRATCH_DRIVE.lower()
         drive.unlink(missing_ok=True)
