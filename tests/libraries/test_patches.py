@@ -206,7 +206,7 @@ def test_a_commit_with_a_patched_file_that_is_gone_now(patched, library):
         files = Workspace(tree.root).compile_commit(tree).files
         (pin,) = read_lock(tree).values()
         script = files.hash(f"{pin.folder}/skill-src/deploy/run.sh")
-    assert (script.data, script.executable) == (b"echo went\n", True)
+    assert (script.data, script.executable) == (b"echo went\n", os.name != "nt")
 
 
 def test_a_binary_asset(project, library):

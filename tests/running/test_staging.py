@@ -23,6 +23,8 @@ from tests.running.scripts import (
 )
 from tests.support import Project
 
+pytestmark = pytest.mark.posix_shell
+
 START = {"a.txt": "one\n", "gone.txt": "bye\n", "d/x": "x\n", "d/e/y": "y\n", "run.sh": "true\n"}
 EDIT = """
     echo two >> a.txt; rm gone.txt; chmod 755 run.sh; ln -s a.txt link; mkdir empty
@@ -183,10 +185,9 @@ def test_the_users_other_changes_stay(editor, staging, monkeypatch):
 
 
 @sandboxed
-@pytest.mark.parametrize(
-    "number", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL], ids=lambda n: n.name
-)
-def test_a_signal_ends_the_script_and_leaves_the_project(project, tmp_path, monkeypatch, number):
+@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGKILL"])
+def test_a_signal_ends_the_script_and_leaves_the_project(project, tmp_path, monkeypatch, name):
+    number = signal.Signals[name]
     shell(
         project.write(START), "slow", "rm a.txt; sleep 600 & touch started; wait", permissions=FILES
     )

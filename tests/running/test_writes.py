@@ -55,6 +55,20 @@ def test_a_run_that_goes_outside_is_refused_whole(project, staging, code, note):
     assert f"it would {note}" in said
 
 
+def test_a_python_script_removes_and_adds_folders(project, staging):
+    code = """
+        import shutil
+        shutil.rmtree("docs/api/old"); os.mkdir("docs/api/v1")
+        with open("docs/api/v1/b.md", "wb") as file: file.write(b"b\\n")
+    """
+    before = python(project.write(TREE), "gen", code, permissions=FILES, writes=WRITES).tree()
+    assert "docs/api/v1/b.md" in project.run("run", "gen", "--dry-run", *staging).out
+    assert project.tree() == before
+    succeeded(project, "gen", *staging)
+    assert project.tree("docs/api") == {"index.md": b"i", "v1/b.md": b"b\n"}
+    assert not project.exists("docs/api/old")
+
+
 def test_it_holds_where_there_is_no_shell(project):
     code = "open(given['path'], 'w').write('new')"
     keys = {"permissions": FILES, "writes": WRITES, "inputs": [{"name": "path", "type": "string"}]}

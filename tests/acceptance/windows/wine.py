@@ -143,7 +143,7 @@ class Wine:
         program.parent.mkdir(0o700, exist_ok=True)  # the program holds the server's secret
         source = f'#define PORT {server.server_address[1]}\n#define SECRET "{server.secret}"\n'
         source += (HERE / "git_client.c").read_text()
-        command = [_COMPILER, "-municode", "-s", "-o", program, "-x", "c", "-", "-lws2_32"]
+        command = [_COMPILER, "-municode", "-Werror", "-o", program, "-x", "c", "-", "-lws2_32"]
         subprocess.run(command, input=source, text=True, check=True)
 
     def install_skillc(self, wheel):
