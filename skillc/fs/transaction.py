@@ -162,7 +162,10 @@ class Transaction:
     def _stage(self, writes: list[Change]) -> list[tuple[int, undo.Identity]]:
         results, batch = [], []
         read = lru_cache(maxsize=64)(_read_if_small)  # the copies of one asset lie close together
-        places = [self._staged_at(change.path) for change in writes]
+        places: Iterable[str] = (self._staged_at(change.path) for change in writes)
+        # Making all folders first is quicker, but would put one where a prepared folder goes.
+        if not any(isinstance(change.content, Prepared) for change in writes):
+            places = list(places)
         for change, staged in zip(writes, places, strict=True):
             if isinstance(change.content, Prepared):
                 os.rename(change.content.path, staged)

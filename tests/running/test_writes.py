@@ -1,4 +1,6 @@
 import itertools
+import subprocess
+import sys
 
 import pytest
 
@@ -14,7 +16,7 @@ from tests.running.scripts import (
     succeeded,
     workflow,
 )
-from tests.support import codes, compiled
+from tests.support import Project, codes, compiled
 
 WRITES = ["docs/api/", "/*.md", "!docs/api/index.md"]
 TREE = {"docs/api/old/a.md": "a", "docs/api/index.md": "i", "src/main.py": "m"}
@@ -67,6 +69,28 @@ def test_a_python_script_removes_and_adds_folders(project, staging):
     succeeded(project, "gen", *staging)
     assert project.tree("docs/api") == {"index.md": b"i", "v1/b.md": b"b\n"}
     assert not project.exists("docs/api/old")
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "os.remove('a'); os.makedirs('a/b/c'); open('a/b/x', 'w').close()",
+        "shutil.rmtree('d'); open('d', 'w').close()",
+        "shutil.move('d', 'e'); os.rename('a', 'e/f/a')",
+        "shutil.rmtree('d'); os.mkdir('d'); os.mkdir('empty')",
+        "os.chmod('a', 0o444); shutil.copy('a', 'copy')",
+    ],
+)
+def test_a_python_script_gives_what_it_would_in_place(project, tmp_path, staging, code):
+    direct = Project(tmp_path / "direct")
+    for one in (project, direct):
+        one.write({"a": "a", "d/x": "x", "d/f/y": "y"})
+        python(one, "gen", f"import shutil; {code}", permissions=FILES)
+    subprocess.run(
+        [sys.executable, "-c", f"import os, shutil; {code}"], cwd=direct.root, check=True
+    )
+    succeeded(project, "gen", *staging)
+    assert project.tree() == direct.tree()
 
 
 def test_it_holds_where_there_is_no_shell(project):
