@@ -5,14 +5,14 @@ from contextlib import suppress
 from functools import partial
 from typing import Any
 
-from skillc import parallel, paths, resources
+from skillc import parallel, paths
 from skillc.diagnostics import has_errors
 from skillc.engine import catalog
 from skillc.engine.apply.ownership import already_right
 from skillc.engine.build import state_of
 from skillc.engine.cache.last_check import CHECK_FILE, as_report
 from skillc.engine.cache.memo import Memo, Task
-from skillc.engine.cache.snapshot import Snapshot
+from skillc.engine.cache.snapshot import Snapshot, installed_keys
 from skillc.engine.compile import Compilation
 from skillc.engine.compile.catalogs import catalog_of, runnables_of
 from skillc.engine.compile.rendering import BUILT
@@ -113,7 +113,7 @@ def save(before: Snapshot, outcome: Outcome, report: dict[str, Any]) -> Snapshot
     compilation, committed = outcome.compilation, outcome.committed
     assert compilation and committed
     after = before.with_reads(compilation.files.log)
-    after.installed = _installed(before)
+    after.installed = before.installed or installed_keys()
     after.source_folders = compilation.scan.source_folders
     after.outputs = outcome.plan.keys | committed.keys
     pending = [os.path.join(before.state, name) for name in (CLAIMS, JOURNAL)]
@@ -147,7 +147,7 @@ def save_check(before: Snapshot, outcome: Outcome, answer: dict[str, Any]) -> No
         return  # patches were applied in memory, so its results are not of the files on the disk
     _note_records(log, outcome.records)
     after = before.with_reads(log, CHECK_FILE)
-    after.installed = _installed(before)
+    after.installed = before.installed or installed_keys()
     after.outputs = outcome.plan.keys
     if not outcome.files.repositories.diagnostics:  # no path would show that git works again
         after.request = outcome.request.key
@@ -169,12 +169,6 @@ def _note_records(log: ReadLog, records: Records) -> None:
         log.depend_on(records.root, os.path.join(records.state, name))
     for path in SHARED_RECORDS:
         log.depend_on(records.root, path)
-
-
-def _installed(before: Snapshot) -> dict[str, int]:
-    if before.installed:
-        return before.installed
-    return {path: key_of(status_at(path)) for path in resources.installed_files()}
 
 
 def _write(snapshot: Snapshot, memo: Memo, state: State) -> None:

@@ -1,16 +1,28 @@
 import itertools
+import subprocess
+import sys
 
 import pytest
 
 from skillc.routing.glob_overlap import common_path
 from skillc.routing.patterns import Patterns
-from tests.running.scripts import FILES, audit, sandboxed, shell, stopped, succeeded, workflow
-from tests.support import codes, compiled
+from tests.running.scripts import (
+    FILES,
+    audit,
+    python,
+    sandboxed,
+    shell,
+    stopped,
+    succeeded,
+    workflow,
+)
+from tests.support import Project, codes, compiled
 
 WRITES = ["docs/api/", "/*.md", "!docs/api/index.md"]
 TREE = {"docs/api/old/a.md": "a", "docs/api/index.md": "i", "src/main.py": "m"}
 
 
+@pytest.mark.posix_shell
 def test_a_run_may_do_anything_inside(project, staging):
     code = """
         rm -r docs/api/old; mkdir -p docs/api/v1 docs/api/empty; echo b > docs/api/v1/b.md
@@ -35,6 +47,7 @@ def test_a_run_may_do_anything_inside(project, staging):
         ("echo x > 'a.md\n'", "add a.md"),
     ],
 )
+@pytest.mark.posix_shell
 def test_a_run_that_goes_outside_is_refused_whole(project, staging, code, note):
     shell(
         project.write(TREE), "gen", f"echo r > README.md; {code}", permissions=FILES, writes=WRITES
@@ -44,12 +57,59 @@ def test_a_run_that_goes_outside_is_refused_whole(project, staging, code, note):
     assert f"it would {note}" in said
 
 
+def test_a_python_script_removes_and_adds_folders(project, staging):
+    code = """
+        import shutil
+        shutil.rmtree("docs/api/old"); os.mkdir("docs/api/v1")
+        with open("docs/api/v1/b.md", "wb") as file: file.write(b"b\\n")
+    """
+    before = python(project.write(TREE), "gen", code, permissions=FILES, writes=WRITES).tree()
+    assert "docs/api/v1/b.md" in project.run("run", "gen", "--dry-run", *staging).out
+    assert project.tree() == before
+    succeeded(project, "gen", *staging)
+    assert project.tree("docs/api") == {"index.md": b"i", "v1/b.md": b"b\n"}
+    assert not project.exists("docs/api/old")
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "os.remove('a'); os.makedirs('a/b/c'); open('a/b/x', 'w').close()",
+        "shutil.rmtree('d'); open('d', 'w').close()",
+        "shutil.move('d', 'e'); os.rename('a', 'e/f/a')",
+        "shutil.rmtree('d'); os.mkdir('d'); os.mkdir('empty')",
+        "os.chmod('a', 0o444); shutil.copy('a', 'copy')",
+    ],
+)
+def test_a_python_script_gives_what_it_would_in_place(project, tmp_path, staging, code):
+    direct = Project(tmp_path / "direct")
+    for one in (project, direct):
+        one.write({"a": "a", "d/x": "x", "d/f/y": "y"})
+        python(one, "gen", f"import shutil; {code}", permissions=FILES)
+    subprocess.run(
+        [sys.executable, "-c", f"import os, shutil; {code}"], cwd=direct.root, check=True
+    )
+    succeeded(project, "gen", *staging)
+    assert project.tree() == direct.tree()
+
+
+def test_it_holds_where_there_is_no_shell(project):
+    code = "open(given['path'], 'w').write('new')"
+    keys = {"permissions": FILES, "writes": WRITES, "inputs": [{"name": "path", "type": "string"}]}
+    python(project.write(TREE), "gen", code, **keys)
+    asked = ("gen", "--no-sandbox", "--input")
+    assert "would change docs/api/index.md" in stopped(project, *asked, "path=docs/api/index.md")
+    assert succeeded(project, *asked, "path=docs/api/old/a.md")["applied"]
+    assert project.read("docs/api/old/a.md") == "new"
+
+
 @sandboxed
 def test_it_holds_without_read_file(project):
     shell(project, "gen", "echo x > a.txt", permissions=["write_file"], writes=["*.md"])
     assert "add a.txt" in stopped(project, "gen")
 
 
+@pytest.mark.posix_shell
 def test_each_step_has_its_own(project, staging):
     shell(project, "one", "echo 1 > one.txt", permissions=FILES, writes=["one.txt"])
     shell(project, "two", "echo 2 > two.txt", permissions=FILES, writes=["two.txt"])

@@ -1,7 +1,5 @@
 """A Windows Python under Wine, all within one folder, with skillc and the tests' packages."""
 
-import io
-import json
 import os
 import shutil
 import subprocess
@@ -9,7 +7,6 @@ import sys
 import tempfile
 import threading
 import tomllib
-import zipfile
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -19,11 +16,16 @@ from tests.acceptance.windows.git_server import GitServer
 HERE = Path(__file__).parent
 REPOSITORY = HERE.parents[2]
 SCRATCH_DRIVE = "T:"
+_COMPILER = "x86_64-w64-mingw32-gcc"
+# Without its preloader, Wine now and then fails to start a program: a heap at a random address
+# can lie where Windows keeps a fixed page.
+_WINE = ("setarch", "--addr-no-randomize", "wine")
 _PROGRAMS = {
     "wine": "on Debian, `apt install wine wine64`",
     "wineserver": "on Debian, `apt install wine wine64`",
     "micromamba": "see https://mamba.readthedocs.io",
     "git": "on Debian, `apt install git`",
+    _COMPILER: "on Debian, `apt install gcc-mingw-w64-x86-64-win32`",
 }
 _NOT_FOR_TESTS = ("build", "import-linter", "mypy", "nox", "ruff", "types-")
 # pip judges markers by the system that it runs on. `pip check` shows what is lacking.
@@ -75,7 +77,7 @@ class Wine:
     def run(self, *command, cwd=REPOSITORY):
         """Through a pipe, since Python under Wine cannot use every kind of Linux stream."""
         streams = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
-        with subprocess.Popen(["wine", *command], cwd=cwd, env=self.environment, **streams) as one:
+        with subprocess.Popen([*_WINE, *command], cwd=cwd, env=self.environment, **streams) as one:
             one.stdin.close()
             while data := one.stdout.read1():
                 sys.stdout.buffer.write(data)
@@ -85,7 +87,7 @@ class Wine:
     def output(self, *command, cwd=REPOSITORY):
         """Of a command that must succeed."""
         done = subprocess.run(
-            ["wine", *command], cwd=cwd, env=self.environment, input=b"", capture_output=True
+            [*_WINE, *command], cwd=cwd, env=self.environment, input=b"", capture_output=True
         )
         if done.returncode:
             said = (done.stdout + done.stderr).decode(errors="replace")
@@ -114,7 +116,7 @@ class Wine:
         self.prefix.mkdir(exist_ok=True)
         # Wine's own services would hold on to the pipes of the command that starts them.
         silent = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.DEVNULL)
-        for command in (["wineserver", "--persistent"], ["wine", "wineboot"]):
+        for command in (["wineserver", "--persistent"], [*_WINE, "wineboot"]):
             subprocess.run(command, env=self.environment, check=True, **silent)
         drive = self.prefix / "dosdevices" / SCRATCH_DRIVE.lower()
         drive.unlink(missing_ok=True)
@@ -137,19 +139,12 @@ class Wine:
         subprocess.run(["wineserver", "--kill"], env=self.environment)
 
     def install_git(self, server):
-        """A program as pip makes one of a script: a launcher, a `#!` line and an archive."""
         program = self.folder / "git/git.exe"
-        program.parent.mkdir(exist_ok=True)
-        launcher = self.installation / "Lib/site-packages/pip/_vendor/distlib/t64.exe"
-        with program.open("wb") as file:
-            file.write(launcher.read_bytes() + f'#!"{self.python}" -I -S\n'.encode())
-            archive = io.BytesIO()
-            with zipfile.ZipFile(archive, "w") as scripts:
-                scripts.write(HERE / "git_client.py", "__main__.py")
-            file.write(archive.getvalue())
-        address = program.with_name("server.json")
-        address.touch(0o600)
-        address.write_text(json.dumps([server.server_address[1], server.secret]))
+        program.parent.mkdir(0o700, exist_ok=True)  # the program holds the server's secret
+        source = f'#define PORT {server.server_address[1]}\n#define SECRET "{server.secret}"\n'
+        source += (HERE / "git_client.c").read_text()
+        command = [_COMPILER, "-municode", "-Werror", "-o", program, "-x", "c", "-", "-lws2_32"]
+        subprocess.run(command, input=source, text=True, check=True)
 
     def install_skillc(self, wheel):
         pip = (self.python, "-m", "pip", "--disable-pip-version-check")
