@@ -6,7 +6,6 @@ import shutil
 import subprocess
 
 from skillc import paths
-from skillc.diagnostics import SkillcError, error
 
 _SETTINGS = (
     "protocol.ext.allow=never",
@@ -24,6 +23,12 @@ _OF_ANOTHER_REPOSITORY = (
 )
 
 
+def _failure(message: str, advice: str = "") -> Exception:
+    from skillc.diagnostics import SkillcError, error  # a repeated `check` does without them
+
+    return SkillcError(error("git-failed", message, None, advice))
+
+
 def _program(folder: str) -> str:
     """Never a project's own `git`, which Windows or a PATH with `node_modules/.bin` would find."""
     name = "git.exe" if os.name == "nt" else "git"
@@ -33,7 +38,7 @@ def _program(folder: str) -> str:
         program = shutil.which(os.path.join(place, name))
         if program and (holds_home or not os.path.realpath(program).startswith(inside)):
             return program
-    raise SkillcError(error("git-failed", "git is not installed", None, "install git"))
+    raise _failure("git is not installed", "install git")
 
 
 def start(folder: str, *arguments: str, **variables: str) -> "subprocess.Popen[bytes]":
@@ -57,7 +62,7 @@ def output(folder: str, *arguments: str, given: bytes = b"", **variables: str) -
         printed, complaints = process.communicate(given)
     if process.returncode and complaints:  # `check-ignore` fails in silence to say "none"
         complaint = complaints.decode(errors="replace").strip().partition("\n")[0]
-        raise SkillcError(error("git-failed", f"git failed: {complaint}"))
+        raise _failure(f"git failed: {complaint}")
     return printed
 
 

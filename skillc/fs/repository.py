@@ -21,8 +21,8 @@ from skillc.scalars import FLAGS
 IGNORE_FILE = ".gitignore"
 ANY_SKILLS_FILE = "any-skill/any-file"  # a rule that ignores this ignores all that a folder holds
 EXECUTABLE_MODE, LINK_MODE, SUBMODULE_MODE = "100755", "120000", "160000"
-# Past either of these, one listing of the whole folder is quicker than asking path by path.
-_MANY_QUESTIONS, _MANY_PATHS = 6, 100
+# Past either of these, one listing of a whole folder is quicker than listings of its parts.
+_MANY_LISTINGS, _MANY_PATHS = 4, 50
 
 
 class Repository:
@@ -43,7 +43,7 @@ class Repository:
         self.exclude_files = [self._from_project(os.path.expanduser(own_list)), exclude_file]
         self.inputs = [*settings_files, *self.exclude_files]
         self._rules: dict[str, str] = {}
-        self._questions = 0
+        self._listings = 0
         self._searches: dict[bool, dict[frozenset[str], list[str]]] = {}
         self._listed: set[str] = set()
         self._indexes: dict[str, tuple[dict[str, str], set[str]]] = {}
@@ -103,17 +103,28 @@ class Repository:
         return self._rules[path]
 
     def ask(self, asked: list[str], within: str | None = None) -> None:
-        """Look up many paths at once. `within` is a folder of which more will be asked."""
+        """Look up many paths at once. If a walk of a folder asks, that folder is `within`."""
         due = [path for path in asked if path not in self._rules]
-        is_much = self._questions >= _MANY_QUESTIONS or len(due) > _MANY_PATHS
-        if due and is_much and within is not None and within not in self._listed:
-            self._listed.add(within)
-            shown = self.unignored(within)
-            self._rules |= dict.fromkeys([*shown, *paths.folders_above(shown)], "")
+        if due and within is not None:
+            self._list(due, within)
             due = [path for path in due if path not in self._rules]
         if due:
-            self._questions += 1
             self._check_ignore(due)
+
+    def _list(self, asked: list[str], within: str) -> None:
+        """Note all that no rule ignores at and below these paths, since a walk goes there next."""
+        unlisted = [one for one in asked if self._listed.isdisjoint((one, *paths.parents(one), ""))]
+        if not unlisted:
+            return
+        if self._listings >= _MANY_LISTINGS or len(unlisted) > _MANY_PATHS:
+            unlisted = [within]
+        self._listings += 1
+        self._listed.update(unlisted)
+        # To git, with no index, every file is untracked.
+        no_index = os.path.join(self.root, self._index_file) + ".absent"
+        options = ("-z", "--others", "--exclude-standard", "--", *map(self.pathspec, unlisted))
+        shown = self._in_project(within, self.names("ls-files", *options, GIT_INDEX_FILE=no_index))
+        self._rules |= dict.fromkeys([*shown, *paths.folders_above(shown)], "")
 
     def _check_ignore(self, due: list[str]) -> None:
         given = os.fsencode("".join(f"./{self.inner(path)}\0" for path in due))
@@ -129,12 +140,6 @@ class Repository:
         # Git ignores all that an ignored folder holds, so these need no question of their own.
         for folder in paths.folders_above(path for path in due if not self._rules[path]):
             self._rules.setdefault(folder, "")
-
-    def unignored(self, folder: str) -> list[str]:
-        """The files that no rule ignores. To git, with no index, every file is untracked."""
-        options = ("-z", "--others", "--exclude-standard", "--", self.pathspec(folder))
-        no_index = os.path.join(self.root, self._index_file) + ".absent"
-        return self._in_project(folder, self.names("ls-files", *options, GIT_INDEX_FILE=no_index))
 
     def holding(self, words: set[str]) -> list[str]:
         """The project's tracked text files that have one of these words."""

@@ -35,10 +35,9 @@ def standing_answer(last: Snapshot) -> dict[str, Any] | None:
 
 def _finds_the_same(search: Search) -> bool:
     from skillc import git
-    from skillc.diagnostics import SkillcError
 
     folder, arguments, variables, checksum = search
     try:
         return crc32(git.output(folder, *arguments, given=b"", **variables)) == checksum
-    except SkillcError:  # a whole check gets by without git, and says so
+    except Exception:  # a whole check meets the same fault, and reports it
         return False

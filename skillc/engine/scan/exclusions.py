@@ -105,7 +105,8 @@ class Exclusions:
             return outer
         rules = outer
         if ".git" in listing and (repository := self.files.repositories.at(folder)):
-            rules = Rules(repository, source_root=outer.source_root)
+            # Git refuses a question about the folders around a repository.
+            rules = Rules(repository, source_root=None if outer.source_root is None else folder)
             if outer.repository and outer.repository.is_ignored(folder):
                 self.ignored_roots[folder] = outer.repository.ignore_rule(folder)
         elif is_environment(listing) or is_litter(paths.base(folder)):
