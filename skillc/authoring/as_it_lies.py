@@ -3,9 +3,8 @@
 import os
 from typing import TYPE_CHECKING
 
-from skillc.diagnostics import SkillcError
 from skillc.engine.request import Request
-from skillc.engine.root import find_root, repository_top
+from skillc.engine.root import no_project, repository_top, root_around
 from skillc.engine.workspace import Workspace
 from skillc.filenames import CONFIG_FILE, DEFAULT_SOURCES
 
@@ -15,15 +14,13 @@ if TYPE_CHECKING:
 
 def workspace_to_read(directory: str | os.PathLike[str], request: Request) -> Workspace:
     """The project around a folder or, without one, its repository if that has such files."""
-    try:
-        return Workspace(find_root(directory), request)
-    except SkillcError:
-        from skillc.fs.disk import Disk
+    if root := root_around(directory):
+        return Workspace(root, request)
+    from skillc.fs.disk import Disk
 
-        if not os.path.isdir(directory):
-            raise
-        if not (files := with_assumed_config(Disk(repository_top(directory)))):
-            raise
+    files = os.path.isdir(directory) and with_assumed_config(Disk(repository_top(directory)))
+    if not files:
+        raise no_project(directory)
     request.as_it_lies, request.writes = True, False
     return Workspace(files.root, request, files)
 

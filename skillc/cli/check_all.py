@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING, Any
 from skillc.authoring.as_it_lies import workspace_to_read
 from skillc.cli.check_report import Checked
 from skillc.cli.terminal import Progress
-from skillc.diagnostics import Diagnostic, as_json
 from skillc.engine.request import Request
 
 if TYPE_CHECKING:
+    from skillc.diagnostics import Diagnostic
     from skillc.engine.workspace import Workspace
 
 
@@ -35,6 +35,7 @@ def lint(args: Namespace) -> tuple[Workspace, list[Diagnostic]]:
 
 
 def checked(workspace: Workspace, diagnostics: list[Diagnostic]) -> Checked:
+    from skillc.diagnostics import as_json
     from skillc.engine.compile import own_skills
 
     scopes = workspace.compilation.scopes if workspace.compilation else []

@@ -13,18 +13,29 @@ def is_project(folder: str) -> bool:
 
 
 def find_root(start: str | os.PathLike[str] = ".") -> str:
+    if root := root_around(start):
+        return root
+    raise no_project(start)
+
+
+def no_project(start: str | os.PathLike[str]) -> Exception:
+    from skillc.diagnostics import SkillcError, error
+
+    folder = os.path.realpath(start)
+    message = f"no `{DEFAULT_SOURCES}/` or `{CONFIG_FILE}` in {folder} or above it"
+    advice = "run `skillc init`, or pass `-C DIR`"
+    if not os.path.isdir(folder):
+        message, advice = f"{folder} is not a folder", "check the path"
+    return SkillcError(error("no-project", message, None, advice))
+
+
+def root_around(start: str | os.PathLike[str]) -> str | None:
     """The nearest project at or above a folder, or the one that lists it as a package."""
     folder = os.path.realpath(start)
     above = _upwards(folder) if os.path.isdir(folder) else []
     nearest = next(filter(is_project, above), None)
     if nearest is None:
-        from skillc.diagnostics import SkillcError, error
-
-        message = f"no `{DEFAULT_SOURCES}/` or `{CONFIG_FILE}` in {folder} or above it"
-        advice = "run `skillc init`, or pass `-C DIR`"
-        if not above:
-            message, advice = f"{folder} is not a folder", "check the path"
-        raise SkillcError(error("no-project", message, None, advice))
+        return None
     for candidate in above[above.index(nearest) + 1 :]:
         if os.path.isfile(os.path.join(candidate, CONFIG_FILE)):
             from skillc.engine.project.packages import lists_package

@@ -17,7 +17,7 @@ import json, os, sys
 opened = []
 sys.addaudithook(lambda event, args: event == "open" and opened.append((str(args[0]), args[2])))
 from skillc.cli.main import main
-status = main(["build"])
+status = main(sys.argv[1:])
 opened = [(path.replace(os.sep, "/"), flags) for path, flags in opened]
 writes = os.O_WRONLY | os.O_RDWR
 print(json.dumps({
@@ -30,12 +30,11 @@ print(json.dumps({
 """
 
 
-def observed(project):
+def observed(project, command="build"):
     time.sleep(CLOCK_STEP)
     env = {**os.environ, "PYTHONPATH": str(REPOSITORY)}
-    done = subprocess.run(
-        [sys.executable, "-c", OBSERVER], cwd=project.root, env=env, capture_output=True, text=True
-    )
+    observer = [sys.executable, "-c", OBSERVER, command]
+    done = subprocess.run(observer, cwd=project.root, env=env, capture_output=True, text=True)
     seen = json.loads(done.stdout.splitlines()[-1])
     assert seen["status"] == 0, done.stderr
     beside = {name.split(".")[1] for name in seen["modules"] if name.startswith("skillc.")}
@@ -64,6 +63,12 @@ def test_each_change_costs_only_what_it_must(project):
 
     related = observed(project.skill("b", body="New.", requires="a"))
     assert related["read"] == ["b/SKILL.md"] and "networkx" in related["heavy"]
+
+
+def test_a_repeated_check_reads_no_source_and_loads_no_stage(project):
+    observed(project.skill("a", "Plans releases. Use when a version is to ship.").commit(), "check")
+    repeated = observed(project, "check")
+    assert (repeated["read"], repeated["heavy"]) == ([], {"argparse"})
 
 
 def test_a_build_that_made_shared_files_is_followed_by_an_idle_one(project):

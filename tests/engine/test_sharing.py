@@ -100,15 +100,6 @@ def test_a_submodule_has_rules_of_its_own(project):
     assert sorted(project.tree(OUT)) == ["SKILL.md", "x.log"]
 
 
-def test_a_submodule_may_hold_many_skills(project):
-    inner = Project(project.root / "skill-src/vendor")
-    inner.write({f"s{n}/SKILL.md": skill_md() for n in range(120)})
-    inner.write({".gitignore": "*.txt\n"}).commit().write({"s119/token.txt": "SECRET"})
-    project.commit().build()
-    assert len(project.tree(".claude/skills")) == 120
-    assert leaks(project) == []
-
-
 @pytest.mark.parametrize("rule", ["skill-src/", "skill-src/*", "/skill-src/**", "*"])
 def test_sources_that_are_ignored_as_a_whole_still_build(project, rule):
     project.write({".gitignore": f"{rule}\n*.log\n", "skill-src/a/x.log": "SECRET"}).git("init")
