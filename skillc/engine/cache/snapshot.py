@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 
 FORMAT = 1
 BUILD_FILE = "cache/build"
-_WORTH_TWO_PROCESSES = 2500  # paths
+_MANY_KEYS, _MANY_PROBES = 2500, 600  # to compare, for which a second process pays
 
 
 def changed_paths(root: str, keys: dict[str, int], on_change: Hook | None = None) -> set[str]:
@@ -46,7 +46,7 @@ def changed_paths(root: str, keys: dict[str, int], on_change: Hook | None = None
         return found
 
     try:
-        return set(parallel_map(changed, list(keys), _WORTH_TWO_PROCESSES, on_result=on_change))
+        return set(parallel_map(changed, list(keys), _MANY_KEYS, on_result=on_change))
     finally:
         if folder is not None:
             os.close(folder)
@@ -148,4 +148,8 @@ class Snapshot:
 
     def _moved(self) -> set[str]:
         root, realpath = self.root, RealPaths().__getitem__
-        return {path for path, found in self.probes.items() if probe(root, path, realpath) != found}
+
+        def moved(paths: list[str]) -> list[str]:
+            return [path for path in paths if probe(root, path, realpath) != self.probes[path]]
+
+        return set(parallel_map(moved, list(self.probes), _MANY_PROBES))
