@@ -39,6 +39,7 @@ SET_ASIDE: set[Flaw] = {"in-skill", "dot-folder"}
 class ItemReader:
     def __init__(self, tree: NativeTree, tool: Tool) -> None:
         self.tree, self.tool, self.loading = tree, tool, tool.loading
+        self._manual_marks = {key: yaml.strip("- \n") for key, yaml in tool.manual_keys.items()}
 
     def read(self, file: NativeFile, folder: str, place: NativePlace) -> Item | Unread | None:
         if place.path in self.loading.as_skills:
@@ -81,11 +82,10 @@ class ItemReader:
         return replace(item, abridged_from=content.abridged_from) if content.abridged_from else item
 
     def _skill_activation(self, file: NativeFile, keys: dict[str, str]) -> tuple[Activation, Texts]:
-        marks = {key: yaml.strip("- \n") for key, yaml in self.tool.manual_keys.items()}
-        is_marked = bool(marks) and marks.items() <= keys.items()
+        is_marked = bool(self._manual_marks) and self._manual_marks.items() <= keys.items()
         if is_marked or FLAGS.get(keys.get(MANUAL_KEY, "").lower()) or self._has_manual_file(file):
             return "manual", ()
-        globs = tuple(split_outside_brackets(keys.pop("paths", "")))
+        globs = tuple(split_outside_brackets(keys.pop("paths"))) if "paths" in keys else ()
         return ("files" if globs else "auto"), globs
 
     def _has_manual_file(self, file: NativeFile) -> bool:

@@ -86,10 +86,8 @@ class NativeTree:
 
     def gather(self, places: Iterable[tuple[str, NativePlace]]) -> None:
         """Look in these places of these folders. Git is asked about them all at once."""
-        new = {}
-        for folder, place in places:
-            if (key := _key(folder, place)) not in self._found:
-                new[key] = self._look(folder, place)
+        distinct = {_key(folder, place): (folder, place) for folder, place in places}
+        new = {key: self._look(*distinct[key]) for key in distinct if key not in self._found}
         self._found |= new
         asked = [file.real for found in new.values() for file in found.files]
         asked += [self._as_git_knows(one) for found in new.values() for one in found.unread]
@@ -203,7 +201,11 @@ class NativeTree:
 
     def entries_to_search(self, folder: str, is_top: bool) -> list[tuple[str, Probe]]:
         """Of a folder at or below a place for skills: at least those that may lead to one."""
-        return self.entries(folder)
+        return [
+            (name, target)
+            for name, target in self.entries(folder)
+            if is_top or target.kind != "file" or name.lower() == SKILL_FILE.lower()
+        ]
 
     def has_name(self, folder: str, name: str) -> bool:
         return any(own == name for own, _ in self.entries(folder))
