@@ -23,7 +23,7 @@ class Overlay(Files):
         self.to_back_up: list[str] = []
         self.changed: set[str] = set()  # all of those paths, and the folders above them
         self._kinds: dict[str, dict[str, str]] = {}  # by folder and name; empty where it is gone
-        self._digests: dict[str, str] = {}  # of the base's files
+        self.digests: dict[str, str] = {}  # of the base's files
 
     def make_folder(self, path: str) -> None:
         """Only for reading: on the disk, a folder comes with its first file."""
@@ -87,7 +87,9 @@ class Overlay(Files):
     def hash(self, path: str) -> Hashed:
         self.log.touched.append(path)
         if path not in self.written:
-            return self.base.hash(self.copied.get(path, path))
+            hashed = self.base.hash(original := self.copied.get(path, path))
+            self.digests.setdefault(original, hashed.digest)
+            return hashed
         # A file that is replaced keeps its mode.
         is_executable = self.base.probe(path) == ("file", path) and self.base.hash(path).executable
         return Hashed(content_digest(self.written[path]), is_executable, self.written[path])
@@ -96,9 +98,9 @@ class Overlay(Files):
         self.log.touched.append(path)
         if path in self.written:
             return content_digest(self.written[path])
-        if (original := self.copied.get(path, path)) not in self._digests:
-            self._digests[original] = self.base.digest(original)
-        return self._digests[original]
+        if (original := self.copied.get(path, path)) not in self.digests:
+            self.digests[original] = self.base.digest(original)
+        return self.digests[original]
 
     def check_paths(self) -> None:
         """A clone's links must not send a write elsewhere."""

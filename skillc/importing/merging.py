@@ -35,6 +35,7 @@ class Merger:
         self.diagnostics: list[Diagnostic] = []
         self._by_name: dict[tuple[str, str], Find] = {}
         self._by_text: dict[tuple[str, str], Find] = {}
+        self._text_keys: dict[Find, tuple[str, str]] = {}
         self._declared: dict[str, dict[str, Outline]] = {}
         for scope in before.scopes:  # a source in place is found like any other original
             own = scope.own.skills
@@ -42,14 +43,15 @@ class Merger:
 
     def merge(self, finds: list[Find]) -> None:
         """People type the names of skills and commands, so it is a rule that gives way."""
-        generated = {_text_key(find) for find in finds if find.is_generators_source}
-        outputs = {f for f in finds if generated and _is_native(f) and _text_key(f) in generated}
+        keys = self._text_keys = {find: _text_key(find) for find in finds}
+        generated = {keys[find] for find in finds if find.is_generators_source}
+        outputs = {find for find in finds if _is_native(find) and keys[find] in generated}
 
         def turn(find: Find) -> tuple[bool, ...]:
             return bool(find.spot.scope), find in outputs, is_rule(find.skill)
 
         for find in sorted(finds, key=turn):
-            twin = self._by_text.get(_text_key(find))
+            twin = self._by_text.get(keys[find])
             may_be_renamed = is_rule(find.skill) or (find in outputs and not find.spot.place.skills)
             is_twin = twin and may_be_renamed and twin.spot.base != find.spot.base
             if not (twin and is_twin and self._absorbs(twin, find)):
@@ -86,7 +88,7 @@ class Merger:
         if name != find.skill.name:
             find.skills[0] = replace(find.skill, name=name)
         self._by_name |= {(scope, skill.name): find for skill in find.skills}
-        self._by_text.setdefault(_text_key(find), find)
+        self._by_text.setdefault(self._text_keys[find], find)
         return self.finds.append(find)
 
     def _absorbs(self, holder: Find, find: Find) -> bool:

@@ -16,7 +16,7 @@ from skillc.frontends.activation_keys import MANUAL_KEY
 from skillc.frontends.native import NOT_CARRIED, read_rule
 from skillc.frontends.native_dialects import NativePlace, dialect
 from skillc.frontends.native_summary import summary
-from skillc.fs.files import Files
+from skillc.fs.overlay import Overlay
 from skillc.fs.repository import ANY_SKILLS_FILE
 from skillc.importing.finding import Spot
 from skillc.importing.mentions import check_pulled_in
@@ -72,10 +72,11 @@ class _Read(Struct):
     warnings: list[Diagnostic] = []
     keys: dict[str, Any] = {}
     private: dict[str, int] = {}  # the permissions that its files deny
+    digests: dict[str, str] = {}  # of its files, by their real paths
 
 
 class Reading:
-    def __init__(self, files: Files, registry: Registry) -> None:
+    def __init__(self, files: Overlay, registry: Registry) -> None:
         self.files, self.registry = files, registry
 
     def read_all(self, spots: list[Spot]) -> list[Find | SkillcError]:
@@ -87,13 +88,15 @@ class Reading:
                 results.append(one)
             else:
                 self.files.private.update(one.private)
+                self.files.digests.update(one.digests)
                 results.append(Find(spot, one.skills, one.files, one.warnings, keys=one.keys))
         return results
 
     def _sendable(self, spot: Spot) -> _Read:
         find, private = self._read(spot), self.files.private
         bits = {real: private[real] for real in find.files.values() if real in private}
-        return _Read(find.skills, find.files, find.warnings, find.keys, bits)
+        digests = {real: self.files.digest(real) for real in find.files.values()}
+        return _Read(find.skills, find.files, find.warnings, find.keys, bits, digests)
 
     def _ask_git_about(self, spots: Iterable[Spot]) -> None:
         """At once. The scanner of each skill would start git twice."""

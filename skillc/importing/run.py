@@ -39,7 +39,8 @@ class Import:
         """`given` paths are from the root, or absolute outside it. `here` is the working folder."""
         self.diagnostics: list[Diagnostic] = []
         self.workspace = Workspace(root)
-        self.before = self.workspace.rehearse(_blank(root))
+        self._files = _blank(root)
+        self.before = self.workspace.rehearse(self._files)
         self.project = self.before.project
         self.finder = self._find(given, here)
         self.manifests = self._read_manifests()
@@ -100,7 +101,7 @@ class Import:
 
     def _read(self) -> list[Find]:
         spots, finds = list(self.finder.spots.values()), []
-        results = Reading(self.project.files, self.project.registry).read_all(spots)
+        results = Reading(self._files, self.project.registry).read_all(spots)
         for spot, result in zip(spots, results, strict=True):
             if isinstance(result, SkillcError):
                 self.diagnostics.append(left_alone(spot.path, result.diagnostics[0]))

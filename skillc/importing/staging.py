@@ -104,10 +104,10 @@ class ImportPlan:
         for original, find in self.originals.items():
             source = self.main_file(find)
             for path, real in original.files.items() if original.spot.is_ours else ():
-                self._claim(path, source)
+                self._claim(path, real, source)
                 # Without the links to it, it would lie there unread.
                 if real != path and paths.is_within(real, original.spot.real) and not find.exists:
-                    self._claim(real, source)
+                    self._claim(real, real, source)
         spots = [find.spot for find in self.finds] + [one.spot for one in self._manifests]
         for scope in dict.fromkeys(spot.scope for spot in spots):
             self._configure(scope)
@@ -192,10 +192,10 @@ class ImportPlan:
         skill = replace(skill, description=description, spelling=_own_name(skill))
         return change(printed(skill, "md")).encode()
 
-    def _claim(self, path: str, source: str) -> None:
+    def _claim(self, path: str, real: str, source: str) -> None:
         """No record can hold a link, so a link goes at once. What it leads to is not touched."""
         overlay, link = self.overlay, None
-        if self.files.probe(path).real != path:
+        if real != path:
             steps = reversed([path, *paths.parents(path)])
             link = next(step for step in steps if self.files.probe(step).real != step)
         if link is None and path not in self._claimed:
@@ -264,7 +264,7 @@ class ImportPlan:
                 left_alone(spot.path, warning(NOT_CARRIED, reason, span, advice))
             )
         if spot.is_ours and not causes:
-            self._claim(spot.path, path)
+            self._claim(spot.path, spot.real, path)
 
 
 def _own_name(skill: Outline) -> str:
