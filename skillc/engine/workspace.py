@@ -119,15 +119,23 @@ class Workspace:
         return None if is_in_package else found
 
     def rehearse(
-        self, overlay: Overlay, before: Compilation | None = None, claims: Sequence[Line] = ()
+        self,
+        overlay: Overlay,
+        before: Compilation | None = None,
+        claims: Sequence[Line] = (),
+        changed: set[str] | None = None,
     ) -> Compilation:
-        """The project with these changes. The work that went into `before` is reused."""
+        """The project with these changes. The work that went into `before` is reused.
+
+        If that is a rehearsal too, `changed` are the paths in which the two differ.
+        """
         from skillc.engine.build import compile_project
         from skillc.engine.cache.memo import Memo
 
         records = self.records()
         records.add_pending(list(claims))
-        memo = Memo(overlay.log, before.memo.saved, overlay.changed) if before else None
+        changed = overlay.changed if changed is None else changed
+        memo = Memo(overlay.log, before.memo.saved, changed) if before else None
         request = Request(dry_run=True, force=self.request.force, personal=self.request.personal)
         request.keeps_texts = True  # most rehearsals go on to look at the tree
         return compile_project(overlay, request, records, memo)

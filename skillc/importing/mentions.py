@@ -1,7 +1,7 @@
 """Paths in a text, other than Markdown links, that name a file which the next build removes."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 
 from skillc import paths
@@ -13,8 +13,9 @@ from skillc.fs.files import Files
 from skillc.fs.overlay import Overlay
 from skillc.markdown import Code
 
+PathFinder = Callable[[str], dict[int, str]]  # `written_paths`, or a cache of it
 _PATH = re.compile(r"(?<![\w.-])(?=[\w-]*+[./][\w./])[\w.-]+(?:/[\w.-]+)*")
-_FEW = 50  # names, for which a plain search is quicker than finding every path
+_FEW = 50  # originals, for which a plain search is quicker than finding every path
 _SIGN_TO_LINE_END = re.compile(r"[./][\w./].*")
 
 
@@ -33,48 +34,45 @@ def check_pulled_in(text: str, path: str, files: Files) -> None:
 
 
 class Mentions:
-    def __init__(self, overlay: Overlay, gone: dict[str, str]) -> None:
-        """`gone` are the originals that the build removes, each with its place in the sources."""
-        self.overlay, self.gone = overlay, gone
-        self._names = set(map(paths.base, gone))
+    def __init__(self, overlay: Overlay, paths_in: PathFinder) -> None:
+        self.overlay, self._paths_in = overlay, paths_in
 
     def named_in(self, path: str, scope: str) -> set[str]:
         """The paths that a new source names from its package's folder."""
-        found = _paths_in(self.overlay.written[path].decode())
-        whole = (match[0].rstrip(".") for match in found if not _is_continued(match))
-        return {paths.normal(scope, written) for written in whole}
+        found = self._paths_in(self.overlay.written[path].decode())
+        return {paths.normal(scope, written) for written in set(found.values())}
 
     def mend(self, path: str, scope: str, moves: dict[str, str]) -> None:
         """`moves` has what to write in place of each old path."""
         text, pieces, position = self.overlay.written[path].decode(), [], 0
-        for match in _paths_in(text) if moves else ():
-            written = match[0].rstrip(".")
-            if (new := moves.get(paths.normal(scope, written))) and not _is_continued(match):
-                pieces += [text[position : match.start()], new]
-                position = match.start() + len(written)
+        for start, written in self._paths_in(text).items():
+            if new := moves.get(paths.normal(scope, written)):
+                pieces += [text[position:start], new]
+                position = start + len(written)
         self.overlay.write(path, "".join([*pieces, text[position:]]).encode())
 
-    def stale(self, path: str, scope: str, origin: str) -> Iterator[tuple[str, Diagnostic]]:
-        """Each original that a text names. A path may start at the package, or at `origin`."""
+    def stale(
+        self, path: str, scope: str, origin: str, gone: dict[str, str]
+    ) -> Iterator[tuple[str, Diagnostic]]:
+        """Each of the `gone` that a text names. A path may start at the package, or at `origin`."""
         text = ""
         with suppress(SkillcError):  # what cannot be read names nothing
             text = _with_blank_block(self.overlay.read_text(path), path)
-        if len(self._names) < _FEW and not any(name in text for name in self._names):
+        if len(gone) < _FEW and not any(paths.base(old) in text for old in gone):
             return
         last: dict[str, tuple[int, int]] = {}  # not the first, which a made description may repeat
-        for match in _paths_in(text):
-            written = match[0].rstrip(".")
-            if "." not in written or _is_continued(match):
+        for start, written in self._paths_in(text).items():
+            if "." not in written:
                 continue
-            starts = [scope]
-            if origin == path or text.endswith("@", 0, match.start()):
-                starts.append(paths.parent(origin))
-            meant = (paths.normal(start, written) for start in starts)
-            old = next((one for one in meant if one in self.gone), None)
+            folders = [scope]
+            if origin == path or text.endswith("@", 0, start):
+                folders.append(paths.parent(origin))
+            meant = (paths.normal(folder, written) for folder in folders)
+            old = next((one for one in meant if one in gone), None)
             if old and old != origin:
-                last[old] = match.start(), len(written)
+                last[old] = start, len(written)
         for old, (start, length) in last.items():
-            message = f"{path} names {old}, which moves to {self.gone[old]}"
+            message = f"{path} names {old}, which moves to {gone[old]}"
             span = Span(path, 1).within(text, start, start + length)
             yield old, warning("stale-path", message, span, "write the new path here")
 
@@ -88,12 +86,11 @@ def _with_blank_block(text: str, path: str) -> str:
     return (data[: block.start] + blank + data[block.end :]).decode()
 
 
-def _paths_in(text: str) -> Iterator[re.Match[str]]:
-    """Trying `_PATH` at every word of a library is slow, and few lines can hold one."""
+def written_paths(text: str) -> dict[int, str]:
+    """By where each starts. Trying `_PATH` at every word is slow, and few lines can hold one."""
+    found = {}
     for sign in _SIGN_TO_LINE_END.finditer(text):
-        yield from _PATH.finditer(text, text.rfind("\n", 0, sign.start()) + 1, sign.end())
-
-
-def _is_continued(match: re.Match[str]) -> bool:
-    """As in `~/.claude/rules/a.md`, which is another file."""
-    return match.string.endswith("/", 0, match.start())
+        for match in _PATH.finditer(text, text.rfind("\n", 0, sign.start()) + 1, sign.end()):
+            if not text.endswith("/", 0, match.start()):  # `~/.claude/rules/a.md` is another file
+                found[match.start()] = match[0].rstrip(".")
+    return found

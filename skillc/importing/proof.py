@@ -1,7 +1,8 @@
 """Each tool's view before and after an import and its build, and the finds that would harm it."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from skillc.backends.tools import Tool
@@ -14,6 +15,7 @@ from skillc.importing.blame import Blame, Sources
 from skillc.importing.harm import Harm, ProofTree
 from skillc.importing.reading import Find
 from skillc.importing.staging import ImportPlan
+from skillc.parallel import parallel_map
 from skillc.view.comparing import Change, Comparison, compare
 from skillc.view.editions import EditionCopies
 from skillc.view.wording import in_words
@@ -29,10 +31,18 @@ _ADVICE = {
 }
 NAME_IT = "it works where it is; to move it all the same, name it"
 _WORKS_AS_IT_IS = "it works where it is, and needs no import"
+_MANY_FINDS = 200  # for which a second process pays
 
 
 def would_change(reason: str, aspect: str = "") -> Diagnostic:
     return error(WOULD_CHANGE, reason, None, _ADVICE.get(aspect, _WORKS_AS_IT_IS))
+
+
+class _Verdict(Struct):
+    """By a find's position in the plan, as it passes between processes."""
+
+    causes: dict[int, Diagnostic]
+    suspected: dict[int, Diagnostic]
 
 
 class Proof:
@@ -45,13 +55,31 @@ class Proof:
         self._passed: dict[tuple[str, ...], list[Find]] = {}
 
     def objections(
-        self, after: Compilation, stage: ImportPlan, failed: set[Find]
+        self, after: Compilation, stage: ImportPlan, failed: Callable[[], dict[Find, Diagnostic]]
     ) -> dict[Find, Diagnostic]:
-        """`failed` are left out already, and may be why something else looks wrong."""
+        """`failed` gives those that are left out anyway, and may be why something else looks wrong.
+
+        In a large import, it is also called while a second process compares the views.
+        """
         if not any(one.spot.is_ours for one in stage.originals):
             return {}
-        added = tuple(stage.added_targets)
-        old, new = self._trees(after, stage, self._passed.get(added, []))
+        finds, added = stage.finds, tuple(stage.added_targets)
+        passed = self._passed.get(added, [])
+        [verdict] = parallel_map(
+            lambda _: [self._verdict(after, stage, passed)],
+            [stage],
+            worth_it=1 if len(finds) >= _MANY_FINDS else 2,
+            result_type=_Verdict,
+            meanwhile=failed,
+        )
+        if not verdict.suspected:
+            folders = (find for find in finds if find.spot.place.skills)
+            self._passed[added] = [f for f in folders if f.skill.activation == "auto"]
+        causes = verdict.causes if verdict.causes or failed() else verdict.suspected
+        return {finds[position]: cause for position, cause in causes.items()}
+
+    def _verdict(self, after: Compilation, stage: ImportPlan, passed: list[Find]) -> _Verdict:
+        old, new = self._trees(after, stage, passed)
         comparisons = compare(old, new)
         blame = Blame(stage, self._old_sources, Sources(after))
         targets = {tool.name for scope in after.project.scopes for tool in scope.tools}
@@ -74,10 +102,11 @@ class Proof:
                 else:
                     suspected = dict.fromkeys(blame.suspects(change), cause) | suspected
         causes = dict(_lost_to_clones(comparisons, blame)) | causes
-        if not suspected:
-            folders = (find for find in stage.finds if find.spot.place.skills)
-            self._passed[added] = [f for f in folders if f.skill.activation == "auto"]
-        return causes if causes or failed else suspected
+        positions = {find: position for position, find in enumerate(stage.finds)}
+        return _Verdict(
+            {positions[find]: cause for find, cause in causes.items()},
+            {positions[find]: cause for find, cause in suspected.items()},
+        )
 
     def _trees(
         self, after: Compilation, stage: ImportPlan, passed: list[Find]

@@ -1,5 +1,7 @@
 """The build that follows an import, in memory, and the finds that it shows must stay out."""
 
+from functools import cached_property
+
 from msgspec.structs import replace
 
 from skillc import paths
@@ -18,19 +20,38 @@ Causes = dict[Find, Diagnostic]
 class Rehearsal:
     """Raises where the project cannot be compiled at all."""
 
-    def __init__(self, workspace: Workspace, before: Compilation, stage: ImportPlan) -> None:
-        self.stage = stage
-        self.after = workspace.rehearse(stage.overlay, before, stage.claims)
+    def __init__(
+        self, workspace: Workspace, before: Compilation, stage: ImportPlan, last: "Rehearsal | None"
+    ) -> None:
+        """The work of the `last` round stands for all that this one stages in the same way."""
+        self.workspace, self.stage = workspace, stage
+        self._staged = _staged_files(stage)
+        changed = None
+        if last:
+            changed = {path for path, *_ in self._staged ^ last._staged}
+            changed |= paths.folders_above(changed)
+        earlier = last.after if last else before
+        self.after: Compilation = workspace.rehearse(stage.overlay, earlier, stage.claims, changed)
+
+    @cached_property
+    def _plan(self) -> Plan:
         try:
-            plan = workspace.plan(self.after)
+            return self.workspace.plan(self.after)
         except SkillcError as problem:
-            plan = Plan(diagnostics=list(problem.diagnostics))
-        self.removals = [change.path for change in plan.changes if change.action == "remove"]
-        self.errors = []
-        for one in (*self.after.errors, *plan.diagnostics):
-            is_of_removed_link = one.span and one.span.path in stage.overlay.removed
+            return Plan(diagnostics=list(problem.diagnostics))
+
+    @property
+    def removals(self) -> list[str]:
+        return [change.path for change in self._plan.changes if change.action == "remove"]
+
+    @property
+    def errors(self) -> list[Diagnostic]:
+        errors = []
+        for one in (*self.after.errors, *self._plan.diagnostics):
+            is_of_removed_link = one.span and one.span.path in self.stage.overlay.removed
             if one.severity == "error" and not is_of_removed_link:
-                self.errors.append(one)
+                errors.append(one)
+        return errors
 
     def failures(self) -> Causes:
         """The finds that would stop the build, or be missing from it."""
@@ -52,6 +73,14 @@ class Rehearsal:
                 advice = "move that file away, and import this again"
                 blamed.setdefault(owners[path], replace(one, help=advice) if is_in_the_way else one)
         return absent | blamed
+
+
+def _staged_files(stage: ImportPlan) -> set[tuple[str, object, object]]:
+    """Each path that a rehearsal sees otherwise than the disk has it, with what it sees there."""
+    overlay = stage.overlay
+    contents = overlay.written | overlay.copied | dict.fromkeys(overlay.removed)
+    files = {(path, content, overlay.private.get(path)) for path, content in contents.items()}
+    return files | {(path, digest, source) for digest, path, source in stage.claims}
 
 
 def changing_what_git_shares(stage: ImportPlan, is_named: bool) -> tuple[Causes, Causes]:

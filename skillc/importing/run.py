@@ -1,5 +1,6 @@
 """One import, as its named steps. Nothing is written until the next build has been rehearsed."""
 
+from functools import cache
 from typing import Any
 
 from msgspec.structs import replace
@@ -18,12 +19,13 @@ from skillc.importing.equipment_import import EquipmentImport
 from skillc.importing.finding import Finder, left_alone
 from skillc.importing.in_place import better_in_place, keep_audiences, with_edited_copies
 from skillc.importing.manifest import Manifest, read_manifest
+from skillc.importing.mentions import written_paths
 from skillc.importing.merging import Merger
 from skillc.importing.moved_paths import MovedPaths
 from skillc.importing.personal import personal
 from skillc.importing.proof import Proof, would_change
 from skillc.importing.reading import Find, Reading
-from skillc.importing.rehearsal import Rehearsal, changing_what_git_shares
+from skillc.importing.rehearsal import Causes, Rehearsal, changing_what_git_shares
 from skillc.importing.shared_texts import SharedTexts
 from skillc.importing.staging import ImportPlan
 from skillc.view.equipment.homes import KINDS, home_around
@@ -59,6 +61,8 @@ class Import:
         self._kept_from_rivals: set[Find] = set()
         self.proof = Proof(self.before, self.finds)
         self.moved: MovedPaths | None = None
+        self._rehearsal: Rehearsal | None = None  # the latest
+        self._paths_in = cache(written_paths)  # most texts are the same in every round
         self._leave_out(with_edited_copies(self.finds, self.edits))
         if not given:
             self._leave_out(better_in_place(self.finds, self.project))
@@ -186,22 +190,25 @@ class Import:
             self._leave_out(causes)
             return True
         try:
-            rehearsal = Rehearsal(self.workspace, self.before, self.stage)
+            rehearsal = Rehearsal(self.workspace, self.before, self.stage, self._rehearsal)
         except SkillcError as problem:
             if not self._drop_manifests(list(problem.diagnostics)):
                 raise
             return True
-        causes = rehearsal.failures()
-        if not causes and self._drop_manifests(rehearsal.errors):
+        self._rehearsal = rehearsal
+        if self.manifests and not rehearsal.failures() and self._drop_manifests(rehearsal.errors):
             return True
-        self.moved = MovedPaths(rehearsal, list(self.finder.spots.values()), self.finder.scopes)
-        causes = self.moved.objections() | causes
-        causes = self.proof.objections(rehearsal.after, self.stage, set(causes)) | causes
-        self.moved.mend()
-        if not self._is_named:
-            causes = self.moved.still_named() | causes
+        causes = self._objections(rehearsal)
         self._leave_out(causes)
         return bool(causes)
+
+    def _objections(self, rehearsal: Rehearsal) -> Causes:
+        spots = list(self.finder.spots.values())
+        self.moved = moved = MovedPaths(rehearsal, spots, self.finder.scopes, self._paths_in)
+        failed = cache(lambda: moved.objections() | rehearsal.failures())
+        causes = self.proof.objections(rehearsal.after, self.stage, failed) | failed()
+        moved.mend()
+        return causes if self._is_named else moved.still_named() | causes
 
     def _leave_out(self, causes: dict[Find, Diagnostic]) -> None:
         self.finds[:] = [find for find in self.finds if find not in causes]
