@@ -87,10 +87,11 @@ def changing_what_git_shares(stage: ImportPlan, is_named: bool) -> tuple[Causes,
     """The finds that must stay out, and those that are shared from now on by being named."""
     files, made = stage.files, stage.made_of
     moves = {new: old for new, (old, _) in made.items()}
-    ignored = files.repositories.ignored(list(moves.values()))
+    changes = sharing_changes(files, moves)
+    ignored = files.repositories.ignored(list(moves.values())) if changes else {}
     causes: Causes = {}
     newly_shared: Causes = {}
-    for new, change in sharing_changes(files, moves).items():
+    for new, change in changes.items():
         old, find = made[new]
         if old not in ignored:
             causes[find] = error(NOT_CARRIED, change, None, "change that rule, or rename it")

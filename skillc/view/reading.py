@@ -31,10 +31,7 @@ class Content(Struct, frozen=True, gc=False):
     flaws: tuple[Flaw, ...] = ()
     size: int = 0  # of a skill's file, in bytes
     abridged_from: str = ""
-
-    @property
-    def description(self) -> str:
-        return one_line(self.keys.get("description", ""))
+    description: str = ""  # on one line
 
 
 def read_skill(data: bytes, path: str) -> Content:
@@ -60,7 +57,7 @@ def read_skill(data: bytes, path: str) -> Content:
         "hint-as-list": hint and isinstance(hint.value, list),
     }
     flaws = tuple(flaw for flaw, has_it in tests.items() if has_it)
-    return Content(trim(rest), keys, flaws=flaws, size=len(data))
+    return Content(trim(rest), keys, flaws=flaws, size=len(data), description=_description(keys))
 
 
 def abridged(skill: Content) -> Content:
@@ -75,12 +72,17 @@ def read_other(data: bytes, path: str, dialect: Dialect) -> Content:
     """A rule, a command or instructions. Raises where its tool makes nothing of it."""
     rule = parse_rule(decode(as_utf8(data), path), path, dialect)
     globs = tuple(str(glob.value) for glob in rule.globs) if rule.activation == "files" else ()
-    return Content(rule.body, _flat(rule.entries), rule.activation, globs)
+    keys = _flat(rule.entries)
+    return Content(rule.body, keys, rule.activation, globs, description=_description(keys))
 
 
 def as_utf8(data: bytes) -> bytes:
     """Tools replace a stray byte. UTF-16 is left for `decode` to refuse."""
     return data if data.isascii() or b"\0" in data[:4] else data.decode(errors="replace").encode()
+
+
+def _description(keys: dict[str, str]) -> str:
+    return one_line(keys.get("description", ""))
 
 
 def _flat(entries: dict[str, Node]) -> dict[str, str]:
