@@ -81,6 +81,13 @@ def parallel_map(
     return results
 
 
+def beside(work: Callable[[], Result], result_type: Any, meanwhile: Hook, is_long: bool) -> Result:
+    """`work()`. If a second process takes it on, and only then, the first does `meanwhile`."""
+    if not is_long:
+        return work()
+    return parallel_map(lambda _: [work()], [None], 1, result_type, meanwhile)[0]
+
+
 def _codec(result_type: Any) -> tuple[Callable[[Any], bytes], Callable[[bytes], Any]]:
     if result_type is None:
         return marshal.dumps, marshal.loads

@@ -4,11 +4,13 @@ import os
 import shutil
 import tempfile
 import time
+from functools import partial
 
 from skillc.filenames import STATE_FOLDER
 from skillc.fs.files import Files
 from skillc.fs.state import State, remove_tree
 from skillc.fs.transaction import Change, Transaction
+from skillc.parallel import MANY_FILES, parallel_map
 
 
 def commit_with_copies(files: Files, changes: list[Change]) -> str:
@@ -16,12 +18,7 @@ def commit_with_copies(files: Files, changes: list[Change]) -> str:
     state = State(files.root)
     copies = _new_folder(files)
     try:
-        for change in changes:
-            original = files.full(change.path)
-            if os.path.lexists(original):
-                copy = f"{copies}/{change.path}"
-                os.makedirs(os.path.dirname(copy), exist_ok=True)
-                shutil.copy2(original, copy, follow_symlinks=False)
+        parallel_map(partial(_copy, files, copies), [one.path for one in changes], MANY_FILES)
         removed = [change.path for change in changes if change.action == "remove"]
         with state:
             Transaction(state).commit(changes, emptied=removed)
@@ -32,6 +29,17 @@ def commit_with_copies(files: Files, changes: list[Change]) -> str:
     remove_tree(os.path.join(state.folder, "cache"))
     shutil.move(state.folder, os.path.join(copies, STATE_FOLDER))
     return copies
+
+
+def _copy(files: Files, copies: str, changed: list[str]) -> list[str]:
+    """Returns those that were there."""
+    present = [path for path in changed if os.path.lexists(files.full(path))]
+    for path in present:
+        copy = f"{copies}/{path}"
+        os.makedirs(os.path.dirname(copy), exist_ok=True)
+        remove_tree(copy)  # a second process may have died at it
+        shutil.copy2(files.full(path), copy, follow_symlinks=False)
+    return present
 
 
 def _new_folder(files: Files) -> str:

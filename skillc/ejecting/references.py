@@ -45,7 +45,7 @@ class References:
     def __init__(self, compilation: Compilation, files: Files) -> None:
         self.files = files
         self.folders = [scope.folder for scope in compilation.scopes]
-        names = {INDEX_FILE}
+        self._names = names = {INDEX_FILE}
         for folder in compilation.scan.source_folders:
             names |= {folder, compilation.scope_at(folder).relative(folder)}
         either = "|".join(map(re.escape, sorted(names, reverse=True)))
@@ -54,6 +54,8 @@ class References:
     def of(self, path: str) -> set[str]:
         text = text_at(self.files, path)
         found = set(_linked(path, text))
+        if not any(name in text for name in self._names):  # far quicker than the pattern
+            return found
         for match in self._named.finditer(text):
             start = max(0, match.start() - 3)
             # `.claude/skills/x` does not name the source folder `skills`, but `$ROOT/skills/x` may.
@@ -61,6 +63,12 @@ class References:
                 around = (folder for folder in self.folders if paths.is_within(path, folder))
                 found.update(paths.normal(folder, match[0]) for folder in around)
         return found
+
+
+def naming_libraries(files: Files, outputs: list[str]) -> list[str]:
+    """Those that may link to a library's fetched copy."""
+    texts = [path for path in outputs if path.endswith(_TEXTS_WITH_LINKS)]
+    return [path for path in texts if LIBRARIES in text_at(files, path)]
 
 
 def take_in_library_files(tree: Overlay, outputs: list[str]) -> list[str]:
@@ -76,9 +84,7 @@ def take_in_library_files(tree: Overlay, outputs: list[str]) -> list[str]:
         return f"{link}/" if written.endswith("/") else link
 
     for path in outputs:
-        text = text_at(tree, path) if path.endswith(_TEXTS_WITH_LINKS) else ""
-        if LIBRARIES in text:
-            write_text(tree, path, relink(text, partial(moved, paths.parent(path))))
+        write_text(tree, path, relink(text_at(tree, path), partial(moved, paths.parent(path))))
     copies: dict[str, str] = {}
     while pending:
         for path in files_in(tree, pending.pop()):

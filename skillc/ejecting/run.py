@@ -12,7 +12,7 @@ from skillc.backends.registry import PROJECT_FOLDER
 from skillc.diagnostics import SkillcError, error
 from skillc.ejecting import equipment, marks
 from skillc.ejecting.last_build import last_build
-from skillc.ejecting.references import References, files_in, take_in_library_files
+from skillc.ejecting.references import References, files_in, naming_libraries, take_in_library_files
 from skillc.ejecting.sources import Sources
 from skillc.engine.project import SHARED_RECORDS
 from skillc.filenames import CONFIG_FILE, PERSONAL_FILE, STATE_FOLDER
@@ -42,8 +42,9 @@ class Ejection:
         self.ignored = self.files.ignored(self.outputs)
         # A link into a library changes on both sides of the proof: it still leads to the same text.
         before, self.tree = Overlay(build.tree), Overlay(build.tree)
-        take_in_library_files(before, self.outputs)
-        self.from_libraries = take_in_library_files(self.tree, self.outputs)
+        linking = naming_libraries(build.tree, self.outputs)
+        take_in_library_files(before, linking)
+        self.from_libraries = take_in_library_files(self.tree, linking)
         self._before = self._native_tree(before)
         self.tools = [tool.name for tool in self._before.tools]
         self.renamed = marks.strip_outputs(build, self.tree)
@@ -170,6 +171,6 @@ class Ejection:
         found = []
         for path in sorted(candidates):
             text = "" if paths.is_within(path, STATE_FOLDER) else marks.text_at(self.tree, path)
-            if match := _MENTION.search(text):
+            if marks.NAME in text.lower() and (match := _MENTION.search(text)):  # which is slow
                 found.append((path, text.count("\n", 0, match.start()) + 1))
         return found

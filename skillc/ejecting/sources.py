@@ -1,6 +1,7 @@
 """Which sources may go: those whose text every clone still has, and that nothing leads to."""
 
 from collections.abc import Iterable
+from functools import cache
 
 from skillc import paths
 from skillc.backends import blocks
@@ -25,6 +26,7 @@ class Sources:
         )
         self.kept: dict[str, str] = {}  # why, by a skill's folder or a lone file
         self._parts: dict[str, set[str]] = {}  # the files that each of those was made of
+        self._repository_around = cache(self.files.repositories.around)
         self._sort_by_outputs()
 
     def holds(self, path: str) -> bool:
@@ -177,7 +179,7 @@ class Sources:
         return going
 
     def _is_another_repositorys(self, path: str) -> bool:
-        return self.files.repositories.of(path) is not self.files.repositories.around("")
+        return self._repository_around(paths.parent(path)) is not self._repository_around("")
 
     def _note_others(self, others: Iterable[str], mixed: set[str]) -> None:
         """A folder that holds nothing else is named once."""

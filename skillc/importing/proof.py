@@ -15,7 +15,7 @@ from skillc.importing.blame import Blame, Sources
 from skillc.importing.harm import Harm, ProofTree
 from skillc.importing.reading import Find
 from skillc.importing.staging import ImportPlan
-from skillc.parallel import parallel_map
+from skillc.parallel import beside
 from skillc.view.comparing import Change, Comparison, compare
 from skillc.view.editions import EditionCopies
 from skillc.view.wording import in_words
@@ -65,13 +65,8 @@ class Proof:
             return {}
         finds, added = stage.finds, tuple(stage.added_targets)
         passed = self._passed.get(added, [])
-        [verdict] = parallel_map(
-            lambda _: [self._verdict(after, stage, passed)],
-            [stage],
-            worth_it=1 if len(finds) >= _MANY_FINDS else 2,
-            result_type=_Verdict,
-            meanwhile=failed,
-        )
+        is_long = len(finds) >= _MANY_FINDS
+        verdict = beside(lambda: self._verdict(after, stage, passed), _Verdict, failed, is_long)
         if not verdict.suspected:
             folders = (find for find in finds if find.spot.place.skills)
             self._passed[added] = [f for f in folders if f.skill.activation == "auto"]

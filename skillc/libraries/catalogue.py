@@ -53,11 +53,15 @@ class LibraryContents:
         self.top = self._top()
         self.is_plain = not is_project(files.full(self.top))  # it is no skillc project
         self.scanner = Scanner(files, [])
+        self._wholes: dict[str, bytes] = {}  # which only the first reading gives
         places = self._places()
         self.plugin_parts = {place.path: place for place in places if place.form}
         # A second reading, from the skills' own places, sees them as a build will.
         reading = read_renamed(self.scanner, pin, places, is_whole=True)
-        self.sources = {source.origin.path: source for source in reading.sources}
+        self.sources = {
+            source.origin.path: replace(source, wholes=source.wholes or self._wholes)
+            for source in reading.sources
+        }
         self._items = {(one.item.key, one.item.origin.path): one for one in reading.items[::-1]}
         self.skills: dict[str, Outline] = {}  # with subagents, servers and hooks, by key
         self.duplicates: list[Outline] = []  # another has their key
@@ -134,6 +138,7 @@ class LibraryContents:
         [sources] = self.scanner.scan([[SourceRoot(folder, self.folder) for folder in folders]])
         places = []
         for source in sources:
+            self._wholes |= source.wholes
             places += [Place(place_of(skill), root) for skill in source.skills]
             places += [Place(place_of(item.common), root) for item in source.equipment]
         return places

@@ -6,14 +6,15 @@ from typing import Any
 
 from msgspec.structs import asdict
 
-from skillc import parallel, paths
+from skillc import paths
 from skillc.diagnostics import Diagnostic, as_json
 from skillc.engine.compile import CompiledScope, offline_results
 from skillc.engine.lint import with_lints
+from skillc.parallel import beside
 from skillc.reporting.costs import costs_of
 from skillc.reporting.details import Inspector, received_files
 from skillc.reporting.graph import graph_of
-from skillc.reporting.inventory import Inventory, InventoryItem
+from skillc.reporting.inventory import Inventory
 from skillc.reporting.library import library_for_report
 from skillc.reporting.losses import project_views
 from skillc.reporting.texts import SkillTexts, texts_of
@@ -25,16 +26,13 @@ _MOST_ANALYSED_AT_ONCE = 200  # skills, which take about a quarter of a second
 def page_data(scope: CompiledScope) -> tuple[dict[str, Any], list[SkillTexts]]:
     """For a report: the whole overview, and each skill's texts in the order of its `skills`."""
     inventory = Inventory(scope)
-    items = list(inventory.skills.values())
     overview = _quick_overview(inventory)
-    rest = cache(lambda: analysis_of(scope) | library_for_report(scope))
-    # In a large library, a second process renders texts while this one works out the rest.
-    texts = parallel.parallel_map(_texts, items, _MOST_ANALYSED_AT_ONCE, SkillTexts, rest)
-    return overview | rest(), texts
-
-
-def _texts(items: list[InventoryItem]) -> list[SkillTexts]:
-    return list(map(texts_of, items))
+    rest = cache(lambda: (analysis_of(scope), list(map(texts_of, inventory.skills.values()))))
+    # In a large library, a second process makes the index while this one works out the rest.
+    is_large = len(inventory.skills) >= _MOST_ANALYSED_AT_ONCE
+    library = beside(lambda: library_for_report(scope), dict[str, Any], rest, is_large)
+    analysis, texts = rest()
+    return overview | analysis | library, texts
 
 
 def live_overview(scope: CompiledScope) -> dict[str, Any]:
