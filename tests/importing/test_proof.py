@@ -1,7 +1,11 @@
 """No tool may lose an item to an import, get it more often, or see it changed."""
 
+import sys
+
 import pytest
 
+from skillc import parallel
+from skillc.importing import proof
 from tests.importing.test_import import MDC, holders, imported
 from tests.support import codes, skill_md
 
@@ -157,3 +161,13 @@ def test_warnings_of_one_cause_are_one(project, snapshot):
     project.write({f".agents/rules/r{number}.mdc": MDC for number in range(9)})
     assert project.run("import").err == snapshot
     assert len(project.run("import", "--json").json["diagnostics"]) == 9
+
+
+def test_a_second_process_objects_as_the_first_would(project, monkeypatch):
+    project.write({".claude/commands/web/go.md": "Deploy.", ".claude/commands/ship.md": "Ship."})
+    project.write({".cursor/rules/go.mdc": MDC, ".claude/skills/a/SKILL.md": skill_md()})
+    alone = project.run("import", "--dry-run", "--json")
+    assert alone.json["imported"] and "would-change" in codes(alone.json)
+    monkeypatch.setattr(proof, "_MANY_FINDS", 1)
+    monkeypatch.setattr(parallel, "may_fork", sys.platform == "linux")
+    assert project.run("import", "--dry-run", "--json") == alone
