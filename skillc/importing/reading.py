@@ -103,7 +103,7 @@ class Reading:
         by_folder: dict[str, list[str]] = {}
         for spot in (spot for spot in spots if spot.place.skills):
             probe = f"{spot.real}/{ANY_SKILLS_FILE}"
-            by_folder.setdefault(paths.parent(spot.real), []).append(probe)
+            by_folder.setdefault(paths.parent(spot.real), []).extend([spot.real, probe])
         for folder, asked in by_folder.items():
             if repository := self.files.repositories.around(folder):
                 repository.ask(asked, within=folder)
