@@ -17,7 +17,7 @@ from skillc.fs.decoding import decode
 from skillc.ir import Activation, Texts
 from skillc.names import NAME_LIMIT
 from skillc.routing.cards import INDEX_PREFIX
-from skillc.text import one_line, trim, width
+from skillc.text import digest, one_line, trim, width
 from skillc.view.model import words_key
 
 _PLAIN_KEY = re.compile(r"^([\w-]+):[ \t]+[\"']?(.*?)[\"']?$", re.MULTILINE)
@@ -58,6 +58,21 @@ def read_skill(data: bytes, path: str) -> Content:
     }
     flaws = tuple(flaw for flaw, has_it in tests.items() if has_it)
     return Content(trim(rest), keys, flaws=flaws, size=len(data), description=_description(keys))
+
+
+class ParsedSkills:
+    """Equal files are parsed once, and equal texts under different headers are held once."""
+
+    def __init__(self) -> None:
+        self._by_digest: dict[str, Content] = {}
+        self._texts: dict[str, str] = {}
+
+    def skill(self, data: bytes, path: str) -> Content:
+        if (key := digest(data)) not in self._by_digest:
+            content = read_skill(data, path)
+            text = self._texts.setdefault(content.text, content.text)
+            self._by_digest[key] = replace(content, text=text)
+        return self._by_digest[key]
 
 
 def abridged(skill: Content) -> Content:

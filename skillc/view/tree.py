@@ -3,7 +3,6 @@
 import re
 from collections import deque
 from collections.abc import Iterable
-from contextlib import suppress
 from functools import cached_property
 
 from msgspec import Struct
@@ -17,8 +16,6 @@ from skillc.frontends.native_dialects import NativePlace, imports
 from skillc.fs.digests import loosely
 from skillc.fs.files import Files, Probe
 from skillc.ir import SKILL_FILE
-from skillc.parallel import parallel_map
-from skillc.text import digest
 from skillc.view.model import Item, Kind, Unread
 from skillc.view.places import (
     folders_with,
@@ -28,7 +25,7 @@ from skillc.view.places import (
     looks_like_rule,
     places_of,
 )
-from skillc.view.reading import Content, read_other, read_skill
+from skillc.view.reading import Content, ParsedSkills, read_other, read_skill
 
 LOWER_CASE = f"a skill's file is named `{SKILL_FILE}`, in capitals"
 # Among skills: a page such as `README.md`, or a copy of their specification.
@@ -82,7 +79,7 @@ class NativeTree:
         self._skill_files: dict[str, dict[str, str]] = {}
         self._unread_skills: list[str] = []  # found, by real path
         self.skills: dict[str, Content] = {}  # read, likewise
-        self.parsed: dict[str, Content | None] = {}  # skills by digest, which two trees may share
+        self.parsed = ParsedSkills()  # which two trees may share
 
     def gather(self, places: Iterable[tuple[str, NativePlace]]) -> None:
         """Look in these places of these folders. Git is asked about them all at once."""
@@ -133,18 +130,14 @@ class NativeTree:
         return self.skills[real]
 
     def read_skills(self, reals: list[str]) -> list[Content | None]:
-        """None for one that cannot be read. Equal copies are parsed once."""
-        digests: dict[str, str] = {}
-        new: dict[str, bytes] = {}
+        """None for one that cannot be read."""
+        contents: list[Content | None] = []
         for real in reals:
-            with suppress(SkillcError):
-                data = self.files.read_bytes(real)
-                digests[real] = digest(data)
-                if digests[real] not in self.parsed:
-                    new[digests[real]] = data
-        contents = parallel_map(_parse_skills, list(new.values()), MANY_SKILLS, Content | None)
-        self.parsed.update(zip(new, contents, strict=True))
-        return [self.parsed[digests[real]] if real in digests else None for real in reals]
+            try:
+                contents.append(self.parsed.skill(self.files.read_bytes(real), real))
+            except SkillcError:
+                contents.append(None)
+        return contents
 
     def shared_file(self, path: str) -> str:
         """Where a file of the project really is. Empty if there is none."""
@@ -224,16 +217,6 @@ class NativeTree:
             elif kind == "folder" and (not place.name or place.skip):
                 _PlaceWalk(self, place, path, found).walk(real)
         return found
-
-
-def _parse_skills(batch: list[bytes]) -> list[Content | None]:
-    contents: list[Content | None] = []
-    for data in batch:
-        try:
-            contents.append(read_skill(data, SKILL_FILE))
-        except SkillcError:
-            contents.append(None)
-    return contents
 
 
 def _key(folder: str, place: NativePlace) -> tuple[str, str, bool]:
