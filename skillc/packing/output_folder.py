@@ -13,11 +13,11 @@ from skillc import paths
 from skillc.backends.registry import is_safe_place
 from skillc.diagnostics import Diagnostic, SkillcError, Span, error
 from skillc.formatting import likeness, may_be_formatted
-from skillc.fs.digests import CHUNK, chunks_of, loosely, stream_digest
+from skillc.fs.digests import chunks_of, loosely, stream_digest
 from skillc.fs.disk import Disk
 from skillc.fs.lookup import Found, Lookup
 from skillc.fs.stat_keys import key_of
-from skillc.fs.state import CREATE, State, write_all
+from skillc.fs.state import CREATE, State
 from skillc.fs.text_store import TextStore
 from skillc.fs.transaction import Change, Prepared, Transaction, replacement
 from skillc.ir import Asset
@@ -55,8 +55,7 @@ class OutputFolder:
     def _chunks(self, content: Content) -> Iterator[bytes]:
         if isinstance(content, bytes):
             return iter([content])
-        data = self.sources.read(content.source, CHUNK)
-        return chunks_of(self.sources.full(content.source)) if data is None else iter([data])
+        return chunks_of(self.sources.full(content.source))
 
     def size(self, content: Content) -> int:
         if isinstance(content, bytes):
@@ -67,12 +66,9 @@ class OutputFolder:
         file, executable = self.state.scratch(), _is_executable(content)
         private |= _private(content)
         mode = 0o777 if executable else 0o666
-        descriptor = os.open(file, CREATE, mode & ~private)
-        try:
-            digest = stream_digest(_written(descriptor, self._chunks(content)))
-        finally:
-            os.close(descriptor)
-        self.staged[path] = _Staged(file, digest, executable, private)
+        with open(os.open(file, CREATE, mode & ~private), "wb") as target:
+            target.writelines(self._chunks(content))
+        self.staged[path] = _Staged(file, stream_digest(chunks_of(file)), executable, private)
 
     def add_archive(self, path: str, members: dict[str, Content], private: int) -> str:
         """Stored and not compressed, since two builds of zlib give different bytes."""
@@ -159,8 +155,7 @@ class OutputFolder:
 
     def _commit(self, record: dict[str, list[str]] | None, to_back_up: list[Found]) -> None:
         texts = (self.staged[path] for path in self.written if may_be_formatted(path))
-        distinct = {one.digest: one.file for one in texts}  # most are in several packages
-        self._store.add((digest, b"".join(chunks_of(file))) for digest, file in distinct.items())
+        self._store.add((one.digest, b"".join(chunks_of(one.file))) for one in texts)
         root = self.state.root
         changes = [replacement(root, self._from_root(path), None) for path in self.removed]
         emptied = [change.path for change in changes]
@@ -177,13 +172,6 @@ class OutputFolder:
 
     def _from_root(self, path: str) -> str:
         return paths.normal(self.shown, path)
-
-
-def _written(descriptor: int, chunks: Iterator[bytes]) -> Iterator[bytes]:
-    """Each chunk, once it is in the file."""
-    for chunk in chunks:
-        write_all(descriptor, chunk)
-        yield chunk
 
 
 def _encoded(files: dict[str, list[str]]) -> bytes:
