@@ -17,7 +17,7 @@ from skillc.fs.decoding import decode
 from skillc.ir import Activation, Texts
 from skillc.names import NAME_LIMIT
 from skillc.routing.cards import INDEX_PREFIX
-from skillc.text import one_line, trim, width
+from skillc.text import digest, one_line, trim, width
 from skillc.view.model import words_key
 
 _PLAIN_KEY = re.compile(r"^([\w-]+):[ \t]+[\"']?(.*?)[\"']?$", re.MULTILINE)
@@ -31,10 +31,7 @@ class Content(Struct, frozen=True, gc=False):
     flaws: tuple[Flaw, ...] = ()
     size: int = 0  # of a skill's file, in bytes
     abridged_from: str = ""
-
-    @property
-    def description(self) -> str:
-        return one_line(self.keys.get("description", ""))
+    description: str = ""  # on one line
 
 
 def read_skill(data: bytes, path: str) -> Content:
@@ -60,7 +57,22 @@ def read_skill(data: bytes, path: str) -> Content:
         "hint-as-list": hint and isinstance(hint.value, list),
     }
     flaws = tuple(flaw for flaw, has_it in tests.items() if has_it)
-    return Content(trim(rest), keys, flaws=flaws, size=len(data))
+    return Content(trim(rest), keys, flaws=flaws, size=len(data), description=_description(keys))
+
+
+class ParsedSkills:
+    """Equal files are parsed once, and equal texts under different headers are held once."""
+
+    def __init__(self) -> None:
+        self._by_digest: dict[str, Content] = {}
+        self._texts: dict[str, str] = {}
+
+    def skill(self, data: bytes, path: str) -> Content:
+        if (key := digest(data)) not in self._by_digest:
+            content = read_skill(data, path)
+            text = self._texts.setdefault(content.text, content.text)
+            self._by_digest[key] = replace(content, text=text)
+        return self._by_digest[key]
 
 
 def abridged(skill: Content) -> Content:
@@ -75,12 +87,17 @@ def read_other(data: bytes, path: str, dialect: Dialect) -> Content:
     """A rule, a command or instructions. Raises where its tool makes nothing of it."""
     rule = parse_rule(decode(as_utf8(data), path), path, dialect)
     globs = tuple(str(glob.value) for glob in rule.globs) if rule.activation == "files" else ()
-    return Content(rule.body, _flat(rule.entries), rule.activation, globs)
+    keys = _flat(rule.entries)
+    return Content(rule.body, keys, rule.activation, globs, description=_description(keys))
 
 
 def as_utf8(data: bytes) -> bytes:
     """Tools replace a stray byte. UTF-16 is left for `decode` to refuse."""
     return data if data.isascii() or b"\0" in data[:4] else data.decode(errors="replace").encode()
+
+
+def _description(keys: dict[str, str]) -> str:
+    return one_line(keys.get("description", ""))
 
 
 def _flat(entries: dict[str, Node]) -> dict[str, str]:
