@@ -27,6 +27,8 @@ def _reason_to_stay(find: Find, project: Project) -> str:
     for one in (one for one in (find, *find.copies) if one.spot.is_ours):
         if not all(paths.is_within(real, one.spot.path) for real in one.files.values()):
             return "it is shared through a link, which the build would replace by copies"
+        if top := _other_repository_of(one, project):
+            return f"it belongs to the repository at {top}, which the build would change"
         if one.spot.place.stays and not find.is_generators_source:
             return one.spot.place.stays
     around = [entry for entry in project.in_place if _lies_in(find, entry.path)]
@@ -35,6 +37,12 @@ def _reason_to_stay(find: Find, project: Project) -> str:
     if around and len(find.skill.assets) > MOST_COPIED and not find.is_generators_source:
         return "it has many files, which would be copied for each tool and its source"
     return ""
+
+
+def _other_repository_of(find: Find, project: Project) -> str:
+    """The top of the submodule or clone that holds it. Empty if there is none."""
+    upwards = project.files.repositories.folders_upwards(paths.parent(find.skill.origin.path))
+    return "" if paths.is_outside(upwards[-1]) else upwards[-1]
 
 
 def _lies_in(find: Find, folder: str) -> bool:

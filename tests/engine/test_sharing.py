@@ -188,6 +188,20 @@ def test_import_leaves_what_git_would_lose(project):
     assert project.build()["skills"] == 1
 
 
+@pytest.mark.parametrize("top", [".claude", ".claude/skills", OUT])
+def test_import_leaves_what_another_repository_holds(project, top):
+    project.write({f"{OUT}/SKILL.md": skill_md(), ".agents/skills/b/SKILL.md": skill_md("B.")})
+    Project(project.root / top).commit()
+    report = project.commit().run("import", "--json").json
+    assert [one["name"] for one in report["imported"]] == ["b"]
+    assert [f"the repository at {top}," in one["message"] for one in report["diagnostics"]] == [
+        True
+    ]
+    project.build()
+    assert project.read(f"{OUT}/SKILL.md") == skill_md()
+    assert project.run("import", OUT).status == 0
+
+
 def test_convert_leaves_what_git_would_lose(project):
     project.skill("a").write({".gitignore": "*.skl\n"}).commit()
     assert codes(project.run("convert", "--to", "skl", "a", "--json").json) == ["cannot-convert"]
