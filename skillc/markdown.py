@@ -48,13 +48,15 @@ class Code:
         self._text = text
         self._fences: list[int] = []  # starts and ends, alternating
         self._spans: dict[int, list[int]] = {}  # the same, by paragraph
-        opened = ""
+        opened, is_item = "", False
         for fence in _FENCE.finditer(text, 0, end):
             marker, rest = fence.groups()
             if not opened and not (marker[0] == "`" and "`" in rest):
-                opened = marker
+                opened, is_item = marker, starts_item(fence)
                 self._fences.append(fence.start())
             elif opened and marker.startswith(opened) and not rest.strip():
+                if starts_item(fence) and not is_item:  # a line of a comment, as in JSDoc
+                    continue
                 opened = ""
                 self._fences.append(fence.end())
         self.open_fence = opened
@@ -109,6 +111,11 @@ def _code_spans(text: str, start: int, end: int) -> list[int]:
 def fence_lines(text: str) -> list[re.Match[str]]:
     """Each line that could open or close a block, with the groups of `Code.fence_around`."""
     return list(_FENCE.finditer(text))
+
+
+def starts_item(fence: re.Match[str]) -> bool:
+    """Whether a list's mark stands before it."""
+    return fence[0].lstrip(" \t>")[0] not in "`~"
 
 
 def first_outside_code(pattern: re.Pattern[str], text: str) -> re.Match[str] | None:

@@ -27,11 +27,12 @@ def eval_cases(skill: str, path: str, text: str) -> list[Case]:
     if isinstance(items, dict):
         lists = (items[key] for key in ("evals", "queries", "cases", "tests") if key in items)
         items = next(lists, None)
+        if items is None:
+            raise _foreign(path)
     if not isinstance(items, list):
         raise _malformed(Span(path, 1), "it has no list of tests")
     if items and not any(isinstance(one, dict) and one.keys() & _PROMPT_KEYS for one in items):
-        message = f"the tests in {path} are passed over: they are in another program's format"
-        raise SkillcError(note("bad-evals", message, Span(path), f"skillc reads {_SHAPES}"))
+        raise _foreign(path)
     places = _places(text, path)
     cases = []
     for number, item in enumerate(items, 1):
@@ -77,6 +78,11 @@ def _places(text: str, path: str) -> dict[str, Span]:
     """Where each prompt was typed."""
     prompts = {found.span(1): json.loads(found[1]) for found in _TYPED_PROMPT.finditer(text)}
     return dict(zip(prompts.values(), Span(path, 1).each(text, prompts), strict=True))
+
+
+def _foreign(path: str) -> SkillcError:
+    message = f"the tests in {path} are passed over: they are in another program's format"
+    return SkillcError(note("bad-evals", message, Span(path), f"skillc reads {_SHAPES}"))
 
 
 def _malformed(span: Span, cause: str) -> SkillcError:

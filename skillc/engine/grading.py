@@ -5,16 +5,56 @@ from msgspec.structs import replace
 from skillc import paths
 from skillc.diagnostics import Diagnostic
 from skillc.engine.compile import Compilation
+from skillc.frontends.native_dialects import imports
 from skillc.fs.files import Files
 
 DANGERS = ("secret", "hidden-unicode", "runs-at-load")
 _FOR_ANY_SKILL = (*DANGERS, "never-loads", "hidden-file")
+_ABOUT_LINKS = ("never-loads", "unsafe-path")
+# What a build would shorten. Where a tool drops the skill for it, `never-loads` says so.
+_SHORTENED = ("long-description", "long-name", "long-compatibility")
+_PLUGIN_SIGN = ".claude-plugin"
 _MOST_NAMED = 10
 
 
 def graded(compilation: Compilation, found: list[Diagnostic]) -> list[Diagnostic]:
     """Of several with one cause, the first in `found` stands for all."""
-    return _joined(compilation.files, _noted_if_installed(compilation, found))
+    files = compilation.files
+    if compilation.request.as_it_lies:
+        found = _without_a_build(found)
+    found = [_as_note(one) if _is_for_other_tools(files, one) else one for one in found]
+    return _joined(files, _noted_if_installed(compilation, found))
+
+
+def _as_note(one: Diagnostic) -> Diagnostic:
+    return replace(one, severity="note", members=tuple(map(_as_note, one.members)))
+
+
+def _without_a_build(found: list[Diagnostic]) -> list[Diagnostic]:
+    """With no project, what only a build would mind is of less concern."""
+    unloaded = {one.span for one in found if one.code == "never-loads"}
+    result = []
+    for one in found:
+        if one.code in _SHORTENED:
+            result.append(_as_note(one))
+        elif one.code != "unsafe-path" or one.span not in unloaded:
+            result.append(one)
+    return result
+
+
+def _is_for_other_tools(files: Files, one: Diagnostic) -> bool:
+    """Of hidden instructions: a link is put there for the tools that do read it, and a plugin's
+    are for the projects that install it."""
+    if one.code != "hidden-file":
+        return False
+    for member in one.singly:
+        path = member.span.path if member.span else ""
+        if paths.base(path) not in imports().shared_files:
+            return False
+        in_plugin = any(files.probe(f"{top}/{_PLUGIN_SIGN}").kind for top in paths.parents(path))
+        if not in_plugin and files.probe(path).real == path:
+            return False
+    return True
 
 
 def _noted_if_installed(compilation: Compilation, found: list[Diagnostic]) -> list[Diagnostic]:
@@ -28,8 +68,7 @@ def _noted_if_installed(compilation: Compilation, found: list[Diagnostic]) -> li
         spans = [member.span for member in one.singly]
         if _needs_an_edit(one) and all(span and installed.has(span.path) for span in spans):
             notes = (*one.notes, "it was installed from elsewhere, so its author should mend it")
-            members = tuple(replace(member, severity="note") for member in one.members)
-            result.append(replace(one, severity="note", notes=notes, members=members))
+            result.append(replace(_as_note(one), notes=notes))
         else:
             result.append(one)
     return result
@@ -51,21 +90,33 @@ def _joined(files: Files, found: list[Diagnostic]) -> list[Diagnostic]:
         notes = [_also(first, other) for other in others[:_MOST_NAMED]]
         if unnamed := others[_MOST_NAMED:]:
             notes.append(f"and {len(unnamed):,} more")
-        result.append(replace(first, notes=(*first.notes, *notes), members=(first, *others)))
+        members = tuple(member for one in (first, *others) for member in one.singly)
+        result.append(replace(first, notes=(*first.notes, *notes), members=members))
     return result
 
 
 def _cause(files: Files, one: Diagnostic) -> tuple[str, ...] | None:
-    """A file's links into one missing folder share one, and so do a folder's scripts."""
-    if one.severity != "warning" or not one.span or one.members:
+    """A file's links into one missing folder share one. So do symbolic links that lead nowhere in
+    one folder, and a folder's scripts."""
+    if one.severity != "warning" or not one.span:
         return None
     if one.code == "broken-link":
-        target = "" if paths.is_outside(one.cause) else one.cause
-        missing = [folder for folder in paths.parents(target) if not files.probe(folder).kind]
-        return (one.code, one.span.path, missing[-1]) if missing else None
+        missing = _missing_folder(files, one.cause)
+        return (one.code, one.span.path, missing) if missing else None
+    if one.code in _ABOUT_LINKS:
+        kind, target = files.probe(one.span.path)
+        if not kind and target != one.span.path:
+            return one.code, _missing_folder(files, target) or paths.parent(target)
     if one.code == "not-executable":
         return one.code, paths.parent(one.span.path)
     return None
+
+
+def _missing_folder(files: Files, path: str) -> str:
+    """The outermost one above a path in the project, if any."""
+    folders = () if paths.is_outside(path) else paths.parents(path)
+    missing = [folder for folder in folders if not files.probe(folder).kind]
+    return missing[-1] if missing else ""
 
 
 def _also(first: Diagnostic, other: Diagnostic) -> str:

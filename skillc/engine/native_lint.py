@@ -6,8 +6,8 @@ from msgspec.structs import replace
 
 from skillc import paths
 from skillc.backends.tools import Tool
-from skillc.checks.lints.contents import secrets
-from skillc.diagnostics import Diagnostic, Span, note
+from skillc.credentials import tokens_in
+from skillc.diagnostics import Diagnostic, note
 from skillc.engine.compile import Compilation, broken_link
 from skillc.engine.project import AuthoredFiles
 from skillc.engine.scan import UNWRITABLE, unusable_name
@@ -143,7 +143,7 @@ def _of_equipment(
 
 def _without_secrets(found: Diagnostic) -> Diagnostic:
     """Its notes quote lines."""
-    notes = tuple(line for line in found.notes if not any(secrets(line, Span(""))))
+    notes = tuple(line for line in found.notes if not tokens_in(line))
     return replace(found, notes=notes)
 
 

@@ -9,7 +9,7 @@ from skillc.filenames import DEFAULT_SOURCES
 from skillc.frontends.native_dialects import NativePlace, imports
 from skillc.fs.files import Files
 from skillc.ir import SKILL_FILE
-from skillc.view.places import sample_folder
+from skillc.view.places import SKILL_SPELLINGS, sample_folder
 from skillc.view.tree import LOWER_CASE, Found, NativeFile, NativeTree
 
 
@@ -23,7 +23,7 @@ def shipped_folders(files: Files) -> list[str]:
 
 def _deeper_folders(files: Files, known: set[str]) -> set[str]:
     """For each other skill that git lists: the outermost `skills/` around it, or its own folder."""
-    listed = files.search([SKILL_FILE], untracked=True)
+    listed = files.search(list(SKILL_SPELLINGS), untracked=True)
     skills = {paths.parent(path) for path in listed if paths.base(path) == SKILL_FILE} - {""}
     folders = set()
     for skill in skills:
@@ -33,7 +33,14 @@ def _deeper_folders(files: Files, known: set[str]) -> set[str]:
         if _may_be_shipped(skill) and _has_skill_file(files, skill):
             holders = [step for step in steps if paths.base(step) in imports().shipped]
             folders.add(holders[-1] if holders else skill)
-    return folders
+    return folders if skills else _with_lower_case(listed)
+
+
+def _with_lower_case(listed: list[str]) -> set[str]:
+    """Each `skills/` that has a `NAME/skill.md`. Beside proper skills, that may be only a page."""
+    skills = [paths.parent(path) for path in listed if paths.base(path) == SKILL_FILE.lower()]
+    holders = {paths.parent(skill) for skill in skills if _may_be_shipped(skill)}
+    return {holder for holder in holders if paths.base(holder) in imports().shipped}
 
 
 def _may_be_shipped(skill: str) -> bool:

@@ -9,8 +9,10 @@ from skillc.markdown import Code
 
 _OPENING = "<<<<<<< "
 _MARKERS = (f"\n{_OPENING}", "\n=======", "\n>>>>>>> ")
-# Files whose subject may well be a conflict.
-_SAMPLE = lazy.pattern(r"\.(?:diff|patch)$|/(?:fixtures?|testdata|tests?|evals?|examples?)/")
+# Files whose subject may well be a conflict, and manuals whose blocks of code are not parsed here.
+_SAMPLE = lazy.pattern(
+    r"\.(?:diff|patch|adoc|asc|asciidoc|mdx)$|/(?:fixtures?|testdata|tests?|evals?|examples?)/"
+)
 
 
 def _openings(text: str) -> Iterator[int]:

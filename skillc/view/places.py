@@ -14,6 +14,7 @@ from skillc.ir import SKILL_FILE
 from skillc.view.model import Kind
 
 PLAIN = "plain"
+SKILL_SPELLINGS = (SKILL_FILE, SKILL_FILE.lower())
 
 
 def known_places(registry: Registry) -> dict[str, NativePlace]:
@@ -89,7 +90,7 @@ def folders_with(places: Iterable[str], files: Files, untracked: bool) -> list[s
     first_place = re.compile(f"(?:^|/)(?:{'|'.join(map(re.escape, names))})(?:/|$)")
     asked = sorted({*hidden_tops, *(name for name in names if "/" not in name)})
     if untracked:  # who asks for those asks for skills next, and one search then serves both
-        asked.append(SKILL_FILE)
+        asked += SKILL_SPELLINGS
     folders = {""}
     for path in files.search(asked, untracked) if names else ():
         if found := first_place.search(path):

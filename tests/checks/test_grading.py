@@ -149,3 +149,79 @@ def test_a_codex_subagents_declared_file_may_lie_anywhere(project, text):
     project.write({".codex/config.toml": settings, ".codex/x/rev.toml": text, "AGENTS.md": "Hi.\n"})
     assert "critic in .codex/x/rev.toml" in project.run("targets", "codex").text
     assert graded(project) == []
+
+
+@pytest.mark.parametrize(
+    ("file", "text", "found"),
+    [
+        ("posts.json", '["a\u202eb", "\u200b\u200c\u200b\u200c"]', ["note hidden-unicode"]),
+        ("posts.json", '["a\U000e0041"]', ["warning hidden-unicode"]),
+        ("fill.py", "a\u202eb", ["warning hidden-unicode"]),
+        ("log.txt", "cd /Users/maria/skills/pdf", ["note absolute-path"]),
+        ("guide.md", "cd /Users/maria/forms", ["note absolute-path"]),
+        ("guide.md", "python /Users/maria/skills/pdf/a.py", ["warning absolute-path"]),
+        ("types/Skill.json", '{"description": "A worker has it."}', []),
+        ("types/skill.json", '{"description": "A worker has it."}', []),
+        ("git.adoc", "<<<<<<< ours\na\n=======\nb\n>>>>>>> theirs\n", []),
+        ("evals/evals.json", '{"benchmark": {}}', ["note bad-evals"]),
+    ],
+)
+def test_a_skills_other_files_are_judged_by_their_kind(project, file, text, found):
+    project.write({PATH: skill(f"Use {file}"), f".agents/skills/pdf/{file}": text})
+    assert graded(project) == found
+
+
+def test_a_type_called_skill_is_copied_as_an_asset(project):
+    project.skill("pdf", GOOD).write({"skill-src/pdf/types/Skill.json": '{"description": "A."}'})
+    project.build()
+    assert (project.root / ".agents/skills/pdf/types/Skill.json").exists()
+
+
+@pytest.mark.links
+def test_links_that_lead_nowhere_are_one_warning_for_each_missing_folder(project):
+    project.write({PATH: skill("Fill it.")})
+    targets = ("../../gone/a", "../../gone/deep/b", "../../lost/c", "../../../x/d", "../../../x/e")
+    for target in targets:
+        (project.root / ".agents/skills" / target[-1]).symlink_to(target)
+    assert graded(project) == ["warning never-loads"] * 3
+    assert all(f".agents/skills/{name}:" in project.run("check").text for name in "abcde")
+
+
+@pytest.mark.links
+@pytest.mark.parametrize(
+    ("kind", "severity"), [("file", "warning"), ("link", "note"), ("plugin", "note")]
+)
+def test_hidden_instructions_that_are_there_for_others(project, kind, severity):
+    project.write({"CLAUDE.md": "Be brief.\n", "api/README.md": "Use verbs.\n"})
+    if kind == "link":
+        (project.root / "api/AGENTS.md").symlink_to("README.md")
+    else:
+        project.write({"api/AGENTS.md": "Use nouns.\n"})
+    if kind == "plugin":
+        project.write({"api/.claude-plugin/plugin.json": "{}"})
+    project.commit()
+    assert [one for one in graded(project) if "hidden" in one] == [f"{severity} hidden-file"]
+
+
+def test_deep_skills_in_lower_case_are_told_why_they_never_load(project):
+    project.write({"teams/office/skills/pdf/skill.md": skill("Fill it.")}).commit()
+    [found] = project.run("check", "--json").json["diagnostics"]
+    assert (found["code"], "in capitals" in found["message"]) == ("never-loads", True)
+
+
+def test_a_long_description_is_one_warning_and_only_where_a_tool_drops_it(project):
+    text = skill_md(f"{GOOD} " * 18, "Fill it.", name="pdf")
+    project.write({".claude/skills/pdf/SKILL.md": text})
+    assert "warning" not in " ".join(graded(project))
+    project.write({".github/copilot-instructions.md": "Be brief.\n"})
+    assert [one for one in graded(project) if "warning" in one] == ["warning never-loads"]
+
+
+def test_versions_of_one_skill_do_not_overlap(project):
+    assert graded(project.skill("forms-1-2", GOOD).skill("forms-1-3", GOOD)) == []
+
+
+def test_a_script_may_belong_to_a_repository_that_is_cloned(project):
+    body = "Use scripts/a.py. Run `git clone URL`, and there run `python scripts/train.py`."
+    project.write({PATH: skill(body), ".agents/skills/pdf/scripts/a.py": ""})
+    assert graded(project) == ["note missing-script"]

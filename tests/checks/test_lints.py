@@ -5,11 +5,10 @@ import shlex
 import pytest
 import yaml
 
-from tests.support import REPOSITORY, Project, codes
+from tests.support import REPOSITORY, Project, checksummed, codes
 
 GOOD = "Fill in PDF forms. Use when a document has fields to complete."
-# In two parts, so that no scanner takes this file for a leak.
-TOKEN = "ghp_" + "r8Kq2LmZ0vXw7TnB4sYc1HdJ6fGa9PeU3iOk"
+TOKEN = checksummed("ghp_")
 WALES = "🏴\U000e0067\U000e0062\U000e0077\U000e006c\U000e0073\U000e007f"
 KEY = "-----BEGIN RSA PRIVATE " + "KEY-----\n"
 
@@ -98,6 +97,19 @@ NESTED = "```markdown\n# Report\n```sh\nls\n```\n```\n\n## Next\n\nMore."
         ("cd /Users/maria/project", ["warning absolute-path"]),
         ("[Guide](file:///Users/maria/guide.md)", ["warning absolute-path"]),
         ("cd /home/alice/project", []),
+        ("cd /home/exports/forms", ["note absolute-path"]),
+        ("Read /home/maria/.codex/skills/tax/SKILL.md", ["warning absolute-path"]),
+        ("Save the list to [fields](fields.md).", ["note broken-link"]),
+        ("See [types](@src/types.py).", ["note broken-link"]),
+        ("```\nscripts/a.py:12 fill()\n```", []),
+        ("```sh\nwc -l \\\n  scripts/a.py\n```", []),
+        ("```sh\nscripts/a.py\n```", ["note missing-script"]),
+        ("Call \u202a555 0100\u202c.", ["note hidden-unicode"]),
+        ("Pasted.\u200b\u200b\u200b\u200b", ["note hidden-unicode"]),
+        ("a\u2067b", ["warning hidden-unicode"]),
+        ("```js\n/**\n * ```js\n * fill()\n * ```\n */\n```\n\n## Next", []),
+        ("/**\n * ```js\n */\n\n## Next", ["note unclosed-fence"]),
+        ("```py\n    ```py\n    fill()\n    ```\n```\n\n## Next", ["note unclosed-fence"]),
         ("Run `python scripts/a.py`, then run `python scripts/b.py`.", ["note missing-script"]),
         ("Run ${CLAUDE_SKILL_DIR}/scripts/a.sh", ["warning missing-script"]),
         ("See [it](guide.md).", ["warning broken-link"]),
@@ -169,7 +181,16 @@ def test_files_that_nothing_mentions(project, body, files, is_noted):
 
 @pytest.mark.parametrize(
     ("line", "severity"),
-    [('OUT = "/home/maria/forms"', "warning"), ("# as in /home/maria/forms", "note")],
+    [
+        ('OUT = "/home/maria/projects/forms"', "warning"),
+        ('OUT = "/Users/maria/forms"', "warning"),
+        ('"""Fills."""\nfiles = glob("a/*")\nOUT = "/Users/maria/forms"', "warning"),
+        ('OUT = "/home/exports/forms"', "note"),
+        ("# as in /Users/maria/forms", "note"),
+        (f"# {'word ' * 30} OUT = '/Users/maria/skills/forms'", "note"),
+        ('"""Usage:\n    python /Users/maria/skills/fill.py\n"""', "note"),
+        ("x\n/*\n  cd /Users/maria/forms\n*/", "note"),
+    ],
 )
 def test_a_home_path_in_a_script(project, line, severity):
     project.skill("pdf", GOOD, "Use fill.py").write({"skill-src/pdf/fill.py": line})

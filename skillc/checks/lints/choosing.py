@@ -53,6 +53,7 @@ _WHEN = re.compile(
 )
 _ENGLISH = re.compile(r"\b(?:the|and|with|of|from|that|your|using)\b")
 _CHINESE, _JAPANESE_OR_KOREAN = re.compile("[一-鿿]{4}"), re.compile("[ぁ-ヿ가-힣]")
+_VERSION = re.compile(r"(?:-\d+){2,}$")
 _ALIKE = 0.85  # the cosine of near-copies
 _RAREST_TERMS, _MOST_COMPARED = 3, 20  # so that the work grows with the library, not its square
 
@@ -151,6 +152,9 @@ def _compete(one: Outline, other: Outline, unshared: set[str]) -> bool:
     ours, theirs = Counter(terms(one.description)), Counter(terms(other.description))
     if unshared & apart or any(ours[term] != theirs[term] for term in apart):
         return False
+    ours_unversioned, versions = _VERSION.subn("", one.name)
+    if versions and _VERSION.subn("", other.name) == (ours_unversioned, versions):
+        return False  # a model chooses `vue-2-7` or `vue-3-4` by its name
     parts, others = one.name.split("-"), other.name.split("-")
     if len(unshared) > 1 and len(parts) == len(others) > 1 and len(set(parts) - set(others)) == 1:
         return False  # `sdk-py` may say "Python"

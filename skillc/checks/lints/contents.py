@@ -4,15 +4,17 @@ import re
 import unicodedata
 from collections.abc import Iterator
 
+from skillc.checks.lints.sample_keys import why_sample
 from skillc.credentials import tokens_in
 from skillc.diagnostics import Diagnostic, Severity, Span
 
 _UNSEEN = "[\u200b-\u200d\u202a-\u202e\u2060-\u2064\u2066-\u2069\ufeff\U000e0000-\U000e01ef]"
 _INVISIBLE = re.compile(f"{_UNSEEN}{_UNSEEN}*")  # `re` finds this twice as fast as with `+`
-# These reorder or encode a text. So can a row of the others, but one or two come from pasting,
-# and a row in which none comes twice is a program's list of them.
-_CONCEALING = re.compile("[\u202a-\u202e\u2066-\u2069\U000e0000-\U000e01ef]|^(?=.{4}).*?(.).*\\1")
-_COUNTING = re.compile("a1b2c3d4|abcdefgh|12345678", re.IGNORECASE)  # as people make up a key
+_ENCODING = re.compile("[\U000e0000-\U000e01ef]")  # each stands for a letter or a byte
+# Pasting brings marks for left to right, which reorder nothing by themselves.
+_REVERSING = re.compile("[\u202b\u202e\u2067\u2068]")
+_SHORTEST_ROW = 4
+_DATA = (".json", ".jsonl", ".ndjson", ".csv", ".tsv", ".xml", ".srt", ".vtt", ".log")
 _ASCII = bytes(range(128))
 _FLAG = re.compile("\U0001f3f4[\U000e0061-\U000e007a]{4,6}\U000e007f")  # such as that of Wales
 
@@ -20,9 +22,12 @@ _FLAG = re.compile("\U0001f3f4[\U000e0061-\U000e007a]{4,6}\U000e007f")  # such a
 def secrets(text: str, start: Span) -> Iterator[Diagnostic]:
     kinds = tokens_in(text)
     for part, span in zip(parts := sorted(kinds), start.each(text, parts), strict=True):
+        severity: Severity = "warning"
         message = f"this looks like {kinds[part]}, and it is copied to every tool"
         advice = "revoke it, and have the skill read it from the environment"
-        severity: Severity = "note" if _COUNTING.search(text, *part) else "warning"
+        if reason := why_sample(text, *part, start.path):
+            severity, message = "note", f"this looks like {kinds[part]}, but {reason}"
+            advice = f"if it is real, {advice}"
         yield Diagnostic(severity, "secret", message, span, advice, quotable=False)
 
 
@@ -30,7 +35,7 @@ def hidden_unicode(text: str, start: Span) -> Iterator[Diagnostic]:
     """Reports one invisible character in a file, with a count of the rest."""
     if not (runs := invisible_runs(text)):
         return
-    concealing = [run for run in runs if _CONCEALING.search(run[0])]
+    concealing = [run for run in runs if _conceals(run[0], start.path)]
     shown, total = (concealing or runs)[0], sum(len(run[0]) for run in runs)
     first = shown[0][0]
     name = unicodedata.name(first, "unassigned").lower()
@@ -41,6 +46,15 @@ def hidden_unicode(text: str, start: Span) -> Iterator[Diagnostic]:
     yield Diagnostic(
         severity, "hidden-unicode", message, span, "remove it, or write it as an escape"
     )
+
+
+def _conceals(run: str, path: str) -> bool:
+    """Collected data has whatever marks its authors typed, and nobody reviews it by eye."""
+    if _ENCODING.search(run):
+        return True
+    # A row of one kind spells nothing, and one in which none comes twice is a program's list.
+    may_spell = len(run) >= _SHORTEST_ROW and 1 < len(set(run)) < len(run)
+    return bool(may_spell or _REVERSING.search(run)) and not path.endswith(_DATA)
 
 
 def invisible_runs(text: str) -> list[re.Match[str]]:

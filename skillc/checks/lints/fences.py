@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterator
 
 from skillc.diagnostics import Diagnostic, Severity, Span
-from skillc.markdown import Code, fence_lines
+from skillc.markdown import Code, fence_lines, starts_item
 
 _OF_DOCUMENTS = ("", "markdown", "md", "mdx", "text", "txt")
+_CODE_INDENT = 4
 
 
 def unclosed_fence(text: str, start: Span, is_main: bool) -> Iterator[Diagnostic]:
@@ -21,9 +22,12 @@ def unclosed_fence(text: str, start: Span, is_main: bool) -> Iterator[Diagnostic
     if not last or not text[last.end() :].strip():
         return
     severity: Severity = "warning" if is_main and "\n## " in text[last.end() :] else "note"
+    if not last[0].lstrip().startswith(last[1]):  # it ends with its list item or quotation
+        severity = "note"
     if inner := _first_nested(text, code):
         opening = code.fence_around(inner.start()) or last
-        if opening[2].strip().lower() in _OF_DOCUMENTS:
+        is_quoted = _indent(inner) >= _indent(opening) + _CODE_INDENT  # as in a docstring
+        if is_quoted or opening[2].strip().lower() in _OF_DOCUMENTS:
             severity = "note"
         line = start.within(text, *inner.span()).line
         message = f"this block is still open at line {line}, where another starts"
@@ -34,6 +38,10 @@ def unclosed_fence(text: str, start: Span, is_main: bool) -> Iterator[Diagnostic
         advice = f"end it with {last[1]}"
     span = start.within(text, *opening.span(1))
     yield Diagnostic(severity, "unclosed-fence", message, span, advice)
+
+
+def _indent(fence: re.Match[str]) -> int:
+    return fence.start(1) - fence.start()
 
 
 def _may_be_open(text: str) -> bool:
@@ -49,6 +57,6 @@ def _first_nested(text: str, code: Code) -> re.Match[str] | None:
     for line in fence_lines(text):
         outer = code.fence_around(line.start())
         is_inside = outer and outer.start() != line.start() and line[1].startswith(outer[1])
-        if is_inside and line[2].strip():
+        if is_inside and line[2].strip() and not starts_item(line):
             return line
     return None

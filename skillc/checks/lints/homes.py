@@ -17,14 +17,19 @@ _ANYONE = re.compile(
     r"|agent|claude|sandbox|project|demo|alice|bob|j(?:ohn|ane)?[._]?(?:doe|smith)?|."
 )
 _INTO_SKILLS = re.compile(r"[/\\]skills[/\\]")
+# Servers and images keep services and data under `/home` too, so there a person must show.
+_OF_A_PERSON = re.compile(
+    r"(?i)/home/[^/]+/(?:desktop|documents|downloads|projects?|code|dev|git|github|repos?)/"
+)
 _FOLLOWED = re.compile(r"(?:\]\((?:file://)?|\b(?:cd|source|python3?|bash|node) [\"']?)$")
 _ASSIGNED = re.compile(r"(?:[=(]|:-) ?r?[\"']?$")
-_REMARK = re.compile(r"#|//\s|^\s*\*|>>>|e\.g\.|[Ee]xample")
+_REMARK = re.compile(r"#|(?<![:/])//|/\*|^\s*\*|>>>|e\.g\.|[Ee]xample")
+_LONGEST_LINE = 400
 _PROGRAMS = (".py", ".sh", ".js", ".mjs", ".cjs", ".ts", ".rb", ".ps1")
 _TESTS = re.compile(r"(?:^|[/_.])(?:test|spec|eval|fixture|example)s?[/_.][^/]*(?:/[^/]*)?$")
 
 
-def home_paths(text: str, span: Span) -> Iterator[Diagnostic]:
+def home_paths(text: str, span: Span, is_instructions: bool) -> Iterator[Diagnostic]:
     """One for a file: a warning if the path is used, and a note if it may be only an example."""
     if "/home/" not in text and "/Users/" not in text and "\\Users\\" not in text:
         return
@@ -32,21 +37,37 @@ def home_paths(text: str, span: Span) -> Iterator[Diagnostic]:
     for found in _HOME.finditer(text):
         if not _ANYONE.fullmatch(found[1] or found[2]):
             start = max(0, found.start() - 1) if found[2] else found.start()  # with the drive
-            places.append((start, next(_PATH_END.finditer(text, found.end())).start()))
-            if _is_used(text, *places[-1], span.path):
-                yield _finding("warning", span.within(text, *places[-1]))
+            end = next(_PATH_END.finditer(text, found.end())).start()
+            places.append((start, end))
+            if _is_used(text, start, end, span.path, is_instructions):
+                yield _finding("warning", span.within(text, start, end))
                 return
     if places:
         yield _finding("note", span.within(text, *places[0]))
 
 
-def _is_used(text: str, start: int, end: int, file: str) -> bool:
-    before = text[max(0, start - 80) : start].rpartition("\n")[2]
+def _is_used(text: str, start: int, end: int, file: str, is_instructions: bool) -> bool:
+    """A skill's other pages may be copied from anywhere, and its data is a record of the past."""
+    path, before = text[start:end], text[max(0, start - _LONGEST_LINE) : start].rpartition("\n")[2]
+    is_into_skills = bool(_INTO_SKILLS.search(path))
+    if path.startswith("/home/") and not is_into_skills and not _OF_A_PERSON.match(path):
+        return False
     if _TESTS.search(file) or _REMARK.search(before):
         return False
-    if file.endswith(_PROGRAMS) and _ASSIGNED.search(before):
+    is_followed = bool(_FOLLOWED.search(before))
+    if is_instructions:
+        return is_followed or is_into_skills
+    if file.endswith(_PROGRAMS):
+        return bool(is_followed or _ASSIGNED.search(before)) and not _is_in_long_remark(text, start)
+    return file.endswith(".md") and is_followed and is_into_skills
+
+
+def _is_in_long_remark(program: str, position: int) -> bool:
+    """In a docstring, or in a comment of several lines."""
+    if program.count('"""', 0, position) % 2:
         return True
-    return bool(_FOLLOWED.search(before) or _INTO_SKILLS.search(text, start, end))
+    opening = max(program.rfind("\n/*", 0, position), program.rfind("/**\n", 0, position))
+    return opening > program.rfind("*/", 0, position)
 
 
 def _finding(severity: Severity, span: Span) -> Diagnostic:

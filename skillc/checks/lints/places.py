@@ -39,8 +39,8 @@ def missing_scripts(
 ) -> Iterator[Diagnostic]:
     """Scripts that the agent is told to run, and that neither the skill nor the project has.
 
-    If the skill ships none, or has scripts copied, they may belong to whichever project uses it,
-    so that is a note.
+    If the skill ships none, has scripts copied or has a repository cloned, they may belong to
+    another project, so that is a note.
     """
     if "scripts/" not in text:
         return
@@ -49,7 +49,8 @@ def missing_scripts(
     if not mentions:
         return
     has_scripts = any(path.startswith("scripts/") for path in seen)
-    code, is_own = Code(text), has_scripts and not _COPIED.search(text)
+    code = Code(text)
+    is_own = has_scripts and not _COPIED.search(text) and "git clone " not in text
     missing: list[re.Match[str]] = []
     for found in mentions:
         path, before = found[0], _line_before(text, found.start())
@@ -57,7 +58,7 @@ def missing_scripts(
             continue
         if _OWN_FOLDER.search(before) and code.language_at(found.start()) in (None, *_SHELLS):
             is_own = True
-        elif not _is_run(before, code.language_at(found.start())) or in_project(path):
+        elif not _is_run(before, found, code) or in_project(path):
             continue
         seen.add(path)
         if not any(asset.path.endswith(f"/{path}") for asset in skill.assets):  # in a template
@@ -69,8 +70,12 @@ def missing_scripts(
         yield replace(problem, severity="warning" if is_own else "note", notes=notes)
 
 
-def _is_run(before: str, language: str | None) -> bool:
-    """`language` is that of the block around it. One that is no shell shows a sample."""
+def _is_run(before: str, script: re.Match[str], code: Code) -> bool:
+    """A block that is no shell shows a sample."""
+    start, language = script.start(), code.language_at(script.start())
+    if not before.strip():  # it may be a line of a listing or an output, or a command's argument
+        earlier = script.string[max(0, start - _LONGEST_COMMAND) : start].rstrip()
+        return language in _SHELLS[1:] and not earlier.endswith("\\")
     if "e.g." in before or language not in (None, *_SHELLS) or not _RELATIVE.search(before):
         return False
     return bool(_RUN.search(before) or _STARTED.search(before))

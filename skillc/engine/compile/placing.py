@@ -345,7 +345,8 @@ def _is_sample(skill: Outline, link: OuterLink) -> bool:
     """As `[title](url)` is, or any link in a skill that is there to be copied."""
     names_no_file = "." not in link.written.lstrip("./") and not link.written.endswith("/")
     is_in_template = bool(_TEMPLATE.search(skill.origin.folder or ""))
-    return names_no_file or is_in_template or link.is_example or "path/to/" in link.written
+    is_no_path = "path/to/" in link.written or link.written.startswith("@")  # or a mention
+    return names_no_file or is_in_template or link.is_example or is_no_path
 
 
 def _unshipped_link(skill: Outline, link: OuterLink) -> Diagnostic:

@@ -37,7 +37,11 @@ from skillc.resolve.variables import near_misses
 from skillc.text import digest
 
 _NAMING_KEYS = ("name", "spelling", "requires", "conflicts", "after", "flow")
-_EXAMPLE = lazy.pattern(r"(?i)(?:\bexamples?:|\be\.g\.,?|\bfor example,?)[ *`(]*\[[^\]]*\]\($")
+# The words before a link to a sample, or to a file that the agent is to write.
+_EXAMPLE = lazy.pattern(
+    r"(?i)(?:\bexamples?:|\be\.g\.,?|\bfor example,?|\b(?:save|write)\b[\w ]{0,40} (?:to|as))"
+    r"[ *`(]*\[[^\]]*\]\($"
+)
 
 
 class Source(Struct, omit_defaults=True, gc=False):
