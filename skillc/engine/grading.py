@@ -13,6 +13,7 @@ _FOR_ANY_SKILL = (*DANGERS, "never-loads", "hidden-file")
 _ABOUT_LINKS = ("never-loads", "unsafe-path")
 # What a build would shorten. Where a tool drops the skill for it, `never-loads` says so.
 _SHORTENED = ("long-description", "long-name", "long-compatibility")
+_AFTER_LOADING = ("unsafe-path", "overlapping-description")  # moot for a file that never loads
 _PLUGIN_SIGN = ".claude-plugin"
 _MOST_NAMED = 10
 
@@ -31,20 +32,21 @@ def _as_note(one: Diagnostic) -> Diagnostic:
 
 
 def _without_a_build(found: list[Diagnostic]) -> list[Diagnostic]:
-    """With no project, what only a build would mind is of less concern."""
-    unloaded = {one.span for one in found if one.code == "never-loads"}
+    """With no project, `never-loads` alone speaks of what a tool passes over."""
+    unread = [member for one in found if one.code == "never-loads" for member in one.singly]
+    unloaded = {one.span.path for one in unread if one.span}
     result = []
     for one in found:
         if one.code in _SHORTENED:
             result.append(_as_note(one))
-        elif one.code != "unsafe-path" or one.span not in unloaded:
+        elif not (one.code in _AFTER_LOADING and one.span and one.span.path in unloaded):
             result.append(one)
     return result
 
 
 def _is_for_other_tools(files: Files, one: Diagnostic) -> bool:
-    """Of hidden instructions: a link is put there for the tools that do read it, and a plugin's
-    are for the projects that install it."""
+    """Of hidden instructions. A link, or a file in a tool's own folder, is there for the tools that
+    do read it. A plugin's are for the projects that install it."""
     if one.code != "hidden-file":
         return False
     for member in one.singly:
@@ -52,7 +54,8 @@ def _is_for_other_tools(files: Files, one: Diagnostic) -> bool:
         if paths.base(path) not in imports().shared_files:
             return False
         in_plugin = any(files.probe(f"{top}/{_PLUGIN_SIGN}").kind for top in paths.parents(path))
-        if not in_plugin and files.probe(path).real == path:
+        in_tools_folder = paths.base(paths.parent(path)).startswith(".")
+        if not (in_plugin or in_tools_folder or files.probe(path).real != path):
             return False
     return True
 
@@ -96,8 +99,8 @@ def _joined(files: Files, found: list[Diagnostic]) -> list[Diagnostic]:
 
 
 def _cause(files: Files, one: Diagnostic) -> tuple[str, ...] | None:
-    """A file's links into one missing folder share one. So do symbolic links that lead nowhere in
-    one folder, and a folder's scripts."""
+    """A file's links into one missing folder share one. So do symbolic links into one, a
+    folder's links out of the project, and a folder's scripts."""
     if one.severity != "warning" or not one.span:
         return None
     if one.code == "broken-link":
@@ -105,6 +108,8 @@ def _cause(files: Files, one: Diagnostic) -> tuple[str, ...] | None:
         return (one.code, one.span.path, missing) if missing else None
     if one.code in _ABOUT_LINKS:
         kind, target = files.probe(one.span.path)
+        if paths.is_outside(target):
+            return one.code, "outside", paths.parent(one.span.path)
         if not kind and target != one.span.path:
             return one.code, _missing_folder(files, target) or paths.parent(target)
     if one.code == "not-executable":

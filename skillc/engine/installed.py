@@ -13,6 +13,7 @@ from skillc.frontends.native_dialects import InstallerLock, imports
 
 # What a collection links there from its own `skills/` has another real path, and so is no match.
 _IN_A_TOOLS_FOLDER = re.compile(r"(?:^|/)\.[^/]+/skills/([^/]+)")
+_VENDORED = re.compile(r"(?:^|/)(?:vendor(?:ed)?|third[-_]party)/[^/]+/")
 
 
 class Installed:
@@ -29,7 +30,7 @@ class Installed:
         if paths.is_outside(path):
             return False
         folders = list(paths.parents(path))
-        if not self._marked.isdisjoint(folders):
+        if not self._marked.isdisjoint(folders) or _VENDORED.search(path):
             return True
         if any(map(self.files.repositories.has_git, folders)):  # a submodule
             return True

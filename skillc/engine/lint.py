@@ -150,9 +150,7 @@ class _Linter:
         yield from unmentioned.unmentioned_files(skill, written, assets)
         yield from places.missing_entry_point(skill)
         for text, span in sources:
-            yield from places.missing_scripts(
-                skill, text, span, lambda path: self._exists(paths.join(scope.folder, path))
-            )
+            yield from places.missing_scripts(skill, text, span, partial(self._exists, scope))
 
     def _expansions(self, scope: CompiledScope, whole: Skill) -> Iterator[Diagnostic]:
         """Where the text differs by tool, what holds for some tool's own text and keys."""
@@ -203,8 +201,10 @@ class _Linter:
             return "" if b"\0" in data else with_plain_newlines(data.decode("utf-8-sig", "replace"))
         return ""
 
-    def _exists(self, path: str) -> bool:
-        return bool(self.compilation.files.probe(path).kind)
+    def _exists(self, scope: CompiledScope, path: str) -> bool:
+        """An agent may be started in a package, or at the root."""
+        probe = self.compilation.files.probe
+        return bool(probe(paths.join(scope.folder, path)).kind or probe(path).kind)
 
 
 def _loses_own_skills(compilation: Compilation) -> bool:

@@ -31,8 +31,10 @@ from skillc.view.places import (
 from skillc.view.reading import Content, read_other, read_skill
 
 LOWER_CASE = f"a skill's file is named `{SKILL_FILE}`, in capitals"
-# Among skills: a page such as `README.md`, or a copy of their specification.
-_FOR_PEOPLE = re.compile(r"^[^a-z]*[A-Z][^a-z]*\.md$|skills?[-_]spec(?:ification)?\.md$")
+# Among skills: a page such as `README.md`, a list of them, or a copy of their specification.
+_FOR_PEOPLE = re.compile(
+    r"^[^a-z]*[A-Z][^a-z]*\.md$|^index\.md$|skills?[-_](?:spec(?:ification)?|index|list|map)\.md$"
+)
 _DEEPEST_SKILL = 6  # folders below its place
 MANY_SKILLS = 200  # to read, for which a second process pays
 # Its path from its place, its real path, and whether a link leads there.

@@ -160,6 +160,7 @@ def test_a_codex_subagents_declared_file_may_lie_anywhere(project, text):
         ("log.txt", "cd /Users/maria/skills/pdf", ["note absolute-path"]),
         ("guide.md", "cd /Users/maria/forms", ["note absolute-path"]),
         ("guide.md", "python /Users/maria/skills/pdf/a.py", ["warning absolute-path"]),
+        ("report.md", "![](/Users/maria/skills/pdf/a.png)", ["note absolute-path"]),
         ("types/Skill.json", '{"description": "A worker has it."}', []),
         ("types/skill.json", '{"description": "A worker has it."}', []),
         ("git.adoc", "<<<<<<< ours\na\n=======\nb\n>>>>>>> theirs\n", []),
@@ -180,7 +181,7 @@ def test_a_type_called_skill_is_copied_as_an_asset(project):
 @pytest.mark.links
 def test_links_that_lead_nowhere_are_one_warning_for_each_missing_folder(project):
     project.write({PATH: skill("Fill it.")})
-    targets = ("../../gone/a", "../../gone/deep/b", "../../lost/c", "../../../x/d", "../../../x/e")
+    targets = ("../../gone/a", "../../gone/deep/b", "../../lost/c", "../../../x/d", "../../../y/e")
     for target in targets:
         (project.root / ".agents/skills" / target[-1]).symlink_to(target)
     assert graded(project) == ["warning never-loads"] * 3
@@ -225,3 +226,32 @@ def test_a_script_may_belong_to_a_repository_that_is_cloned(project):
     body = "Use scripts/a.py. Run `git clone URL`, and there run `python scripts/train.py`."
     project.write({PATH: skill(body), ".agents/skills/pdf/scripts/a.py": ""})
     assert graded(project) == ["note missing-script"]
+
+
+def test_a_script_that_any_project_may_have(project):
+    body = "Use scripts/a.py. Run `python scripts/deploy.py`."
+    project.write({PATH: skill(body), ".agents/skills/pdf/scripts/a.py": ""})
+    assert graded(project) == ["note missing-script"]
+
+
+def test_a_vendored_skills_faults_are_its_authors(project):
+    assert graded(project.write({"skills/vendor/pdf/SKILL.md": skill()})) == ["note broken-link"]
+
+
+def test_a_list_of_the_skills_is_not_meant_to_load(project):
+    assert graded(project.write({PATH: skill("Fill it."), ".agents/skills/index.md": "pdf"})) == []
+
+
+def test_skills_that_never_load_do_not_compete(project):
+    project.write({f"skills/{name}/SKILL.md": f"{GOOD}\n" for name in ("pdf", "tax")})
+    assert graded(project) == ["warning never-loads"]
+
+
+def test_instructions_in_one_tools_folder_are_not_for_another(project):
+    project.write({"CLAUDE.md": "Be brief.\n", ".codex/AGENTS.md": "Use nouns.\n"}).commit()
+    assert project.run("check", "--strict").status == 0
+
+
+def test_a_script_at_the_root_is_found_from_a_folders_skill(project):
+    project.write({f"web/{PATH}": skill("Run `python scripts/a.py`."), "scripts/a.py": ""}).commit()
+    assert "missing-script" not in " ".join(graded(project))

@@ -97,6 +97,7 @@ NESTED = "```markdown\n# Report\n```sh\nls\n```\n```\n\n## Next\n\nMore."
         ("cd /Users/maria/project", ["warning absolute-path"]),
         ("[Guide](file:///Users/maria/guide.md)", ["warning absolute-path"]),
         ("cd /home/alice/project", []),
+        ("cd $ROOT || cd /Users/maria/forms", ["note absolute-path"]),
         ("cd /home/exports/forms", ["note absolute-path"]),
         ("Read /home/maria/.codex/skills/tax/SKILL.md", ["warning absolute-path"]),
         ("Save the list to [fields](fields.md).", ["note broken-link"]),

@@ -21,7 +21,8 @@ _INTO_SKILLS = re.compile(r"[/\\]skills[/\\]")
 _OF_A_PERSON = re.compile(
     r"(?i)/home/[^/]+/(?:desktop|documents|downloads|projects?|code|dev|git|github|repos?)/"
 )
-_FOLLOWED = re.compile(r"(?:\]\((?:file://)?|\b(?:cd|source|python3?|bash|node) [\"']?)$")
+_LINKED = ("](", "](file://")
+_RUN = re.compile(r"\b(?<!\|\| )(?:cd|source|python3?|bash|node) [\"']?$")  # but not as a fallback
 _ASSIGNED = re.compile(r"(?:[=(]|:-) ?r?[\"']?$")
 _REMARK = re.compile(r"#|(?<![:/])//|/\*|^\s*\*|>>>|e\.g\.|[Ee]xample")
 _LONGEST_LINE = 400
@@ -47,19 +48,19 @@ def home_paths(text: str, span: Span, is_instructions: bool) -> Iterator[Diagnos
 
 
 def _is_used(text: str, start: int, end: int, file: str, is_instructions: bool) -> bool:
-    """A skill's other pages may be copied from anywhere, and its data is a record of the past."""
+    """A skill's other pages may be reports, or copied from anywhere. Nothing runs its data."""
     path, before = text[start:end], text[max(0, start - _LONGEST_LINE) : start].rpartition("\n")[2]
     is_into_skills = bool(_INTO_SKILLS.search(path))
     if path.startswith("/home/") and not is_into_skills and not _OF_A_PERSON.match(path):
         return False
     if _TESTS.search(file) or _REMARK.search(before):
         return False
-    is_followed = bool(_FOLLOWED.search(before))
+    is_run = bool(_RUN.search(before))
     if is_instructions:
-        return is_followed or is_into_skills
+        return is_run or is_into_skills or before.endswith(_LINKED)
     if file.endswith(_PROGRAMS):
-        return bool(is_followed or _ASSIGNED.search(before)) and not _is_in_long_remark(text, start)
-    return file.endswith(".md") and is_followed and is_into_skills
+        return bool(is_run or _ASSIGNED.search(before)) and not _is_in_long_remark(text, start)
+    return file.endswith(".md") and is_run and is_into_skills
 
 
 def _is_in_long_remark(program: str, position: int) -> bool:

@@ -31,6 +31,10 @@ _SHELLS = ("", "bash", "sh", "zsh", "shell", "console")
 _COPIED = re.compile(
     r"\b[Cc]opy\b.{0,60}\bscripts\b.{0,60}\b(?:in)?to (?:the|your) (?:project|repo)"
 )
+# Any project may have these.
+_USUAL = re.compile(
+    r"scripts/(?:build|deploy|install|lint|migrate|release|seed|setup|test|train)\."
+)
 _MOST_PER_FILE, _LONGEST_COMMAND = 20, 240
 
 
@@ -39,8 +43,8 @@ def missing_scripts(
 ) -> Iterator[Diagnostic]:
     """Scripts that the agent is told to run, and that neither the skill nor the project has.
 
-    If the skill ships none, has scripts copied or has a repository cloned, they may belong to
-    another project, so that is a note.
+    It is a note where they may belong to another project: the skill ships none, has scripts copied
+    or a repository cloned, or names such as any project has.
     """
     if "scripts/" not in text:
         return
@@ -51,6 +55,7 @@ def missing_scripts(
     has_scripts = any(path.startswith("scripts/") for path in seen)
     code = Code(text)
     is_own = has_scripts and not _COPIED.search(text) and "git clone " not in text
+    is_own = is_own and not any(_USUAL.match(found[0]) for found in mentions)
     missing: list[re.Match[str]] = []
     for found in mentions:
         path, before = found[0], _line_before(text, found.start())
