@@ -47,7 +47,10 @@ def _unread(one: Unread, titles: list[str]) -> Diagnostic:
     if one.hider and paths.parent(one.hider) != paths.parent(one.path):
         advice = "with it among `sources`, a build brings it there; `skillc init` sets that up"
     code = "hidden-file" if one.cause == "hidden" else "never-loads"
-    return Diagnostic("warning", code, message, Span(one.path), advice, cause=one.flaw)
+    # Installers write a skill for each tool's folder. If they have drifted, that is said.
+    is_twin = one.path.split("/")[-3:] == one.hider.split("/")[-3:]
+    severity: Severity = "note" if is_twin else "warning"
+    return Diagnostic(severity, code, message, Span(one.path), advice, cause=one.flaw)
 
 
 def _is_by_design(unread: Unread, view: View) -> bool:
@@ -168,7 +171,9 @@ def _drift(tree: NativeTree, one: Item, other: Item, tools: list[str]) -> Iterat
     extent = count(len(changed), "line")
     own_words = (*tools, "agents")  # as in `CLAUDE.md` and `.agents/`
     is_adapted = all(any(word in line.lower() for word in own_words) for line in changed)
-    if _share(one, other) >= _ALIKE and not is_adapted:
+    # A command in another syntax was ported by hand, and never was a copy.
+    is_ported = one.kind == "command" and one.real.endswith(".md") != other.real.endswith(".md")
+    if _share(one, other) >= _ALIKE and not is_adapted and not is_ported:
         yield warning(
             "drifted-copy", f"{pair} have drifted apart, in {extent}", span, advice, shown
         )

@@ -255,3 +255,15 @@ def test_instructions_in_one_tools_folder_are_not_for_another(project):
 def test_a_script_at_the_root_is_found_from_a_folders_skill(project):
     project.write({f"web/{PATH}": skill("Run `python scripts/a.py`."), "scripts/a.py": ""}).commit()
     assert "missing-script" not in " ".join(graded(project))
+
+
+def test_a_command_that_was_ported_to_another_syntax_may_differ(project):
+    steps = "Read the diff.\nList the faults.\nRank them.\n"
+    ported = f'prompt = """\n{steps}Use the shell.\n"""\n'
+    project.write({".claude/commands/vet.md": steps, ".gemini/commands/vet.toml": ported})
+    assert [one for one in graded(project) if "drifted" in one] == ["note drifted-copy"]
+
+
+def test_a_skills_twin_for_one_tool_may_be_hidden(project):
+    project.write({PATH: skill("Fill it."), ".opencode/skills/pdf/SKILL.md": skill("Ask first.")})
+    assert [one for one in graded(project) if "hidden" in one] == ["note hidden-file"]

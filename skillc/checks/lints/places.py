@@ -31,6 +31,8 @@ _SHELLS = ("", "bash", "sh", "zsh", "shell", "console")
 _COPIED = re.compile(
     r"\b[Cc]opy\b.{0,60}\bscripts\b.{0,60}\b(?:in)?to (?:the|your) (?:project|repo)"
 )
+_SEARCHED_FOLDER = re.compile(r"SKILL_(?:DIR|ROOT)=\"?\$\((?:ls|find) ")
+_OTHER_SKILL = re.compile(r"`([\w:-]+)` skill\b")
 # Any project may have these.
 _USUAL = re.compile(
     r"scripts/(?:build|deploy|install|lint|migrate|release|seed|setup|test|train)\."
@@ -61,6 +63,10 @@ def missing_scripts(
         path, before = found[0], _line_before(text, found.start())
         if path in seen or len(missing) > _MOST_PER_FILE:
             continue
+        if _is_another_skills(
+            skill, text[max(0, found.start() - _LONGEST_COMMAND) : found.start()]
+        ):
+            continue
         if _OWN_FOLDER.search(before) and code.language_at(found.start()) in (None, *_SHELLS):
             is_own = True
         elif not _is_run(before, found, code) or in_project(path):
@@ -73,6 +79,12 @@ def missing_scripts(
         notes = (f"nor {listed([one[0] for one in others])}",) if others else ()
         problem = _missing(skill, first[0], span.within(text, *first.span()))
         yield replace(problem, severity="warning" if is_own else "note", notes=notes)
+
+
+def _is_another_skills(skill: Outline, earlier: str) -> bool:
+    paragraph = earlier.rpartition("\n\n")[2]
+    others = set(_OTHER_SKILL.findall(paragraph)) - {skill.name}
+    return bool(others or _SEARCHED_FOLDER.search(paragraph))
 
 
 def _is_run(before: str, script: re.Match[str], code: Code) -> bool:

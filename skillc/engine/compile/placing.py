@@ -29,6 +29,7 @@ from skillc.resolve.links import LinkTargets, Target
 from skillc.resolve.model import NO_RELATIONS
 
 _TEMPLATE = re.compile(r"(?:^|/)(?:_?template|skill-template|template-skill)$|/assets/")
+_IN_USERS_PROJECT = re.compile(r"@|\.[\w-]+/")  # a mention, or a program's hidden folder
 
 
 class PlacedScope(ResolvedScope, frozen=True, eq=False):
@@ -345,7 +346,7 @@ def _is_sample(skill: Outline, link: OuterLink) -> bool:
     """As `[title](url)` is, or any link in a skill that is there to be copied."""
     names_no_file = "." not in link.written.lstrip("./") and not link.written.endswith("/")
     is_in_template = bool(_TEMPLATE.search(skill.origin.folder or ""))
-    is_no_path = "path/to/" in link.written or link.written.startswith("@")  # or a mention
+    is_no_path = "path/to/" in link.written or bool(_IN_USERS_PROJECT.match(link.written))
     return names_no_file or is_in_template or link.is_example or is_no_path
 
 
