@@ -23,7 +23,7 @@ def graded(compilation: Compilation, found: list[Diagnostic]) -> list[Diagnostic
     files = compilation.files
     if compilation.request.as_it_lies:
         found = _without_a_build(found)
-    found = [_as_note(one) if _is_for_other_tools(files, one) else one for one in found]
+    found = [_as_note(one) if _is_for_others(files, one) else one for one in found]
     return _joined(files, _noted_if_installed(compilation, found))
 
 
@@ -44,18 +44,19 @@ def _without_a_build(found: list[Diagnostic]) -> list[Diagnostic]:
     return result
 
 
-def _is_for_other_tools(files: Files, one: Diagnostic) -> bool:
-    """Of hidden instructions. A link, or a file in a tool's own folder, is there for the tools that
-    do read it. A plugin's are for the projects that install it."""
-    if one.code != "hidden-file":
+def _is_for_others(files: Files, one: Diagnostic) -> bool:
+    """Of instructions that are hidden or cut. Nobody works in a hidden folder, and a plugin's are
+    for the projects that install it. A hidden link is there for the tools that do read it."""
+    if one.code not in ("hidden-file", "over-limit") or one.severity != "warning":
         return False
     for member in one.singly:
         path = member.span.path if member.span else ""
         if paths.base(path) not in imports().shared_files:
             return False
         in_plugin = any(files.probe(f"{top}/{_PLUGIN_SIGN}").kind for top in paths.parents(path))
-        in_tools_folder = paths.base(paths.parent(path)).startswith(".")
-        if not (in_plugin or in_tools_folder or files.probe(path).real != path):
+        in_hidden_folder = "/." in f"/{paths.parent(path)}"
+        is_hidden_link = one.code == "hidden-file" and files.probe(path).real != path
+        if not (in_plugin or in_hidden_folder or is_hidden_link):
             return False
     return True
 

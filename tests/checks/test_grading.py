@@ -158,8 +158,7 @@ def test_a_codex_subagents_declared_file_may_lie_anywhere(project, text):
         ("posts.json", '["a\U000e0041"]', ["warning hidden-unicode"]),
         ("fill.py", "a\u202eb", ["warning hidden-unicode"]),
         ("log.txt", "cd /Users/maria/skills/pdf", ["note absolute-path"]),
-        ("guide.md", "cd /Users/maria/forms", ["note absolute-path"]),
-        ("guide.md", "python /Users/maria/skills/pdf/a.py", ["warning absolute-path"]),
+        ("plan.md", "python /Users/maria/skills/pdf/a.py", ["note absolute-path"]),
         ("report.md", "![](/Users/maria/skills/pdf/a.png)", ["note absolute-path"]),
         ("types/Skill.json", '{"description": "A worker has it."}', []),
         ("types/skill.json", '{"description": "A worker has it."}', []),
@@ -228,8 +227,15 @@ def test_a_script_may_belong_to_a_repository_that_is_cloned(project):
     assert graded(project) == ["note missing-script"]
 
 
-def test_a_script_that_any_project_may_have(project):
-    body = "Use scripts/a.py. Run `python scripts/deploy.py`."
+@pytest.mark.parametrize(
+    "body",
+    [
+        "Use scripts/a.py. Run `python scripts/deploy.py`.",
+        "Use scripts/a.py. Run `python scripts/foo.py`.",
+        "Run `python <skill>/scripts/a.py`. Run `python scripts/b.py`.",
+    ],
+)
+def test_a_script_that_the_project_may_have(project, body):
     project.write({PATH: skill(body), ".agents/skills/pdf/scripts/a.py": ""})
     assert graded(project) == ["note missing-script"]
 
@@ -267,3 +273,14 @@ def test_a_command_that_was_ported_to_another_syntax_may_differ(project):
 def test_a_skills_twin_for_one_tool_may_be_hidden(project):
     project.write({PATH: skill("Fill it."), ".opencode/skills/pdf/SKILL.md": skill("Ask first.")})
     assert [one for one in graded(project) if "hidden" in one] == ["note hidden-file"]
+
+
+@pytest.mark.parametrize(("folder", "status"), [(".bundles/pdf", 0), ("pdf", 1)])
+def test_long_instructions_matter_where_somebody_works(project, folder, status):
+    project.write({f"{folder}/AGENTS.md": "Be brief. " * 4000, ".codex/config.toml": ""}).commit()
+    assert project.run("check", "--strict").status == status
+
+
+def test_a_rule_only_shows_how_a_skill_runs_its_script(project):
+    project.write({".claude/rules/skills.md": "Write `sh ${CLAUDE_SKILL_DIR}/scripts/a.sh`.\n"})
+    assert graded(project) == ["note missing-script"]

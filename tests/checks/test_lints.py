@@ -104,6 +104,7 @@ NESTED = "```markdown\n# Report\n```sh\nls\n```\n```\n\n## Next\n\nMore."
         ("Say: see [the log](.forms/log.md).", ["note broken-link"]),
         ("With the `tax` skill,\nrun `python scripts/a.py`.", []),
         ("```sh\nSKILL_DIR=$(ls -d ~/*/tax)\npython $SKILL_DIR/scripts/a.py\n```", []),
+        ("<rule>\n    ```json blocks are wanted.\n\n## Next", ["note unclosed-fence"]),
         ("See [types](@src/types.py).", ["note broken-link"]),
         ("```\nscripts/a.py:12 fill()\n```", []),
         ("```sh\nwc -l \\\n  scripts/a.py\n```", []),

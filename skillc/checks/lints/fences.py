@@ -22,7 +22,7 @@ def unclosed_fence(text: str, start: Span, is_main: bool) -> Iterator[Diagnostic
     if not last or not text[last.end() :].strip():
         return
     severity: Severity = "warning" if is_main and "\n## " in text[last.end() :] else "note"
-    if not last[0].lstrip().startswith(last[1]):  # it ends with its list item or quotation
+    if _indent(last):  # it ends with its list item or quotation
         severity = "note"
     if inner := _first_nested(text, code):
         opening = code.fence_around(inner.start()) or last

@@ -48,7 +48,7 @@ def home_paths(text: str, span: Span, is_instructions: bool) -> Iterator[Diagnos
 
 
 def _is_used(text: str, start: int, end: int, file: str, is_instructions: bool) -> bool:
-    """A skill's other pages may be reports, or copied from anywhere. Nothing runs its data."""
+    """By instructions or a program. A skill's other files may be old plans, reports or copies."""
     path, before = text[start:end], text[max(0, start - _LONGEST_LINE) : start].rpartition("\n")[2]
     is_into_skills = bool(_INTO_SKILLS.search(path))
     if path.startswith("/home/") and not is_into_skills and not _OF_A_PERSON.match(path):
@@ -58,9 +58,8 @@ def _is_used(text: str, start: int, end: int, file: str, is_instructions: bool) 
     is_run = bool(_RUN.search(before))
     if is_instructions:
         return is_run or is_into_skills or before.endswith(_LINKED)
-    if file.endswith(_PROGRAMS):
-        return bool(is_run or _ASSIGNED.search(before)) and not _is_in_long_remark(text, start)
-    return file.endswith(".md") and is_run and is_into_skills
+    is_used = file.endswith(_PROGRAMS) and bool(is_run or _ASSIGNED.search(before))
+    return is_used and not _is_in_long_remark(text, start)
 
 
 def _is_in_long_remark(program: str, position: int) -> bool:

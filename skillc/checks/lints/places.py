@@ -33,9 +33,11 @@ _COPIED = re.compile(
 )
 _SEARCHED_FOLDER = re.compile(r"SKILL_(?:DIR|ROOT)=\"?\$\((?:ls|find) ")
 _OTHER_SKILL = re.compile(r"`([\w:-]+)` skill\b")
-# Any project may have these.
+_THROUGH_FOLDER = re.compile(rf"[>}}]/({_SCRIPT.pattern})")
+# Any project may have these, and any sample.
 _USUAL = re.compile(
-    r"scripts/(?:build|deploy|install|lint|migrate|release|seed|setup|test|train)\."
+    r"scripts/(?:build|deploy|install|lint|migrate|release|seed|setup|test|train"
+    r"|foo|bar|example|(?:my|your)[-_]\w+|script)\."
 )
 _MOST_PER_FILE, _LONGEST_COMMAND = 20, 240
 
@@ -45,8 +47,7 @@ def missing_scripts(
 ) -> Iterator[Diagnostic]:
     """Scripts that the agent is told to run, and that neither the skill nor the project has.
 
-    It is a note where they may belong to another project: the skill ships none, has scripts copied
-    or a repository cloned, or names such as any project has.
+    It is a note where they may belong to another project.
     """
     if "scripts/" not in text:
         return
@@ -54,10 +55,8 @@ def missing_scripts(
     mentions = [found for found in _SCRIPT.finditer(text) if found[0] not in seen]
     if not mentions:
         return
-    has_scripts = any(path.startswith("scripts/") for path in seen)
     code = Code(text)
-    is_own = has_scripts and not _COPIED.search(text) and "git clone " not in text
-    is_own = is_own and not any(_USUAL.match(found[0]) for found in mentions)
+    is_own = _runs_only_its_own(text, seen)
     missing: list[re.Match[str]] = []
     for found in mentions:
         path, before = found[0], _line_before(text, found.start())
@@ -68,7 +67,7 @@ def missing_scripts(
         ):
             continue
         if _OWN_FOLDER.search(before) and code.language_at(found.start()) in (None, *_SHELLS):
-            is_own = True
+            is_own = skill.origin.folder is not None  # a rule can only be showing how
         elif not _is_run(before, found, code) or in_project(path):
             continue
         seen.add(path)
@@ -79,6 +78,15 @@ def missing_scripts(
         notes = (f"nor {listed([one[0] for one in others])}",) if others else ()
         problem = _missing(skill, first[0], span.within(text, *first.span()))
         yield replace(problem, severity="warning" if is_own else "note", notes=notes)
+
+
+def _runs_only_its_own(text: str, shipped: set[str]) -> bool:
+    if not any(path.startswith("scripts/") for path in shipped):
+        return False
+    if _COPIED.search(text) or "git clone " in text or _USUAL.search(text):
+        return False
+    # Where its own are reached through its folder, a bare path starts from the project.
+    return not any(found[1] in shipped for found in _THROUGH_FOLDER.finditer(text))
 
 
 def _is_another_skills(skill: Outline, earlier: str) -> bool:
