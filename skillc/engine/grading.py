@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from skillc import paths
 from skillc.diagnostics import Diagnostic
 from skillc.engine.compile import Compilation
-from skillc.frontends.native_dialects import imports
+from skillc.engine.deliberate import is_deliberate
 from skillc.fs.files import Files
 
 DANGERS = ("secret", "hidden-unicode", "runs-at-load")
@@ -14,7 +14,6 @@ _ABOUT_LINKS = ("never-loads", "unsafe-path")
 # What a build would shorten. Where a tool drops the skill for it, `never-loads` says so.
 _SHORTENED = ("long-description", "long-name", "long-compatibility")
 _AFTER_LOADING = ("unsafe-path", "overlapping-description")  # moot for a file that never loads
-_PLUGIN_SIGN = ".claude-plugin"
 _MOST_NAMED = 10
 
 
@@ -23,7 +22,7 @@ def graded(compilation: Compilation, found: list[Diagnostic]) -> list[Diagnostic
     files = compilation.files
     if compilation.request.as_it_lies:
         found = _without_a_build(found)
-    found = [_as_note(one) if _is_for_others(files, one) else one for one in found]
+    found = [_as_note(one) if _is_meant(files, one) else one for one in found]
     return _joined(files, _noted_if_installed(compilation, found))
 
 
@@ -44,21 +43,10 @@ def _without_a_build(found: list[Diagnostic]) -> list[Diagnostic]:
     return result
 
 
-def _is_for_others(files: Files, one: Diagnostic) -> bool:
-    """Of instructions that are hidden or cut. Nobody works in a hidden folder, and a plugin's are
-    for the projects that install it. A hidden link is there for the tools that do read it."""
-    if one.code not in ("hidden-file", "over-limit") or one.severity != "warning":
+def _is_meant(files: Files, one: Diagnostic) -> bool:
+    if one.severity != "warning" or one.code in DANGERS:
         return False
-    for member in one.singly:
-        path = member.span.path if member.span else ""
-        if paths.base(path) not in imports().shared_files:
-            return False
-        in_plugin = any(files.probe(f"{top}/{_PLUGIN_SIGN}").kind for top in paths.parents(path))
-        in_hidden_folder = "/." in f"/{paths.parent(path)}"
-        is_hidden_link = one.code == "hidden-file" and files.probe(path).real != path
-        if not (in_plugin or in_hidden_folder or is_hidden_link):
-            return False
-    return True
+    return all(is_deliberate(files, member) for member in one.singly)
 
 
 def _noted_if_installed(compilation: Compilation, found: list[Diagnostic]) -> list[Diagnostic]:

@@ -284,3 +284,28 @@ def test_long_instructions_matter_where_somebody_works(project, folder, status):
 def test_a_rule_only_shows_how_a_skill_runs_its_script(project):
     project.write({".claude/rules/skills.md": "Write `sh ${CLAUDE_SKILL_DIR}/scripts/a.sh`.\n"})
     assert graded(project) == ["note missing-script"]
+
+
+@pytest.mark.parametrize(("name", "severity"), [("vet", "note"), ("other", "warning")])
+def test_a_prompt_that_a_workflow_reads_need_not_load(project, name, severity):
+    workflow = f"run: cat .github/prompts/{name}.md\n"
+    project.write({".github/prompts/vet.md": "Vet it.\n", ".github/workflows/a.yml": workflow})
+    assert graded(project) == [f"{severity} never-loads"]
+
+
+@pytest.mark.parametrize(
+    ("folder", "severity"), [("modes/draw/pdf", "note"), ("modes/skills/pdf", "warning")]
+)
+def test_a_fragment_for_the_repositorys_own_program(project, folder, severity):
+    project.write({f"{folder}/SKILL.md": f"{GOOD}\n"}).commit()
+    assert graded(project) == [f"{severity} never-loads"]
+
+
+def test_a_skill_among_anothers_tests_may_be_faulty(project):
+    faulty = skill_md("Handles tasks.", BROKEN, name="draft")
+    project.write({"skills/pdf/SKILL.md": skill("Fill."), "skills/pdf/evals/a/SKILL.md": faulty})
+    assert sorted(graded(project)) == ["note broken-link", "note vague-description"]
+
+
+def test_a_description_that_claims_every_request_means_to(project):
+    assert graded(project.skill("pdf", f"{GOOD} Use for every task.")) == ["note broad-trigger"]

@@ -190,6 +190,8 @@ def test_files_that_nothing_mentions(project, body, files, is_noted):
         ('OUT = "/home/maria/projects/forms"', "warning"),
         ('OUT = "/Users/maria/forms"', "warning"),
         ('"""Fills."""\nfiles = glob("a/*")\nOUT = "/Users/maria/forms"', "warning"),
+        ('OUT = Path("/Users/maria/forms")', "warning"),
+        ('PLACES = [\n    Path("/Users/maria/forms"),\n    HERE,\n]', "note"),
         ('OUT = "/home/exports/forms"', "note"),
         ("# as in /Users/maria/forms", "note"),
         (f"# {'word ' * 30} OUT = '/Users/maria/skills/forms'", "note"),

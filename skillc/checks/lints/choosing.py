@@ -82,7 +82,7 @@ def check_description(skill: Outline, tools_keys: Container[str]) -> Iterator[Di
         yield note("no-when", message, span, 'add a sentence such as "Use when …"')
     if _FOR_EVERYTHING.search(skill.description):
         message = f"the description of `{skill.name}` claims every request"
-        yield warning("broad-trigger", message, span, "narrow it, or use `activation: always`")
+        yield note("broad-trigger", message, span, "narrow it, or use `activation: always`")
 
 
 def _lacks_when(skill: Outline) -> bool:

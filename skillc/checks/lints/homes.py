@@ -23,7 +23,8 @@ _OF_A_PERSON = re.compile(
 )
 _LINKED = ("](", "](file://")
 _RUN = re.compile(r"\b(?<!\|\| )(?:cd|source|python3?|bash|node) [\"']?$")  # but not as a fallback
-_ASSIGNED = re.compile(r"(?:[=(]|:-) ?r?[\"']?$")
+# A path alone on its line is one of several to try.
+_ASSIGNED = re.compile(r"(?:=|:-) ?(?:[\w.]+\()?r?[\"']?$")
 _REMARK = re.compile(r"#|(?<![:/])//|/\*|^\s*\*|>>>|e\.g\.|[Ee]xample")
 _LONGEST_LINE = 400
 _PROGRAMS = (".py", ".sh", ".js", ".mjs", ".cjs", ".ts", ".rb", ".ps1")

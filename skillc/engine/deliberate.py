@@ -1,0 +1,59 @@
+"""Findings that are true, but of a file that is not there for the tool which passes it over."""
+
+from contextlib import suppress
+
+from skillc import paths
+from skillc.diagnostics import Diagnostic, SkillcError
+from skillc.frontends.native_dialects import imports
+from skillc.fs.files import Files
+from skillc.ir import SKILL_FILE
+
+_PLUGIN_SIGN, _WORKFLOWS = ".claude-plugin", ".github/workflows"
+_OF_TESTS = ("test", "tests", "eval", "evals", "fixtures", "testdata")
+_DEEPEST_COLLECTION = 2  # folders: a group, and a skill
+
+
+def is_deliberate(files: Files, one: Diagnostic) -> bool:
+    path = one.span.path if one.span else ""
+    if not path or paths.is_outside(path):
+        return False
+    if one.code in ("hidden-file", "over-limit") and paths.base(path) in imports().shared_files:
+        # A link is put there for the tools that do read it.
+        is_hidden_link = one.code == "hidden-file" and files.probe(path).real != path
+        return is_hidden_link or _lies_where_nobody_works(files, path)
+    if one.code == "never-loads" and (_is_fragment(path, one) or _is_for_a_workflow(files, path)):
+        return True
+    return _is_a_tests_input(files, path)
+
+
+def _lies_where_nobody_works(files: Files, path: str) -> bool:
+    """In a hidden folder, or in a plugin, whose instructions are for those who install it."""
+    if "/." in f"/{paths.parent(path)}":
+        return True
+    return any(files.probe(f"{top}/{_PLUGIN_SIGN}").kind for top in paths.parents(path))
+
+
+def _is_fragment(path: str, one: Diagnostic) -> bool:
+    """With no frontmatter, and where no installer looks, it is for the repository's own program."""
+    names = paths.parent(path).split("/")
+    is_out_of_the_way = len(names) > _DEEPEST_COLLECTION and "skills" not in names
+    return one.cause == "text-above" and is_out_of_the_way and not path.startswith(".")
+
+
+def _is_for_a_workflow(files: Files, path: str) -> bool:
+    kind, folder = files.probe(_WORKFLOWS) if path.startswith(".github/") else ("", "")
+    if kind != "folder" or paths.is_outside(folder) or path.endswith(SKILL_FILE):
+        return False
+    for name, kind in files.listing(folder).items():
+        with suppress(SkillcError):
+            if kind == "file" and path.encode() in files.read_bytes(f"{folder}/{name}"):
+                return True
+    return False
+
+
+def _is_a_tests_input(files: Files, path: str) -> bool:
+    """A skill among another's tests may be faulty on purpose."""
+    if paths.base(path) != SKILL_FILE:
+        return False
+    folders = [folder for folder in paths.parents(path) if paths.base(folder) in _OF_TESTS]
+    return any(files.probe(paths.join(paths.parent(one), SKILL_FILE)).kind for one in folders)
