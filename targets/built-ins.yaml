@@ -10,14 +10,14 @@ claude:
       btw, bug, cd, chrome, clear, color, compact, config, context, copy, design-login, desktop,
       diff, doctor, effort, exit, export, fast, feedback, focus, fork, goal, heapdump, help, hooks, ide, import,
       init, insights, install-github-app, install-slack-app, keybindings, list-agents, login, logout, loop, mcp,
-      memory, mobile, model, output-style, passes, permissions, plan, plugin, powerup, privacy-settings, radio,
+      memory, mobile, model, output-style, passes, permissions, plugin, powerup, privacy-settings, radio,
       recap, reload-plugins, reload-skills, remote-control, remote-env, rename, resume, rewind, sandbox,
       schedule, scroll-speed, setup-bedrock, setup-vertex, skills, status, statusline, stop, subtask, tasks,
       team-onboarding, teleport, terminal-setup, theme, tui, ultrareview, usage, usage-credits, voice,
       web-setup, workflows]
     # `verify` is in neither list, since Claude Code writes a project's skill of that name itself.
     minor: [allowed-tools, android, app, batch, bg, checkpoint, checkup, claude-api, code-review, continue, cost,
-      dataviz, debug, deep-research, design-sync, fewer-permission-prompts, ios, new, proactive, quit, rc,
+      dataviz, debug, deep-research, design-sync, fewer-permission-prompts, ios, new, plan, proactive, quit, rc,
       release-notes, reset, review, routines, run, run-skill-generator, security-review, settings, share,
       simplify, stats, stickers, undo, update-config, upgrade]
   vocabulary: claude

@@ -150,7 +150,7 @@ def drifted_copies(tree: NativeTree, views: Views) -> Iterator[Diagnostic]:
 
 
 def _drift(tree: NativeTree, one: Item, other: Item, tools: list[str]) -> Iterator[Diagnostic]:
-    """Only a note if the texts were never one, or differ only where they speak of a tool."""
+    """Only a note if the texts were never one, or differ only in style or for their tools."""
     pair, span = f"{other.path} and {one.path}", Span(other.path)
     advice = "merge them into one file; with that among `sources`, a build reaches the other tools"
     if words_of(one.text) == words_of(other.text):
@@ -173,7 +173,8 @@ def _drift(tree: NativeTree, one: Item, other: Item, tools: list[str]) -> Iterat
     is_adapted = all(any(word in line.lower() for word in own_words) for line in changed)
     # A command in another syntax was ported by hand, and never was a copy.
     is_ported = one.kind == "command" and one.real.endswith(".md") != other.real.endswith(".md")
-    if _share(one, other) >= _ALIKE and not is_adapted and not is_ported:
+    is_restyled = _wording(one) == _wording(other)
+    if _share(one, other) >= _ALIKE and not (is_adapted or is_ported or is_restyled):
         yield warning(
             "drifted-copy", f"{pair} have drifted apart, in {extent}", span, advice, shown
         )
@@ -184,6 +185,11 @@ def _drift(tree: NativeTree, one: Item, other: Item, tools: list[str]) -> Iterat
 
 def _lines(item: Item) -> list[str]:
     return [line.strip() for line in item.text.split("\n") if line.strip()]
+
+
+def _wording(item: Item) -> list[str]:
+    """Without capitals, and the fences that a linter of Markdown adds a language to."""
+    return [line.lower() for line in _lines(item) if not line.startswith("```")]
 
 
 def _share(one: Item, other: Item) -> float:

@@ -145,7 +145,8 @@ HIDES, HIDDEN = "hides the built-in `/{0}` of", "is hidden by the built-in `/{0}
     [
         ("compact", "", "claude, codex", f"warning: {HIDES} Claude Code"),
         ("simplify", "", "claude", f"note: {HIDES} Claude Code"),
-        ("plan", "", "claude, gemini", f"warning: {HIDES} Claude Code, and {HIDDEN} Gemini CLI"),
+        ("plan", "", "claude", f"note: {HIDES} Claude Code"),
+        ("init", "", "claude, gemini", f"warning: {HIDES} Claude Code, and {HIDDEN} Gemini CLI"),
         ("docs", "", "gemini", f"note: {HIDDEN} Gemini CLI"),
         ("docs", MANUAL, "gemini", f"warning: {HIDDEN} Gemini CLI"),
         ("undo", MANUAL, "opencode", f"warning: {HIDES} OpenCode"),

@@ -309,3 +309,12 @@ def test_a_skill_among_anothers_tests_may_be_faulty(project):
 
 def test_a_description_that_claims_every_request_means_to(project):
     assert graded(project.skill("pdf", f"{GOOD} Use for every task.")) == ["note broad-trigger"]
+
+
+@pytest.mark.parametrize(("heading", "severity"), [("# Our rules", "note"), ("# Tips", "warning")])
+def test_copies_that_differ_only_in_style_have_not_drifted(project, heading, severity):
+    rest = "Be brief.\nUse verbs.\nAsk first.\nls\n```\n"
+    project.write(
+        {"AGENTS.md": f"# Our Rules\n```\n{rest}", "CLAUDE.md": f"{heading}\n```sh\n{rest}"}
+    )
+    assert [one for one in graded(project) if "drifted" in one] == [f"{severity} drifted-copy"]

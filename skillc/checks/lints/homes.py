@@ -17,22 +17,15 @@ _ANYONE = re.compile(
     r"|agent|claude|sandbox|project|demo|alice|bob|j(?:ohn|ane)?[._]?(?:doe|smith)?|."
 )
 _INTO_SKILLS = re.compile(r"[/\\]skills[/\\]")
-# Servers and images keep services and data under `/home` too, so there a person must show.
-_OF_A_PERSON = re.compile(
-    r"(?i)/home/[^/]+/(?:desktop|documents|downloads|projects?|code|dev|git|github|repos?)/"
-)
-_LINKED = ("](", "](file://")
-_RUN = re.compile(r"\b(?<!\|\| )(?:cd|source|python3?|bash|node) [\"']?$")  # but not as a fallback
-# A path alone on its line is one of several to try.
-_ASSIGNED = re.compile(r"(?:=|:-) ?(?:[\w.]+\()?r?[\"']?$")
-_REMARK = re.compile(r"#|(?<![:/])//|/\*|^\s*\*|>>>|e\.g\.|[Ee]xample")
+_REMARK = re.compile(r"#|e\.g\.|[Ee]xample")
 _LONGEST_LINE = 400
-_PROGRAMS = (".py", ".sh", ".js", ".mjs", ".cjs", ".ts", ".rb", ".ps1")
-_TESTS = re.compile(r"(?:^|[/_.])(?:test|spec|eval|fixture|example)s?[/_.][^/]*(?:/[^/]*)?$")
 
 
 def home_paths(text: str, span: Span, is_instructions: bool) -> Iterator[Diagnostic]:
-    """One for a file: a warning if the path is used, and a note if it may be only an example."""
+    """One for a file. It is a warning where instructions send the agent to a skill's files.
+
+    Any other path is as often an example, a record, a service's or a personal script's.
+    """
     if "/home/" not in text and "/Users/" not in text and "\\Users\\" not in text:
         return
     places = []
@@ -41,34 +34,16 @@ def home_paths(text: str, span: Span, is_instructions: bool) -> Iterator[Diagnos
             start = max(0, found.start() - 1) if found[2] else found.start()  # with the drive
             end = next(_PATH_END.finditer(text, found.end())).start()
             places.append((start, end))
-            if _is_used(text, start, end, span.path, is_instructions):
+            if is_instructions and _leads_into_skill(text, start, end):
                 yield _finding("warning", span.within(text, start, end))
                 return
     if places:
         yield _finding("note", span.within(text, *places[0]))
 
 
-def _is_used(text: str, start: int, end: int, file: str, is_instructions: bool) -> bool:
-    """By instructions or a program. A skill's other files may be old plans, reports or copies."""
-    path, before = text[start:end], text[max(0, start - _LONGEST_LINE) : start].rpartition("\n")[2]
-    is_into_skills = bool(_INTO_SKILLS.search(path))
-    if path.startswith("/home/") and not is_into_skills and not _OF_A_PERSON.match(path):
-        return False
-    if _TESTS.search(file) or _REMARK.search(before):
-        return False
-    is_run = bool(_RUN.search(before))
-    if is_instructions:
-        return is_run or is_into_skills or before.endswith(_LINKED)
-    is_used = file.endswith(_PROGRAMS) and bool(is_run or _ASSIGNED.search(before))
-    return is_used and not _is_in_long_remark(text, start)
-
-
-def _is_in_long_remark(program: str, position: int) -> bool:
-    """In a docstring, or in a comment of several lines."""
-    if program.count('"""', 0, position) % 2:
-        return True
-    opening = max(program.rfind("\n/*", 0, position), program.rfind("/**\n", 0, position))
-    return opening > program.rfind("*/", 0, position)
+def _leads_into_skill(text: str, start: int, end: int) -> bool:
+    before = text[max(0, start - _LONGEST_LINE) : start].rpartition("\n")[2]
+    return bool(_INTO_SKILLS.search(text, start, end)) and not _REMARK.search(before)
 
 
 def _finding(severity: Severity, span: Span) -> Diagnostic:
