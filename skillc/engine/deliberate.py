@@ -1,8 +1,8 @@
-"""Findings that are true, but of a file that is not there for the tool which passes it over."""
+"""Findings that are true, but of a file that serves something else, or has been put away."""
 
 from contextlib import suppress
 
-from skillc import paths
+from skillc import lazy, paths
 from skillc.diagnostics import Diagnostic, SkillcError
 from skillc.frontends.native_dialects import imports
 from skillc.fs.files import Files
@@ -10,6 +10,10 @@ from skillc.ir import SKILL_FILE
 
 _PLUGIN_SIGN, _WORKFLOWS = ".claude-plugin", ".github/workflows"
 _OF_TESTS = ("test", "tests", "eval", "evals", "fixtures", "testdata")
+# Above a skill's own folder, which may well have such a name.
+_PUT_AWAY = lazy.pattern(
+    r"(?i)(?:^|/)[_.]?(?:archived?|legacy|deprecated|old)/(?:[^/]+/)+SKILL\.md$"
+)
 _DEEPEST_COLLECTION = 2  # folders: a group, and a skill
 
 
@@ -17,6 +21,8 @@ def is_deliberate(files: Files, one: Diagnostic) -> bool:
     path = one.span.path if one.span else ""
     if not path or paths.is_outside(path):
         return False
+    if _PUT_AWAY.search(path):
+        return True
     if one.code in ("hidden-file", "over-limit") and paths.base(path) in imports().shared_files:
         # A link is put there for the tools that do read it.
         is_hidden_link = one.code == "hidden-file" and files.probe(path).real != path

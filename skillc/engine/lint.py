@@ -123,11 +123,10 @@ class _Linter:
         sources = list(self._sources(skill, whole.fragments if whole else ()))
         assets = {asset.path: self._text(asset.source) for asset in skill.assets}
         beside = [(assets[asset.path], Span(asset.source, 1)) for asset in skill.assets]
-        own_paths = {span.path for _, span in sources}
         for text, span in (*sources, *beside):
             yield from contents.secrets(text, span)
             yield from contents.hidden_unicode(text, span)
-            yield from homes.home_paths(text, span, span.path in own_paths)
+            yield from homes.home_paths(text, span)
             if span.path.endswith(_MARKDOWN):
                 yield from fences.unclosed_fence(text, span, span.path == skill.origin.path)
         written = [text for text, _ in sources]

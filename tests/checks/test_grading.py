@@ -157,9 +157,6 @@ def test_a_codex_subagents_declared_file_may_lie_anywhere(project, text):
         ("posts.json", '["a\u202eb", "\u200b\u200c\u200b\u200c"]', ["note hidden-unicode"]),
         ("posts.json", '["a\U000e0041"]', ["warning hidden-unicode"]),
         ("fill.py", "a\u202eb", ["warning hidden-unicode"]),
-        ("log.txt", "cd /Users/maria/skills/pdf", ["note absolute-path"]),
-        ("plan.md", "python /Users/maria/skills/pdf/a.py", ["note absolute-path"]),
-        ("report.md", "![](/Users/maria/skills/pdf/a.png)", ["note absolute-path"]),
         ("types/Skill.json", '{"description": "A worker has it."}', []),
         ("types/skill.json", '{"description": "A worker has it."}', []),
         ("git.adoc", "<<<<<<< ours\na\n=======\nb\n>>>>>>> theirs\n", []),
@@ -318,3 +315,17 @@ def test_copies_that_differ_only_in_style_have_not_drifted(project, heading, sev
         {"AGENTS.md": f"# Our Rules\n```\n{rest}", "CLAUDE.md": f"{heading}\n```sh\n{rest}"}
     )
     assert [one for one in graded(project) if "drifted" in one] == [f"{severity} drifted-copy"]
+
+
+@pytest.mark.parametrize(
+    ("folder", "severity"), [("_archive/pdf", "note"), ("skills/archive", "warning")]
+)
+def test_a_skill_that_was_put_away_needs_no_mending(project, folder, severity):
+    project.write({f"{folder}/SKILL.md": skill()}).commit()
+    assert [one for one in graded(project) if "link" in one] == [f"{severity} broken-link"]
+
+
+def test_a_skill_about_skills_shows_scripts_that_it_lacks(project):
+    body = "Use scripts/a.py. Write:\n\ndescription: Sorts.\n\nRun `python scripts/b.py`."
+    project.write({PATH: skill(body), ".agents/skills/pdf/scripts/a.py": ""})
+    assert graded(project) == ["note missing-script"]

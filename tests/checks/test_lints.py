@@ -95,11 +95,10 @@ NESTED = "```markdown\n# Report\n```sh\nls\n```\n```\n\n## Next\n\nMore."
         ("a\u200b\u2060\u200b\u2060b", ["warning hidden-unicode"]),
         ("Error: no repository in /Users/maria/project", ["note absolute-path"]),
         ("cd /Users/maria/project", ["note absolute-path"]),
-        ("[Guide](file:///Users/maria/skills/guide.md)", ["warning absolute-path"]),
+        ("[Guide](file:///Users/maria/skills/guide.md)", ["note absolute-path"]),
         ("cd /home/alice/project", []),
-        ("# as in /Users/maria/skills/forms", ["note absolute-path"]),
         ("cd /home/exports/forms", ["note absolute-path"]),
-        ("Read /home/maria/.codex/skills/tax/SKILL.md", ["warning absolute-path"]),
+        ("Read /home/maria/.codex/skills/tax/SKILL.md", ["note absolute-path"]),
         ("Save the list to [fields](fields.md).", ["note broken-link"]),
         ("Say: see [the log](.forms/log.md).", ["note broken-link"]),
         ("With the `tax` skill,\nrun `python scripts/a.py`.", []),
@@ -315,7 +314,7 @@ def test_skills_in_one_file_are_silenced_apart(project):
 def test_strict_fails_on_warnings_but_not_on_notes(project):
     assert checked(project.skill("pdf-forms", GOOD, "Fill $ARGUMENTS")) == ["expands-at-load"]
     assert project.run("check", "--strict").status == 0
-    project.skill("utils", "Feed wild animals.")
+    project.skill("zoo", "Feed wild animals.", "See [the menu](gone.md).")
     assert (project.run("check").status, project.run("check", "--strict").status) == (0, 1)
 
 

@@ -64,7 +64,7 @@ def check_name(skill: Outline) -> Iterator[Diagnostic]:
     if skill.activation == "auto" and says_nothing:
         message = f"the name `{skill.name}` says nothing, and some tools show a model only names"
         advice = "name its subject and its job, as in `pdf-forms`"
-        yield warning("vague-name", message, skill.origin.span(), advice)
+        yield note("vague-name", message, skill.origin.span(), advice)
 
 
 def check_description(skill: Outline, tools_keys: Container[str]) -> Iterator[Diagnostic]:

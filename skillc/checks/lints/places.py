@@ -85,6 +85,8 @@ def _runs_only_its_own(text: str, shipped: set[str]) -> bool:
         return False
     if _COPIED.search(text) or "git clone " in text or _USUAL.search(text):
         return False
+    if text.count("\ndescription: ") > 1:  # it shows how to write a skill
+        return False
     # Where its own are reached through its folder, a bare path starts from the project.
     return not any(found[1] in shipped for found in _THROUGH_FOLDER.finditer(text))
 
