@@ -11,8 +11,8 @@ from skillc.fs.files import Files
 DANGERS = ("secret", "hidden-unicode", "runs-at-load")
 _FOR_ANY_SKILL = (*DANGERS, "never-loads", "hidden-file")
 _ABOUT_LINKS = ("never-loads", "unsafe-path")
-# What a build would shorten. Where a tool drops the skill for it, `never-loads` says so.
-_SHORTENED = ("long-description", "long-name", "long-compatibility")
+# Only a build minds these. Where a tool drops a skill for its length, `never-loads` says so.
+_OF_A_BUILD = ("long-description", "long-name", "long-compatibility", "needs-compiling")
 _AFTER_LOADING = ("unsafe-path", "overlapping-description")  # moot for a file that never loads
 _MOST_NAMED = 10
 
@@ -36,7 +36,7 @@ def _without_a_build(found: list[Diagnostic]) -> list[Diagnostic]:
     unloaded = {one.span.path for one in unread if one.span}
     result = []
     for one in found:
-        if one.code in _SHORTENED:
+        if one.code in _OF_A_BUILD:
             result.append(_as_note(one))
         elif not (one.code in _AFTER_LOADING and one.span and one.span.path in unloaded):
             result.append(one)
@@ -88,8 +88,8 @@ def _joined(files: Files, found: list[Diagnostic]) -> list[Diagnostic]:
 
 
 def _cause(files: Files, one: Diagnostic) -> tuple[str, ...] | None:
-    """A file's links into one missing folder share one. So do symbolic links into one, a
-    folder's links out of the project, and a folder's scripts."""
+    """A file's links into one missing folder share one. So do a folder's scripts, and a top
+    folder's symbolic links that lead nowhere or outside: one move breaks them all."""
     if one.severity != "warning" or not one.span:
         return None
     if one.code == "broken-link":
@@ -97,10 +97,8 @@ def _cause(files: Files, one: Diagnostic) -> tuple[str, ...] | None:
         return (one.code, one.span.path, missing) if missing else None
     if one.code in _ABOUT_LINKS:
         kind, target = files.probe(one.span.path)
-        if paths.is_outside(target):
-            return one.code, "outside", paths.parent(one.span.path)
-        if not kind and target != one.span.path:
-            return one.code, _missing_folder(files, target) or paths.parent(target)
+        if paths.is_outside(target) or (not kind and target != one.span.path):
+            return one.code, one.span.path.partition("/")[0]
     if one.code == "not-executable":
         return one.code, paths.parent(one.span.path)
     return None

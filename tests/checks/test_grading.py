@@ -89,15 +89,6 @@ def test_a_templates_link_is_a_sample(project, folder):
     assert [one for one in found if "broken-link" in one] == ["note broken-link"]
 
 
-@pytest.mark.parametrize(
-    ("step", "severity"), [("Copy the scripts into your project.", "note"), ("", "warning")]
-)
-def test_a_script_that_is_run_from_a_copy(project, step, severity):
-    body = f"{step} Use scripts/a.py. Run `python scripts/pdf/a.py`."
-    project.write({PATH: skill(body), ".agents/skills/pdf/scripts/a.py": ""})
-    assert graded(project) == [f"{severity} missing-script"]
-
-
 def test_a_link_to_a_skill_of_another_group_holds_once_both_are_installed(project):
     tax = skill_md("Work out taxes. Use when a return is due.", "Add up.", name="tax")
     body = "See [tax](../tax/SKILL.md) and [rates](../tax/rates.md)."
@@ -175,12 +166,12 @@ def test_a_type_called_skill_is_copied_as_an_asset(project):
 
 
 @pytest.mark.links
-def test_links_that_lead_nowhere_are_one_warning_for_each_missing_folder(project):
+def test_links_that_lead_nowhere_are_one_warning(project):
     project.write({PATH: skill("Fill it.")})
     targets = ("../../gone/a", "../../gone/deep/b", "../../lost/c", "../../../x/d", "../../../y/e")
     for target in targets:
         (project.root / ".agents/skills" / target[-1]).symlink_to(target)
-    assert graded(project) == ["warning never-loads"] * 3
+    assert graded(project) == ["warning never-loads"]
     assert all(f".agents/skills/{name}:" in project.run("check").text for name in "abcde")
 
 
@@ -216,25 +207,6 @@ def test_a_long_description_is_one_warning_and_only_where_a_tool_drops_it(projec
 
 def test_versions_of_one_skill_do_not_overlap(project):
     assert graded(project.skill("forms-1-2", GOOD).skill("forms-1-3", GOOD)) == []
-
-
-def test_a_script_may_belong_to_a_repository_that_is_cloned(project):
-    body = "Use scripts/a.py. Run `git clone URL`, and there run `python scripts/train.py`."
-    project.write({PATH: skill(body), ".agents/skills/pdf/scripts/a.py": ""})
-    assert graded(project) == ["note missing-script"]
-
-
-@pytest.mark.parametrize(
-    "body",
-    [
-        "Use scripts/a.py. Run `python scripts/deploy.py`.",
-        "Use scripts/a.py. Run `python scripts/foo.py`.",
-        "Run `python <skill>/scripts/a.py`. Run `python scripts/b.py`.",
-    ],
-)
-def test_a_script_that_the_project_may_have(project, body):
-    project.write({PATH: skill(body), ".agents/skills/pdf/scripts/a.py": ""})
-    assert graded(project) == ["note missing-script"]
 
 
 def test_a_vendored_skills_faults_are_its_authors(project):
@@ -325,7 +297,13 @@ def test_a_skill_that_was_put_away_needs_no_mending(project, folder, severity):
     assert [one for one in graded(project) if "link" in one] == [f"{severity} broken-link"]
 
 
-def test_a_skill_about_skills_shows_scripts_that_it_lacks(project):
-    body = "Use scripts/a.py. Write:\n\ndescription: Sorts.\n\nRun `python scripts/b.py`."
+@pytest.mark.parametrize(("start", "severity"), [("", "note"), ("$SKILL_DIR/", "warning")])
+def test_only_a_path_from_the_skills_folder_is_surely_its_own(project, start, severity):
+    body = f"Use scripts/a.py. Run `python {start}scripts/b.py`."
     project.write({PATH: skill(body), ".agents/skills/pdf/scripts/a.py": ""})
-    assert graded(project) == ["note missing-script"]
+    assert graded(project) == [f"{severity} missing-script"]
+
+
+def test_another_installers_manifest_is_no_fault(project):
+    project.write({"skills/pdf/SKILL.md": skill("Fill."), "skills/tax/skill.json": '{"name": "a"}'})
+    assert graded(project) == ["note needs-compiling"]

@@ -101,8 +101,10 @@ NESTED = "```markdown\n# Report\n```sh\nls\n```\n```\n\n## Next\n\nMore."
         ("Read /home/maria/.codex/skills/tax/SKILL.md", ["note absolute-path"]),
         ("Save the list to [fields](fields.md).", ["note broken-link"]),
         ("Say: see [the log](.forms/log.md).", ["note broken-link"]),
-        ("With the `tax` skill,\nrun `python scripts/a.py`.", []),
-        ("```sh\nSKILL_DIR=$(ls -d ~/*/tax)\npython $SKILL_DIR/scripts/a.py\n```", []),
+        (
+            "```sh\nSKILL_DIR=$(ls -d ~/*/tax)\npython $SKILL_DIR/scripts/a.py\n```",
+            ["note missing-script"],
+        ),
         ("<rule>\n    ```json blocks are wanted.\n\n## Next", ["note unclosed-fence"]),
         ("See [types](@src/types.py).", ["note broken-link"]),
         ("```\nscripts/a.py:12 fill()\n```", []),

@@ -28,17 +28,7 @@ _INTERPRETED = re.compile(
     r" [^`]*$|\$\{?\w+\}?\"? \S*$"  # or a variable that holds one
 )
 _SHELLS = ("", "bash", "sh", "zsh", "shell", "console")
-_COPIED = re.compile(
-    r"\b[Cc]opy\b.{0,60}\bscripts\b.{0,60}\b(?:in)?to (?:the|your) (?:project|repo)"
-)
-_SEARCHED_FOLDER = re.compile(r"SKILL_(?:DIR|ROOT)=\"?\$\((?:ls|find) ")
-_OTHER_SKILL = re.compile(r"`([\w:-]+)` skill\b")
-_THROUGH_FOLDER = re.compile(rf"[>}}]/({_SCRIPT.pattern})")
-# Any project may have these, and any sample.
-_USUAL = re.compile(
-    r"scripts/(?:build|deploy|install|lint|migrate|release|seed|setup|test|train"
-    r"|foo|bar|example|(?:my|your)[-_]\w+|script)\."
-)
+_SEARCHED_FOLDER = re.compile(r"SKILL_(?:DIR|ROOT)=\"?\$\((?:ls|find) ")  # maybe another skill's
 _MOST_PER_FILE, _LONGEST_COMMAND = 20, 240
 
 
@@ -47,7 +37,8 @@ def missing_scripts(
 ) -> Iterator[Diagnostic]:
     """Scripts that the agent is told to run, and that neither the skill nor the project has.
 
-    It is a note where they may belong to another project.
+    It is a warning only for a path from the skill's own folder. A bare one is as often a sample,
+    another skill's, or in whichever project uses the skill.
     """
     if "scripts/" not in text:
         return
@@ -55,19 +46,15 @@ def missing_scripts(
     mentions = [found for found in _SCRIPT.finditer(text) if found[0] not in seen]
     if not mentions:
         return
-    code = Code(text)
-    is_own = _runs_only_its_own(text, seen)
+    code, is_own = Code(text), False
     missing: list[re.Match[str]] = []
     for found in mentions:
         path, before = found[0], _line_before(text, found.start())
         if path in seen or len(missing) > _MOST_PER_FILE:
             continue
-        if _is_another_skills(
-            skill, text[max(0, found.start() - _LONGEST_COMMAND) : found.start()]
-        ):
-            continue
         if _OWN_FOLDER.search(before) and code.language_at(found.start()) in (None, *_SHELLS):
-            is_own = skill.origin.folder is not None  # a rule can only be showing how
+            # A rule has no folder, and so can only be showing how.
+            is_own = skill.origin.folder is not None and not _SEARCHED_FOLDER.search(text)
         elif not _is_run(before, found, code) or in_project(path):
             continue
         seen.add(path)
@@ -78,23 +65,6 @@ def missing_scripts(
         notes = (f"nor {listed([one[0] for one in others])}",) if others else ()
         problem = _missing(skill, first[0], span.within(text, *first.span()))
         yield replace(problem, severity="warning" if is_own else "note", notes=notes)
-
-
-def _runs_only_its_own(text: str, shipped: set[str]) -> bool:
-    if not any(path.startswith("scripts/") for path in shipped):
-        return False
-    if _COPIED.search(text) or "git clone " in text or _USUAL.search(text):
-        return False
-    if text.count("\ndescription: ") > 1:  # it shows how to write a skill
-        return False
-    # Where its own are reached through its folder, a bare path starts from the project.
-    return not any(found[1] in shipped for found in _THROUGH_FOLDER.finditer(text))
-
-
-def _is_another_skills(skill: Outline, earlier: str) -> bool:
-    paragraph = earlier.rpartition("\n\n")[2]
-    others = set(_OTHER_SKILL.findall(paragraph)) - {skill.name}
-    return bool(others or _SEARCHED_FOLDER.search(paragraph))
 
 
 def _is_run(before: str, script: re.Match[str], code: Code) -> bool:
