@@ -3,7 +3,8 @@
 from contextlib import suppress
 
 from skillc import lazy, paths
-from skillc.diagnostics import Diagnostic, SkillcError
+from skillc.checks.lints.fences import MARKDOWN, is_meant_as_code
+from skillc.diagnostics import Diagnostic, SkillcError, Span
 from skillc.frontends.native_dialects import imports
 from skillc.fs.files import Files
 from skillc.ir import SKILL_FILE
@@ -12,7 +13,8 @@ _PLUGIN_SIGN, _WORKFLOWS = ".claude-plugin", ".github/workflows"
 _OF_TESTS = ("test", "tests", "eval", "evals", "fixtures", "testdata")
 # Above a skill's own folder, which may well have such a name.
 _PUT_AWAY = lazy.pattern(
-    r"(?i)(?:^|/)[_.]?(?:archived?|legacy|deprecated|old)/(?:[^/]+/)+SKILL\.md$"
+    r"(?i)(?:^|/)[_.]?(?:archived?|legacy|deprecated|old|backups?|results|runs|snapshots)/"
+    r"(?:[^/]+/)+SKILL\.md$"
 )
 _DEEPEST_COLLECTION = 2  # folders: a group, and a skill
 
@@ -29,7 +31,17 @@ def is_deliberate(files: Files, one: Diagnostic) -> bool:
         return is_hidden_link or _lies_where_nobody_works(files, path)
     if one.code == "never-loads" and (_is_fragment(path, one) or _is_for_a_workflow(files, path)):
         return True
+    if one.code == "broken-link" and one.span and _is_in_sample(files, one.span):
+        return True
     return _is_a_tests_input(files, path)
+
+
+def _is_in_sample(files: Files, span: Span) -> bool:
+    with suppress(SkillcError):
+        return span.path.endswith(MARKDOWN) and is_meant_as_code(
+            files.read_text(span.path), span.line
+        )
+    return False
 
 
 def _lies_where_nobody_works(files: Files, path: str) -> bool:

@@ -26,7 +26,6 @@ from skillc.routing.patterns import Patterns
 
 _OF_COPIES = ("left-out", "metadata-wins")
 _LISTING_BUDGET = "listing-budget"
-_MARKDOWN = (".md", ".mdc")
 
 
 class _Linted(NamedTuple):
@@ -127,10 +126,10 @@ class _Linter:
             yield from contents.secrets(text, span)
             yield from contents.hidden_unicode(text, span)
             yield from homes.home_paths(text, span)
-            if span.path.endswith(_MARKDOWN):
+            if span.path.endswith(fences.MARKDOWN):
                 yield from fences.unclosed_fence(text, span, span.path == skill.origin.path)
         written = [text for text, _ in sources]
-        prose = written + [text for path, text in assets.items() if path.endswith(_MARKDOWN)]
+        prose = written + [text for path, text in assets.items() if path.endswith(fences.MARKDOWN)]
         for asset in skill.assets if os.name != "nt" else ():
             if assets[asset.path].startswith("#!") and not asset.executable:
                 yield from places.not_executable(asset, prose)

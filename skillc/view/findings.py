@@ -156,7 +156,8 @@ def _drift(tree: NativeTree, one: Item, other: Item, tools: list[str]) -> Iterat
     if words_of(one.text) == words_of(other.text):
         old, new = tree.files_of(one), tree.files_of(other)
         parts = sorted(path for path in {*old, *new} if old.get(path) != new.get(path))
-        if one.kind == other.kind == "skill" and one.description != other.description:
+        is_alike = one.description.replace("`", "") == other.description.replace("`", "")
+        if one.kind == other.kind == "skill" and not is_alike:
             parts.insert(0, "the description")
         if parts and one.kind == other.kind:
             message = f"{pair} have drifted apart, in {', '.join(parts[:_MOST_PATHS])}"
@@ -188,8 +189,8 @@ def _lines(item: Item) -> list[str]:
 
 
 def _wording(item: Item) -> list[str]:
-    """Without capitals, and the fences that a linter of Markdown adds a language to."""
-    return [line.lower() for line in _lines(item) if not line.startswith("```")]
+    """Without capitals, order, and the fences that a linter of Markdown adds a language to."""
+    return sorted(line.lower() for line in _lines(item) if not line.startswith("```"))
 
 
 def _share(one: Item, other: Item) -> float:

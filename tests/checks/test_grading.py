@@ -290,7 +290,8 @@ def test_copies_that_differ_only_in_style_have_not_drifted(project, heading, sev
 
 
 @pytest.mark.parametrize(
-    ("folder", "severity"), [("_archive/pdf", "note"), ("skills/archive", "warning")]
+    ("folder", "severity"),
+    [("_archive/pdf", "note"), ("bench/results/1/pdf", "note"), ("skills/archive", "warning")],
 )
 def test_a_skill_that_was_put_away_needs_no_mending(project, folder, severity):
     project.write({f"{folder}/SKILL.md": skill()}).commit()

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from skillc.diagnostics import Diagnostic, Severity, Span
 from skillc.markdown import Code, fence_lines, starts_item
 
+MARKDOWN = (".md", ".mdc")
 _OF_DOCUMENTS = ("", "markdown", "md", "mdx", "text", "txt")
 _CODE_INDENT = 4
 
@@ -38,6 +39,23 @@ def unclosed_fence(text: str, start: Span, is_main: bool) -> Iterator[Diagnostic
         advice = f"end it with {last[1]}"
     span = start.within(text, *opening.span(1))
     yield Diagnostic(severity, "unclosed-fence", message, span, advice)
+
+
+def is_meant_as_code(text: str, line: int) -> bool:
+    """Whether a line outside any block lies in one as its author counts: people nest blocks with
+    fences of one length, and Markdown then ends the outer with the first inner."""
+    if "```" not in text:
+        return False
+    depth, is_inside = 0, False
+    position = sum(len(one) + 1 for one in text.split("\n", line)[: line - 1])
+    for fence in fence_lines(text):
+        is_inside = is_inside or (depth > 0 and fence.start() > position)
+        if fence.start() > position and not is_inside:
+            return False
+        depth += 1 if fence[2].strip() or not depth else -1
+        if is_inside and not depth:
+            return True
+    return False  # the outer block never ends, so nothing is known
 
 
 def _indent(fence: re.Match[str]) -> int:

@@ -29,7 +29,8 @@ from skillc.resolve.links import LinkTargets, Target
 from skillc.resolve.model import NO_RELATIONS
 
 _TEMPLATE = re.compile(r"(?:^|/)(?:_?template|skill-template|template-skill)$|/assets/")
-_IN_USERS_PROJECT = re.compile(r"@|\.[\w-]+/")  # a mention, or a program's hidden folder
+# A mention, a program's hidden folder, or a bare folder as in a table of a project's layout.
+_IN_USERS_PROJECT = re.compile(r"@|\.[\w-]+/|[\w-]+/$")
 
 
 class PlacedScope(ResolvedScope, frozen=True, eq=False):
