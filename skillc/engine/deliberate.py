@@ -46,7 +46,7 @@ def _is_in_sample(files: Files, span: Span) -> bool:
 
 def _lies_where_nobody_works(files: Files, path: str) -> bool:
     """In a hidden folder, or in a plugin, whose instructions are for those who install it."""
-    if "/." in f"/{paths.parent(path)}":
+    if "/." in f"/{paths.parent(path)}" or path.startswith("plugins/"):
         return True
     return any(files.probe(f"{top}/{_PLUGIN_SIGN}").kind for top in paths.parents(path))
 

@@ -171,7 +171,9 @@ def _drift(tree: NativeTree, one: Item, other: Item, tools: list[str]) -> Iterat
     shown = [shorten(line, _LONGEST_LINE) for line in changed[:_MOST_DIFF_LINES]]
     extent = count(len(changed), "line")
     own_words = (*tools, "agents")  # as in `CLAUDE.md` and `.agents/`
-    is_adapted = all(any(word in line.lower() for word in own_words) for line in changed)
+    naming = [line for line in changed if any(word in line.lower() for word in own_words)]
+    # Instructions name their tool in any case, but a skill that does so was rewritten for it.
+    is_adapted = naming == changed or (bool(naming) and one.kind == "skill")
     # A command in another syntax was ported by hand, and never was a copy.
     is_ported = one.kind == "command" and one.real.endswith(".md") != other.real.endswith(".md")
     is_restyled = _wording(one) == _wording(other)

@@ -308,3 +308,12 @@ def test_only_a_path_from_the_skills_folder_is_surely_its_own(project, start, se
 def test_another_installers_manifest_is_no_fault(project):
     project.write({"skills/pdf/SKILL.md": skill("Fill."), "skills/tax/skill.json": '{"name": "a"}'})
     assert graded(project) == ["note needs-compiling"]
+
+
+@pytest.mark.parametrize(("line", "severity"), [("In Codex:", "note"), ("Then:", "warning")])
+def test_a_skill_that_was_rewritten_for_a_tool_has_not_drifted(project, line, severity):
+    steps = "Read it.\nFill it.\nCheck it.\nSave it."
+    project.write({".claude/skills/pdf/SKILL.md": skill(steps), ".codex/config.toml": ""})
+    assert graded(project.write({PATH: skill(f"{steps}\n{line}\nUse rg.")})) == [
+        f"{severity} drifted-copy"
+    ]
