@@ -26,7 +26,6 @@ from skillc.routing.patterns import Patterns
 
 _OF_COPIES = ("left-out", "metadata-wins")
 _LISTING_BUDGET = "listing-budget"
-_MARKDOWN = (".md", ".mdc")
 
 
 class _Linted(NamedTuple):
@@ -127,10 +126,10 @@ class _Linter:
             yield from contents.secrets(text, span)
             yield from contents.hidden_unicode(text, span)
             yield from homes.home_paths(text, span)
-            if span.path.endswith(_MARKDOWN):
+            if span.path.endswith(fences.MARKDOWN):
                 yield from fences.unclosed_fence(text, span, span.path == skill.origin.path)
         written = [text for text, _ in sources]
-        prose = written + [text for path, text in assets.items() if path.endswith(_MARKDOWN)]
+        prose = written + [text for path, text in assets.items() if path.endswith(fences.MARKDOWN)]
         for asset in skill.assets if os.name != "nt" else ():
             if assets[asset.path].startswith("#!") and not asset.executable:
                 yield from places.not_executable(asset, prose)
@@ -149,9 +148,7 @@ class _Linter:
         yield from unmentioned.unmentioned_files(skill, written, assets)
         yield from places.missing_entry_point(skill)
         for text, span in sources:
-            yield from places.missing_scripts(
-                skill, text, span, lambda path: self._exists(paths.join(scope.folder, path))
-            )
+            yield from places.missing_scripts(skill, text, span, partial(self._exists, scope))
 
     def _expansions(self, scope: CompiledScope, whole: Skill) -> Iterator[Diagnostic]:
         """Where the text differs by tool, what holds for some tool's own text and keys."""
@@ -202,8 +199,10 @@ class _Linter:
             return "" if b"\0" in data else with_plain_newlines(data.decode("utf-8-sig", "replace"))
         return ""
 
-    def _exists(self, path: str) -> bool:
-        return bool(self.compilation.files.probe(path).kind)
+    def _exists(self, scope: CompiledScope, path: str) -> bool:
+        """An agent may be started in a package, or at the root."""
+        probe = self.compilation.files.probe
+        return bool(probe(paths.join(scope.folder, path)).kind or probe(path).kind)
 
 
 def _loses_own_skills(compilation: Compilation) -> bool:

@@ -47,7 +47,10 @@ def _unread(one: Unread, titles: list[str]) -> Diagnostic:
     if one.hider and paths.parent(one.hider) != paths.parent(one.path):
         advice = "with it among `sources`, a build brings it there; `skillc init` sets that up"
     code = "hidden-file" if one.cause == "hidden" else "never-loads"
-    return Diagnostic("warning", code, message, Span(one.path), advice, cause=one.flaw)
+    # Installers write a skill for each tool's folder. If they have drifted, that is said.
+    is_twin = one.path.split("/")[-3:] == one.hider.split("/")[-3:]
+    severity: Severity = "note" if is_twin else "warning"
+    return Diagnostic(severity, code, message, Span(one.path), advice, cause=one.flaw)
 
 
 def _is_by_design(unread: Unread, view: View) -> bool:
@@ -147,13 +150,14 @@ def drifted_copies(tree: NativeTree, views: Views) -> Iterator[Diagnostic]:
 
 
 def _drift(tree: NativeTree, one: Item, other: Item, tools: list[str]) -> Iterator[Diagnostic]:
-    """Only a note if the texts were never one, or differ only where they speak of a tool."""
+    """Only a note if the texts were never one, or differ only in style or for their tools."""
     pair, span = f"{other.path} and {one.path}", Span(other.path)
     advice = "merge them into one file; with that among `sources`, a build reaches the other tools"
     if words_of(one.text) == words_of(other.text):
         old, new = tree.files_of(one), tree.files_of(other)
         parts = sorted(path for path in {*old, *new} if old.get(path) != new.get(path))
-        if one.kind == other.kind == "skill" and one.description != other.description:
+        is_alike = one.description.replace("`", "") == other.description.replace("`", "")
+        if one.kind == other.kind == "skill" and not is_alike:
             parts.insert(0, "the description")
         if parts and one.kind == other.kind:
             message = f"{pair} have drifted apart, in {', '.join(parts[:_MOST_PATHS])}"
@@ -167,8 +171,13 @@ def _drift(tree: NativeTree, one: Item, other: Item, tools: list[str]) -> Iterat
     shown = [shorten(line, _LONGEST_LINE) for line in changed[:_MOST_DIFF_LINES]]
     extent = count(len(changed), "line")
     own_words = (*tools, "agents")  # as in `CLAUDE.md` and `.agents/`
-    is_adapted = all(any(word in line.lower() for word in own_words) for line in changed)
-    if _share(one, other) >= _ALIKE and not is_adapted:
+    naming = [line for line in changed if any(word in line.lower() for word in own_words)]
+    # Instructions name their tool in any case, but a skill that does so was rewritten for it.
+    is_adapted = naming == changed or (bool(naming) and one.kind == "skill")
+    # A command in another syntax was ported by hand, and never was a copy.
+    is_ported = one.kind == "command" and one.real.endswith(".md") != other.real.endswith(".md")
+    is_restyled = _wording(one) == _wording(other)
+    if _share(one, other) >= _ALIKE and not (is_adapted or is_ported or is_restyled):
         yield warning(
             "drifted-copy", f"{pair} have drifted apart, in {extent}", span, advice, shown
         )
@@ -179,6 +188,11 @@ def _drift(tree: NativeTree, one: Item, other: Item, tools: list[str]) -> Iterat
 
 def _lines(item: Item) -> list[str]:
     return [line.strip() for line in item.text.split("\n") if line.strip()]
+
+
+def _wording(item: Item) -> list[str]:
+    """Without capitals, order, and the fences that a linter of Markdown adds a language to."""
+    return sorted(line.lower() for line in _lines(item) if not line.startswith("```"))
 
 
 def _share(one: Item, other: Item) -> float:

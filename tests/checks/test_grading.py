@@ -89,15 +89,6 @@ def test_a_templates_link_is_a_sample(project, folder):
     assert [one for one in found if "broken-link" in one] == ["note broken-link"]
 
 
-@pytest.mark.parametrize(
-    ("step", "severity"), [("Copy the scripts into your project.", "note"), ("", "warning")]
-)
-def test_a_script_that_is_run_from_a_copy(project, step, severity):
-    body = f"{step} Use scripts/a.py. Run `python scripts/pdf/a.py`."
-    project.write({PATH: skill(body), ".agents/skills/pdf/scripts/a.py": ""})
-    assert graded(project) == [f"{severity} missing-script"]
-
-
 def test_a_link_to_a_skill_of_another_group_holds_once_both_are_installed(project):
     tax = skill_md("Work out taxes. Use when a return is due.", "Add up.", name="tax")
     body = "See [tax](../tax/SKILL.md) and [rates](../tax/rates.md)."
@@ -149,3 +140,180 @@ def test_a_codex_subagents_declared_file_may_lie_anywhere(project, text):
     project.write({".codex/config.toml": settings, ".codex/x/rev.toml": text, "AGENTS.md": "Hi.\n"})
     assert "critic in .codex/x/rev.toml" in project.run("targets", "codex").text
     assert graded(project) == []
+
+
+@pytest.mark.parametrize(
+    ("file", "text", "found"),
+    [
+        ("posts.json", '["a\u202eb", "\u200b\u200c\u200b\u200c"]', ["note hidden-unicode"]),
+        ("posts.json", '["a\U000e0041"]', ["warning hidden-unicode"]),
+        ("fill.py", "a\u202eb", ["warning hidden-unicode"]),
+        ("types/Skill.json", '{"description": "A worker has it."}', []),
+        ("types/skill.json", '{"description": "A worker has it."}', []),
+        ("git.adoc", "<<<<<<< ours\na\n=======\nb\n>>>>>>> theirs\n", []),
+        ("evals/evals.json", '{"benchmark": {}}', ["note bad-evals"]),
+    ],
+)
+def test_a_skills_other_files_are_judged_by_their_kind(project, file, text, found):
+    project.write({PATH: skill(f"Use {file}"), f".agents/skills/pdf/{file}": text})
+    assert graded(project) == found
+
+
+def test_a_type_called_skill_is_copied_as_an_asset(project):
+    project.skill("pdf", GOOD).write({"skill-src/pdf/types/Skill.json": '{"description": "A."}'})
+    project.build()
+    assert (project.root / ".agents/skills/pdf/types/Skill.json").exists()
+
+
+@pytest.mark.links
+def test_links_that_lead_nowhere_are_one_warning(project):
+    project.write({PATH: skill("Fill it.")})
+    targets = ("../../gone/a", "../../gone/deep/b", "../../lost/c", "../../../x/d", "../../../y/e")
+    for target in targets:
+        (project.root / ".agents/skills" / target[-1]).symlink_to(target)
+    assert graded(project) == ["warning never-loads"]
+    assert all(f".agents/skills/{name}:" in project.run("check").text for name in "abcde")
+
+
+@pytest.mark.links
+@pytest.mark.parametrize(
+    ("kind", "severity"), [("file", "warning"), ("link", "note"), ("plugin", "note")]
+)
+def test_hidden_instructions_that_are_there_for_others(project, kind, severity):
+    project.write({"CLAUDE.md": "Be brief.\n", "api/README.md": "Use verbs.\n"})
+    if kind == "link":
+        (project.root / "api/AGENTS.md").symlink_to("README.md")
+    else:
+        project.write({"api/AGENTS.md": "Use nouns.\n"})
+    if kind == "plugin":
+        project.write({"api/.claude-plugin/plugin.json": "{}"})
+    project.commit()
+    assert [one for one in graded(project) if "hidden" in one] == [f"{severity} hidden-file"]
+
+
+def test_deep_skills_in_lower_case_are_told_why_they_never_load(project):
+    project.write({"teams/office/skills/pdf/skill.md": skill("Fill it.")}).commit()
+    [found] = project.run("check", "--json").json["diagnostics"]
+    assert (found["code"], "in capitals" in found["message"]) == ("never-loads", True)
+
+
+def test_a_long_description_is_one_warning_and_only_where_a_tool_drops_it(project):
+    text = skill_md(f"{GOOD} " * 18, "Fill it.", name="pdf")
+    project.write({".claude/skills/pdf/SKILL.md": text})
+    assert "warning" not in " ".join(graded(project))
+    project.write({".github/copilot-instructions.md": "Be brief.\n"})
+    assert [one for one in graded(project) if "warning" in one] == ["warning never-loads"]
+
+
+def test_versions_of_one_skill_do_not_overlap(project):
+    assert graded(project.skill("forms-1-2", GOOD).skill("forms-1-3", GOOD)) == []
+
+
+def test_a_vendored_skills_faults_are_its_authors(project):
+    assert graded(project.write({"skills/vendor/pdf/SKILL.md": skill()})) == ["note broken-link"]
+
+
+def test_a_list_of_the_skills_is_not_meant_to_load(project):
+    assert graded(project.write({PATH: skill("Fill it."), ".agents/skills/index.md": "pdf"})) == []
+
+
+def test_skills_that_never_load_do_not_compete(project):
+    project.write({f"skills/{name}/SKILL.md": f"{GOOD}\n" for name in ("pdf", "tax")})
+    assert graded(project) == ["warning never-loads"]
+
+
+def test_instructions_in_one_tools_folder_are_not_for_another(project):
+    project.write({"CLAUDE.md": "Be brief.\n", ".codex/AGENTS.md": "Use nouns.\n"}).commit()
+    assert project.run("check", "--strict").status == 0
+
+
+def test_a_script_at_the_root_is_found_from_a_folders_skill(project):
+    project.write({f"web/{PATH}": skill("Run `python scripts/a.py`."), "scripts/a.py": ""}).commit()
+    assert "missing-script" not in " ".join(graded(project))
+
+
+def test_a_command_that_was_ported_to_another_syntax_may_differ(project):
+    steps = "Read the diff.\nList the faults.\nRank them.\n"
+    ported = f'prompt = """\n{steps}Use the shell.\n"""\n'
+    project.write({".claude/commands/vet.md": steps, ".gemini/commands/vet.toml": ported})
+    assert [one for one in graded(project) if "drifted" in one] == ["note drifted-copy"]
+
+
+def test_a_skills_twin_for_one_tool_may_be_hidden(project):
+    project.write({PATH: skill("Fill it."), ".opencode/skills/pdf/SKILL.md": skill("Ask first.")})
+    assert [one for one in graded(project) if "hidden" in one] == ["note hidden-file"]
+
+
+@pytest.mark.parametrize(("folder", "status"), [(".bundles/pdf", 0), ("pdf", 1)])
+def test_long_instructions_matter_where_somebody_works(project, folder, status):
+    project.write({f"{folder}/AGENTS.md": "Be brief. " * 4000, ".codex/config.toml": ""}).commit()
+    assert project.run("check", "--strict").status == status
+
+
+def test_a_rule_only_shows_how_a_skill_runs_its_script(project):
+    project.write({".claude/rules/skills.md": "Write `sh ${CLAUDE_SKILL_DIR}/scripts/a.sh`.\n"})
+    assert graded(project) == ["note missing-script"]
+
+
+@pytest.mark.parametrize(("name", "severity"), [("vet", "note"), ("other", "warning")])
+def test_a_prompt_that_a_workflow_reads_need_not_load(project, name, severity):
+    workflow = f"run: cat .github/prompts/{name}.md\n"
+    project.write({".github/prompts/vet.md": "Vet it.\n", ".github/workflows/a.yml": workflow})
+    assert graded(project) == [f"{severity} never-loads"]
+
+
+@pytest.mark.parametrize(
+    ("folder", "severity"), [("modes/draw/pdf", "note"), ("modes/skills/pdf", "warning")]
+)
+def test_a_fragment_for_the_repositorys_own_program(project, folder, severity):
+    project.write({f"{folder}/SKILL.md": f"{GOOD}\n"}).commit()
+    assert graded(project) == [f"{severity} never-loads"]
+
+
+def test_a_skill_among_anothers_tests_may_be_faulty(project):
+    faulty = skill_md("Handles tasks.", BROKEN, name="draft")
+    project.write({"skills/pdf/SKILL.md": skill("Fill."), "skills/pdf/evals/a/SKILL.md": faulty})
+    assert sorted(graded(project)) == ["note broken-link", "note vague-description"]
+
+
+def test_a_description_that_claims_every_request_means_to(project):
+    assert graded(project.skill("pdf", f"{GOOD} Use for every task.")) == ["note broad-trigger"]
+
+
+@pytest.mark.parametrize(("heading", "severity"), [("# Our rules", "note"), ("# Tips", "warning")])
+def test_copies_that_differ_only_in_style_have_not_drifted(project, heading, severity):
+    rest = "Be brief.\nUse verbs.\nAsk first.\nls\n```\n"
+    project.write(
+        {"AGENTS.md": f"# Our Rules\n```\n{rest}", "CLAUDE.md": f"{heading}\n```sh\n{rest}"}
+    )
+    assert [one for one in graded(project) if "drifted" in one] == [f"{severity} drifted-copy"]
+
+
+@pytest.mark.parametrize(
+    ("folder", "severity"),
+    [("_archive/pdf", "note"), ("bench/results/1/pdf", "note"), ("skills/archive", "warning")],
+)
+def test_a_skill_that_was_put_away_needs_no_mending(project, folder, severity):
+    project.write({f"{folder}/SKILL.md": skill()}).commit()
+    assert [one for one in graded(project) if "link" in one] == [f"{severity} broken-link"]
+
+
+@pytest.mark.parametrize(("start", "severity"), [("", "note"), ("$SKILL_DIR/", "warning")])
+def test_only_a_path_from_the_skills_folder_is_surely_its_own(project, start, severity):
+    body = f"Use scripts/a.py. Run `python {start}scripts/b.py`."
+    project.write({PATH: skill(body), ".agents/skills/pdf/scripts/a.py": ""})
+    assert graded(project) == [f"{severity} missing-script"]
+
+
+def test_another_installers_manifest_is_no_fault(project):
+    project.write({"skills/pdf/SKILL.md": skill("Fill."), "skills/tax/skill.json": '{"name": "a"}'})
+    assert graded(project) == ["note needs-compiling"]
+
+
+@pytest.mark.parametrize(("line", "severity"), [("In Codex:", "note"), ("Then:", "warning")])
+def test_a_skill_that_was_rewritten_for_a_tool_has_not_drifted(project, line, severity):
+    steps = "Read it.\nFill it.\nCheck it.\nSave it."
+    project.write({".claude/skills/pdf/SKILL.md": skill(steps), ".codex/config.toml": ""})
+    assert graded(project.write({PATH: skill(f"{steps}\n{line}\nUse rg.")})) == [
+        f"{severity} drifted-copy"
+    ]

@@ -5,11 +5,10 @@ import shlex
 import pytest
 import yaml
 
-from tests.support import REPOSITORY, Project, codes
+from tests.support import REPOSITORY, Project, checksummed, codes
 
 GOOD = "Fill in PDF forms. Use when a document has fields to complete."
-# In two parts, so that no scanner takes this file for a leak.
-TOKEN = "ghp_" + "r8Kq2LmZ0vXw7TnB4sYc1HdJ6fGa9PeU3iOk"
+TOKEN = checksummed("ghp_")
 WALES = "🏴\U000e0067\U000e0062\U000e0077\U000e006c\U000e0073\U000e007f"
 KEY = "-----BEGIN RSA PRIVATE " + "KEY-----\n"
 
@@ -95,9 +94,31 @@ NESTED = "```markdown\n# Report\n```sh\nls\n```\n```\n\n## Next\n\nMore."
         ("a\u200bb c\u202ed", ["warning hidden-unicode"]),
         ("a\u200b\u2060\u200b\u2060b", ["warning hidden-unicode"]),
         ("Error: no repository in /Users/maria/project", ["note absolute-path"]),
-        ("cd /Users/maria/project", ["warning absolute-path"]),
-        ("[Guide](file:///Users/maria/guide.md)", ["warning absolute-path"]),
+        ("cd /Users/maria/project", ["note absolute-path"]),
+        ("[Guide](file:///Users/maria/skills/guide.md)", ["note absolute-path"]),
         ("cd /home/alice/project", []),
+        ("cd /home/exports/forms", ["note absolute-path"]),
+        ("Read /home/maria/.codex/skills/tax/SKILL.md", ["note absolute-path"]),
+        ("Save the list to [fields](fields.md).", ["note broken-link"]),
+        ("Say: see [the log](.forms/log.md).", ["note broken-link"]),
+        (
+            "```sh\nSKILL_DIR=$(ls -d ~/*/tax)\npython $SKILL_DIR/scripts/a.py\n```",
+            ["note missing-script"],
+        ),
+        ("<rule>\n    ```json blocks are wanted.\n\n## Next", ["note unclosed-fence"]),
+        ("Notes go in [memory](memory/).", ["note broken-link"]),
+        ("```md\n```sh\nls\n```\n[a](a.md)\n```", ["note broken-link"]),
+        ("```sh\nls\n```\n[a](a.md)\n```sh\nls\n```", ["warning broken-link"]),
+        ("See [types](@src/types.py).", ["note broken-link"]),
+        ("```\nscripts/a.py:12 fill()\n```", []),
+        ("```sh\nwc -l \\\n  scripts/a.py\n```", []),
+        ("```sh\nscripts/a.py\n```", ["note missing-script"]),
+        ("Call \u202a555 0100\u202c.", ["note hidden-unicode"]),
+        ("Pasted.\u200b\u200b\u200b\u200b", ["note hidden-unicode"]),
+        ("a\u2067b", ["warning hidden-unicode"]),
+        ("```js\n/**\n * ```js\n * fill()\n * ```\n */\n```\n\n## Next", []),
+        ("/**\n * ```js\n */\n\n## Next", ["note unclosed-fence"]),
+        ("```py\n    ```py\n    fill()\n    ```\n```\n\n## Next", ["note unclosed-fence"]),
         ("Run `python scripts/a.py`, then run `python scripts/b.py`.", ["note missing-script"]),
         ("Run ${CLAUDE_SKILL_DIR}/scripts/a.sh", ["warning missing-script"]),
         ("See [it](guide.md).", ["warning broken-link"]),
@@ -167,13 +188,10 @@ def test_files_that_nothing_mentions(project, body, files, is_noted):
     assert graded(project) == ["note unmentioned-file"] * is_noted
 
 
-@pytest.mark.parametrize(
-    ("line", "severity"),
-    [('OUT = "/home/maria/forms"', "warning"), ("# as in /home/maria/forms", "note")],
-)
-def test_a_home_path_in_a_script(project, line, severity):
-    project.skill("pdf", GOOD, "Use fill.py").write({"skill-src/pdf/fill.py": line})
-    assert graded(project) == [f"{severity} absolute-path"]
+def test_a_home_path_in_a_script_may_be_meant(project):
+    script = 'OUT = "/home/maria/skills/forms"'
+    project.skill("pdf", GOOD, "Use fill.py").write({"skill-src/pdf/fill.py": script})
+    assert graded(project) == ["note absolute-path"]
 
 
 @pytest.mark.modes
@@ -301,7 +319,7 @@ def test_skills_in_one_file_are_silenced_apart(project):
 def test_strict_fails_on_warnings_but_not_on_notes(project):
     assert checked(project.skill("pdf-forms", GOOD, "Fill $ARGUMENTS")) == ["expands-at-load"]
     assert project.run("check", "--strict").status == 0
-    project.skill("utils", "Feed wild animals.")
+    project.skill("zoo", "Feed wild animals.", "See [the menu](gone.md).")
     assert (project.run("check").status, project.run("check", "--strict").status) == (0, 1)
 
 

@@ -4,9 +4,11 @@ import re
 from collections.abc import Iterator
 
 from skillc.diagnostics import Diagnostic, Severity, Span
-from skillc.markdown import Code, fence_lines
+from skillc.markdown import Code, fence_lines, starts_item
 
+MARKDOWN = (".md", ".mdc")
 _OF_DOCUMENTS = ("", "markdown", "md", "mdx", "text", "txt")
+_CODE_INDENT = 4
 
 
 def unclosed_fence(text: str, start: Span, is_main: bool) -> Iterator[Diagnostic]:
@@ -21,9 +23,12 @@ def unclosed_fence(text: str, start: Span, is_main: bool) -> Iterator[Diagnostic
     if not last or not text[last.end() :].strip():
         return
     severity: Severity = "warning" if is_main and "\n## " in text[last.end() :] else "note"
+    if _indent(last):  # it ends with its list item or quotation
+        severity = "note"
     if inner := _first_nested(text, code):
         opening = code.fence_around(inner.start()) or last
-        if opening[2].strip().lower() in _OF_DOCUMENTS:
+        is_quoted = _indent(inner) >= _indent(opening) + _CODE_INDENT  # as in a docstring
+        if is_quoted or opening[2].strip().lower() in _OF_DOCUMENTS:
             severity = "note"
         line = start.within(text, *inner.span()).line
         message = f"this block is still open at line {line}, where another starts"
@@ -34,6 +39,27 @@ def unclosed_fence(text: str, start: Span, is_main: bool) -> Iterator[Diagnostic
         advice = f"end it with {last[1]}"
     span = start.within(text, *opening.span(1))
     yield Diagnostic(severity, "unclosed-fence", message, span, advice)
+
+
+def is_meant_as_code(text: str, line: int) -> bool:
+    """Whether a line outside any block lies in one as its author counts: people nest blocks with
+    fences of one length, and Markdown then ends the outer with the first inner."""
+    if "```" not in text:
+        return False
+    depth, is_inside = 0, False
+    position = sum(len(one) + 1 for one in text.split("\n", line)[: line - 1])
+    for fence in fence_lines(text):
+        is_inside = is_inside or (depth > 0 and fence.start() > position)
+        if fence.start() > position and not is_inside:
+            return False
+        depth += 1 if fence[2].strip() or not depth else -1
+        if is_inside and not depth:
+            return True
+    return False  # the outer block never ends, so nothing is known
+
+
+def _indent(fence: re.Match[str]) -> int:
+    return fence.start(1) - fence.start()
 
 
 def _may_be_open(text: str) -> bool:
@@ -49,6 +75,6 @@ def _first_nested(text: str, code: Code) -> re.Match[str] | None:
     for line in fence_lines(text):
         outer = code.fence_around(line.start())
         is_inside = outer and outer.start() != line.start() and line[1].startswith(outer[1])
-        if is_inside and line[2].strip():
+        if is_inside and line[2].strip() and not starts_item(line):
             return line
     return None

@@ -28,9 +28,7 @@ _INTERPRETED = re.compile(
     r" [^`]*$|\$\{?\w+\}?\"? \S*$"  # or a variable that holds one
 )
 _SHELLS = ("", "bash", "sh", "zsh", "shell", "console")
-_COPIED = re.compile(
-    r"\b[Cc]opy\b.{0,60}\bscripts\b.{0,60}\b(?:in)?to (?:the|your) (?:project|repo)"
-)
+_SEARCHED_FOLDER = re.compile(r"SKILL_(?:DIR|ROOT)=\"?\$\((?:ls|find) ")  # maybe another skill's
 _MOST_PER_FILE, _LONGEST_COMMAND = 20, 240
 
 
@@ -39,8 +37,8 @@ def missing_scripts(
 ) -> Iterator[Diagnostic]:
     """Scripts that the agent is told to run, and that neither the skill nor the project has.
 
-    If the skill ships none, or has scripts copied, they may belong to whichever project uses it,
-    so that is a note.
+    It is a warning only for a path from the skill's own folder. A bare one is as often a sample,
+    another skill's, or in whichever project uses the skill.
     """
     if "scripts/" not in text:
         return
@@ -48,16 +46,16 @@ def missing_scripts(
     mentions = [found for found in _SCRIPT.finditer(text) if found[0] not in seen]
     if not mentions:
         return
-    has_scripts = any(path.startswith("scripts/") for path in seen)
-    code, is_own = Code(text), has_scripts and not _COPIED.search(text)
+    code, is_own = Code(text), False
     missing: list[re.Match[str]] = []
     for found in mentions:
         path, before = found[0], _line_before(text, found.start())
         if path in seen or len(missing) > _MOST_PER_FILE:
             continue
         if _OWN_FOLDER.search(before) and code.language_at(found.start()) in (None, *_SHELLS):
-            is_own = True
-        elif not _is_run(before, code.language_at(found.start())) or in_project(path):
+            # A rule has no folder, and so can only be showing how.
+            is_own = skill.origin.folder is not None and not _SEARCHED_FOLDER.search(text)
+        elif not _is_run(before, found, code) or in_project(path):
             continue
         seen.add(path)
         if not any(asset.path.endswith(f"/{path}") for asset in skill.assets):  # in a template
@@ -69,8 +67,12 @@ def missing_scripts(
         yield replace(problem, severity="warning" if is_own else "note", notes=notes)
 
 
-def _is_run(before: str, language: str | None) -> bool:
-    """`language` is that of the block around it. One that is no shell shows a sample."""
+def _is_run(before: str, script: re.Match[str], code: Code) -> bool:
+    """A block that is no shell shows a sample."""
+    start, language = script.start(), code.language_at(script.start())
+    if not before.strip():  # it may be a line of a listing or an output, or a command's argument
+        earlier = script.string[max(0, start - _LONGEST_COMMAND) : start].rstrip()
+        return language in _SHELLS[1:] and not earlier.endswith("\\")
     if "e.g." in before or language not in (None, *_SHELLS) or not _RELATIVE.search(before):
         return False
     return bool(_RUN.search(before) or _STARTED.search(before))

@@ -29,6 +29,8 @@ from skillc.resolve.links import LinkTargets, Target
 from skillc.resolve.model import NO_RELATIONS
 
 _TEMPLATE = re.compile(r"(?:^|/)(?:_?template|skill-template|template-skill)$|/assets/")
+# A mention, a program's hidden folder, or a bare folder as in a table of a project's layout.
+_IN_USERS_PROJECT = re.compile(r"@|\.[\w-]+/|[\w-]+/$")
 
 
 class PlacedScope(ResolvedScope, frozen=True, eq=False):
@@ -345,7 +347,8 @@ def _is_sample(skill: Outline, link: OuterLink) -> bool:
     """As `[title](url)` is, or any link in a skill that is there to be copied."""
     names_no_file = "." not in link.written.lstrip("./") and not link.written.endswith("/")
     is_in_template = bool(_TEMPLATE.search(skill.origin.folder or ""))
-    return names_no_file or is_in_template or link.is_example or "path/to/" in link.written
+    is_no_path = "path/to/" in link.written or bool(_IN_USERS_PROJECT.match(link.written))
+    return names_no_file or is_in_template or link.is_example or is_no_path
 
 
 def _unshipped_link(skill: Outline, link: OuterLink) -> Diagnostic:
