@@ -195,9 +195,9 @@ class ImportPlan:
     def _claim(self, path: str, real: str, source: str) -> None:
         """No record can hold a link, so a link goes at once. What it leads to is not touched."""
         overlay, link = self.overlay, None
-        if real != path:
+        if real != path:  # a link that some checkout made a small file of is claimed as a file
             steps = reversed([path, *paths.parents(path)])
-            link = next(step for step in steps if self.files.probe(step).real != step)
+            link = next((step for step in steps if self.files.probe(step).real != step), None)
         if link is None and path not in self._claimed:
             self._claimed.add(path)
             found = loosely(self.files.digest(path))

@@ -171,3 +171,11 @@ def test_a_second_process_objects_as_the_first_would(project, monkeypatch):
     monkeypatch.setattr(proof, "_MANY_FINDS", 1)
     monkeypatch.setattr(parallel, "may_fork", sys.platform == "linux")
     assert project.run("import", "--dry-run", "--json") == alone
+
+
+@pytest.mark.parametrize("named", [(), (".claude/skills/a",)])
+def test_a_link_that_a_checkout_made_a_file_of_stays(project, named):
+    files = {"SKILL.md": skill_md(), "guide.md": "Read me.", "docs/guide.md": "../guide.md"}
+    project.write({f".claude/skills/a/{name}": text for name, text in files.items()})
+    report = project.commit().run("import", "--json", *named).json
+    assert (report["imported"], codes(report)) == ([], ["would-change"])
