@@ -41,8 +41,8 @@ def _reason_to_stay(find: Find, project: Project) -> str:
 
 def _other_repository_of(find: Find, project: Project) -> str:
     """The top of the submodule or clone that holds it. Empty if there is none."""
-    upwards = project.files.repositories.folders_upwards(paths.parent(find.skill.origin.path))
-    return "" if paths.is_outside(upwards[-1]) else upwards[-1]
+    folders = paths.parents(find.skill.origin.path)
+    return next(filter(project.files.repositories.has_git, folders), "")
 
 
 def _lies_in(find: Find, folder: str) -> bool:

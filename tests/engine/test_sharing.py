@@ -194,9 +194,8 @@ def test_import_leaves_what_another_repository_holds(project, top):
     Project(project.root / top).commit()
     report = project.commit().run("import", "--json").json
     assert [one["name"] for one in report["imported"]] == ["b"]
-    assert [f"the repository at {top}," in one["message"] for one in report["diagnostics"]] == [
-        True
-    ]
+    [left_alone] = report["diagnostics"]
+    assert f"the repository at {top}," in left_alone["message"]
     project.build()
     assert project.read(f"{OUT}/SKILL.md") == skill_md()
     assert project.run("import", OUT).status == 0
