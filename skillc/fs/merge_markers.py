@@ -11,7 +11,7 @@ _OPENING = "<<<<<<< "
 _MARKERS = (f"\n{_OPENING}", "\n=======", "\n>>>>>>> ")
 # Files whose subject may well be a conflict, and manuals whose blocks of code are not parsed here.
 _SAMPLE = lazy.pattern(
-    r"\.(?:diff|patch|adoc|asc|asciidoc|mdx)$|/(?:fixtures?|testdata|tests?|evals?|examples?)/"
+    r"\.(?:diff|patch|adoc|asc|asciidoc)$|/(?:fixtures?|testdata|tests?|evals?|examples?)/"
 )
 
 
@@ -37,7 +37,7 @@ def unresolved_merge(files: Files, path: str, data: bytes) -> list[Diagnostic]:
     text = data.decode("utf-8-sig", "replace")
     starts = list(_openings(text))
     real = starts
-    if path.lower().endswith(".md"):
+    if path.lower().endswith((".md", ".mdx")):
         code = Code(text)
         real = [start for start in starts if start not in code]
     if _SAMPLE.search("/" + path.split("/", 2)[-1]):

@@ -9,6 +9,7 @@ from tests.support import skill_md
 GOOD = "Fill in PDF forms. Use when a document has fields to complete."
 PATH = ".agents/skills/pdf/SKILL.md"
 BROKEN = "See [the guide](gone.md)."
+CONFLICT = "<<<<<<< ours\na\n=======\nb\n>>>>>>> theirs\n"
 
 
 def skill(body=BROKEN, **keys):
@@ -150,13 +151,19 @@ def test_a_codex_subagents_declared_file_may_lie_anywhere(project, text):
         ("fill.py", "a\u202eb", ["warning hidden-unicode"]),
         ("types/Skill.json", '{"description": "A worker has it."}', []),
         ("types/skill.json", '{"description": "A worker has it."}', []),
-        ("git.adoc", "<<<<<<< ours\na\n=======\nb\n>>>>>>> theirs\n", []),
+        ("git.adoc", CONFLICT, []),
+        ("git.mdx", f"```\n{CONFLICT}```\n", []),
         ("evals/evals.json", '{"benchmark": {}}', ["note bad-evals"]),
     ],
 )
 def test_a_skills_other_files_are_judged_by_their_kind(project, file, text, found):
     project.write({PATH: skill(f"Use {file}"), f".agents/skills/pdf/{file}": text})
     assert graded(project) == found
+
+
+def test_an_unresolved_merge_in_the_prose_of_mdx_stops_a_build(project):
+    project.skill("pdf").write({"skill-src/pdf/guide.mdx": CONFLICT}).commit()
+    assert project.refused() == ["merge-conflict"]
 
 
 def test_a_type_called_skill_is_copied_as_an_asset(project):
