@@ -172,6 +172,13 @@ def test_a_type_called_skill_is_copied_as_an_asset(project):
     assert (project.root / ".agents/skills/pdf/types/Skill.json").exists()
 
 
+@pytest.mark.parametrize("name", ["skill.yaml", "SKILL.yaml"])
+def test_an_inner_skill_in_yaml_is_built(project, name):
+    inner = f"description: {GOOD}\ninstructions: Add it up.\n"
+    project.skill("pdf").write({f"skill-src/pdf/tax/{name}": inner}).build()
+    assert project.exists(".agents/skills/tax/SKILL.md")
+
+
 @pytest.mark.links
 def test_links_that_lead_nowhere_are_one_warning(project):
     project.write({PATH: skill("Fill it.")})

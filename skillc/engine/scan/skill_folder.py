@@ -99,7 +99,7 @@ class SkillFolder:
                 continue
             if self.exclusions.reason(f"{folder}/{name}", False, walk.rules) is not None:
                 continue  # no clone has it
-            if is_data(name) and (walk.in_place or not name.islower()):
+            if is_data(name) and (walk.in_place or name.startswith("Skill.")):
                 continue  # no tool takes it for a skill, and `Skill.json` is some program's type
             if name == SKILL_FILE or kind == "link":
                 return True
