@@ -51,7 +51,7 @@ class Code:
         opened, is_item = "", False
         for fence in _FENCE.finditer(text, 0, end):
             marker, rest = fence.groups()
-            if not opened and not (marker[0] == "`" and "`" in rest):
+            if not opened and not is_code_span(fence):
                 opened, is_item = marker, starts_item(fence)
                 self._fences.append(fence.start())
             elif opened and marker.startswith(opened) and not rest.strip():
@@ -111,6 +111,11 @@ def _code_spans(text: str, start: int, end: int) -> list[int]:
 def fence_lines(text: str) -> list[re.Match[str]]:
     """Each line that could open or close a block, with the groups of `Code.fence_around`."""
     return list(_FENCE.finditer(text))
+
+
+def is_code_span(fence: re.Match[str]) -> bool:
+    """Whether it only looks like a fence, since its backticks close on the same line."""
+    return fence[1][0] == "`" and "`" in fence[2]
 
 
 def starts_item(fence: re.Match[str]) -> bool:

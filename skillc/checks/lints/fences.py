@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterator
+from itertools import filterfalse
 
 from skillc.diagnostics import Diagnostic, Severity, Span
-from skillc.markdown import Code, fence_lines, starts_item
+from skillc.markdown import Code, fence_lines, is_code_span, starts_item
 
 MARKDOWN = (".md", ".mdc")
 _OF_DOCUMENTS = ("", "markdown", "md", "mdx", "text", "txt")
@@ -46,14 +47,15 @@ def is_meant_as_code(text: str, line: int) -> bool:
     fences of one length, and Markdown then ends the outer with the first inner."""
     if "```" not in text:
         return False
-    depth, is_inside = 0, False
+    depth = 0
     position = sum(len(one) + 1 for one in text.split("\n", line)[: line - 1])
-    for fence in fence_lines(text):
-        is_inside = is_inside or (depth > 0 and fence.start() > position)
-        if fence.start() > position and not is_inside:
+    for fence in filterfalse(is_code_span, fence_lines(text)):
+        is_later = fence.start() > position
+        if is_later and not depth:
             return False
-        depth += 1 if fence[2].strip() or not depth else -1
-        if is_inside and not depth:
+        is_opening = bool(fence[2].strip()) or not depth
+        depth += 1 if is_opening else -1
+        if is_later and not depth:
             return True
     return False  # the outer block never ends, so nothing is known
 
