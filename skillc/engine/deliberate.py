@@ -5,6 +5,7 @@ from contextlib import suppress
 from skillc import lazy, paths
 from skillc.checks.lints.fences import MARKDOWN, is_meant_as_code
 from skillc.diagnostics import Diagnostic, SkillcError, Span
+from skillc.engine.compile import Compilation
 from skillc.frontends.native_dialects import imports
 from skillc.fs.files import Files
 from skillc.ir import SKILL_FILE
@@ -19,11 +20,11 @@ _PUT_AWAY = lazy.pattern(
 _DEEPEST_COLLECTION = 2  # folders: a group, and a skill
 
 
-def is_deliberate(files: Files, one: Diagnostic) -> bool:
-    path = one.span.path if one.span else ""
+def is_deliberate(compilation: Compilation, one: Diagnostic) -> bool:
+    files, path = compilation.files, one.span.path if one.span else ""
     if not path or paths.is_outside(path):
         return False
-    if _PUT_AWAY.search(path):
+    if _PUT_AWAY.search(path) and not _is_built(compilation, path):
         return True
     if one.code in ("hidden-file", "over-limit") and paths.base(path) in imports().shared_files:
         # A link is put there for the tools that do read it.
@@ -34,6 +35,17 @@ def is_deliberate(files: Files, one: Diagnostic) -> bool:
     if one.code == "broken-link" and one.span and _is_in_sample(files, one.span):
         return True
     return _is_a_tests_input(files, path)
+
+
+def _is_built(compilation: Compilation, path: str) -> bool:
+    """A skill that a build gives to some tool is in use, whatever its folder is called."""
+    source = compilation.scan.sources.get(path)
+    entries = compilation.scope_at(paths.parent(path)).entries
+    for skill in source.skills if source else ():
+        entry = entries.get(skill.key)
+        if entry and entry.skill.origin.path == path and entry.built.outputs:
+            return True
+    return False
 
 
 def _is_in_sample(files: Files, span: Span) -> bool:

@@ -19,11 +19,10 @@ _MOST_NAMED = 10
 
 def graded(compilation: Compilation, found: list[Diagnostic]) -> list[Diagnostic]:
     """Of several with one cause, the first in `found` stands for all."""
-    files = compilation.files
     if compilation.request.as_it_lies:
         found = _without_a_build(found)
-    found = [_as_note(one) if _is_meant(files, one) else one for one in found]
-    return _joined(files, _noted_if_installed(compilation, found))
+    found = [_as_note(one) if _is_meant(compilation, one) else one for one in found]
+    return _joined(compilation.files, _noted_if_installed(compilation, found))
 
 
 def _as_note(one: Diagnostic) -> Diagnostic:
@@ -43,10 +42,10 @@ def _without_a_build(found: list[Diagnostic]) -> list[Diagnostic]:
     return result
 
 
-def _is_meant(files: Files, one: Diagnostic) -> bool:
+def _is_meant(compilation: Compilation, one: Diagnostic) -> bool:
     if one.severity != "warning" or one.code in DANGERS:
         return False
-    return all(is_deliberate(files, member) for member in one.singly)
+    return all(is_deliberate(compilation, member) for member in one.singly)
 
 
 def _noted_if_installed(compilation: Compilation, found: list[Diagnostic]) -> list[Diagnostic]:

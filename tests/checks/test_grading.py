@@ -312,6 +312,11 @@ def test_a_skill_that_was_put_away_needs_no_mending(project, folder, severity):
     assert [one for one in graded(project) if "link" in one] == [f"{severity} broken-link"]
 
 
+@pytest.mark.parametrize("folder", ["skill-src/legacy/pdf", "skill-src/results/tax/pdf"])
+def test_a_skill_that_is_built_was_not_put_away(project, folder):
+    assert graded(project.write({f"{folder}/SKILL.md": skill()})) == ["warning broken-link"]
+
+
 @pytest.mark.parametrize(("start", "severity"), [("", "note"), ("$SKILL_DIR/", "warning")])
 def test_only_a_path_from_the_skills_folder_is_surely_its_own(project, start, severity):
     body = f"Use scripts/a.py. Run `python {start}scripts/b.py`."
