@@ -121,10 +121,11 @@ class _Linter:
             whole = scope.scan.whole(scope.declared[skill.name])
         sources = list(self._sources(skill, whole.fragments if whole else ()))
         assets = {asset.path: self._text(asset.source) for asset in skill.assets}
-        beside = [(assets[asset.path], Span(asset.source, 1)) for asset in skill.assets]
-        for text, span in (*sources, *beside):
-            yield from contents.secrets(text, span)
-            yield from contents.hidden_unicode(text, span)
+        texts = [(text, span, "") for text, span in sources]
+        texts += [(assets[one.path], Span(one.source, 1), one.path) for one in skill.assets]
+        for text, span, asset_path in texts:
+            yield from contents.secrets(text, span, asset_path)
+            yield from contents.hidden_unicode(text, span, asset_path)
             yield from homes.home_paths(text, span)
             if span.path.endswith(fences.MARKDOWN):
                 yield from fences.unclosed_fence(text, span, span.path == skill.origin.path)

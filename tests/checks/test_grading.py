@@ -161,6 +161,11 @@ def test_a_skills_other_files_are_judged_by_their_kind(project, file, text, foun
     assert graded(project) == found
 
 
+def test_a_skill_that_is_written_in_json_is_no_collected_data(project):
+    source = json.dumps({"description": GOOD, "instructions": "a\u202eb"}, ensure_ascii=False)
+    assert graded(project.write({"skill-src/pdf/skill.json": source})) == ["warning hidden-unicode"]
+
+
 def test_an_unresolved_merge_in_the_prose_of_mdx_stops_a_build(project):
     project.skill("pdf").write({"skill-src/pdf/guide.mdx": CONFLICT}).commit()
     assert project.refused() == ["merge-conflict"]

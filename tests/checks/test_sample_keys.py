@@ -33,6 +33,8 @@ REAL = {
     "ed25519": pem(ED25519),
     "openssh": pem(OPENSSH),
     "pgp": pem(FILLING[:90], "PGP PRIVATE KEY BLOCK"),
+    "raw": pem(FILLING[:64], "NEBULA ED25519 PRIVATE KEY"),
+    "cosign": pem(b'{"kdf":{"name":"scrypt"}}' + FILLING[:90], "ENCRYPTED SIGSTORE PRIVATE KEY"),
     "github": checksummed("gho_"),
     "github, of another length": checksummed("ghr_") + "k3Zp" * 2,
     "npm": checksummed("npm_"),
@@ -79,6 +81,12 @@ def test_what_cannot_is_a_note(project, name):
 )
 def test_a_whole_key_is_a_note_only_where_it_was_made_for_a_test(project, file, before, severity):
     assert severities(project, before + pem(RSA), file) == [severity]
+
+
+def test_a_skill_about_fixtures_is_none_itself(project):
+    project.skill("test-data", body=pem(RSA))
+    found = project.run("check", "--json").json["diagnostics"]
+    assert [one["severity"] for one in found if one["code"] == "secret"] == ["warning"]
 
 
 def test_an_issued_token_is_a_warning_even_among_fixtures(project):

@@ -19,23 +19,24 @@ _ASCII = bytes(range(128))
 _FLAG = re.compile("\U0001f3f4[\U000e0061-\U000e007a]{4,6}\U000e007f")  # such as that of Wales
 
 
-def secrets(text: str, start: Span) -> Iterator[Diagnostic]:
+def secrets(text: str, start: Span, asset: str) -> Iterator[Diagnostic]:
+    """`asset` is the file's path in its skill. It is empty for the skill's own text."""
     kinds = tokens_in(text)
     for part, span in zip(parts := sorted(kinds), start.each(text, parts), strict=True):
         severity: Severity = "warning"
         message = f"this looks like {kinds[part]}, and it is copied to every tool"
         advice = "revoke it, and have the skill read it from the environment"
-        if reason := why_sample(text, *part, start.path):
+        if reason := why_sample(text, *part, asset):
             severity, message = "note", f"this looks like {kinds[part]}, but {reason}"
             advice = f"if it is real, {advice}"
         yield Diagnostic(severity, "secret", message, span, advice, quotable=False)
 
 
-def hidden_unicode(text: str, start: Span) -> Iterator[Diagnostic]:
+def hidden_unicode(text: str, start: Span, asset: str) -> Iterator[Diagnostic]:
     """Reports one invisible character in a file, with a count of the rest."""
     if not (runs := invisible_runs(text)):
         return
-    concealing = [run for run in runs if _conceals(run[0], start.path)]
+    concealing = [run for run in runs if _conceals(run[0], asset)]
     shown, total = (concealing or runs)[0], sum(len(run[0]) for run in runs)
     first = shown[0][0]
     name = unicodedata.name(first, "unassigned").lower()
@@ -48,13 +49,13 @@ def hidden_unicode(text: str, start: Span) -> Iterator[Diagnostic]:
     )
 
 
-def _conceals(run: str, path: str) -> bool:
+def _conceals(run: str, asset: str) -> bool:
     """Collected data has whatever marks its authors typed, and nobody reviews it by eye."""
     if _ENCODING.search(run):
         return True
     # A row of one kind spells nothing, and one in which none comes twice is a program's list.
     may_spell = len(run) >= _SHORTEST_ROW and 1 < len(set(run)) < len(run)
-    return bool(may_spell or _REVERSING.search(run)) and not path.endswith(_DATA)
+    return bool(may_spell or _REVERSING.search(run)) and not asset.endswith(_DATA)
 
 
 def invisible_runs(text: str) -> list[re.Match[str]]:

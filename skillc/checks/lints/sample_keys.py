@@ -21,6 +21,9 @@ _WRONG_ALPHABET = lazy.pattern(r"gh[pousr]_[0-9A-Fa-f]+|A[KS]IA\w*[0189]\w*")
 _IN_SIGNED_URL = ("X-Amz-Credential=", "AWSAccessKeyId=")
 
 _ARMOUR = "PRIVATE KEY-----"
+# Under any other label, as Cosign's and Nebula's, a key has a format of its program's own.
+_KNOWN_FORMAT = lazy.pattern(r"BEGIN (?:(?:RSA|DSA|EC|OPENSSH|ENCRYPTED) )?\Z")
+_LONGEST_LEAD = 100  # characters before the armour, with its label and the key's name
 _KEY_TEXT = lazy.pattern(r"[A-Za-z0-9+/]{16,}")  # longer than the words around it
 _LONGEST_KEY = 16_000  # characters
 _OPENSSH, _OPENSSH_PUBLIC_BYTES = b"openssh-key-v1", 160
@@ -31,11 +34,16 @@ _FIXTURE = lazy.pattern(r"(?:^|/)_*(?:fixtures?|test-?data)_*/")
 _NAMED_FOR_TESTS = lazy.pattern(r"(?i:(?<![a-z])(?:test|mock|fake|dummy))[^\n]*-----BEGIN \w* ?$")
 
 
-def why_sample(text: str, start: int, end: int, path: str) -> str:
-    """Of what has a credential's shape there. Empty if it may be a real one."""
+def why_sample(text: str, start: int, end: int, asset: str) -> str:
+    """Of what has a credential's shape there. Empty if it may be a real one.
+
+    `asset` is the file's path in its skill, since a skill itself may be called `test-data`.
+    """
     token = text[start:end]
     if token.startswith(_ARMOUR):
-        return _flaw_of_key(_key_after(text, start)) or _why_for_tests(text, start, path)
+        is_known = _KNOWN_FORMAT.search(text, max(0, start - _LONGEST_LEAD), start)
+        flaw = _flaw_of_key(_key_after(text, start)) if is_known else ""
+        return flaw or _why_for_tests(text, start, asset)
     if _COUNTING.search(token):
         return "it looks made up"
     if _WRONG_ALPHABET.fullmatch(token):
@@ -78,10 +86,9 @@ def _flaw_of_key(key: bytes) -> str:
     return "it ends before its secret part" if is_cut else ""
 
 
-def _why_for_tests(text: str, armour: int, path: str) -> str:
+def _why_for_tests(text: str, armour: int, asset: str) -> str:
     """Anyone can make a key pair for a test, but a service account's is issued."""
-    before = text[max(0, armour - 100) : armour]
-    is_for_tests = _FIXTURE.search(path) or (
-        _TEST_FILE.search(path) and _NAMED_FOR_TESTS.search(before)
-    )
+    before = text[max(0, armour - _LONGEST_LEAD) : armour]
+    is_named_so = _TEST_FILE.search(asset) and _NAMED_FOR_TESTS.search(before)
+    is_for_tests = is_named_so or _FIXTURE.search(asset)
     return "it is a test's own" if is_for_tests and "private_key_id" not in text else ""
