@@ -1,5 +1,6 @@
 """What is wrong with a tree's native files: they never load, are hidden, load twice or differ."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from difflib import unified_diff
@@ -11,7 +12,7 @@ from skillc import paths
 from skillc.diagnostics import Diagnostic, Severity, Span, note, warning
 from skillc.text import count, shorten, size
 from skillc.view.gaps import Holdings, gaps, without_pointers
-from skillc.view.model import Item, Unread, View, words_of
+from skillc.view.model import Item, Kind, Unread, View, words_of
 from skillc.view.tree import NativeTree
 from skillc.view.wording import counted
 
@@ -47,7 +48,7 @@ def _unread(one: Unread, titles: list[str]) -> Diagnostic:
     if one.hider and paths.parent(one.hider) != paths.parent(one.path):
         advice = "with it among `sources`, a build brings it there; `skillc init` sets that up"
     code = "hidden-file" if one.cause == "hidden" else "never-loads"
-    # Installers write a skill for each tool's folder. If they have drifted, that is said.
+    # Installers write a version of a skill into each tool's folder.
     is_twin = one.path.split("/")[-3:] == one.hider.split("/")[-3:]
     severity: Severity = "note" if is_twin else "warning"
     return Diagnostic(severity, code, message, Span(one.path), advice, cause=one.flaw)
@@ -170,10 +171,7 @@ def _drift(tree: NativeTree, one: Item, other: Item, tools: list[str]) -> Iterat
     changed = [line for line in islice(lines, 2, None) if not line.startswith("@@")]
     shown = [shorten(line, _LONGEST_LINE) for line in changed[:_MOST_DIFF_LINES]]
     extent = count(len(changed), "line")
-    own_words = (*tools, "agents")  # as in `CLAUDE.md` and `.agents/`
-    naming = [line for line in changed if any(word in line.lower() for word in own_words)]
-    # Instructions name their tool in any case, but a skill that does so was rewritten for it.
-    is_adapted = naming == changed or (bool(naming) and one.kind == "skill")
+    is_adapted = _is_adapted([line.lower() for line in changed], one.kind, tools)
     # A command in another syntax was ported by hand, and never was a copy.
     is_ported = one.kind == "command" and one.real.endswith(".md") != other.real.endswith(".md")
     is_restyled = _wording(one) == _wording(other)
@@ -184,6 +182,17 @@ def _drift(tree: NativeTree, one: Item, other: Item, tools: list[str]) -> Iterat
     else:
         message = f"{pair} say different things to different tools, in {extent}"
         yield Diagnostic("note", "drifted-copy", message, span, advice, tuple(shown))
+
+
+def _is_adapted(changed: list[str], kind: Kind, tools: list[str]) -> bool:
+    """Instructions name their tool in any case, but a skill that does so was rewritten for it."""
+    own_words = (*tools, "agents")  # as in `CLAUDE.md` and `.agents/`
+    if all(any(word in line for word in own_words) for line in changed):
+        return True
+    # One line decides here, so `amp` may not be part of "example", nor `agents` a plain word.
+    names = "|".join(map(re.escape, tools))
+    naming = re.compile(rf"(?<![a-z])(?:{names}|agents\.md)(?![a-z])|\.agents\b")
+    return kind == "skill" and any(map(naming.search, changed))
 
 
 def _lines(item: Item) -> list[str]:

@@ -334,7 +334,16 @@ def test_another_installers_manifest_is_no_fault(project):
     assert graded(project) == ["note needs-compiling"]
 
 
-@pytest.mark.parametrize(("line", "severity"), [("In Codex:", "note"), ("Then:", "warning")])
+@pytest.mark.parametrize(
+    ("line", "severity"),
+    [
+        ("In Codex:", "note"),
+        ("Read AGENTS.md.", "note"),
+        ("Then:", "warning"),
+        ("Start two agents.", "warning"),
+        ("Ask Claudette.", "warning"),
+    ],
+)
 def test_a_skill_that_was_rewritten_for_a_tool_has_not_drifted(project, line, severity):
     steps = "Read it.\nFill it.\nCheck it.\nSave it."
     project.write({".claude/skills/pdf/SKILL.md": skill(steps), ".codex/config.toml": ""})
