@@ -9,6 +9,7 @@ from tests.support import skill_md
 GOOD = "Fill in PDF forms. Use when a document has fields to complete."
 PATH = ".agents/skills/pdf/SKILL.md"
 BROKEN = "See [the guide](gone.md)."
+CONFLICT = "<<<<<<< ours\na\n=======\nb\n>>>>>>> theirs\n"
 
 
 def skill(body=BROKEN, **keys):
@@ -150,7 +151,8 @@ def test_a_codex_subagents_declared_file_may_lie_anywhere(project, text):
         ("fill.py", "a\u202eb", ["warning hidden-unicode"]),
         ("types/Skill.json", '{"description": "A worker has it."}', []),
         ("types/skill.json", '{"description": "A worker has it."}', []),
-        ("git.adoc", "<<<<<<< ours\na\n=======\nb\n>>>>>>> theirs\n", []),
+        ("git.adoc", CONFLICT, []),
+        ("git.mdx", f"```\n{CONFLICT}```\n", []),
         ("evals/evals.json", '{"benchmark": {}}', ["note bad-evals"]),
     ],
 )
@@ -159,10 +161,27 @@ def test_a_skills_other_files_are_judged_by_their_kind(project, file, text, foun
     assert graded(project) == found
 
 
+def test_a_skill_that_is_written_in_json_is_no_collected_data(project):
+    source = json.dumps({"description": GOOD, "instructions": "a\u202eb"}, ensure_ascii=False)
+    assert graded(project.write({"skill-src/pdf/skill.json": source})) == ["warning hidden-unicode"]
+
+
+def test_an_unresolved_merge_in_the_prose_of_mdx_stops_a_build(project):
+    project.skill("pdf").write({"skill-src/pdf/guide.mdx": CONFLICT}).commit()
+    assert project.refused() == ["merge-conflict"]
+
+
 def test_a_type_called_skill_is_copied_as_an_asset(project):
     project.skill("pdf", GOOD).write({"skill-src/pdf/types/Skill.json": '{"description": "A."}'})
     project.build()
     assert (project.root / ".agents/skills/pdf/types/Skill.json").exists()
+
+
+@pytest.mark.parametrize("name", ["skill.yaml", "SKILL.yaml"])
+def test_an_inner_skill_in_yaml_is_built(project, name):
+    inner = f"description: {GOOD}\ninstructions: Add it up.\n"
+    project.skill("pdf").write({f"skill-src/pdf/tax/{name}": inner}).build()
+    assert project.exists(".agents/skills/tax/SKILL.md")
 
 
 @pytest.mark.links
@@ -298,6 +317,11 @@ def test_a_skill_that_was_put_away_needs_no_mending(project, folder, severity):
     assert [one for one in graded(project) if "link" in one] == [f"{severity} broken-link"]
 
 
+@pytest.mark.parametrize("folder", ["skill-src/legacy/pdf", "skill-src/results/tax/pdf"])
+def test_a_skill_that_is_built_was_not_put_away(project, folder):
+    assert graded(project.write({f"{folder}/SKILL.md": skill()})) == ["warning broken-link"]
+
+
 @pytest.mark.parametrize(("start", "severity"), [("", "note"), ("$SKILL_DIR/", "warning")])
 def test_only_a_path_from_the_skills_folder_is_surely_its_own(project, start, severity):
     body = f"Use scripts/a.py. Run `python {start}scripts/b.py`."
@@ -310,7 +334,16 @@ def test_another_installers_manifest_is_no_fault(project):
     assert graded(project) == ["note needs-compiling"]
 
 
-@pytest.mark.parametrize(("line", "severity"), [("In Codex:", "note"), ("Then:", "warning")])
+@pytest.mark.parametrize(
+    ("line", "severity"),
+    [
+        ("In Codex:", "note"),
+        ("Read AGENTS.md.", "note"),
+        ("Then:", "warning"),
+        ("Start two agents.", "warning"),
+        ("Ask Claudette.", "warning"),
+    ],
+)
 def test_a_skill_that_was_rewritten_for_a_tool_has_not_drifted(project, line, severity):
     steps = "Read it.\nFill it.\nCheck it.\nSave it."
     project.write({".claude/skills/pdf/SKILL.md": skill(steps), ".codex/config.toml": ""})
