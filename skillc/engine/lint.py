@@ -42,13 +42,15 @@ def with_lints(compilation: Compilation | None, found: list[Diagnostic]) -> list
         return in_order(found)
     if compilation.request.as_it_lies:  # nothing is copied, so nothing is left out
         found = [one for one in found if one.code not in _OF_COPIES]
+    # The lints come first, since their search of git's list also serves `_loses_own_skills`.
+    linter = _Linter(compilation)
+    linted = list(linter.run())
     if any(one.code == _LISTING_BUDGET for one in found) and not _loses_own_skills(compilation):
         found = [
             replace(one, severity="note") if one.code == _LISTING_BUDGET else one for one in found
         ]
-    linter = _Linter(compilation)
     found = [one for one in found if one.code != NEVER_LOADS]  # the lints group these
-    return in_order(graded(compilation, in_order(linter.without_secrets([*found, *linter.run()]))))
+    return in_order(graded(compilation, in_order(linter.without_secrets([*found, *linted]))))
 
 
 def with_lints_of(

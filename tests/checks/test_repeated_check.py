@@ -6,6 +6,7 @@ import time
 
 import pytest
 
+from skillc import git
 from skillc.engine import lint
 from skillc.fs.stat_keys import TICK_NS
 from tests.support import codes, skill_md
@@ -129,3 +130,20 @@ def test_after_any_changes_a_check_says_what_a_cold_one_does(checked_once, seed)
         if chance.random() < 0.2:
             project.run("build")
         assert checked(project) == cold(project), (path, content)
+
+
+def test_a_repeated_check_of_a_library_over_its_budget_asks_git_once(project, monkeypatch):
+    described = skill_md("Use when " + "sorting the long list of parcels, " * 25)
+    project.write({f"skill-src/s{number}/SKILL.md": described for number in range(40)})
+    project.write({"skillc.yaml": "targets: [claude]"}).commit()
+    first = checked(project)
+    assert "listing-budget" in codes(first)
+    asked, start = [], git.start
+
+    def counted(folder, command, *options, **variables):
+        asked.append(command)
+        return start(folder, command, *options, **variables)
+
+    monkeypatch.setattr(git, "start", counted)
+    assert checked(project) == first
+    assert asked == ["ls-files"]
