@@ -10,7 +10,7 @@ from skillc import paths
 from skillc.diagnostics import Diagnostic, as_json
 from skillc.engine.compile import CompiledScope, offline_results
 from skillc.engine.lint import with_lints
-from skillc.parallel import beside
+from skillc.parallel import beside, parallel_map
 from skillc.reporting.costs import costs_of
 from skillc.reporting.details import Inspector, received_files
 from skillc.reporting.graph import graph_of
@@ -27,12 +27,14 @@ def page_data(scope: CompiledScope) -> tuple[dict[str, Any], list[SkillTexts]]:
     """For a report: the whole overview, and each skill's texts in the order of its `skills`."""
     inventory = Inventory(scope)
     overview = _quick_overview(inventory)
-    rest = cache(lambda: (analysis_of(scope), list(map(texts_of, inventory.skills.values()))))
-    # In a large library, a second process makes the index while this one works out the rest.
-    is_large = len(inventory.skills) >= _MOST_ANALYSED_AT_ONCE
-    library = beside(lambda: library_for_report(scope), dict[str, Any], rest, is_large)
-    analysis, texts = rest()
-    return overview | analysis | library, texts
+    items, analysis = list(inventory.skills.values()), cache(lambda: analysis_of(scope))
+    # In a large library, a second process makes the index while this one makes the analysis.
+    is_large = len(items) >= _MOST_ANALYSED_AT_ONCE
+    library = beside(lambda: library_for_report(scope), dict[str, Any], analysis, is_large)
+    texts = parallel_map(
+        lambda batch: list(map(texts_of, batch)), items, _MOST_ANALYSED_AT_ONCE, SkillTexts
+    )
+    return overview | analysis() | library, texts
 
 
 def live_overview(scope: CompiledScope) -> dict[str, Any]:
