@@ -2,9 +2,12 @@ import json
 import os
 import re
 import string
+import sys
 
 import pytest
 
+from skillc import parallel
+from skillc.reporting import page_data
 from tests.reporting.browser import CHROMIUM, browser
 from tests.support import codes, skill_md
 
@@ -32,6 +35,16 @@ def test_it_is_the_same_with_and_without_a_cache_and_names_no_folder(library):
     assert library.read("site/cold.html") == library.read("site/warm.html")
     assert str(library.root.parent) not in library.read("site/cold.html")
     assert sorted(os.listdir(library.root / "site")) == ["cold.html", "warm.html"]
+
+
+def test_two_processes_write_the_same_page_as_one(library, monkeypatch):
+    for number in range(30):  # enough for each process to take a batch
+        library.skill(f"more-{number}", body=f"# Part {number}\n\n{MARKUP}")
+    library.run("report", "-o", "site/one.html")
+    monkeypatch.setattr(page_data, "_MOST_ANALYSED_AT_ONCE", 2)
+    monkeypatch.setattr(parallel, "may_fork", sys.platform == "linux")
+    assert library.run("report", "-o", "site/two.html").status == 0
+    assert library.read("site/one.html") == library.read("site/two.html")
 
 
 def test_it_replaces_its_own_even_after_a_crlf_checkout(library):
