@@ -5,6 +5,7 @@ import shutil
 
 import json5
 import pytest
+import yaml
 
 import skillc
 from tests.released.folders import TYPED, typed_folders
@@ -54,8 +55,9 @@ def comparable(project):
         path: data.replace(b":begin v1", b":begin v2") for path, data in texts(project).items()
     }
     found.pop(".agents/.skillc/owned", None)  # it notes that layout
-    settings = [path for path in found if path.endswith("settings.json")]
-    return found | {path: json5.loads(found[path].decode()) for path in settings}
+    for ending, parse in (("settings.json", json5.loads), (".aider.conf.yml", yaml.safe_load)):
+        found |= {path: parse(found[path].decode()) for path in found if path.endswith(ending)}
+    return found
 
 
 def typed_texts(name):
