@@ -101,6 +101,7 @@ NESTED = "```markdown\n# Report\n```sh\nls\n```\n```\n\n## Next\n\nMore."
         ("Read /home/maria/.codex/skills/tax/SKILL.md", ["note absolute-path"]),
         ("Save the list to [fields](fields.md).", ["note broken-link"]),
         ("Write the list according to [the guide](guide.md).", ["warning broken-link"]),
+        ("Write a list similar to the last to [fields](fields.md).", ["note broken-link"]),
         ("Before you save it refer to [the guide](guide.md).", ["warning broken-link"]),
         ("```ls``` lists.\n\n[a](a.md)\n\n```\nls\n```", ["warning broken-link"]),
         ("Say: see [the log](.forms/log.md).", ["note broken-link"]),

@@ -38,7 +38,7 @@ from skillc.text import digest
 
 _NAMING_KEYS = ("name", "spelling", "requires", "conflicts", "after", "flow")
 _READ_FIRST = r"[\w ]*\b(?:according|refer(?:ring)?|conform(?:s|ing)?|adher(?:es?|ing)|similar) to"
-_TO_WRITE = rf"\b(?:save|write)\b(?!{_READ_FIRST})[\w ]{{0,40}} (?:to|as)"
+_TO_WRITE = rf"\b(?:save|write)\b(?!{_READ_FIRST}[ *`(]*\[)[\w ]{{0,40}} (?:to|as)"
 # The words before a link to a sample, or to a file that the agent is to write.
 _EXAMPLE = lazy.pattern(
     rf"(?i)(?:\bexamples?:|\be\.g\.,?|\bfor example,?|{_TO_WRITE})[ *`(]*\[[^\]]*\]\($"
