@@ -186,13 +186,13 @@ def _drift(tree: NativeTree, one: Item, other: Item, tools: list[str]) -> Iterat
 
 def _is_adapted(changed: list[str], kind: Kind, tools: list[str]) -> bool:
     """Instructions name their tool in any case, but a skill that does so was rewritten for it."""
-    own_words = (*tools, "agents")  # as in `CLAUDE.md` and `.agents/`
-    if all(any(word in line for word in own_words) for line in changed):
-        return True
+    if kind != "skill":
+        own_words = (*tools, "agents")  # as in `CLAUDE.md` and `.agents/`
+        return all(any(word in line for word in own_words) for line in changed)
     # One line decides here, so `amp` may not be part of "example", nor `agents` a plain word.
     names = "|".join(map(re.escape, tools))
     naming = re.compile(rf"(?<![a-z])(?:{names}|agents\.md)(?![a-z])|\.agents\b")
-    return kind == "skill" and any(map(naming.search, changed))
+    return any(map(naming.search, changed))
 
 
 def _lines(item: Item) -> list[str]:

@@ -344,9 +344,10 @@ def test_another_installers_manifest_is_no_fault(project):
         ("Ask Claudette.", "warning"),
     ],
 )
-def test_a_skill_that_was_rewritten_for_a_tool_has_not_drifted(project, line, severity):
+@pytest.mark.parametrize("more", ["", "\nUse rg."])
+def test_a_skill_that_was_rewritten_for_a_tool_has_not_drifted(project, line, severity, more):
     steps = "Read it.\nFill it.\nCheck it.\nSave it."
     project.write({".claude/skills/pdf/SKILL.md": skill(steps), ".codex/config.toml": ""})
-    assert graded(project.write({PATH: skill(f"{steps}\n{line}\nUse rg.")})) == [
+    assert graded(project.write({PATH: skill(f"{steps}\n{line}{more}")})) == [
         f"{severity} drifted-copy"
     ]
