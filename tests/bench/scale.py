@@ -169,6 +169,19 @@ def in_place(folder, count):
     yield from builds("in place", folder, ".claude/skills/skill-0-1/SKILL.md")
 
 
+def large_repository(folder, count):
+    """A hundred skills in place, among 25 other files for each of `count`."""
+    library.plain(folder / ".claude/skills", 100)
+    for number in range(count):
+        (code := folder / f"src/part{number // 50}/module{number}").mkdir(parents=True)
+        for file in range(25):
+            (code / f"file{file}.py").write_text(f"print({number}, {file})\n")
+    commit(folder)
+    yield "large repository: `check`, with no project", skillc(folder, "check")
+    yield "large repository: `init`", skillc(folder, "init", "-t", "claude,codex,cursor")
+    yield from builds("large repository", folder, ".claude/skills/skill-0-1/SKILL.md")
+
+
 def added(folder, count):
     library.plain(folder.parent / "library/skills", count)
     commit(folder.parent / "library")
@@ -210,6 +223,7 @@ def main():
     scenarios |= {"sixteen": sixteen, "packages": packages, "import": imported}
     scenarios |= {"many-to-a-file": many_to_a_file, "commands": commands, "listing": listing}
     scenarios |= {"equipment": equipment, "in-place": in_place, "add": added}
+    scenarios |= {"large-repository": large_repository}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--skills", type=sizes, default=[20, 2000, 20_000])
     parser.add_argument("--only", nargs="+", choices=scenarios, default=scenarios)
